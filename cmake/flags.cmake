@@ -1,0 +1,19 @@
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+# Neither errno nor traps from maths are used, and both keep the compiler from vectorising.
+add_compile_options(-fno-math-errno -fno-trapping-math)
+add_compile_definitions(_GNU_SOURCE)
+
+if(GESSO_SANITIZE)
+    set(gesso_sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${gesso_sanitizers} -fno-omit-frame-pointer)
+    add_link_options(${gesso_sanitizers})
+endif()
+
+function(gesso_strict target)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+        -Wundef -Wvla -Wwrite-strings $<$<BOOL:${GESSO_WERROR}>:-Werror>)
+endfunction()

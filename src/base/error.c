@@ -1,0 +1,57 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Messages quote file names and file contents, which must not break the line or drive a terminal.
+ */
+__attribute__((format(printf, 2, 0))) static void write_message(gesso_error *error,
+                                                                const char *format, va_list list) {
+    gesso_error written;
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): every caller has run va_start
+    vsnprintf(written.message, sizeof written.message, format, list);
+    for (char *c = written.message; *c; c++) {
+        if ((unsigned char)*c < ' ' || *c == '\x7f') {
+            *c = '?';
+        }
+    }
+    if (error) {
+        *error = written;
+    }
+}
+
+bool gesso_fail(gesso_error *error, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    write_message(error, format, list);
+    va_end(list);
+    return false;
+}
+
+bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char *format, ...) {
+    gesso_error cause;
+    va_list list;
+    va_start(list, format);
+    write_message(&cause, format, list);
+    va_end(list);
+    if (line == 0) {
+        return gesso_fail(error, "%s: %s", file, cause.message);
+    }
+    return gesso_fail(error, "%s:%zu: %s", file, line, cause.message);
+}
+
+bool gesso_blame(gesso_error *error, const char *file) {
+    return error && gesso_fail(error, "%s: %s", file, error->message);
+}
+
+void gesso_warn(const gesso_warnings *warnings, const char *format, ...) {
+    if (!warnings || !warnings->report) {
+        return;
+    }
+    gesso_error warning;
+    va_list list;
+    va_start(list, format);
+    write_message(&warning, format, list);
+    va_end(list);
+    warnings->report(warnings->user, warning.message);
+}

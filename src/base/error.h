@@ -1,0 +1,17 @@
+/* Building error and warning messages. */
+#ifndef GESSO_BASE_ERROR_H
+#define GESSO_BASE_ERROR_H
+
+#include <gesso/base.h>
+
+/* Writes "FILE:LINE: cause", or "FILE: cause" where `line` is 0. Returns false. */
+bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Puts "FILE: " before the message that `error` already holds. Returns false. */
+bool gesso_blame(gesso_error *error, const char *file);
+
+void gesso_warn(const gesso_warnings *warnings, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,72 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    CACHE_LINE_BYTES = 64,
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+static bool total_bytes(size_t count, size_t item_size, size_t *bytes, gesso_error *error) {
+    if (__builtin_mul_overflow(count, item_size, bytes) || *bytes > PTRDIFF_MAX) {
+        return gesso_fail(error, "out of memory: %zu items of %zu bytes", count, item_size);
+    }
+    *bytes = GESSO_MAX(*bytes, 1);
+    return true;
+}
+
+/* Faulting in a large array 4 KB at a time costs more than filling it, so ask for huge pages. */
+static void *finish_allocation(void *memory, size_t bytes, gesso_error *error) {
+    if (!memory) {
+        gesso_fail(error, "out of memory: %zu bytes", bytes);
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (bytes >= 2 * (size_t)HUGE_PAGE_BYTES) {
+        size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+        madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+}
+
+void *gesso_allocate(size_t count, size_t item_size, gesso_error *error) {
+    size_t bytes;
+    if (!total_bytes(count, item_size, &bytes, error)) {
+        return NULL;
+    }
+    return finish_allocation(calloc(bytes, 1), bytes, error);
+}
+
+void *gesso_allocate_aligned(size_t count, size_t item_size, gesso_error *error) {
+    size_t bytes;
+    if (!total_bytes(count, item_size, &bytes, error)) {
+        return NULL;
+    }
+    bytes = gesso_divide_up(bytes, CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    return finish_allocation(aligned_alloc(CACHE_LINE_BYTES, bytes), bytes, error);
+}
+
+bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_size,
+                   gesso_error *error) {
+    if (needed <= *capacity) {
+        return true;
+    }
+    size_t count = GESSO_MAX(needed, *capacity + *capacity / 2 + 8);
+    size_t bytes;
+    if (!total_bytes(count, item_size, &bytes, error)) {
+        return false;
+    }
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    array = finish_allocation(realloc(array, bytes), bytes, error);
+    if (!array) {
+        return false;
+    }
+    memcpy(array_address, &array, sizeof array);
+    *capacity = count;
+    return true;
+}

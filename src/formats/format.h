@@ -1,0 +1,21 @@
+/* What every row of a table of formats starts with, and finding the row for a file. */
+#ifndef GESSO_FORMATS_FORMAT_H
+#define GESSO_FORMATS_FORMAT_H
+
+#include <gesso/base.h>
+
+enum {
+    GESSO_MOST_SUFFIXES = 4
+};
+
+typedef struct gesso_format {
+    const char *name;
+    /* With the dot. A final '#' stands for one or more digits, as in ".pdb#". */
+    const char *suffixes[GESSO_MOST_SUFFIXES];
+} gesso_format;
+
+/* With a `name`, whether that is the format's name or one of its suffixes less the dot. Otherwise,
+ * whether `path` ends in one of the suffixes, with or without ".gz". Letter case is ignored. */
+bool gesso_format_matches(const gesso_format *format, const char *path, const char *name);
+
+#endif

@@ -1,0 +1,19 @@
+pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET cmocka jansson zlib)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(test_support PUBLIC -Wall -Wextra)
+target_compile_definitions(test_support PUBLIC GESSO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               GESSO_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support
+    PUBLIC gesso PkgConfig::TEST_LIBS PkgConfig::GESSO_LIBS OpenMP::OpenMP_C m)
+
+# Each test_*.c is one program.
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
