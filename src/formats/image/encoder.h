@@ -1,4 +1,5 @@
-/* What each image file writer provides. */
+/* What each image file writer provides. An image is cut into strips of a fixed number of rows,
+ * which are encoded on all cores and then written in order. */
 #ifndef GESSO_FORMATS_IMAGE_ENCODER_H
 #define GESSO_FORMATS_IMAGE_ENCODER_H
 
@@ -23,23 +24,37 @@ static inline const uint8_t *gesso_band_row(const gesso_band *band, size_t row) 
     return band->top + (ptrdiff_t)row * band->stride_bytes;
 }
 
-/* One file being written. `state` starts as `state_bytes` of zeros. */
+typedef struct gesso_strip {
+    gesso_band band;
+    /* The row above the band, which is zeros at the top of the image. */
+    const uint8_t *above;
+    bool is_last;
+    /* The encoded strip. The encoder grows `bytes` with gesso_reserve(); it is used again. */
+    uint8_t *bytes;
+    size_t size, capacity;
+    uint32_t checksum;
+} gesso_strip;
+
+/* One file being written. */
 typedef struct gesso_encoding {
     gesso_image_writer_desc desc;
     gesso_output *output;
-    void *state;
+    size_t strip_rows;
+    /* Of the strips written so far. */
+    uint32_t checksum;
 } gesso_encoding;
 
-/* Errors name the file. Nothing is written before the first band, so that a run that fails while
- * drawing sends nothing down a pipe. The band with the last row also ends the file. */
 typedef struct gesso_encoder {
     bool is_depth;
     size_t longest_side;
-    size_t state_bytes;
-    bool (*start)(const gesso_encoding *encoding, gesso_error *error);
-    bool (*write)(const gesso_encoding *encoding, const gesso_band *band, gesso_error *error);
-    /* Frees what the state points to, even after a failed start. */
-    void (*release)(void *state);
+    size_t (*strip_rows)(const gesso_encoding *encoding);
+    /* Scratch memory for `encode`, which gets it uninitialised and aligned. May be NULL. */
+    size_t (*workspace_bytes)(const gesso_encoding *encoding);
+    /* Runs on any thread. Errors do not name the file. */
+    bool (*encode)(const gesso_encoding *encoding, gesso_strip *strip, void *workspace,
+                   gesso_error *error);
+    /* The first strip also starts the file, and the last one ends it. */
+    bool (*write)(gesso_encoding *encoding, gesso_strip *strip, gesso_error *error);
 } gesso_encoder;
 
 extern const gesso_encoder gesso_png_encoder;

@@ -1,17 +1,13 @@
 #include "formats/image/jpeg_errors.h"
 
-#include "base/error.h"
-
 #include <jerror.h>
 
 static void fail(j_common_ptr codec) {
     gesso_jpeg_errors *errors = (gesso_jpeg_errors *)codec->err;
     char cause[JMSG_LENGTH_MAX];
     errors->manager.format_message(codec, cause);
-    gesso_fail(errors->error, "%s", cause);
-    if (errors->name) {
-        gesso_blame(errors->error, errors->name);
-    }
+    int code = errors->manager.msg_code;
+    gesso_fail(errors->error, "%s", code == JWRN_JPEG_EOF ? "the file is cut short" : cause);
     longjmp(errors->escape, 1);
 }
 
@@ -25,10 +21,10 @@ static void handle_message(j_common_ptr codec, int level) {
     }
 }
 
-struct jpeg_error_mgr *gesso_jpeg_errors_start(gesso_jpeg_errors *errors, const char *name) {
+struct jpeg_error_mgr *gesso_jpeg_errors_start(gesso_jpeg_errors *errors, gesso_error *error) {
     jpeg_std_error(&errors->manager);
     errors->manager.error_exit = fail;
     errors->manager.emit_message = handle_message;
-    errors->name = name;
+    errors->error = error;
     return &errors->manager;
 }

@@ -9,16 +9,14 @@
 
 #include <jpeglib.h>
 
-/* Before calling libjpeg, set `error` and call setjmp() on `escape`. */
+/* Before calling libjpeg, call setjmp() on `escape`. */
 typedef struct gesso_jpeg_errors {
     struct jpeg_error_mgr manager;
     jmp_buf escape;
-    /* The file to blame, or NULL. */
-    const char *name;
     gesso_error *error;
 } gesso_jpeg_errors;
 
 /* Returns the value for the `err` field of a libjpeg object. */
-struct jpeg_error_mgr *gesso_jpeg_errors_start(gesso_jpeg_errors *errors, const char *name);
+struct jpeg_error_mgr *gesso_jpeg_errors_start(gesso_jpeg_errors *errors, gesso_error *error);
 
 #endif

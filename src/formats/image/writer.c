@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/format.h"
-#include "formats/image/encoder.h"
+#include "formats/image/strips.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +21,8 @@ static const struct {
 };
 
 struct gesso_image_writer {
-    const gesso_encoder *encoder;
     gesso_encoding encoding;
+    gesso_strips *strips;
     size_t rows_written;
     bool has_failed;
     char path[];
@@ -67,16 +67,6 @@ static bool check_desc(const gesso_image_writer_desc *desc, size_t longest_side,
                          MOST_DOTS_PER_INCH);
 }
 
-static bool start(gesso_image_writer *writer, gesso_error *error) {
-    gesso_encoding *encoding = &writer->encoding;
-    encoding->state = gesso_allocate(1, writer->encoder->state_bytes, error);
-    if (!encoding->state) {
-        return gesso_blame(error, writer->path);
-    }
-    encoding->output = gesso_output_open(writer->path, error);
-    return encoding->output && writer->encoder->start(encoding, error);
-}
-
 gesso_image_writer *gesso_image_writer_create(const gesso_image_writer_desc *desc,
                                               gesso_error *error) {
     if (!desc->path || !desc->path[0]) {
@@ -93,10 +83,13 @@ gesso_image_writer *gesso_image_writer_create(const gesso_image_writer_desc *des
         gesso_blame(error, desc->path);
         return NULL;
     }
-    writer->encoder = encoder;
     writer->encoding.desc = *desc;
     writer->encoding.desc.path = memcpy(writer->path, desc->path, path_size);
-    if (!start(writer, error)) {
+    writer->encoding.output = gesso_output_open(writer->path, error);
+    if (writer->encoding.output) {
+        writer->strips = gesso_strips_create(encoder, &writer->encoding, error);
+    }
+    if (!writer->strips) {
         gesso_image_writer_destroy(writer);
         return NULL;
     }
@@ -107,10 +100,7 @@ void gesso_image_writer_destroy(gesso_image_writer *writer) {
     if (!writer) {
         return;
     }
-    if (writer->encoding.state) {
-        writer->encoder->release(writer->encoding.state);
-    }
-    free(writer->encoding.state);
+    gesso_strips_destroy(writer->strips);
     gesso_output_close(writer->encoding.output);
     free(writer);
 }
@@ -135,7 +125,7 @@ bool gesso_image_writer_write(gesso_image_writer *writer, const void *rows, size
                        .stride_bytes = stride_bytes ? stride_bytes : packed_bytes,
                        .first_row = writer->rows_written,
                        .row_count = row_count};
-    writer->has_failed = row_count > 0 && !writer->encoder->write(&writer->encoding, &band, error);
+    writer->has_failed = !gesso_strips_write(writer->strips, &band, error);
     writer->rows_written += row_count;
     return !writer->has_failed;
 }
