@@ -17,7 +17,7 @@ option(GESSO_SANITIZE "Build with the address and undefined-behaviour sanitizers
 include(cmake/flags.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET cglm egl glesv2 libisal libjpeg spng)
+pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET cglm egl glesv2 libisal libjpeg)
 
 file(GLOB_RECURSE gesso_sources CONFIGURE_DEPENDS src/*.c)
 add_library(gesso ${gesso_sources})

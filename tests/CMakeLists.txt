@@ -1,4 +1,4 @@
-pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET cmocka jansson zlib)
+pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET cmocka jansson spng zlib)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})

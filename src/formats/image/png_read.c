@@ -1,0 +1,345 @@
+/* PNG (ISO/IEC 15948) on ISA-L. Inflating, unfiltering and expanding are each serial, so they run
+ * side by side, on successive batches of rows. */
+#include "base/parallel.h"
+#include "formats/image/deflate.h"
+#include "formats/image/png.h"
+#include "formats/image/png_rows.h"
+#include "formats/image/reader.h"
+
+#include <isa-l/crc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    BATCH_BYTES = 1 << 19,
+    /* In the first letter of the type of a chunk that a reader may ignore. */
+    ANCILLARY_BIT = 0x20
+};
+
+enum {
+    STAGE_INFLATE,
+    STAGE_UNFILTER,
+    STAGE_EXPAND,
+    STAGE_COUNT
+};
+
+typedef struct png_chunk {
+    gesso_span whole, data;
+    char type[5];
+} png_chunk;
+
+/* The pixels that one pass over the image holds. */
+typedef struct png_pass {
+    size_t first_x, first_y, step_x, step_y;
+} png_pass;
+
+static const png_pass whole_image = {0, 0, 1, 1};
+static const png_pass adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                                 {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+
+typedef struct png_reader {
+    gesso_image *image;
+    gesso_png_layout layout;
+    uint32_t color_type;
+    bool is_interlaced;
+    gesso_span palette, transparency;
+    /* The chunks that the inflater has not yet been given. */
+    gesso_span unread;
+    size_t compressed_bytes;
+    struct inflate_state inflater;
+
+    /* The pass being read. `row_bytes` counts the filter byte. */
+    png_pass pass;
+    size_t width, height, row_bytes, batch_rows;
+    /* In each round, stage s works on batch `round` - s. */
+    size_t round, first_stage;
+    uint8_t *batches[STAGE_COUNT];
+    /* The last row of the batch before the one being unfiltered. */
+    uint8_t *above;
+    const char *faults[STAGE_COUNT];
+} png_reader;
+
+static bool take_chunk(gesso_span *file, png_chunk *chunk) {
+    size_t size = gesso_span_u32(*file, 0);
+    if (size > file->size ||
+        !gesso_span_take(file, size + GESSO_PNG_CHUNK_FRAME_BYTES, &chunk->whole)) {
+        return false;
+    }
+    chunk->data = (gesso_span){chunk->whole.data + GESSO_PNG_CHUNK_HEAD_BYTES, size, true};
+    memcpy(chunk->type, chunk->whole.data + 4, 4);
+    chunk->type[4] = '\0';
+    return true;
+}
+
+static bool is_type(const png_chunk *chunk, const char *type) {
+    return strcmp(chunk->type, type) == 0;
+}
+
+static bool check_crc(const png_chunk *chunk, gesso_error *error) {
+    uint32_t crc = crc32_gzip_refl(0, chunk->whole.data + 4, 4 + chunk->data.size);
+    return crc == gesso_span_u32(chunk->whole, chunk->whole.size - 4) ||
+           gesso_fail(error, "a chunk is damaged: its CRC is wrong");
+}
+
+static bool read_header(png_reader *png, const png_chunk *chunk, gesso_error *error) {
+    /* Each depth is a power of two, so a set of them is their sum. */
+    static const struct {
+        const char *name;
+        size_t channels, depths;
+    } types[] = {[GESSO_PNG_GREY] = {"grey", 1, 1 | 2 | 4 | 8 | 16},
+                 [GESSO_PNG_RGB] = {"RGB", 3, 8 | 16},
+                 [GESSO_PNG_PALETTE] = {"palette", 1, 1 | 2 | 4 | 8},
+                 [GESSO_PNG_GREY_ALPHA] = {"grey and alpha", 2, 8 | 16},
+                 [GESSO_PNG_RGBA] = {"RGBA", 4, 8 | 16}};
+    if (is_type(chunk, "CgBI")) {
+        return gesso_fail(error, "Apple's CgBI variant of PNG is not supported");
+    }
+    if (!is_type(chunk, "IHDR") || chunk->data.size != GESSO_PNG_HEADER_BYTES) {
+        return gesso_fail(error, "the PNG header is missing");
+    }
+    const uint8_t *header = chunk->data.data;
+    uint32_t depth = header[8];
+    uint32_t type = header[9];
+    if (type >= GESSO_COUNT(types) || !(types[type].depths & depth) || depth & (depth - 1)) {
+        return gesso_fail(error, "PNG has no colour type %u of depth %u", type, depth);
+    }
+    if (header[10] != 0 || header[11] != 0 || header[12] > 1) {
+        return gesso_fail(error, "unknown PNG compression, filter or interlace method");
+    }
+    png->color_type = type;
+    png->layout.channels = types[type].channels;
+    png->layout.depth = depth;
+    png->is_interlaced = header[12];
+    png->image->width = gesso_span_u32(chunk->data, 0);
+    png->image->height = gesso_span_u32(chunk->data, 4);
+    snprintf(png->image->codec, sizeof png->image->codec, "%u-bit %s", depth, types[type].name);
+    return gesso_image_check_shape(png->image, error);
+}
+
+/* Checks every chunk that bears on the pixels, and notes where they are. */
+static bool read_chunks(png_reader *png, gesso_span file, gesso_error *error) {
+    png_chunk chunk;
+    if (!take_chunk(&file, &chunk)) {
+        return gesso_fail_cut_short(error);
+    }
+    if (!check_crc(&chunk, error) || !read_header(png, &chunk, error)) {
+        return false;
+    }
+    png->unread = file;
+    while (take_chunk(&file, &chunk)) {
+        if (chunk.type[0] & ANCILLARY_BIT && !is_type(&chunk, "tRNS")) {
+            continue;
+        }
+        if (!check_crc(&chunk, error)) {
+            return false;
+        }
+        if (is_type(&chunk, "IDAT")) {
+            png->compressed_bytes += chunk.data.size;
+        } else if (is_type(&chunk, "PLTE")) {
+            png->palette = chunk.data;
+        } else if (is_type(&chunk, "tRNS")) {
+            png->transparency = chunk.data;
+        } else if (is_type(&chunk, "IEND")) {
+            png->unread.size -= file.size;
+            return true;
+        } else {
+            return gesso_fail(error, "unexpected PNG chunk '%s'", chunk.type);
+        }
+    }
+    return gesso_fail_cut_short(error);
+}
+
+/* An index past the end of the palette is opaque black. */
+static bool set_palette(png_reader *png, gesso_error *error) {
+    if (png->palette.size == 0 || png->palette.size % 3 != 0) {
+        return gesso_fail(error, "the palette is missing or damaged");
+    }
+    for (size_t i = 0; i < GESSO_COUNT(png->layout.palette); i++) {
+        uint8_t *color = png->layout.palette[i];
+        gesso_put_big_endian(color, 3, gesso_span_number(png->palette, 3 * i, 3));
+        color[3] = i < png->transparency.size ? png->transparency.data[i] : 255;
+    }
+    png->image->has_alpha = png->transparency.size > 0;
+    return true;
+}
+
+static bool set_colors(png_reader *png, gesso_error *error) {
+    if (png->color_type == GESSO_PNG_PALETTE) {
+        return set_palette(png, error);
+    }
+    gesso_png_layout *layout = &png->layout;
+    bool has_alpha_channel = layout->channels % 2 == 0;
+    layout->has_key = !has_alpha_channel && png->transparency.size == 2 * layout->channels;
+    png->image->has_alpha = has_alpha_channel || layout->has_key;
+    size_t sample_bytes = gesso_divide_up(layout->depth, 8);
+    size_t white = ((size_t)1 << layout->depth) - 1;
+    for (size_t i = 0; layout->has_key && i < layout->channels; i++) {
+        gesso_put_big_endian(layout->key + i * sample_bytes, sample_bytes,
+                             gesso_span_number(png->transparency, 2 * i, 2) & white);
+    }
+    for (size_t grey = 0; layout->depth <= 8 && grey <= white; grey++) {
+        memset(layout->palette[grey], (int)(grey * 255 / white), 3);
+        layout->palette[grey][3] = layout->has_key && grey == layout->key[0] ? 0 : 255;
+    }
+    return true;
+}
+
+static bool feed_inflater(png_reader *png) {
+    for (png_chunk chunk; take_chunk(&png->unread, &chunk);) {
+        if (is_type(&chunk, "IDAT") && chunk.data.size > 0) {
+            png->inflater.next_in = (uint8_t *)chunk.data.data;
+            png->inflater.avail_in = (uint32_t)chunk.data.size;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Stops when `buffer` is full or the data ends. Returns false if the data is damaged. */
+static bool inflate_into(png_reader *png, uint8_t *buffer, size_t size) {
+    struct inflate_state *inflater = &png->inflater;
+    inflater->next_out = buffer;
+    inflater->avail_out = (uint32_t)size;
+    do {
+        if (isal_inflate(inflater) != ISAL_DECOMP_OK) {
+            return false;
+        }
+    } while (inflater->avail_out > 0 && inflater->block_state != ISAL_BLOCK_FINISH &&
+             feed_inflater(png));
+    return true;
+}
+
+static const char DAMAGED[] = "the compressed data is damaged";
+static const char TOO_SHORT[] = "the compressed data ends before the last row";
+
+/* The stages return a fault, or NULL. */
+static const char *inflate_rows(png_reader *png, uint8_t *rows, size_t row_count) {
+    if (!inflate_into(png, rows, row_count * png->row_bytes)) {
+        return DAMAGED;
+    }
+    return png->inflater.avail_out > 0 ? TOO_SHORT : NULL;
+}
+
+static const char *unfilter_rows(png_reader *png, uint8_t *rows, size_t row_count) {
+    const uint8_t *above = png->above;
+    for (uint8_t *row = rows; row < rows + row_count * png->row_bytes; row += png->row_bytes) {
+        if (!gesso_png_unfilter(&png->layout, row[0], row + 1, above + 1, png->row_bytes - 1)) {
+            return "a row has an unknown filter";
+        }
+        above = row;
+    }
+    memmove(png->above, above, png->row_bytes);
+    return NULL;
+}
+
+static void expand_rows(png_reader *png, const uint8_t *rows, size_t first_row, size_t row_count) {
+    const png_pass *pass = &png->pass;
+    const gesso_image_level *level = &png->image->levels[0][0];
+    for (size_t i = 0; i < row_count; i++) {
+        size_t y = pass->first_y + (first_row + i) * pass->step_y;
+        uint8_t *rgba = level->data + (y * level->width + pass->first_x) * GESSO_RGBA_BYTES;
+        gesso_png_expand(&png->layout, rows + i * png->row_bytes + 1, png->width, rgba,
+                         pass->step_x * GESSO_RGBA_BYTES);
+    }
+}
+
+static void run_stage(void *user, size_t task, size_t thread) {
+    (void)thread;
+    png_reader *png = user;
+    size_t stage = png->first_stage + task;
+    size_t batch = png->round - stage;
+    size_t first_row = batch * png->batch_rows;
+    size_t row_count = GESSO_MIN(png->batch_rows, png->height - first_row);
+    uint8_t *rows = png->batches[batch % STAGE_COUNT];
+    if (stage == STAGE_INFLATE) {
+        png->faults[stage] = inflate_rows(png, rows, row_count);
+    } else if (stage == STAGE_UNFILTER) {
+        png->faults[stage] = unfilter_rows(png, rows, row_count);
+    } else {
+        expand_rows(png, rows, first_row, row_count);
+    }
+}
+
+static size_t stored_row_bytes(const png_reader *png, size_t width) {
+    return 1 + gesso_divide_up(width * png->layout.channels * png->layout.depth, 8);
+}
+
+static bool read_pass(png_reader *png, png_pass pass, gesso_error *error) {
+    if (pass.first_x >= png->image->width || pass.first_y >= png->image->height) {
+        return true;
+    }
+    png->pass = pass;
+    png->width = gesso_divide_up(png->image->width - pass.first_x, pass.step_x);
+    png->height = gesso_divide_up(png->image->height - pass.first_y, pass.step_y);
+    png->row_bytes = stored_row_bytes(png, png->width);
+    memset(png->above, 0, png->row_bytes);
+    size_t batch_count = gesso_divide_up(png->height, png->batch_rows);
+    for (png->round = 0; png->round < batch_count + STAGE_COUNT - 1; png->round++) {
+        png->first_stage = png->round < batch_count ? 0 : png->round - batch_count + 1;
+        size_t end_stage = GESSO_MIN(png->round + 1, STAGE_COUNT);
+        gesso_parallel_for(end_stage - png->first_stage, run_stage, png);
+        for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+            if (png->faults[stage]) {
+                return gesso_fail(error, "%s", png->faults[stage]);
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_passes(png_reader *png, gesso_error *error) {
+    isal_inflate_init(&png->inflater);
+    png->inflater.crc_flag = ISAL_ZLIB;
+    feed_inflater(png);
+    for (size_t i = 0; i < (png->is_interlaced ? GESSO_COUNT(adam7) : 1); i++) {
+        if (!read_pass(png, png->is_interlaced ? adam7[i] : whole_image, error)) {
+            return false;
+        }
+    }
+    /* Reading on reaches the stream's checksum. Surplus data is let be, as in other readers. */
+    return inflate_into(png, png->above, 1) || gesso_fail(error, "%s", DAMAGED);
+}
+
+static bool read_pixels(png_reader *png, gesso_error *error) {
+    gesso_image *image = png->image;
+    size_t row_bytes = stored_row_bytes(png, image->width);
+    if ((uint64_t)row_bytes * image->height / GESSO_MOST_DEFLATE_RATIO >= png->compressed_bytes) {
+        return gesso_fail(error, "%s", TOO_SHORT);
+    }
+    if (!gesso_image_allocate(image, error)) {
+        return false;
+    }
+    png->batch_rows = GESSO_MIN(gesso_divide_up(BATCH_BYTES, row_bytes), image->height);
+    /* With the byte that expanding may read past the last row. */
+    size_t batch_bytes = png->batch_rows * row_bytes + 1;
+    png->above = gesso_allocate(1, row_bytes + STAGE_COUNT * batch_bytes, error);
+    if (!png->above) {
+        return false;
+    }
+    for (size_t i = 0; i < STAGE_COUNT; i++) {
+        png->batches[i] = png->above + row_bytes + i * batch_bytes;
+    }
+    bool ok = read_passes(png, error);
+    free(png->above);
+    return ok;
+}
+
+bool gesso_png_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
+    file.is_big_endian = true;
+    gesso_span signature;
+    if (!gesso_span_take(&file, strlen(GESSO_PNG_SIGNATURE), &signature)) {
+        return gesso_fail_cut_short(error);
+    }
+    if (!gesso_span_starts_with(signature, GESSO_PNG_SIGNATURE)) {
+        return gesso_fail(error, "the PNG signature is damaged, as by a transfer in text mode");
+    }
+    png_reader *png = gesso_allocate(1, sizeof *png, error);
+    if (!png) {
+        return false;
+    }
+    png->image = image;
+    bool ok = read_chunks(png, file, error) && set_colors(png, error) &&
+              (header_only || read_pixels(png, error));
+    free(png);
+    return ok;
+}
