@@ -109,7 +109,7 @@ static bool open_file(gesso_output *output, const char *path) {
         return output->descriptor >= 0;
     }
     /* Renaming would replace even a read-only file. */
-    if (exists ? access(path, W_OK) != 0 : errno != ENOENT || !path[0]) {
+    if (exists ? faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 : errno != ENOENT || !path[0]) {
         return false;
     }
     mode_t mode = exists ? earlier.st_mode & PERMISSION_BITS : NEW_FILE_MODE;

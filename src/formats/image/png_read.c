@@ -12,6 +12,8 @@
 
 enum {
     BATCH_BYTES = 1 << 19,
+    /* After the last row, where some writers leave a little. */
+    MOST_SURPLUS_BYTES = 1 << 15,
     /* In the first letter of the type of a chunk that a reader may ignore. */
     ANCILLARY_BIT = 0x20
 };
@@ -296,8 +298,11 @@ static bool read_passes(png_reader *png, gesso_error *error) {
             return false;
         }
     }
-    /* Reading on reaches the stream's checksum. Surplus data is let be, as in other readers. */
-    return inflate_into(png, png->above, 1) || gesso_fail(error, "%s", DAMAGED);
+    /* The pixels are vouched for only by the checksum at the end of the stream. */
+    uint8_t surplus[MOST_SURPLUS_BYTES];
+    bool ends = inflate_into(png, surplus, sizeof surplus) &&
+                png->inflater.block_state == ISAL_BLOCK_FINISH;
+    return ends || gesso_fail(error, "%s", DAMAGED);
 }
 
 static bool read_pixels(png_reader *png, gesso_error *error) {
