@@ -1,6 +1,7 @@
 #include "image_checks.h"
 
 #include <math.h>
+#include <omp.h>
 #include <zlib.h>
 
 typedef struct png_kind {
@@ -125,8 +126,26 @@ static void data_may_be_split_anywhere_and_span_many_batches(void **state) {
     for (size_t chunk_bytes = 1; chunk_bytes < 8; chunk_bytes++) {
         assert_reads_as_spng_does((png_plan){rgb8, 40, 30, .chunk_bytes = chunk_bytes});
     }
-    assert_reads_as_spng_does((png_plan){rgb8, 901, 1003, .chunk_bytes = 65536});
-    assert_reads_as_spng_does((png_plan){rgb8, 901, 1003, .is_interlaced = true});
+    for (int threads = 1; threads <= 3; threads++) {
+        omp_set_num_threads(threads);
+        assert_reads_as_spng_does((png_plan){rgb8, 701, 803, threads == 2, .chunk_bytes = 65536});
+    }
+}
+
+static void the_earliest_fault_is_reported_for_any_thread_count(void **state) {
+    (void)state;
+    png_plan plan = {.kind = rgb8, 701, 803};
+    buffer rows = random_rows(plan);
+    rows.data[(1 + 701 * 3) * 400] = 5;
+    rows.size = rows.size * 3 / 4;
+    buffer file = start_png(plan);
+    end_png(&file, compressed(rows), 0);
+    for (int threads = 1; threads <= 3; threads++) {
+        omp_set_num_threads(threads);
+        assert_refused(file, "unknown filter");
+    }
+    free(file.data);
+    free(rows.data);
 }
 
 static buffer png_of_rows(png_plan plan, const char *type, buffer chunk, buffer rows) {
@@ -271,6 +290,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_colour_type_depth_and_filter_reads_as_in_libspng),
         cmocka_unit_test(data_may_be_split_anywhere_and_span_many_batches),
+        cmocka_unit_test(the_earliest_fault_is_reported_for_any_thread_count),
         cmocka_unit_test(a_colour_key_is_matched_at_full_depth),
         cmocka_unit_test(an_index_past_the_palette_is_black_and_surplus_rows_are_ignored),
         cmocka_unit_test(the_header_is_read_without_the_pixels),

@@ -129,9 +129,13 @@ gesso_image *gesso_image_load(const gesso_image_desc *desc, gesso_error *error) 
         gesso_fail_at(error, name, 0, "'%s' is not an image format", desc->format);
         return NULL;
     }
-    if (desc->bytes || !desc->path) {
-        gesso_span file = {.data = desc->bytes, .size = desc->bytes ? desc->size_bytes : 0};
+    if (desc->bytes) {
+        gesso_span file = {.data = desc->bytes, .size = desc->size_bytes};
         return load_bytes(file, name, desc->header_only, error);
+    }
+    if (!desc->path) {
+        gesso_fail(error, "an image needs a path or bytes");
+        return NULL;
     }
     gesso_bytes bytes;
     if (!gesso_read_file(desc->path, MOST_FILE_BYTES, &bytes, error)) {

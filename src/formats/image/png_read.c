@@ -1,7 +1,7 @@
 /* PNG (ISO/IEC 15948) on ISA-L. Inflating, unfiltering and expanding are each serial, so they run
  * side by side, on successive batches of rows. */
-#include "base/parallel.h"
 #include "formats/image/deflate.h"
+#include "formats/image/pipeline.h"
 #include "formats/image/png.h"
 #include "formats/image/png_rows.h"
 #include "formats/image/reader.h"
@@ -11,18 +11,11 @@
 #include <stdlib.h>
 
 enum {
-    BATCH_BYTES = 1 << 19,
+    BATCH_BYTES = 1 << 18,
     /* After the last row, where some writers leave a little. */
     MOST_SURPLUS_BYTES = 1 << 15,
     /* In the first letter of the type of a chunk that a reader may ignore. */
     ANCILLARY_BIT = 0x20
-};
-
-enum {
-    STAGE_INFLATE,
-    STAGE_UNFILTER,
-    STAGE_EXPAND,
-    STAGE_COUNT
 };
 
 typedef struct png_chunk {
@@ -53,12 +46,9 @@ typedef struct png_reader {
     /* The pass being read. `row_bytes` counts the filter byte. */
     png_pass pass;
     size_t width, height, row_bytes, batch_rows;
-    /* In each round, stage s works on batch `round` - s. */
-    size_t round, first_stage;
-    uint8_t *batches[STAGE_COUNT];
+    uint8_t *batches[GESSO_PIPELINE_DEPTH];
     /* The last row of the batch before the one being unfiltered. */
     uint8_t *above;
-    const char *faults[STAGE_COUNT];
 } png_reader;
 
 static bool take_chunk(gesso_span *file, png_chunk *chunk) {
@@ -214,17 +204,27 @@ static bool inflate_into(png_reader *png, uint8_t *buffer, size_t size) {
 static const char DAMAGED[] = "the compressed data is damaged";
 static const char TOO_SHORT[] = "the compressed data ends before the last row";
 
-/* The stages return a fault, or NULL. */
-static const char *inflate_rows(png_reader *png, uint8_t *rows, size_t row_count) {
-    if (!inflate_into(png, rows, row_count * png->row_bytes)) {
+static uint8_t *batch_start(const png_reader *png, size_t batch) {
+    return png->batches[batch % GESSO_PIPELINE_DEPTH];
+}
+
+static size_t batch_height(const png_reader *png, size_t batch) {
+    return GESSO_MIN(png->batch_rows, png->height - batch * png->batch_rows);
+}
+
+static const char *inflate_rows(void *user, size_t batch) {
+    png_reader *png = user;
+    if (!inflate_into(png, batch_start(png, batch), batch_height(png, batch) * png->row_bytes)) {
         return DAMAGED;
     }
     return png->inflater.avail_out > 0 ? TOO_SHORT : NULL;
 }
 
-static const char *unfilter_rows(png_reader *png, uint8_t *rows, size_t row_count) {
+static const char *unfilter_rows(void *user, size_t batch) {
+    const png_reader *png = user;
     const uint8_t *above = png->above;
-    for (uint8_t *row = rows; row < rows + row_count * png->row_bytes; row += png->row_bytes) {
+    for (size_t i = 0; i < batch_height(png, batch); i++) {
+        uint8_t *row = batch_start(png, batch) + i * png->row_bytes;
         if (!gesso_png_unfilter(&png->layout, row[0], row + 1, above + 1, png->row_bytes - 1)) {
             return "a row has an unknown filter";
         }
@@ -234,32 +234,17 @@ static const char *unfilter_rows(png_reader *png, uint8_t *rows, size_t row_coun
     return NULL;
 }
 
-static void expand_rows(png_reader *png, const uint8_t *rows, size_t first_row, size_t row_count) {
+static const char *expand_rows(void *user, size_t batch) {
+    const png_reader *png = user;
     const png_pass *pass = &png->pass;
     const gesso_image_level *level = &png->image->levels[0][0];
-    for (size_t i = 0; i < row_count; i++) {
-        size_t y = pass->first_y + (first_row + i) * pass->step_y;
+    for (size_t i = 0; i < batch_height(png, batch); i++) {
+        size_t y = pass->first_y + (batch * png->batch_rows + i) * pass->step_y;
         uint8_t *rgba = level->data + (y * level->width + pass->first_x) * GESSO_RGBA_BYTES;
-        gesso_png_expand(&png->layout, rows + i * png->row_bytes + 1, png->width, rgba,
-                         pass->step_x * GESSO_RGBA_BYTES);
+        gesso_png_expand(&png->layout, batch_start(png, batch) + i * png->row_bytes + 1, png->width,
+                         rgba, pass->step_x * GESSO_RGBA_BYTES);
     }
-}
-
-static void run_stage(void *user, size_t task, size_t thread) {
-    (void)thread;
-    png_reader *png = user;
-    size_t stage = png->first_stage + task;
-    size_t batch = png->round - stage;
-    size_t first_row = batch * png->batch_rows;
-    size_t row_count = GESSO_MIN(png->batch_rows, png->height - first_row);
-    uint8_t *rows = png->batches[batch % STAGE_COUNT];
-    if (stage == STAGE_INFLATE) {
-        png->faults[stage] = inflate_rows(png, rows, row_count);
-    } else if (stage == STAGE_UNFILTER) {
-        png->faults[stage] = unfilter_rows(png, rows, row_count);
-    } else {
-        expand_rows(png, rows, first_row, row_count);
-    }
+    return NULL;
 }
 
 static size_t stored_row_bytes(const png_reader *png, size_t width) {
@@ -275,18 +260,10 @@ static bool read_pass(png_reader *png, png_pass pass, gesso_error *error) {
     png->height = gesso_divide_up(png->image->height - pass.first_y, pass.step_y);
     png->row_bytes = stored_row_bytes(png, png->width);
     memset(png->above, 0, png->row_bytes);
-    size_t batch_count = gesso_divide_up(png->height, png->batch_rows);
-    for (png->round = 0; png->round < batch_count + STAGE_COUNT - 1; png->round++) {
-        png->first_stage = png->round < batch_count ? 0 : png->round - batch_count + 1;
-        size_t end_stage = GESSO_MIN(png->round + 1, STAGE_COUNT);
-        gesso_parallel_for(end_stage - png->first_stage, run_stage, png);
-        for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
-            if (png->faults[stage]) {
-                return gesso_fail(error, "%s", png->faults[stage]);
-            }
-        }
-    }
-    return true;
+    static gesso_stage *const stages[] = {inflate_rows, unfilter_rows, expand_rows};
+    const char *fault =
+        gesso_pipeline_run(stages, gesso_divide_up(png->height, png->batch_rows), png);
+    return !fault || gesso_fail(error, "%s", fault);
 }
 
 static bool read_passes(png_reader *png, gesso_error *error) {
@@ -317,11 +294,11 @@ static bool read_pixels(png_reader *png, gesso_error *error) {
     png->batch_rows = GESSO_MIN(gesso_divide_up(BATCH_BYTES, row_bytes), image->height);
     /* With the byte that expanding may read past the last row. */
     size_t batch_bytes = png->batch_rows * row_bytes + 1;
-    png->above = gesso_allocate(1, row_bytes + STAGE_COUNT * batch_bytes, error);
+    png->above = gesso_allocate(1, row_bytes + GESSO_PIPELINE_DEPTH * batch_bytes, error);
     if (!png->above) {
         return false;
     }
-    for (size_t i = 0; i < STAGE_COUNT; i++) {
+    for (size_t i = 0; i < GESSO_PIPELINE_DEPTH; i++) {
         png->batches[i] = png->above + row_bytes + i * batch_bytes;
     }
     bool ok = read_passes(png, error);
