@@ -1,0 +1,152 @@
+/* Molecules as plain arrays: atoms, residues and chains, and assemblies as lists of transforms.
+ *
+ * Lengths are in ångströms. Molecules and assemblies never change once made, so any number of
+ * threads may read one. Every function here may be called from any thread. */
+#ifndef GESSO_MOLECULE_H
+#define GESSO_MOLECULE_H
+
+#include <gesso/base.h>
+
+enum {
+    /* Atomic numbers run from 1 to 118. Number 0 is an unknown element, a bead or a dummy site. */
+    GESSO_ELEMENT_COUNT = 119
+};
+
+typedef struct gesso_element {
+    char symbol[4]; /* "C", "Fe"; "X" for the unknown element */
+    float radius;   /* van der Waals */
+    uint32_t color; /* 0xRRGGBB, sRGB */
+} gesso_element;
+
+/* Never NULL: a number past the table gives the unknown element. */
+GESSO_API const gesso_element *gesso_element_get(unsigned atomic_number);
+
+/* Text with no space around it, filled up with at least one NUL. */
+typedef struct gesso_name {
+    char text[16];
+} gesso_name;
+
+enum gesso_atom_flag {
+    GESSO_ATOM_SOLVENT = 1,      /* part of a water */
+    GESSO_ATOM_LATER_ALTLOC = 2, /* an alternate location other than its residue's first */
+    GESSO_ATOM_HETERO = 4        /* a HETATM record */
+};
+
+enum gesso_residue_kind {
+    GESSO_RESIDUE_LIGAND,
+    GESSO_RESIDUE_PROTEIN,
+    GESSO_RESIDUE_NUCLEIC,
+    GESSO_RESIDUE_WATER,
+    GESSO_RESIDUE_ION
+};
+
+typedef struct gesso_residue {
+    char name[6];
+    char insertion_code; /* 0 for none */
+    uint8_t kind;        /* a gesso_residue_kind */
+    int32_t number;      /* the author's */
+    uint32_t chain;      /* index into `chains` */
+    uint32_t first_atom, atom_count;
+} gesso_residue;
+
+/* A chain's residues need not be adjacent: files put its ligands and waters after all polymers.
+ * Chains share a name where a file holds several copies, or names no chains. */
+typedef struct gesso_chain {
+    gesso_name name; /* the author's chain name, else the segment name, else empty */
+    uint32_t first_residue;
+} gesso_chain;
+
+/* One model of a file, with at least one atom, in the file's order. It owns all its arrays. */
+typedef struct gesso_molecule {
+    const char *format; /* "pdb", "mmcif" or "generated" */
+    size_t model_count; /* 0 where the models were not counted */
+
+    size_t atom_count;
+    const float (*positions)[3];
+    const uint8_t *elements; /* atomic numbers */
+    const uint8_t *flags;    /* gesso_atom_flag bits */
+    const float *b_factors;
+    const uint32_t *residue_indices; /* into `residues` */
+    const uint32_t *name_indices;    /* into `names` */
+
+    size_t name_count;
+    const gesso_name *names; /* each distinct atom name once */
+    size_t residue_count;
+    const gesso_residue *residues;
+    size_t chain_count;
+    const gesso_chain *chains;
+    size_t assembly_count;
+    const gesso_name *assembly_ids; /* for gesso_assembly_create */
+} gesso_molecule;
+
+typedef struct gesso_molecule_desc {
+    const char *path;
+    const char *format; /* a format's name; by default the path's suffix decides */
+    size_t frame;       /* which model, from 0 */
+    bool count_models;  /* read to the end of even a long trajectory, to fill in model_count */
+    gesso_warnings warnings;
+} gesso_molecule_desc;
+
+/* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that
+ * is NULL, the suffix of `path`) is no molecule format. The file is not opened. */
+GESSO_API const char *gesso_molecule_format(const char *path, const char *format);
+
+/* Returns NULL on failure. The caller destroys the result. */
+GESSO_API gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error *error);
+
+/* A made-up virus capsid, the same at every call, whose assembly has about three million atoms. */
+GESSO_API gesso_molecule *gesso_molecule_generate(gesso_error *error);
+
+GESSO_API void gesso_molecule_destroy(gesso_molecule *molecule);
+
+/* The radius to draw an atom with. */
+GESSO_API float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom);
+
+/* The box around the centres of all stored atoms. */
+GESSO_API void gesso_molecule_bounds(const gesso_molecule *molecule, float min[3], float max[3]);
+
+/* How many stored atoms there are of each atomic number. */
+GESSO_API void gesso_molecule_count_elements(const gesso_molecule *molecule,
+                                             size_t counts[GESSO_ELEMENT_COUNT]);
+
+typedef struct gesso_atom_range {
+    uint32_t first, count;
+} gesso_atom_range;
+
+/* Some of the stored atoms (at least one), placed once by each transform (at least one). */
+typedef struct gesso_assembly_part {
+    size_t atom_count; /* in one copy */
+    size_t range_count;
+    const gesso_atom_range *ranges; /* ascending, and neither overlapping nor touching */
+    size_t transform_count;
+    const float (*transforms)[16]; /* column-major, rigid to the file's precision */
+} gesso_assembly_part;
+
+typedef struct gesso_assembly {
+    gesso_name id;     /* "none" for the atoms as stored */
+    size_t atom_count; /* over all copies, solvent and later altlocs included; below 2^32 */
+    size_t copy_count; /* transforms over all parts */
+    size_t part_count;
+    const gesso_assembly_part *parts;
+} gesso_assembly;
+
+typedef struct gesso_assembly_desc {
+    const gesso_molecule *molecule;
+    /* "none" gives every stored atom once, where it is. The default is the file's first assembly,
+     * or "none" if it has none. */
+    const char *id;
+    gesso_warnings warnings;
+} gesso_assembly_desc;
+
+/* Works out one assembly's transforms. Returns NULL if there is no such id (the error lists those
+ * that there are), or if its records are broken or past the limits. The caller destroys the result,
+ * which holds no pointer into the molecule. */
+GESSO_API gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc,
+                                                gesso_error *error);
+GESSO_API void gesso_assembly_destroy(gesso_assembly *assembly);
+
+/* The exact box around the atoms' centres in all copies. `molecule` is the one it was made from. */
+GESSO_API void gesso_assembly_bounds(const gesso_assembly *assembly, const gesso_molecule *molecule,
+                                     float min[3], float max[3]);
+
+#endif
