@@ -1,0 +1,89 @@
+/* Stretches of text that belong to someone else, and need not end in a NUL. */
+#ifndef GESSO_BASE_TEXT_H
+#define GESSO_BASE_TEXT_H
+
+#include <gesso/base.h>
+
+#include <string.h>
+
+typedef struct gesso_text {
+    const char *start;
+    size_t length;
+} gesso_text;
+
+/* The arguments of a "%.*s" that quotes the start of a text in a message. */
+#define GESSO_QUOTE(text) (int)((text).length < 40 ? (text).length : 40), (text).start
+
+/* Control characters, line ends among them, count as space. */
+static inline bool gesso_is_space(char c) {
+    return (unsigned char)c <= ' ';
+}
+
+static inline bool gesso_is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool gesso_is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool gesso_is_letter(char c) {
+    return gesso_is_upper(c) || gesso_is_lower(c);
+}
+
+static inline char gesso_to_upper(char c) {
+    return (char)(gesso_is_lower(c) ? c - 'a' + 'A' : c);
+}
+
+static inline gesso_text gesso_text_from(const char *string) {
+    return (gesso_text){string, strlen(string)};
+}
+
+static inline gesso_text gesso_text_between(const char *start, const char *end) {
+    return (gesso_text){start, (size_t)(end - start)};
+}
+
+static inline const char *gesso_text_end(gesso_text text) {
+    return text.start + text.length;
+}
+
+static inline const char *gesso_skip_space(const char *text, const char *end) {
+    while (text < end && gesso_is_space(*text)) {
+        text++;
+    }
+    return text;
+}
+
+static inline gesso_text gesso_text_trim(gesso_text text) {
+    const char *end = gesso_text_end(text);
+    const char *start = gesso_skip_space(text.start, end);
+    while (end > start && gesso_is_space(end[-1])) {
+        end--;
+    }
+    return gesso_text_between(start, end);
+}
+
+static inline bool gesso_text_starts_with(gesso_text text, const char *prefix) {
+    return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool gesso_text_equals(gesso_text text, const char *string) {
+    return text.length == strlen(string) && gesso_text_starts_with(text, string);
+}
+
+/* Takes the next item off a list split by commas or space. It is empty at the end of the list. */
+static inline gesso_text gesso_text_next_item(gesso_text *list) {
+    const char *start = list->start;
+    const char *end = gesso_text_end(*list);
+    while (start < end && (gesso_is_space(*start) || *start == ',')) {
+        start++;
+    }
+    const char *stop = start;
+    while (stop < end && !gesso_is_space(*stop) && *stop != ',') {
+        stop++;
+    }
+    *list = gesso_text_between(stop, end);
+    return gesso_text_between(start, stop);
+}
+
+#endif

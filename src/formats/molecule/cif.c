@@ -1,0 +1,356 @@
+#include "formats/molecule/cif.h"
+
+#include "base/error.h"
+#include "base/lines.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/parallel.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    UNWANTED = GESSO_CIF_MOST_COLUMNS, /* the slot for values that nobody reads */
+    MOST_LOOP_TAGS = 1024,
+    MOST_VALUE_BYTES = 1 << 20,
+    ROW_END_BYTES = 16
+};
+
+typedef enum parser_state {
+    BETWEEN_ITEMS,
+    AFTER_TAG,
+    IN_LOOP_TAGS,
+    IN_LOOP_VALUES
+} parser_state;
+
+typedef struct buffer {
+    char *bytes;
+    size_t length, capacity;
+} buffer;
+
+typedef struct cif_parser {
+    const gesso_cif_category *categories;
+    size_t category_count;
+    void *user;
+    gesso_error cause;
+    size_t line;
+
+    parser_state state;
+    const gesso_cif_category *category; /* NULL in one that is not wanted */
+    uint8_t slots[MOST_LOOP_TAGS];      /* where each tag's value goes in `values` */
+    size_t tag_count, next_tag;
+    gesso_cif_row row;
+    gesso_text values[UNWANTED + 1];
+    buffer kept[UNWANTED]; /* values that must outlive their block of lines */
+    bool in_text_field;
+
+    const char *unterminated_end; /* of a file with no final newline */
+    char previous_row_end[ROW_END_BYTES];
+} cif_parser;
+
+static bool equals_any_case(gesso_text text, const char *word) {
+    return text.length == strlen(word) && strncasecmp(text.start, word, text.length) == 0;
+}
+
+static bool starts_any_case(gesso_text text, const char *word) {
+    return text.length >= strlen(word) && strncasecmp(text.start, word, strlen(word)) == 0;
+}
+
+static bool append(cif_parser *parser, buffer *to, gesso_text text) {
+    if (to->length + text.length > MOST_VALUE_BYTES) {
+        return gesso_fail(&parser->cause, "a value is longer than the limit of %d MB",
+                          MOST_VALUE_BYTES >> 20);
+    }
+    if (!gesso_reserve(&to->bytes, &to->capacity, to->length + text.length + 1, 1,
+                       &parser->cause)) {
+        return false;
+    }
+    memcpy(to->bytes + to->length, text.start, text.length);
+    to->length += text.length;
+    return true;
+}
+
+/* Copies the values of an unfinished row out of the block that is about to go. */
+static bool keep_values(cif_parser *parser) {
+    for (size_t slot = 0; slot < UNWANTED; slot++) {
+        gesso_text *value = &parser->values[slot];
+        buffer *kept = &parser->kept[slot];
+        bool is_being_filled = parser->in_text_field && parser->slots[parser->next_tag] == slot;
+        if (value->length == 0 || is_being_filled) {
+            *value = gesso_text_from("");
+        } else if (value->start != kept->bytes) {
+            kept->length = 0;
+            if (!append(parser, kept, *value)) {
+                return false;
+            }
+            value->start = kept->bytes;
+        }
+    }
+    return true;
+}
+
+static bool emit_row(cif_parser *parser) {
+    if (parser->category &&
+        !parser->category->read_row(parser->user, &parser->row, &parser->cause)) {
+        parser->line = parser->row.line;
+        return false;
+    }
+    return true;
+}
+
+/* Ends a loop, or a run of single items, which is a category's one row. */
+static bool end_category(cif_parser *parser) {
+    if (parser->state == AFTER_TAG) {
+        return gesso_fail(&parser->cause, "a tag has no value");
+    }
+    if (parser->state == IN_LOOP_VALUES && parser->next_tag != 0) {
+        parser->line = parser->row.line;
+        return gesso_fail(&parser->cause, "the loop's last row has %zu of its %zu values",
+                          parser->next_tag, parser->tag_count);
+    }
+    bool ok = parser->state != BETWEEN_ITEMS || emit_row(parser);
+    parser->state = BETWEEN_ITEMS;
+    parser->category = NULL;
+    parser->tag_count = 0;
+    parser->previous_row_end[0] = 0;
+    for (size_t slot = 0; slot < UNWANTED; slot++) {
+        parser->values[slot] = gesso_text_from("");
+    }
+    return ok;
+}
+
+static const gesso_cif_category *find_category(const cif_parser *parser, gesso_text tag) {
+    for (size_t i = 0; i < parser->category_count; i++) {
+        if (starts_any_case(tag, parser->categories[i].name)) {
+            return &parser->categories[i];
+        }
+    }
+    return NULL;
+}
+
+static uint8_t find_slot(const gesso_cif_category *category, gesso_text tag) {
+    for (uint8_t slot = 0; category && slot < category->column_count; slot++) {
+        gesso_text column =
+            gesso_text_between(tag.start + strlen(category->name), gesso_text_end(tag));
+        if (equals_any_case(column, category->columns[slot])) {
+            return slot;
+        }
+    }
+    return UNWANTED;
+}
+
+static bool take_tag(cif_parser *parser, gesso_text tag) {
+    const gesso_cif_category *category = find_category(parser, tag);
+    if (parser->state == IN_LOOP_TAGS) {
+        if (parser->tag_count == MOST_LOOP_TAGS) {
+            return gesso_fail(&parser->cause, "more than the limit of %d columns", MOST_LOOP_TAGS);
+        }
+        parser->category = parser->category ? parser->category : category;
+        parser->slots[parser->tag_count++] =
+            category == parser->category ? find_slot(category, tag) : UNWANTED;
+        return true;
+    }
+    if (parser->state != BETWEEN_ITEMS || category != parser->category) {
+        if (!end_category(parser)) {
+            return false;
+        }
+        parser->row.line = parser->line;
+    }
+    parser->category = category;
+    parser->slots[0] = find_slot(category, tag);
+    parser->state = AFTER_TAG;
+    return true;
+}
+
+static size_t count_decimals(gesso_text number) {
+    const char *point = memchr(number.start, '.', number.length);
+    return point && number.length > 1 ? (size_t)(gesso_text_end(number) - point) : 0;
+}
+
+/* A file's very last value looks cut if it is less of a number than the one in the row before. */
+static bool looks_cut(gesso_text value, const char *previous_text) {
+    gesso_text previous = gesso_text_from(previous_text);
+    double number;
+    return gesso_parse_real(previous.start, gesso_text_end(previous), &number) &&
+           value.length > 0 &&
+           (count_decimals(value) < count_decimals(previous) ||
+            (value.length < previous.length &&
+             memcmp(value.start, previous.start, value.length) == 0));
+}
+
+static bool end_row(cif_parser *parser, gesso_text last) {
+    parser->next_tag = 0;
+    if (!parser->category) {
+        return true;
+    }
+    if (gesso_text_end(last) == parser->unterminated_end &&
+        looks_cut(last, parser->previous_row_end)) {
+        return gesso_fail(&parser->cause, "the file ends in the middle of a value");
+    }
+    size_t length = GESSO_MIN(last.length, (size_t)ROW_END_BYTES - 1);
+    memcpy(parser->previous_row_end, last.start, length);
+    parser->previous_row_end[length] = 0;
+    return emit_row(parser);
+}
+
+static bool take_value_outside_loop(cif_parser *parser, gesso_text value) {
+    if (parser->state != AFTER_TAG) {
+        return gesso_fail(&parser->cause, "'%.*s' follows no tag: this is not valid mmCIF",
+                          GESSO_QUOTE(value));
+    }
+    parser->values[parser->slots[0]] = value;
+    parser->state = BETWEEN_ITEMS;
+    return true;
+}
+
+static inline bool take_value(cif_parser *parser, gesso_text value) {
+    if (parser->next_tag == 0) {
+        if (parser->tag_count == 0) {
+            return take_value_outside_loop(parser, value);
+        }
+        parser->state = IN_LOOP_VALUES;
+        parser->row.line = parser->line;
+    }
+    parser->values[parser->slots[parser->next_tag]] = value;
+    return ++parser->next_tag < parser->tag_count || end_row(parser, value);
+}
+
+/* An unquoted word with an underscore where the reserved words have theirs. */
+static bool take_possible_keyword(cif_parser *parser, gesso_text word) {
+    bool is_loop = equals_any_case(word, "loop_");
+    bool is_data = starts_any_case(word, "data_");
+    if (!is_loop && !is_data && !starts_any_case(word, "save_") &&
+        !equals_any_case(word, "stop_")) {
+        return take_value(parser, word);
+    }
+    bool ok = end_category(parser);
+    parser->state = is_loop ? IN_LOOP_TAGS : BETWEEN_ITEMS;
+    parser->row.data_block += is_data;
+    return ok;
+}
+
+/* A quote ends only where space follows it. Returns what comes after, or NULL. */
+static const char *take_quoted(cif_parser *parser, const char *open) {
+    const char *close = open + 1;
+    for (; *close != *open || !gesso_is_space(close[1]); close++) {
+        if (*close == '\n') {
+            gesso_fail(&parser->cause, "a quoted value is not closed");
+            return NULL;
+        }
+    }
+    return take_value(parser, gesso_text_between(open + 1, close)) ? close + 1 : NULL;
+}
+
+static inline bool take_word(cif_parser *parser, gesso_text word) {
+    if (word.start[0] == '_') {
+        return take_tag(parser, word);
+    }
+    if (word.start[4] == '_' && word.length > 4) {
+        return take_possible_keyword(parser, word);
+    }
+    word.length -= word.length == 1 && (word.start[0] == '.' || word.start[0] == '?');
+    return take_value(parser, word);
+}
+
+/* A line end follows the text, and stops every scan. */
+static bool parse_words(cif_parser *parser, gesso_text text) {
+    const char *end = gesso_text_end(text);
+    for (const char *at = text.start; at < end;) {
+        if (gesso_is_space(*at)) {
+            at++;
+        } else if (*at == '#') {
+            break;
+        } else if (*at == '\'' || *at == '"') {
+            at = take_quoted(parser, at);
+            if (!at) {
+                return false;
+            }
+        } else {
+            const char *start = at;
+            while (!gesso_is_space(*++at)) {
+            }
+            if (!take_word(parser, gesso_text_between(start, at++))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A line that starts with a semicolon, or lies between two such. */
+static bool parse_text_field(cif_parser *parser, gesso_text line, bool is_delimiter) {
+    bool has_tag = parser->state == AFTER_TAG || parser->tag_count > 0;
+    uint8_t slot = has_tag ? parser->slots[parser->next_tag] : UNWANTED;
+    buffer *field = slot == UNWANTED ? NULL : &parser->kept[slot];
+    gesso_text rest = {line.start + is_delimiter, line.length - is_delimiter};
+    if (is_delimiter && parser->in_text_field) {
+        parser->in_text_field = false;
+        gesso_text value = field ? (gesso_text){field->bytes, field->length} : gesso_text_from("");
+        return take_value(parser, gesso_text_trim(value)) && parse_words(parser, rest);
+    }
+    parser->in_text_field = true;
+    if (field && is_delimiter) {
+        field->length = 0;
+    }
+    return !field || (append(parser, field, rest) && append(parser, field, gesso_text_from("\n")));
+}
+
+static bool end_file(cif_parser *parser) {
+    if (parser->in_text_field || parser->state == IN_LOOP_TAGS) {
+        return gesso_fail(&parser->cause, "the file ends in the middle of a %s",
+                          parser->in_text_field ? "text field" : "loop");
+    }
+    return end_category(parser);
+}
+
+static bool parse_block(cif_parser *parser, const gesso_line_block *block) {
+    parser->unterminated_end = block->newline_added ? gesso_text_end(block->text) - 1 : NULL;
+    for (gesso_text rest = block->text; rest.length > 0;) {
+        gesso_text line = gesso_take_line(&rest);
+        bool is_delimiter = line.start[0] == ';';
+        parser->line++;
+        if (!(is_delimiter || parser->in_text_field ? parse_text_field(parser, line, is_delimiter)
+                                                    : parse_words(parser, line))) {
+            return false;
+        }
+    }
+    return block->is_last ? end_file(parser) : keep_values(parser);
+}
+
+/* One block is parsed while the next is read. */
+typedef struct cif_step {
+    cif_parser *parser;
+    gesso_lines *lines;
+    gesso_line_block current, next;
+    bool parsed, read;
+    gesso_error *read_error;
+} cif_step;
+
+static void run_step(void *user, size_t index, size_t thread) {
+    (void)thread;
+    cif_step *step = user;
+    if (index == 0) {
+        step->parsed = parse_block(step->parser, &step->current);
+    } else {
+        step->read = gesso_lines_read(step->lines, &step->next, step->read_error);
+    }
+}
+
+bool gesso_cif_read(const char *path, const gesso_cif_category *categories, size_t category_count,
+                    void *user, gesso_error *error) {
+    cif_parser parser = {.categories = categories, .category_count = category_count, .user = user};
+    parser.row.values = parser.values;
+    cif_step step = {&parser, gesso_lines_open(path, error), .read_error = error};
+    step.parsed = end_category(&parser);
+    step.read = step.lines && gesso_lines_read(step.lines, &step.next, error);
+    while (step.read && step.parsed && !step.current.is_last) {
+        step.current = step.next;
+        gesso_parallel_for(step.current.is_last ? 1 : 2, run_step, &step);
+    }
+    gesso_lines_close(step.lines);
+    for (size_t slot = 0; slot < UNWANTED; slot++) {
+        free(parser.kept[slot].bytes);
+    }
+    return step.parsed ? step.read
+                       : gesso_fail_at(error, path, parser.line, "%s", parser.cause.message);
+}

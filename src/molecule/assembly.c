@@ -1,0 +1,192 @@
+#include "molecule/builder.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Parts times runs of atoms: bounds the time and memory spent on finding the parts' atoms. */
+static const size_t MOST_RUN_VISITS = 100000000;
+
+static const char STORED_ID[] = "none";
+
+typedef struct expansion {
+    const gesso_builder *source;
+    gesso_assembly *assembly;
+    gesso_assembly_part *parts;
+    bool *is_listed; /* by label */
+    size_t run_visits;
+    gesso_text missing_label;
+    size_t line; /* of the recipe in hand */
+} expansion;
+
+static void free_part(const gesso_assembly_part *part) {
+    free((void *)part->ranges);
+    free((void *)part->transforms);
+}
+
+void gesso_assembly_destroy(gesso_assembly *assembly) {
+    if (assembly) {
+        for (size_t i = 0; i < assembly->part_count; i++) {
+            free_part(&assembly->parts[i]);
+        }
+        free((void *)assembly->parts);
+        free(assembly);
+    }
+}
+
+static void mark_labels(expansion *work, const char *labels) {
+    const gesso_names *known = &work->source->recipes.labels;
+    memset(work->is_listed, labels == NULL, known->count);
+    gesso_text list = gesso_text_from(labels ? labels : "");
+    for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
+        uint32_t label;
+        /* PDB files call the chain with no name NULL. */
+        if (gesso_names_find(known, item, &label) ||
+            (gesso_text_equals(item, "NULL") &&
+             gesso_names_find(known, gesso_text_from(""), &label))) {
+            work->is_listed[label] = true;
+        } else if (!work->missing_label.length) {
+            work->missing_label = item;
+        }
+    }
+}
+
+static bool find_ranges(expansion *work, const char *labels, gesso_assembly_part *part,
+                        gesso_error *error) {
+    const gesso_recipes *recipes = &work->source->recipes;
+    mark_labels(work, labels);
+    gesso_atom_range *ranges = NULL;
+    size_t capacity = 0;
+    for (size_t i = 0; i < recipes->run_count; i++) {
+        const gesso_label_run *run = &recipes->runs[i];
+        if (!work->is_listed[run->label]) {
+            continue;
+        }
+        if (!ranges || !work->is_listed[run[-1].label]) {
+            if (!gesso_reserve(&ranges, &capacity, part->range_count + 1, sizeof *ranges, error)) {
+                return false;
+            }
+            part->ranges = ranges;
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gesso_reserve has set it
+            ranges[part->range_count++] = (gesso_atom_range){run->first_atom, 0};
+        }
+        size_t end = i + 1 < recipes->run_count ? run[1].first_atom : work->source->view.atom_count;
+        ranges[part->range_count - 1].count += (uint32_t)(end - run->first_atom);
+        part->atom_count += end - run->first_atom;
+    }
+    return true;
+}
+
+/* A part whose chains are all gone from the file is left out. */
+static bool add_part(expansion *work, const gesso_recipes *operators, const gesso_recipe *recipe,
+                     gesso_error *error) {
+    work->line = recipe->line;
+    work->run_visits += work->source->recipes.run_count;
+    if (recipe->fault) {
+        return gesso_fail(error, "%s", recipe->fault);
+    }
+    if (work->assembly->part_count > 0 && work->run_visits > MOST_RUN_VISITS) {
+        return gesso_fail(error, "parts times chains pass the limit of %zu", MOST_RUN_VISITS);
+    }
+    gesso_assembly *assembly = work->assembly;
+    gesso_assembly_part *part = &work->parts[assembly->part_count++];
+    if (!find_ranges(work, recipe->labels, part, error)) {
+        return false;
+    }
+    if (part->atom_count == 0) {
+        assembly->part_count--;
+        return true;
+    }
+    if (!gesso_recipe_expand(operators, recipe, GESSO_MOST_COPIES - assembly->copy_count, part,
+                             error)) {
+        return false;
+    }
+    uint64_t atoms = assembly->atom_count + (uint64_t)part->atom_count * part->transform_count;
+    assembly->copy_count += part->transform_count;
+    assembly->atom_count = (size_t)atoms;
+    return atoms <= UINT32_MAX || gesso_fail(error, "more than the limit of %u atoms", UINT32_MAX);
+}
+
+static bool add_stored_part(expansion *work, gesso_error *error) {
+    gesso_operator identity = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    gesso_recipes operators = {.operators = &identity, .operator_count = 1};
+    return add_part(work, &operators, &(gesso_recipe){.operator_count = 1}, error) ||
+           gesso_blame(error, work->source->path);
+}
+
+static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *warnings,
+                      gesso_error *error) {
+    const gesso_recipes *recipes = &work->source->recipes;
+    const char *id = work->assembly->id.text;
+    gesso_error cause;
+    bool ok = true;
+    for (size_t i = 0; ok && i < recipes->count; i++) {
+        if (recipes->items[i].assembly == number) {
+            ok = add_part(work, recipes, &recipes->items[i], &cause);
+        }
+    }
+    if (ok && work->assembly->part_count == 0) {
+        ok = gesso_fail(&cause, "none of its chains is in the file");
+    }
+    if (!ok) {
+        return gesso_fail_at(error, work->source->path, work->line,
+                             "assembly %s: %s (assembly '%s' gives the atoms as stored)", id,
+                             cause.message, STORED_ID);
+    }
+    if (work->missing_label.length) {
+        gesso_warn(warnings, "%s: assembly %s lists chain %.*s, which has no atoms",
+                   work->source->path, id, GESSO_QUOTE(work->missing_label));
+    }
+    return true;
+}
+
+static bool fail_unknown_id(const gesso_builder *source, const char *id, gesso_error *error) {
+    char list[sizeof error->message / 2] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < source->view.assembly_count && length < sizeof list; i++) {
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s, ",
+                                   source->view.assembly_ids[i].text);
+    }
+    return gesso_fail_at(error, source->path, 0, "no assembly '%s'; choose from: %s%s%s", id, list,
+                         length < sizeof list ? "" : "..., ", STORED_ID);
+}
+
+static bool start_expansion(expansion *work, const char *id, gesso_error *error) {
+    const gesso_recipes *recipes = &work->source->recipes;
+    work->assembly = gesso_allocate(1, sizeof *work->assembly, error);
+    if (!work->assembly) {
+        return false;
+    }
+    work->parts = gesso_allocate(recipes->count + 1, sizeof *work->parts, error);
+    work->assembly->parts = work->parts;
+    work->is_listed = gesso_allocate(recipes->labels.count, sizeof(bool), error);
+    return work->parts && work->is_listed &&
+           gesso_name_set(&work->assembly->id, gesso_text_from(id), error);
+}
+
+gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_error *error) {
+    expansion work = {.source = gesso_builder_of(desc->molecule)};
+    const gesso_names *ids = &work.source->recipes.assembly_ids;
+    const char *id = desc->id ? desc->id : ids->count ? ids->names[0].text : STORED_ID;
+    bool is_stored = strcmp(id, STORED_ID) == 0;
+    uint32_t number = 0;
+    if (!is_stored && !gesso_names_find(ids, gesso_text_from(id), &number)) {
+        fail_unknown_id(work.source, id, error);
+        return NULL;
+    }
+    bool ok = start_expansion(&work, id, error);
+    if (ok) {
+        ok = is_stored ? add_stored_part(&work, error)
+                       : add_parts(&work, number, &desc->warnings, error);
+    } else {
+        gesso_blame(error, work.source->path);
+    }
+    free(work.is_listed);
+    if (!ok) {
+        gesso_assembly_destroy(work.assembly);
+        return NULL;
+    }
+    return work.assembly;
+}

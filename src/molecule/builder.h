@@ -1,0 +1,74 @@
+/* Making a molecule, a residue and an atom at a time. Chains, altlocs, kinds of residue and missing
+ * elements are decided here, the same for every format. Errors give the cause alone. */
+#ifndef GESSO_MOLECULE_BUILDER_H
+#define GESSO_MOLECULE_BUILDER_H
+
+#include "molecule/recipes.h"
+
+enum {
+    /* In place of an atomic number, where the file gives none. */
+    GESSO_ELEMENT_FROM_NAME = 255,
+    /* The same, for a name placed where PDB files put those of two-letter elements. */
+    GESSO_ELEMENT_FROM_WIDE_NAME = 254
+};
+
+typedef struct gesso_atom_desc {
+    gesso_name name;
+    float position[3];
+    float b_factor;
+    uint8_t element;
+    char altloc; /* 0 for none */
+    bool is_hetero;
+} gesso_atom_desc;
+
+typedef struct gesso_residue_desc {
+    gesso_text name; /* cut to fit */
+    gesso_name chain;
+    gesso_name label; /* the chain as assemblies name it */
+    int32_t number;
+    char insertion_code;
+    bool follows_terminator; /* ends the chain before, if that has no name */
+} gesso_residue_desc;
+
+/* A finished molecule is the `view` of its builder. */
+typedef struct gesso_builder {
+    gesso_molecule view; /* counts are kept up to date; pointers are set at the finish */
+    char *path;
+    gesso_recipes recipes;
+
+    float (*positions)[3];
+    uint8_t *elements, *flags;
+    float *b_factors;
+    uint32_t *residue_indices, *name_indices;
+    gesso_residue *residues;
+    gesso_chain *chains;
+    size_t atom_capacity, residue_capacity, chain_capacity;
+    gesso_names atom_names, chain_names;
+
+    uint32_t *latest_chains; /* by number in `chain_names` */
+    size_t latest_chain_capacity;
+    size_t first_open_chain; /* earlier chains take no more residues */
+    char shown_altloc;
+} gesso_builder;
+
+static inline const gesso_builder *gesso_builder_of(const gesso_molecule *molecule) {
+    return (const gesso_builder *)molecule;
+}
+
+/* `format` is a constant; `path` is copied. gesso_molecule_destroy on the view frees it all. */
+gesso_builder *gesso_builder_create(const char *format, const char *path, gesso_error *error);
+
+/* At least one atom must follow. */
+bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc *desc,
+                               gesso_error *error);
+
+/* Adds to the latest residue. */
+bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
+                            gesso_error *error);
+
+/* Later residues start new chains, even under a name already used. */
+void gesso_builder_close_chains(gesso_builder *builder);
+
+gesso_molecule *gesso_builder_finish(gesso_builder *builder);
+
+#endif

@@ -1,0 +1,84 @@
+#include "molecule/recipes.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_STRING_BYTES = 1 << 20
+};
+
+static bool has_room(size_t count, const char *what, gesso_error *error) {
+    return count < GESSO_MOST_COPIES ||
+           gesso_fail(error, "more than the limit of %d assembly %s", GESSO_MOST_COPIES, what);
+}
+
+gesso_recipe *gesso_recipes_add(gesso_recipes *recipes, gesso_text assembly_id, size_t line,
+                                gesso_error *error) {
+    gesso_recipe recipe = {.line = line, .first_operator = recipes->operator_count};
+    if (!has_room(recipes->count, "parts", error) ||
+        !gesso_names_add_text(&recipes->assembly_ids, assembly_id, &recipe.assembly, error) ||
+        !gesso_reserve(&recipes->items, &recipes->capacity, recipes->count + 1, sizeof recipe,
+                       error)) {
+        return NULL;
+    }
+    recipes->items[recipes->count] = recipe;
+    return &recipes->items[recipes->count++];
+}
+
+bool gesso_recipe_append(char **string, gesso_text text, gesso_error *error) {
+    size_t length = *string ? strlen(*string) : 0;
+    size_t capacity = 0;
+    if (length + text.length > MOST_STRING_BYTES) {
+        return gesso_fail(error, "a list is longer than the limit of %d MB",
+                          MOST_STRING_BYTES >> 20);
+    }
+    if (!gesso_reserve(string, &capacity, length + text.length + 2, 1, error)) {
+        return false;
+    }
+    (*string)[length] = ' ';
+    memcpy(*string + length + 1, text.start, text.length);
+    (*string)[length + 1 + text.length] = 0;
+    return true;
+}
+
+bool gesso_recipes_add_operator(gesso_recipes *recipes, const gesso_operator *added,
+                                gesso_error *error) {
+    if (!has_room(recipes->operator_count, "operators", error) ||
+        !gesso_reserve(&recipes->operators, &recipes->operator_capacity,
+                       recipes->operator_count + 1, sizeof *added, error)) {
+        return false;
+    }
+    recipes->operators[recipes->operator_count++] = *added;
+    return true;
+}
+
+bool gesso_recipes_label(gesso_recipes *recipes, const gesso_name *label, uint32_t first_atom,
+                         gesso_error *error) {
+    gesso_label_run run = {.first_atom = first_atom};
+    if (!gesso_names_add(&recipes->labels, label, &run.label, error)) {
+        return false;
+    }
+    if (recipes->run_count > 0 && recipes->runs[recipes->run_count - 1].label == run.label) {
+        return true;
+    }
+    if (!gesso_reserve(&recipes->runs, &recipes->run_capacity, recipes->run_count + 1, sizeof run,
+                       error)) {
+        return false;
+    }
+    recipes->runs[recipes->run_count++] = run;
+    return true;
+}
+
+void gesso_recipes_free(gesso_recipes *recipes) {
+    for (size_t i = 0; i < recipes->count; i++) {
+        free(recipes->items[i].labels);
+        free(recipes->items[i].expression);
+    }
+    free(recipes->items);
+    free(recipes->operators);
+    free(recipes->runs);
+    gesso_names_free(&recipes->assembly_ids);
+    gesso_names_free(&recipes->labels);
+    gesso_names_free(&recipes->operator_ids);
+}
