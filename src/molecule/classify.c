@@ -96,67 +96,6 @@ static bool is_linked(const gesso_molecule *molecule, size_t residue, const char
     return false;
 }
 
-/* The element that a whole name stands for, as "NA", "Cl-", "ZN2" and "SOD" do; or 0. */
-static uint8_t ion_element(const char *name) {
-    for (size_t i = 0; i < GESSO_COUNT(IONS); i++) {
-        if (strcmp(name, IONS[i].name) == 0) {
-            return gesso_element_find(IONS[i].symbol[0], IONS[i].symbol[1]);
-        }
-    }
-    bool is_longer = gesso_is_letter(name[1]) && gesso_is_letter(name[2]);
-    return is_longer ? 0 : gesso_element_find(name[0], name[1]);
-}
-
-static bool is_open(uint8_t element) {
-    return element >= GESSO_ELEMENT_COUNT;
-}
-
-/* The element of a residue that is one atom, in one place or several; 0 for any other residue. */
-static uint8_t lone_element(const gesso_molecule *molecule, const gesso_residue *residue) {
-    size_t first = residue->first_atom;
-    for (size_t i = first + 1; i < first + residue->atom_count; i++) {
-        if (molecule->name_indices[i] != molecule->name_indices[first]) {
-            return 0;
-        }
-    }
-    uint8_t stated = molecule->elements[first];
-    if (!is_open(stated)) {
-        return stated;
-    }
-    const char *name = atom_name(molecule, first);
-    uint8_t by_atom = ion_element(name);
-    uint8_t by_residue = ion_element(residue->name);
-    bool is_alpha_carbon = strcmp(name, "CA") == 0 && stated == GESSO_ELEMENT_FROM_NAME &&
-                           by_residue != by_atom && strcmp(residue->name, "ION") != 0;
-    if (is_alpha_carbon) {
-        return GESSO_CARBON;
-    }
-    return by_atom ? by_atom : by_residue;
-}
-
-static uint8_t find_kind(const gesso_molecule *molecule, size_t index) {
-    const gesso_residue *residue = &molecule->residues[index];
-    uint8_t kind = gesso_kind_by_name(residue->name);
-    if (kind != GESSO_RESIDUE_LIGAND) {
-        return kind;
-    }
-    if (is_open(molecule->elements[residue->first_atom]) && is_listed(WATER_BEADS, residue->name)) {
-        return GESSO_RESIDUE_WATER;
-    }
-    uint8_t lone = lone_element(molecule, residue);
-    if (lone > GESSO_HYDROGEN && (lone < GESSO_CARBON || lone > GESSO_OXYGEN)) {
-        return GESSO_RESIDUE_ION;
-    }
-    /* Deposited files use UNK for an unknown amino acid, and other programs for any molecule. */
-    bool is_unknown_amino_acid = strcmp(residue->name, "UNK") == 0 &&
-                                 !(molecule->flags[residue->first_atom] & GESSO_ATOM_HETERO) &&
-                                 find_position(molecule, index, "CA");
-    if (is_unknown_amino_acid || is_linked(molecule, index, "C", "N")) {
-        return GESSO_RESIDUE_PROTEIN;
-    }
-    return is_linked(molecule, index, "O3'", "P") ? GESSO_RESIDUE_NUCLEIC : GESSO_RESIDUE_LIGAND;
-}
-
 static bool is_organic_letter(char letter) {
     return letter && strchr("HCNOSPD", gesso_to_upper(letter));
 }
@@ -187,6 +126,67 @@ static uint8_t element_by_name(const char *name, uint8_t kind, bool is_wide) {
         return both;
     }
     return strchr("HCNOSPBFI", pair[0]) ? single : 0;
+}
+
+/* The element that a whole name stands for, as "NA", "Cl-", "ZN2" and "SOD" do; or 0. */
+static uint8_t ion_element(const char *name) {
+    for (size_t i = 0; i < GESSO_COUNT(IONS); i++) {
+        if (strcmp(name, IONS[i].name) == 0) {
+            return gesso_element_find(IONS[i].symbol[0], IONS[i].symbol[1]);
+        }
+    }
+    bool is_longer = gesso_is_letter(name[1]) && gesso_is_letter(name[2]);
+    return is_longer ? 0 : gesso_element_find(name[0], name[1]);
+}
+
+static bool is_open(uint8_t element) {
+    return element >= GESSO_ELEMENT_COUNT;
+}
+
+/* The element of a residue that is one atom, in one place or several; 0 for any other residue. */
+static uint8_t lone_element(const gesso_molecule *molecule, const gesso_residue *residue) {
+    size_t first = residue->first_atom;
+    for (size_t i = first + 1; i < first + residue->atom_count; i++) {
+        if (molecule->name_indices[i] != molecule->name_indices[first]) {
+            return 0;
+        }
+    }
+    uint8_t stated = molecule->elements[first];
+    if (!is_open(stated)) {
+        return stated;
+    }
+    const char *name = atom_name(molecule, first);
+    uint8_t by_atom = ion_element(name);
+    uint8_t by_residue = ion_element(residue->name);
+    if (by_residue && (!by_atom || by_atom == by_residue)) {
+        return by_residue;
+    }
+    /* With no sign of an ion, a lone " CA " is what is left of a residue in a backbone trace. */
+    bool is_ion = stated == GESSO_ELEMENT_FROM_WIDE_NAME || strcmp(residue->name, "ION") == 0;
+    return is_ion && by_atom ? by_atom : element_by_name(name, GESSO_RESIDUE_LIGAND, false);
+}
+
+static uint8_t find_kind(const gesso_molecule *molecule, size_t index) {
+    const gesso_residue *residue = &molecule->residues[index];
+    uint8_t kind = gesso_kind_by_name(residue->name);
+    if (kind != GESSO_RESIDUE_LIGAND) {
+        return kind;
+    }
+    if (is_open(molecule->elements[residue->first_atom]) && is_listed(WATER_BEADS, residue->name)) {
+        return GESSO_RESIDUE_WATER;
+    }
+    uint8_t lone = lone_element(molecule, residue);
+    if (lone > GESSO_HYDROGEN && (lone < GESSO_CARBON || lone > GESSO_OXYGEN)) {
+        return GESSO_RESIDUE_ION;
+    }
+    /* Deposited files use UNK for an unknown amino acid, and other programs for any molecule. */
+    bool is_unknown_amino_acid = strcmp(residue->name, "UNK") == 0 &&
+                                 !(molecule->flags[residue->first_atom] & GESSO_ATOM_HETERO) &&
+                                 find_position(molecule, index, "CA");
+    if (is_unknown_amino_acid || is_linked(molecule, index, "C", "N")) {
+        return GESSO_RESIDUE_PROTEIN;
+    }
+    return is_linked(molecule, index, "O3'", "P") ? GESSO_RESIDUE_NUCLEIC : GESSO_RESIDUE_LIGAND;
 }
 
 static void decide_elements(gesso_builder *builder, const gesso_residue *residue) {

@@ -110,7 +110,9 @@ static const char *read_loose_position(const char *at, const char *end, float po
     for (int axis = 0; axis < 3; axis++) {
         const char *point = memchr(at, '.', (size_t)(end - at));
         const char *stop = read_real(at, end, &position[axis]);
-        if (!point || !stop || stop <= point) {
+        /* Past a blank field, the next number would be taken for this one. */
+        if (!point || !stop || stop <= point ||
+            gesso_skip_space(at, end) - at >= COORDINATE_WIDTH) {
             return NULL;
         }
         if (stop < end && *stop == '.') {
