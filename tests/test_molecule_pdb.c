@@ -14,8 +14,10 @@
 #define APPLY(chains) "REMARK 350 APPLY THE FOLLOWING TO CHAINS: " chains "\n"
 #define THREE_CHAINS                                                                               \
     ATOM(" CA  GLY A   1 ")                                                                        \
-    ATOM(" CA  GLY B   1 ") ATOM(" CA  GLY C   1 ") ATOM(" O   HOH A   "                           \
-                                                         "2 ")
+    ATOM(" CA  GLY B   1 ")                                                                        \
+    ATOM(" CA  GLY C   1 ")                                                                        \
+    ATOM(" O   HOH A   "                                                                           \
+         "2 ")
 
 static gesso_error error;
 
@@ -50,8 +52,8 @@ static void untidy_records_equal_the_clean_one(void **state) {
     assert_string_equal(clean->names[clean->name_indices[0]].text, "CA");
     const char *texts[] = {
         CLEAN,
-        "\xef\xbb\xbf" CLEAN "\r\nEND",
-        "\n  " CLEAN "\n\n",
+        formatted("\xef\xbb\xbf%s\r\nEND", CLEAN),
+        formatted("\n  %s\n\n", CLEAN),
         "ATOM  *****  CA  GLY A  12    1111.1042222.207-333.100  1.00 20.50           C\n",
         "ATOM 100000  CA  GLY A  12    1111.1042222.207-333.100  1.00 20.50           C\n",
         "ATOM  100000  CA  GLY A  12    1111.1042222.207-333.100  1.00 20.50           C\n",
@@ -166,7 +168,8 @@ static void elements_and_kinds_follow_from_names(void **state) {
          "Ca Cl Na Hg Na IIIII"},
         {"FE   HEM A   1 | NA  HEM A   1 | CAA HEM A   1 | CL1 LIG A   2 | ca  LIG A   2 ",
          "Fe N C Cl C LL"},
-        {"NA   HEM A   1 |CA   HEM A   1 | PB  ADP A   2 | CA  MLY A   3 ", "N C P C LLL"},
+        {"NA   HEM A   1 |CA   HEM A   1 | PB  ADP A   2 | O1B ADP A   2 | CA  MLY A   3 ",
+         "N C P O C LLL"},
         {" OW  SOL A   1 | MW  SOL A   1 | BB  LYS A   2 | SC1 LYS A   2 | W     W A   3 ",
          "O X X X X WPW"},
         {" C   GLY A   1 | N   MLY A   2 | CA  MLY A   2 | O3'  DA B   1 | P   PSU B   2 | C1' PSU "

@@ -11,6 +11,16 @@ typedef struct gesso_text {
     size_t length;
 } gesso_text;
 
+/* Text that grows, up to 1 MB. All zero is empty. The holder frees `bytes`. */
+typedef struct gesso_string {
+    char *bytes;
+    size_t length, capacity;
+} gesso_string;
+
+/* `text` may be a part of what the string held before its length was set to 0. */
+bool gesso_string_append(gesso_string *string, gesso_text text, gesso_error *error);
+gesso_text gesso_string_text(const gesso_string *string);
+
 /* The arguments of a "%.*s" that quotes the start of a text in a message. */
 #define GESSO_QUOTE(text) (int)((text).length < 40 ? (text).length : 40), (text).start
 

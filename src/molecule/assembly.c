@@ -36,10 +36,10 @@ void gesso_assembly_destroy(gesso_assembly *assembly) {
     }
 }
 
-static void mark_labels(expansion *work, const char *labels) {
+static void mark_labels(expansion *work, const gesso_string *labels) {
     const gesso_names *known = &work->source->recipes.labels;
-    memset(work->is_listed, labels == NULL, known->count);
-    gesso_text list = gesso_text_from(labels ? labels : "");
+    memset(work->is_listed, labels->bytes == NULL, known->count);
+    gesso_text list = gesso_string_text(labels);
     for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
         uint32_t label;
         /* PDB files call the chain with no name NULL. */
@@ -53,7 +53,7 @@ static void mark_labels(expansion *work, const char *labels) {
     }
 }
 
-static bool find_ranges(expansion *work, const char *labels, gesso_assembly_part *part,
+static bool find_ranges(expansion *work, const gesso_string *labels, gesso_assembly_part *part,
                         gesso_error *error) {
     const gesso_recipes *recipes = &work->source->recipes;
     mark_labels(work, labels);
@@ -92,7 +92,7 @@ static bool add_part(expansion *work, const gesso_recipes *operators, const gess
     }
     gesso_assembly *assembly = work->assembly;
     gesso_assembly_part *part = &work->parts[assembly->part_count++];
-    if (!find_ranges(work, recipe->labels, part, error)) {
+    if (!find_ranges(work, &recipe->labels, part, error)) {
         return false;
     }
     if (part->atom_count == 0) {

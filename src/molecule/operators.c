@@ -129,8 +129,9 @@ static bool add_expression(operator_product *product, gesso_text expression, ges
 }
 
 static bool add_recipe(operator_product *product, const gesso_recipe *recipe, gesso_error *error) {
-    if (recipe->expression) {
-        return add_expression(product, gesso_text_trim(gesso_text_from(recipe->expression)), error);
+    if (recipe->expression.bytes) {
+        return add_expression(product, gesso_text_trim(gesso_string_text(&recipe->expression)),
+                              error);
     }
     for (size_t i = 0; i < recipe->operator_count; i++) {
         if (!add_operator(product, recipe->first_operator + i, error)) {

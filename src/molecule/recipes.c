@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-enum {
-    MOST_STRING_BYTES = 1 << 20
-};
-
 static bool has_room(size_t count, const char *what, gesso_error *error) {
     return count < GESSO_MOST_COPIES ||
            gesso_fail(error, "more than the limit of %d assembly %s", GESSO_MOST_COPIES, what);
@@ -24,22 +20,6 @@ gesso_recipe *gesso_recipes_add(gesso_recipes *recipes, gesso_text assembly_id, 
     }
     recipes->items[recipes->count] = recipe;
     return &recipes->items[recipes->count++];
-}
-
-bool gesso_recipe_append(char **string, gesso_text text, gesso_error *error) {
-    size_t length = *string ? strlen(*string) : 0;
-    size_t capacity = 0;
-    if (length + text.length > MOST_STRING_BYTES) {
-        return gesso_fail(error, "a list is longer than the limit of %d MB",
-                          MOST_STRING_BYTES >> 20);
-    }
-    if (!gesso_reserve(string, &capacity, length + text.length + 2, 1, error)) {
-        return false;
-    }
-    (*string)[length] = ' ';
-    memcpy(*string + length + 1, text.start, text.length);
-    (*string)[length + 1 + text.length] = 0;
-    return true;
 }
 
 bool gesso_recipes_add_operator(gesso_recipes *recipes, const gesso_operator *added,
@@ -72,8 +52,8 @@ bool gesso_recipes_label(gesso_recipes *recipes, const gesso_name *label, uint32
 
 void gesso_recipes_free(gesso_recipes *recipes) {
     for (size_t i = 0; i < recipes->count; i++) {
-        free(recipes->items[i].labels);
-        free(recipes->items[i].expression);
+        free(recipes->items[i].labels.bytes);
+        free(recipes->items[i].expression.bytes);
     }
     free(recipes->items);
     free(recipes->operators);

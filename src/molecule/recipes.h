@@ -14,8 +14,9 @@ typedef struct gesso_operator {
 typedef struct gesso_recipe {
     uint32_t assembly; /* a number in `assembly_ids` */
     size_t line;
-    char *labels;     /* a list, or NULL for all atoms */
-    char *expression; /* of operator ids, as in mmCIF; or NULL, and then the run below applies */
+    gesso_string labels; /* a list; with no bytes, all atoms */
+    gesso_string
+        expression; /* of operator ids, as in mmCIF; with no bytes, the run below applies */
     size_t first_operator, operator_count;
     const char *fault; /* if set, a constant that says why the records cannot be used */
 } gesso_recipe;
@@ -41,9 +42,6 @@ typedef struct gesso_recipes {
 /* Appends an empty recipe, valid until the next is added. Returns NULL on failure. */
 gesso_recipe *gesso_recipes_add(gesso_recipes *recipes, gesso_text assembly_id, size_t line,
                                 gesso_error *error);
-
-/* Appends a space and `text` to one of a recipe's strings, which may be NULL. */
-bool gesso_recipe_append(char **string, gesso_text text, gesso_error *error);
 
 bool gesso_recipes_add_operator(gesso_recipes *recipes, const gesso_operator *added,
                                 gesso_error *error);

@@ -12,7 +12,6 @@
 enum {
     UNWANTED = GESSO_CIF_MOST_COLUMNS, /* the slot for values that nobody reads */
     MOST_LOOP_TAGS = 1024,
-    MOST_VALUE_BYTES = 1 << 20,
     ROW_END_BYTES = 16
 };
 
@@ -22,11 +21,6 @@ typedef enum parser_state {
     IN_LOOP_TAGS,
     IN_LOOP_VALUES
 } parser_state;
-
-typedef struct buffer {
-    char *bytes;
-    size_t length, capacity;
-} buffer;
 
 typedef struct cif_parser {
     const gesso_cif_category *categories;
@@ -41,7 +35,7 @@ typedef struct cif_parser {
     size_t tag_count, next_tag;
     gesso_cif_row row;
     gesso_text values[UNWANTED + 1];
-    buffer kept[UNWANTED]; /* values that must outlive their block of lines */
+    gesso_string kept[UNWANTED]; /* values that must outlive their block of lines */
     bool in_text_field;
 
     const char *unterminated_end; /* of a file with no final newline */
@@ -56,31 +50,17 @@ static bool starts_any_case(gesso_text text, const char *word) {
     return text.length >= strlen(word) && strncasecmp(text.start, word, strlen(word)) == 0;
 }
 
-static bool append(cif_parser *parser, buffer *to, gesso_text text) {
-    if (to->length + text.length > MOST_VALUE_BYTES) {
-        return gesso_fail(&parser->cause, "a value is longer than the limit of %d MB",
-                          MOST_VALUE_BYTES >> 20);
-    }
-    if (!gesso_reserve(&to->bytes, &to->capacity, to->length + text.length + 1, 1,
-                       &parser->cause)) {
-        return false;
-    }
-    memcpy(to->bytes + to->length, text.start, text.length);
-    to->length += text.length;
-    return true;
-}
-
 /* Copies the values of an unfinished row out of the block that is about to go. */
 static bool keep_values(cif_parser *parser) {
     for (size_t slot = 0; slot < UNWANTED; slot++) {
         gesso_text *value = &parser->values[slot];
-        buffer *kept = &parser->kept[slot];
+        gesso_string *kept = &parser->kept[slot];
         bool is_being_filled = parser->in_text_field && parser->slots[parser->next_tag] == slot;
         if (value->length == 0 || is_being_filled) {
             *value = gesso_text_from("");
         } else if (value->start != kept->bytes) {
             kept->length = 0;
-            if (!append(parser, kept, *value)) {
+            if (!gesso_string_append(kept, *value, &parser->cause)) {
                 return false;
             }
             value->start = kept->bytes;
@@ -183,7 +163,7 @@ static bool end_row(cif_parser *parser, gesso_text last) {
     if (!parser->category) {
         return true;
     }
-    if (gesso_text_end(last) == parser->unterminated_end &&
+    if (parser->unterminated_end && gesso_text_end(last) == parser->unterminated_end &&
         looks_cut(last, parser->previous_row_end)) {
         return gesso_fail(&parser->cause, "the file ends in the middle of a value");
     }
@@ -281,18 +261,19 @@ static bool parse_words(cif_parser *parser, gesso_text text) {
 static bool parse_text_field(cif_parser *parser, gesso_text line, bool is_delimiter) {
     bool has_tag = parser->state == AFTER_TAG || parser->tag_count > 0;
     uint8_t slot = has_tag ? parser->slots[parser->next_tag] : UNWANTED;
-    buffer *field = slot == UNWANTED ? NULL : &parser->kept[slot];
+    gesso_string *field = slot == UNWANTED ? NULL : &parser->kept[slot];
     gesso_text rest = {line.start + is_delimiter, line.length - is_delimiter};
     if (is_delimiter && parser->in_text_field) {
         parser->in_text_field = false;
-        gesso_text value = field ? (gesso_text){field->bytes, field->length} : gesso_text_from("");
-        return take_value(parser, gesso_text_trim(value)) && parse_words(parser, rest);
+        gesso_text value = field ? gesso_text_trim(gesso_string_text(field)) : gesso_text_from("");
+        return take_value(parser, value) && parse_words(parser, rest);
     }
     parser->in_text_field = true;
     if (field && is_delimiter) {
         field->length = 0;
     }
-    return !field || (append(parser, field, rest) && append(parser, field, gesso_text_from("\n")));
+    return !field || (gesso_string_append(field, rest, &parser->cause) &&
+                      gesso_string_append(field, gesso_text_from("\n"), &parser->cause));
 }
 
 static bool end_file(cif_parser *parser) {

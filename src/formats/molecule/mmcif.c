@@ -195,8 +195,8 @@ static bool read_recipe(void *user, const gesso_cif_row *row, gesso_error *error
     if (recipe && !values[CHAIN_LIST].length) {
         recipe->fault = "no chains are given";
     }
-    return recipe && gesso_recipe_append(&recipe->labels, values[CHAIN_LIST], error) &&
-           gesso_recipe_append(&recipe->expression, values[EXPRESSION], error);
+    return recipe && gesso_string_append(&recipe->labels, values[CHAIN_LIST], error) &&
+           gesso_string_append(&recipe->expression, values[EXPRESSION], error);
 }
 
 static bool read_operator(void *user, const gesso_cif_row *row, gesso_error *error) {

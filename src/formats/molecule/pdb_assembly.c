@@ -26,7 +26,8 @@ static bool read_chains(gesso_text list, size_t line, gesso_recipes *recipes, ge
         gesso_name id = recipes->assembly_ids.names[recipe->assembly];
         recipe = gesso_recipes_add(recipes, gesso_text_from(id.text), line, error);
     }
-    return recipe && gesso_recipe_append(&recipe->labels, gesso_text_trim(list), error);
+    return recipe && gesso_string_append(&recipe->labels, list, error) &&
+           gesso_string_append(&recipe->labels, gesso_text_from(","), error);
 }
 
 /* Goes by the numbers and not by columns, which shift from operator 1000 on. */
