@@ -4,6 +4,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 # Neither errno nor traps from maths are used, and both keep the compiler from vectorising.
 add_compile_options(-fno-math-errno -fno-trapping-math)
+# `#pragma omp simd` alone, which needs no run-time library.
+add_compile_options(-fopenmp-simd)
 add_compile_definitions(_GNU_SOURCE)
 
 if(GESSO_SANITIZE)

@@ -7,7 +7,7 @@ target_compile_options(test_support PUBLIC -Wall -Wextra)
 target_compile_definitions(test_support PUBLIC GESSO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                GESSO_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support
-    PUBLIC gesso PkgConfig::TEST_LIBS PkgConfig::GESSO_LIBS OpenMP::OpenMP_C m)
+    PUBLIC gesso PkgConfig::TEST_LIBS PkgConfig::GESSO_LIBS Threads::Threads m)
 
 # Each test_*.c is one program.
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)

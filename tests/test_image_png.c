@@ -1,7 +1,6 @@
 #include "image_checks.h"
 
 #include <math.h>
-#include <omp.h>
 #include <zlib.h>
 
 typedef struct png_kind {
@@ -127,7 +126,7 @@ static void data_may_be_split_anywhere_and_span_many_batches(void **state) {
         assert_reads_as_spng_does((png_plan){rgb8, 40, 30, .chunk_bytes = chunk_bytes});
     }
     for (int threads = 1; threads <= 3; threads++) {
-        omp_set_num_threads(threads);
+        use_threads(threads);
         assert_reads_as_spng_does((png_plan){rgb8, 701, 803, threads == 2, .chunk_bytes = 65536});
     }
 }
@@ -141,7 +140,7 @@ static void the_earliest_fault_is_reported_for_any_thread_count(void **state) {
     buffer file = start_png(plan);
     end_png(&file, compressed(rows), 0);
     for (int threads = 1; threads <= 3; threads++) {
-        omp_set_num_threads(threads);
+        use_threads(threads);
         assert_refused(file, "unknown filter");
     }
     free(file.data);

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <jpeglib.h>
 #include <math.h>
-#include <omp.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -219,7 +218,7 @@ static buffer save_in_bands(gesso_image_writer_desc desc, const char *name, cons
     desc.path = scratch_path(name);
     gesso_image_writer *writer = gesso_image_writer_create(&desc, &error);
     assert_ok(writer);
-    omp_set_num_threads(omp_get_max_threads() + 1);
+    use_threads(3);
     uint64_t seed = most_rows;
     size_t stride = desc.width * 4 + 12;
     for (size_t y = 0, count; y < desc.height; y += count) {
@@ -244,7 +243,7 @@ static void bytes_depend_on_neither_bands_nor_threads(void **state) {
     uint8_t *rgba = make_picture(desc.width, desc.height);
     for (size_t i = 0; i < GESSO_COUNT(names); i++) {
         desc.is_depth = strstr(names[i], ".pfm");
-        omp_set_num_threads(1);
+        use_threads(1);
         buffer whole = save(desc, names[i], rgba, 0);
         for (size_t most_rows = 1; most_rows < desc.height; most_rows *= 30) {
             assert_same(save_in_bands(desc, names[i], rgba, most_rows), whole);

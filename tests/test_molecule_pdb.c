@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#include <omp.h>
-
 /* A record from its columns 13 to 27: atom name, altloc, residue name, chain, number and code. */
 #define ATOM(columns) "ATOM      1 " columns "      1.000   2.000   3.000  1.00  0.00\n"
 #define CLEAN "ATOM      1  CA  GLY A  12    1111.1042222.207-333.100  1.00 20.50           C  "
@@ -305,9 +303,9 @@ static void large_files_read_the_same_on_any_number_of_threads(void **state) {
         fputc('\n', file);
     }
     fflush(file);
-    omp_set_num_threads(1);
+    use_threads(1);
     gesso_molecule *serial = load_molecule(path);
-    omp_set_num_threads(5);
+    use_threads(5);
     gesso_molecule *parallel = load_molecule(path);
     assert_same_molecule(serial, parallel);
     assert_int_equal(serial->atom_count, COUNT);

@@ -70,3 +70,7 @@ bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t 
     *capacity = count;
     return true;
 }
+
+char *gesso_copy_text(const char *text, gesso_error *error) {
+    return finish_allocation(strdup(text), strlen(text), error);
+}

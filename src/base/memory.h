@@ -19,6 +19,8 @@ void *gesso_allocate_aligned(size_t count, size_t item_size, gesso_error *error)
 bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_size,
                    gesso_error *error);
 
+char *gesso_copy_text(const char *text, gesso_error *error);
+
 static inline size_t gesso_divide_up(size_t count, size_t step) {
     return (count + step - 1) / step;
 }

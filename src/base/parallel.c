@@ -1,23 +1,63 @@
+/* Threads are started for each loop, at some 20 microseconds apiece. OpenMP's pool spins while it
+ * waits, which takes the cores from a software driver and from whatever else the machine runs. */
 #include "base/parallel.h"
 
-#include <omp.h>
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    MOST_THREADS = 64,
+    STACK_BYTES = 2 << 20
+};
+
+typedef struct loop {
+    gesso_task *task;
+    void *user;
+    size_t count;
+    atomic_size_t next_index, next_thread;
+} loop;
 
 size_t gesso_thread_count(void) {
-    return (size_t)omp_get_max_threads();
+    /* Schedulers and users of scientific programs already set this. */
+    const char *wanted = getenv("OMP_NUM_THREADS");
+    long count = wanted ? strtol(wanted, NULL, 10) : 0;
+    cpu_set_t granted;
+    if (count < 1) {
+        count = sched_getaffinity(0, sizeof granted, &granted) == 0 ? CPU_COUNT(&granted)
+                                                                    : MOST_THREADS;
+    }
+    return (size_t)GESSO_MIN(count, MOST_THREADS);
+}
+
+static void *work(void *user) {
+    loop *shared = user;
+    size_t thread = shared->next_thread++;
+    for (size_t index; (index = shared->next_index++) < shared->count;) {
+        shared->task(shared->user, index, thread);
+    }
+    return NULL;
 }
 
 void gesso_parallel_for(size_t count, gesso_task *task, void *user) {
-    size_t threads = count < gesso_thread_count() ? count : gesso_thread_count();
-    if (threads == 0) {
-        return;
+    loop shared = {task, user, .count = count};
+    size_t wanted = count > 1 ? gesso_thread_count() : 1;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    /* If a thread cannot be started, the others do its share. */
+    pthread_t threads[MOST_THREADS];
+    size_t started = 0;
+    while (started + 1 < GESSO_MIN(wanted, count) &&
+           pthread_create(&threads[started], &attributes, work, &shared) == 0) {
+        started++;
     }
-#pragma omp parallel for schedule(dynamic) num_threads((int)threads)
-    for (size_t index = 0; index < count; index++) {
-        task(user, index, (size_t)omp_get_thread_num());
-    }
-    /* Idle OpenMP threads spin for milliseconds, on the cores that a software driver needs next.
-     * Ending them also keeps fork() safe. */
-    if (threads > 1 && !omp_in_parallel()) {
-        omp_pause_resource_all(omp_pause_soft);
+    pthread_attr_destroy(&attributes);
+    work(&shared);
+    while (started > 0) {
+        pthread_join(threads[--started], NULL);
     }
 }

@@ -117,3 +117,7 @@ double random_between(uint64_t *seed, double low, double high) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return low + (high - low) * (double)(*seed >> 11) * 0x1p-53;
 }
+
+void use_threads(int count) {
+    setenv("OMP_NUM_THREADS", formatted("%d", count), 1);
+}

@@ -49,6 +49,9 @@ typedef struct table {
 table data_table(const char *name);
 const char *table_cell(const table *table, size_t row, const char *column);
 
+/* Sets how many threads the library uses from now on. */
+void use_threads(int count);
+
 /* Uniform in [low, high). */
 double random_between(uint64_t *seed, double low, double high);
 

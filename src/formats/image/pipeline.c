@@ -1,5 +1,5 @@
-/* Workers sleep when no stage is ready. A barrier for each batch would spin, and on a busy machine
- * lose a time slice every time. */
+/* Workers sleep when no stage is ready. Waiting for all of them after each batch would, on a busy
+ * machine, lose a time slice every time. */
 #include "formats/image/pipeline.h"
 
 #include "base/memory.h"

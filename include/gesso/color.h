@@ -1,0 +1,14 @@
+/* Colours as text. */
+#ifndef GESSO_COLOR_H
+#define GESSO_COLOR_H
+
+#include <gesso/base.h>
+
+/* Reads "#rgb", "#rrggbb", "#rrggbbaa", a common CSS name or "transparent", in any letter case,
+ * as sRGB with straight alpha in 0..1. */
+GESSO_API bool gesso_color_parse(const char *text, float rgba[4], gesso_error *error);
+
+/* 0xRRGGBB, the form in which spheres take their colours. */
+GESSO_API uint32_t gesso_color_pack(const float rgb[3]);
+
+#endif
