@@ -1,0 +1,32 @@
+/* The connection to OpenGL ES 3.0.
+ *
+ * A context and all that is made from it belong to the thread that created it. Destroy the objects
+ * before their context. */
+#ifndef GESSO_CONTEXT_H
+#define GESSO_CONTEXT_H
+
+#include <gesso/base.h>
+
+typedef struct gesso_context gesso_context;
+
+typedef struct gesso_context_desc {
+    bool software; /* use Mesa's software driver even where there is a GPU */
+} gesso_context_desc;
+
+typedef struct gesso_driver {
+    const char *renderer; /* the driver's name for itself */
+    bool is_software;
+    int largest_size; /* of a texture's or target's side, in pixels */
+} gesso_driver;
+
+/* Needs no display: takes the first GPU that works, else Mesa's software driver. `desc` may be
+ * NULL. */
+GESSO_API gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error);
+GESSO_API void gesso_context_destroy(gesso_context *context);
+
+GESSO_API const gesso_driver *gesso_context_driver(const gesso_context *context);
+
+/* Waits until the driver has drawn all that it was given. */
+GESSO_API bool gesso_context_finish(gesso_context *context, gesso_error *error);
+
+#endif

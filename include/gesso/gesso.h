@@ -1,0 +1,21 @@
+/* All of Gesso. Each header below states the contracts of its own subject. */
+#ifndef GESSO_GESSO_H
+#define GESSO_GESSO_H
+
+#include <gesso/base.h>
+#include <gesso/buffer.h>
+#include <gesso/capture.h>
+#include <gesso/color.h>
+#include <gesso/context.h>
+#include <gesso/draw.h>
+#include <gesso/image.h>
+#include <gesso/image_writer.h>
+#include <gesso/molecule.h>
+#include <gesso/molecule_style.h>
+#include <gesso/program.h>
+#include <gesso/scene.h>
+#include <gesso/spheres.h>
+#include <gesso/texture.h>
+#include <gesso/view.h>
+
+#endif

@@ -1,0 +1,75 @@
+/* A 3D scene: objects, light and ambient occlusion. It is a producer of draw calls. */
+#ifndef GESSO_SCENE_H
+#define GESSO_SCENE_H
+
+#include <gesso/capture.h>
+#include <gesso/spheres.h>
+
+typedef struct gesso_scene gesso_scene;
+typedef struct gesso_object gesso_object; /* owned by its scene */
+
+/* How the nearest sphere at each pixel is found. The pictures are the same. */
+typedef enum gesso_sphere_path {
+    GESSO_SPHERES_AUTO, /* the CPU on a software driver, else GL */
+    GESSO_SPHERES_CPU,
+    GESSO_SPHERES_GL
+} gesso_sphere_path;
+
+typedef struct gesso_scene_desc {
+    gesso_sphere_path spheres;
+    bool no_occlusion;
+    float to_light[3]; /* x right, y up, z to the viewer; default upper left */
+} gesso_scene_desc;
+
+/* `desc` may be NULL. */
+GESSO_API gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *desc,
+                                          gesso_error *error);
+GESSO_API void gesso_scene_destroy(gesso_scene *scene);
+
+/* A scene holds up to 2^32 spheres, copies included. */
+GESSO_API gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_desc *desc,
+                                                gesso_error *error);
+
+/* GESSO_SPHERES_CPU or GESSO_SPHERES_GL. */
+GESSO_API gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene);
+
+/* For a draw list, in which the scene may stand once. It writes true depth, so later calls that
+ * use gesso_view_projection are hidden by it rightly. */
+GESSO_API gesso_producer gesso_scene_producer(gesso_scene *scene);
+
+/* What is fixed about a camera. The rest is chosen so that the scene fills the frame. */
+typedef struct gesso_framing {
+    const double *eye, *target; /* three numbers each */
+    float to_eye[3];            /* the side to look from, if there is no eye; default +z */
+    float up[3];
+    float fov_degrees;
+    bool orthographic;
+    float ortho_height; /* implies `orthographic` */
+    float aspect;       /* width over height; default 16:9 */
+} gesso_framing;
+
+/* `framing` may be NULL. */
+GESSO_API gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *framing);
+
+/* Draws the scene alone into a PNG or JPEG file. With no camera, it fills the frame. */
+GESSO_API bool gesso_scene_save(gesso_scene *scene, const gesso_camera *camera,
+                                const gesso_capture_desc *desc, const char *path,
+                                gesso_error *error);
+
+/* What the ray of a pixel meets first. */
+typedef struct gesso_hit {
+    gesso_object *object; /* NULL for nothing */
+    float depth;          /* along the view axis; infinity for nothing */
+    uint32_t copy;        /* which of the object's transforms */
+    uint32_t index;       /* which of its spheres, or the atom of a molecule */
+} gesso_hit;
+
+/* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. */
+GESSO_API bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit *hits,
+                                     gesso_error *error);
+
+/* Writes the depth of every pixel's centre to a writer of that size, and leaves it uncommitted. */
+GESSO_API bool gesso_scene_write_depth(gesso_scene *scene, const gesso_camera *camera, int width,
+                                       int height, gesso_image_writer *writer, gesso_error *error);
+
+#endif

@@ -1,0 +1,53 @@
+/* Textures, and targets to draw into. A texture's first row is at v = 0; a target's first row is
+ * the bottom of what was drawn. */
+#ifndef GESSO_TEXTURE_H
+#define GESSO_TEXTURE_H
+
+#include <gesso/context.h>
+#include <gesso/view.h>
+
+typedef struct gesso_texture gesso_texture;
+typedef struct gesso_target gesso_target;
+
+typedef enum gesso_texel_format {
+    GESSO_TEXEL_RGBA8,
+    GESSO_TEXEL_R8,
+    GESSO_TEXEL_RGBA32F, /* not for targets */
+    GESSO_TEXEL_R32UI,
+    GESSO_TEXEL_RG32UI,
+    GESSO_TEXEL_RGBA32UI
+} gesso_texel_format;
+
+typedef struct gesso_texture_desc {
+    int width, height;
+    gesso_texel_format format; /* those of 32 bits a channel are never filtered */
+    const void *pixels;        /* copied; rows have no padding; NULL leaves them undefined */
+} gesso_texture_desc;
+
+GESSO_API gesso_texture *gesso_texture_create(gesso_context *context,
+                                              const gesso_texture_desc *desc, gesso_error *error);
+GESSO_API void gesso_texture_destroy(gesso_texture *texture);
+
+GESSO_API bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,
+                                    gesso_error *error);
+
+typedef struct gesso_target_desc {
+    int width, height;
+    gesso_texel_format format;
+    bool depth;
+    bool stencil; /* brings depth with it */
+} gesso_target_desc;
+
+GESSO_API gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
+                                            gesso_error *error);
+GESSO_API void gesso_target_destroy(gesso_target *target);
+
+/* What has been drawn, for use in a later call. The target owns it. */
+GESSO_API gesso_texture *gesso_target_texture(gesso_target *target);
+
+/* Waits for drawing to end, and reads four channels a pixel, bottom row first: bytes from an 8-bit
+ * target, uint32_t from the others. */
+GESSO_API bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels,
+                                 gesso_error *error);
+
+#endif

@@ -1,0 +1,49 @@
+/* Cameras, and the part of a picture that one run of a draw list fills. Plain data, with no GL. */
+#ifndef GESSO_VIEW_H
+#define GESSO_VIEW_H
+
+#include <gesso/base.h>
+
+/* In pixels, from the bottom left corner. */
+typedef struct gesso_rect {
+    int x, y, width, height;
+} gesso_rect;
+
+/* Positions are doubles, so that a model far from the origin keeps its precision. A camera of
+ * zeros looks at the origin from (0, 0, 5). */
+typedef struct gesso_camera {
+    double eye[3];
+    double target[3];
+    float up[3];        /* default: +y, or -z when looking along y */
+    float fov_degrees;  /* vertical; default 30 */
+    float ortho_height; /* above 0: an orthographic view this tall */
+    /* The range of gesso_view_projection. Defaults: 0.01 and 100 times the target's distance. */
+    float near_distance, far_distance;
+} gesso_camera;
+
+/* A smooth or very large picture takes several views: one survey, then its parts. */
+typedef enum gesso_view_stage {
+    GESSO_VIEW_WHOLE,  /* the only view of its picture */
+    GESSO_VIEW_SURVEY, /* the whole picture, for what the parts share; its pixels are not used */
+    GESSO_VIEW_PART    /* a tile or a sample of the picture that was last surveyed */
+} gesso_view_stage;
+
+typedef struct gesso_view {
+    gesso_camera camera;
+    int width, height; /* of the whole picture, in this view's pixels */
+    gesso_rect tile;   /* drawn at the target's bottom left corner; default: all */
+    float offset[2];   /* of the sample from each pixel's centre, in pixels */
+    gesso_view_stage stage;
+} gesso_view;
+
+/* Fails, with the cause, for a camera that defines no view. */
+GESSO_API bool gesso_camera_check(const gesso_camera *camera, gesso_error *error);
+
+/* Turns the eye round the target, to the right and then upwards as seen on the screen. */
+GESSO_API void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees);
+
+/* Column-major matrices for your own shaders. The projection includes the tile and the offset. */
+GESSO_API void gesso_view_matrix(const gesso_view *view, float matrix[16]);
+GESSO_API void gesso_view_projection(const gesso_view *view, float matrix[16]);
+
+#endif

@@ -1,0 +1,3 @@
+#include <common/surface.glsl>
+
+uniform vec3 gesso_to_light;

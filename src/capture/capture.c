@@ -1,0 +1,196 @@
+/* Runs a plan's views and averages their pixels, a band of the picture at a time. */
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "capture/plan.h"
+#include "gpu/internal.h"
+
+#include <gesso/color.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CHANNELS = 4,
+    RUN_PIXELS = 64
+};
+
+struct gesso_capture {
+    gesso_draw_list *list;
+    gesso_plan plan;
+    gesso_target *target;
+    uint8_t *samples; /* of one view */
+    uint64_t *sums;   /* of one tile: four channels of 16 bits a pixel */
+    uint8_t *band;    /* a row of tiles, top row first */
+};
+
+typedef struct tile_job {
+    const gesso_capture *capture;
+    gesso_rect tile;
+    int shift;
+} tile_job;
+
+/* Adds up the samples of `count` pixels, first down the columns, which vectorises. */
+static void add_run(const uint8_t *samples, size_t row_bytes, size_t scale, uint64_t *sums,
+                    size_t count) {
+    union {
+        uint16_t channels[RUN_PIXELS * GESSO_LARGEST_SCALE * CHANNELS];
+        uint64_t pixels[RUN_PIXELS * GESSO_LARGEST_SCALE];
+    } columns = {{0}};
+    for (size_t row = 0; row < scale; row++) {
+        for (size_t i = 0; i < count * scale * CHANNELS; i++) {
+            columns.channels[i] += samples[row * row_bytes + i];
+        }
+    }
+    for (size_t column = 0; column < scale; column++) {
+        for (size_t x = 0; x < count; x++) {
+            sums[x] += columns.pixels[x * scale + column];
+        }
+    }
+}
+
+/* Samples are premultiplied, so dividing by their alpha leaves edges with no fringe. */
+static void resolve_row(const uint64_t *sums, size_t count, int samples, uint8_t *rgba) {
+    float share = 1 / (float)samples;
+    for (size_t x = 0; x < count; x++) {
+        uint16_t sum[CHANNELS];
+        memcpy(sum, &sums[x], sizeof sum);
+        float scale = 255 / (float)GESSO_MAX(sum[3], 1);
+        for (size_t channel = 0; channel < CHANNELS; channel++) {
+            float value = (float)sum[channel] * (channel == 3 ? share : scale) + 0.5F;
+            rgba[x * CHANNELS + channel] = (uint8_t)GESSO_MIN((int)value, 255);
+        }
+    }
+}
+
+static void add_row(void *user, size_t y, size_t thread) {
+    (void)thread;
+    const tile_job *job = user;
+    const gesso_plan *plan = &job->capture->plan;
+    size_t scale = (size_t)plan->scale;
+    size_t width = (size_t)job->tile.width;
+    size_t row_bytes = width * scale * CHANNELS;
+    const uint8_t *samples = job->capture->samples + y * scale * row_bytes;
+    uint64_t *sums = job->capture->sums + y * width;
+    if (job->shift == 0) {
+        memset(sums, 0, width * sizeof *sums);
+    }
+    for (size_t x = 0; x < width; x += RUN_PIXELS) {
+        add_run(samples + x * scale * CHANNELS, row_bytes, scale, sums + x,
+                GESSO_MIN(width - x, (size_t)RUN_PIXELS));
+    }
+    if (job->shift == plan->shifts - 1) {
+        size_t first =
+            ((size_t)job->tile.height - 1 - y) * (size_t)plan->width + (size_t)job->tile.x;
+        resolve_row(sums, width, plan->scale * plan->scale * plan->shifts,
+                    job->capture->band + first * CHANNELS);
+    }
+}
+
+static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_rect tile,
+                      gesso_error *error) {
+    gesso_context *context = gesso_draw_list_context(capture->list);
+    gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
+    memcpy(clear.clear.rgba, capture->plan.background, sizeof clear.clear.rgba);
+    for (int shift = 0; shift < capture->plan.shifts; shift++) {
+        gesso_view view = gesso_plan_part(&capture->plan, camera, tile, shift);
+        gesso_rect drawn = {0, 0, view.tile.width, view.tile.height};
+        if (!gesso_execute(context, &(const gesso_draw_call *){&clear}, 1, capture->target, drawn,
+                           error) ||
+            !gesso_draw_list_run(capture->list, &view, capture->target, error) ||
+            !gesso_target_read(capture->target, drawn, capture->samples, error)) {
+            return false;
+        }
+        gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift});
+    }
+    return true;
+}
+
+/* Bands go to `writer` if there is one, and else into `rgba`. */
+static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
+                         gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
+    const gesso_plan *plan = &capture->plan;
+    gesso_view survey = gesso_plan_survey(plan, camera);
+    if (!gesso_plan_is_single(plan) && !gesso_draw_list_run(capture->list, &survey, NULL, error)) {
+        return false;
+    }
+    size_t row_bytes = (size_t)plan->width * CHANNELS;
+    for (int top = 0; top < plan->height; top += plan->tile_height) {
+        for (int left = 0; left < plan->width; left += plan->tile_width) {
+            if (!draw_tile(capture, camera, gesso_plan_tile(plan, left, top), error)) {
+                return false;
+            }
+        }
+        size_t rows = (size_t)gesso_plan_tile(plan, 0, top).height;
+        if (!writer) {
+            memcpy(rgba + (size_t)top * row_bytes, capture->band, rows * row_bytes);
+        } else if (!gesso_image_writer_write(writer, capture->band, rows, 0, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_desc *desc,
+                                    gesso_error *error) {
+    gesso_plan plan;
+    gesso_capture *capture;
+    if (!gesso_plan_make(&plan, desc, error) ||
+        !(capture = gesso_allocate(1, sizeof *capture, error))) {
+        return NULL;
+    }
+    *capture = (gesso_capture){.list = list, .plan = plan};
+    gesso_target_desc target = {plan.tile_width * plan.scale, plan.tile_height * plan.scale,
+                                .stencil = !(desc && desc->no_depth)};
+    size_t rows = (size_t)plan.tile_height;
+    if (!(capture->target = gesso_target_create(gesso_draw_list_context(list), &target, error)) ||
+        !(capture->samples =
+              gesso_allocate((size_t)target.width * (size_t)target.height, CHANNELS, error)) ||
+        !(capture->sums =
+              gesso_allocate(rows * (size_t)plan.tile_width, sizeof(uint64_t), error)) ||
+        !(capture->band = gesso_allocate(rows * (size_t)plan.width, CHANNELS, error))) {
+        gesso_capture_destroy(capture);
+        return NULL;
+    }
+    return capture;
+}
+
+void gesso_capture_destroy(gesso_capture *capture) {
+    if (capture) {
+        gesso_target_destroy(capture->target);
+        free(capture->samples);
+        free(capture->sums);
+        free(capture->band);
+        free(capture);
+    }
+}
+
+bool gesso_capture_read(gesso_capture *capture, const gesso_camera *camera, uint8_t *rgba,
+                        gesso_error *error) {
+    return draw_picture(capture, camera, NULL, rgba, error);
+}
+
+bool gesso_capture_write(gesso_capture *capture, const gesso_camera *camera,
+                         gesso_image_writer *writer, gesso_error *error) {
+    return draw_picture(capture, camera, writer, NULL, error);
+}
+
+gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc, const char *path) {
+    gesso_capture_desc full = gesso_capture_defaults(desc);
+    float background[4];
+    bool has_alpha = gesso_color_parse(full.background, background, NULL) && background[3] < 1;
+    return (gesso_image_writer_desc){.path = path,
+                                     .width = (size_t)full.width,
+                                     .height = (size_t)full.height,
+                                     .has_alpha = has_alpha};
+}
+
+bool gesso_draw_list_save(gesso_draw_list *list, const gesso_camera *camera,
+                          const gesso_capture_desc *desc, const char *path, gesso_error *error) {
+    gesso_image_writer_desc file = gesso_capture_file(desc, path);
+    gesso_capture *capture = gesso_capture_create(list, desc, error);
+    gesso_image_writer *writer = capture ? gesso_image_writer_create(&file, error) : NULL;
+    bool ok = writer && gesso_capture_write(capture, camera, writer, error) &&
+              gesso_image_writer_commit(writer, error);
+    gesso_image_writer_destroy(writer);
+    gesso_capture_destroy(capture);
+    return ok;
+}

@@ -1,0 +1,45 @@
+/* Ambient occlusion and soft shadow, from depth alone.
+ *
+ * Depth is halved again and again. From the coarsest level down, each then dims the light of the
+ * one above by what its own near neighbours block. Every size of hollow, from the crevice between
+ * two atoms to the valley between two proteins, is thus seen by one level, at any zoom. */
+#ifndef GESSO_EFFECTS_OCCLUSION_H
+#define GESSO_EFFECTS_OCCLUSION_H
+
+#include "effects/pass.h"
+
+enum {
+    GESSO_OCCLUSION_LEVELS = 12
+};
+
+typedef struct gesso_occlusion_level {
+    gesso_target *depth, *light;
+    gesso_lens lens;
+    gesso_rect rect; /* holds all that is drawn */
+} gesso_occlusion_level;
+
+/* Start from zeros. */
+typedef struct gesso_occlusion {
+    gesso_program *reduce, *occlude;
+    gesso_target *nothing; /* stands above the coarsest level */
+    gesso_occlusion_level levels[GESSO_OCCLUSION_LEVELS];
+} gesso_occlusion;
+
+typedef struct gesso_occlusion_input {
+    const gesso_lens *lens; /* of the whole picture */
+    gesso_target *surfaces;
+    gesso_rect rect; /* of `surfaces` that is valid; it starts at even pixels */
+    int ratio;       /* 1 or 2: how much coarser than `surfaces` the finest level is */
+    float to_light[3];
+} gesso_occlusion_input;
+
+bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,
+                             const gesso_occlusion_input *input, gesso_frame *frame,
+                             gesso_error *error);
+
+/* Sets the uniforms of effects/occlusion_lookup.glsl, for any view of the same picture. */
+void gesso_occlusion_bind(const gesso_occlusion *occlusion, gesso_pass *pass);
+
+void gesso_occlusion_release(gesso_occlusion *occlusion);
+
+#endif

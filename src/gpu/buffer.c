@@ -1,0 +1,52 @@
+#include "base/memory.h"
+#include "gpu/gl.h"
+
+#include <stdlib.h>
+
+static bool store(gesso_buffer *buffer, const void *data, size_t size, GLenum usage,
+                  gesso_error *error) {
+    if (size > 0 && !data) {
+        return gesso_fail(error, "a buffer of %zu bytes was given no data", size);
+    }
+    gesso_gl_begin(buffer->context);
+    if (buffer->id == 0) {
+        glGenBuffers(1, &buffer->id);
+    }
+    /* Unlike the index binding, this one is no part of whichever vertex array is bound. */
+    glBindBuffer(GL_ARRAY_BUFFER, buffer->id);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, usage);
+    bool ok = gesso_gl_end(buffer->context, "filling a buffer", error);
+    buffer->size = ok ? size : 0;
+    return ok;
+}
+
+gesso_buffer *gesso_buffer_create(gesso_context *context, const gesso_buffer_desc *desc,
+                                  gesso_error *error) {
+    if (desc->index_size != 0 && desc->index_size != 2 && desc->index_size != 4) {
+        gesso_fail(error, "an index is 2 or 4 bytes, not %d", desc->index_size);
+        return NULL;
+    }
+    gesso_buffer *buffer = gesso_allocate(1, sizeof *buffer, error);
+    if (!buffer) {
+        return NULL;
+    }
+    *buffer = (gesso_buffer){.context = context, .index_size = desc->index_size};
+    if (!store(buffer, desc->data, desc->size, GL_STATIC_DRAW, error)) {
+        gesso_buffer_destroy(buffer);
+        return NULL;
+    }
+    return buffer;
+}
+
+bool gesso_buffer_update(gesso_buffer *buffer, const void *data, size_t size, gesso_error *error) {
+    return store(buffer, data, size, GL_DYNAMIC_DRAW, error);
+}
+
+void gesso_buffer_destroy(gesso_buffer *buffer) {
+    if (buffer) {
+        gesso_gl_begin(buffer->context);
+        glDeleteBuffers(1, &buffer->id);
+        gesso_gl_end(buffer->context, "deleting a buffer", NULL);
+        free(buffer);
+    }
+}

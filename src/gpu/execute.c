@@ -1,0 +1,121 @@
+/* The executor: the only place where GL state changes during a frame. */
+#include "base/memory.h"
+#include "gpu/internal.h"
+#include "gpu/state.h"
+#include "spatial/lens.h"
+
+#include <limits.h>
+
+/* In the order of gesso_primitive. */
+static const GLenum PRIMITIVES[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_LINE_STRIP,
+                                    GL_POINTS};
+
+static bool clear(gesso_gl_state *gl, const gesso_clear *what, gesso_render_state state,
+                  gesso_error *error) {
+    state.no_color_write = state.no_depth_write = false;
+    if (!gesso_apply_render_state(gl, &state, error)) {
+        return false;
+    }
+    if (what->color && gl->target->is_integer) {
+        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    } else if (what->color) {
+        glClearBufferfv(GL_COLOR, 0, what->rgba);
+    }
+    if (what->depth) {
+        glClearBufferfv(GL_DEPTH, 0, &(const GLfloat){1});
+    }
+    if (what->stencil) {
+        glClearBufferiv(GL_STENCIL, 0, &(const GLint){0});
+    }
+    return true;
+}
+
+/* Resolves a count of 0 to all that is held, and refuses one that reads past the data. */
+static bool resolve_count(size_t *count, size_t first, size_t held, const char *what,
+                          gesso_error *error) {
+    if (*count == 0 && held == SIZE_MAX) {
+        return gesso_fail(error, "a call with no buffers needs a count");
+    }
+    held = GESSO_MIN(held, INT_MAX);
+    if (first > held || *count > held - first) {
+        return gesso_fail(error, "%zu %s are drawn from number %zu, but there are only %zu", *count,
+                          what, first, held);
+    }
+    *count = *count ? *count : held - first;
+    return true;
+}
+
+static bool draw(gesso_gl_state *gl, const gesso_draw_call *call, gesso_error *error) {
+    const gesso_buffer *indices = call->indices;
+    if ((size_t)call->primitive >= GESSO_COUNT(PRIMITIVES) || (indices && !indices->index_size)) {
+        return gesso_fail(error, "the primitive is unknown, or the indices have no index_size");
+    }
+    if (gl->program != call->program) {
+        gl->program = call->program;
+        glUseProgram(call->program->id);
+    }
+    size_t held[2];
+    if (!gesso_apply_uniforms(gl, call, error) || !gesso_apply_attributes(gl, call, held, error)) {
+        return false;
+    }
+    size_t count = call->count;
+    size_t instances = call->instance_count || held[1] != SIZE_MAX ? call->instance_count : 1;
+    size_t elements = indices ? indices->size / (size_t)indices->index_size : held[0];
+    if (!resolve_count(&count, call->first, elements, indices ? "indices" : "vertices", error) ||
+        !resolve_count(&instances, 0, held[1], "instances", error)) {
+        return false;
+    }
+    GLenum primitive = PRIMITIVES[call->primitive];
+    if (!indices) {
+        glDrawArraysInstanced(primitive, (GLint)call->first, (GLsizei)count, (GLsizei)instances);
+        return true;
+    }
+    if (gl->indices != indices) {
+        gl->indices = indices;
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->id);
+    }
+    glDrawElementsInstanced(
+        primitive, (GLsizei)count, indices->index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+        gesso_gl_offset(call->first * (size_t)indices->index_size), (GLsizei)instances);
+    return true;
+}
+
+static bool run_call(gesso_gl_state *gl, const gesso_draw_call *call, const gesso_target *target,
+                     gesso_rect viewport, gesso_error *error) {
+    if (call->target) {
+        target = call->target;
+        viewport = gesso_target_rect(target);
+    }
+    if (!target) {
+        return true;
+    }
+    if (gl->target != target) {
+        gl->target = target;
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    }
+    gesso_render_state state = call->state;
+    if (gesso_rect_is_empty(state.viewport)) {
+        state.viewport = viewport;
+    }
+    bool clears = call->clear.color || call->clear.depth || call->clear.stencil;
+    if (clears && !clear(gl, &call->clear, state, error)) {
+        return false;
+    }
+    return !call->program || (gesso_apply_render_state(gl, &state, error) && draw(gl, call, error));
+}
+
+bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
+                   gesso_target *target, gesso_rect viewport, gesso_error *error) {
+    gesso_gl_state gl = {0};
+    gesso_gl_begin(context);
+    glBindVertexArray(context->vertex_array);
+    glDisable(GL_DITHER);
+    size_t done = 0;
+    gesso_error cause;
+    while (done < count && run_call(&gl, calls[done], target, viewport, &cause)) {
+        done++;
+    }
+    gesso_disable_attributes(&gl, 0);
+    return gesso_gl_end(context, "drawing", error) &&
+           (done == count || gesso_fail(error, "draw call %zu: %s", done, cause.message));
+}

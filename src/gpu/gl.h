@@ -1,0 +1,108 @@
+/* The insides of the GL objects. Only this folder includes it. */
+#ifndef GESSO_GPU_GL_H
+#define GESSO_GPU_GL_H
+
+#include <gesso/draw.h>
+
+#include <GLES3/gl3.h>
+
+/* The least that ES 3.0 promises of each. */
+enum {
+    GESSO_ATTRIBUTE_SLOTS = 16,
+    GESSO_TEXTURE_UNITS = 16
+};
+
+typedef struct gesso_headless gesso_headless;
+
+struct gesso_context {
+    gesso_headless *headless;
+    gesso_driver driver;
+    GLuint vertex_array;
+    gesso_program *cached_programs; /* a linked list */
+};
+
+struct gesso_buffer {
+    gesso_context *context;
+    GLuint id;
+    size_t size;
+    int index_size;
+};
+
+struct gesso_texture {
+    gesso_context *context;
+    GLuint id;
+    GLenum binding;
+    int width, height;
+    gesso_texel_format format;
+};
+
+struct gesso_target {
+    gesso_context *context;
+    GLuint framebuffer, depth_buffer;
+    int width, height;
+    bool is_integer;
+    gesso_texture *texture;
+};
+
+typedef struct gesso_glsl_type {
+    GLenum gl;
+    const char *name;
+    gesso_uniform_type given_as;
+    GLenum scalar; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT; for a sampler, its texture binding */
+    int rows, columns;
+} gesso_glsl_type;
+
+/* An attribute or a uniform of a linked program. */
+typedef struct gesso_variable {
+    char *name;
+    const gesso_glsl_type *type;
+    GLint location;
+    int array_length;
+    int texture_unit;
+    size_t bytes;
+    void *fallback;    /* its default */
+    void *current;     /* what GL holds */
+    uint64_t given_at; /* the program's draw count when a call last named it */
+} gesso_variable;
+
+typedef struct gesso_variables {
+    gesso_variable *items;
+    size_t count;
+} gesso_variables;
+
+struct gesso_program {
+    gesso_context *context;
+    GLuint id;
+    gesso_variables attributes, uniforms;
+    uint64_t draws;
+    uint64_t cache_key;
+    gesso_program *next_cached;
+};
+
+/* Every use of GL lies between these two. The second reports any GL error since the first. */
+void gesso_gl_begin(gesso_context *context);
+bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error);
+
+gesso_headless *gesso_headless_create(bool software, gesso_error *error);
+void gesso_headless_destroy(gesso_headless *headless);
+void gesso_headless_make_current(gesso_headless *headless);
+
+/* Whether a list of extensions holds `name` as a whole word. The list may be NULL. */
+bool gesso_lists_extension(const char *extensions, const char *name);
+
+static inline bool gesso_texel_is_integer(gesso_texel_format format) {
+    return format >= GESSO_TEXEL_R32UI;
+}
+
+bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);
+
+/* Lists the attributes and uniforms of a program that has just been linked. */
+bool gesso_program_reflect(gesso_program *program, gesso_error *error);
+void gesso_variables_release(gesso_variables *variables);
+gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name);
+/* The error for a name that is not there, which lists those that are. */
+bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
+                          gesso_error *error);
+const char *gesso_uniform_type_name(gesso_uniform_type type);
+
+#endif

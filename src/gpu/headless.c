@@ -1,0 +1,86 @@
+/* A GL context with no display, through EGL. */
+#include "base/memory.h"
+#include "gpu/gl.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <stdlib.h>
+
+enum {
+    MOST_DEVICES = 64
+};
+
+/* Displays are never terminated: the process shares them, and others may have contexts there. */
+struct gesso_headless {
+    EGLDisplay display;
+    EGLContext context;
+};
+
+static bool open_display(gesso_headless *headless, EGLenum platform, void *device) {
+    const EGLint config_wishes[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
+                                    EGL_NONE};
+    const EGLint context_wishes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    EGLDisplay display = eglGetPlatformDisplay(platform, device, NULL);
+    EGLConfig config;
+    EGLint configs = 0;
+    if (!display || !eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
+        !eglChooseConfig(display, config_wishes, &config, 1, &configs) || configs == 0) {
+        return false;
+    }
+    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_wishes);
+    if (context && !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
+        eglDestroyContext(display, context);
+        return false;
+    }
+    *headless = (gesso_headless){display, context};
+    return context != EGL_NO_CONTEXT;
+}
+
+static bool open_device(gesso_headless *headless, bool software) {
+    PFNEGLQUERYDEVICESEXTPROC query_devices =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLint count = 0;
+    if (!gesso_lists_extension(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS),
+                               "EGL_EXT_platform_device") ||
+        !query_devices(MOST_DEVICES, devices, &count)) {
+        return false;
+    }
+    for (EGLint i = 0; i < count; i++) {
+        const char *extensions = query_string(devices[i], EGL_EXTENSIONS);
+        if (gesso_lists_extension(extensions, "EGL_MESA_device_software") == software &&
+            open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
+    gesso_headless *headless = gesso_allocate(1, sizeof *headless, error);
+    if (headless && !open_device(headless, software) &&
+        !open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL)) {
+        gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
+                          "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
+        free(headless);
+        return NULL;
+    }
+    return headless;
+}
+
+void gesso_headless_make_current(gesso_headless *headless) {
+    if (eglGetCurrentContext() != headless->context) {
+        eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context);
+    }
+}
+
+void gesso_headless_destroy(gesso_headless *headless) {
+    if (headless) {
+        eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(headless->display, headless->context);
+        free(headless);
+    }
+}

@@ -1,0 +1,38 @@
+/* What the rest of the library needs from this folder beyond the public headers. No GL types. */
+#ifndef GESSO_GPU_INTERNAL_H
+#define GESSO_GPU_INTERNAL_H
+
+#include <gesso/draw.h>
+
+enum {
+    GESSO_MOST_SHADER_PARTS = 5
+};
+
+/* Each stage is its parts joined in order. Parts of zeros are skipped. */
+typedef struct gesso_program_parts {
+    gesso_shader vertex[GESSO_MOST_SHADER_PARTS];
+    gesso_shader fragment[GESSO_MOST_SHADER_PARTS];
+} gesso_program_parts;
+
+/* One of the files under shaders/, such as "looks/soft.glsl". Its text is NULL if there is none. */
+gesso_shader gesso_builtin_shader(const char *path);
+
+/* The GLSL ES 3.00 program of Gesso's prelude, `defines` (which may be NULL) and these parts.
+ * It is compiled on first use, and the context owns it. */
+gesso_program *gesso_program_compose(gesso_context *context, const char *defines,
+                                     const gesso_program_parts *parts, gesso_error *error);
+
+/* Empty for NULL. */
+gesso_rect gesso_target_rect(const gesso_target *target);
+
+/* Makes `*target`, which may be NULL, anew unless it has the size and depth that are asked for. */
+bool gesso_target_renew(gesso_target **target, gesso_context *context,
+                        const gesso_target_desc *desc, gesso_error *error);
+
+gesso_context *gesso_draw_list_context(const gesso_draw_list *list);
+
+/* Draws calls in order, on `target` and within `viewport` where they name none of their own. */
+bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
+                   gesso_target *target, gesso_rect viewport, gesso_error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/memory.h"
+#include "gpu/gl.h"
+#include "gpu/internal.h"
+
+#include <stdlib.h>
+
+static bool attach(gesso_target *target, const gesso_target_desc *desc, gesso_error *error) {
+    gesso_gl_begin(target->context);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture->id,
+                           0);
+    if (desc->depth || desc->stencil) {
+        glGenRenderbuffers(1, &target->depth_buffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, target->depth_buffer);
+        glRenderbufferStorage(GL_RENDERBUFFER,
+                              desc->stencil ? GL_DEPTH24_STENCIL8 : GL_DEPTH_COMPONENT32F,
+                              desc->width, desc->height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER,
+                                  desc->stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
+                                  GL_RENDERBUFFER, target->depth_buffer);
+    }
+    GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+    return gesso_gl_end(target->context, "making a target", error) &&
+           (status == GL_FRAMEBUFFER_COMPLETE ||
+            gesso_fail(error, "the GL driver cannot draw into this target (status 0x%04x)",
+                       status));
+}
+
+gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
+                                  gesso_error *error) {
+    if (desc->format == GESSO_TEXEL_RGBA32F) {
+        gesso_fail(error, "OpenGL ES 3.0 has no float targets: use RGBA32UI and floatBitsToUint");
+        return NULL;
+    }
+    gesso_target *target = gesso_allocate(1, sizeof *target, error);
+    if (!target) {
+        return NULL;
+    }
+    gesso_texture_desc texels = {
+        .width = desc->width, .height = desc->height, .format = desc->format};
+    *target = (gesso_target){.context = context,
+                             .width = desc->width,
+                             .height = desc->height,
+                             .is_integer = gesso_texel_is_integer(desc->format),
+                             .texture = gesso_texture_create(context, &texels, error)};
+    if (!target->texture || !attach(target, desc, error)) {
+        gesso_target_destroy(target);
+        return NULL;
+    }
+    return target;
+}
+
+void gesso_target_destroy(gesso_target *target) {
+    if (target) {
+        gesso_gl_begin(target->context);
+        glDeleteFramebuffers(1, &target->framebuffer);
+        glDeleteRenderbuffers(1, &target->depth_buffer);
+        gesso_gl_end(target->context, "deleting a target", NULL);
+        gesso_texture_destroy(target->texture);
+        free(target);
+    }
+}
+
+gesso_rect gesso_target_rect(const gesso_target *target) {
+    return target ? (gesso_rect){0, 0, target->width, target->height} : (gesso_rect){0};
+}
+
+bool gesso_target_renew(gesso_target **target, gesso_context *context,
+                        const gesso_target_desc *desc, gesso_error *error) {
+    const gesso_target *old = *target;
+    if (old && old->width == desc->width && old->height == desc->height &&
+        (old->depth_buffer != 0) == (desc->depth || desc->stencil)) {
+        return true;
+    }
+    gesso_target_destroy(*target);
+    *target = gesso_target_create(context, desc, error);
+    return *target != NULL;
+}
+
+gesso_texture *gesso_target_texture(gesso_target *target) {
+    return target->texture;
+}
+
+bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels, gesso_error *error) {
+    if (!gesso_check_inside(rect, target->width, target->height, error)) {
+        return false;
+    }
+    gesso_gl_begin(target->context);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glReadPixels(rect.x, rect.y, rect.width, rect.height,
+                 target->is_integer ? GL_RGBA_INTEGER : GL_RGBA,
+                 target->is_integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, pixels);
+    return gesso_gl_end(target->context, "reading pixels", error);
+}

@@ -1,0 +1,156 @@
+#include "molecule/palette.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHADES = 7,
+    SKETCH_HASHES = 4,
+    WORD_RESIDUES = 6,
+    MOST_KINDS = 256
+};
+
+/* The hues lie along the blue-yellow axis first, and neighbouring shades differ in lightness, which
+ * is what people with red-green colour blindness go by. */
+static const uint32_t HUES[][SHADES] = {
+    {0x5f9ed8, 0xa9dbe6, 0x8391d6, 0x62b7c4, 0xb9c4f0, 0x4d84bf, 0x8cc2ee},
+    {0xf0b455, 0xe58a5c, 0xf5d898, 0xcf9a58, 0xf3b59a, 0xc9764f, 0xe6c76e},
+    {0xb58bcb, 0xe3b4d6, 0x927bbf, 0xd18cb4, 0xcfbbea, 0xa86ea4, 0xeec9dc},
+    {0x62b89c, 0xbcd996, 0x4a9a88, 0x9ad6b8, 0x8bb26c, 0xcfe6c0, 0x74a890},
+};
+/* Nucleic acid among proteins stays quiet, since there is often more of it than of them. */
+static const uint32_t NUCLEIC_SHADES[] = {0xd5d7dc, 0xe6d9bd, 0xaeb6c4, 0xc8b9a4};
+
+typedef struct strand {
+    const char *name;
+    uint32_t chain, namesake;       /* the first chain of its name */
+    uint32_t sketch[SKETCH_HASHES]; /* the greatest hashes of its words of residues */
+    uint64_t word;
+    size_t atom_count;
+    bool is_nucleic;
+    size_t kind;
+} strand;
+
+typedef struct kind {
+    const strand *example;
+    size_t atom_count, rank, shades_used;
+} kind;
+
+uint32_t gesso_distinct_color(size_t number) {
+    /* An odd period keeps the colours of dimers and tetramers from falling into stripes. */
+    static const uint8_t ORDER[][2] = {{0, 0}, {1, 0}, {0, 1}, {2, 0}, {3, 0}, {1, 2},
+                                       {0, 2}, {1, 1}, {0, 4}, {0, 3}, {2, 1}};
+    const uint8_t *place = ORDER[number % GESSO_COUNT(ORDER)];
+    return HUES[place[0]][place[1]];
+}
+
+/* Chains that share most of their words very likely share one of these hashes, even if their ends
+ * differ (A. Broder, "On the resemblance and containment of documents", 1997). */
+static void read_sequences(const gesso_molecule *molecule, strand *strands) {
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        const gesso_residue *residue = &molecule->residues[i];
+        if (residue->kind != GESSO_RESIDUE_PROTEIN && residue->kind != GESSO_RESIDUE_NUCLEIC) {
+            continue;
+        }
+        strand *chain = &strands[residue->chain];
+        uint8_t letter = (uint8_t)(residue->name[0] * 49 + residue->name[1] * 7 + residue->name[2]);
+        chain->word = (chain->word << 8 | letter) & ((UINT64_C(1) << 8 * WORD_RESIDUES) - 1);
+        chain->atom_count += residue->atom_count;
+        chain->is_nucleic = residue->kind == GESSO_RESIDUE_NUCLEIC;
+        uint64_t hash = chain->word;
+        for (size_t j = 0; j < SKETCH_HASHES; j++) {
+            hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
+            chain->sketch[j] = GESSO_MAX(chain->sketch[j], (uint32_t)(hash >> 32));
+        }
+    }
+}
+
+static bool are_alike(const strand *a, const strand *b) {
+    size_t shared = 0;
+    for (size_t i = 0; i < SKETCH_HASHES; i++) {
+        shared += a->sketch[i] == b->sketch[i];
+    }
+    return shared >= SKETCH_HASHES / 2;
+}
+
+static int by_chain(const void *first, const void *second) {
+    const strand *a = first;
+    const strand *b = second;
+    return (a->chain > b->chain) - (a->chain < b->chain);
+}
+
+static int by_name(const void *first, const void *second) {
+    int order = strcmp(((const strand *)first)->name, ((const strand *)second)->name);
+    return order ? order : by_chain(first, second);
+}
+
+static void find_namesakes(strand *strands, size_t count) {
+    qsort(strands, count, sizeof *strands, by_name);
+    for (size_t i = 0; i < count; i++) {
+        bool repeats =
+            i > 0 && strands[i].name[0] && strcmp(strands[i].name, strands[i - 1].name) == 0;
+        strands[i].namesake = repeats ? strands[i - 1].namesake : strands[i].chain;
+    }
+    qsort(strands, count, sizeof *strands, by_chain);
+}
+
+/* Returns the number of kinds of protein. The most massive kind of each polymer has rank 0. */
+static size_t find_kinds(strand *strands, size_t count, kind kinds[MOST_KINDS]) {
+    size_t kind_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t found = 0;
+        while (found < kind_count && !are_alike(kinds[found].example, &strands[i])) {
+            found++;
+        }
+        if (found == kind_count && kind_count < MOST_KINDS) {
+            kinds[kind_count++] = (kind){.example = &strands[i]};
+        }
+        strands[i].kind = found < MOST_KINDS ? found : i % MOST_KINDS;
+        kinds[strands[i].kind].atom_count += strands[i].atom_count;
+    }
+    size_t proteins = 0;
+    for (size_t i = 0; i < kind_count; i++) {
+        proteins += !kinds[i].example->is_nucleic && kinds[i].atom_count > 0;
+        for (size_t j = 0; j < kind_count; j++) {
+            bool is_ahead = kinds[j].atom_count + (j < i) > kinds[i].atom_count;
+            kinds[i].rank +=
+                is_ahead && kinds[j].example->is_nucleic == kinds[i].example->is_nucleic;
+        }
+    }
+    return proteins;
+}
+
+bool gesso_color_chains(const gesso_molecule *molecule, bool has_copies, uint32_t *colors,
+                        gesso_error *error) {
+    strand *strands = gesso_allocate(molecule->chain_count, sizeof *strands, error);
+    if (!strands) {
+        return false;
+    }
+    for (uint32_t i = 0; i < molecule->chain_count; i++) {
+        strands[i] = (strand){molecule->chains[i].name.text, .chain = i};
+    }
+    read_sequences(molecule, strands);
+    find_namesakes(strands, molecule->chain_count);
+    kind kinds[MOST_KINDS];
+    size_t proteins = find_kinds(strands, molecule->chain_count, kinds);
+    size_t distinct = 0;
+    size_t nucleic = 0;
+    for (size_t i = 0; i < molecule->chain_count; i++) {
+        kind *own = &kinds[strands[i].kind];
+        uint32_t *color = &colors[i];
+        if (strands[i].namesake != i) {
+            *color = colors[strands[i].namesake];
+        } else if (proteins > 0 && strands[i].is_nucleic) {
+            *color = NUCLEIC_SHADES[nucleic++ % GESSO_COUNT(NUCLEIC_SHADES)];
+        } else if (proteins == 0 || (proteins == 1 && !has_copies)) {
+            *color = gesso_distinct_color(distinct++);
+        } else {
+            size_t shade = own->rank / GESSO_COUNT(HUES) + own->shades_used++;
+            *color = HUES[own->rank % GESSO_COUNT(HUES)][shade % SHADES];
+        }
+    }
+    free(strands);
+    return true;
+}

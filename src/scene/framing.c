@@ -1,0 +1,107 @@
+/* Choosing a camera. Each side of the view is a plane, which is moved until it touches the scene.
+ */
+#include "scene/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The share of the frame that the scene spans. */
+static const double FILL = 0.95;
+static const float DEFAULT_ASPECT = 16.0F / 9;
+
+/* The greatest dot product of any point with `sign` * `across` + `slope` * `back`. */
+static double reach(const gesso_scene *scene, double sign, const double across[3], double slope,
+                    const double back[3]) {
+    double length = hypot(1, slope);
+    double direction[3];
+    for (int i = 0; i < 3; i++) {
+        direction[i] = (sign * across[i] + slope * back[i]) / length;
+    }
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        const gesso_object *object = scene->objects[i];
+        double shift = gesso_dot(object->origin, direction);
+        farthest -= shift;
+        for (size_t copy = 0; copy < object->copy_count; copy++) {
+            gesso_sphere_set_reach(&object->spheres, object->copies[copy].transform, direction,
+                                   &farthest);
+        }
+        farthest += shift;
+    }
+    /* An empty scene is framed as a unit sphere. */
+    return (isfinite(farthest) ? farthest : 1) * length;
+}
+
+/* Finds the middle of the box round the scene that has these axes, and returns its diagonal. */
+static double find_middle(const gesso_scene *scene, const gesso_lens *lens, double middle[3]) {
+    double diagonal = 0;
+    memset(middle, 0, 3 * sizeof *middle);
+    for (int axis = 0; axis < 3; axis++) {
+        const double *along = lens->axes[axis];
+        double high = reach(scene, 1, along, 0, along);
+        double low = -reach(scene, -1, along, 0, along);
+        diagonal = hypot(diagonal, high - low);
+        for (int i = 0; i < 3; i++) {
+            middle[i] += along[i] * (low + high) / 2;
+        }
+    }
+    return diagonal > 0 ? diagonal : 1;
+}
+
+static gesso_lens lens_of(const gesso_camera *camera) {
+    return gesso_lens_of(&(gesso_view){*camera, .width = 1, .height = 1});
+}
+
+/* Centres the scene along one axis of the frame, if the target is free, and returns how far the
+ * side planes must lie from the target. */
+static double fit_axis(const gesso_scene *scene, const gesso_lens *lens, int axis, double slope,
+                       bool centers, double target[3]) {
+    const double *across = lens->axes[axis];
+    const double *back = lens->axes[2];
+    double middle = gesso_dot(target, across);
+    double high = reach(scene, 1, across, slope, back) - middle;
+    double low = reach(scene, -1, across, slope, back) + middle;
+    for (int i = 0; centers && i < 3; i++) {
+        target[i] += across[i] * (high - low) / 2;
+    }
+    return (centers ? (high + low) / 2 : fmax(high, low)) - slope * gesso_dot(target, back);
+}
+
+gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *framing) {
+    gesso_framing given = framing ? *framing : (gesso_framing){0};
+    gesso_camera camera = {.eye = {given.to_eye[0], given.to_eye[1], given.to_eye[2]},
+                           .up = {given.up[0], given.up[1], given.up[2]},
+                           .fov_degrees = given.fov_degrees,
+                           .ortho_height = given.ortho_height};
+    /* From +z there is no telling what an `up` along z means, so look from the front instead. */
+    if (gesso_dot(camera.eye, camera.eye) == 0 && !gesso_camera_check(&camera, NULL)) {
+        camera.eye[1] = -1;
+    }
+    gesso_lens lens = lens_of(given.eye ? &(gesso_camera){0} : &camera);
+    double middle[3];
+    double diagonal = find_middle(scene, &lens, middle);
+    memcpy(camera.target, given.target ? given.target : middle, sizeof camera.target);
+    if (given.eye) {
+        memcpy(camera.eye, given.eye, sizeof camera.eye);
+        lens = lens_of(&camera);
+    }
+    bool orthographic = given.orthographic || given.ortho_height > 0;
+    bool centers = !given.eye && !given.target;
+    double aspect = given.aspect > 0 ? given.aspect : DEFAULT_ASPECT;
+    double slope = orthographic ? 0 : gesso_camera_half_height(&camera) * FILL;
+    double half_height =
+        fmax(fit_axis(scene, &lens, 0, slope * aspect, centers, camera.target) / aspect,
+             fit_axis(scene, &lens, 1, slope, centers, camera.target));
+    half_height = half_height > 0 ? half_height : diagonal;
+    if (orthographic && given.ortho_height <= 0) {
+        camera.ortho_height = (float)(2 * half_height / FILL);
+    }
+    /* An orthographic eye stays clear of the scene however it is turned. */
+    double aside[3] = {camera.target[0] - middle[0], camera.target[1] - middle[1],
+                       camera.target[2] - middle[2]};
+    double distance = orthographic ? diagonal + sqrt(gesso_dot(aside, aside)) : half_height / slope;
+    for (int i = 0; !given.eye && i < 3; i++) {
+        camera.eye[i] = camera.target[i] + lens.axes[2][i] * distance;
+    }
+    return camera;
+}

@@ -1,0 +1,120 @@
+/* Vectors as wide as the instruction set that the including file is compiled for. Arithmetic uses
+ * the compiler's vector types; only what they cannot express is spelt out for each set. */
+#ifndef GESSO_SPATIAL_LANES_H
+#define GESSO_SPATIAL_LANES_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512DQ__)
+#define LANES 16
+#define INTRINSIC(name) _mm512_##name
+#elif defined(__AVX2__)
+#define LANES 8
+#define INTRINSIC(name) _mm256_##name
+#elif defined(__SSE2__)
+#define LANES 4
+#define INTRINSIC(name) _mm_##name
+#else
+#define LANES 4
+#endif
+
+#ifdef INTRINSIC
+#include <immintrin.h>
+#endif
+
+#define LANES_INLINE static inline __attribute__((always_inline))
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t unsigned_ints __attribute__((vector_size(4 * LANES)));
+
+/* Subtracting zero, unlike adding it, changes no value, and so costs nothing. */
+LANES_INLINE floats spread(float value) {
+    return value - (floats){0};
+}
+
+LANES_INLINE floats load(const float *values) {
+    floats loaded;
+    memcpy(&loaded, values, sizeof loaded);
+    return loaded;
+}
+
+#if LANES == 16
+
+typedef __mmask16 flags;
+
+LANES_INLINE flags less(floats a, floats b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+LANES_INLINE floats choose(flags where, floats yes, floats no) {
+    return _mm512_mask_blend_ps(where, no, yes);
+}
+
+LANES_INLINE uint32_t bits_of(flags set) {
+    return set;
+}
+
+#else
+
+typedef ints flags;
+
+LANES_INLINE flags less(floats a, floats b) {
+    return a < b;
+}
+
+LANES_INLINE floats choose(flags where, floats yes, floats no) {
+#if LANES == 8
+    return _mm256_blendv_ps(no, yes, (floats)where);
+#else
+    return (floats)((where & (ints)yes) | (~where & (ints)no));
+#endif
+}
+
+LANES_INLINE uint32_t bits_of(flags set) {
+#ifdef INTRINSIC
+    return (uint32_t)INTRINSIC(movemask_ps)((floats)set);
+#else
+    return (uint32_t)((set[0] & 1) | (set[1] & 2) | (set[2] & 4) | (set[3] & 8));
+#endif
+}
+
+#endif
+
+/* Where either is NaN, `least` and `most` give the second. */
+LANES_INLINE floats least(floats a, floats b) {
+#ifdef INTRINSIC
+    return INTRINSIC(min_ps)(a, b);
+#else
+    return choose(less(a, b), a, b);
+#endif
+}
+
+LANES_INLINE floats most(floats a, floats b) {
+#ifdef INTRINSIC
+    return INTRINSIC(max_ps)(a, b);
+#else
+    return choose(less(b, a), a, b);
+#endif
+}
+
+/* NaN below zero. */
+LANES_INLINE floats root(floats a) {
+#ifdef INTRINSIC
+    return INTRINSIC(sqrt_ps)(a);
+#else
+    return (floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
+LANES_INLINE floats magnitude(floats a) {
+    return (floats)((ints)a & INT32_MAX);
+}
+
+LANES_INLINE ints truncated(floats a) {
+    return __builtin_convertvector(a, ints);
+}
+
+#endif

@@ -1,0 +1,178 @@
+#include "spatial/lens.h"
+
+#include "base/memory.h"
+
+#include <cglm/cglm.h>
+#include <string.h>
+
+static const float DEFAULT_FOV_DEGREES = 30;
+static const double DEFAULT_DISTANCE = 5;
+static const double DEFAULT_DEPTH_RATIO = 100;
+/* The sine of the angle below which `up` counts as lying along the line of sight. */
+static const double PARALLEL_SINE = 1e-4;
+
+/* cglm has no doubles. */
+static double normalize(double vector[3]) {
+    double length = sqrt(gesso_dot(vector, vector));
+    for (int i = 0; i < 3 && length > 0; i++) {
+        vector[i] /= length;
+    }
+    return length;
+}
+
+static double unit_cross(const double a[3], const double b[3], double result[3]) {
+    for (int i = 0; i < 3; i++) {
+        result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+    }
+    return normalize(result);
+}
+
+/* Fills in the eye and the axes. Returns NULL, or why the camera has none. */
+static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
+    memcpy(lens->eye, camera->eye, sizeof lens->eye);
+    if (gesso_dot(camera->eye, camera->eye) + gesso_dot(camera->target, camera->target) == 0) {
+        lens->eye[2] = DEFAULT_DISTANCE;
+    }
+    double *back = lens->axes[2];
+    double up[3];
+    for (int i = 0; i < 3; i++) {
+        if (!(fabs(lens->eye[i]) + fabs(camera->target[i]) + fabsf(camera->up[i]) <
+              GESSO_LARGEST_COORDINATE)) {
+            return "the camera's coordinates are not finite, or too large";
+        }
+        back[i] = lens->eye[i] - camera->target[i];
+        up[i] = camera->up[i];
+    }
+    lens->target_distance = normalize(back);
+    if (lens->target_distance == 0) {
+        return "the camera's eye and target are the same point";
+    }
+    if (normalize(up) == 0) {
+        up[hypot(back[0], back[2]) < PARALLEL_SINE ? 2 : 1] = 1;
+        up[2] *= -back[1];
+    }
+    if (unit_cross(up, back, lens->axes[0]) < PARALLEL_SINE) {
+        return "the camera's up direction lies along its line of sight";
+    }
+    unit_cross(back, lens->axes[0], lens->axes[1]);
+    return NULL;
+}
+
+bool gesso_camera_check(const gesso_camera *camera, gesso_error *error) {
+    gesso_lens lens;
+    const char *fault = aim(camera, &lens);
+    if (fault) {
+        return gesso_fail(error, "%s", fault);
+    }
+    if (!(camera->fov_degrees >= 0 && camera->fov_degrees < 180)) {
+        return gesso_fail(error, "the field of view must be between 0 and 180 degrees");
+    }
+    if (!(camera->ortho_height >= 0 && camera->ortho_height < GESSO_LARGEST_COORDINATE)) {
+        return gesso_fail(error, "the orthographic height must be positive and finite");
+    }
+    return true;
+}
+
+double gesso_camera_half_height(const gesso_camera *camera) {
+    if (camera->ortho_height > 0) {
+        return camera->ortho_height / 2.0;
+    }
+    return tan((camera->fov_degrees > 0 ? camera->fov_degrees : DEFAULT_FOV_DEGREES) * M_PI / 360);
+}
+
+gesso_lens gesso_lens_of(const gesso_view *view) {
+    const gesso_camera *camera = &view->camera;
+    gesso_lens lens = {.perspective = camera->ortho_height <= 0, .tile = view->tile};
+    aim(camera, &lens);
+    lens.near_distance = camera->near_distance > 0
+                             ? camera->near_distance
+                             : (float)(lens.target_distance / DEFAULT_DEPTH_RATIO);
+    lens.far_distance = camera->far_distance > 0
+                            ? camera->far_distance
+                            : (float)(lens.target_distance * DEFAULT_DEPTH_RATIO);
+    if (gesso_rect_is_empty(lens.tile)) {
+        lens.tile = (gesso_rect){0, 0, view->width, view->height};
+    }
+    double step = 2 * gesso_camera_half_height(camera) / view->height;
+    lens.step = (float)step;
+    lens.origin[0] = (float)((lens.tile.x + 0.5 + view->offset[0] - view->width / 2.0) * step);
+    lens.origin[1] = (float)((lens.tile.y + 0.5 + view->offset[1] - view->height / 2.0) * step);
+    return lens;
+}
+
+void gesso_lens_place(const gesso_lens *lens, const double origin[3], const float transform[16],
+                      const double shift[3], float model_view[16]) {
+    double columns[4][3];
+    for (int row = 0; row < 3; row++) {
+        columns[3][row] = origin[row] - lens->eye[row] + transform[12 + row];
+        for (int column = 0; column < 3; column++) {
+            columns[column][row] = transform[4 * column + row];
+            columns[3][row] += columns[column][row] * shift[column];
+        }
+    }
+    for (int column = 0; column < 4; column++) {
+        for (int row = 0; row < 3; row++) {
+            model_view[4 * column + row] = (float)gesso_dot(lens->axes[row], columns[column]);
+        }
+        model_view[4 * column + 3] = column == 3 ? 1.0F : 0.0F;
+    }
+}
+
+double gesso_pull_back(const float transform[16], const double direction[3], double local[3]) {
+    double along[4];
+    for (int column = 0; column < 4; column++) {
+        const float *axis = transform + 4 * column;
+        along[column] = gesso_dot((double[3]){axis[0], axis[1], axis[2]}, direction);
+    }
+    memcpy(local, along, 3 * sizeof *local);
+    return along[3];
+}
+
+void gesso_lens_projection(const gesso_lens *lens, float matrix[16]) {
+    float scale = lens->perspective ? lens->near_distance : 1;
+    float left = (lens->origin[0] - lens->step / 2) * scale;
+    float bottom = (lens->origin[1] - lens->step / 2) * scale;
+    float right = left + (float)lens->tile.width * lens->step * scale;
+    float top = bottom + (float)lens->tile.height * lens->step * scale;
+    mat4 projection;
+    (lens->perspective ? glm_frustum : glm_ortho)(left, right, bottom, top, lens->near_distance,
+                                                  lens->far_distance, projection);
+    memcpy(matrix, projection, sizeof projection);
+}
+
+void gesso_view_matrix(const gesso_view *view, float matrix[16]) {
+    gesso_lens lens = gesso_lens_of(view);
+    const double zero[3] = {0};
+    gesso_lens_place(&lens, zero, GESSO_IDENTITY, zero, matrix);
+}
+
+void gesso_view_projection(const gesso_view *view, float matrix[16]) {
+    gesso_lens lens = gesso_lens_of(view);
+    gesso_lens_projection(&lens, matrix);
+}
+
+void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees) {
+    gesso_lens lens;
+    if (aim(camera, &lens)) {
+        return;
+    }
+    double yaw = right_degrees * M_PI / 180;
+    double pitch = up_degrees * M_PI / 180;
+    for (int i = 0; i < 3; i++) {
+        double back = lens.axes[2][i] * cos(yaw) + lens.axes[0][i] * sin(yaw);
+        double up = lens.axes[1][i];
+        camera->eye[i] =
+            camera->target[i] + (back * cos(pitch) + up * sin(pitch)) * lens.target_distance;
+        camera->up[i] = (float)(up * cos(pitch) - back * sin(pitch));
+    }
+}
+
+gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b) {
+    if (gesso_rect_is_empty(a) || gesso_rect_is_empty(b)) {
+        return gesso_rect_is_empty(a) ? b : a;
+    }
+    int x = GESSO_MIN(a.x, b.x);
+    int y = GESSO_MIN(a.y, b.y);
+    return (gesso_rect){x, y, GESSO_MAX(a.x + a.width, b.x + b.width) - x,
+                        GESSO_MAX(a.y + a.height, b.y + b.height) - y};
+}

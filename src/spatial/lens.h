@@ -1,0 +1,51 @@
+/* A view with its defaults resolved: the one definition of which ray each pixel has.
+ *
+ * In view space x is right, y is up and the camera looks along -z. A pixel is a point on the image
+ * plane, which in perspective lies at distance 1. "Depth" is distance along the view axis. */
+#ifndef GESSO_SPATIAL_LENS_H
+#define GESSO_SPATIAL_LENS_H
+
+#include <gesso/view.h>
+
+typedef struct gesso_lens {
+    double eye[3];
+    double axes[3][3]; /* right, up and back, in world space */
+    double target_distance;
+    float near_distance, far_distance;
+    bool perspective;
+    gesso_rect tile;
+    float step;      /* image-plane size of a pixel */
+    float origin[2]; /* image-plane position of the sample of the tile's pixel (0, 0) */
+} gesso_lens;
+
+/* Squares of lengths must fit a float. */
+#define GESSO_LARGEST_COORDINATE 1e15
+
+static const float GESSO_IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+
+gesso_lens gesso_lens_of(const gesso_view *view);
+
+/* Half the image plane's height. */
+double gesso_camera_half_height(const gesso_camera *camera);
+
+/* The matrix that takes a point p to view space after `transform` * (p + shift) + origin.
+ * The sum is made in doubles, where large terms cancel. */
+void gesso_lens_place(const gesso_lens *lens, const double origin[3], const float transform[16],
+                      const double shift[3], float model_view[16]);
+
+/* dot(direction, transform * p) is dot(local, p) plus the value returned. */
+double gesso_pull_back(const float transform[16], const double direction[3], double local[3]);
+
+void gesso_lens_projection(const gesso_lens *lens, float matrix[16]);
+
+static inline double gesso_dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline bool gesso_rect_is_empty(gesso_rect rect) {
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b);
+
+#endif

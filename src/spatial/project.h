@@ -1,0 +1,101 @@
+/* Taking a pack of spheres into view space and finding the pixels that each may cover. */
+#ifndef GESSO_SPATIAL_PROJECT_H
+#define GESSO_SPATIAL_PROJECT_H
+
+#include "spatial/lanes.h"
+#include "spatial/visits.h"
+
+enum {
+    PACK_VECTORS = GESSO_PACK_SIZE / LANES
+};
+
+typedef union pack_floats {
+    floats vectors[PACK_VECTORS];
+    float each[GESSO_PACK_SIZE];
+} pack_floats;
+
+typedef union pack_ints {
+    ints vectors[PACK_VECTORS];
+    int32_t each[GESSO_PACK_SIZE];
+} pack_ints;
+
+typedef struct projected_pack {
+    pack_floats x, y, depth, radius;
+    pack_ints left, bottom, right, top;
+} projected_pack;
+
+/* A rectangle of pixels. A point p of the image plane is at pixel p * scale + shift. */
+typedef struct window {
+    float scale, shift[2];
+    float size[2];
+    bool perspective;
+} window;
+
+static inline window window_of(const gesso_lens *lens, gesso_rect rect) {
+    float scale = 1 / lens->step;
+    return (window){
+        scale,
+        {-lens->origin[0] * scale - (float)rect.x, -lens->origin[1] * scale - (float)rect.y},
+        {(float)rect.width, (float)rect.height},
+        lens->perspective};
+}
+
+/* Along one axis, the first and last pixel under the cube round each sphere, whose front and back
+ * are magnified by `front` and `back`. */
+LANES_INLINE flags cover(const window *within, int axis, floats center, floats radius, floats front,
+                         floats back, ints *first, ints *last) {
+    const float slack_pixels = 0.01F;
+    floats low = least((center - radius) * front, (center - radius) * back);
+    floats high = most((center + radius) * front, (center + radius) * back);
+    floats size = spread(within->size[axis]);
+    low = least(most(low + (within->shift[axis] - slack_pixels), spread(0)), size);
+    high = least(most(high + (within->shift[axis] + slack_pixels + 1), spread(0)), size);
+    /* Truncating these, which are not negative, rounds `low` up and `high` down. */
+    *first = truncated(size) - truncated(size - low);
+    *last = truncated(high) - 1;
+    return less(__builtin_convertvector(*first - 1, floats),
+                __builtin_convertvector(*last, floats));
+}
+
+/* Returns a bit for each sphere that may cover a pixel of the window. */
+LANES_INLINE uint32_t project_pack(const window *within, const gesso_placement *placement,
+                                   const gesso_pack *pack, float radius_scale,
+                                   projected_pack *out) {
+    const float least_depth = 1e-15F;
+    uint32_t seen = 0;
+    for (int i = 0; i < PACK_VECTORS; i++) {
+        floats moved[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = placement->rows[axis];
+            moved[axis] = load(pack->x + i * LANES) * row[0] + load(pack->y + i * LANES) * row[1] +
+                          load(pack->z + i * LANES) * row[2] + row[3];
+        }
+        floats radius = load(pack->radius + i * LANES) * radius_scale;
+        floats front = spread(within->scale);
+        floats back = front;
+        if (within->perspective) {
+            front /= most(moved[2] - radius, spread(least_depth));
+            back /= most(moved[2] + radius, spread(least_depth));
+        }
+        flags shown = less(spread(0), least(radius, moved[2] + radius)) &
+                      cover(within, 0, moved[0], radius, front, back, &out->left.vectors[i],
+                            &out->right.vectors[i]) &
+                      cover(within, 1, moved[1], radius, front, back, &out->bottom.vectors[i],
+                            &out->top.vectors[i]);
+        out->x.vectors[i] = moved[0];
+        out->y.vectors[i] = moved[1];
+        out->depth.vectors[i] = moved[2];
+        out->radius.vectors[i] = radius;
+        seen |= bits_of(shown) << i * LANES;
+    }
+    return seen;
+}
+
+LANES_INLINE gesso_footprint footprint_at(const projected_pack *pack, int lane) {
+    return (gesso_footprint){pack->x.each[lane],     pack->y.each[lane],
+                             pack->depth.each[lane], pack->radius.each[lane],
+                             pack->left.each[lane],  pack->bottom.each[lane],
+                             pack->right.each[lane], pack->top.each[lane]};
+}
+
+#endif

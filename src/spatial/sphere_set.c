@@ -1,0 +1,204 @@
+#include "spatial/sphere_set.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "spatial/lens.h"
+#include "spatial/order.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const uint32_t DEFAULT_COLOR = 0xc8c8c8;
+/* Covers rounding in a bound and in its transform. */
+static const float BOUND_MARGIN = 1.0002F;
+/* Deposited rotations have few digits; a scale this near 1 is meant as 1. */
+static const float RIGID_TOLERANCE = 1e-3F;
+
+typedef struct builder {
+    gesso_sphere_set *set;
+    const gesso_spheres_desc *desc;
+} builder;
+
+static float radius_of(const gesso_spheres_desc *desc, size_t index) {
+    if (desc->radii) {
+        return desc->radii[index];
+    }
+    return desc->radius != 0 ? desc->radius : 1;
+}
+
+/* Lists and checks the spheres, and finds their middle. */
+static bool survey(gesso_sphere_set *set, const gesso_spheres_desc *desc, gesso_error *error) {
+    double sum[3] = {0};
+    for (size_t i = 0; i < desc->count; i++) {
+        uint32_t index = desc->indices ? desc->indices[i] : (uint32_t)i;
+        const float *center = desc->centers + 3 * (size_t)index;
+        float radius = radius_of(desc, index);
+        float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
+        if (!(size < GESSO_LARGEST_COORDINATE && radius >= 0)) {
+            return gesso_fail(error, "sphere %u, at %g,%g,%g with radius %g, cannot be drawn",
+                              index, center[0], center[1], center[2], radius);
+        }
+        set->indices[i] = index;
+        set->index_limit = GESSO_MAX(set->index_limit, (size_t)index + 1);
+        for (int axis = 0; axis < 3; axis++) {
+            sum[axis] += center[axis];
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        set->center[axis] = (float)(sum[axis] / (double)desc->count);
+    }
+    return true;
+}
+
+/* Puts a sphere round the first `count` spheres of `packs`, at place `at` of `bounds`. */
+static void enclose(const gesso_pack *packs, size_t count, gesso_pack *bounds, size_t at) {
+    vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX};
+    vec3 high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (size_t i = 0; i < count; i++) {
+        const gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
+        size_t lane = i % GESSO_PACK_SIZE;
+        vec3 center = {pack->x[lane], pack->y[lane], pack->z[lane]};
+        glm_vec3_minv(low, center, low);
+        glm_vec3_maxv(high, center, high);
+    }
+    vec3 middle;
+    glm_vec3_center(low, high, middle);
+    float radius = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
+        size_t lane = i % GESSO_PACK_SIZE;
+        vec3 center = {pack->x[lane], pack->y[lane], pack->z[lane]};
+        radius = glm_max(radius, glm_vec3_distance(center, middle) + pack->radius[lane]);
+    }
+    bounds->x[at] = middle[0];
+    bounds->y[at] = middle[1];
+    bounds->z[at] = middle[2];
+    bounds->radius[at] = radius * BOUND_MARGIN;
+}
+
+static void fill_block(const builder *work, size_t block) {
+    gesso_sphere_set *set = work->set;
+    const gesso_spheres_desc *desc = work->desc;
+    size_t first = block * GESSO_BLOCK_SIZE;
+    size_t count = GESSO_MIN(set->count - first, (size_t)GESSO_BLOCK_SIZE);
+    gesso_pack *packs = &set->spheres[block * GESSO_PACK_SIZE];
+    if (count < GESSO_BLOCK_SIZE) {
+        memset(packs, 0, GESSO_PACK_SIZE * sizeof *packs);
+        memset(&set->clusters[block], 0, sizeof *packs);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t index = set->indices[first + i];
+        gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
+        size_t lane = i % GESSO_PACK_SIZE;
+        pack->x[lane] = desc->centers[3 * index] - (float)set->center[0];
+        pack->y[lane] = desc->centers[3 * index + 1] - (float)set->center[1];
+        pack->z[lane] = desc->centers[3 * index + 2] - (float)set->center[2];
+        pack->radius[lane] = radius_of(desc, index);
+        set->colors[first + i] = (desc->colors ? desc->colors[index] & 0xffffff : DEFAULT_COLOR) |
+                                 (desc->groups ? (uint32_t)desc->groups[index] << 24 : 0);
+    }
+    for (size_t done = 0, cluster = 0; done < count; done += GESSO_PACK_SIZE, cluster++) {
+        enclose(&packs[cluster], GESSO_MIN(count - done, (size_t)GESSO_PACK_SIZE),
+                &set->clusters[block], cluster);
+    }
+    enclose(packs, count, &set->blocks[block / GESSO_PACK_SIZE], block % GESSO_PACK_SIZE);
+}
+
+static void fill_pack_of_blocks(void *user, size_t pack, size_t thread) {
+    (void)thread;
+    const builder *work = user;
+    memset(&work->set->blocks[pack], 0, sizeof(gesso_pack));
+    size_t end = GESSO_MIN(work->set->block_count, (pack + 1) * GESSO_PACK_SIZE);
+    for (size_t block = pack * GESSO_PACK_SIZE; block < end; block++) {
+        fill_block(work, block);
+    }
+}
+
+bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
+                            gesso_error *error) {
+    size_t blocks = gesso_divide_up(desc->count, GESSO_BLOCK_SIZE);
+    size_t block_packs = gesso_divide_up(blocks, GESSO_PACK_SIZE);
+    *set = (gesso_sphere_set){.count = desc->count, .block_count = blocks};
+    if (desc->count == 0 || desc->count > UINT32_MAX || !desc->centers) {
+        return gesso_fail(error, "a set of spheres needs from 1 to %u centres", UINT32_MAX);
+    }
+    /* The sort's memory is given back before the packs take theirs. */
+    bool ok =
+        (set->indices = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
+        survey(set, desc, error) &&
+        gesso_spatial_order((const float(*)[3])desc->centers, set->indices, set->count, error) &&
+        (set->colors = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
+        (set->spheres =
+             gesso_allocate_aligned(blocks * GESSO_PACK_SIZE, sizeof(gesso_pack), error)) &&
+        (set->clusters = gesso_allocate_aligned(blocks, sizeof(gesso_pack), error)) &&
+        (set->blocks = gesso_allocate_aligned(block_packs, sizeof(gesso_pack), error));
+    if (ok) {
+        gesso_parallel_for(block_packs, fill_pack_of_blocks, &(builder){set, desc});
+    }
+    return ok;
+}
+
+void gesso_sphere_set_release(gesso_sphere_set *set) {
+    free(set->spheres);
+    free(set->clusters);
+    free(set->blocks);
+    free(set->colors);
+    free(set->indices);
+}
+
+gesso_scales gesso_scales_of(const float transform[16]) {
+    mat3 linear;
+    for (int column = 0; column < 3; column++) {
+        memcpy(linear[column], transform + 4 * column, sizeof(vec3));
+    }
+    float radius = cbrtf(fabsf(glm_mat3_det(linear)));
+    radius = fabsf(radius - 1) < RIGID_TOLERANCE ? 1 : radius;
+    /* Gershgorin's bound on the largest eigenvalue of the matrix's square. */
+    float largest = 0;
+    for (int i = 0; i < 3; i++) {
+        float sum = 0;
+        for (int j = 0; j < 3; j++) {
+            sum += fabsf(glm_vec3_dot(linear[i], linear[j]));
+        }
+        largest = glm_max(largest, sum);
+    }
+    return (gesso_scales){radius, glm_max(radius, sqrtf(largest))};
+}
+
+/* A direction as seen from inside a transform. */
+typedef struct probe {
+    const gesso_pack *levels[3]; /* blocks, clusters, spheres */
+    double direction[3];
+    double offset;
+    gesso_scales scales;
+} probe;
+
+static void reach_into(const probe *along, int level, size_t index, double *reach) {
+    const gesso_pack *pack = &along->levels[level][index];
+    bool is_bound = level < 2;
+    for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+        double center[3] = {pack->x[lane], pack->y[lane], pack->z[lane]};
+        double farthest =
+            along->offset + gesso_dot(center, along->direction) +
+            pack->radius[lane] * (is_bound ? along->scales.bound : along->scales.radius);
+        if (pack->radius[lane] > 0 && farthest > *reach) {
+            if (is_bound) {
+                reach_into(along, level + 1, index * GESSO_PACK_SIZE + lane, reach);
+            } else {
+                *reach = farthest;
+            }
+        }
+    }
+}
+
+void gesso_sphere_set_reach(const gesso_sphere_set *set, const float transform[16],
+                            const double direction[3], double *reach) {
+    probe along = {{set->blocks, set->clusters, set->spheres},
+                   .scales = gesso_scales_of(transform)};
+    along.offset = gesso_pull_back(transform, direction, along.direction);
+    along.offset += gesso_dot(set->center, along.direction);
+    for (size_t pack = 0; pack * GESSO_PACK_SIZE < set->block_count; pack++) {
+        reach_into(&along, 0, pack, reach);
+    }
+}
