@@ -16,19 +16,43 @@ option(GESSO_SANITIZE "Build with the address and undefined-behaviour sanitizers
 
 include(cmake/flags.cmake)
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET cglm egl glesv2 libisal libjpeg)
+pkg_check_modules(COMMAND_LIBS REQUIRED IMPORTED_TARGET jansson)
 
 file(GLOB_RECURSE gesso_sources CONFIGURE_DEPENDS src/*.c)
-add_library(gesso ${gesso_sources})
+file(GLOB_RECURSE gesso_shaders CONFIGURE_DEPENDS shaders/*.glsl)
+add_custom_command(OUTPUT shaders.c
+    COMMAND ${CMAKE_COMMAND} -D FOLDER=${PROJECT_SOURCE_DIR}/shaders -D OUTPUT=shaders.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${gesso_shaders} cmake/embed.cmake)
+
+# One kernel is compiled for each instruction set, and the best is chosen at run time.
+set(kernel_flags -ffp-contract=fast)
+set_source_files_properties(src/splat/kernel_baseline.c PROPERTIES COMPILE_OPTIONS ${kernel_flags})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(src/splat/kernel_avx2.c PROPERTIES
+        COMPILE_OPTIONS "${kernel_flags};-mavx2;-mfma;-mbmi;-mpopcnt")
+    set_source_files_properties(src/splat/kernel_avx512.c PROPERTIES
+        COMPILE_OPTIONS "${kernel_flags};-mavx512f;-mavx512dq;-mfma;-mbmi;-mpopcnt")
+endif()
+
+add_library(gesso ${gesso_sources} shaders.c)
 add_library(gesso::gesso ALIAS gesso)
 gesso_strict(gesso)
 set_target_properties(gesso PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(gesso PUBLIC include PRIVATE src)
 target_compile_definitions(gesso PRIVATE GESSO_VERSION_TEXT="${PROJECT_VERSION}")
-target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS OpenMP::OpenMP_C m)
+target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(gesso_command ${command_sources})
+gesso_strict(gesso_command)
+set_target_properties(gesso_command PROPERTIES OUTPUT_NAME gesso)
+target_link_libraries(gesso_command PRIVATE gesso PkgConfig::COMMAND_LIBS Threads::Threads m)
 
 if(GESSO_EXTRAS)
     enable_testing()
+    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

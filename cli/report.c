@@ -1,0 +1,110 @@
+#include "report.h"
+
+#include "input.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Enough for a float, and for a site survey's coordinates to the tenth of a millimetre. */
+enum {
+    DIGITS = 12
+};
+
+/* Takes the report, which is NULL if it could not be built. */
+static bool print(json_t *report, gesso_error *error) {
+    bool ok = report &&
+              json_dumpf(report, stdout, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS)) == 0 &&
+              putchar('\n') != EOF;
+    json_decref(report);
+    return ok || gesso_fail(error, "cannot write the report");
+}
+
+static double thousandths(double value) {
+    return round(value * 1000) / 1000;
+}
+
+static json_t *angstroms(const float at[3]) {
+    return json_pack("[fff]", thousandths(at[0]), thousandths(at[1]), thousandths(at[2]));
+}
+
+static json_t *count_elements(const gesso_molecule *molecule) {
+    size_t counts[GESSO_ELEMENT_COUNT];
+    gesso_molecule_count_elements(molecule, counts);
+    json_t *elements = json_object();
+    for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
+        if (counts[number] > 0) {
+            json_object_set_new(elements, gesso_element_get(number)->symbol,
+                                json_integer((json_int_t)counts[number]));
+        }
+    }
+    return elements;
+}
+
+static bool describe_assembly(json_t *report, const gesso_molecule *molecule, const char *id,
+                              gesso_error *error) {
+    gesso_assembly *assembly =
+        gesso_assembly_create(&(gesso_assembly_desc){molecule, id, PRINTED_WARNINGS}, error);
+    if (!assembly) {
+        return false;
+    }
+    json_t *ids = json_array();
+    for (size_t i = 0; i < molecule->assembly_count; i++) {
+        json_array_append_new(ids, json_string(molecule->assembly_ids[i].text));
+    }
+    float min[3];
+    float max[3];
+    gesso_assembly_bounds(assembly, molecule, min, max);
+    json_object_update_new(report, json_pack("{sosIsoso}", "assemblies", ids, "assembly_atoms",
+                                             (json_int_t)assembly->atom_count, "assembly_min",
+                                             angstroms(min), "assembly_max", angstroms(max)));
+    gesso_assembly_destroy(assembly);
+    return true;
+}
+
+static bool report_molecule(const gesso_molecule *molecule, const options *given,
+                            gesso_error *error) {
+    float min[3];
+    float max[3];
+    gesso_molecule_bounds(molecule, min, max);
+    json_t *report = json_pack("{sssssIsIsososo}", "kind", "molecule", "format", molecule->format,
+                               "models", (json_int_t)molecule->model_count, "atoms",
+                               (json_int_t)molecule->atom_count, "min", angstroms(min), "max",
+                               angstroms(max), "elements", count_elements(molecule));
+    if ((molecule->assembly_count > 0 || given->assembly) &&
+        !describe_assembly(report, molecule, given->assembly, error)) {
+        json_decref(report);
+        return false;
+    }
+    return print(report, error);
+}
+
+bool report_info(const options *given, gesso_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < input_count(given); i++) {
+        input loaded;
+        ok = input_load(&loaded, given, i, error) &&
+             (report_molecule(loaded.molecule, given, error) || input_blame(&loaded, error));
+        input_release(&loaded);
+    }
+    return ok;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+bool report_benchmark(double *frame_ms, size_t count, const gesso_driver *driver,
+                      gesso_sphere_path spheres, gesso_error *error) {
+    /* The first frame also compiles shaders, and so is reported apart. */
+    double first = frame_ms[0];
+    double *steady = frame_ms + (count > 1);
+    size_t steady_count = count - (count > 1);
+    qsort(steady, steady_count, sizeof *steady, ascending);
+    double median = (steady[steady_count / 2] + steady[(steady_count - 1) / 2]) / 2;
+    return print(json_pack("{sIsfsfsfssss}", "frames", (json_int_t)count, "median_ms",
+                           thousandths(median), "worst_ms", thousandths(steady[steady_count - 1]),
+                           "first_ms", thousandths(first), "renderer", driver->renderer, "spheres",
+                           SPHERE_PATH_NAMES[spheres]),
+                 error);
+}

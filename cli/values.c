@@ -1,0 +1,112 @@
+#include "values.h"
+
+#include "options.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t read_numbers(const char *text, double *numbers, size_t most) {
+    for (size_t count = 0; count < most;) {
+        char *end;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[count++]) <= FLT_MAX)) {
+            return 0;
+        }
+        end += strspn(end, " ");
+        if (*end != ',') {
+            return *end ? 0 : count;
+        }
+        text = end + 1;
+    }
+    return 0;
+}
+
+/* Returns the text after a whole number from 1 to `largest`, or NULL. */
+static const char *take_count(const char *text, int largest, int *count) {
+    char *end;
+    long value = strtol(text, &end, 10);
+    *count = (int)value;
+    return value >= 1 && value <= largest ? end : NULL;
+}
+
+static bool read_up_to(const char *text, int largest, int *count, gesso_error *error) {
+    const char *end = take_count(text, largest, count);
+    return (end && !*end) ||
+           gesso_fail(error, "'%s' is not a whole number from 1 to %d", text, largest);
+}
+
+bool read_flag(const char *text, void *field, gesso_error *error) {
+    (void)text, (void)error;
+    *(bool *)field = true;
+    return true;
+}
+
+bool read_text(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = text;
+    return *text || gesso_fail(error, "the value is empty");
+}
+
+bool read_color(const char *text, void *field, gesso_error *error) {
+    float rgba[4];
+    return read_text(text, field, error) && gesso_color_parse(text, rgba, error);
+}
+
+bool read_count(const char *text, void *field, gesso_error *error) {
+    const int most_frames = 1000000;
+    return read_up_to(text, most_frames, field, error);
+}
+
+bool read_samples(const char *text, void *field, gesso_error *error) {
+    return read_up_to(text, GESSO_MOST_SAMPLES, field, error);
+}
+
+bool read_size(const char *text, void *field, gesso_error *error) {
+    int *size = field;
+    const char *end = take_count(text, GESSO_LARGEST_PICTURE_SIDE, &size[0]);
+    end = end && (*end == 'x' || *end == 'X')
+              ? take_count(end + 1, GESSO_LARGEST_PICTURE_SIDE, &size[1])
+              : NULL;
+    return (end && !*end) || gesso_fail(error, "'%s' is not WxH, with sides from 1 to %d", text,
+                                        GESSO_LARGEST_PICTURE_SIDE);
+}
+
+bool read_length(const char *text, void *field, gesso_error *error) {
+    double length;
+    return (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
+           gesso_fail(error, "'%s' is not a number above 0", text);
+}
+
+bool read_fov(const char *text, void *field, gesso_error *error) {
+    return (read_length(text, field, NULL) && *(float *)field < 180) ||
+           gesso_fail(error, "'%s' is not an angle between 0 and 180 degrees", text);
+}
+
+bool read_point(const char *text, void *field, gesso_error *error) {
+    point *result = field;
+    result->is_given = read_numbers(text, result->at, 3) == 3;
+    return result->is_given || gesso_fail(error, "'%s' is not three numbers, X,Y,Z", text);
+}
+
+bool read_direction(const char *text, void *field, gesso_error *error) {
+    if (!read_point(text, field, error)) {
+        return false;
+    }
+    double *at = ((point *)field)->at;
+    double length = hypot(hypot(at[0], at[1]), at[2]);
+    for (int i = 0; i < 3 && length > 0; i++) {
+        at[i] /= length;
+    }
+    return length > 0 || gesso_fail(error, "'%s' has no direction", text);
+}
+
+bool read_sphere_path(const char *text, void *field, gesso_error *error) {
+    for (gesso_sphere_path path = GESSO_SPHERES_AUTO; path <= GESSO_SPHERES_GL; path++) {
+        if (strcmp(text, SPHERE_PATH_NAMES[path]) == 0) {
+            *(gesso_sphere_path *)field = path;
+            return true;
+        }
+    }
+    return gesso_fail(error, "'%s' is not auto, cpu or gl", text);
+}

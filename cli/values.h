@@ -1,0 +1,24 @@
+/* Reading the values of options. Each fills `field`, or says in `error` what it expected. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include <gesso/base.h>
+
+typedef bool value_reader(const char *text, void *field, gesso_error *error);
+
+value_reader read_flag;        /* bool */
+value_reader read_text;        /* const char * */
+value_reader read_color;       /* const char * */
+value_reader read_count;       /* int, above 0 */
+value_reader read_samples;     /* int */
+value_reader read_size;        /* int[2] */
+value_reader read_length;      /* float, above 0 */
+value_reader read_fov;         /* float */
+value_reader read_point;       /* point */
+value_reader read_direction;   /* point, not zero */
+value_reader read_sphere_path; /* gesso_sphere_path */
+
+/* Reads finite numbers with commas between. Returns how many, or 0 if that is not all the text. */
+size_t read_numbers(const char *text, double *numbers, size_t most);
+
+#endif
