@@ -44,6 +44,7 @@ set_target_properties(gesso PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEP
 target_include_directories(gesso PUBLIC include PRIVATE src)
 target_compile_definitions(gesso PRIVATE GESSO_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
+include(cmake/assimp.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gesso_command ${command_sources})

@@ -1,0 +1,136 @@
+/* Mesh files as plain arrays. Nothing here needs GL. Calls on different objects may run on
+ * different threads, with the one exception given at `in_process`. */
+#ifndef GESSO_MODEL_H
+#define GESSO_MODEL_H
+
+#include <gesso/base.h>
+
+/* Triangles wind anticlockwise seen from the front. With none, the vertices are a point cloud. */
+typedef struct gesso_mesh_data {
+    size_t vertex_count;
+    size_t triangle_count;
+    uint32_t (*triangles)[3];
+    float (*positions)[3];
+    /* Each of these may be NULL. */
+    float (*normals)[3];
+    float (*texcoords)[2]; /* v is 0 at the top row of the image */
+    float (*tangents)[4];  /* as in glTF: the bitangent is cross(normal, xyz) * w */
+    uint8_t (*colors)[4];  /* sRGB, straight alpha */
+} gesso_mesh_data;
+
+/* Copies `source`, which it only reads, to `result` with new unit normals. They are smooth across
+ * edges that bend by less than `crease_degrees` (0 means 40), also where vertices are repeated, as
+ * at a texture seam. Vertices on sharper edges are split: the copies follow the source's vertices,
+ * and triangles keep their order. Fails on an index out of range or a position that is not finite.
+ * Release `result` with gesso_mesh_data_release(); after a failure it is empty. */
+GESSO_API bool gesso_mesh_data_make_normals(const gesso_mesh_data *source, float crease_degrees,
+                                            gesso_mesh_data *result, gesso_error *error);
+
+/* Frees the arrays of a mesh that the library filled in, and empties it. */
+GESSO_API void gesso_mesh_data_release(gesso_mesh_data *mesh);
+
+/* An image file, not decoded: at `path` where `bytes` is NULL, else embedded in the model, and
+ * then `path` is only a name for messages. */
+typedef struct gesso_model_image {
+    char *path;
+    uint8_t *bytes;
+    size_t size;
+} gesso_model_image;
+
+typedef enum gesso_model_wrap {
+    GESSO_MODEL_WRAP_REPEAT,
+    GESSO_MODEL_WRAP_CLAMP,
+    GESSO_MODEL_WRAP_MIRROR
+} gesso_model_wrap;
+
+typedef struct gesso_model_texture {
+    bool present;
+    size_t image;             /* index into the model's images */
+    gesso_model_wrap wrap[2]; /* along u and v */
+    /* All false is trilinear filtering. */
+    bool magnify_nearest, minify_nearest, no_mipmaps;
+} gesso_model_texture;
+
+/* Channels are used as in glTF, and multiply the material's factors. */
+typedef enum gesso_model_slot {
+    GESSO_MODEL_SLOT_BASE_COLOR,
+    GESSO_MODEL_SLOT_METALLIC_ROUGHNESS,
+    GESSO_MODEL_SLOT_NORMAL,
+    GESSO_MODEL_SLOT_OCCLUSION,
+    GESSO_MODEL_SLOT_EMISSIVE,
+    GESSO_MODEL_SLOT_COUNT
+} gesso_model_slot;
+
+typedef enum gesso_model_shading {
+    GESSO_MODEL_SHADING_ANY,
+    GESSO_MODEL_SHADING_PBR,
+    GESSO_MODEL_SHADING_UNLIT
+} gesso_model_shading;
+
+typedef enum gesso_model_alpha {
+    GESSO_MODEL_ALPHA_OPAQUE,
+    GESSO_MODEL_ALPHA_MASK,
+    GESSO_MODEL_ALPHA_BLEND
+} gesso_model_alpha;
+
+typedef struct gesso_model_material {
+    /* False where the file gives no colour, base colour texture or vertex colours. The base colour
+     * is then white, and the caller may prefer another. */
+    bool has_color;
+    float base_color[4]; /* sRGB, straight alpha */
+    float emissive[3];   /* sRGB */
+    float metallic, roughness;
+    float normal_scale, occlusion_strength;
+    gesso_model_shading shading; /* what the file asks for */
+    gesso_model_alpha alpha_mode;
+    float alpha_cutoff;
+    bool two_sided; /* always, in formats that make no promise about winding */
+    /* None is present on a mesh that has no texture coordinates. */
+    gesso_model_texture textures[GESSO_MODEL_SLOT_COUNT];
+} gesso_model_material;
+
+typedef struct gesso_model_instance {
+    size_t mesh, material;
+    /* Column-major. With a negative determinant, front faces wind clockwise. */
+    float transform[16];
+} gesso_model_instance;
+
+/* A vertex lies at origin + transform * position in the file's coordinates. The origin is zero
+ * unless the model is so far from zero, for its size, that floats would blur it.
+ * There is at least one instance, and every mesh has vertices, all finite and all used. */
+typedef struct gesso_model {
+    double origin[3];
+    double min[3], max[3]; /* of all instances, in the file's coordinates */
+    size_t triangle_count; /* of all instances */
+    size_t mesh_count, material_count, image_count, instance_count;
+    gesso_mesh_data *meshes;
+    gesso_model_material *materials;
+    gesso_model_image *images;
+    gesso_model_instance *instances;
+} gesso_model;
+
+typedef struct gesso_model_desc {
+    const char *path;
+    const char *format; /* NULL: from the path's suffix */
+    gesso_warnings warnings;
+    /* Triangles that come without normals get them, as by gesso_mesh_data_make_normals(). */
+    float crease_degrees;
+    bool skip_normals; /* for callers that only want counts and bounds */
+    /* Assimp reads all formats but OBJ, PLY, STL and OFF, and can crash or hang on a damaged file,
+     * so it runs in a forked child, under these limits. Zero picks one from the size of the file.
+     */
+    double time_limit_seconds;
+    size_t memory_limit_bytes;
+    /* Runs Assimp unguarded in the caller's process instead, on one thread at a time. */
+    bool in_process;
+} gesso_model_desc;
+
+/* The name of the mesh format called `format` or, where that is NULL, of the one that `path` ends
+ * in. NULL if there is none. The string is static. */
+GESSO_API const char *gesso_model_format(const char *path, const char *format);
+
+/* The model owns all that it points to. A missing material library or texture is a warning. */
+GESSO_API gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error);
+GESSO_API void gesso_model_destroy(gesso_model *model);
+
+#endif

@@ -1,0 +1,30 @@
+/* The steps of reading a file with Assimp. Their meshes are not yet checked or prepared. */
+#ifndef GESSO_FORMATS_MESH_ASSIMP_H
+#define GESSO_FORMATS_MESH_ASSIMP_H
+
+#include "formats/mesh/draft.h"
+
+#include <assimp/scene.h>
+
+/* Runs Assimp in this process and converts its scene. Only a process of our own `owns_log`. */
+bool gesso_assimp_import(gesso_draft *draft, gesso_bytes file, bool owns_log);
+
+/* The same in a child process, which hands the draft and any warnings back. */
+bool gesso_assimp_import_in_child(gesso_draft *draft, gesso_bytes file);
+
+/* The texture coordinates that a material's meshes get: from Assimp's set number `set`, with v
+ * down, times these two rows of an affine matrix. */
+typedef struct gesso_texcoord_map {
+    unsigned set;
+    double rows[2][3];
+} gesso_texcoord_map;
+
+bool gesso_assimp_add_scene(gesso_draft *draft, const struct aiScene *scene);
+bool gesso_assimp_add_material(gesso_draft *draft, const struct aiScene *scene, unsigned index,
+                               gesso_texcoord_map *map);
+
+/* glTF has linear colours, and exact rules where other formats have habits. */
+bool gesso_draft_is_gltf(const gesso_draft *draft);
+float gesso_assimp_to_srgb(const gesso_draft *draft, double value);
+
+#endif

@@ -1,0 +1,218 @@
+/* Calling Assimp. It is loaded on first use, and reads files only through us, which gives it gzip,
+ * a format that the name does not show, and our way of finding the files that a model names. */
+#include "formats/mesh/assimp.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "formats/mesh/sibling.h"
+#include "geometry/mesh_data.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <dlfcn.h>
+#include <endian.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct assimp_api {
+    __typeof__(aiImportFileExWithProperties) *import_file;
+    __typeof__(aiReleaseImport) *release_import;
+    __typeof__(aiGetErrorString) *error_text;
+    __typeof__(aiCreatePropertyStore) *create_properties;
+    __typeof__(aiReleasePropertyStore) *release_properties;
+    __typeof__(aiSetImportPropertyInteger) *set_property;
+    __typeof__(aiAttachLogStream) *attach_log;
+} assimp_api;
+
+typedef struct file_system {
+    const gesso_draft *draft;
+    char model_name[32]; /* what Assimp is told that the model is called */
+    gesso_bytes model;
+    gesso_error missing; /* why the last file could not be opened */
+    bool has_dropped_faces;
+} file_system;
+
+typedef struct open_file {
+    struct aiFile base;
+    gesso_bytes bytes;
+    size_t at;
+    bool owns_bytes;
+} open_file;
+
+static bool find_function(void *library, const char *name, void *function_address) {
+    void *found = dlsym(library, name);
+    memcpy(function_address, &found, sizeof found);
+    return found != NULL;
+}
+
+/* The library stays loaded, for the next file. */
+static bool load_api(const gesso_draft *draft, assimp_api *api) {
+    void *library = dlopen(GESSO_ASSIMP_SONAME, RTLD_LAZY | RTLD_LOCAL);
+    if (library && find_function(library, "aiImportFileExWithProperties", &api->import_file) &&
+        find_function(library, "aiReleaseImport", &api->release_import) &&
+        find_function(library, "aiGetErrorString", &api->error_text) &&
+        find_function(library, "aiCreatePropertyStore", &api->create_properties) &&
+        find_function(library, "aiReleasePropertyStore", &api->release_properties) &&
+        find_function(library, "aiSetImportPropertyInteger", &api->set_property) &&
+        find_function(library, "aiAttachLogStream", &api->attach_log)) {
+        return true;
+    }
+    gesso_draft_fail(draft, "this format needs the Assimp library: %s", dlerror());
+    return false;
+}
+
+static size_t read_items(struct aiFile *base, char *buffer, size_t item_bytes, size_t count) {
+    open_file *file = (open_file *)base;
+    count = item_bytes ? GESSO_MIN(count, (file->bytes.size - file->at) / item_bytes) : 0;
+    if (count) {
+        memcpy(buffer, file->bytes.data + file->at, count * item_bytes);
+    }
+    file->at += count * item_bytes;
+    return count;
+}
+
+static size_t tell(struct aiFile *base) {
+    return ((open_file *)base)->at;
+}
+
+static size_t file_size(struct aiFile *base) {
+    return ((open_file *)base)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *base, size_t offset, enum aiOrigin origin) {
+    open_file *file = (open_file *)base;
+    offset += origin == aiOrigin_CUR ? file->at : origin == aiOrigin_END ? file->bytes.size : 0;
+    if (offset > file->bytes.size) {
+        return aiReturn_FAILURE;
+    }
+    file->at = offset;
+    return aiReturn_SUCCESS;
+}
+
+static void close_named(struct aiFileIO *io, struct aiFile *base) {
+    (void)io;
+    open_file *file = (open_file *)base;
+    if (file->owns_bytes) {
+        free(file->bytes.data);
+    }
+    free(file);
+}
+
+static struct aiFile *open_named(struct aiFileIO *io, const char *name, const char *mode) {
+    file_system *files = (file_system *)io->UserData;
+    open_file *file = *mode == 'r' ? gesso_allocate(1, sizeof *file, &files->missing) : NULL;
+    if (!file) {
+        return NULL;
+    }
+    file->base = (struct aiFile){
+        .ReadProc = read_items, .TellProc = tell, .FileSizeProc = file_size, .SeekProc = seek};
+    file->bytes = files->model;
+    if (strcmp(name, files->model_name) == 0) {
+        return &file->base;
+    }
+    char *path = gesso_find_sibling(files->draft->desc->path, name);
+    file->owns_bytes =
+        path ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &file->bytes, &files->missing)
+             : gesso_fail(&files->missing, "cannot find %s", name);
+    free(path);
+    if (!file->owns_bytes) {
+        free(file);
+        return NULL;
+    }
+    return &file->base;
+}
+
+/* Only the log tells of this damage. */
+static void watch_log(const char *message, char *user) {
+    ((file_system *)user)->has_dropped_faces |= strstr(message, "out-of-range indices") != NULL;
+}
+
+/* Assimp passes over these extensions, and would return wrong geometry. */
+static bool check_gltf_extensions(const gesso_draft *draft, gesso_bytes file) {
+    static const char *const unread[] = {"\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\"",
+                                         "\"KHR_meshopt_compression\"",
+                                         "\"EXT_mesh_gpu_instancing\""};
+    for (size_t i = 0; i < GESSO_COUNT(unread); i++) {
+        if (memmem(file.data, file.size, unread[i], strlen(unread[i]))) {
+            return gesso_draft_fail(draft, "the glTF extension %s is not supported", unread[i]);
+        }
+    }
+    return true;
+}
+
+/* GLB and 3DS files state their length, and Assimp reads some that fall short of it. */
+static bool check_length(const gesso_draft *draft, gesso_bytes file) {
+    bool is_glb = memcmp(file.data, "glTF", 4) == 0;
+    if (!is_glb && strcmp(draft->suffix, ".3ds") != 0) {
+        return true;
+    }
+    uint32_t stated;
+    memcpy(&stated, file.data + (is_glb ? 8 : 2), sizeof stated);
+    return le32toh(stated) <= file.size ||
+           gesso_draft_fail(draft, "the file is cut short: it has %zu of %u bytes", file.size,
+                            le32toh(stated));
+}
+
+bool gesso_assimp_import(gesso_draft *draft, gesso_bytes file, bool owns_log) {
+    assimp_api api;
+    if (!load_api(draft, &api)) {
+        return false;
+    }
+    file_system files = {.draft = draft, .model = file};
+    snprintf(files.model_name, sizeof files.model_name, "(input)%s", draft->suffix);
+    if (owns_log) {
+        api.attach_log(&(struct aiLogStream){watch_log, (char *)&files});
+    }
+    struct aiFileIO io = {open_named, close_named, (char *)&files};
+    struct aiPropertyStore *properties = api.create_properties();
+    api.set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    api.set_property(properties, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    const struct aiScene *scene = api.import_file(files.model_name, 0, &io, properties);
+    api.release_properties(properties);
+    if (!scene) {
+        return gesso_draft_fail(draft, "%s",
+                                *files.missing.message ? files.missing.message : api.error_text());
+    }
+    bool ok = files.has_dropped_faces
+                  ? gesso_draft_fail(draft, "a face uses a vertex that does not exist")
+                  : gesso_assimp_add_scene(draft, scene);
+    api.release_import(scene);
+    return ok;
+}
+
+static bool check_references(const gesso_draft *draft) {
+    const gesso_model *model = &draft->model;
+    bool ok = true;
+    for (size_t i = 0; i < draft->placement_count; i++) {
+        ok &= draft->placements[i].mesh < model->mesh_count &&
+              draft->placements[i].material < model->material_count;
+    }
+    for (size_t i = 0; i < model->material_count; i++) {
+        for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+            const gesso_model_texture *texture = &model->materials[i].textures[slot];
+            ok &= !texture->present || texture->image < model->image_count;
+        }
+    }
+    return ok || gesso_draft_fail(draft, "a mesh, material or image that is used does not exist");
+}
+
+bool gesso_read_with_assimp(gesso_draft *draft, gesso_bytes file) {
+    bool ok = check_length(draft, file) &&
+              (!gesso_draft_is_gltf(draft) || check_gltf_extensions(draft, file)) &&
+              (draft->desc->in_process ? gesso_assimp_import(draft, file, false)
+                                       : gesso_assimp_import_in_child(draft, file)) &&
+              check_references(draft);
+    for (size_t i = 0; ok && i < draft->model.mesh_count; i++) {
+        gesso_mesh_data *mesh = &draft->model.meshes[i];
+        /* Most of Assimp's readers give every corner a vertex of its own. */
+        if (mesh->triangle_count > 0 && mesh->vertex_count > 2 * mesh->triangle_count) {
+            ok = gesso_draft_blame(draft, gesso_mesh_data_check(mesh, draft->error) &&
+                                              gesso_mesh_data_share_vertices(mesh, draft->error));
+        }
+        ok = ok && gesso_draft_prepare_mesh(draft, mesh, false);
+    }
+    return ok;
+}

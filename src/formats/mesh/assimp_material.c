@@ -1,0 +1,279 @@
+/* Assimp's materials, which are lists of keyed properties, as ours. */
+#include "formats/mesh/assimp.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+
+#include <assimp/material.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* glTF's sampler values. */
+enum {
+    FILTER_NEAREST = 9728,
+    FILTER_LINEAR = 9729,
+    FILTER_NEAREST_MIPMAP_NEAREST = 9984,
+    FILTER_NEAREST_MIPMAP_LINEAR = 9986
+};
+
+/* Where Assimp's readers put each slot's texture, in order of preference. */
+static const enum aiTextureType SLOT_TYPES[GESSO_MODEL_SLOT_COUNT][2] = {
+    {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
+    {aiTextureType_UNKNOWN, aiTextureType_UNKNOWN},
+    {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
+    {aiTextureType_LIGHTMAP, aiTextureType_AMBIENT_OCCLUSION},
+    {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
+};
+
+/* The properties of a material itself, where `type` is none, or of its first texture of a type. */
+typedef struct source {
+    const struct aiMaterial *material;
+    enum aiTextureType type;
+} source;
+
+bool gesso_draft_is_gltf(const gesso_draft *draft) {
+    return strncmp(draft->suffix, ".gl", strlen(".gl")) == 0;
+}
+
+float gesso_assimp_to_srgb(const gesso_draft *draft, double value) {
+    if (gesso_draft_is_gltf(draft) && value < 1) {
+        value = value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
+    }
+    return gesso_unit_clamp(value);
+}
+
+static const struct aiMaterialProperty *find_property(source from, const char *key) {
+    for (unsigned i = 0; i < from.material->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = from.material->mProperties[i];
+        if (property && property->mSemantic == from.type && property->mIndex == 0 &&
+            strcmp(property->mKey.data, key) == 0) {
+            return property;
+        }
+    }
+    return NULL;
+}
+
+/* Overwrites up to `count` values with those that are there and finite. */
+static bool get_floats(source from, const char *key, float *values, size_t count) {
+    const struct aiMaterialProperty *property = find_property(from, key);
+    if (!property || property->mType == aiPTI_String || property->mType == aiPTI_Integer) {
+        return false;
+    }
+    size_t bytes = property->mType == aiPTI_Double ? sizeof(double) : sizeof(float);
+    for (size_t i = 0; i < GESSO_MIN(count, property->mDataLength / bytes); i++) {
+        union {
+            float narrow;
+            double wide;
+        } stored = {0};
+        memcpy(&stored, property->mData + i * bytes, bytes);
+        float value = property->mType == aiPTI_Double ? (float)stored.wide : stored.narrow;
+        values[i] = isfinite(value) ? value : values[i];
+    }
+    return true;
+}
+
+/* An enumeration, or a C++ bool of one byte. 0 where there is none. */
+static int32_t get_integer(source from, const char *key) {
+    const struct aiMaterialProperty *property = find_property(from, key);
+    int32_t value = property && property->mDataLength == 1 ? *property->mData != 0 : 0;
+    if (property && property->mDataLength == sizeof value) {
+        memcpy(&value, property->mData, sizeof value);
+    }
+    return value;
+}
+
+/* Stored as a 32-bit length, the bytes and a NUL. Empty where there is none. */
+static const char *get_text(source from, const char *key) {
+    const struct aiMaterialProperty *property = find_property(from, key);
+    bool is_text = property && property->mType == aiPTI_String &&
+                   property->mDataLength > sizeof(uint32_t) &&
+                   property->mData[property->mDataLength - 1] == '\0';
+    return is_text ? property->mData + sizeof(uint32_t) : "";
+}
+
+static const char *last_part(const char *path) {
+    for (const char *c = path; *c; c++) {
+        path = *c == '/' || *c == '\\' ? c + 1 : path;
+    }
+    return path;
+}
+
+/* An embedded image is named "*INDEX", or by the file that it came from. */
+static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
+    int64_t index;
+    if (*name == '*' && gesso_parse_integer(name + 1, name + strlen(name), &index)) {
+        return index >= 0 && index < scene->mNumTextures ? scene->mTextures[index] : NULL;
+    }
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        const struct aiTexture *texture = scene->mTextures[i];
+        if (texture && strcmp(last_part(texture->mFilename.data), last_part(name)) == 0) {
+            return texture;
+        }
+    }
+    return NULL;
+}
+
+static bool use_image(gesso_draft *draft, const struct aiScene *scene, const char *name,
+                      gesso_model_texture *texture) {
+    if (!gesso_draft_use_image(draft, name, texture)) {
+        return false;
+    }
+    gesso_model_image *image = &draft->model.images[texture->image];
+    const struct aiTexture *embedded = find_embedded(scene, name);
+    /* A height of 0 marks an undecoded file, whose size is the width. */
+    if (image->bytes || !embedded || embedded->mHeight || !embedded->mWidth || !embedded->pcData) {
+        return true;
+    }
+    image->size = embedded->mWidth;
+    image->bytes = gesso_allocate(image->size + GESSO_BYTES_PADDING, 1, draft->error);
+    if (image->bytes) {
+        memcpy(image->bytes, embedded->pcData, image->size);
+    }
+    return gesso_draft_blame(draft, image->bytes != NULL);
+}
+
+static void read_sampler(source from, gesso_model_texture *texture) {
+    for (size_t axis = 0; axis < 2; axis++) {
+        int32_t mode = get_integer(from, axis == 0 ? "$tex.mapmodeu" : "$tex.mapmodev");
+        texture->wrap[axis] = mode == aiTextureMapMode_Wrap     ? GESSO_MODEL_WRAP_REPEAT
+                              : mode == aiTextureMapMode_Mirror ? GESSO_MODEL_WRAP_MIRROR
+                                                                : GESSO_MODEL_WRAP_CLAMP;
+    }
+    int32_t minify = get_integer(from, "$tex.mappingfiltermin");
+    texture->magnify_nearest = get_integer(from, "$tex.mappingfiltermag") == FILTER_NEAREST;
+    texture->minify_nearest = minify == FILTER_NEAREST || minify == FILTER_NEAREST_MIPMAP_NEAREST ||
+                              minify == FILTER_NEAREST_MIPMAP_LINEAR;
+    texture->no_mipmaps = minify == FILTER_NEAREST || minify == FILTER_LINEAR;
+}
+
+static gesso_texcoord_map read_texcoord_map(source from) {
+    float stored[5] = {0, 0, 1, 1, 0};
+    get_floats(from, "$tex.uvtrafo", stored, GESSO_COUNT(stored));
+    double scale_u = stored[2];
+    double scale_v = stored[3];
+    double cosine = cos((double)stored[4]);
+    double sine = -sin((double)stored[4]);
+    /* Assimp restates KHR_texture_transform for v up and a turn about the image's centre. This
+     * undoes that. For other formats it is exact where there is no turn. */
+    double offset_u = stored[0] - scale_u / 2 * (1 + sine - cosine);
+    double offset_v = scale_v / 2 * (sine + cosine - 1) + 1 - scale_v - stored[1];
+    int32_t set = get_integer(from, "$tex.uvwsrc");
+    return (gesso_texcoord_map){set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)set : 0,
+                                {{cosine * scale_u, sine * scale_v, offset_u},
+                                 {-sine * scale_u, cosine * scale_v, offset_v}}};
+}
+
+static bool maps_agree(const gesso_texcoord_map *a, const gesso_texcoord_map *b) {
+    bool agree = a->set == b->set;
+    for (size_t i = 0; i < 6; i++) {
+        agree &= fabs(a->rows[i / 3][i % 3] - b->rows[i / 3][i % 3]) < 1e-5;
+    }
+    return agree;
+}
+
+static bool read_textures(gesso_draft *draft, const struct aiScene *scene, source from,
+                          gesso_model_material *material, gesso_texcoord_map *map) {
+    *map = read_texcoord_map(from);
+    bool has_map = false;
+    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        from.type = SLOT_TYPES[slot][0];
+        from.type = SLOT_TYPES[slot][!*get_text(from, "$tex.file")];
+        const char *name = get_text(from, "$tex.file");
+        if (!*name ||
+            (slot == GESSO_MODEL_SLOT_METALLIC_ROUGHNESS && !gesso_draft_is_gltf(draft))) {
+            continue;
+        }
+        gesso_texcoord_map own = read_texcoord_map(from);
+        if (has_map && !maps_agree(map, &own)) {
+            gesso_warn(&draft->desc->warnings,
+                       "%s: the texture %s is left out: its coordinates differ from those of the "
+                       "material's first texture",
+                       draft->desc->path, name);
+            continue;
+        }
+        *map = own;
+        has_map = true;
+        if (!use_image(draft, scene, name, &material->textures[slot])) {
+            return false;
+        }
+        read_sampler(from, &material->textures[slot]);
+        get_floats(from, "$tex.scale", &material->normal_scale, slot == GESSO_MODEL_SLOT_NORMAL);
+        /* The key was renamed in Assimp 5.3. */
+        if (!get_floats(from, "$tex.strength", &material->occlusion_strength, 1)) {
+            get_floats(from, "$tex.file.strength", &material->occlusion_strength, 1);
+        }
+    }
+    return true;
+}
+
+static void read_gltf_factors(source from, gesso_model_material *material) {
+    bool is_unlit = get_integer(from, "$mat.shadingm") == aiShadingMode_NoShading;
+    material->shading = is_unlit ? GESSO_MODEL_SHADING_UNLIT : GESSO_MODEL_SHADING_PBR;
+    material->two_sided = get_integer(from, "$mat.twosided");
+    const char *mode = get_text(from, "$mat.gltf.alphaMode");
+    material->alpha_mode = strcmp(mode, "BLEND") == 0  ? GESSO_MODEL_ALPHA_BLEND
+                           : strcmp(mode, "MASK") == 0 ? GESSO_MODEL_ALPHA_MASK
+                                                       : GESSO_MODEL_ALPHA_OPAQUE;
+    get_floats(from, "$mat.gltf.alphaCutoff", &material->alpha_cutoff, 1);
+    float glossiness = 1;
+    if (get_floats(from, "$mat.glossinessFactor", &glossiness, 1)) {
+        material->roughness = 1 - glossiness;
+    } else {
+        get_floats(from, "$mat.metallicFactor", &material->metallic, 1);
+        get_floats(from, "$mat.roughnessFactor", &material->roughness, 1);
+    }
+    material->metallic = gesso_unit_clamp(material->metallic);
+    material->roughness = gesso_unit_clamp(material->roughness);
+}
+
+static void read_classic_factors(source from, gesso_model_material *material) {
+    float exponent = 0;
+    if (get_floats(from, "$mat.shininess", &exponent, 1)) {
+        material->roughness = gesso_roughness_from_exponent(exponent);
+    }
+    /* Exporters disagree on which end is opaque, and none means a model to be invisible. */
+    get_floats(from, "$mat.opacity", &material->base_color[3], 1);
+    material->base_color[3] = material->base_color[3] > 0 ? material->base_color[3] : 1;
+    if (material->textures[GESSO_MODEL_SLOT_BASE_COLOR].present) {
+        /* Here a texture replaces the colour. */
+        memset(material->base_color, 0, sizeof(float[3]));
+    }
+    gesso_settle_classic_material(material);
+}
+
+/* Assimp makes up a material for meshes that have none. */
+static bool is_made_up(const gesso_draft *draft, const struct aiScene *scene, unsigned index) {
+    const char *name =
+        get_text((source){scene->mMaterials[index], aiTextureType_NONE}, "?mat.name");
+    if (gesso_draft_is_gltf(draft)) {
+        return index + 1 == scene->mNumMaterials && !*name;
+    }
+    return strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name, "%%%DEFAULT") == 0;
+}
+
+bool gesso_assimp_add_material(gesso_draft *draft, const struct aiScene *scene, unsigned index,
+                               gesso_texcoord_map *map) {
+    source from = {scene->mMaterials[index], aiTextureType_NONE};
+    gesso_model_material *material = gesso_draft_add_material(draft);
+    if (!material || !read_textures(draft, scene, from, material, map)) {
+        return false;
+    }
+    if (is_made_up(draft, scene, index) && !material->textures[0].present) {
+        return true;
+    }
+    material->has_color = get_floats(from, "$clr.diffuse", material->base_color, 4);
+    get_floats(from, "$clr.emissive", material->emissive, 3);
+    if (gesso_draft_is_gltf(draft)) {
+        read_gltf_factors(from, material);
+    } else {
+        read_classic_factors(from, material);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        material->base_color[i] = gesso_assimp_to_srgb(draft, material->base_color[i]);
+        material->emissive[i] = gesso_assimp_to_srgb(draft, material->emissive[i]);
+    }
+    material->base_color[3] = gesso_unit_clamp(material->base_color[3]);
+    return true;
+}

@@ -1,0 +1,334 @@
+/* Assimp's nodes and meshes as instances of plain arrays. Its pointers and indices are checked as
+ * they are followed. */
+#include "formats/mesh/assimp.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "formats/mesh/faces.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_DEPTH = 1024
+};
+
+typedef struct matrix {
+    double cells[16];
+} matrix;
+
+static const matrix IDENTITY = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+
+typedef struct placed_node {
+    const struct aiNode *node;
+    matrix world;
+} placed_node;
+
+/* What became of one of Assimp's meshes. */
+typedef struct mesh_state {
+    bool is_converted, is_drawn, is_posed;
+    size_t index;
+} mesh_state;
+
+typedef struct conversion {
+    gesso_draft *draft;
+    const struct aiScene *scene;
+    placed_node *nodes;
+    size_t node_count, node_capacity;
+    gesso_texcoord_map *maps;
+    mesh_state *states;
+    bool has_lines;
+} conversion;
+
+static bool fail_damaged(const conversion *work, const char *what) {
+    gesso_draft_fail(work->draft, "damaged %s", what);
+    return false;
+}
+
+static gesso_vector load_vector(struct aiVector3D v) {
+    return (gesso_vector){v.x, v.y, v.z};
+}
+
+/* Assimp's matrices are row-major. */
+static matrix multiply(const matrix *left, const struct aiMatrix4x4 *right) {
+    float rows[4][4];
+    memcpy(rows, right, sizeof rows);
+    matrix product = IDENTITY;
+    for (size_t column = 0; column < 4; column++) {
+        gesso_vector v = {rows[0][column], rows[1][column], rows[2][column]};
+        v = gesso_vector_transform(left->cells, v, column == 3);
+        memcpy(&product.cells[4 * column], &v, sizeof v);
+    }
+    return product;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
+static bool place_nodes(conversion *work, const struct aiNode *node, const matrix *parent,
+                        size_t depth) {
+    gesso_draft *draft = work->draft;
+    if (!node || (node->mNumChildren && !node->mChildren) || (node->mNumMeshes && !node->mMeshes)) {
+        return fail_damaged(work, "node");
+    }
+    if (depth == MOST_DEPTH || work->node_count == GESSO_MOST_INSTANCES) {
+        return gesso_draft_fail(draft, "more than %d nodes, or %d levels of them",
+                                GESSO_MOST_INSTANCES, MOST_DEPTH);
+    }
+    if (!gesso_reserve(&work->nodes, &work->node_capacity, work->node_count + 1,
+                       sizeof *work->nodes, draft->error)) {
+        return gesso_draft_blame(draft, false);
+    }
+    matrix world = multiply(parent, &node->mTransformation);
+    work->nodes[work->node_count++] = (placed_node){node, world};
+    bool ok = true;
+    for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
+        ok = place_nodes(work, node->mChildren[i], &world, depth + 1);
+    }
+    return ok;
+}
+
+static bool read_faces(conversion *work, const struct aiMesh *source, gesso_faces *faces,
+                       bool *is_drawn) {
+    gesso_error *error = work->draft->error;
+    faces->positions = gesso_allocate(source->mNumVertices, sizeof *faces->positions, error);
+    bool ok = faces->positions != NULL;
+    for (unsigned i = 0; ok && i < source->mNumVertices; i++) {
+        faces->positions[i] = load_vector(source->mVertices[i]);
+    }
+    *is_drawn = source->mNumFaces == 0;
+    for (unsigned i = 0; ok && i < source->mNumFaces; i++) {
+        const struct aiFace *face = &source->mFaces[i];
+        for (unsigned corner = 0; corner < face->mNumIndices; corner++) {
+            if (!face->mIndices || face->mIndices[corner] >= source->mNumVertices) {
+                return fail_damaged(work, "face: a vertex that it uses does not exist");
+            }
+        }
+        work->has_lines |= face->mNumIndices == 2;
+        *is_drawn |= face->mNumIndices != 2;
+        ok = gesso_faces_add(
+            faces, &(gesso_face){.vertices = face->mIndices, .count = face->mNumIndices}, error);
+    }
+    return gesso_draft_blame(work->draft, ok);
+}
+
+/* Applies the default weights of morph targets, which Assimp gives as whole shapes. */
+static gesso_vector morph(const conversion *work, const struct aiMesh *source, size_t vertex,
+                          bool is_normal) {
+    gesso_vector base = load_vector((is_normal ? source->mNormals : source->mVertices)[vertex]);
+    gesso_vector sum = base;
+    for (unsigned i = 0; i < source->mNumAnimMeshes && gesso_draft_is_gltf(work->draft); i++) {
+        const struct aiAnimMesh *target = source->mAnimMeshes[i];
+        const struct aiVector3D *shape = is_normal ? target->mNormals : target->mVertices;
+        if (shape && vertex < target->mNumVertices) {
+            sum = gesso_vector_add_scaled(
+                sum, gesso_vector_subtract(load_vector(shape[vertex]), base), target->mWeight);
+        }
+    }
+    return sum;
+}
+
+static void store_texcoord(const gesso_texcoord_map *map, struct aiVector3D v_up, float uv[2]) {
+    for (size_t i = 0; i < 2; i++) {
+        const double *row = map->rows[i];
+        uv[i] = (float)(row[0] * v_up.x + row[1] * (1.0 - v_up.y) + row[2]);
+        uv[i] = isfinite(uv[i]) ? uv[i] : 0;
+    }
+}
+
+static void store_tangent(const struct aiMesh *source, size_t vertex, float stored[4]) {
+    gesso_vector tangent = load_vector(source->mTangents[vertex]);
+    gesso_vector right_handed = gesso_vector_cross(load_vector(source->mNormals[vertex]), tangent);
+    stored[0] = 1;
+    gesso_vector_store_unit(tangent, stored);
+    stored[3] =
+        gesso_vector_dot(right_handed, load_vector(source->mBitangents[vertex])) < 0 ? -1 : 1;
+}
+
+static bool read_vertices(const conversion *work, const struct aiMesh *source,
+                          gesso_mesh_data *mesh) {
+    gesso_error *error = work->draft->error;
+    const gesso_texcoord_map *map = &work->maps[source->mMaterialIndex];
+    const struct aiVector3D *texcoords = source->mTextureCoords[map->set];
+    const struct aiColor4D *colors = source->mColors[0];
+    /* Only glTF says which way its tangents point. */
+    bool has_tangents = gesso_draft_is_gltf(work->draft) && source->mNormals && source->mTangents &&
+                        source->mBitangents;
+    size_t count = mesh->vertex_count = source->mNumVertices;
+    mesh->positions = gesso_allocate(count, sizeof *mesh->positions, error);
+    mesh->normals = source->mNormals ? gesso_allocate(count, sizeof *mesh->normals, error) : NULL;
+    mesh->texcoords = texcoords ? gesso_allocate(count, sizeof *mesh->texcoords, error) : NULL;
+    mesh->tangents = has_tangents ? gesso_allocate(count, sizeof *mesh->tangents, error) : NULL;
+    mesh->colors = colors ? gesso_allocate(count, sizeof *mesh->colors, error) : NULL;
+    if (!mesh->positions || (source->mNormals && !mesh->normals) ||
+        (texcoords && !mesh->texcoords) || (has_tangents && !mesh->tangents) ||
+        (colors && !mesh->colors)) {
+        return false;
+    }
+    /* Assimp leaves the alpha of a glTF colour that has none at 0. */
+    bool has_alpha = false;
+    for (size_t i = 0; colors && i < count; i++) {
+        has_alpha |= colors[i].a > 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        gesso_vector_store(morph(work, source, i, false), mesh->positions[i]);
+        if (mesh->normals) {
+            gesso_vector_store(morph(work, source, i, true), mesh->normals[i]);
+        }
+        if (texcoords) {
+            store_texcoord(map, texcoords[i], mesh->texcoords[i]);
+        }
+        if (has_tangents) {
+            store_tangent(source, i, mesh->tangents[i]);
+        }
+        if (colors) {
+            mesh->colors[i][0] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].r));
+            mesh->colors[i][1] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].g));
+            mesh->colors[i][2] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].b));
+            mesh->colors[i][3] = gesso_unit_to_byte(has_alpha ? colors[i].a : 1);
+        }
+    }
+    return true;
+}
+
+/* A bone is known only by its node's name. NULL unless exactly one node has it. */
+static const matrix *find_joint(const conversion *work, const struct aiBone *bone) {
+    const matrix *found = NULL;
+    for (size_t i = 0; i < work->node_count; i++) {
+        if (strcmp(work->nodes[i].node->mName.data, bone->mName.data) == 0) {
+            if (found) {
+                return NULL;
+            }
+            found = &work->nodes[i].world;
+        }
+    }
+    return found;
+}
+
+/* Sums each vertex's weighted joint matrices, so that the last cell holds the total weight. */
+static bool blend_joints(const conversion *work, const struct aiMesh *source, matrix *blends) {
+    for (unsigned i = 0; i < source->mNumBones; i++) {
+        const struct aiBone *bone = source->mBones[i];
+        const matrix *joint = bone ? find_joint(work, bone) : NULL;
+        if (!joint) {
+            return false;
+        }
+        matrix skin = multiply(joint, &bone->mOffsetMatrix);
+        for (unsigned n = 0; bone->mWeights && n < bone->mNumWeights; n++) {
+            struct aiVertexWeight weight = bone->mWeights[n];
+            for (size_t cell = 0; weight.mVertexId < source->mNumVertices && cell < 16; cell++) {
+                blends[weight.mVertexId].cells[cell] += weight.mWeight * skin.cells[cell];
+            }
+        }
+    }
+    return true;
+}
+
+static void pose_vertex(gesso_mesh_data *mesh, size_t vertex, const double m[16]) {
+    gesso_vector moved = gesso_vector_transform(m, gesso_vector_load(mesh->positions[vertex]), 1);
+    gesso_vector_store(gesso_vector_add_scaled((gesso_vector){0}, moved, 1 / m[15]),
+                       mesh->positions[vertex]);
+    float *directions[] = {mesh->normals ? mesh->normals[vertex] : NULL,
+                           mesh->tangents ? mesh->tangents[vertex] : NULL};
+    for (size_t i = 0; i < GESSO_COUNT(directions); i++) {
+        if (directions[i]) {
+            gesso_vector turned = gesso_vector_transform(m, gesso_vector_load(directions[i]), 0);
+            gesso_vector_store_unit(turned, directions[i]);
+        }
+    }
+}
+
+/* Moves a skinned mesh to where its joints stand with no animation, in the scene's coordinates.
+ * Where they cannot be told apart it stays as it was bound. */
+static bool pose(const conversion *work, const struct aiMesh *source, const matrix *world,
+                 gesso_mesh_data *mesh, bool *is_posed) {
+    matrix *blends = gesso_allocate(mesh->vertex_count, sizeof *blends, work->draft->error);
+    if (!blends) {
+        return false;
+    }
+    *is_posed = blend_joints(work, source, blends);
+    for (size_t i = 0; *is_posed && i < mesh->vertex_count; i++) {
+        pose_vertex(mesh, i, (blends[i].cells[15] > 0 ? &blends[i] : world)->cells);
+    }
+    free(blends);
+    return true;
+}
+
+static bool convert_mesh(conversion *work, const struct aiMesh *source, const matrix *world,
+                         mesh_state *state) {
+    gesso_draft *draft = work->draft;
+    state->is_converted = true;
+    if (!source || source->mMaterialIndex >= work->scene->mNumMaterials ||
+        (source->mNumVertices && !source->mVertices) || (source->mNumFaces && !source->mFaces) ||
+        (source->mNumBones && !source->mBones)) {
+        return fail_damaged(work, "mesh");
+    }
+    gesso_faces faces = {0};
+    bool ok = source->mNumVertices == 0 || read_faces(work, source, &faces, &state->is_drawn);
+    state->index = draft->model.mesh_count;
+    if (ok && state->is_drawn) {
+        gesso_mesh_data *mesh = gesso_draft_add_mesh(draft);
+        if (mesh) {
+            *mesh = faces.surface.mesh;
+            faces.surface.mesh = (gesso_mesh_data){0};
+        }
+        ok = mesh &&
+             gesso_draft_blame(draft, read_vertices(work, source, mesh) &&
+                                          (source->mNumBones == 0 ||
+                                           pose(work, source, world, mesh, &state->is_posed)));
+    }
+    gesso_faces_release(&faces);
+    return ok;
+}
+
+static bool add_instance(conversion *work, const matrix *world, unsigned index) {
+    if (index >= work->scene->mNumMeshes) {
+        return fail_damaged(work, "node: a mesh that it uses does not exist");
+    }
+    const struct aiMesh *source = work->scene->mMeshes[index];
+    mesh_state *state = &work->states[index];
+    if (!state->is_converted && !convert_mesh(work, source, world, state)) {
+        return false;
+    }
+    gesso_placement *placement = state->is_drawn ? gesso_draft_add_placement(work->draft) : NULL;
+    if (placement) {
+        placement->mesh = state->index;
+        placement->material = source->mMaterialIndex;
+        memcpy(placement->transform, state->is_posed ? &IDENTITY : world, sizeof *world);
+    }
+    return placement || !state->is_drawn;
+}
+
+static bool convert_scene(conversion *work) {
+    const struct aiScene *scene = work->scene;
+    if (!scene->mNumMeshes || !scene->mMeshes || !scene->mMaterials) {
+        return true;
+    }
+    bool ok = place_nodes(work, scene->mRootNode, &IDENTITY, 0);
+    for (unsigned i = 0; ok && i < scene->mNumMaterials; i++) {
+        ok = scene->mMaterials[i] ? gesso_assimp_add_material(work->draft, scene, i, &work->maps[i])
+                                  : fail_damaged(work, "material");
+    }
+    for (size_t i = 0; ok && i < work->node_count; i++) {
+        const placed_node *placed = &work->nodes[i];
+        for (unsigned n = 0; ok && n < placed->node->mNumMeshes; n++) {
+            ok = add_instance(work, &placed->world, placed->node->mMeshes[n]);
+        }
+    }
+    if (ok && work->has_lines) {
+        gesso_warn(&work->draft->desc->warnings, "%s: lines are not drawn",
+                   work->draft->desc->path);
+    }
+    return ok;
+}
+
+bool gesso_assimp_add_scene(gesso_draft *draft, const struct aiScene *scene) {
+    conversion work = {
+        .draft = draft,
+        .scene = scene,
+        .maps = gesso_allocate(scene->mNumMaterials, sizeof *work.maps, draft->error),
+        .states = gesso_allocate(scene->mNumMeshes, sizeof *work.states, draft->error)};
+    bool ok = work.maps && work.states ? convert_scene(&work) : gesso_draft_blame(draft, false);
+    free(work.nodes);
+    free(work.maps);
+    free(work.states);
+    return ok;
+}

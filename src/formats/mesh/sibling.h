@@ -1,0 +1,10 @@
+/* Finding the files that a model names: material libraries, buffers and textures. */
+#ifndef GESSO_FORMATS_MESH_SIBLING_H
+#define GESSO_FORMATS_MESH_SIBLING_H
+
+/* The path of the regular file that `name` means in the file at `from`, or NULL. Free it.
+ * The name may have backslashes, percent escapes, the wrong letter case, or leading folders that
+ * only existed on its author's machine. */
+char *gesso_find_sibling(const char *from, const char *name);
+
+#endif
