@@ -30,7 +30,7 @@ GESSO_API bool gesso_mesh_data_make_normals(const gesso_mesh_data *source, float
 GESSO_API void gesso_mesh_data_release(gesso_mesh_data *mesh);
 
 /* An image file, not decoded: at `path` where `bytes` is NULL, else embedded in the model, and
- * then `path` is only a name for messages. */
+ * then `path` is only a name for messages. 64 zero bytes follow the `size` of `bytes`. */
 typedef struct gesso_model_image {
     char *path;
     uint8_t *bytes;

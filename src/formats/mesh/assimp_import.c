@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/sibling.h"
-#include "geometry/mesh_data.h"
+#include "formats/mesh/words.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -130,8 +130,13 @@ static void watch_log(const char *message, char *user) {
     ((file_system *)user)->has_dropped_faces |= strstr(message, "out-of-range indices") != NULL;
 }
 
-/* Assimp passes over these extensions, and would return wrong geometry. */
-static bool check_gltf_extensions(const gesso_draft *draft, gesso_bytes file) {
+static bool check_gltf(const gesso_draft *draft, gesso_bytes file) {
+    /* Where a file is not glTF, Assimp tries all its other readers on it. */
+    const char *text = (const char *)file.data;
+    if (memcmp(text, "glTF", 4) != 0 && text[strspn(text, " \t\r\n")] != '{') {
+        return gesso_draft_fail(draft, "not glTF: it starts with neither '{' nor 'glTF'");
+    }
+    /* Assimp passes over these extensions, and would return wrong geometry. */
     static const char *const unread[] = {"\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\"",
                                          "\"KHR_meshopt_compression\"",
                                          "\"EXT_mesh_gpu_instancing\""};
@@ -200,19 +205,15 @@ static bool check_references(const gesso_draft *draft) {
 }
 
 bool gesso_read_with_assimp(gesso_draft *draft, gesso_bytes file) {
+    size_t mark = gesso_byte_order_mark_size(file);
+    file = (gesso_bytes){file.data + mark, file.size - mark};
     bool ok = check_length(draft, file) &&
-              (!gesso_draft_is_gltf(draft) || check_gltf_extensions(draft, file)) &&
+              (!gesso_draft_is_gltf(draft) || check_gltf(draft, file)) &&
               (draft->desc->in_process ? gesso_assimp_import(draft, file, false)
                                        : gesso_assimp_import_in_child(draft, file)) &&
               check_references(draft);
     for (size_t i = 0; ok && i < draft->model.mesh_count; i++) {
-        gesso_mesh_data *mesh = &draft->model.meshes[i];
-        /* Most of Assimp's readers give every corner a vertex of its own. */
-        if (mesh->triangle_count > 0 && mesh->vertex_count > 2 * mesh->triangle_count) {
-            ok = gesso_draft_blame(draft, gesso_mesh_data_check(mesh, draft->error) &&
-                                              gesso_mesh_data_share_vertices(mesh, draft->error));
-        }
-        ok = ok && gesso_draft_prepare_mesh(draft, mesh, false);
+        ok = gesso_draft_prepare_mesh(draft, &draft->model.meshes[i], false);
     }
     return ok;
 }

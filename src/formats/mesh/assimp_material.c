@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 
 #include <assimp/material.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,30 +101,48 @@ static const char *last_part(const char *path) {
     return path;
 }
 
-/* An embedded image is named "*INDEX", or by the file that it came from. */
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    int64_t index;
-    if (*name == '*' && gesso_parse_integer(name + 1, name + strlen(name), &index)) {
-        return index >= 0 && index < scene->mNumTextures ? scene->mTextures[index] : NULL;
+/* An embedded image is named "*INDEX", or by the file that it came from. Returns its index, or one
+ * out of range. */
+static uint64_t find_embedded(const struct aiScene *scene, const char *name) {
+    int64_t written;
+    if (*name == '*' && gesso_parse_integer(name + 1, name + strlen(name), &written)) {
+        return (uint64_t)written;
     }
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        const struct aiTexture *texture = scene->mTextures[i];
-        if (texture && strcmp(last_part(texture->mFilename.data), last_part(name)) == 0) {
-            return texture;
-        }
+    unsigned index = 0;
+    while (index < scene->mNumTextures &&
+           !(scene->mTextures[index] &&
+             strcmp(last_part(scene->mTextures[index]->mFilename.data), last_part(name)) == 0)) {
+        index++;
     }
-    return NULL;
+    return index;
+}
+
+/* A height of 0 marks an undecoded file, whose size is the width. */
+static bool is_stored_file(const struct aiTexture *texture) {
+    return texture && texture->mHeight == 0 && texture->mWidth > 0 && texture->pcData;
 }
 
 static bool use_image(gesso_draft *draft, const struct aiScene *scene, const char *name,
                       gesso_model_texture *texture) {
-    if (!gesso_draft_use_image(draft, name, texture)) {
+    uint64_t index = find_embedded(scene, name);
+    if (index >= scene->mNumTextures || !is_stored_file(scene->mTextures[index])) {
+        return gesso_draft_use_image(draft, name, texture);
+    }
+    /* Exporters repeat an image for each material, and each copy would be decoded. */
+    const struct aiTexture *embedded = scene->mTextures[index];
+    struct aiTexture *const *first = scene->mTextures;
+    while (!is_stored_file(*first) || (*first)->mWidth != embedded->mWidth ||
+           memcmp((*first)->pcData, embedded->pcData, embedded->mWidth) != 0) {
+        first++;
+    }
+    char label[PATH_MAX];
+    snprintf(label, sizeof label, "%.2000s (image %td)", draft->desc->path,
+             first - scene->mTextures);
+    if (!gesso_draft_use_image(draft, label, texture)) {
         return false;
     }
     gesso_model_image *image = &draft->model.images[texture->image];
-    const struct aiTexture *embedded = find_embedded(scene, name);
-    /* A height of 0 marks an undecoded file, whose size is the width. */
-    if (image->bytes || !embedded || embedded->mHeight || !embedded->mWidth || !embedded->pcData) {
+    if (image->bytes) {
         return true;
     }
     image->size = embedded->mWidth;

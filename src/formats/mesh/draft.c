@@ -102,7 +102,10 @@ bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_tex
 }
 
 bool gesso_draft_prepare_mesh(gesso_draft *draft, gesso_mesh_data *mesh, bool is_welded) {
+    /* Shared vertices are about half as many as triangles. Many exporters share none. */
+    bool is_loose = !is_welded && mesh->triangle_count && mesh->vertex_count > mesh->triangle_count;
     bool ok = gesso_mesh_data_check(mesh, draft->error) &&
+              (!is_loose || gesso_mesh_data_share_vertices(mesh, draft->error)) &&
               gesso_mesh_data_drop_unused(mesh, draft->error);
     if (ok && !draft->desc->skip_normals && (mesh->triangle_count || mesh->normals)) {
         ok = gesso_complete_normals(mesh, draft->desc->crease_degrees, is_welded, draft->error);

@@ -57,7 +57,7 @@ gesso_placement *gesso_draft_add_placement(gesso_draft *draft);
 /* Points `texture` at the image of this name, which is added if it is new. */
 bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_texture *texture);
 
-/* Checks a mesh, drops its unused vertices and completes its normals. */
+/* Checks a mesh, drops repeated and unused vertices, and completes its normals. */
 bool gesso_draft_prepare_mesh(gesso_draft *draft, gesso_mesh_data *mesh, bool is_welded);
 
 /* Makes the surface's float positions, less an offset if they are far from zero. `sample` holds

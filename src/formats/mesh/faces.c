@@ -76,7 +76,7 @@ bool gesso_faces_add(gesso_faces *faces, const gesso_face *face, gesso_error *er
     return true;
 }
 
-/* Gives each corner a vertex of its own with its face's attributes, then shares those alike. */
+/* Gives each corner a vertex of its own with its face's attributes. */
 static bool apply_face_attributes(gesso_faces *faces, gesso_error *error) {
     gesso_mesh_data *mesh = &faces->surface.mesh;
     uint32_t *corners = (uint32_t *)mesh->triangles;
@@ -101,7 +101,7 @@ static bool apply_face_attributes(gesso_faces *faces, gesso_error *error) {
             memcpy(mesh->colors[corner], faces->colors[corner / 3], sizeof *mesh->colors);
         }
     }
-    return gesso_mesh_data_check(mesh, error) && gesso_mesh_data_share_vertices(mesh, error);
+    return true;
 }
 
 /* Scanners write an alpha of 0 throughout where they mean none. */

@@ -11,6 +11,11 @@ enum {
     MOST_QUOTED_BYTES = 40
 };
 
+size_t gesso_byte_order_mark_size(gesso_bytes file) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return memcmp(file.data, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
 gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *error) {
     char *text = (char *)file.data;
     if (!memchr(text, '\n', file.size)) {
@@ -18,9 +23,8 @@ gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *e
             *c = '\n';
         }
     }
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t skipped = strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    return (gesso_words){text + skipped, text + file.size, text, path, error};
+    return (gesso_words){text + gesso_byte_order_mark_size(file), text + file.size, text, path,
+                         error};
 }
 
 size_t gesso_words_line(const gesso_words *words) {

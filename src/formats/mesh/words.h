@@ -21,6 +21,8 @@ typedef struct gesso_word {
     size_t length;
 } gesso_word;
 
+size_t gesso_byte_order_mark_size(gesso_bytes file);
+
 /* Skips a byte-order mark, and turns the line ends of a file that has only CRs into LFs. */
 gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *error);
 
