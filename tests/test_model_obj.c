@@ -23,8 +23,8 @@ static void every_spelling_of_a_square_gives_the_square(void **state) {
         "f 1 2 3 4\n" SQUARE "v 9 9 9\n",
         SQUARE "f 1/1/1 2/2/2 3/3/3 4// # lists that were never written\n",
         SQUARE "vn 0 0 5\nvn nan nan nan\nf 1//1 2//1 3//2\nf 1 3 4\n",
-        "\xef\xbb\xbfv 0 0 0 1\r\n\tv\t2.\t0 0\r\n\r\nv +2 2e0 0 \r\nv 0 2 \\\r\n-0\r\nf 1 2 "
-        "\\\r\n3 4\r\n",
+        ("\xef\xbb\xbfv 0 0 0 1\r\n\tv\t2.\t0 0\r\n\r\nv +2 2e0 0 \r\nv 0 2 \\\r\n-0\r\nf 1 2 "
+         "\\\r\n3 4\r\n"),
         "# from C:\\\nv 0 0 0\nV 2 0 0\nv 2 2 0\nv 0 2 0\no a\ng b\ns off\nF 1 2 3 4\n",
         "# old\rv 0 0 0\rv 2 0 0\rv 2 2 0\rv 0 2 0\rf 1 2 3 4\r",
     };

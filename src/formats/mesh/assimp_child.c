@@ -165,14 +165,6 @@ static void send_warning(void *user, const char *text) {
     transfer(user, &warning, sizeof warning);
 }
 
-static void lower_limit(int resource, rlim_t value) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
-        limit.rlim_cur = value;
-        setrlimit(resource, &limit);
-    }
-}
-
 /* The host's own address space, which the limit on memory comes on top of. */
 static rlim_t mapped_bytes(void) {
     char pages[32] = {0};
@@ -198,8 +190,12 @@ static void confine_child(double seconds, size_t memory_bytes) {
         dup2(nowhere, STDOUT_FILENO);
         dup2(nowhere, STDERR_FILENO);
     }
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_AS, mapped_bytes() + GESSO_MIN(memory_bytes, SIZE_MAX / 2));
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    rlim_t wanted = mapped_bytes() + GESSO_MIN(memory_bytes, SIZE_MAX / 2);
+    space.rlim_cur = GESSO_MIN(space.rlim_cur, wanted);
+    setrlimit(RLIMIT_AS, &space);
 }
 
 static _Noreturn void run_child(gesso_draft draft, gesso_bytes file, channel pipe, double seconds) {
