@@ -10,10 +10,12 @@
 #include <gesso/draw.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
+#include <gesso/model.h>
 #include <gesso/molecule.h>
 #include <gesso/molecule_style.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
+#include <gesso/shapes.h>
 #include <gesso/spheres.h>
 #include <gesso/texture.h>
 #include <gesso/view.h>

@@ -40,10 +40,17 @@ enum gesso_residue_kind {
     GESSO_RESIDUE_ION
 };
 
+enum gesso_secondary {
+    GESSO_SECONDARY_LOOP,
+    GESSO_SECONDARY_HELIX,
+    GESSO_SECONDARY_STRAND
+};
+
 typedef struct gesso_residue {
     char name[6];
     char insertion_code; /* 0 for none */
     uint8_t kind;        /* a gesso_residue_kind */
+    uint8_t secondary;   /* a gesso_secondary, as the file gives it */
     int32_t number;      /* the author's */
     uint32_t chain;      /* index into `chains` */
     uint32_t first_atom, atom_count;
@@ -77,6 +84,12 @@ typedef struct gesso_molecule {
     const gesso_chain *chains;
     size_t assembly_count;
     const gesso_name *assembly_ids; /* for gesso_assembly_create */
+
+    bool has_secondary; /* the file assigns secondary structure */
+    /* The bonds that the file lists, each once. Most formats list only the unusual ones. */
+    size_t bond_count;
+    const uint32_t (*bonds)[2];
+    bool has_all_bonds;
 } gesso_molecule;
 
 typedef struct gesso_molecule_desc {

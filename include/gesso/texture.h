@@ -4,6 +4,7 @@
 #define GESSO_TEXTURE_H
 
 #include <gesso/context.h>
+#include <gesso/image.h>
 #include <gesso/view.h>
 
 typedef struct gesso_texture gesso_texture;
@@ -18,18 +19,55 @@ typedef enum gesso_texel_format {
     GESSO_TEXEL_RGBA32UI
 } gesso_texel_format;
 
+typedef enum gesso_wrap {
+    GESSO_WRAP_CLAMP,
+    GESSO_WRAP_REPEAT,
+    GESSO_WRAP_MIRROR
+} gesso_wrap;
+
+typedef struct gesso_sampling {
+    bool magnify_nearest, minify_nearest; /* default: linear */
+    bool mipmaps;       /* a file's own levels, or else made from the first where GL can */
+    gesso_wrap wrap[2]; /* along u and v */
+} gesso_sampling;
+
 typedef struct gesso_texture_desc {
     int width, height;
     gesso_texel_format format; /* those of 32 bits a channel are never filtered */
     const void *pixels;        /* copied; rows have no padding; NULL leaves them undefined */
+    gesso_sampling sampling;
+    bool cube; /* six faces follow each other in `pixels`: +x, -x, +y, -y, +z, -z */
 } gesso_texture_desc;
 
 GESSO_API gesso_texture *gesso_texture_create(gesso_context *context,
                                               const gesso_texture_desc *desc, gesso_error *error);
 GESSO_API void gesso_texture_destroy(gesso_texture *texture);
 
+/* Replaces some of the first level of a flat, uncompressed texture, and renews its mipmaps. */
 GESSO_API bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,
                                     gesso_error *error);
+
+/* At 0, 0. */
+GESSO_API gesso_rect gesso_texture_rect(const gesso_texture *texture);
+
+/* An image, or else the path of one. The texture is upright, with its top row at v = 0, and has
+ * straight alpha. Compressed data goes to the driver as it is where the driver can read it and it
+ * is already so; otherwise it is decoded. */
+typedef struct gesso_texture_source {
+    const gesso_image *image;
+    const char *path;
+    gesso_sampling sampling;
+    bool premultiply; /* for filtering and blending with no fringes, as sprites want */
+    bool as_stored;   /* ignore the image's flip and premultiplied flags */
+} gesso_texture_source;
+
+GESSO_API gesso_texture *gesso_texture_load(gesso_context *context,
+                                            const gesso_texture_source *source, gesso_error *error);
+
+/* As gesso_image_decode, but for every pixel format: the driver decodes ETC and EAC. */
+GESSO_API bool gesso_context_decode_image(gesso_context *context, const gesso_image *image,
+                                          size_t level, size_t face, uint8_t *rgba,
+                                          gesso_error *error);
 
 typedef struct gesso_target_desc {
     int width, height;

@@ -98,9 +98,9 @@ static bool start(gesso_occlusion *occlusion, gesso_context *context, gesso_erro
     gesso_target_desc one = {1, 1, .format = GESSO_TEXEL_RG32UI};
     return occlusion->nothing ||
            ((occlusion->reduce =
-                 gesso_pass_program(context, "effects/occlusion_reduce.glsl", error)) &&
+                 gesso_screen_program(context, "effects/occlusion_reduce.glsl", error)) &&
             (occlusion->occlude =
-                 gesso_pass_program(context, "effects/occlusion_level.glsl", error)) &&
+                 gesso_screen_program(context, "effects/occlusion_level.glsl", error)) &&
             (occlusion->nothing = gesso_target_create(context, &one, error)) &&
             gesso_texture_update(gesso_target_texture(occlusion->nothing), (gesso_rect){0, 0, 1, 1},
                                  (uint32_t[2]){0}, error));

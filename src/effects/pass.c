@@ -41,9 +41,3 @@ void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel
     gesso_pass_set_texture(pass, name, gesso_target_texture(target));
     gesso_pass_set_vec2(pass, texel_name, 1 / (float)size.width, 1 / (float)size.height);
 }
-
-gesso_program *gesso_pass_program(gesso_context *context, const char *path, gesso_error *error) {
-    gesso_program_parts parts = {{gesso_builtin_shader("common/screen.glsl")},
-                                 {gesso_builtin_shader(path)}};
-    return gesso_program_compose(context, NULL, &parts, error);
-}

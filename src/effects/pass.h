@@ -30,7 +30,4 @@ void gesso_pass_set_texture(gesso_pass *pass, const char *name, gesso_texture *t
 void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel_name,
                            gesso_target *target);
 
-/* The program of a pass over the viewport whose fragment stage is one built-in file. */
-gesso_program *gesso_pass_program(gesso_context *context, const char *path, gesso_error *error);
-
 #endif

@@ -67,6 +67,8 @@ gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error 
     }
     gesso_gl_begin(context);
     context->driver = describe_driver();
+    context->reads_pvrtc = gesso_lists_extension((const char *)glGetString(GL_EXTENSIONS),
+                                                 "GL_IMG_texture_compression_pvrtc");
     glGenVertexArrays(1, &context->vertex_array);
     if (!gesso_gl_end(context, "starting", error)) {
         gesso_context_destroy(context);

@@ -17,6 +17,7 @@ typedef struct gesso_headless gesso_headless;
 struct gesso_context {
     gesso_headless *headless;
     gesso_driver driver;
+    bool reads_pvrtc;
     GLuint vertex_array;
     gesso_program *cached_programs; /* a linked list */
 };
@@ -34,6 +35,7 @@ struct gesso_texture {
     GLenum binding;
     int width, height;
     gesso_texel_format format;
+    bool has_mipmaps;
 };
 
 struct gesso_target {
@@ -92,6 +94,17 @@ bool gesso_lists_extension(const char *extensions, const char *name);
 
 static inline bool gesso_texel_is_integer(gesso_texel_format format) {
     return format >= GESSO_TEXEL_R32UI;
+}
+
+/* A texture with its sampling set and no storage, which is left bound. GL is begun on success. */
+gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
+                                   gesso_error *error);
+/* Ends GL, and returns the texture, or destroys it and returns NULL. */
+gesso_texture *gesso_texture_end(gesso_texture *texture, bool ok, gesso_error *error);
+
+static inline GLenum gesso_texture_face(const gesso_texture *texture, size_t face) {
+    return texture->binding == GL_TEXTURE_2D ? GL_TEXTURE_2D
+                                             : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face;
 }
 
 bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);

@@ -22,6 +22,9 @@ gesso_shader gesso_builtin_shader(const char *path);
 gesso_program *gesso_program_compose(gesso_context *context, const char *defines,
                                      const gesso_program_parts *parts, gesso_error *error);
 
+/* The program of a pass over the viewport whose fragment stage is one built-in file. */
+gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error);
+
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
 

@@ -167,3 +167,9 @@ void gesso_program_destroy(gesso_program *program) {
         free(program);
     }
 }
+
+gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error) {
+    gesso_program_parts parts = {{gesso_builtin_shader("common/screen.glsl")},
+                                 {gesso_builtin_shader(path)}};
+    return gesso_program_compose(context, NULL, &parts, error);
+}

@@ -4,15 +4,20 @@
 #include <stdlib.h>
 
 static const struct {
-    GLenum stored, channels, scalar;
+    GLint stored;
+    GLenum channels, scalar;
+    size_t bytes;
 } FORMATS[] = {
-    [GESSO_TEXEL_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
-    [GESSO_TEXEL_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
-    [GESSO_TEXEL_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
-    [GESSO_TEXEL_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
-    [GESSO_TEXEL_RG32UI] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
-    [GESSO_TEXEL_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+    [GESSO_TEXEL_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+    [GESSO_TEXEL_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1},
+    [GESSO_TEXEL_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
+    [GESSO_TEXEL_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
+    [GESSO_TEXEL_RG32UI] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8},
+    [GESSO_TEXEL_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
 };
+
+/* In the order of gesso_wrap. */
+static const GLint WRAPS[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
 
 static bool check_desc(const gesso_context *context, const gesso_texture_desc *desc,
                        gesso_error *error) {
@@ -21,34 +26,69 @@ static bool check_desc(const gesso_context *context, const gesso_texture_desc *d
         return gesso_fail(error, "a size of %dx%d is outside this driver's range of 1 to %d",
                           desc->width, desc->height, largest);
     }
-    return (size_t)desc->format < GESSO_COUNT(FORMATS) ||
-           gesso_fail(error, "unknown texel format %d", (int)desc->format);
+    if (desc->cube && desc->width != desc->height) {
+        return gesso_fail(error, "a cube map's faces must be square");
+    }
+    return ((size_t)desc->format < GESSO_COUNT(FORMATS) &&
+            (size_t)desc->sampling.wrap[0] < GESSO_COUNT(WRAPS) &&
+            (size_t)desc->sampling.wrap[1] < GESSO_COUNT(WRAPS)) ||
+           gesso_fail(error, "unknown texel format or wrap mode");
 }
 
-gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_desc *desc,
-                                    gesso_error *error) {
+gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
+                                   gesso_error *error) {
     gesso_texture *texture;
     if (!check_desc(context, desc, error) ||
         !(texture = gesso_allocate(1, sizeof *texture, error))) {
         return NULL;
     }
-    *texture = (gesso_texture){context, 0, GL_TEXTURE_2D, desc->width, desc->height, desc->format};
-    GLint filter = FORMATS[desc->format].scalar == GL_UNSIGNED_BYTE ? GL_LINEAR : GL_NEAREST;
+    gesso_sampling sampling = desc->sampling;
+    if (FORMATS[desc->format].scalar != GL_UNSIGNED_BYTE) {
+        sampling.magnify_nearest = sampling.minify_nearest = true;
+        sampling.mipmaps = false;
+    }
+    const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
+                                 {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
+    GLenum binding = desc->cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+    *texture = (gesso_texture){context,         0, binding, desc->width, desc->height, desc->format,
+                               sampling.mipmaps};
     gesso_gl_begin(context);
     glGenTextures(1, &texture->id);
-    glBindTexture(GL_TEXTURE_2D, texture->id);
-    glTexStorage2D(GL_TEXTURE_2D, 1, FORMATS[desc->format].stored, desc->width, desc->height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    gesso_rect all = {0, 0, desc->width, desc->height};
-    if (!gesso_gl_end(context, "making a texture", error) ||
-        (desc->pixels && !gesso_texture_update(texture, all, desc->pixels, error))) {
+    glBindTexture(binding, texture->id);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexParameteri(binding, GL_TEXTURE_MIN_FILTER,
+                    filters[sampling.mipmaps][sampling.minify_nearest]);
+    glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, filters[false][sampling.magnify_nearest]);
+    glTexParameteri(binding, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap[0]]);
+    glTexParameteri(binding, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap[1]]);
+    return texture;
+}
+
+gesso_texture *gesso_texture_end(gesso_texture *texture, bool ok, gesso_error *error) {
+    if (!gesso_gl_end(texture->context, "making a texture", ok ? error : NULL) || !ok) {
         gesso_texture_destroy(texture);
         return NULL;
     }
     return texture;
+}
+
+gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_desc *desc,
+                                    gesso_error *error) {
+    gesso_texture *texture = gesso_texture_begin(context, desc, error);
+    if (!texture) {
+        return NULL;
+    }
+    size_t face_bytes = (size_t)desc->width * (size_t)desc->height * FORMATS[desc->format].bytes;
+    for (size_t face = 0; face < (desc->cube ? GESSO_IMAGE_CUBE_FACES : 1); face++) {
+        glTexImage2D(gesso_texture_face(texture, face), 0, FORMATS[desc->format].stored,
+                     desc->width, desc->height, 0, FORMATS[desc->format].channels,
+                     FORMATS[desc->format].scalar,
+                     desc->pixels ? (const char *)desc->pixels + face * face_bytes : NULL);
+    }
+    if (texture->has_mipmaps) {
+        glGenerateMipmap(texture->binding);
+    }
+    return gesso_texture_end(texture, true, error);
 }
 
 bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,
@@ -56,12 +96,22 @@ bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *p
     if (!gesso_check_inside(rect, texture->width, texture->height, error)) {
         return false;
     }
+    if (texture->binding != GL_TEXTURE_2D) {
+        return gesso_fail(error, "a cube map cannot be updated");
+    }
     gesso_gl_begin(texture->context);
     glBindTexture(GL_TEXTURE_2D, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height,
                     FORMATS[texture->format].channels, FORMATS[texture->format].scalar, pixels);
+    if (texture->has_mipmaps) {
+        glGenerateMipmap(GL_TEXTURE_2D);
+    }
     return gesso_gl_end(texture->context, "filling a texture", error);
+}
+
+gesso_rect gesso_texture_rect(const gesso_texture *texture) {
+    return (gesso_rect){0, 0, texture->width, texture->height};
 }
 
 bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error) {

@@ -1,0 +1,160 @@
+/* Images as textures, compressed where that can be. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "gpu/gl.h"
+#include "gpu/internal.h"
+
+#include <GLES2/gl2ext.h>
+#include <stdlib.h>
+
+/* Without and with alpha. sRGB variants are not used: looks decode colour themselves. */
+static const GLenum COMPRESSED_FORMATS[GESSO_IMAGE_UNSUPPORTED + 1][2] = {
+    [GESSO_IMAGE_PVRTC1_2BPP] = {GL_COMPRESSED_RGB_PVRTC_2BPPV1_IMG,
+                                 GL_COMPRESSED_RGBA_PVRTC_2BPPV1_IMG},
+    [GESSO_IMAGE_PVRTC1_4BPP] = {GL_COMPRESSED_RGB_PVRTC_4BPPV1_IMG,
+                                 GL_COMPRESSED_RGBA_PVRTC_4BPPV1_IMG},
+    [GESSO_IMAGE_ETC2_RGB] = {GL_COMPRESSED_RGB8_ETC2},
+    [GESSO_IMAGE_ETC2_RGB_A1] = {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2},
+    [GESSO_IMAGE_ETC2_RGBA] = {GL_COMPRESSED_RGBA8_ETC2_EAC},
+    [GESSO_IMAGE_EAC_R11] = {GL_COMPRESSED_R11_EAC},
+    [GESSO_IMAGE_EAC_R11_SIGNED] = {GL_COMPRESSED_SIGNED_R11_EAC},
+    [GESSO_IMAGE_EAC_RG11] = {GL_COMPRESSED_RG11_EAC},
+    [GESSO_IMAGE_EAC_RG11_SIGNED] = {GL_COMPRESSED_SIGNED_RG11_EAC},
+};
+
+static bool is_pvrtc(const gesso_image *image) {
+    return image->pixel_format == GESSO_IMAGE_PVRTC1_2BPP ||
+           image->pixel_format == GESSO_IMAGE_PVRTC1_4BPP;
+}
+
+static GLenum compressed_format(const gesso_image *image) {
+    return COMPRESSED_FORMATS[image->pixel_format][is_pvrtc(image) && image->has_alpha];
+}
+
+/* `format` is 0 for RGBA8. */
+static gesso_texture *upload(gesso_context *context, const gesso_image *image, size_t levels,
+                             GLenum format, gesso_sampling sampling, gesso_error *error) {
+    bool makes_mipmaps = sampling.mipmaps && levels == 1 && !format;
+    gesso_texture_desc desc = {(int)image->width, (int)image->height, .sampling = sampling,
+                               .cube = image->faces > 1};
+    gesso_texture *texture = gesso_texture_begin(context, &desc, error);
+    if (!texture) {
+        return NULL;
+    }
+    for (size_t level = 0; level < levels; level++) {
+        for (size_t face = 0; face < image->faces; face++) {
+            const gesso_image_level *stored = &image->levels[level][face];
+            GLenum where = gesso_texture_face(texture, face);
+            GLsizei width = (GLsizei)stored->width;
+            GLsizei height = (GLsizei)stored->height;
+            if (format) {
+                glCompressedTexImage2D(where, (GLint)level, format, width, height, 0,
+                                       (GLsizei)stored->size_bytes, stored->data);
+            } else {
+                glTexImage2D(where, (GLint)level, GL_RGBA8, width, height, 0, GL_RGBA,
+                             GL_UNSIGNED_BYTE, stored->data);
+            }
+        }
+    }
+    if (makes_mipmaps) {
+        glGenerateMipmap(texture->binding);
+    } else {
+        glTexParameteri(texture->binding, GL_TEXTURE_MAX_LEVEL, (GLint)levels - 1);
+    }
+    return gesso_texture_end(texture, true, error);
+}
+
+bool gesso_context_decode_image(gesso_context *context, const gesso_image *image, size_t level,
+                                size_t face, uint8_t *rgba, gesso_error *error) {
+    if (level >= image->mip_levels || face >= image->faces || !compressed_format(image) ||
+        is_pvrtc(image)) {
+        return gesso_image_decode(image, level, face, rgba, error);
+    }
+    const gesso_image_level *stored = &image->levels[level][face];
+    gesso_image single = {
+        .width = stored->width, .height = stored->height, .faces = 1, .levels = {{*stored}}};
+    gesso_rect all = {0, 0, (int)stored->width, (int)stored->height};
+    gesso_texture *texture =
+        upload(context, &single, 1, compressed_format(image), (gesso_sampling){0}, error);
+    gesso_draw_call copy = {.count = 3,
+                            .uniforms =
+                                &(gesso_uniform){"source", GESSO_SAMPLER, .value.texture = texture},
+                            .uniform_count = 1};
+    gesso_target_desc size = {.width = all.width, .height = all.height};
+    bool ok = texture &&
+              (copy.program = gesso_screen_program(context, "common/copy.glsl", error)) &&
+              (copy.target = gesso_target_create(context, &size, error)) &&
+              gesso_execute(context, &(const gesso_draw_call *){&copy}, 1, NULL, all, error) &&
+              gesso_target_read(copy.target, all, rgba, error);
+    gesso_target_destroy(copy.target);
+    gesso_texture_destroy(texture);
+    return ok;
+}
+
+static void premultiply(uint8_t *rgba, size_t size_bytes) {
+    for (size_t i = 0; i < size_bytes; i += 4) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            rgba[i + channel] = (uint8_t)((rgba[i + channel] * rgba[i + 3] + 127) / 255);
+        }
+    }
+}
+
+/* `flags` is the image with only the flags that are to be undone. */
+static gesso_texture *upload_decoded(gesso_context *context, const gesso_image *flags,
+                                     size_t levels, bool premultiplies, gesso_sampling sampling,
+                                     gesso_error *error) {
+    gesso_image plain = {.width = flags->width, .height = flags->height, .faces = flags->faces};
+    bool ok = true;
+    for (size_t i = 0; ok && i < levels * flags->faces; i++) {
+        size_t level = i / flags->faces;
+        gesso_image_level *decoded = &plain.levels[level][i % flags->faces];
+        *decoded = flags->levels[level][0];
+        decoded->size_bytes = decoded->width * decoded->height * 4;
+        ok = (decoded->data = gesso_allocate(decoded->size_bytes, 1, error)) &&
+             gesso_context_decode_image(context, flags, level, i % flags->faces, decoded->data,
+                                        error);
+        if (ok) {
+            gesso_image_make_upright(flags, level, decoded->data);
+            premultiply(decoded->data, premultiplies ? decoded->size_bytes : 0);
+        }
+    }
+    gesso_texture *texture = ok ? upload(context, &plain, levels, 0, sampling, error) : NULL;
+    for (size_t i = 0; i < levels * flags->faces; i++) {
+        free(plain.levels[i / flags->faces][i % flags->faces].data);
+    }
+    return texture;
+}
+
+static gesso_texture *from_image(gesso_context *context, const gesso_image *image,
+                                 const gesso_texture_source *source, gesso_error *error) {
+    if (!image->levels[0][0].data) {
+        gesso_fail(error, "only the image's header was loaded");
+        return NULL;
+    }
+    gesso_image flags = *image;
+    bool premultiplies = source->premultiply && image->has_alpha && !image->premultiplied;
+    flags.flip_x &= !source->as_stored;
+    flags.flip_y &= !source->as_stored;
+    flags.premultiplied &= !source->as_stored && !source->premultiply && image->has_alpha;
+    size_t levels = source->sampling.mipmaps ? image->mip_levels : 1;
+    /* Apple's drivers take only square PVRTC. */
+    bool is_readable = !is_pvrtc(image) || (context->reads_pvrtc && image->width == image->height);
+    if (is_readable && !flags.flip_x && !flags.flip_y && !flags.premultiplied && !premultiplies) {
+        return upload(context, image, levels, compressed_format(image), source->sampling, error);
+    }
+    return upload_decoded(context, &flags, levels, premultiplies, source->sampling, error);
+}
+
+gesso_texture *gesso_texture_load(gesso_context *context, const gesso_texture_source *source,
+                                  gesso_error *error) {
+    if (source->image) {
+        return from_image(context, source->image, source, error);
+    }
+    gesso_image *image = gesso_image_load(&(gesso_image_desc){.path = source->path}, error);
+    gesso_texture *texture = image ? from_image(context, image, source, error) : NULL;
+    if (image && !texture) {
+        gesso_blame(error, source->path);
+    }
+    gesso_image_destroy(image);
+    return texture;
+}
