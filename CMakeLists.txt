@@ -54,6 +54,7 @@ target_link_libraries(gesso_command PRIVATE gesso PkgConfig::COMMAND_LIBS Thread
 
 if(GESSO_EXTRAS)
     enable_testing()
+    add_subdirectory(bench)
     add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

@@ -5,8 +5,6 @@
 
 #include <gesso/shapes.h>
 
-#include <omp.h>
-
 static gesso_mesh_data make_shape(gesso_shape_desc desc) {
     gesso_error error;
     gesso_mesh_data mesh;
@@ -146,12 +144,10 @@ static void normals_are_the_same_bytes_for_any_thread_count(void **state) {
     for (size_t i = 0; i < rough.vertex_count; i++) {
         rough.positions[i][1] += (float)random_between(&seed, 0, 0.01);
     }
-    int threads = omp_get_max_threads();
-    omp_set_num_threads(1);
+    use_threads(1);
     gesso_mesh_data one = with_normals(&rough, 0);
-    omp_set_num_threads(5);
+    use_threads(5);
     gesso_mesh_data five = with_normals(&rough, 0);
-    omp_set_num_threads(threads);
     assert_true(one.vertex_count > rough.vertex_count && one.vertex_count == five.vertex_count);
     assert_memory_equal(one.normals, five.normals, one.vertex_count * sizeof *one.normals);
     assert_memory_equal(one.triangles, five.triangles, one.triangle_count * sizeof *one.triangles);

@@ -8,7 +8,7 @@ static void **kept;
 static size_t kept_count;
 static const char *scratch_folder;
 
-static void *keep(void *memory) {
+void *keep(void *memory) {
     kept = realloc(kept, ++kept_count * sizeof *kept);
     require(kept && memory, "out of memory");
     kept[kept_count - 1] = memory;

@@ -27,6 +27,9 @@
 #define assert_ok(call) require(call, "%s: %s", #call, error.message)
 #define assert_contains(text, part) require(strstr(text, part), "'%s' lacks '%s'", text, part)
 
+/* Holds on to allocated memory until the program ends. */
+void *keep(void *memory);
+
 /* Strings from these functions last until the program ends. */
 const char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -1,0 +1,44 @@
+# A thin front for CMake. Every goal first installs the Debian packages that it lacks.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+FILE ?=
+OUTPUT ?= gesso.png
+# Passed through the environment, so that any file name stays one word.
+export FILE OUTPUT
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all run test lint format bench clean configure
+
+all: configure
+	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command
+
+configure: PACKAGES += build
+configure:
+	@scripts/packages $(PACKAGES)
+	@cmake -S . -B $(BUILD) --log-level=WARNING -DGESSO_EXTRAS=$(if $(filter test,$(PACKAGES)),ON,OFF) $(CMAKE_FLAGS)
+
+run: all
+	@if [ -n "$$FILE" ]; then $(BUILD)/gesso -o "$$OUTPUT" -- "$$FILE"; else $(BUILD)/gesso -o "$$OUTPUT" --demo; fi
+	@echo "Wrote $$OUTPUT"
+
+test: PACKAGES += test
+test: configure
+	@cmake --build $(BUILD) -j $(JOBS)
+	@cd $(BUILD) && ctest -j $(JOBS) --output-on-failure --no-tests=error
+
+lint: PACKAGES += test lint
+lint: configure
+	@scripts/lint $(BUILD)
+
+format:
+	@scripts/packages lint
+	@scripts/lint --format
+
+bench: PACKAGES += test bench
+bench: configure
+	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command benchmarks
+	@bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,11 @@
+# Each .c file is one program that run.py times, or that prints its own times.
+add_custom_target(benchmarks)
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+foreach(source ${bench_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} ${source})
+    gesso_strict(bench_${name})
+    set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(bench_${name} PRIVATE gesso PkgConfig::GESSO_LIBS m)
+    add_dependencies(benchmarks bench_${name})
+endforeach()
