@@ -15,6 +15,7 @@
 #include <gesso/molecule_style.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
+#include <gesso/settings.h>
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>
 #include <gesso/texture.h>
