@@ -13,6 +13,16 @@ enum {
 static const char *const SPHERE_PATH_NAMES[] = {
     [GESSO_SPHERES_AUTO] = "auto", [GESSO_SPHERES_CPU] = "cpu", [GESSO_SPHERES_GL] = "gl"};
 
+enum {
+    MOST_REPEATS = 64
+};
+
+/* The values of an option that may be given again. */
+typedef struct texts {
+    size_t count;
+    const char *items[MOST_REPEATS];
+} texts;
+
 typedef struct point {
     bool is_given;
     double at[3];
@@ -30,7 +40,8 @@ typedef struct options {
     int samples;
     const char *background;
 
-    const char *color, *assembly;
+    const char *color, *assembly, *look, *texture;
+    texts settings;
     point light;
     bool no_occlusion;
     gesso_sphere_path spheres;

@@ -50,6 +50,7 @@ static bool write_outputs(const outputs *files, const stage *set, gesso_error *e
     if (files->picture) {
         gesso_capture *capture = gesso_capture_create(set->list, &set->picture, error);
         ok = capture && gesso_capture_write(capture, &set->camera, files->picture, error) &&
+             gesso_settings_check_used(set->settings, error) &&
              gesso_image_writer_commit(files->picture, error);
         gesso_capture_destroy(capture);
     }

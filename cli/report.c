@@ -79,12 +79,37 @@ static bool report_molecule(const gesso_molecule *molecule, const options *given
     return print(report, error);
 }
 
+/* A model's own unit may be anything, so digits are kept and not decimals. */
+static json_t *coordinates(const double at[3]) {
+    return json_pack("[fff]", at[0], at[1], at[2]);
+}
+
+static bool report_input(const input *loaded, const options *given, gesso_error *error) {
+    const gesso_model *model = loaded->model;
+    const gesso_image *image = loaded->image;
+    if (model) {
+        return print(json_pack("{sssssIsoso}", "kind", "mesh", "format",
+                               gesso_model_format(loaded->name, given->format), "triangles",
+                               (json_int_t)model->triangle_count, "min", coordinates(model->min),
+                               "max", coordinates(model->max)),
+                     error);
+    }
+    if (image) {
+        return print(json_pack("{sssssssIsIsIsI}", "kind", "image", "format", image->format,
+                               "codec", image->codec, "width", (json_int_t)image->width, "height",
+                               (json_int_t)image->height, "mip_levels",
+                               (json_int_t)image->mip_levels, "faces", (json_int_t)image->faces),
+                     error);
+    }
+    return report_molecule(loaded->molecule, given, error);
+}
+
 bool report_info(const options *given, gesso_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < input_count(given); i++) {
-        input loaded;
-        ok = input_load(&loaded, given, i, error) &&
-             (report_molecule(loaded.molecule, given, error) || input_blame(&loaded, error));
+        input loaded = input_at(given, i);
+        ok = input_load(&loaded, given, error) &&
+             (report_input(&loaded, given, error) || input_blame(&loaded, error));
         input_release(&loaded);
     }
     return ok;

@@ -6,6 +6,8 @@
 
 typedef struct stage {
     gesso_context *context;
+    gesso_settings *settings;
+    gesso_texture *texture;
     gesso_scene *scene;
     gesso_draw_list *list;
     gesso_camera camera;

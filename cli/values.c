@@ -48,6 +48,16 @@ bool read_text(const char *text, void *field, gesso_error *error) {
     return *text || gesso_fail(error, "the value is empty");
 }
 
+bool read_another(const char *text, void *field, gesso_error *error) {
+    texts *list = field;
+    return list->count < MOST_REPEATS ? read_text(text, &list->items[list->count++], error)
+                                      : gesso_fail(error, "given more than %d times", MOST_REPEATS);
+}
+
+bool read_look(const char *text, void *field, gesso_error *error) {
+    return read_text(text, field, error) && gesso_look_check(text, error);
+}
+
 bool read_color(const char *text, void *field, gesso_error *error) {
     float rgba[4];
     return read_text(text, field, error) && gesso_color_parse(text, rgba, error);

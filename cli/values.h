@@ -8,6 +8,8 @@ typedef bool value_reader(const char *text, void *field, gesso_error *error);
 
 value_reader read_flag;        /* bool */
 value_reader read_text;        /* const char * */
+value_reader read_another;     /* texts */
+value_reader read_look;        /* const char * */
 value_reader read_color;       /* const char * */
 value_reader read_count;       /* int, above 0 */
 value_reader read_samples;     /* int */

@@ -10,6 +10,8 @@
 #include <gesso/draw.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
+#include <gesso/look.h>
+#include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
 #include <gesso/molecule_style.h>

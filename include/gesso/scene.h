@@ -3,12 +3,14 @@
 #define GESSO_SCENE_H
 
 #include <gesso/capture.h>
+#include <gesso/settings.h>
 #include <gesso/spheres.h>
 
 typedef struct gesso_scene gesso_scene;
 typedef struct gesso_object gesso_object; /* owned by its scene */
 
-/* How the nearest sphere at each pixel is found. The pictures are the same. */
+/* How the nearest sphere, stick or small triangle at each pixel is found. The pictures are the
+ * same. */
 typedef enum gesso_sphere_path {
     GESSO_SPHERES_AUTO, /* the CPU on a software driver, else GL */
     GESSO_SPHERES_CPU,
@@ -18,7 +20,11 @@ typedef enum gesso_sphere_path {
 typedef struct gesso_scene_desc {
     gesso_sphere_path spheres;
     bool no_occlusion;
-    float to_light[3]; /* x right, y up, z to the viewer; default upper left */
+    float to_light[3]; /* of one white light: x right, y up, z to the viewer; default upper left */
+    /* For objects with no look of their own, as gesso_look_create takes it. The default is "soft",
+     * or what a model's material asks for. */
+    const char *look;
+    gesso_settings *settings; /* for the uniforms of every look; it must outlive the scene */
 } gesso_scene_desc;
 
 /* `desc` may be NULL. */
@@ -26,9 +32,22 @@ GESSO_API gesso_scene *gesso_scene_create(gesso_context *context, const gesso_sc
                                           gesso_error *error);
 GESSO_API void gesso_scene_destroy(gesso_scene *scene);
 
-/* A scene holds up to 2^32 spheres, copies included. */
+/* A scene holds up to 2^32 spheres and ends of sticks, copies included. */
 GESSO_API gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_desc *desc,
                                                 gesso_error *error);
+
+GESSO_API gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_sticks_desc *desc,
+                                               gesso_error *error);
+
+/* Gives an object new copies, which is how it is moved. */
+GESSO_API bool gesso_object_place(gesso_object *object, const gesso_copies *copies,
+                                  gesso_error *error);
+/* NULL is the scene's look. */
+GESSO_API void gesso_object_set_look(gesso_object *object, gesso_look *look);
+/* Takes the object out of its scene. The scene destroys those that are left. */
+GESSO_API void gesso_object_destroy(gesso_object *object);
+/* Destroys all objects, meshes and models' textures, and keeps looks, lights and working memory. */
+GESSO_API void gesso_scene_clear(gesso_scene *scene);
 
 /* GESSO_SPHERES_CPU or GESSO_SPHERES_GL. */
 GESSO_API gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene);
@@ -61,7 +80,7 @@ typedef struct gesso_hit {
     gesso_object *object; /* NULL for nothing */
     float depth;          /* along the view axis; infinity for nothing */
     uint32_t copy;        /* which of the object's transforms */
-    uint32_t index;       /* which of its spheres, or the atom of a molecule */
+    uint32_t index;       /* which sphere or point; a mesh's `indices`; a molecule's atom */
 } gesso_hit;
 
 /* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. */

@@ -12,3 +12,10 @@ vec3 to_srgb(vec3 light) {
         (1.447928 * root - 0.037007) + light * ((0.842878 * root - 0.944944) - 0.309600 * light);
     return mix(curve, light * 12.92, lessThan(light, vec3(0.0031308)));
 }
+
+// A parabola from 0.6 that levels off at 1, which keeps the form of pale colours.
+vec3 soften_highlights(vec3 light) {
+    light = clamp(light, 0.0, 1.4);
+    vec3 over = max(light - 0.6, 0.0);
+    return light - 0.625 * over * over;
+}

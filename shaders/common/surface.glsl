@@ -5,9 +5,19 @@ struct Surface {
     vec3 position;
     vec3 normal;
     vec3 to_eye;
-    vec4 color;      // sRGB as stored, with straight alpha
-    uint group;      // 0..255; differs between chains and between copies
-    uint id;         // which sphere it is
-    float occlusion; // the share of light from all around that arrives
-    float shadow;    // the share of the first light that arrives
+    vec4 color;        // sRGB as stored, with straight alpha
+    vec3 vertex_light; // diffuse light, found at a mesh's vertices
+    uint group;        // 0..255; differs between chains and between copies
+    float occlusion;   // the share of light from all around that arrives; a little over 1 on peaks
+    float shadow;      // likewise for the first light
+    float outline;     // 1 on a step in depth or between groups
+    float metallic;
+    float roughness;
+    float cavity;  // a material's own occlusion
+    vec3 emission; // sRGB
 };
+
+Surface plain_surface() {
+    return Surface(vec3(0.0), vec3(0.0), vec3(0.0), vec4(1.0), vec3(0.0), 0u, 1.0, 1.0, 0.0, 0.0,
+                   0.4, 1.0, vec3(0.0));
+}

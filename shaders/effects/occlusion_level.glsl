@@ -6,6 +6,7 @@
 uniform usampler2D depths;
 uniform vec2 depth_texel;
 uniform float strength;
+uniform float gain;
 uniform float form;  // how much a slope towards the light brightens, and one away from it dims
 uniform float reach; // on the image plane: what lies further in front than this casts nothing
 uniform vec3 to_light;
@@ -13,8 +14,10 @@ uniform vec3 to_light;
 out uvec4 result;
 
 // The change in occlusion and in shadow for each unit of what is measured below.
-const vec2 PER_BLOCKED = vec2(0.23, 0.5);
-const vec2 PER_SLOPE = vec2(0.06, 0.13);
+const vec2 PER_BLOCKED = vec2(0.26, 0.55);
+const vec2 PER_SLOPE = vec2(0.06, 0.15);
+// Facets and averaged depths leave hollows this shallow on smooth ground.
+const float FLAT_ENOUGH = 0.06;
 // The sine of the elevation below which nothing casts a shadow.
 const float LOW_HORIZON = 0.35;
 
@@ -33,7 +36,7 @@ vec4 rises(float side, float depth, vec4 spans) {
     vec4 y = side * UP;
     vec4 found = vec4(depth_at(x[0], y[0]), depth_at(x[1], y[1]), depth_at(x[2], y[2]),
                       depth_at(x[3], y[3]));
-    return mix(-3.0 * spans, depth - found, greaterThan(found, vec4(0.0)));
+    return mix(-20.0 * spans, depth - found, greaterThan(found, vec4(0.0)));
 }
 
 void main() {
@@ -50,14 +53,15 @@ void main() {
     vec4 nearness = 1.0 / (1.0 + gap * gap);
     ahead /= sqrt(ahead * ahead + spans * spans);
     behind /= sqrt(behind * behind + spans * spans);
-    float blocked = dot(max(ahead + behind, 0.0), nearness);
+    vec4 hollow = max(ahead + behind - FLAT_ENOUGH, 0.0) * nearness;
+    float blocked = dot(hollow, vec4(1.0));
 
     vec4 facing = (ACROSS * to_light.x + UP * to_light.y) * (1.0 / DISTANCES);
     vec4 lit_side = mix(behind, ahead, greaterThan(facing, vec4(0.0)));
-    float shaded = dot(abs(facing) * max(lit_side - LOW_HORIZON, 0.0), nearness);
+    float shaded = dot(abs(facing), min(max(lit_side - LOW_HORIZON, 0.0), 1.5 * hollow));
     float slope = form * dot(facing * (behind - ahead), nearness);
 
     vec2 kept = 1.0 - strength * PER_BLOCKED * vec2(blocked, shaded) + PER_SLOPE * slope;
-    vec2 light = occlusion_at(plane_at(gl_FragCoord.xy), depth) * max(kept, 0.0);
+    vec2 light = occlusion_at(plane_at(gl_FragCoord.xy), depth) * max(kept, 0.0) * gain;
     result = uvec4(floatBitsToUint(depth), pack_light(light), 0u, 0u);
 }

@@ -5,6 +5,8 @@ uniform usampler2D gesso_occlusion; // depth as a float; occlusion and shadow, 1
 uniform vec2 gesso_occlusion_texel;
 uniform vec2 gesso_occlusion_origin; // its first texel's place on the image plane
 uniform float gesso_occlusion_scale; // texels in a unit of that plane
+uniform float gesso_surface_gap; // a step in depth of this many texels' widths parts two surfaces
+uniform float gesso_darkest_pit;
 
 // Light is stored as what was lost, with a sign, so that zeros mean full light.
 const float LIGHT_STEPS = 32767.0;
@@ -17,8 +19,6 @@ uint pack_light(vec2 light) {
 // Interpolates among the texels that lie at about the point's depth. A point that lies behind them
 // all is in a pit too narrow for that level to have seen, and is darkened for it.
 vec2 occlusion_at(vec2 plane, float depth) {
-    const float same_surface_texels = 5.0;
-    const float darkest_pit = 0.4;
     vec2 at = (plane - gesso_occlusion_origin) * gesso_occlusion_scale;
     vec2 cell = floor(at);
     vec2 along = at - cell;
@@ -30,10 +30,10 @@ vec2 occlusion_at(vec2 plane, float depth) {
     uvec2 d = texture(gesso_occlusion, high).xy;
     ivec4 lights = ivec4(a.y, b.y, c.y, d.y);
 
-    // An empty texel has depth 0, and so counts as far away.
+    // An empty texel has depth 0.
     vec4 depths = uintBitsToFloat(uvec4(a.x, b.x, c.x, d.x));
     vec4 behind =
-        (depth - depths) * (gesso_occlusion_scale / (same_surface_texels * spread_at(depth)));
+        (depth - depths) * (gesso_occlusion_scale / (gesso_surface_gap * spread_at(depth)));
     vec4 likeness = max(1.0 - abs(behind), 0.002);
     vec4 weights =
         (vec2(1.01 - along.x, along.x + 0.01).xyxy * vec2(1.01 - along.y, along.y + 0.01).xxyy) *
@@ -41,6 +41,8 @@ vec2 occlusion_at(vec2 plane, float depth) {
     weights = mix(vec4(0.0), weights, greaterThan(depths, vec4(0.0)));
     float share = 1.0 / (dot(weights, vec4(1.0)) + 1e-20);
     vec2 lost = vec2(dot(weights, vec4(lights << 16 >> 16)), dot(weights, vec4(lights >> 16)));
-    float pit = clamp(dot(weights, behind) * share - 0.1, 0.0, 1.0);
-    return (1.0 - lost * (share * (1.0 / LIGHT_STEPS))) * (1.0 - darkest_pit * pit);
+    float least_depth = min(min(depths.x, depths.y), min(depths.z, depths.w));
+    float least_behind = min(min(behind.x, behind.y), min(behind.z, behind.w));
+    float pit = least_depth > 0.0 ? clamp(least_behind * 2.0, 0.0, 1.0) : 0.0;
+    return (1.0 - lost * (share * (1.0 / LIGHT_STEPS))) * (1.0 - gesso_darkest_pit * pit);
 }

@@ -4,7 +4,8 @@
 uniform usampler2D finer;
 uniform vec2 finer_texel;
 uniform vec2 finer_last; // the centre of the last texel that holds anything
-uniform float ratio;     // 2, or 1 for a copy
+uniform float gesso_surface_gap;
+uniform float ratio; // 2, or 1 for a copy
 
 out uvec4 result;
 
@@ -19,7 +20,8 @@ void main() {
                        finer_depth(vec2(low.x, high.y)), finer_depth(high));
     vec4 held = mix(vec4(1e30), depths, greaterThan(depths, vec4(0.0)));
     float nearest = min(min(held.x, held.y), min(held.z, held.w));
-    vec4 behind = min((held - nearest) / (4.0 * gesso_lens_step * spread_at(nearest)), 1e6);
+    vec4 behind =
+        min((held - nearest) / (gesso_surface_gap * gesso_lens_step * spread_at(nearest)), 1e6);
     vec4 weights = 1.0 / (1.0 + behind * behind);
     float mean = dot(weights, depths) / dot(weights, vec4(1.0));
     result = uvec4(floatBitsToUint(mean));

@@ -14,13 +14,16 @@ enum {
 
 typedef struct gesso_occlusion_level {
     gesso_target *depth, *light;
+    gesso_target *rough_light; /* before smoothing, for a level that is smoothed */
     gesso_lens lens;
+    float surface_gap, darkest_pit;
+    bool is_smoothed;
     gesso_rect rect; /* holds all that is drawn */
 } gesso_occlusion_level;
 
 /* Start from zeros. */
 typedef struct gesso_occlusion {
-    gesso_program *reduce, *occlude;
+    gesso_program *reduce, *occlude, *blur;
     gesso_target *nothing; /* stands above the coarsest level */
     gesso_occlusion_level levels[GESSO_OCCLUSION_LEVELS];
 } gesso_occlusion;
@@ -31,6 +34,9 @@ typedef struct gesso_occlusion_input {
     gesso_rect rect; /* of `surfaces` that is valid; it starts at even pixels */
     int ratio;       /* 1 or 2: how much coarser than `surfaces` the finest level is */
     float to_light[3];
+    /* For a surface made of many small things, whose normals tell nothing of its broad form, and
+     * whose countless crevices would leave it dim. Its roughness hides what smoothing would. */
+    bool is_granular;
 } gesso_occlusion_input;
 
 bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,

@@ -41,3 +41,15 @@ void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel
     gesso_pass_set_texture(pass, name, gesso_target_texture(target));
     gesso_pass_set_vec2(pass, texel_name, 1 / (float)size.width, 1 / (float)size.height);
 }
+
+void gesso_add_instance_attributes(gesso_draw_call *call, const gesso_attribute *members,
+                                   size_t count, gesso_buffer *buffer, size_t first, size_t size) {
+    for (size_t i = 0; i < count; i++) {
+        gesso_attribute attribute = members[i];
+        attribute.buffer = buffer;
+        attribute.offset += first * size;
+        attribute.stride = size;
+        attribute.per_instance = attribute.optional = true;
+        call->attributes[call->attribute_count++] = attribute;
+    }
+}

@@ -6,7 +6,7 @@
 #include "spatial/lens.h"
 
 enum {
-    GESSO_PASS_UNIFORMS = 64
+    GESSO_PASS_UNIFORMS = 96
 };
 
 /* A call with room for its uniforms. */
@@ -29,5 +29,10 @@ void gesso_pass_set_texture(gesso_pass *pass, const char *name, gesso_texture *t
  * nearly twice as fast as through texelFetch(). */
 void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel_name,
                            gesso_target *target);
+
+/* Appends attributes that are members of the structs of `size` bytes in `buffer`, from the `first`.
+ */
+void gesso_add_instance_attributes(gesso_draw_call *call, const gesso_attribute *members,
+                                   size_t count, gesso_buffer *buffer, size_t first, size_t size);
 
 #endif

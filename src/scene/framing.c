@@ -1,5 +1,6 @@
 /* Choosing a camera. Each side of the view is a plane, which is moved until it touches the scene.
  */
+#include "base/memory.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -9,6 +10,44 @@
 static const double FILL = 0.95;
 static const float DEFAULT_ASPECT = 16.0F / 9;
 
+static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const double direction[3],
+                       double *farthest) {
+    double local[3];
+    double offset = gesso_pull_back(transform, direction, local);
+    double corner = offset;
+    for (int axis = 0; axis < 3; axis++) {
+        corner += local[axis] * (local[axis] > 0 ? mesh->high : mesh->low)[axis];
+    }
+    const float along[3] = {(float)local[0], (float)local[1], (float)local[2]};
+    size_t count = corner > *farthest ? mesh->data.vertex_count : 0;
+    float most = -INFINITY;
+#pragma omp simd reduction(max : most)
+    for (size_t i = 0; i < count; i++) {
+        const float *at = mesh->data.positions[i];
+        most = GESSO_MAX(most, at[0] * along[0] + at[1] * along[1] + at[2] * along[2]);
+    }
+    *farthest = fmax(*farthest, offset + most);
+}
+
+double gesso_scene_reach(const gesso_scene *scene, const double direction[3]) {
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        const gesso_object *object = scene->objects[i];
+        double shift = gesso_dot(object->origin, direction);
+        farthest -= shift;
+        for (size_t copy = 0; copy < object->copy_count; copy++) {
+            const float *transform = object->copies[copy].transform;
+            if (object->mesh) {
+                mesh_reach(object->mesh, transform, direction, &farthest);
+            } else {
+                gesso_sphere_set_reach(&object->spheres, transform, direction, &farthest);
+            }
+        }
+        farthest += shift;
+    }
+    return farthest;
+}
+
 /* The greatest dot product of any point with `sign` * `across` + `slope` * `back`. */
 static double reach(const gesso_scene *scene, double sign, const double across[3], double slope,
                     const double back[3]) {
@@ -17,17 +56,7 @@ static double reach(const gesso_scene *scene, double sign, const double across[3
     for (int i = 0; i < 3; i++) {
         direction[i] = (sign * across[i] + slope * back[i]) / length;
     }
-    double farthest = -INFINITY;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        const gesso_object *object = scene->objects[i];
-        double shift = gesso_dot(object->origin, direction);
-        farthest -= shift;
-        for (size_t copy = 0; copy < object->copy_count; copy++) {
-            gesso_sphere_set_reach(&object->spheres, object->copies[copy].transform, direction,
-                                   &farthest);
-        }
-        farthest += shift;
-    }
+    double farthest = gesso_scene_reach(scene, direction);
     /* An empty scene is framed as a unit sphere. */
     return (isfinite(farthest) ? farthest : 1) * length;
 }

@@ -6,15 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct search {
-    gesso_scene *scene;
-    gesso_rect rect;
-} search;
-
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
-    search *found = user;
-    gesso_lens lens = gesso_lens_of(view);
-    return gesso_scene_find_surfaces(found->scene, &lens, frame, &found->rect, error);
+    gesso_shot *shot = user;
+    shot->frame = frame;
+    shot->error = error;
+    shot->lens = shot->wide_lens = gesso_lens_of(view);
+    return gesso_find_surfaces(shot);
 }
 
 static gesso_hit hit_of(const gesso_scene *scene, gesso_surface_texel texel) {
@@ -26,13 +23,13 @@ static gesso_hit hit_of(const gesso_scene *scene, gesso_surface_texel texel) {
     }
     gesso_object *object = scene->objects[low];
     uint32_t within = texel.id - object->first_id;
-    uint32_t each = (uint32_t)object->spheres.index_limit;
+    uint32_t each = (uint32_t)object->index_limit;
     return (gesso_hit){object, texel.depth, within / each, within % each};
 }
 
 bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit *hits,
                            gesso_error *error) {
-    search found = {.scene = scene};
+    gesso_shot found = {.scene = scene, .finds_hits = true};
     gesso_draw_list *list = gesso_list_of(scene->context, (gesso_producer){prepare, &found}, error);
     gesso_surface_texel *texels = NULL;
     bool ok = list && gesso_draw_list_run(list, view, NULL, error) &&

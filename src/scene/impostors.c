@@ -1,15 +1,28 @@
-/* Spheres on a GPU: one instanced call an object, in which an instance is a block of 256 quads. */
+/* Spheres and sticks on a GPU: one instanced call an object, in which an instance is a block of 256
+ * quads. */
 #include "base/memory.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct gesso_impostor_instance {
+typedef struct instance {
     float rows[3][4];
-    float radius_scale;
+    float scales[2];
     uint32_t copy[4];
 } instance;
+
+struct gesso_impostors {
+    gesso_program *programs[2][2]; /* by sticks, then by cut */
+    gesso_buffer *corners, *instances;
+    instance *staging;
+    size_t staging_capacity;
+    size_t *starts; /* of each object's instances */
+    size_t start_capacity;
+};
+
+/* A texel of each: centre and radius; colours and indices; half of a stick. */
+static const char *const TEXTURE_NAMES[] = {"spheres", "details", "halves"};
 
 /* Rows are a power of two long, and as short as keeps the textures about square. */
 static int row_shift_of(const gesso_sphere_set *set) {
@@ -20,44 +33,51 @@ static int row_shift_of(const gesso_sphere_set *set) {
     return shift;
 }
 
-static bool upload_row(gesso_object *object, gesso_rect row, float (*spheres)[4],
-                       uint32_t (*details)[2], gesso_error *error) {
+static void fill_texel(const gesso_object *object, size_t texture, size_t place,
+                       uint32_t texel[4]) {
     const gesso_sphere_set *set = &object->spheres;
-    size_t first = (size_t)row.y * (size_t)row.width;
-    row.width = (int)GESSO_MIN((size_t)row.width, set->block_count * GESSO_BLOCK_SIZE - first);
-    for (size_t i = 0; i < (size_t)row.width; i++) {
-        const gesso_pack *pack = &set->spheres[(first + i) / GESSO_PACK_SIZE];
-        size_t lane = i % GESSO_PACK_SIZE;
-        memcpy(spheres[i],
-               (float[4]){pack->x[lane], pack->y[lane], pack->z[lane], pack->radius[lane]},
-               sizeof spheres[i]);
-        details[i][0] = set->colors[first + i];
-        details[i][1] = set->indices[first + i];
+    const gesso_pack *pack = &set->spheres[place / GESSO_PACK_SIZE];
+    size_t lane = place % GESSO_PACK_SIZE;
+    const gesso_stick *stick = object->sticks ? &object->sticks[set->indices[place]] : NULL;
+    if (texture == 0) {
+        memcpy(texel, (float[4]){pack->x[lane], pack->y[lane], pack->z[lane], pack->radius[lane]},
+               sizeof(float[4]));
+    } else if (!stick) {
+        texel[0] = set->colors[place];
+        texel[2] = set->indices[place];
+    } else if (texture == 1) {
+        memcpy(texel, stick->colors, sizeof stick->colors);
+        memcpy(texel + 2, stick->indices, sizeof stick->indices);
+    } else {
+        memcpy(texel, stick->half, sizeof stick->half);
     }
-    return gesso_texture_update(object->sphere_texture, row, spheres, error) &&
-           gesso_texture_update(object->detail_texture, row, details, error);
 }
 
-bool gesso_impostors_upload(gesso_object *object, gesso_context *context, gesso_error *error) {
+bool gesso_impostors_upload(gesso_object *object, gesso_error *error) {
+    size_t places = object->spheres.block_count * GESSO_BLOCK_SIZE;
     size_t width = (size_t)1 << row_shift_of(&object->spheres);
-    size_t height = gesso_divide_up(object->spheres.block_count * GESSO_BLOCK_SIZE, width);
-    gesso_texture_desc sphere_desc = {(int)width, (int)height, .format = GESSO_TEXEL_RGBA32F};
-    gesso_texture_desc detail_desc = {(int)width, (int)height, .format = GESSO_TEXEL_RG32UI};
-    float(*spheres)[4] = gesso_allocate(width, sizeof *spheres, error);
-    uint32_t(*details)[2] = gesso_allocate(width, sizeof *details, error);
-    bool ok = spheres && details &&
-              (object->sphere_texture = gesso_texture_create(context, &sphere_desc, error)) &&
-              (object->detail_texture = gesso_texture_create(context, &detail_desc, error));
-    for (int y = 0; ok && y < (int)height; y++) {
-        ok = upload_row(object, (gesso_rect){0, y, (int)width, 1}, spheres, details, error);
+    gesso_texture_desc desc = {(int)width, (int)gesso_divide_up(places, width),
+                               .format = GESSO_TEXEL_RGBA32UI};
+    uint32_t(*row)[4] = gesso_allocate(width, sizeof *row, error);
+    bool ok = row != NULL;
+    for (size_t texture = 0; ok && texture < (object->sticks ? 3U : 2U); texture++) {
+        ok = (object->textures[texture] =
+                  gesso_texture_create(object->scene->context, &desc, error));
+        for (size_t first = 0; ok && first < places; first += width) {
+            for (size_t i = 0; i < GESSO_MIN(width, places - first); i++) {
+                fill_texel(object, texture, first + i, row[i]);
+            }
+            ok = gesso_texture_update(object->textures[texture],
+                                      (gesso_rect){0, (int)(first / width), desc.width, 1}, row,
+                                      error);
+        }
     }
-    free(spheres);
-    free(details);
+    free(row);
     return ok;
 }
 
-static bool start(gesso_impostors *impostors, gesso_context *context, gesso_error *error) {
-    if (impostors->instances) {
+static bool start(gesso_scene *scene, gesso_error *error) {
+    if (scene->impostors) {
         return true;
     }
     const uint16_t quad[] = {0, 1, 2, 2, 1, 3};
@@ -66,17 +86,21 @@ static bool start(gesso_impostors *impostors, gesso_context *context, gesso_erro
         corners[i] = (uint16_t)(i / GESSO_COUNT(quad) * 4 + quad[i % GESSO_COUNT(quad)]);
     }
     gesso_buffer_desc indices = {corners, sizeof corners, sizeof *corners};
-    gesso_program_parts parts = {{gesso_builtin_shader("geometry/sphere_vertex.glsl")},
-                                 {gesso_builtin_shader("geometry/sphere.glsl")}};
-    return (impostors->program = gesso_program_compose(context, NULL, &parts, error)) &&
-           (impostors->corners ||
-            (impostors->corners = gesso_buffer_create(context, &indices, error))) &&
-           (impostors->instances = gesso_buffer_create(context, &(gesso_buffer_desc){0}, error));
+    gesso_impostors *impostors = gesso_allocate(1, sizeof *impostors, error);
+    if (!impostors ||
+        !(impostors->corners = gesso_buffer_create(scene->context, &indices, error)) ||
+        !(impostors->instances =
+              gesso_buffer_create(scene->context, &(gesso_buffer_desc){0}, error))) {
+        gesso_impostors_destroy(impostors);
+        return false;
+    }
+    scene->impostors = impostors;
+    return true;
 }
 
 /* Sorts the visits by object, and within each keeps them near to far. */
 static bool list_instances(gesso_scene *scene, gesso_error *error) {
-    gesso_impostors *impostors = &scene->impostors;
+    gesso_impostors *impostors = scene->impostors;
     const gesso_visits *visits = &scene->visits;
     if (!gesso_reserve(&impostors->staging, &impostors->staging_capacity, visits->capacity,
                        sizeof(instance), error) ||
@@ -95,63 +119,67 @@ static bool list_instances(gesso_scene *scene, gesso_error *error) {
         const gesso_visit *visit = &visits->items[visits->order[i]];
         const gesso_placement *placed = &visits->placements[visit->placement];
         instance *listed = &impostors->staging[starts[placed->object + 1]++];
-        *listed = (instance){
-            .radius_scale = placed->scales.radius,
-            .copy = {visit->block, placed->first_id, placed->color_mask, placed->color_add}};
+        *listed = (instance){.scales = {placed->scales.radius, placed->scales.bound},
+                             .copy = {visit->block, placed->first_id, placed->leaves->color_mask,
+                                      placed->color_add}};
         memcpy(listed->rows, placed->rows, sizeof listed->rows);
     }
     return gesso_buffer_update(impostors->instances, impostors->staging,
                                visits->count * sizeof(instance), error);
 }
 
-static bool draw_object(gesso_scene *scene, size_t index, const gesso_lens *lens,
-                        gesso_frame *frame, gesso_error *error) {
-    const gesso_impostors *impostors = &scene->impostors;
-    const gesso_object *object = scene->objects[index];
+static bool draw_object(const gesso_shot *shot, size_t index) {
+    gesso_impostors *impostors = shot->scene->impostors;
+    const gesso_object *object = shot->scene->objects[index];
+    bool is_cut = shot->scene->cut.count > 0;
+    gesso_program **program = &impostors->programs[object->sticks != NULL][is_cut];
+    uint32_t features = (object->sticks ? GESSO_WITH_STICKS : 0U) | (is_cut ? GESSO_WITH_CUT : 0U);
+    if (!*program &&
+        !(*program = gesso_scene_program(shot->scene, features, "geometry/sphere_vertex.glsl",
+                                         "geometry/sphere.glsl", NULL, shot->error))) {
+        return false;
+    }
     gesso_attribute attributes[] = {
         {"row_x", .offset = offsetof(instance, rows[0])},
         {"row_y", .offset = offsetof(instance, rows[1])},
         {"row_depth", .offset = offsetof(instance, rows[2])},
-        {"radius_scale", .offset = offsetof(instance, radius_scale)},
+        {"scales", .offset = offsetof(instance, scales)},
         {"copy", .offset = offsetof(instance, copy), .format = GESSO_ATTRIBUTE_INT32}};
-    for (size_t i = 0; i < GESSO_COUNT(attributes); i++) {
-        attributes[i].buffer = impostors->instances;
-        attributes[i].offset += impostors->starts[index] * sizeof(instance);
-        attributes[i].stride = sizeof(instance);
-        attributes[i].per_instance = true;
-    }
-    gesso_draw_call call = {.target = scene->surfaces,
-                            .program = impostors->program,
+    gesso_draw_call call = {.program = *program,
                             .attributes = attributes,
-                            .attribute_count = GESSO_COUNT(attributes),
                             .indices = impostors->corners,
                             .instance_count =
-                                impostors->starts[index + 1] - impostors->starts[index],
-                            .state = {.depth_test = GESSO_COMPARE_LESS,
-                                      .viewport = {0, 0, lens->tile.width, lens->tile.height}}};
-    call.disabled = call.instance_count == 0;
+                                impostors->starts[index + 1] - impostors->starts[index]};
+    gesso_add_instance_attributes(&call, attributes, GESSO_COUNT(attributes), impostors->instances,
+                                  impostors->starts[index], sizeof(instance));
     gesso_pass pass;
-    gesso_pass_start(&pass, call, lens);
-    gesso_pass_set_texture(&pass, "spheres", object->sphere_texture);
-    gesso_pass_set_texture(&pass, "details", object->detail_texture);
+    gesso_start_storing(shot, &pass, call);
+    for (size_t i = 0; i < GESSO_COUNT(TEXTURE_NAMES); i++) {
+        gesso_pass_set_texture(&pass, TEXTURE_NAMES[i], object->textures[i]);
+    }
     gesso_pass_set_int(&pass, "row_shift", row_shift_of(&object->spheres));
-    gesso_pass_set_vec2(&pass, "tile_size", (float)lens->tile.width, (float)lens->tile.height);
-    gesso_pass_set_float(&pass, "gesso_farthest", scene->visits.farthest);
-    return gesso_frame_add(frame, &pass.call, error);
+    gesso_pass_set_int(&pass, "gesso_slot", (int)object->leaves.slot);
+    gesso_pass_set_float(&pass, "stick_radius", object->stick_radius);
+    gesso_pass_set_vec2(&pass, "tile_size", (float)shot->wide_lens.tile.width,
+                        (float)shot->wide_lens.tile.height);
+    return gesso_frame_add(shot->frame, &pass.call, shot->error);
 }
 
-bool gesso_impostors_draw(gesso_scene *scene, const gesso_lens *lens, gesso_frame *frame,
-                          gesso_error *error) {
-    bool ok = start(&scene->impostors, scene->context, error) && list_instances(scene, error);
+bool gesso_impostors_store(gesso_shot *shot) {
+    gesso_scene *scene = shot->scene;
+    bool ok = start(scene, shot->error) && list_instances(scene, shot->error);
     for (size_t i = 0; ok && i < scene->object_count; i++) {
-        ok = draw_object(scene, i, lens, frame, error);
+        ok = scene->impostors->starts[i + 1] == scene->impostors->starts[i] || draw_object(shot, i);
     }
     return ok;
 }
 
-void gesso_impostors_release(gesso_impostors *impostors) {
-    gesso_buffer_destroy(impostors->corners);
-    gesso_buffer_destroy(impostors->instances);
-    free(impostors->staging);
-    free(impostors->starts);
+void gesso_impostors_destroy(gesso_impostors *impostors) {
+    if (impostors) {
+        gesso_buffer_destroy(impostors->corners);
+        gesso_buffer_destroy(impostors->instances);
+        free(impostors->staging);
+        free(impostors->starts);
+        free(impostors);
+    }
 }

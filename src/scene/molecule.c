@@ -49,9 +49,8 @@ static bool add_parts(gesso_scene *scene, const gesso_molecule *molecule,
                 .colors = atoms->colors,
                 .groups = atoms->groups,
                 .indices = atoms->shown,
-                .transforms = part->transforms[0],
-                .transform_count = part->transform_count,
-                .copy_colors = atoms->copy_colors ? atoms->copy_colors + copies : NULL};
+                .copies = {part->transforms[0], part->transform_count,
+                           .colors = atoms->copy_colors ? atoms->copy_colors + copies : NULL}};
             if (desc.count > 0 && !gesso_scene_add_spheres(scene, &desc, error)) {
                 return false;
             }

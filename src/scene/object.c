@@ -1,4 +1,4 @@
-/* Making objects. */
+/* What all kinds of object share. */
 #include "base/memory.h"
 #include "scene/scene.h"
 
@@ -6,64 +6,106 @@
 #include <stdlib.h>
 #include <string.h>
 
-void gesso_object_destroy(gesso_object *object) {
+static bool check_copies(const gesso_copies *copies, size_t count, gesso_error *error) {
+    bool fits = gesso_dot(copies->origin, copies->origin) <
+                GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE;
+    for (size_t i = 0; copies->transforms && i < 16 * count; i++) {
+        fits &= fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE;
+    }
+    return fits || gesso_fail(error, "a transform is not finite, or too large");
+}
+
+bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_error *error) {
+    size_t count = copies->transforms ? GESSO_MAX(copies->count, 1) : 1;
+    if (!check_copies(copies, count, error)) {
+        return false;
+    }
+    if (count > object->copy_capacity) {
+        gesso_copy *grown = gesso_allocate(count, sizeof *grown, error);
+        if (!grown) {
+            return false;
+        }
+        free(object->copies);
+        object->copies = grown;
+        object->copy_capacity = count;
+    }
+    object->copy_count = count;
+    object->colors_by_copy = copies->colors != NULL;
+    memcpy(object->origin, copies->origin, sizeof object->origin);
+    for (size_t i = 0; i < count; i++) {
+        gesso_copy *copy = &object->copies[i];
+        memcpy(copy->transform, copies->transforms ? copies->transforms + 16 * i : GESSO_IDENTITY,
+               sizeof copy->transform);
+        copy->scales = gesso_scales_of(copy->transform);
+        copy->color = copies->colors ? copies->colors[i] & 0xffffff : 0;
+    }
+    return true;
+}
+
+static void release(gesso_object *object) {
     gesso_sphere_set_release(&object->spheres);
-    gesso_texture_destroy(object->sphere_texture);
-    gesso_texture_destroy(object->detail_texture);
+    for (size_t i = 0; i < GESSO_COUNT(object->textures); i++) {
+        gesso_texture_destroy(object->textures[i]);
+    }
+    free(object->sticks);
     free(object->copies);
     free(object);
 }
 
-static bool make_copies(gesso_object *object, const gesso_spheres_desc *desc, gesso_error *error) {
-    bool has_transforms = desc->transforms && desc->transform_count > 0;
-    object->copy_count = has_transforms ? desc->transform_count : 1;
-    object->colors_by_copy = desc->copy_colors != NULL;
-    memcpy(object->origin, desc->origin, sizeof object->origin);
-    if (!(object->copies = gesso_allocate(object->copy_count, sizeof *object->copies, error))) {
-        return false;
+gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies, gesso_look *look,
+                                 gesso_error *error) {
+    if (look && look->scene != scene) {
+        gesso_fail(error, "the look belongs to another scene");
+        return NULL;
     }
-    for (size_t i = 0; i < object->copy_count; i++) {
-        gesso_copy *copy = &object->copies[i];
-        memcpy(copy->transform, has_transforms ? desc->transforms + 16 * i : GESSO_IDENTITY,
-               sizeof copy->transform);
-        for (size_t j = 0; j < GESSO_COUNT(copy->transform); j++) {
-            if (!(fabsf(copy->transform[j]) + fabs(desc->origin[j % 3]) <
-                  GESSO_LARGEST_COORDINATE)) {
-                return gesso_fail(error, "transform %zu is not finite, or too large", i);
-            }
-        }
-        copy->scales = gesso_scales_of(copy->transform);
-        copy->color = desc->copy_colors ? desc->copy_colors[i] & 0xffffff : 0;
-    }
-    return true;
-}
-
-static bool take_ids(gesso_scene *scene, gesso_object *object, gesso_error *error) {
-    uint64_t room = (uint64_t)UINT32_MAX - scene->id_count;
-    if (object->copy_count > room / object->spheres.index_limit) {
-        return gesso_fail(error, "%zu copies of %zu spheres are past a scene's limit of %u",
-                          object->copy_count, object->spheres.index_limit, UINT32_MAX);
-    }
-    object->first_id = (uint32_t)scene->id_count;
-    scene->id_count += object->copy_count * object->spheres.index_limit;
-    return true;
-}
-
-gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_desc *desc,
-                                      gesso_error *error) {
     gesso_object *object = gesso_allocate(1, sizeof *object, error);
     if (!object) {
         return NULL;
     }
-    if (!gesso_reserve(&scene->objects, &scene->object_capacity, scene->object_count + 1,
-                       sizeof(gesso_object *), error) ||
-        !make_copies(object, desc, error) ||
-        !gesso_sphere_set_build(&object->spheres, desc, error) ||
-        (scene->desc.spheres == GESSO_SPHERES_GL &&
-         !gesso_impostors_upload(object, scene->context, error)) ||
-        !take_ids(scene, object, error)) {
-        gesso_object_destroy(object);
+    object->scene = scene;
+    object->look = look;
+    if (!gesso_object_place(object, copies, error)) {
+        release(object);
+        return NULL;
+    }
+    return object;
+}
+
+gesso_object *gesso_object_finish(gesso_object *object, bool ok, gesso_error *error) {
+    if (!object) {
+        return NULL;
+    }
+    gesso_scene *scene = object->scene;
+    if (!ok || !gesso_reserve(&scene->objects, &scene->object_capacity, scene->object_count + 1,
+                              sizeof(gesso_object *), error)) {
+        release(object);
         return NULL;
     }
     return scene->objects[scene->object_count++] = object;
+}
+
+void gesso_object_destroy(gesso_object *object) {
+    if (!object) {
+        return;
+    }
+    gesso_scene *scene = object->scene;
+    size_t at = --scene->object_count;
+    while (scene->objects[at] != object) {
+        at--;
+    }
+    memmove(&scene->objects[at], &scene->objects[at + 1],
+            (scene->object_count - at) * sizeof(gesso_object *));
+    release(object);
+}
+
+void gesso_object_set_look(gesso_object *object, gesso_look *look) {
+    object->look = look;
+}
+
+gesso_look *gesso_object_look(const gesso_object *object) {
+    const gesso_scene *scene = object->scene;
+    if (object->look || scene->chosen_look) {
+        return object->look ? object->look : scene->chosen_look;
+    }
+    return object->asked_look ? object->asked_look : scene->soft_look;
 }

@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float DEFAULT_TO_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
+static const gesso_light DEFAULT_LIGHT = {.at = {-0.45, 0.55, 0.70}};
+enum {
+    GRANULAR_SPHERES = 1000
+};
+/* The width of an outline, as a share of the picture's height. */
+static const float OUTLINE_WIDTH = 1.4F / 1080;
 
 gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *desc,
                                 gesso_error *error) {
@@ -21,25 +26,48 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
         bool is_software = gesso_context_driver(context)->is_software;
         scene->desc.spheres = is_software ? GESSO_SPHERES_CPU : GESSO_SPHERES_GL;
     }
-    if (!(glm_vec3_norm(scene->desc.to_light) > 0)) {
-        memcpy(scene->desc.to_light, DEFAULT_TO_LIGHT, sizeof DEFAULT_TO_LIGHT);
+    const float *given = scene->desc.to_light;
+    gesso_light light = {.at = {given[0], given[1], given[2]}};
+    if (!gesso_scene_set_lights(scene, gesso_dot(light.at, light.at) != 0 ? &light : &DEFAULT_LIGHT,
+                                1, error) ||
+        !(scene->soft_look = gesso_shared_look(scene, "soft", error)) ||
+        (scene->desc.look &&
+         !(scene->chosen_look = gesso_look_create(scene, scene->desc.look, error)))) {
+        gesso_scene_destroy(scene);
+        return NULL;
     }
-    glm_vec3_normalize(scene->desc.to_light);
     return scene;
+}
+
+void gesso_scene_clear(gesso_scene *scene) {
+    while (scene->object_count > 0) {
+        gesso_object_destroy(scene->objects[scene->object_count - 1]);
+    }
+    while (scene->meshes) {
+        gesso_mesh_destroy(scene->meshes);
+    }
+    while (scene->texture_count > 0) {
+        gesso_texture_destroy(scene->textures[--scene->texture_count]);
+    }
+    gesso_mesh_calls_destroy(scene->mesh_calls);
+    scene->mesh_calls = NULL;
 }
 
 void gesso_scene_destroy(gesso_scene *scene) {
     if (!scene) {
         return;
     }
-    for (size_t i = 0; i < scene->object_count; i++) {
-        gesso_object_destroy(scene->objects[i]);
+    gesso_scene_clear(scene);
+    for (size_t i = 0; i < scene->look_count; i++) {
+        gesso_look_destroy(scene->looks[i]);
     }
     free(scene->objects);
+    free(scene->textures);
     gesso_target_destroy(scene->surfaces);
+    gesso_target_destroy(scene->splatted);
     gesso_visits_release(&scene->visits);
     gesso_splatter_release(&scene->splatter);
-    gesso_impostors_release(&scene->impostors);
+    gesso_impostors_destroy(scene->impostors);
     gesso_occlusion_release(&scene->occlusion);
     free(scene);
 }
@@ -48,54 +76,68 @@ gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene) {
     return scene->desc.spheres;
 }
 
-static bool add_shading(gesso_scene *scene, const gesso_lens *lens, gesso_rect rect,
-                        gesso_frame *frame, gesso_error *error) {
-    if (!scene->shading) {
-        gesso_program_parts parts = {{gesso_builtin_shader("common/screen.glsl")},
-                                     {gesso_builtin_shader("geometry/stored.glsl"),
-                                      gesso_builtin_shader("looks/soft.glsl"),
-                                      gesso_builtin_shader("common/shade.glsl")}};
-        const char *defines = scene->desc.no_occlusion ? NULL : "#define GESSO_OCCLUSION";
-        if (!(scene->shading = gesso_program_compose(scene->context, defines, &parts, error))) {
-            return false;
-        }
+/* Notes which looks the view shows, and gives it the margin that their outlines need. */
+static void find_looks(gesso_shot *shot, const gesso_view *view) {
+    gesso_scene *scene = shot->scene;
+    for (size_t i = 0; i < scene->look_count; i++) {
+        scene->looks[i]->is_shown = false;
     }
-    gesso_pass pass;
-    gesso_render_state state = {.depth_test = GESSO_COMPARE_LESS_EQUAL, .scissor = rect};
-    gesso_pass_start(&pass, (gesso_draw_call){.program = scene->shading, .state = state}, lens);
-    float projection[16];
-    gesso_lens_projection(lens, projection);
-    gesso_pass_set(&pass, (gesso_uniform){"gesso_depth_rows", GESSO_VEC4,
-                                          .value.floats = {projection[10], projection[11],
-                                                           projection[14], projection[15]}});
-    gesso_pass_set(&pass,
-                   (gesso_uniform){"gesso_to_light", GESSO_VEC3, .data = scene->desc.to_light});
-    gesso_pass_set_target(&pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
-    if (!scene->desc.no_occlusion) {
-        gesso_occlusion_bind(&scene->occlusion, &pass);
+    bool has_outlines = false;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        gesso_look *look = gesso_object_look(scene->objects[i]);
+        look->is_shown |= !gesso_mesh_object_is_direct(scene->objects[i]);
+        has_outlines |= look->uses_outline;
     }
-    return gesso_frame_add(frame, &pass.call, error);
+    shot->picture_side = (float)GESSO_MIN(view->width, view->height);
+    if (has_outlines && view->stage != GESSO_VIEW_SURVEY) {
+        shot->margin = (int)fmaxf(roundf(OUTLINE_WIDTH * shot->picture_side), 1);
+    }
+    gesso_view wide = *view;
+    gesso_rect tile = shot->lens.tile;
+    wide.tile = (gesso_rect){tile.x - shot->margin, tile.y - shot->margin,
+                             tile.width + 2 * shot->margin, tile.height + 2 * shot->margin};
+    shot->wide_lens = gesso_lens_of(&wide);
+}
+
+/* What all the views of one picture share. */
+static bool survey(gesso_shot *shot, int occlusion_ratio) {
+    gesso_scene *scene = shot->scene;
+    const gesso_lens *lens = &shot->lens;
+    if (scene->depth_cue[3] > 0) {
+        const double *back = lens->axes[2];
+        double eye = gesso_dot(lens->eye, back);
+        scene->cue_range[0] = (float)fmax(eye - gesso_scene_reach(scene, back), 0);
+        scene->cue_range[1] =
+            (float)(eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]}));
+    }
+    gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
+                                   .ratio = occlusion_ratio};
+    size_t spheres = 0;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        const gesso_object *object = scene->objects[i];
+        spheres += object->sticks ? 0 : object->spheres.count * object->copy_count;
+    }
+    input.is_granular = spheres >= GRANULAR_SPHERES;
+    float light[4];
+    gesso_light_in_view(&scene->lights[0], lens, light);
+    light[2] += light[3] * (float)lens->target_distance;
+    glm_vec3_normalize_to(light, input.to_light);
+    return scene->desc.no_occlusion || gesso_occlusion_prepare(&scene->occlusion, scene->context,
+                                                               &input, shot->frame, shot->error);
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
-    gesso_scene *scene = user;
-    bool is_survey = view->stage == GESSO_VIEW_SURVEY;
-    bool finds_occlusion = !scene->desc.no_occlusion && view->stage != GESSO_VIEW_PART;
-    if (is_survey && !finds_occlusion) {
-        return true;
+    gesso_shot shot = {user, frame, error, .lens = gesso_lens_of(view)};
+    find_looks(&shot, view);
+    if (view->stage == GESSO_VIEW_SURVEY) {
+        return (shot.scene->desc.no_occlusion || gesso_find_surfaces(&shot)) && survey(&shot, 1);
     }
-    gesso_lens lens = gesso_lens_of(view);
-    gesso_rect rect;
-    if (!gesso_scene_find_surfaces(scene, &lens, frame, &rect, error)) {
-        return false;
+    if (view->stage == GESSO_VIEW_PART && !shot.scene->desc.no_occlusion &&
+        !shot.scene->occlusion.levels[0].light) {
+        return gesso_fail(error, "a part of a picture was drawn before its survey");
     }
-    gesso_occlusion_input input = {&lens, scene->surfaces, rect, .ratio = is_survey ? 1 : 2};
-    memcpy(input.to_light, scene->desc.to_light, sizeof input.to_light);
-    if (finds_occlusion &&
-        !gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, frame, error)) {
-        return false;
-    }
-    return is_survey || add_shading(scene, &lens, rect, frame, error);
+    return gesso_find_surfaces(&shot) && (view->stage == GESSO_VIEW_PART || survey(&shot, 2)) &&
+           gesso_shade_surfaces(&shot) && gesso_meshes_draw_direct(&shot);
 }
 
 gesso_producer gesso_scene_producer(gesso_scene *scene) {

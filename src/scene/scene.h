@@ -1,14 +1,35 @@
 /* The insides of a scene.
  *
  * A view is drawn in three steps. Every geometry puts its nearest surface into the surface buffer;
- * occlusion is found from that buffer's depths; and one pass over it shades each pixel once. */
+ * occlusion is found from that buffer's depths; and one pass for each look shades its pixels. The
+ * few meshes that need more than the buffer holds are then drawn again, straight through their
+ * look. */
 #ifndef GESSO_SCENE_SCENE_H
 #define GESSO_SCENE_SCENE_H
 
 #include "effects/occlusion.h"
 #include "splat/splat.h"
 
-#include <gesso/scene.h>
+#include <gesso/look.h>
+#include <gesso/mesh.h>
+
+/* A slot is a look's number, or the number of none, with a bit that is set for a mesh. */
+enum {
+    GESSO_SLOT_UNSHADED = GESSO_MOST_LOOKS,
+    GESSO_SLOT_MESH = GESSO_MOST_LOOKS + 1
+};
+
+struct gesso_look {
+    gesso_scene *scene;
+    uint32_t number;
+    char *path, *text;
+    const char *shared_name; /* if the scene made it for its own use */
+    bool uses_outline, uses_vertex_light, uses_emission;
+    gesso_settings *settings;
+    gesso_program *program; /* shades the surface buffer */
+    uint32_t features;      /* of that program */
+    bool is_shown;          /* in the view being prepared */
+};
 
 typedef struct gesso_copy {
     float transform[16];
@@ -17,51 +38,161 @@ typedef struct gesso_copy {
 } gesso_copy;
 
 struct gesso_object {
+    gesso_scene *scene;
     double origin[3];
     gesso_copy *copies;
-    size_t copy_count;
+    size_t copy_count, copy_capacity;
     bool colors_by_copy;
-    gesso_sphere_set spheres;
+    gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
+    size_t index_limit;
+
+    gesso_sphere_set spheres; /* or the bounds of sticks */
+    gesso_stick *sticks;
+    float stick_radius;
+    gesso_texture *textures[3]; /* of spheres and sticks, on the GL path */
+
+    gesso_mesh *mesh;
+    gesso_material material; /* with its defaults filled in */
+
+    /* For the view being prepared. */
     uint32_t first_id;
-    gesso_texture *sphere_texture, *detail_texture; /* on the GL path */
+    gesso_leaves leaves; /* has no set for a mesh that GL draws */
 };
 
-/* The GL path's working memory. */
-typedef struct gesso_impostors {
-    gesso_program *program;
-    gesso_buffer *corners, *instances;
-    struct gesso_impostor_instance *staging;
-    size_t staging_capacity;
-    size_t *starts; /* of each object's instances */
-    size_t start_capacity;
-} gesso_impostors;
+struct gesso_mesh {
+    gesso_scene *scene;
+    gesso_mesh *next;
+    gesso_mesh_data data;
+    uint32_t *hit_indices;
+    uint8_t *groups;
+    size_t index_limit;
+    float low[3], high[3];
+    bool normals_oppose_winding;
+    gesso_sphere_set triangles; /* their bounds, if the CPU is to draw them */
+    bool is_sorted, is_uploaded;
+    gesso_buffer *buffers[8];
+};
+
+typedef struct gesso_impostors gesso_impostors;
+typedef struct gesso_mesh_calls gesso_mesh_calls;
 
 struct gesso_scene {
     gesso_context *context;
-    gesso_scene_desc desc; /* with its defaults filled in */
+    gesso_scene_desc desc;
     gesso_object **objects;
     size_t object_count, object_capacity;
-    uint64_t id_count;
+    gesso_mesh *meshes;
+    gesso_texture **textures; /* of models */
+    size_t texture_count, texture_capacity;
 
-    gesso_target *surfaces;
+    gesso_look *looks[GESSO_MOST_LOOKS];
+    size_t look_count;
+    gesso_look *chosen_look, *soft_look;
+    gesso_light lights[GESSO_MOST_LIGHTS];
+    size_t light_count;
+    float depth_cue[4];
+    gesso_cut cut;
+
+    /* Working memory. */
+    gesso_target *surfaces, *splatted;
+    gesso_program *merge;
     gesso_visits visits;
     gesso_splatter splatter;
-    gesso_impostors impostors;
+    gesso_impostors *impostors;
+    gesso_mesh_calls *mesh_calls;
     gesso_occlusion occlusion;
-    gesso_program *shading;
+    float cue_range[2];
+    float lights_in_view[GESSO_MOST_LIGHTS][2][4];
 };
 
-/* Has the surface buffer filled for a view. `*rect` receives the part that is then valid, outside
- * which there is nothing. */
-bool gesso_scene_find_surfaces(gesso_scene *scene, const gesso_lens *lens, gesso_frame *frame,
-                               gesso_rect *rect, gesso_error *error);
+/* One view while it is being prepared. */
+typedef struct gesso_shot {
+    gesso_scene *scene;
+    gesso_frame *frame;
+    gesso_error *error;
+    gesso_lens lens;
+    /* Outlines read their neighbours, so the surface buffer may hold a margin round the tile. */
+    int margin;
+    float picture_side; /* the shorter, in pixels */
+    gesso_lens wide_lens;
+    bool finds_hits; /* meshes store ids in place of materials */
+    gesso_rect rect; /* the valid part of the surface buffer; outside it there is nothing */
+    float farthest;
+} gesso_shot;
 
-void gesso_object_destroy(gesso_object *object);
+/* surfaces.c */
+bool gesso_find_surfaces(gesso_shot *shot);
+/* Starts a call that draws into the surface buffer. */
+void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_call call);
+void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass);
+gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens);
 
-bool gesso_impostors_upload(gesso_object *object, gesso_context *context, gesso_error *error);
-bool gesso_impostors_draw(gesso_scene *scene, const gesso_lens *lens, gesso_frame *frame,
-                          gesso_error *error);
-void gesso_impostors_release(gesso_impostors *impostors);
+/* object.c */
+/* Makes an object that is not yet in the scene. */
+gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies, gesso_look *look,
+                                 gesso_error *error);
+/* Adds it, or else destroys it and returns NULL. */
+gesso_object *gesso_object_finish(gesso_object *object, bool ok, gesso_error *error);
+gesso_look *gesso_object_look(const gesso_object *object);
+
+/* impostors.c */
+bool gesso_impostors_upload(gesso_object *object, gesso_error *error);
+bool gesso_impostors_store(gesso_shot *shot);
+void gesso_impostors_destroy(gesso_impostors *impostors);
+
+/* mesh.c */
+/* Sorts the triangles for the CPU, if they are small and many enough for it to draw them faster. */
+bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error);
+/* Appends the attributes that the mesh has, uploading them if need be, and sets the indices. */
+bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error);
+
+/* mesh_calls.c */
+/* Whether the object is drawn through its look, and not shaded from the surface buffer. */
+bool gesso_mesh_object_is_direct(const gesso_object *object);
+/* Finds the copies that GL is to draw, widening the shot's rectangle and its farthest depth. */
+bool gesso_meshes_cull(gesso_shot *shot);
+bool gesso_meshes_store(gesso_shot *shot);
+bool gesso_meshes_draw_direct(gesso_shot *shot);
+void gesso_mesh_calls_destroy(gesso_mesh_calls *calls);
+
+/* look.c */
+/* The scene's one shared look of a built-in name, which must be a literal. */
+gesso_look *gesso_shared_look(gesso_scene *scene, const char *name, gesso_error *error);
+void gesso_look_destroy(gesso_look *look);
+
+/* shading.c */
+/* What a program is compiled for. The bits from GESSO_FIRST_MAP on go by gesso_model_slot. */
+enum gesso_feature {
+    GESSO_WITH_OCCLUSION = 1 << 0,
+    GESSO_WITH_POINT_LIGHTS = 1 << 1,
+    GESSO_WITH_DEPTH_CUE = 1 << 2,
+    GESSO_WITH_OUTLINE = 1 << 3,
+    GESSO_WITH_CUT = 1 << 4,
+    GESSO_WITH_STICKS = 1 << 5,
+    GESSO_WITH_COLORS = 1 << 6,
+    GESSO_WITH_TANGENTS = 1 << 7,
+    GESSO_WITH_HIT_INDICES = 1 << 8,
+    GESSO_WITH_GROUPS = 1 << 9,
+    GESSO_WITH_MASK = 1 << 10,
+    GESSO_WITH_BLEND = 1 << 11,
+    GESSO_FIRST_MAP = 1 << 12,
+    GESSO_ONE_LIGHT = GESSO_FIRST_MAP << GESSO_MODEL_SLOT_COUNT /* times the number of lights */
+};
+uint32_t gesso_shading_features(const gesso_look *look);
+/* Joins built-in files. With a look, the last file is a geometry and the program shades it. */
+gesso_program *gesso_scene_program(gesso_scene *scene, uint32_t features, const char *vertex,
+                                   const char *fragment, const gesso_look *look,
+                                   gesso_error *error);
+bool gesso_look_compile(gesso_look *look, gesso_error *error);
+/* Sets all that a look's program reads, and adds the call to the frame. */
+bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass *pass);
+bool gesso_shade_surfaces(const gesso_shot *shot);
+/* In view space: the unit direction to a light, or its place; and 1 for a point light. */
+void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]);
+
+/* framing.c */
+/* The greatest dot product of a unit direction with any point of the scene; -infinity if empty. */
+double gesso_scene_reach(const gesso_scene *scene, const double direction[3]);
 
 /* A draw list that holds only this producer. */
 gesso_draw_list *gesso_list_of(gesso_context *context, gesso_producer producer, gesso_error *error);

@@ -2,22 +2,30 @@
 #include "base/memory.h"
 #include "scene/scene.h"
 
+#include <gesso/color.h>
+#include <math.h>
+#include <string.h>
+
 /* Odd, so that 256 copies in a row all differ in group. */
 enum {
     GROUP_STEP = 37
 };
 
-static gesso_placement place_copy(const gesso_object *object, uint32_t index,
-                                  const gesso_lens *lens) {
-    const gesso_copy *copy = &object->copies[index];
-    gesso_placement placement = {.scales = copy->scales,
-                                 .first_id = object->first_id +
-                                             index * (uint32_t)object->spheres.index_limit,
-                                 .color_mask = object->colors_by_copy ? 0xff000000 : 0xffffffff,
-                                 .color_add = copy->color + (index * GROUP_STEP << 24),
-                                 .set = &object->spheres};
+gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens) {
+    const gesso_copy *placed = &object->copies[copy];
+    const gesso_leaves *leaves = &object->leaves;
+    bool is_plain_mesh = object->mesh && !object->mesh->data.colors && !object->colors_by_copy;
+    uint32_t group = (uint32_t)copy * GROUP_STEP +
+                     (object->mesh && !object->mesh->groups ? object->first_id : 0);
+    gesso_placement placement = {
+        .scales = placed->scales,
+        .first_id = object->first_id + (uint32_t)(copy * object->index_limit),
+        .color_add = (is_plain_mesh ? gesso_color_pack(object->material.color) : placed->color) +
+                     (group << 24),
+        .leaves = leaves};
     float model_view[16];
-    gesso_lens_place(lens, object->origin, copy->transform, object->spheres.center, model_view);
+    gesso_lens_place(lens, object->origin, placed->transform,
+                     leaves->set ? leaves->set->center : (const double[3]){0}, model_view);
     for (int column = 0; column < 4; column++) {
         placement.rows[0][column] = model_view[4 * column];
         placement.rows[1][column] = model_view[4 * column + 1];
@@ -26,50 +34,179 @@ static gesso_placement place_copy(const gesso_object *object, uint32_t index,
     return placement;
 }
 
-static bool find_visits(gesso_scene *scene, const gesso_lens *lens, gesso_error *error) {
+/* The CPU draws what a texture plays no part in. */
+static bool may_splat(const gesso_object *object) {
+    bool may = object->scene->desc.spheres == GESSO_SPHERES_CPU &&
+               !gesso_mesh_object_is_direct(object) &&
+               object->material.alpha_mode == GESSO_MODEL_ALPHA_OPAQUE;
+    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        may &= !object->material.textures[slot];
+    }
+    return may;
+}
+
+static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
+    gesso_leaves *leaves = &object->leaves;
+    *leaves = (gesso_leaves){.set = &object->spheres,
+                             .slot = gesso_object_look(object)->number,
+                             .color_mask = object->colors_by_copy ? 0xff000000 : UINT32_MAX,
+                             .sticks = object->sticks,
+                             .stick_radius = object->stick_radius};
+    gesso_mesh *mesh = object->mesh;
+    if (!mesh) {
+        return true;
+    }
+    bool splats = may_splat(object);
+    if (splats && !gesso_mesh_sort(mesh, shot->error)) {
+        return false;
+    }
+    const gesso_material *material = &object->material;
+    object->index_limit = mesh->index_limit;
+    leaves->set = splats && mesh->triangles.count > 0 ? &mesh->triangles : NULL;
+    leaves->slot = (gesso_mesh_object_is_direct(object) ? GESSO_SLOT_UNSHADED : leaves->slot) |
+                   GESSO_SLOT_MESH;
+    leaves->mesh = &mesh->data;
+    leaves->vertex_indices = mesh->hit_indices;
+    leaves->vertex_groups = mesh->groups;
+    leaves->material =
+        shot->finds_hits ? 0
+                         : gesso_color_pack((float[3]){material->metallic, material->roughness, 1});
+    leaves->one_sided = material->one_sided && shot->scene->cut.count == 0;
+    leaves->normals_oppose_winding = mesh->normals_oppose_winding;
+    memcpy(leaves->tint, material->color, sizeof leaves->tint);
+    return true;
+}
+
+static gesso_view_cut cut_in_view(const gesso_cut *cut, const gesso_lens *lens) {
+    gesso_view_cut seen = {.count = (int)cut->count, .either = cut->either};
+    for (size_t i = 0; i < cut->count; i++) {
+        const gesso_plane *plane = &cut->planes[i];
+        for (int axis = 0; axis < 3; axis++) {
+            seen.planes[i][axis] =
+                (float)gesso_dot(plane->normal, lens->axes[axis]) * (axis == 2 ? -1.0F : 1.0F);
+        }
+        seen.planes[i][3] =
+            (float)(gesso_dot(plane->normal, lens->eye) - gesso_dot(plane->normal, plane->point));
+    }
+    return seen;
+}
+
+static bool find_visits(gesso_shot *shot) {
+    gesso_scene *scene = shot->scene;
     gesso_visits *visits = &scene->visits;
     visits->placement_count = 0;
+    visits->cut = cut_in_view(&scene->cut, &shot->lens);
+    uint32_t ids = 0;
     for (uint32_t i = 0; i < scene->object_count; i++) {
-        const gesso_object *object = scene->objects[i];
-        if (!gesso_reserve(&visits->placements, &visits->placement_capacity,
-                           visits->placement_count + object->copy_count, sizeof *visits->placements,
-                           error)) {
+        gesso_object *object = scene->objects[i];
+        if (!describe_leaves(shot, object)) {
             return false;
         }
-        for (uint32_t copy = 0; copy < object->copy_count; copy++) {
-            visits->placements[visits->placement_count] = place_copy(object, copy, lens);
+        if (object->copy_count > (UINT32_MAX - ids) / object->index_limit) {
+            return gesso_fail(shot->error, "the scene is past its limit of %u spheres", UINT32_MAX);
+        }
+        object->first_id = ids;
+        ids += (uint32_t)(object->copy_count * object->index_limit);
+        size_t count = object->leaves.set ? object->copy_count : 0;
+        if (!gesso_reserve(&visits->placements, &visits->placement_capacity,
+                           visits->placement_count + count, sizeof *visits->placements,
+                           shot->error)) {
+            return false;
+        }
+        for (size_t copy = 0; copy < count; copy++) {
+            visits->placements[visits->placement_count] =
+                gesso_place_copy(object, copy, &shot->lens);
             visits->placements[visits->placement_count++].object = i;
         }
     }
-    return gesso_visits_find(visits, lens, error);
+    return gesso_visits_find(visits, &shot->wide_lens, shot->error);
 }
 
-/* The buffer only grows, since the views of one picture differ in size. */
-static bool make_room(gesso_scene *scene, gesso_rect tile, gesso_error *error) {
-    gesso_rect held = gesso_target_rect(scene->surfaces);
+/* A buffer only grows, since the views of one picture differ in size. */
+static bool make_room(const gesso_shot *shot, gesso_target **target, bool depth) {
+    gesso_rect held = gesso_target_rect(*target);
+    gesso_rect tile = shot->wide_lens.tile;
     gesso_target_desc desc = {GESSO_MAX(held.width, tile.width),
                               GESSO_MAX(held.height, tile.height), GESSO_TEXEL_RGBA32UI,
-                              .depth = scene->desc.spheres == GESSO_SPHERES_GL};
-    return gesso_target_renew(&scene->surfaces, scene->context, &desc, error);
+                              .depth = depth};
+    return gesso_target_renew(target, shot->scene->context, &desc, shot->error);
 }
 
-/* Never empty, and starting at even pixels, as occlusion needs. */
-static gesso_rect widen(gesso_rect rect) {
-    return gesso_rect_union(rect, (gesso_rect){rect.x & ~1, rect.y & ~1, 1, 1});
+/* Never empty, starting at even pixels as occlusion needs, and with room for outlines' reads. */
+static gesso_rect widen(gesso_rect rect, int margin, gesso_rect tile) {
+    int x = GESSO_MAX(rect.x - margin, 0) & ~1;
+    int y = GESSO_MAX(rect.y - margin, 0) & ~1;
+    return (gesso_rect){x, y, GESSO_MIN(rect.x + GESSO_MAX(rect.width, 1) + margin, tile.width) - x,
+                        GESSO_MIN(rect.y + GESSO_MAX(rect.height, 1) + margin, tile.height) - y};
 }
 
-bool gesso_scene_find_surfaces(gesso_scene *scene, const gesso_lens *lens, gesso_frame *frame,
-                               gesso_rect *rect, gesso_error *error) {
-    if (!make_room(scene, lens->tile, error) || !find_visits(scene, lens, error)) {
+void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {
+    const gesso_view_cut *cut = &shot->scene->visits.cut;
+    gesso_pass_set(pass, (gesso_uniform){"gesso_cut_planes", GESSO_VEC4, .data = cut->planes,
+                                         .array_length = GESSO_CUT_PLANES});
+    gesso_pass_set_int(pass, "gesso_cut_count", cut->count);
+    gesso_pass_set_int(pass, "gesso_cut_either", cut->either);
+}
+
+void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_call call) {
+    call.target = shot->scene->surfaces;
+    call.state.depth_test = GESSO_COMPARE_LESS;
+    call.state.viewport =
+        (gesso_rect){0, 0, shot->wide_lens.tile.width, shot->wide_lens.tile.height};
+    call.state.scissor = shot->rect;
+    gesso_pass_start(pass, call, &shot->wide_lens);
+    gesso_pass_set_float(pass, "gesso_farthest", shot->farthest);
+    gesso_bind_cut(shot, pass);
+}
+
+static bool splat_into(gesso_shot *shot, gesso_target *target) {
+    gesso_scene *scene = shot->scene;
+    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect,
+                       shot->error) &&
+           gesso_texture_update(gesso_target_texture(target), shot->rect, scene->splatter.texels,
+                                shot->error);
+}
+
+/* What the CPU found goes through GL's depth test, so that GL can draw among it. */
+static bool merge_splats(gesso_shot *shot) {
+    gesso_scene *scene = shot->scene;
+    if (!make_room(shot, &scene->splatted, false) || !splat_into(shot, scene->splatted) ||
+        (!scene->merge && !(scene->merge = gesso_screen_program(
+                                scene->context, "geometry/merge.glsl", shot->error)))) {
         return false;
     }
-    *rect = widen(scene->visits.rect);
-    if (scene->desc.spheres == GESSO_SPHERES_CPU) {
-        return gesso_splat(&scene->splatter, lens, &scene->visits, *rect, error) &&
-               gesso_texture_update(gesso_target_texture(scene->surfaces), *rect,
-                                    scene->splatter.texels, error);
+    gesso_pass pass;
+    gesso_start_storing(shot, &pass, (gesso_draw_call){.program = scene->merge});
+    gesso_pass_set_target(&pass, "splatted", "splatted_texel", scene->splatted);
+    return gesso_frame_add(shot->frame, &pass.call, shot->error);
+}
+
+bool gesso_find_surfaces(gesso_shot *shot) {
+    gesso_scene *scene = shot->scene;
+    if (!find_visits(shot)) {
+        return false;
     }
-    gesso_draw_call clear = {
-        .target = scene->surfaces, .clear = {.color = true, .depth = true}, .state.scissor = *rect};
-    return gesso_frame_add(frame, &clear, error) && gesso_impostors_draw(scene, lens, frame, error);
+    shot->rect = scene->visits.rect;
+    shot->farthest = scene->visits.farthest;
+    bool on_cpu = scene->desc.spheres == GESSO_SPHERES_CPU;
+    bool uses_gl = !on_cpu;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        uses_gl |= !scene->objects[i]->leaves.set;
+    }
+    if (!gesso_meshes_cull(shot) || !make_room(shot, &scene->surfaces, uses_gl)) {
+        return false;
+    }
+    shot->rect = widen(shot->rect, shot->margin, shot->wide_lens.tile);
+    /* Nothing may lie at the very depth that the buffer is cleared to. */
+    shot->farthest *= 1.01F;
+    if (!uses_gl) {
+        return splat_into(shot, scene->surfaces);
+    }
+    gesso_draw_call clear = {.target = scene->surfaces,
+                             .clear = {.color = true, .depth = true},
+                             .state.scissor = shot->rect};
+    return gesso_frame_add(shot->frame, &clear, shot->error) &&
+           (scene->visits.count == 0 ||
+            (on_cpu ? merge_splats(shot) : gesso_impostors_store(shot))) &&
+           gesso_meshes_store(shot);
 }

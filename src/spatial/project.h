@@ -29,15 +29,17 @@ typedef struct window {
     float scale, shift[2];
     float size[2];
     bool perspective;
+    const gesso_view_cut *cut;
 } window;
 
-static inline window window_of(const gesso_lens *lens, gesso_rect rect) {
+static inline window window_of(const gesso_lens *lens, const gesso_view_cut *cut, gesso_rect rect) {
     float scale = 1 / lens->step;
     return (window){
         scale,
         {-lens->origin[0] * scale - (float)rect.x, -lens->origin[1] * scale - (float)rect.y},
         {(float)rect.width, (float)rect.height},
-        lens->perspective};
+        lens->perspective,
+        cut};
 }
 
 /* Along one axis, the first and last pixel under the cube round each sphere, whose front and back
@@ -57,11 +59,26 @@ LANES_INLINE flags cover(const window *within, int axis, floats center, floats r
                 __builtin_convertvector(*last, floats));
 }
 
-/* Returns a bit for each sphere that may cover a pixel of the window. */
+/* How far inside the part that is cut away a point lies. There must be a plane. */
+LANES_INLINE floats cut_depth(const gesso_view_cut *cut, floats x, floats y, floats depth) {
+    floats inside = spread(cut->either ? -INFINITY : INFINITY);
+    for (int i = 0; i < cut->count; i++) {
+        const float *plane = cut->planes[i];
+        floats height = x * plane[0] + y * plane[1] + depth * plane[2] + plane[3];
+        inside = cut->either ? most(inside, height) : least(inside, height);
+    }
+    return inside;
+}
+
+/* Returns a bit for each sphere that may cover a pixel of the window. A cut takes spheres and
+ * sticks whole, by their centres. */
 LANES_INLINE uint32_t project_pack(const window *within, const gesso_placement *placement,
-                                   const gesso_pack *pack, float radius_scale,
-                                   projected_pack *out) {
+                                   const gesso_pack *pack, bool are_bounds, projected_pack *out) {
     const float least_depth = 1e-15F;
+    const gesso_leaves *leaves = placement->leaves;
+    bool are_spheres = !are_bounds && !leaves->mesh && !leaves->sticks;
+    float radius_scale = are_spheres ? placement->scales.radius : placement->scales.bound;
+    float cut_slack = are_bounds || leaves->mesh ? 1 : 0;
     uint32_t seen = 0;
     for (int i = 0; i < PACK_VECTORS; i++) {
         floats moved[3];
@@ -82,6 +99,9 @@ LANES_INLINE uint32_t project_pack(const window *within, const gesso_placement *
                             &out->right.vectors[i]) &
                       cover(within, 1, moved[1], radius, front, back, &out->bottom.vectors[i],
                             &out->top.vectors[i]);
+        if (within->cut->count > 0) {
+            shown &= less(cut_depth(within->cut, moved[0], moved[1], moved[2]), radius * cut_slack);
+        }
         out->x.vectors[i] = moved[0];
         out->y.vectors[i] = moved[1];
         out->depth.vectors[i] = moved[2];

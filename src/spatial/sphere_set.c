@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint32_t DEFAULT_COLOR = 0xc8c8c8;
 /* Covers rounding in a bound and in its transform. */
 static const float BOUND_MARGIN = 1.0002F;
 /* Deposited rotations have few digits; a scale this near 1 is meant as 1. */
@@ -95,8 +94,7 @@ static void fill_block(const builder *work, size_t block) {
         pack->y[lane] = desc->centers[3 * index + 1] - (float)set->center[1];
         pack->z[lane] = desc->centers[3 * index + 2] - (float)set->center[2];
         pack->radius[lane] = radius_of(desc, index);
-        set->colors[first + i] = (desc->colors ? desc->colors[index] & 0xffffff : DEFAULT_COLOR) |
-                                 (desc->groups ? (uint32_t)desc->groups[index] << 24 : 0);
+        set->colors[first + i] = gesso_group_color(desc->colors, desc->groups, index);
     }
     for (size_t done = 0, cluster = 0; done < count; done += GESSO_PACK_SIZE, cluster++) {
         enclose(&packs[cluster], GESSO_MIN(count - done, (size_t)GESSO_PACK_SIZE),
@@ -152,7 +150,8 @@ gesso_scales gesso_scales_of(const float transform[16]) {
     for (int column = 0; column < 3; column++) {
         memcpy(linear[column], transform + 4 * column, sizeof(vec3));
     }
-    float radius = cbrtf(fabsf(glm_mat3_det(linear)));
+    float volume = glm_mat3_det(linear);
+    float radius = cbrtf(fabsf(volume));
     radius = fabsf(radius - 1) < RIGID_TOLERANCE ? 1 : radius;
     /* Gershgorin's bound on the largest eigenvalue of the matrix's square. */
     float largest = 0;
@@ -163,7 +162,7 @@ gesso_scales gesso_scales_of(const float transform[16]) {
         }
         largest = glm_max(largest, sum);
     }
-    return (gesso_scales){radius, glm_max(radius, sqrtf(largest))};
+    return (gesso_scales){radius, glm_max(radius, sqrtf(largest)), volume < 0};
 }
 
 /* A direction as seen from inside a transform. */

@@ -16,6 +16,13 @@ typedef struct gesso_pack {
     float y[GESSO_PACK_SIZE], z[GESSO_PACK_SIZE], radius[GESSO_PACK_SIZE];
 } gesso_pack;
 
+/* 0xRRGGBB, or light grey where there are no colours, with the group above it. */
+static inline uint32_t gesso_group_color(const uint32_t *colors, const uint8_t *groups,
+                                         size_t index) {
+    return (colors ? colors[index] & 0xffffff : 0xc8c8c8) |
+           (groups ? (uint32_t)groups[index] << 24 : 0);
+}
+
 typedef struct gesso_sphere_set {
     size_t count, block_count;
     size_t index_limit;   /* above the caller's every index */
@@ -27,7 +34,7 @@ typedef struct gesso_sphere_set {
     uint32_t *indices;    /* for each sphere's place: its index in the caller's arrays */
 } gesso_sphere_set;
 
-/* Uses all of `desc` but its origin, transforms and copy colours. Release the set either way. */
+/* Uses all of `desc` but its copies and its look. Release the set either way. */
 bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
                             gesso_error *error);
 void gesso_sphere_set_release(gesso_sphere_set *set);
@@ -35,6 +42,7 @@ void gesso_sphere_set_release(gesso_sphere_set *set);
 /* What a transform does to radii, and at most to any length. */
 typedef struct gesso_scales {
     float radius, bound;
+    bool mirrors;
 } gesso_scales;
 
 gesso_scales gesso_scales_of(const float transform[16]);

@@ -14,15 +14,15 @@ enum {
 static bool visit_placement(gesso_visits *visits, const window *within, uint32_t index,
                             gesso_error *error) {
     const gesso_placement *placement = &visits->placements[index];
-    const gesso_sphere_set *set = placement->set;
+    const gesso_sphere_set *set = placement->leaves->set;
     if (!gesso_reserve(&visits->items, &visits->capacity, visits->count + set->block_count,
                        sizeof *visits->items, error)) {
         return false;
     }
     for (uint32_t first = 0; first < set->block_count; first += GESSO_PACK_SIZE) {
         projected_pack blocks;
-        uint32_t seen = project_pack(within, placement, &set->blocks[first / GESSO_PACK_SIZE],
-                                     placement->scales.bound, &blocks);
+        uint32_t seen =
+            project_pack(within, placement, &set->blocks[first / GESSO_PACK_SIZE], true, &blocks);
         for (; seen; seen &= seen - 1) {
             int lane = __builtin_ctz(seen);
             visits->items[visits->count++] =
@@ -78,7 +78,8 @@ static void sort(gesso_visits *visits, float nearest) {
 }
 
 bool gesso_visits_find(gesso_visits *visits, const gesso_lens *lens, gesso_error *error) {
-    window all = window_of(lens, (gesso_rect){0, 0, lens->tile.width, lens->tile.height});
+    window all =
+        window_of(lens, &visits->cut, (gesso_rect){0, 0, lens->tile.width, lens->tile.height});
     visits->count = 0;
     for (uint32_t i = 0; i < visits->placement_count; i++) {
         if (!visit_placement(visits, &all, i, error)) {

@@ -5,16 +5,52 @@
 #include "spatial/lens.h"
 #include "spatial/sphere_set.h"
 
+#include <gesso/model.h>
+
+/* The part of a stick that its bounding sphere does not tell. Each half has a colour and an index.
+ */
+typedef struct gesso_stick {
+    float half[3]; /* from the middle to the second end */
+    uint32_t colors[2], indices[2];
+} gesso_stick;
+
+/* What the members of a set are: its spheres themselves, or the sticks or triangles that they
+ * bound. */
+typedef struct gesso_leaves {
+    const gesso_sphere_set *set;
+    uint32_t slot;       /* see shaders/common/surface_buffer.glsl */
+    uint32_t color_mask; /* what is kept of a member's group and colour */
+    const gesso_stick *sticks;
+    float stick_radius;
+    const gesso_mesh_data *mesh;
+    const uint32_t *vertex_indices; /* may be NULL */
+    const uint8_t *vertex_groups;   /* may be NULL */
+    float tint[3];
+    uint32_t material; /* stored in place of a triangle's id, unless 0 */
+    bool one_sided, normals_oppose_winding;
+} gesso_leaves;
+
 /* One copy of a set, in one view. */
 typedef struct gesso_placement {
     float rows[3][4]; /* give x, y and depth */
     gesso_scales scales;
-    uint32_t first_id;              /* a sphere's id is this plus its index */
-    uint32_t color_mask, color_add; /* turn the set's group and colour into this copy's */
-    uint32_t look;
-    uint32_t object; /* for the caller */
-    const gesso_sphere_set *set;
+    uint32_t first_id;  /* a member's id is this plus its index */
+    uint32_t color_add; /* this copy's group, and its colour if it has one */
+    uint32_t object;    /* for the caller */
+    const gesso_leaves *leaves;
 } gesso_placement;
+
+enum {
+    GESSO_CUT_PLANES = 3
+};
+
+/* Planes over x, y and depth, with unit normals. What lies above all of them is cut away, or with
+ * `either` what lies above any. */
+typedef struct gesso_view_cut {
+    int count;
+    bool either;
+    float planes[GESSO_CUT_PLANES][4];
+} gesso_view_cut;
 
 /* A sphere in view space, with the first and last pixels of the view's tile that it may cover. */
 typedef struct gesso_footprint {
@@ -32,6 +68,7 @@ typedef struct gesso_visit {
 typedef struct gesso_visits {
     gesso_placement *placements;
     size_t placement_count, placement_capacity;
+    gesso_view_cut cut;
     gesso_visit *items;
     size_t count, capacity;
     uint32_t *order; /* of the items */
@@ -40,7 +77,7 @@ typedef struct gesso_visits {
     float farthest;
 } gesso_visits;
 
-/* Makes the items, their order and their extent from the placements. */
+/* Makes the items, their order and their extent from the placements and the cut. */
 bool gesso_visits_find(gesso_visits *visits, const gesso_lens *lens, gesso_error *error);
 void gesso_visits_release(gesso_visits *visits);
 

@@ -1,0 +1,3 @@
+vec3 look(Surface surface) {
+    return occluded(surface.color.rgb * surface.vertex_light, surface);
+}

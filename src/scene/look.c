@@ -1,0 +1,174 @@
+/* Looks, and the rest of how a scene is lit. */
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "scene/scene.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_LOOK_BYTES = 1 << 20
+};
+
+static const char *const NAMES[] = {"soft",   "illustrative", "pbr", "flat",  "lambert",
+                                    "vertex", "phong",        "cel", "gooch", "rim"};
+
+const char *gesso_look_name(size_t index) {
+    return index < GESSO_COUNT(NAMES) ? NAMES[index] : NULL;
+}
+
+static gesso_shader builtin_look(const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "looks/%s.glsl", name);
+    return gesso_builtin_shader(path);
+}
+
+bool gesso_look_check(const char *name, gesso_error *error) {
+    return builtin_look(name).text || strpbrk(name, "./") ||
+           gesso_fail(error,
+                      "there is no look '%s': use soft, illustrative, pbr, flat, lambert, vertex, "
+                      "phong, cel, gooch, rim, or a .glsl file",
+                      name);
+}
+
+static bool read_look(gesso_look *look, const char *name, gesso_error *error) {
+    gesso_shader builtin = builtin_look(name);
+    if (builtin.text) {
+        return (look->path = gesso_copy_text(builtin.path, error)) &&
+               (look->text = gesso_copy_text(builtin.text, error));
+    }
+    gesso_bytes bytes = {0};
+    bool ok =
+        gesso_look_check(name, error) && gesso_read_file(name, LARGEST_LOOK_BYTES, &bytes, error);
+    look->text = (char *)bytes.data;
+    return ok && (look->path = gesso_copy_text(name, error));
+}
+
+static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error) {
+    if (scene->look_count == GESSO_MOST_LOOKS) {
+        gesso_fail(error, "a scene holds at most %d looks", GESSO_MOST_LOOKS);
+        return NULL;
+    }
+    gesso_look *look = gesso_allocate(1, sizeof *look, error);
+    if (!look || !read_look(look, name, error) ||
+        !(look->settings = gesso_settings_create(error))) {
+        gesso_look_destroy(look);
+        return NULL;
+    }
+    /* These members of Surface cost extra work, which is done only for looks that name them. */
+    look->uses_outline = strstr(look->text, ".outline") != NULL;
+    look->uses_vertex_light = strstr(look->text, ".vertex_light") != NULL;
+    look->uses_emission = strstr(look->text, ".emission") != NULL;
+    look->scene = scene;
+    look->number = (uint32_t)scene->look_count;
+    return scene->looks[scene->look_count++] = look;
+}
+
+gesso_look *gesso_look_create(gesso_scene *scene, const char *name, gesso_error *error) {
+    gesso_look *look = load(scene, name, error);
+    if (look && !gesso_look_compile(look, error)) {
+        gesso_look_destroy(scene->looks[--scene->look_count]);
+        return NULL;
+    }
+    return look;
+}
+
+gesso_look *gesso_shared_look(gesso_scene *scene, const char *name, gesso_error *error) {
+    for (size_t i = 0; i < scene->look_count; i++) {
+        if (scene->looks[i]->shared_name && strcmp(scene->looks[i]->shared_name, name) == 0) {
+            return scene->looks[i];
+        }
+    }
+    gesso_look *look = load(scene, name, error);
+    if (look) {
+        look->shared_name = name;
+    }
+    return look;
+}
+
+void gesso_look_destroy(gesso_look *look) {
+    if (look) {
+        gesso_settings_destroy(look->settings);
+        free(look->path);
+        free(look->text);
+        free(look);
+    }
+}
+
+bool gesso_look_set(gesso_look *look, const char *name, const float *values, size_t count,
+                    gesso_error *error) {
+    /* Trying the value alone first leaves the look as it was after a mistake. */
+    gesso_uniform uniform;
+    gesso_draw_call call = {.program = look->program, .uniforms = &uniform};
+    gesso_settings *trial = gesso_settings_create(error);
+    bool fits = trial && gesso_settings_set_floats(trial, name, values, count, error) &&
+                gesso_settings_apply(trial, &call, 1, error) &&
+                gesso_settings_check_used(trial, error);
+    gesso_settings_destroy(trial);
+    return fits ? gesso_settings_set_floats(look->settings, name, values, count, error)
+                : gesso_blame(error, look->path);
+}
+
+void gesso_scene_set_look(gesso_scene *scene, gesso_look *look) {
+    scene->chosen_look = look;
+}
+
+static bool is_usable(const double vector[3], bool needs_direction) {
+    double squared = gesso_dot(vector, vector);
+    return squared < GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE &&
+           (squared > 0 || !needs_direction);
+}
+
+static void make_unit(double vector[3]) {
+    double length = sqrt(gesso_dot(vector, vector));
+    for (int i = 0; i < 3; i++) {
+        vector[i] /= length;
+    }
+}
+
+bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,
+                            gesso_error *error) {
+    if (count < 1 || count > GESSO_MOST_LIGHTS) {
+        return gesso_fail(error, "a scene takes from 1 to %d lights, not %zu", GESSO_MOST_LIGHTS,
+                          count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_usable(lights[i].at, !lights[i].is_point)) {
+            return gesso_fail(error, "light %zu has no direction, or is not finite", i);
+        }
+    }
+    scene->light_count = count;
+    for (size_t i = 0; i < count; i++) {
+        gesso_light *light = memcpy(&scene->lights[i], &lights[i], sizeof *light);
+        if (light->color[0] == 0 && light->color[1] == 0 && light->color[2] == 0) {
+            light->color[0] = light->color[1] = light->color[2] = 1;
+        }
+        if (!light->is_point) {
+            make_unit(light->at);
+        }
+    }
+    return true;
+}
+
+void gesso_scene_set_depth_cue(gesso_scene *scene, float amount, const float rgb[3]) {
+    memcpy(scene->depth_cue, rgb, 3 * sizeof *rgb);
+    scene->depth_cue[3] = fminf(fmaxf(amount, 0), 1);
+}
+
+bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error) {
+    gesso_cut given = cut ? *cut : (gesso_cut){0};
+    if (given.count > GESSO_MOST_CUT_PLANES) {
+        return gesso_fail(error, "a cut has at most %d planes", GESSO_MOST_CUT_PLANES);
+    }
+    for (size_t i = 0; i < given.count; i++) {
+        if (!is_usable(given.planes[i].point, false) || !is_usable(given.planes[i].normal, true)) {
+            return gesso_fail(error, "plane %zu of the cut has no normal, or is not finite", i);
+        }
+        make_unit(given.planes[i].normal);
+    }
+    scene->cut = given;
+    return true;
+}

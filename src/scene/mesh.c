@@ -1,0 +1,301 @@
+/* Meshes, and the objects that show them. A mesh keeps its arrays, for framing and for the CPU. */
+#include "base/memory.h"
+#include "geometry/mesh_data.h"
+#include "geometry/normals.h"
+#include "scene/scene.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEWEST_DENSE_TRIANGLES = 2048,
+    WINDING_SAMPLES = 256
+};
+
+/* The CPU tries each triangle on all that its bounding sphere covers. Summed over a dense mesh that
+ * is a few times the mesh's own outline; with long slivers it is far more, and GL does better. */
+static const double MOST_DENSE_COVER = 40;
+static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
+
+gesso_mesh_desc gesso_mesh_describe(const gesso_mesh_data *data) {
+    return (gesso_mesh_desc){.vertex_count = data->vertex_count,
+                             .positions.data = data->positions,
+                             .normals.data = data->normals,
+                             .texcoords.data = data->texcoords,
+                             .tangents.data = data->tangents,
+                             .colors.data = data->colors,
+                             .indices = data->triangles,
+                             .index_count = 3 * data->triangle_count};
+}
+
+/* Fills `*copy`, a pointer, with a packed copy of the array, if there is one. */
+static bool copy_array(void *copy, gesso_vertex_array array, size_t count, size_t size,
+                       gesso_error *error) {
+    uint8_t *packed = array.data ? gesso_allocate(count, size, error) : NULL;
+    memcpy(copy, &packed, sizeof packed);
+    bool has_gaps = array.stride != 0 && array.stride != size;
+    for (size_t i = 0; packed && i < (has_gaps ? count : 1); i++) {
+        memcpy(packed + i * size, (const uint8_t *)array.data + i * array.stride,
+               has_gaps ? size : count * size);
+    }
+    return packed || !array.data;
+}
+
+static bool copy_triangles(gesso_mesh_data *data, const gesso_mesh_desc *desc, gesso_error *error) {
+    size_t corners = desc->indices ? desc->index_count : desc->vertex_count;
+    if (!desc->positions.data || corners == 0 || corners % 3 != 0) {
+        return gesso_fail(
+            error, "a mesh needs positions, and three corners for each triangle, not %zu in all",
+            corners);
+    }
+    if (desc->index_size != 0 && desc->index_size != 2 && desc->index_size != 4) {
+        return gesso_fail(error, "an index is 2 or 4 bytes, not %d", desc->index_size);
+    }
+    uint32_t *indices = gesso_allocate(corners, sizeof *indices, error);
+    for (size_t i = 0; indices && i < corners; i++) {
+        if (!desc->indices) {
+            indices[i] = (uint32_t)i;
+        } else {
+            indices[i] = desc->index_size == 2 ? ((const uint16_t *)desc->indices)[i]
+                                               : ((const uint32_t *)desc->indices)[i];
+        }
+    }
+    data->triangles = (uint32_t(*)[3])indices;
+    data->triangle_count = corners / 3;
+    return indices != NULL;
+}
+
+static void measure(gesso_mesh *mesh) {
+    gesso_mesh_data *data = &mesh->data;
+    glm_vec3_fill(mesh->low, FLT_MAX);
+    glm_vec3_fill(mesh->high, -FLT_MAX);
+    mesh->index_limit = 1;
+    for (size_t i = 0; i < data->vertex_count; i++) {
+        glm_vec3_minv(mesh->low, data->positions[i], mesh->low);
+        glm_vec3_maxv(mesh->high, data->positions[i], mesh->high);
+        mesh->index_limit =
+            GESSO_MAX(mesh->index_limit, mesh->hit_indices ? (size_t)mesh->hit_indices[i] + 1 : 1);
+    }
+    /* Some exporters mirror a model and leave its winding. */
+    int agreement = 0;
+    for (size_t i = 0; i < data->triangle_count; i += data->triangle_count / WINDING_SAMPLES + 1) {
+        const uint32_t *corners = data->triangles[i];
+        vec3 sides[2];
+        vec3 facing;
+        glm_vec3_sub(data->positions[corners[1]], data->positions[corners[0]], sides[0]);
+        glm_vec3_sub(data->positions[corners[2]], data->positions[corners[0]], sides[1]);
+        glm_vec3_cross(sides[0], sides[1], facing);
+        agreement += (int)glm_signf(glm_vec3_dot(facing, data->normals[corners[0]]));
+    }
+    mesh->normals_oppose_winding = agreement < 0;
+}
+
+static bool fill(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
+    gesso_mesh_data *data = &mesh->data;
+    size_t count = data->vertex_count = desc->vertex_count;
+    if (!copy_triangles(data, desc, error) ||
+        !copy_array(&data->positions, desc->positions, count, sizeof *data->positions, error) ||
+        !copy_array(&data->normals, desc->normals, count, sizeof *data->normals, error) ||
+        !copy_array(&data->texcoords, desc->texcoords, count, sizeof *data->texcoords, error) ||
+        !copy_array(&data->tangents, desc->tangents, count, sizeof *data->tangents, error) ||
+        !copy_array(&data->colors, desc->colors, count, sizeof *data->colors, error) ||
+        !copy_array(&mesh->hit_indices, (gesso_vertex_array){.data = desc->hit_indices}, count,
+                    sizeof(uint32_t), error) ||
+        !copy_array(&mesh->groups, (gesso_vertex_array){.data = desc->groups}, count, 1, error) ||
+        !gesso_mesh_data_check(data, error) || !gesso_complete_normals(data, 0, false, error)) {
+        return false;
+    }
+    if (data->vertex_count != count && (mesh->hit_indices || mesh->groups)) {
+        return gesso_fail(error,
+                          "a mesh with hit indices or groups needs a normal for every vertex");
+    }
+    measure(mesh);
+    return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_LARGEST_COORDINATE ||
+           gesso_fail(error, "the mesh's coordinates are too large");
+}
+
+static void release_arrays(gesso_mesh *mesh) {
+    gesso_mesh_data_release(&mesh->data);
+    gesso_sphere_set_release(&mesh->triangles);
+    free(mesh->hit_indices);
+    free(mesh->groups);
+}
+
+bool gesso_mesh_update(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
+    gesso_mesh fresh = {.scene = mesh->scene, .next = mesh->next};
+    bool ok = fill(&fresh, desc, error);
+    release_arrays(ok ? mesh : &fresh);
+    if (ok) {
+        memcpy(fresh.buffers, mesh->buffers, sizeof fresh.buffers);
+        *mesh = fresh;
+    }
+    return ok;
+}
+
+gesso_mesh *gesso_mesh_create(gesso_scene *scene, const gesso_mesh_desc *desc, gesso_error *error) {
+    gesso_mesh *mesh = gesso_allocate(1, sizeof *mesh, error);
+    if (!mesh || !gesso_mesh_update(mesh, desc, error)) {
+        free(mesh);
+        return NULL;
+    }
+    mesh->scene = scene;
+    mesh->next = scene->meshes;
+    return scene->meshes = mesh;
+}
+
+gesso_mesh *gesso_mesh_create_shape(gesso_scene *scene, const gesso_shape_desc *desc,
+                                    gesso_error *error) {
+    gesso_mesh_data data;
+    if (!gesso_shape_make(desc, &data, error)) {
+        return NULL;
+    }
+    gesso_mesh_desc arrays = gesso_mesh_describe(&data);
+    gesso_mesh *mesh = gesso_mesh_create(scene, &arrays, error);
+    gesso_mesh_data_release(&data);
+    return mesh;
+}
+
+void gesso_mesh_destroy(gesso_mesh *mesh) {
+    if (!mesh) {
+        return;
+    }
+    gesso_scene *scene = mesh->scene;
+    for (size_t i = scene->object_count; i-- > 0;) {
+        if (scene->objects[i]->mesh == mesh) {
+            gesso_object_destroy(scene->objects[i]);
+        }
+    }
+    gesso_mesh **link = &scene->meshes;
+    while (*link != mesh) {
+        link = &(*link)->next;
+    }
+    *link = mesh->next;
+    for (size_t i = 0; i < GESSO_COUNT(mesh->buffers); i++) {
+        gesso_buffer_destroy(mesh->buffers[i]);
+    }
+    release_arrays(mesh);
+    free(mesh);
+}
+
+/* Returns the sum of the squares of the radii. */
+static double bound_triangles(const gesso_mesh_data *data, float (*centers)[3], float *radii) {
+    double cover = 0;
+    for (size_t i = 0; i < data->triangle_count; i++) {
+        float *corners[3] = {data->positions[data->triangles[i][0]],
+                             data->positions[data->triangles[i][1]],
+                             data->positions[data->triangles[i][2]]};
+        for (int axis = 0; axis < 3; axis++) {
+            centers[i][axis] = (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
+        }
+        float squared = 0;
+        for (int corner = 0; corner < 3; corner++) {
+            squared = glm_max(squared, glm_vec3_distance2(corners[corner], centers[i]));
+        }
+        /* The bound must hold the corners after rounding too. */
+        radii[i] = sqrtf(squared) * 1.01F;
+        cover += squared;
+    }
+    return cover;
+}
+
+bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error) {
+    size_t count = mesh->data.triangle_count;
+    if (mesh->is_sorted || count < FEWEST_DENSE_TRIANGLES) {
+        return true;
+    }
+    float(*centers)[3] = gesso_allocate(count, sizeof *centers, error);
+    float *radii = gesso_allocate(count, sizeof *radii, error);
+    double outline = glm_vec3_distance2(mesh->low, mesh->high) / 4;
+    gesso_spheres_desc bounds = {count, (float *)centers, .radii = radii};
+    mesh->is_sorted = centers && radii &&
+                      (bound_triangles(&mesh->data, centers, radii) > MOST_DENSE_COVER * outline ||
+                       gesso_sphere_set_build(&mesh->triangles, &bounds, error));
+    if (!mesh->is_sorted) {
+        gesso_sphere_set_release(&mesh->triangles);
+        mesh->triangles = (gesso_sphere_set){0};
+    }
+    free(centers);
+    free(radii);
+    return mesh->is_sorted;
+}
+
+bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error) {
+    const gesso_mesh_data *data = &mesh->data;
+    size_t count = data->vertex_count;
+    const struct {
+        gesso_attribute attribute;
+        gesso_buffer_desc contents;
+    } arrays[] = {
+        {{.name = "position"}, {data->positions, .size = count * sizeof *data->positions}},
+        {{.name = "normal"}, {data->normals, .size = count * sizeof *data->normals}},
+        {{.name = "texcoord"}, {data->texcoords, .size = count * sizeof *data->texcoords}},
+        {{.name = "tangent"}, {data->tangents, .size = count * sizeof *data->tangents}},
+        {{"color", .format = GESSO_ATTRIBUTE_UNORM8},
+         {data->colors, .size = count * sizeof *data->colors}},
+        {{"hit_index", .format = GESSO_ATTRIBUTE_INT32},
+         {mesh->hit_indices, .size = count * sizeof(uint32_t)}},
+        {{"group", .format = GESSO_ATTRIBUTE_UNORM8}, {mesh->groups, .size = count}},
+        {{0}, {data->triangles, data->triangle_count * sizeof *data->triangles, sizeof(uint32_t)}}};
+    for (size_t i = 0; i < GESSO_COUNT(arrays); i++) {
+        const gesso_buffer_desc *contents = &arrays[i].contents;
+        gesso_buffer **buffer = &mesh->buffers[i];
+        if (contents->data && !mesh->is_uploaded &&
+            !(*buffer ? gesso_buffer_update(*buffer, contents->data, contents->size, error)
+                      : (*buffer = gesso_buffer_create(mesh->scene->context, contents, error)) !=
+                            NULL)) {
+            return false;
+        }
+        if (contents->data && !contents->index_size) {
+            gesso_attribute *attribute = &call->attributes[call->attribute_count++];
+            *attribute = arrays[i].attribute;
+            attribute->buffer = *buffer;
+            attribute->optional = true;
+        }
+    }
+    call->indices = mesh->buffers[GESSO_COUNT(arrays) - 1];
+    return mesh->is_uploaded = true;
+}
+
+static float or_default(float value, float fallback) {
+    return value != 0 ? value : fallback;
+}
+
+static gesso_material complete_material(gesso_material material, const gesso_mesh *mesh) {
+    float *color = material.color;
+    if (color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0) {
+        bool is_colored = mesh->data.colors || material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
+        memcpy(color, is_colored ? (const float[4]){1, 1, 1, 1} : CLAY, sizeof CLAY);
+    }
+    /* Three numbers for a colour leave its alpha at 0. */
+    color[3] = or_default(color[3], 1);
+    if (material.alpha_mode == GESSO_MODEL_ALPHA_OPAQUE && color[3] < 1) {
+        material.alpha_mode = GESSO_MODEL_ALPHA_BLEND;
+    }
+    material.roughness = or_default(material.roughness, 0.5F);
+    material.normal_scale = or_default(material.normal_scale, 1);
+    material.occlusion_strength = or_default(material.occlusion_strength, 1);
+    material.alpha_cutoff = or_default(material.alpha_cutoff, 0.5F);
+    return material;
+}
+
+gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_desc *desc,
+                                   gesso_error *error) {
+    if (!desc->mesh || desc->mesh->scene != scene) {
+        gesso_fail(error, "the object needs a mesh of its own scene");
+        return NULL;
+    }
+    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        if (desc->material.textures[slot] && !desc->mesh->data.texcoords) {
+            gesso_fail(error,
+                       "the material has a texture, but the mesh has no texture coordinates");
+            return NULL;
+        }
+    }
+    gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
+    if (object) {
+        object->mesh = desc->mesh;
+        object->material = complete_material(desc->material, desc->mesh);
+    }
+    return gesso_object_finish(object, true, error);
+}

@@ -1,0 +1,211 @@
+/* A model from a file becomes an object for each of its instances. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "scene/scene.h"
+#include "spatial/order.h"
+
+#include <cglm/cglm.h>
+#include <gesso/color.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In a material, zero asks for the default; this is as good as zero. */
+static const float TINY = 1e-6F;
+/* Spheres of this share of the spacing of points close the gaps between them. */
+static const float POINT_RADIUS = 0.9F;
+
+typedef struct loaded_texture {
+    gesso_model_texture source;
+    gesso_texture *texture; /* NULL if it could not be read */
+} loaded_texture;
+
+typedef struct importer {
+    gesso_scene *scene;
+    const gesso_model *model;
+    gesso_model_style style;
+    float color[4];
+    gesso_mesh **meshes;
+    loaded_texture *textures;
+    size_t texture_count;
+    gesso_error *error;
+} importer;
+
+static gesso_sampling sampling_of(const gesso_model_texture *source) {
+    const gesso_wrap wraps[] = {[GESSO_MODEL_WRAP_REPEAT] = GESSO_WRAP_REPEAT,
+                                [GESSO_MODEL_WRAP_CLAMP] = GESSO_WRAP_CLAMP,
+                                [GESSO_MODEL_WRAP_MIRROR] = GESSO_WRAP_MIRROR};
+    return (gesso_sampling){source->magnify_nearest,
+                            source->minify_nearest,
+                            !source->no_mipmaps,
+                            {wraps[source->wrap[0]], wraps[source->wrap[1]]}};
+}
+
+static bool are_same(const gesso_model_texture *a, const gesso_model_texture *b) {
+    return a->image == b->image && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] &&
+           a->magnify_nearest == b->magnify_nearest && a->minify_nearest == b->minify_nearest &&
+           a->no_mipmaps == b->no_mipmaps;
+}
+
+static bool find_texture(importer *job, const gesso_model_texture *source,
+                         gesso_texture **texture) {
+    for (size_t i = 0; i < job->texture_count; i++) {
+        if (are_same(&job->textures[i].source, source)) {
+            *texture = job->textures[i].texture;
+            return true;
+        }
+    }
+    gesso_scene *scene = job->scene;
+    if (!gesso_reserve(&scene->textures, &scene->texture_capacity, scene->texture_count + 1,
+                       sizeof(gesso_texture *), job->error)) {
+        return false;
+    }
+    const gesso_model_image *file = &job->model->images[source->image];
+    gesso_error cause;
+    gesso_image *image = gesso_image_load(
+        &(gesso_image_desc){file->path, .bytes = file->bytes, .size_bytes = file->size}, &cause);
+    bool ok = true;
+    if (!image || image->faces > 1) {
+        gesso_warn(&job->style.warnings, "%s; drawn without that texture",
+                   image ? file->path : cause.message);
+    } else {
+        *texture = gesso_texture_load(
+            scene->context, &(gesso_texture_source){image, .sampling = sampling_of(source)},
+            job->error);
+        scene->textures[scene->texture_count++] = *texture;
+        ok = *texture || gesso_blame(job->error, file->path);
+    }
+    gesso_image_destroy(image);
+    job->textures[job->texture_count++] = (loaded_texture){*source, *texture};
+    return ok;
+}
+
+static bool make_material(importer *job, const gesso_model_material *source,
+                          const gesso_mesh_data *data, gesso_material *material) {
+    *material =
+        (gesso_material){.metallic = source->metallic,
+                         .roughness = glm_max(source->roughness, TINY),
+                         .normal_scale = source->normal_scale != 0 ? source->normal_scale : TINY,
+                         .occlusion_strength = glm_max(source->occlusion_strength, TINY),
+                         .alpha_mode = source->alpha_mode,
+                         .alpha_cutoff = glm_max(source->alpha_cutoff, TINY),
+                         .one_sided = !source->two_sided};
+    memcpy(material->emissive, source->emissive, sizeof material->emissive);
+    if (source->has_color) {
+        memcpy(material->color, source->base_color, sizeof material->color);
+        material->color[3] =
+            source->alpha_mode == GESSO_MODEL_ALPHA_OPAQUE ? 1 : glm_max(material->color[3], TINY);
+    }
+    bool replaces_base = job->style.color || job->style.texture;
+    for (size_t slot = replaces_base; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        if (source->textures[slot].present &&
+            !find_texture(job, &source->textures[slot], &material->textures[slot])) {
+            return false;
+        }
+    }
+    if (job->style.texture && data->texcoords) {
+        material->textures[GESSO_MODEL_SLOT_BASE_COLOR] = job->style.texture;
+        memset(material->color, 0, sizeof material->color);
+    }
+    if (job->style.color) {
+        memcpy(material->color, job->color, sizeof material->color);
+    }
+    return true;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* The median distance between points that follow each other in spatial order. */
+static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *spacing,
+                         gesso_error *error) {
+    enum {
+        SAMPLES = 1024
+    };
+    for (uint32_t i = 0; i < data->vertex_count; i++) {
+        order[i] = i;
+    }
+    if (!gesso_spatial_order((const float(*)[3])data->positions, order, data->vertex_count,
+                             error)) {
+        return false;
+    }
+    float gaps[SAMPLES] = {1};
+    size_t count = 0;
+    for (size_t i = 1; i < data->vertex_count; i += data->vertex_count / SAMPLES + 1) {
+        float gap = glm_vec3_distance(data->positions[order[i - 1]], data->positions[order[i]]);
+        if (gap > 0) {
+            gaps[count++] = gap;
+        }
+    }
+    qsort(gaps, count, sizeof *gaps, ascending);
+    /* A handful of points are markers, not a surface. */
+    *spacing = gaps[count / 2] * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
+    return true;
+}
+
+static gesso_object *add_points(importer *job, const gesso_mesh_data *data,
+                                const gesso_mesh_object_desc *desc) {
+    uint32_t *colors = gesso_allocate(data->vertex_count, sizeof *colors, job->error);
+    gesso_spheres_desc spheres = {data->vertex_count, data->positions[0], .copies = desc->copies,
+                                  .look = desc->look};
+    bool ok = colors && find_spacing(data, colors, &spheres.radius, job->error);
+    spheres.radius *= POINT_RADIUS;
+    spheres.colors = data->colors || desc->material.color[3] != 0 ? colors : NULL;
+    for (size_t i = 0; ok && i < data->vertex_count; i++) {
+        const uint8_t *own = data->colors && !job->style.color ? data->colors[i] : NULL;
+        colors[i] = own ? (uint32_t)(own[0] << 16 | own[1] << 8 | own[2])
+                        : gesso_color_pack(desc->material.color);
+    }
+    gesso_object *object = ok ? gesso_scene_add_spheres(job->scene, &spheres, job->error) : NULL;
+    free(colors);
+    return object;
+}
+
+static gesso_object *add_triangles(importer *job, size_t mesh, gesso_mesh_object_desc *desc) {
+    gesso_mesh_desc arrays = gesso_mesh_describe(&job->model->meshes[mesh]);
+    arrays.colors.data = job->style.color ? NULL : arrays.colors.data;
+    if (!job->meshes[mesh]) {
+        job->meshes[mesh] = gesso_mesh_create(job->scene, &arrays, job->error);
+    }
+    desc->mesh = job->meshes[mesh];
+    return desc->mesh ? gesso_scene_add_mesh(job->scene, desc, job->error) : NULL;
+}
+
+static bool add_instance(importer *job, const gesso_model_instance *placed) {
+    const gesso_mesh_data *data = &job->model->meshes[placed->mesh];
+    const gesso_model_material *source = &job->model->materials[placed->material];
+    mat4 transform;
+    mat4 outer;
+    memcpy(transform, placed->transform, sizeof transform);
+    memcpy(outer, job->style.transform ? job->style.transform : GESSO_IDENTITY, sizeof outer);
+    glm_mat4_mul(outer, transform, transform);
+    gesso_mesh_object_desc desc = {.copies.transforms = (float *)transform,
+                                   .look = job->style.look};
+    memcpy(desc.copies.origin, job->model->origin, sizeof desc.copies.origin);
+    if (!make_material(job, source, data, &desc.material)) {
+        return false;
+    }
+    gesso_object *object = data->triangle_count ? add_triangles(job, placed->mesh, &desc)
+                                                : add_points(job, data, &desc);
+    if (!object || source->shading == GESSO_MODEL_SHADING_ANY) {
+        return object != NULL;
+    }
+    const char *asked = source->shading == GESSO_MODEL_SHADING_PBR ? "pbr" : "flat";
+    return (object->asked_look = gesso_shared_look(job->scene, asked, job->error)) != NULL;
+}
+
+bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
+                           const gesso_model_style *style, gesso_error *error) {
+    importer job = {scene, model, style ? *style : (gesso_model_style){0}, .error = error};
+    job.meshes = gesso_allocate(model->mesh_count, sizeof(gesso_mesh *), error);
+    job.textures =
+        gesso_allocate(model->material_count, GESSO_MODEL_SLOT_COUNT * sizeof *job.textures, error);
+    bool ok = job.meshes && job.textures &&
+              (!job.style.color || gesso_color_parse(job.style.color, job.color, error));
+    for (size_t i = 0; ok && i < model->instance_count; i++) {
+        ok = add_instance(&job, &model->instances[i]);
+    }
+    free(job.meshes);
+    free(job.textures);
+    return ok;
+}

@@ -1,0 +1,127 @@
+/* Joining geometries to looks, and the calls that shade. */
+#include "base/memory.h"
+#include "scene/scene.h"
+
+#include <stdio.h>
+
+/* In the order of gesso_feature. */
+static const char *const FEATURE_NAMES[] = {
+    "OCCLUSION", "POINT_LIGHTS", "DEPTH_CUE",   "OUTLINE",       "CUT",         "STICKS",
+    "COLORS",    "TANGENTS",     "HIT_INDICES", "GROUPS",        "MASK",        "BLEND",
+    "BASE_MAP",  "METAL_MAP",    "NORMAL_MAP",  "OCCLUSION_MAP", "EMISSIVE_MAP"};
+_Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(FEATURE_NAMES), "each feature needs a name");
+
+/* A step in depth of this share of the picture's height is outlined. */
+static const float OUTLINED_STEP = 0.014F;
+
+uint32_t gesso_shading_features(const gesso_look *look) {
+    const gesso_scene *scene = look->scene;
+    uint32_t features = (uint32_t)scene->light_count * GESSO_ONE_LIGHT |
+                        (scene->desc.no_occlusion ? 0U : GESSO_WITH_OCCLUSION) |
+                        (scene->depth_cue[3] > 0 ? GESSO_WITH_DEPTH_CUE : 0U) |
+                        (look->uses_outline ? GESSO_WITH_OUTLINE : 0U);
+    for (size_t i = 0; i < scene->light_count; i++) {
+        features |= scene->lights[i].is_point ? GESSO_WITH_POINT_LIGHTS : 0U;
+    }
+    return features;
+}
+
+gesso_program *gesso_scene_program(gesso_scene *scene, uint32_t features, const char *vertex,
+                                   const char *fragment, const gesso_look *look,
+                                   gesso_error *error) {
+    char defines[1024];
+    int length =
+        snprintf(defines, sizeof defines, "#define LIGHT_COUNT %u\n", features / GESSO_ONE_LIGHT);
+    for (size_t i = 0; i < GESSO_COUNT(FEATURE_NAMES); i++) {
+        if (features >> i & 1) {
+            length += snprintf(defines + length, sizeof defines - (size_t)length,
+                               "#define GESSO_%s\n", FEATURE_NAMES[i]);
+        }
+    }
+    gesso_program_parts parts = {{gesso_builtin_shader(vertex)}, {gesso_builtin_shader(fragment)}};
+    if (look) {
+        /* The look comes last, so that its mistakes are reported in its own lines. */
+        parts.fragment[1] = gesso_builtin_shader("common/shade.glsl");
+        parts.fragment[2] = (gesso_shader){look->path, look->text};
+    }
+    return gesso_program_compose(scene->context, defines, &parts, error);
+}
+
+bool gesso_look_compile(gesso_look *look, gesso_error *error) {
+    uint32_t features = gesso_shading_features(look);
+    if (!look->program || look->features != features) {
+        look->features = features;
+        look->program = gesso_scene_program(look->scene, features, "common/screen.glsl",
+                                            "geometry/stored.glsl", look, error);
+    }
+    return look->program != NULL;
+}
+
+void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double *along = lens->axes[axis];
+        double from_eye =
+            gesso_dot(light->at, along) - (light->is_point ? gesso_dot(lens->eye, along) : 0);
+        at[axis] = (float)(light->in_world ? from_eye : light->at[axis]);
+    }
+    at[3] = light->is_point;
+}
+
+static void set_vec4(gesso_pass *pass, const char *name, float x, float y, float z, float w) {
+    gesso_pass_set(pass, (gesso_uniform){name, GESSO_VEC4, .value.floats = {x, y, z, w}});
+}
+
+bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass *pass) {
+    gesso_scene *scene = shot->scene;
+    for (size_t i = 0; i < scene->light_count; i++) {
+        const gesso_light *light = &scene->lights[i];
+        float(*values)[4] = scene->lights_in_view[i];
+        gesso_light_in_view(light, &shot->lens, values[0]);
+        for (int channel = 0; channel < 3; channel++) {
+            values[1][channel] = light->color[channel];
+        }
+        values[1][3] = light->is_point && light->range > 0 ? 1 / (light->range * light->range) : 0;
+    }
+    gesso_pass_set(pass, (gesso_uniform){"gesso_lights", GESSO_VEC4, .data = scene->lights_in_view,
+                                         .array_length = 2 * (int)scene->light_count});
+    float projection[16];
+    gesso_lens_projection(&shot->lens, projection);
+    set_vec4(pass, "gesso_depth_rows", projection[10], projection[11], projection[14],
+             projection[15]);
+    gesso_pass_set(pass, (gesso_uniform){"gesso_depth_cue", GESSO_VEC4, .data = scene->depth_cue});
+    gesso_pass_set_vec2(pass, "gesso_cue_range", scene->cue_range[0], scene->cue_range[1]);
+    gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
+    gesso_pass_set_float(pass, "gesso_margin", (float)shot->margin);
+    gesso_pass_set_float(pass, "gesso_outlined_step",
+                         OUTLINED_STEP * shot->picture_side * shot->lens.step);
+    if (!scene->desc.no_occlusion) {
+        gesso_occlusion_bind(&scene->occlusion, pass);
+    }
+    gesso_rect rect = shot->rect;
+    pass->call.state.scissor =
+        (gesso_rect){rect.x - shot->margin, rect.y - shot->margin, rect.width, rect.height};
+    pass->call.state.depth_test = GESSO_COMPARE_LESS_EQUAL;
+    return gesso_settings_apply(scene->desc.settings, &pass->call, GESSO_PASS_UNIFORMS,
+                                shot->error) &&
+           gesso_settings_apply(look->settings, &pass->call, GESSO_PASS_UNIFORMS, shot->error) &&
+           gesso_frame_add(shot->frame, &pass->call, shot->error);
+}
+
+bool gesso_shade_surfaces(const gesso_shot *shot) {
+    for (size_t i = 0; i < shot->scene->look_count; i++) {
+        gesso_look *look = shot->scene->looks[i];
+        if (!look->is_shown) {
+            continue;
+        }
+        if (!gesso_look_compile(look, shot->error)) {
+            return false;
+        }
+        gesso_pass pass;
+        gesso_pass_start(&pass, (gesso_draw_call){.program = look->program}, &shot->lens);
+        gesso_pass_set_int(&pass, "gesso_slot", (int)look->number);
+        if (!gesso_add_shaded(shot, look, &pass)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,62 @@
+/* Objects made of spheres or of sticks. */
+#include "base/memory.h"
+#include "scene/scene.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+
+static const float DEFAULT_STICK_RADIUS = 0.2F;
+
+static bool build(gesso_object *object, const gesso_spheres_desc *desc, gesso_error *error) {
+    return gesso_sphere_set_build(&object->spheres, desc, error) &&
+           (object->scene->desc.spheres != GESSO_SPHERES_GL ||
+            gesso_impostors_upload(object, error));
+}
+
+gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_desc *desc,
+                                      gesso_error *error) {
+    gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
+    bool ok = object && build(object, desc, error);
+    if (ok) {
+        object->index_limit = object->spheres.index_limit;
+    }
+    return gesso_object_finish(object, ok, error);
+}
+
+static void bound_sticks(gesso_object *object, const gesso_sticks_desc *desc, float (*centers)[3],
+                         float *radii) {
+    for (size_t i = 0; i < desc->count; i++) {
+        gesso_stick *stick = &object->sticks[i];
+        for (size_t end = 0; end < 2; end++) {
+            size_t point = stick->indices[end] = desc->pairs[2 * i + end];
+            stick->colors[end] = gesso_group_color(desc->colors, desc->groups, point);
+            object->index_limit = GESSO_MAX(object->index_limit, point + 1);
+            for (size_t axis = 0; axis < 3; axis++) {
+                centers[i][axis] += desc->points[3 * point + axis] / 2;
+                stick->half[axis] += desc->points[3 * point + axis] / (end ? 2.0F : -2.0F);
+            }
+        }
+        radii[i] = glm_vec3_norm(stick->half) + object->stick_radius;
+    }
+}
+
+gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_sticks_desc *desc,
+                                     gesso_error *error) {
+    if (desc->count == 0 || !desc->pairs || !desc->points || !(desc->radius >= 0)) {
+        gesso_fail(error, "sticks need pairs, points, and a radius that is not negative");
+        return NULL;
+    }
+    gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
+    float(*centers)[3] = gesso_allocate(desc->count, sizeof *centers, error);
+    float *radii = gesso_allocate(desc->count, sizeof *radii, error);
+    bool ok = object && centers && radii &&
+              (object->sticks = gesso_allocate(desc->count, sizeof *object->sticks, error));
+    if (ok) {
+        object->stick_radius = desc->radius > 0 ? desc->radius : DEFAULT_STICK_RADIUS;
+        bound_sticks(object, desc, centers, radii);
+        ok = build(object, &(gesso_spheres_desc){desc->count, centers[0], .radii = radii}, error);
+    }
+    free(centers);
+    free(radii);
+    return gesso_object_finish(object, ok, error);
+}
