@@ -27,7 +27,7 @@ static bool add_in_look(gesso_scene *scene, const gesso_model *model, size_t ind
                        1,
                        0,
                        step * (float)(index % COLUMNS),
-                       -step * (float)row * 1.2F,
+                       -step * (float)row * 0.85F,
                        0,
                        1};
     if (model) {
@@ -53,9 +53,9 @@ int main(int argc, char **argv) {
     }
     if (ok) {
         gesso_framing framing = {
-            .to_eye = {0, model ? 0.5F : 1, 1}, .orthographic = true, .aspect = 3};
+            .to_eye = {0, model ? 0.5F : 1, 1}, .orthographic = true, .aspect = 3.6F};
         gesso_camera camera = gesso_scene_frame(scene, &framing);
-        ok = gesso_scene_save(scene, &camera, &(gesso_capture_desc){.width = 1800, .height = 600},
+        ok = gesso_scene_save(scene, &camera, &(gesso_capture_desc){.width = 1800, .height = 500},
                               "looks.png", &error);
     }
     if (!ok) {

@@ -8,7 +8,7 @@
 
 static const gesso_light DEFAULT_LIGHT = {.at = {-0.45, 0.55, 0.70}};
 enum {
-    GRANULAR_SPHERES = 1000
+    GRANULAR_SPHERES = 150
 };
 /* The width of an outline, as a share of the picture's height. */
 static const float OUTLINE_WIDTH = 1.4F / 1080;
@@ -99,6 +99,16 @@ static void find_looks(gesso_shot *shot, const gesso_view *view) {
     shot->wide_lens = gesso_lens_of(&wide);
 }
 
+/* Whether it is mostly many spheres that no sticks join. */
+static bool is_granular(const gesso_scene *scene) {
+    double spheres = 0;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        const gesso_object *object = scene->objects[i];
+        spheres += (double)(object->spheres.count * object->copy_count) * (object->sticks ? -2 : 1);
+    }
+    return spheres >= GRANULAR_SPHERES;
+}
+
 /* What all the views of one picture share. */
 static bool survey(gesso_shot *shot, int occlusion_ratio) {
     gesso_scene *scene = shot->scene;
@@ -112,12 +122,7 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
     }
     gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
                                    .ratio = occlusion_ratio};
-    size_t spheres = 0;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        const gesso_object *object = scene->objects[i];
-        spheres += object->sticks ? 0 : object->spheres.count * object->copy_count;
-    }
-    input.is_granular = spheres >= GRANULAR_SPHERES;
+    input.is_granular = is_granular(scene);
     float light[4];
     gesso_light_in_view(&scene->lights[0], lens, light);
     light[2] += light[3] * (float)lens->target_distance;
