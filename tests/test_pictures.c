@@ -165,8 +165,8 @@ static void occlusion_leaves_a_flat_slope_alone(void **state) {
                                   (gesso_capture_desc){320, .height = 200});
     for (int i = 0; i < 320 * 200; i++) {
         /* Coarse texels that the far edges cut dim them a little. */
-        require(image.rgba[4 * i] >= (i / 320 < 100 || i % 320 < 110 ? 230 : 250), "pixel %d is %d", i,
-                image.rgba[4 * i]);
+        require(image.rgba[4 * i] >= (i / 320 < 100 || i % 320 < 110 ? 230 : 250), "pixel %d is %d",
+                i, image.rgba[4 * i]);
     }
     gesso_scene_destroy(scene);
 }

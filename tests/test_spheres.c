@@ -202,6 +202,39 @@ static void a_stick_seen_end_on_is_a_disc(void **state) {
     on_every_path(check_end_on, (gesso_scene_desc){0});
 }
 
+static void check_moving(gesso_scene *scene) {
+    make_shell(1500, 1, 1.5, 1);
+    gesso_spheres_desc spheres = {world.count, world.centers[0], .radii = world.radii};
+    gesso_object *object = gesso_scene_add_spheres(scene, &spheres, &error);
+    /* From so far away many depths tie. */
+    gesso_view view = {{.eye = {0, 0, 1e5}, .ortho_height = 50}, 90, .height = 90};
+    static gesso_hit hits[2][90 * 90];
+    uint64_t seed = 1;
+    for (int step = 0; step < 4; step++) {
+        for (size_t i = 0; i < 3 * world.count; i++) {
+            world.centers[i / 3][i % 3] +=
+                (float)random_between(&seed, -0.5, 0.5) * (step == 2 ? 20.0F : 1.0F);
+        }
+        spheres.count -= step == 3 ? 700 : 0;
+        gesso_scene *fresh = gesso_scene_create(
+            test_context(), &(gesso_scene_desc){.spheres = gesso_scene_sphere_path(scene)}, &error);
+        assert_ok(gesso_object_update_spheres(object, &spheres, &error) &&
+                  gesso_scene_add_spheres(fresh, &spheres, &error) &&
+                  gesso_scene_find_hits(scene, &view, hits[0], &error) &&
+                  gesso_scene_find_hits(fresh, &view, hits[1], &error));
+        for (int i = 0; i < 90 * 90; i++) {
+            assert_true(hits[0][i].depth == hits[1][i].depth &&
+                        hits[0][i].index == hits[1][i].index);
+        }
+        gesso_scene_destroy(fresh);
+    }
+}
+
+static void moved_spheres_equal_those_added_anew(void **state) {
+    (void)state;
+    on_every_path(check_moving, (gesso_scene_desc){0});
+}
+
 static void neighbours_in_the_order_are_neighbours_in_space(void **state) {
     (void)state;
     enum {
@@ -250,6 +283,7 @@ int main(void) {
         cmocka_unit_test(cuts_take_whole_spheres),
         cmocka_unit_test(sticks_equal_a_ray_cast),
         cmocka_unit_test(a_stick_seen_end_on_is_a_disc),
+        cmocka_unit_test(moved_spheres_equal_those_added_anew),
         cmocka_unit_test(neighbours_in_the_order_are_neighbours_in_space),
         cmocka_unit_test(bad_spheres_are_refused),
     };

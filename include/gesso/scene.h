@@ -42,6 +42,10 @@ GESSO_API gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_s
 /* Gives an object new copies, which is how it is moved. */
 GESSO_API bool gesso_object_place(gesso_object *object, const gesso_copies *copies,
                                   gesso_error *error);
+/* Replaces an object's spheres and copies. Where they have only moved a little, as from one frame
+ * of a simulation to the next, that is several times quicker than adding them anew. */
+GESSO_API bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
+                                           gesso_error *error);
 /* NULL is the scene's look. */
 GESSO_API void gesso_object_set_look(gesso_object *object, gesso_look *look);
 /* Takes the object out of its scene. The scene destroys those that are left. */

@@ -64,7 +64,8 @@ static bool add_reduction(const gesso_occlusion *occlusion, const gesso_occlusio
     if (!start_pass(&pass, level, level->depth, occlusion->reduce, frame, error)) {
         return false;
     }
-    gesso_rect valid = finer->rect;
+    /* A level is clear outside its rectangle, but the surface buffer is stale there. */
+    gesso_rect valid = finer->light ? finer->lens.tile : finer->rect;
     gesso_pass_set_target(&pass, "finer", "finer_texel", finer->depth);
     gesso_pass_set_vec2(&pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);

@@ -61,6 +61,7 @@ bool gesso_impostors_upload(gesso_object *object, gesso_error *error) {
     uint32_t(*row)[4] = gesso_allocate(width, sizeof *row, error);
     bool ok = row != NULL;
     for (size_t texture = 0; ok && texture < (object->sticks ? 3U : 2U); texture++) {
+        gesso_texture_destroy(object->textures[texture]);
         ok = (object->textures[texture] =
                   gesso_texture_create(object->scene->context, &desc, error));
         for (size_t first = 0; ok && first < places; first += width) {

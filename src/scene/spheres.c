@@ -23,6 +23,19 @@ gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_de
     return gesso_object_finish(object, ok, error);
 }
 
+bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
+                                 gesso_error *error) {
+    if (object->mesh || object->sticks) {
+        return gesso_fail(error, "the object is not made of spheres");
+    }
+    /* GL settles a tie in depth by order, which must then not depend on earlier frames. */
+    bool on_gl = object->scene->desc.spheres == GESSO_SPHERES_GL;
+    bool ok = gesso_sphere_set_update(&object->spheres, desc, on_gl, error);
+    object->index_limit = object->spheres.index_limit;
+    return ok && (!on_gl || gesso_impostors_upload(object, error)) &&
+           gesso_object_place(object, &desc->copies, error);
+}
+
 static void bound_sticks(gesso_object *object, const gesso_sticks_desc *desc, float (*centers)[3],
                          float *radii) {
     for (size_t i = 0; i < desc->count; i++) {

@@ -132,12 +132,13 @@ static bool make_room(const gesso_shot *shot, gesso_target **target, bool depth)
     return gesso_target_renew(target, shot->scene->context, &desc, shot->error);
 }
 
-/* Never empty, starting at even pixels as occlusion needs, and with room for outlines' reads. */
+/* Never empty, with sides at even pixels as occlusion needs, and with room for outlines' reads. */
 static gesso_rect widen(gesso_rect rect, int margin, gesso_rect tile) {
     int x = GESSO_MAX(rect.x - margin, 0) & ~1;
     int y = GESSO_MAX(rect.y - margin, 0) & ~1;
-    return (gesso_rect){x, y, GESSO_MIN(rect.x + GESSO_MAX(rect.width, 1) + margin, tile.width) - x,
-                        GESSO_MIN(rect.y + GESSO_MAX(rect.height, 1) + margin, tile.height) - y};
+    return (gesso_rect){
+        x, y, GESSO_MIN((rect.x + GESSO_MAX(rect.width, 1) + margin + 1) & ~1, tile.width) - x,
+        GESSO_MIN((rect.y + GESSO_MAX(rect.height, 1) + margin + 1) & ~1, tile.height) - y};
 }
 
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {

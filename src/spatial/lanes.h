@@ -49,6 +49,10 @@ LANES_INLINE flags less(floats a, floats b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 }
 
+LANES_INLINE flags less_ints(ints a, ints b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 LANES_INLINE floats choose(flags where, floats yes, floats no) {
     return _mm512_mask_blend_ps(where, no, yes);
 }
@@ -62,6 +66,10 @@ LANES_INLINE uint32_t bits_of(flags set) {
 typedef ints flags;
 
 LANES_INLINE flags less(floats a, floats b) {
+    return a < b;
+}
+
+LANES_INLINE flags less_ints(ints a, ints b) {
     return a < b;
 }
 

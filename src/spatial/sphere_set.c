@@ -14,6 +14,9 @@ static const float BOUND_MARGIN = 1.0002F;
 /* Deposited rotations have few digits; a scale this near 1 is meant as 1. */
 static const float RIGID_TOLERANCE = 1e-3F;
 
+/* Bounds that have grown by more than this slow drawing by more than a new sort costs. */
+static const double LOOSEST_FIT = 1.6;
+
 typedef struct builder {
     gesso_sphere_set *set;
     const gesso_spheres_desc *desc;
@@ -26,11 +29,21 @@ static float radius_of(const gesso_spheres_desc *desc, size_t index) {
     return desc->radius != 0 ? desc->radius : 1;
 }
 
-/* Lists and checks the spheres, and finds their middle. */
-static bool survey(gesso_sphere_set *set, const gesso_spheres_desc *desc, gesso_error *error) {
+static uint32_t index_at(const gesso_spheres_desc *desc, size_t i) {
+    return desc->indices ? desc->indices[i] : (uint32_t)i;
+}
+
+/* Checks the spheres, and gives `found` their middle, their index limit and a hash of their
+ * indices. */
+static bool survey(gesso_sphere_set *found, const gesso_spheres_desc *desc, gesso_error *error) {
+    if (desc->count == 0 || desc->count > UINT32_MAX || !desc->centers) {
+        return gesso_fail(error, "a set of spheres needs from 1 to %u centres", UINT32_MAX);
+    }
     double sum[3] = {0};
+    uint64_t hash = 0;
+    uint32_t highest = 0;
     for (size_t i = 0; i < desc->count; i++) {
-        uint32_t index = desc->indices ? desc->indices[i] : (uint32_t)i;
+        uint32_t index = index_at(desc, i);
         const float *center = desc->centers + 3 * (size_t)index;
         float radius = radius_of(desc, index);
         float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
@@ -38,37 +51,49 @@ static bool survey(gesso_sphere_set *set, const gesso_spheres_desc *desc, gesso_
             return gesso_fail(error, "sphere %u, at %g,%g,%g with radius %g, cannot be drawn",
                               index, center[0], center[1], center[2], radius);
         }
-        set->indices[i] = index;
-        set->index_limit = GESSO_MAX(set->index_limit, (size_t)index + 1);
+        uint64_t mixed = (index + UINT64_C(1)) * 0x9e3779b97f4a7c15U;
+        hash += (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
+        highest = GESSO_MAX(highest, index);
         for (int axis = 0; axis < 3; axis++) {
             sum[axis] += center[axis];
         }
     }
+    found->index_hash = hash;
+    found->index_limit = (size_t)highest + 1;
     for (int axis = 0; axis < 3; axis++) {
-        set->center[axis] = (float)(sum[axis] / (double)desc->count);
+        found->center[axis] = (float)(sum[axis] / (double)desc->count);
     }
     return true;
 }
 
 /* Puts a sphere round the first `count` spheres of `packs`, at place `at` of `bounds`. */
 static void enclose(const gesso_pack *packs, size_t count, gesso_pack *bounds, size_t at) {
-    vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX};
-    vec3 high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-    for (size_t i = 0; i < count; i++) {
-        const gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
-        size_t lane = i % GESSO_PACK_SIZE;
-        vec3 center = {pack->x[lane], pack->y[lane], pack->z[lane]};
-        glm_vec3_minv(low, center, low);
-        glm_vec3_maxv(high, center, high);
+    float middle[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        float low = FLT_MAX;
+        float high = -FLT_MAX;
+        for (const gesso_pack *pack = packs; pack < packs + gesso_divide_up(count, GESSO_PACK_SIZE);
+             pack++) {
+            const float *values = axis == 0 ? pack->x : axis == 1 ? pack->y : pack->z;
+#pragma omp simd reduction(min : low) reduction(max : high)
+            for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+                low = GESSO_MIN(low, values[lane]);
+                high = GESSO_MAX(high, values[lane]);
+            }
+        }
+        middle[axis] = (low + high) / 2;
     }
-    vec3 middle;
-    glm_vec3_center(low, high, middle);
     float radius = 0;
-    for (size_t i = 0; i < count; i++) {
-        const gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
-        size_t lane = i % GESSO_PACK_SIZE;
-        vec3 center = {pack->x[lane], pack->y[lane], pack->z[lane]};
-        radius = glm_max(radius, glm_vec3_distance(center, middle) + pack->radius[lane]);
+    for (const gesso_pack *pack = packs; pack < packs + gesso_divide_up(count, GESSO_PACK_SIZE);
+         pack++) {
+#pragma omp simd reduction(max : radius)
+        for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+            float x = pack->x[lane] - middle[0];
+            float y = pack->y[lane] - middle[1];
+            float z = pack->z[lane] - middle[2];
+            float reach = sqrtf(x * x + y * y + z * z) + pack->radius[lane];
+            radius = GESSO_MAX(radius, reach);
+        }
     }
     bounds->x[at] = middle[0];
     bounds->y[at] = middle[1];
@@ -96,6 +121,14 @@ static void fill_block(const builder *work, size_t block) {
         pack->radius[lane] = radius_of(desc, index);
         set->colors[first + i] = gesso_group_color(desc->colors, desc->groups, index);
     }
+    /* The last cluster's unused places lie on its last sphere, so that they widen no bound. */
+    for (size_t i = count; i % GESSO_PACK_SIZE != 0; i++) {
+        gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
+        size_t lane = i % GESSO_PACK_SIZE;
+        pack->x[lane] = pack->x[lane - 1];
+        pack->y[lane] = pack->y[lane - 1];
+        pack->z[lane] = pack->z[lane - 1];
+    }
     for (size_t done = 0, cluster = 0; done < count; done += GESSO_PACK_SIZE, cluster++) {
         enclose(&packs[cluster], GESSO_MIN(count - done, (size_t)GESSO_PACK_SIZE),
                 &set->clusters[block], cluster);
@@ -113,27 +146,61 @@ static void fill_pack_of_blocks(void *user, size_t pack, size_t thread) {
     }
 }
 
+/* Returns the sum of the clusters' radii. */
+static double fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
+    gesso_parallel_for(gesso_divide_up(set->block_count, GESSO_PACK_SIZE), fill_pack_of_blocks,
+                       &(builder){set, desc});
+    double spread = 0;
+    for (size_t i = 0; i < set->block_count * GESSO_PACK_SIZE; i++) {
+        spread += set->clusters[i / GESSO_PACK_SIZE].radius[i % GESSO_PACK_SIZE];
+    }
+    return spread;
+}
+
+static bool sort(gesso_sphere_set *set, const gesso_spheres_desc *desc, gesso_error *error) {
+    for (size_t i = 0; i < desc->count; i++) {
+        set->indices[i] = index_at(desc, i);
+    }
+    return gesso_spatial_order((const float(*)[3])desc->centers, set->indices, set->count, error);
+}
+
 bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
                             gesso_error *error) {
     size_t blocks = gesso_divide_up(desc->count, GESSO_BLOCK_SIZE);
-    size_t block_packs = gesso_divide_up(blocks, GESSO_PACK_SIZE);
     *set = (gesso_sphere_set){.count = desc->count, .block_count = blocks};
-    if (desc->count == 0 || desc->count > UINT32_MAX || !desc->centers) {
-        return gesso_fail(error, "a set of spheres needs from 1 to %u centres", UINT32_MAX);
-    }
     /* The sort's memory is given back before the packs take theirs. */
-    bool ok =
-        (set->indices = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
-        survey(set, desc, error) &&
-        gesso_spatial_order((const float(*)[3])desc->centers, set->indices, set->count, error) &&
-        (set->colors = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
-        (set->spheres =
-             gesso_allocate_aligned(blocks * GESSO_PACK_SIZE, sizeof(gesso_pack), error)) &&
-        (set->clusters = gesso_allocate_aligned(blocks, sizeof(gesso_pack), error)) &&
-        (set->blocks = gesso_allocate_aligned(block_packs, sizeof(gesso_pack), error));
-    if (ok) {
-        gesso_parallel_for(block_packs, fill_pack_of_blocks, &(builder){set, desc});
+    bool ok = survey(set, desc, error) &&
+              (set->indices = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
+              sort(set, desc, error) &&
+              (set->colors = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
+              (set->spheres =
+                   gesso_allocate_aligned(blocks * GESSO_PACK_SIZE, sizeof(gesso_pack), error)) &&
+              (set->clusters = gesso_allocate_aligned(blocks, sizeof(gesso_pack), error)) &&
+              (set->blocks = gesso_allocate_aligned(gesso_divide_up(blocks, GESSO_PACK_SIZE),
+                                                    sizeof(gesso_pack), error));
+    set->sorted_spread = ok ? fill(set, desc) : 0;
+    return ok;
+}
+
+bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *desc, bool sorts,
+                             gesso_error *error) {
+    gesso_sphere_set moved = *set;
+    if (!survey(&moved, desc, error)) {
+        return false;
     }
+    if (desc->count != set->count || moved.index_hash != set->index_hash ||
+        moved.index_limit != set->index_limit) {
+        bool ok = gesso_sphere_set_build(&moved, desc, error);
+        gesso_sphere_set_release(ok ? set : &moved);
+        *set = ok ? moved : *set;
+        return ok;
+    }
+    *set = moved;
+    if (!sorts && fill(set, desc) <= LOOSEST_FIT * set->sorted_spread) {
+        return true;
+    }
+    bool ok = sort(set, desc, error);
+    set->sorted_spread = fill(set, desc);
     return ok;
 }
 

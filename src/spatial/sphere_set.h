@@ -25,6 +25,8 @@ static inline uint32_t gesso_group_color(const uint32_t *colors, const uint8_t *
 
 typedef struct gesso_sphere_set {
     size_t count, block_count;
+    double sorted_spread; /* the sum of the clusters' radii when they were sorted */
+    uint64_t index_hash;
     size_t index_limit;   /* above the caller's every index */
     double center[3];     /* subtracted from all that is stored */
     gesso_pack *spheres;  /* a pack for each cluster */
@@ -37,6 +39,11 @@ typedef struct gesso_sphere_set {
 /* Uses all of `desc` but its copies and its look. Release the set either way. */
 bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
                             gesso_error *error);
+/* Takes new spheres. If they have the same indices it keeps their order and only refits the bounds,
+ * unless these have grown loose or `sorts` is set. After bad input the set is as it was. */
+bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *desc, bool sorts,
+                             gesso_error *error);
+
 void gesso_sphere_set_release(gesso_sphere_set *set);
 
 /* What a transform does to radii, and at most to any length. */

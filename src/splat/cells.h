@@ -16,6 +16,9 @@ enum {
     SLOT_BITS = 0x7f
 };
 
+/* Culling leaves this much room for rounding in a depth. */
+static const float DEPTH_SLACK = 1.000002F;
+
 /* The normal is not of unit length, and the slot rides in the lowest bits of its x. */
 typedef struct cell_surface {
     pack_floats normal[3], color, id;
@@ -45,6 +48,7 @@ LANES_INLINE void list_cells(tile *pixels, const gesso_footprint *under, float f
     columns *= UINT64_MAX / ((1U << COLUMNS) - 1);
     uint64_t rows = UINT64_MAX << bottom % WORD_ROWS * COLUMNS;
     uint32_t count = list->count;
+    front *= 1 / DEPTH_SLACK;
     for (uint32_t word = bottom / WORD_ROWS; word <= top / WORD_ROWS; word++, rows = UINT64_MAX) {
         rows &= UINT64_MAX >> (word == top / WORD_ROWS ? ~top % WORD_ROWS * COLUMNS : 0);
         uint64_t closed = 0;

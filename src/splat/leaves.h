@@ -4,6 +4,8 @@
 
 #include "splat/cells.h"
 
+#include <float.h>
+
 typedef struct spheres {
     floats x, y, depth, radius;
 } spheres;
@@ -26,12 +28,13 @@ LANES_INLINE quadratic meet(floats plane_x, floats plane_y, spheres sphere, bool
     return (quadratic){x, y, a, b, b * b + a * inside};
 }
 
-/* A bit for each ray that enters its sphere before `depth`. This takes no root. */
+/* A bit for each ray that may enter its sphere before `depth`. This takes no root, and so rounds
+ * differently from drawing; it errs towards yes. */
 LANES_INLINE uint32_t reaches(floats plane_x, floats plane_y, floats depth, spheres sphere,
                               bool perspective) {
     quadratic q = meet(plane_x, plane_y, sphere, perspective);
-    floats needed = most((sphere.depth - depth) * q.a - q.b, spread(0));
-    return bits_of(less(needed * needed, q.discriminant));
+    floats needed = most((sphere.depth - depth * DEPTH_SLACK) * q.a - q.b, spread(0));
+    return bits_of(less(needed * needed, q.discriminant + sphere.radius * sphere.radius * 1e-4F));
 }
 
 LANES_INLINE spheres spread_sphere(const gesso_footprint *sphere) {
@@ -67,8 +70,12 @@ LANES_INLINE rays rays_at(const tile *pixels, uint32_t cell, int vector) {
 /* Keeps what is nearer than the tile holds. A depth of NaN or 0 is a miss. */
 LANES_INLINE void keep_nearer(tile *pixels, rays at, const surfaces *found, uint32_t slot) {
     cell_surface *held = &pixels->surface[at.cell];
-    flags won = less(found->depth, pixels->depth[at.cell].vectors[at.vector]) &
-                less(spread(0), found->depth);
+    /* Of equal depths the lower id wins, so that the order of drawing never shows. The next float
+     * up is the next integer up. */
+    floats limit = pixels->depth[at.cell].vectors[at.vector];
+    floats tied = (floats)((ints)least(limit, spread(FLT_MAX)) + 1);
+    flags goes_first = less_ints((ints)found->id, (ints)held->id.vectors[at.vector]);
+    flags won = less(found->depth, choose(goes_first, tied, limit)) & less(spread(0), found->depth);
     keep(&pixels->depth[at.cell], at.vector, won, found->depth);
     keep(&held->normal[0], at.vector, won,
          (floats)(((ints)found->normal[0] & ~SLOT_BITS) | (int32_t)slot));
