@@ -11,6 +11,9 @@ typedef struct gesso_context gesso_context;
 
 typedef struct gesso_context_desc {
     bool software; /* use Mesa's software driver even where there is a GPU */
+    /* Use the GL context that the host program has made current, and must have current for every
+     * later call. Each call hands the host's GL state back. See docs/embedding.md. */
+    bool hosted;
 } gesso_context_desc;
 
 typedef struct gesso_driver {
@@ -19,8 +22,8 @@ typedef struct gesso_driver {
     int largest_size; /* of a texture's or target's side, in pixels */
 } gesso_driver;
 
-/* Needs no display: takes the first GPU that works, else Mesa's software driver. `desc` may be
- * NULL. */
+/* Needs no display: unless hosted, takes the first GPU that works, else Mesa's software driver.
+ * `desc` may be NULL. */
 GESSO_API gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error);
 GESSO_API void gesso_context_destroy(gesso_context *context);
 

@@ -102,12 +102,14 @@ typedef struct gesso_stencil {
 } gesso_stencil;
 
 typedef struct gesso_render_state {
-    gesso_compare depth_test;
+    gesso_compare depth_test; /* with none, depth is not written either */
     bool no_depth_write;
     bool no_color_write;
     gesso_cull cull;
     gesso_blend blend;
     gesso_stencil stencil;
+    /* These two are in the pixels of the target. For a call that stands in a list and names no
+     * target, they are in those of the finished picture, whatever its tiles and samples. */
     gesso_rect viewport; /* default: the view's tile, or all of the call's own target */
     gesso_rect scissor;  /* default: none; it also confines the clear */
 } gesso_render_state;
@@ -132,7 +134,14 @@ typedef struct gesso_draw_call {
     gesso_uniform *uniforms;
     size_t uniform_count;
     gesso_render_state state;
+    /* An attribute or sampler that the call does not name reads (0, 0, 0, 1), and is no error. */
+    bool allow_unbound;
+    const char *name; /* for errors; not copied */
+    void *user;
 } gesso_draw_call;
+
+/* The call's uniform of that name, to change it, or NULL. */
+GESSO_API gesso_uniform *gesso_draw_call_uniform(gesso_draw_call *call, const char *name);
 
 /* The calls of one run of a list. */
 typedef struct gesso_frame gesso_frame;
@@ -159,6 +168,35 @@ GESSO_API gesso_draw_call *gesso_draw_list_add(gesso_draw_list *list, const gess
 /* Appends a producer. The call returned stands for it in the list; only its `disabled` counts. */
 GESSO_API gesso_draw_call *
 gesso_draw_list_add_producer(gesso_draw_list *list, gesso_producer producer, gesso_error *error);
+
+/* Puts one of the list's calls just before another, or last if `before` is NULL. Adding and then
+ * moving inserts. Returns false if either is not in the list. */
+GESSO_API bool gesso_draw_list_move(gesso_draw_list *list, gesso_draw_call *call,
+                                    const gesso_draw_call *before, gesso_error *error);
+
+/* Frees the list's copy. A call that is not in the list, or NULL, is ignored. */
+GESSO_API void gesso_draw_list_remove(gesso_draw_list *list, gesso_draw_call *call);
+
+/* In drawing order; NULL past the end. */
+GESSO_API gesso_draw_call *gesso_draw_list_at(gesso_draw_list *list, size_t index);
+
+/* Runs just before each of the list's own calls is drawn, once for each view. It may change that
+ * call and update buffers and textures. It must not run, grow or shrink the list, or use another
+ * context. */
+typedef struct gesso_draw_hook {
+    void (*before_call)(void *user, gesso_draw_call *call, const gesso_view *view);
+    void *user;
+} gesso_draw_hook;
+
+GESSO_API void gesso_draw_list_set_hook(gesso_draw_list *list, gesso_draw_hook hook);
+
+/* Lets a whole list stand in another, as a layer or one screen of a game. */
+GESSO_API gesso_producer gesso_draw_list_producer(gesso_draw_list *list);
+
+/* A target for a framebuffer of a hosted context, which stays the host's; 0 is the default one.
+ * It has no texture. Wrap it anew when its size changes. */
+GESSO_API gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, int width,
+                                          int height, gesso_error *error);
 
 /* Has every producer prepare for the view, then draws all calls in order. With a NULL target, as
  * for a survey, only the calls that have targets of their own are drawn. */

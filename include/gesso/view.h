@@ -34,6 +34,7 @@ typedef struct gesso_view {
     gesso_rect tile;   /* drawn at the target's bottom left corner; default: all */
     float offset[2];   /* of the sample from each pixel's centre, in pixels */
     gesso_view_stage stage;
+    int scale; /* this view's pixels along one pixel of the finished picture; default 1 */
 } gesso_view;
 
 /* Fails, with the cause, for a camera that defines no view. */

@@ -92,5 +92,6 @@ gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, g
         .height = plan->height * scale,
         .tile = {tile.x * scale, tile.y * scale, tile.width * scale, tile.height * scale},
         .offset = {(float)(centered / plan->shifts), (float)remainder(centered * golden, 1)},
-        .stage = gesso_plan_is_single(plan) ? GESSO_VIEW_WHOLE : GESSO_VIEW_PART};
+        .stage = gesso_plan_is_single(plan) ? GESSO_VIEW_WHOLE : GESSO_VIEW_PART,
+        .scale = scale};
 }

@@ -2,7 +2,13 @@
 #include "base/memory.h"
 #include "gpu/state.h"
 
+#include <limits.h>
 #include <string.h>
+
+/* What every driver takes; OpenGL ES 3.1 is the first to state it. */
+enum {
+    LARGEST_STRIDE_BYTES = 2048
+};
 
 static void set_slot(gesso_gl_state *gl, GLuint index, const gesso_attribute_slot *slot) {
     if (!(gl->enabled_attributes >> index & 1)) {
@@ -25,16 +31,28 @@ static void set_slot(gesso_gl_state *gl, GLuint index, const gesso_attribute_slo
     glVertexAttribDivisor(index, slot->divisor);
 }
 
-static bool check_given(const gesso_variable *input, const gesso_attribute *given,
-                        gesso_error *error) {
+static bool check_given(const gesso_gl_state *gl, const gesso_variable *input,
+                        const gesso_attribute *given, gesso_error *error) {
     if (!given->buffer) {
         return gesso_fail(error, "the attribute '%s' was given no buffer", input->name);
+    }
+    if (given->buffer->context != gl->context) {
+        return gesso_fail(error, "the buffer of '%s' belongs to another context", input->name);
+    }
+    size_t alignment = given->format == GESSO_ATTRIBUTE_UNORM8 ? 1 : sizeof(float);
+    if (((given->offset | given->stride) & (alignment - 1)) ||
+        given->stride > LARGEST_STRIDE_BYTES) {
+        return gesso_fail(error,
+                          "the attribute '%s' needs an offset and stride that are multiples of %zu "
+                          "bytes, and a stride of at most %d",
+                          input->name, alignment, LARGEST_STRIDE_BYTES);
     }
     bool fits =
         input->type->columns > 1
             ? !given->components || given->components == input->type->rows * input->type->columns
             : given->components >= 0 && given->components <= 4;
-    if (!fits || (given->format == GESSO_ATTRIBUTE_INT32) == (input->type->scalar == GL_FLOAT)) {
+    if (!fits || (size_t)given->format > GESSO_ATTRIBUTE_INT32 ||
+        (given->format == GESSO_ATTRIBUTE_INT32) == (input->type->scalar == GL_FLOAT)) {
         return gesso_fail(error,
                           "the attribute '%s' is a %s, which its format or count cannot fill",
                           input->name, input->type->name);
@@ -66,6 +84,19 @@ static size_t point_at(gesso_gl_state *gl, const gesso_variable *input,
     return (size - given->offset - element_bytes) / slot.stride + 1;
 }
 
+/* Every vertex reads the same three zeros. GL's own constant attributes would do, but a host's
+ * values of those cannot be read back exactly. */
+static void point_at_zeros(gesso_gl_state *gl, const gesso_variable *input) {
+    gesso_attribute_slot slot = {gl->context->zeros, 3, input->type->scalar, .divisor = INT_MAX};
+    for (int column = 0; column < input->type->columns; column++) {
+        set_slot(gl, (GLuint)(input->location + column), &slot);
+    }
+}
+
+static uint32_t slots_of(const gesso_variable *input) {
+    return ((1U << input->type->columns) - 1) << input->location;
+}
+
 void gesso_disable_attributes(gesso_gl_state *gl, uint32_t kept) {
     for (uint32_t unused = gl->enabled_attributes & ~kept; unused; unused &= unused - 1) {
         glDisableVertexAttribArray((GLuint)__builtin_ctz(unused));
@@ -81,19 +112,25 @@ bool gesso_apply_attributes(gesso_gl_state *gl, const gesso_draw_call *call, siz
     for (size_t i = 0; i < call->attribute_count; i++) {
         const gesso_attribute *given = &call->attributes[i];
         const gesso_variable *input = gesso_variables_find(inputs, given->name);
-        if (input ? !check_given(input, given, error) : !given->optional) {
+        if (input ? !check_given(gl, input, given, error) : !given->optional) {
             return !input && gesso_variables_lack(inputs, "attribute", given->name, error);
         }
         if (input) {
             size_t count = point_at(gl, input, given);
             held[given->per_instance] = GESSO_MIN(held[given->per_instance], count);
-            used |= ((1U << input->type->columns) - 1) << input->location;
+            used |= slots_of(input);
         }
     }
     for (size_t i = 0; i < inputs->count; i++) {
-        if (!(used >> inputs->items[i].location & 1)) {
-            return gesso_fail(error, "the attribute '%s' was not given", inputs->items[i].name);
+        const gesso_variable *input = &inputs->items[i];
+        if (used & slots_of(input)) {
+            continue;
         }
+        if (!call->allow_unbound) {
+            return gesso_fail(error, "the attribute '%s' was not given", input->name);
+        }
+        point_at_zeros(gl, input);
+        used |= slots_of(input);
     }
     gesso_disable_attributes(gl, used);
     return true;

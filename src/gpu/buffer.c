@@ -2,11 +2,38 @@
 #include "gpu/gl.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+uint32_t gesso_largest_index(const void *indices, size_t count, int index_size) {
+    uint32_t largest = 0;
+    if (index_size == 2) {
+        for (size_t i = 0; i < count; i++) {
+            uint16_t index;
+            memcpy(&index, (const char *)indices + i * sizeof index, sizeof index);
+            largest = GESSO_MAX(largest, index);
+        }
+        return largest;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index;
+        memcpy(&index, (const char *)indices + i * sizeof index, sizeof index);
+        largest = GESSO_MAX(largest, index);
+    }
+    return largest;
+}
 
 static bool store(gesso_buffer *buffer, const void *data, size_t size, GLenum usage,
                   gesso_error *error) {
     if (size > 0 && !data) {
         return gesso_fail(error, "a buffer of %zu bytes was given no data", size);
+    }
+    if (buffer->index_size) {
+        size_t index_size = (size_t)buffer->index_size;
+        if (size % index_size != 0) {
+            return gesso_fail(error, "%zu bytes are no whole number of %zu-byte indices", size,
+                              index_size);
+        }
+        buffer->largest_index = gesso_largest_index(data, size / index_size, buffer->index_size);
     }
     gesso_gl_begin(buffer->context);
     if (buffer->id == 0) {

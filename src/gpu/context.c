@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "gpu/gl.h"
+#include "gpu/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ bool gesso_lists_extension(const char *extensions, const char *name) {
     return false;
 }
 
-static GLenum take_error(void) {
+GLenum gesso_gl_take_error(void) {
     GLenum first = glGetError();
     for (int i = 0; first != GL_NO_ERROR && i < MOST_ERROR_FLAGS; i++) {
         glGetError();
@@ -29,13 +30,29 @@ static GLenum take_error(void) {
     return first;
 }
 
+/* A context that is not EGL's is told from none at all by whether GL answers. */
+static bool is_current(const gesso_context *context) {
+    return gesso_current_egl_context() == context->egl_context &&
+           (context->egl_context || glGetString(GL_VERSION));
+}
+
 void gesso_gl_begin(gesso_context *context) {
-    gesso_headless_make_current(context->headless);
+    context->brackets++;
+    if (context->open_brackets++ > 0) {
+        return;
+    }
+    if (context->host) {
+        gesso_host_state_borrow(context->host);
+    } else if (!is_current(context)) {
+        context->make_current(context->owner);
+    }
 }
 
 bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error) {
-    (void)context;
-    GLenum code = take_error();
+    GLenum code = gesso_gl_take_error();
+    if (--context->open_brackets == 0 && context->host) {
+        gesso_host_state_return(context->host);
+    }
     if (code == GL_OUT_OF_MEMORY) {
         return gesso_fail(error, "the GL driver ran out of memory while %s", doing);
     }
@@ -59,22 +76,58 @@ static gesso_driver describe_driver(void) {
     return driver;
 }
 
-gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error) {
+/* Takes over what `parts` holds, even on failure. Its GL context is current. */
+static gesso_context *start(gesso_context parts, gesso_error *error) {
     gesso_context *context = gesso_allocate(1, sizeof *context, error);
-    if (!context || !(context->headless = gesso_headless_create(desc && desc->software, error))) {
-        free(context);
+    if (!context) {
+        gesso_headless_destroy(parts.headless);
+        free(parts.host);
         return NULL;
     }
+    *context = parts;
+    context->egl_context = context->host ? NULL : gesso_current_egl_context();
     gesso_gl_begin(context);
     context->driver = describe_driver();
     context->reads_pvrtc = gesso_lists_extension((const char *)glGetString(GL_EXTENSIONS),
                                                  "GL_IMG_texture_compression_pvrtc");
     glGenVertexArrays(1, &context->vertex_array);
+    const float zeros[4] = {0};
+    glGenBuffers(1, &context->zeros);
+    glBindBuffer(GL_ARRAY_BUFFER, context->zeros);
+    glBufferData(GL_ARRAY_BUFFER, sizeof zeros, zeros, GL_STATIC_DRAW);
     if (!gesso_gl_end(context, "starting", error)) {
         gesso_context_destroy(context);
         return NULL;
     }
     return context;
+}
+
+static gesso_context *start_hosted(gesso_error *error) {
+    const char *version = (const char *)glGetString(GL_VERSION);
+    const char prefix[] = "OpenGL ES ";
+    if (!version || strncmp(version, prefix, strlen(prefix)) != 0 ||
+        version[strlen(prefix)] < '3') {
+        gesso_fail(error, "the host must make an OpenGL ES 3.0 context current; it has %s",
+                   version ? version : "none");
+        return NULL;
+    }
+    gesso_host_state *host = gesso_host_state_create(error);
+    return host ? start((gesso_context){.host = host}, error) : NULL;
+}
+
+gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error) {
+    if (desc && desc->hosted) {
+        return start_hosted(error);
+    }
+    gesso_headless *headless = gesso_headless_create(desc && desc->software, error);
+    gesso_context parts = {
+        .headless = headless, .make_current = gesso_headless_make_current, .owner = headless};
+    return headless ? start(parts, error) : NULL;
+}
+
+gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
+                                   gesso_error *error) {
+    return start((gesso_context){.make_current = make_current, .owner = owner}, error);
 }
 
 void gesso_context_destroy(gesso_context *context) {
@@ -88,7 +141,9 @@ void gesso_context_destroy(gesso_context *context) {
     }
     gesso_gl_begin(context);
     glDeleteVertexArrays(1, &context->vertex_array);
+    glDeleteBuffers(1, &context->zeros);
     gesso_gl_end(context, "ending", NULL);
+    free(context->host);
     gesso_headless_destroy(context->headless);
     free(context);
 }

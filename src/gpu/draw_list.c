@@ -2,16 +2,18 @@
 #include "gpu/internal.h"
 #include "spatial/lens.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A call with its own copies of its arrays, or a producer. */
+/* A call or a producer. The call's uniforms and attributes follow it in the same allocation, since
+ * a long list is drawn at the speed at which memory can be read. */
 typedef struct entry {
-    gesso_draw_call call;
     gesso_producer producer;
-    gesso_attribute *attributes;
-    gesso_uniform *uniforms;
-    size_t attribute_capacity, uniform_capacity;
+    const gesso_draw_list *list; /* NULL for a call that a producer made */
+    size_t capacity_bytes;
+    gesso_draw_call call;
+    gesso_uniform uniforms[];
 } entry;
 
 /* Each entry has an allocation of its own, so that its address lasts. */
@@ -31,47 +33,58 @@ struct gesso_draw_list {
     gesso_context *context;
     entries entries;
     gesso_frame frame;
+    gesso_draw_hook hook;
+    bool is_preparing;
 };
 
-static void destroy_entry(entry *item) {
-    free(item->attributes);
-    free(item->uniforms);
-    free(item);
+typedef struct run {
+    const gesso_view *view;
+    gesso_rect tile;
+    gesso_draw_call moved;
+} run;
+
+static entry *entry_of(const gesso_draw_call *call) {
+    return (entry *)((const char *)call - offsetof(entry, call));
 }
 
 static void release_entries(entries *list) {
     for (size_t i = 0; i < list->count; i++) {
-        destroy_entry(list->items[i]);
+        free(list->items[i]);
     }
     free(list->items);
 }
 
-static entry *append_entry(entries *list, gesso_error *error) {
-    entry *item;
-    if (!gesso_reserve(&list->items, &list->capacity, list->count + 1, sizeof(entry *), error) ||
-        !(item = gesso_allocate(1, sizeof *item, error))) {
+/* Copies a call into the entry at `index`, which is made if that is the list's count. */
+static entry *store_call(entries *list, size_t index, const gesso_draw_call *call,
+                         gesso_error *error) {
+    if ((call->attribute_count && !call->attributes) || (call->uniform_count && !call->uniforms)) {
+        gesso_fail(error, "a call counts attributes or uniforms, but points to none");
         return NULL;
     }
-    return list->items[list->count++] = item;
-}
-
-static bool copy_call(entry *item, const gesso_draw_call *call, gesso_error *error) {
-    if (!gesso_reserve(&item->attributes, &item->attribute_capacity, call->attribute_count,
-                       sizeof *call->attributes, error) ||
-        !gesso_reserve(&item->uniforms, &item->uniform_capacity, call->uniform_count,
-                       sizeof *call->uniforms, error)) {
-        return false;
+    size_t bytes = sizeof(entry) + call->uniform_count * sizeof *call->uniforms +
+                   call->attribute_count * sizeof *call->attributes;
+    entry *item = index < list->count ? list->items[index] : NULL;
+    if (!item || item->capacity_bytes < bytes) {
+        entry *larger;
+        if (!gesso_reserve(&list->items, &list->capacity, index + 1, sizeof(entry *), error) ||
+            !(larger = gesso_allocate(bytes, 1, error))) {
+            return NULL;
+        }
+        free(item);
+        item = list->items[index] = larger;
+        item->capacity_bytes = bytes;
+        list->count = GESSO_MAX(list->count, index + 1);
     }
     item->call = *call;
-    item->call.attributes = item->attributes;
     item->call.uniforms = item->uniforms;
-    for (size_t i = 0; i < call->attribute_count; i++) {
-        item->attributes[i] = call->attributes[i];
-    }
+    item->call.attributes = (gesso_attribute *)(item->uniforms + call->uniform_count);
     for (size_t i = 0; i < call->uniform_count; i++) {
-        item->uniforms[i] = call->uniforms[i];
+        item->call.uniforms[i] = call->uniforms[i];
     }
-    return true;
+    for (size_t i = 0; i < call->attribute_count; i++) {
+        item->call.attributes[i] = call->attributes[i];
+    }
+    return item;
 }
 
 static bool enqueue(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
@@ -87,11 +100,9 @@ bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_erro
     if (call->disabled) {
         return true;
     }
-    if (frame->produced_count == frame->produced.count && !append_entry(&frame->produced, error)) {
-        return false;
-    }
-    entry *item = frame->produced.items[frame->produced_count++];
-    return copy_call(item, call, error) && enqueue(frame, &item->call, error);
+    entry *item = store_call(&frame->produced, frame->produced_count, call, error);
+    frame->produced_count += item != NULL;
+    return item && enqueue(frame, &item->call, error);
 }
 
 gesso_draw_list *gesso_draw_list_create(gesso_context *context, gesso_error *error) {
@@ -115,24 +126,133 @@ gesso_context *gesso_draw_list_context(const gesso_draw_list *list) {
     return list->context;
 }
 
+gesso_uniform *gesso_draw_call_uniform(gesso_draw_call *call, const char *name) {
+    for (size_t i = 0; i < call->uniform_count; i++) {
+        if (call->uniforms[i].name && strcmp(call->uniforms[i].name, name) == 0) {
+            return &call->uniforms[i];
+        }
+    }
+    return NULL;
+}
+
 gesso_draw_call *gesso_draw_list_add(gesso_draw_list *list, const gesso_draw_call *call,
                                      gesso_error *error) {
-    entry *item = append_entry(&list->entries, error);
-    if (item && !copy_call(item, call, error)) {
-        destroy_entry(list->entries.items[--list->entries.count]);
+    entry *item = store_call(&list->entries, list->entries.count, call, error);
+    if (!item) {
         return NULL;
     }
-    return item ? &item->call : NULL;
+    item->list = list;
+    return &item->call;
 }
 
 gesso_draw_call *gesso_draw_list_add_producer(gesso_draw_list *list, gesso_producer producer,
                                               gesso_error *error) {
-    entry *item = append_entry(&list->entries, error);
-    if (!item) {
-        return NULL;
+    gesso_draw_call *call = gesso_draw_list_add(list, &(gesso_draw_call){0}, error);
+    if (call) {
+        entry_of(call)->producer = producer;
     }
-    item->producer = producer;
-    return &item->call;
+    return call;
+}
+
+/* The count, if the call is not there. */
+static size_t index_of(const entries *list, const gesso_draw_call *call) {
+    size_t index = 0;
+    while (index < list->count && &list->items[index]->call != call) {
+        index++;
+    }
+    return index;
+}
+
+static void shift_entry(entries *list, size_t from, size_t to) {
+    entry **items = list->items;
+    entry *item = items[from];
+    if (from < to) {
+        memmove(items + from, items + from + 1, (to - from) * sizeof(entry *));
+    } else {
+        memmove(items + to + 1, items + to, (from - to) * sizeof(entry *));
+    }
+    items[to] = item;
+}
+
+bool gesso_draw_list_move(gesso_draw_list *list, gesso_draw_call *call,
+                          const gesso_draw_call *before, gesso_error *error) {
+    size_t from = index_of(&list->entries, call);
+    size_t to = index_of(&list->entries, before);
+    if (from == list->entries.count || (before && to == list->entries.count)) {
+        return gesso_fail(error, "the call is not in this list");
+    }
+    shift_entry(&list->entries, from, to > from ? to - 1 : to);
+    return true;
+}
+
+void gesso_draw_list_remove(gesso_draw_list *list, gesso_draw_call *call) {
+    if (gesso_draw_list_move(list, call, NULL, NULL)) {
+        free(list->entries.items[--list->entries.count]);
+    }
+}
+
+gesso_draw_call *gesso_draw_list_at(gesso_draw_list *list, size_t index) {
+    return index < list->entries.count ? &list->entries.items[index]->call : NULL;
+}
+
+void gesso_draw_list_set_hook(gesso_draw_list *list, gesso_draw_hook hook) {
+    list->hook = hook;
+}
+
+static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    gesso_draw_list *list = user;
+    if (list->is_preparing) {
+        return gesso_fail(error, "a draw list stands in itself");
+    }
+    list->is_preparing = true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < list->entries.count; i++) {
+        const entry *item = list->entries.items[i];
+        const gesso_producer *producer = &item->producer;
+        ok = item->call.disabled ||
+             (producer->prepare ? producer->prepare(producer->user, view, frame, error)
+                                : enqueue(frame, &item->call, error));
+    }
+    list->is_preparing = false;
+    return ok;
+}
+
+gesso_producer gesso_draw_list_producer(gesso_draw_list *list) {
+    return (gesso_producer){prepare, list};
+}
+
+static int to_view_pixels(int pixels, int scale, int start) {
+    return (int)GESSO_MAX(GESSO_MIN((int64_t)pixels * scale - start, INT_MAX / 2), INT_MIN / 2);
+}
+
+/* Zeros mean the default, and stay. Any other empty rectangle must not turn into them. */
+static gesso_rect move_rect(gesso_rect rect, int scale, gesso_rect tile) {
+    if (gesso_rect_is_empty(rect)) {
+        return rect;
+    }
+    return (gesso_rect){to_view_pixels(rect.x, scale, tile.x),
+                        to_view_pixels(rect.y, scale, tile.y), to_view_pixels(rect.width, scale, 0),
+                        to_view_pixels(rect.height, scale, 0)};
+}
+
+static const gesso_draw_call *finish_call(void *user, const gesso_draw_call *call) {
+    run *current = user;
+    entry *item = entry_of(call);
+    if (!item->list) {
+        return call;
+    }
+    gesso_draw_hook hook = item->list->hook;
+    if (hook.before_call) {
+        hook.before_call(hook.user, &item->call, current->view);
+    }
+    int scale = GESSO_MAX(current->view->scale, 1);
+    if (call->target || (scale == 1 && current->tile.x == 0 && current->tile.y == 0)) {
+        return call;
+    }
+    current->moved = *call;
+    current->moved.state.viewport = move_rect(call->state.viewport, scale, current->tile);
+    current->moved.state.scissor = move_rect(call->state.scissor, scale, current->tile);
+    return &current->moved;
 }
 
 bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
@@ -140,21 +260,13 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
     if (view->width < 1 || view->height < 1) {
         return gesso_fail(error, "a view of %dx%d pixels is empty", view->width, view->height);
     }
-    if (!gesso_camera_check(&view->camera, error)) {
-        return false;
-    }
     gesso_frame *frame = &list->frame;
     frame->call_count = frame->produced_count = 0;
-    for (size_t i = 0; i < list->entries.count; i++) {
-        const entry *item = list->entries.items[i];
-        const gesso_producer *producer = &item->producer;
-        if (!item->call.disabled &&
-            !(producer->prepare ? producer->prepare(producer->user, view, frame, error)
-                                : enqueue(frame, &item->call, error))) {
-            return false;
-        }
+    if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
+        return false;
     }
-    gesso_rect tile = gesso_lens_of(view).tile;
-    return gesso_execute(list->context, frame->calls, frame->call_count, target,
-                         (gesso_rect){0, 0, tile.width, tile.height}, error);
+    run current = {view, .tile = gesso_lens_of(view).tile};
+    return gesso_execute_filtered(list->context, frame->calls, frame->call_count, target,
+                                  (gesso_rect){0, 0, current.tile.width, current.tile.height},
+                                  (gesso_call_filter){finish_call, &current}, error);
 }

@@ -6,6 +6,11 @@
 
 #include <limits.h>
 
+enum {
+    CACHE_LINE_BYTES = 64,
+    PREFETCH_BYTES = 512 /* a call, and the few uniforms and attributes that follow it */
+};
+
 /* In the order of gesso_primitive. */
 static const GLenum PRIMITIVES[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_LINE_STRIP,
                                     GL_POINTS};
@@ -45,10 +50,29 @@ static bool resolve_count(size_t *count, size_t first, size_t held, const char *
     return true;
 }
 
+/* Drivers may read any memory for an index past the data. The buffer must be bound. */
+static bool check_indices(const gesso_buffer *indices, size_t first, size_t count, size_t vertices,
+                          gesso_error *error) {
+    uint32_t largest = indices->largest_index;
+    size_t size = (size_t)indices->index_size;
+    if (largest >= vertices && count > 0 && count * size < indices->size) {
+        /* The large index may lie in a part that other calls draw. */
+        const void *part = glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(first * size),
+                                            (GLsizeiptr)(count * size), GL_MAP_READ_BIT);
+        largest = part ? gesso_largest_index(part, count, indices->index_size) : largest;
+        glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
+    }
+    return largest < vertices || count == 0 ||
+           gesso_fail(error, "an index is %u, but there are only %zu vertices", largest, vertices);
+}
+
 static bool draw(gesso_gl_state *gl, const gesso_draw_call *call, gesso_error *error) {
     const gesso_buffer *indices = call->indices;
     if ((size_t)call->primitive >= GESSO_COUNT(PRIMITIVES) || (indices && !indices->index_size)) {
         return gesso_fail(error, "the primitive is unknown, or the indices have no index_size");
+    }
+    if (call->program->context != gl->context || (indices && indices->context != gl->context)) {
+        return gesso_fail(error, "the program or the indices belong to another context");
     }
     if (gl->program != call->program) {
         gl->program = call->program;
@@ -74,6 +98,9 @@ static bool draw(gesso_gl_state *gl, const gesso_draw_call *call, gesso_error *e
         gl->indices = indices;
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->id);
     }
+    if (!check_indices(indices, call->first, count, held[0], error)) {
+        return false;
+    }
     glDrawElementsInstanced(
         primitive, (GLsizei)count, indices->index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
         gesso_gl_offset(call->first * (size_t)indices->index_size), (GLsizei)instances);
@@ -86,10 +113,13 @@ static bool run_call(gesso_gl_state *gl, const gesso_draw_call *call, const gess
         target = call->target;
         viewport = gesso_target_rect(target);
     }
-    if (!target) {
+    if (!target || call->disabled) {
         return true;
     }
     if (gl->target != target) {
+        if (target->context != gl->context) {
+            return gesso_fail(error, "the target belongs to another context");
+        }
         gl->target = target;
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     }
@@ -104,18 +134,58 @@ static bool run_call(gesso_gl_state *gl, const gesso_draw_call *call, const gess
     return !call->program || (gesso_apply_render_state(gl, &state, error) && draw(gl, call, error));
 }
 
-bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
-                   gesso_target *target, gesso_rect viewport, gesso_error *error) {
-    gesso_gl_state gl = {0};
-    gesso_gl_begin(context);
-    glBindVertexArray(context->vertex_array);
+/* Assumes nothing about what GL holds. */
+static void reset(gesso_gl_state *gl) {
+    glBindVertexArray(gl->context->vertex_array);
     glDisable(GL_DITHER);
-    size_t done = 0;
-    gesso_error cause;
-    while (done < count && run_call(&gl, calls[done], target, viewport, &cause)) {
-        done++;
+    gesso_disable_attributes(gl, 0);
+    *gl = (gesso_gl_state){.context = gl->context};
+}
+
+/* The driver's work pushes the list out of the cache between frames. */
+static void prefetch(const gesso_draw_call *next, const gesso_draw_call *later) {
+    for (size_t i = 0; i < next->uniform_count; i++) {
+        __builtin_prefetch(next->uniforms[i].data);
+    }
+    for (size_t at = 0; at <= PREFETCH_BYTES; at += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)later + at);
+    }
+}
+
+static const gesso_draw_call *filter_call(gesso_gl_state *gl, gesso_call_filter filter,
+                                          const gesso_draw_call *call) {
+    uint64_t brackets = gl->context->brackets;
+    call = filter.apply(filter.user, call);
+    if (gl->context->brackets != brackets) {
+        reset(gl);
+    }
+    return call;
+}
+
+bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const *calls,
+                            size_t count, gesso_target *target, gesso_rect viewport,
+                            gesso_call_filter filter, gesso_error *error) {
+    gesso_gl_state gl = {.context = context};
+    gesso_gl_begin(context);
+    reset(&gl);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const gesso_draw_call *call = calls[i];
+        prefetch(calls[GESSO_MIN(i + 1, count - 1)], calls[GESSO_MIN(i + 2, count - 1)]);
+        if (filter.apply && (target || call->target)) {
+            call = filter_call(&gl, filter, call);
+        }
+        gesso_error cause;
+        ok = run_call(&gl, call, target, viewport, &cause) ||
+             (call->name ? gesso_fail(error, "draw call '%s': %s", call->name, cause.message)
+                         : gesso_fail(error, "draw call %zu: %s", i, cause.message));
     }
     gesso_disable_attributes(&gl, 0);
-    return gesso_gl_end(context, "drawing", error) &&
-           (done == count || gesso_fail(error, "draw call %zu: %s", done, cause.message));
+    return gesso_gl_end(context, "drawing", ok ? error : NULL) && ok;
+}
+
+bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
+                   gesso_target *target, gesso_rect viewport, gesso_error *error) {
+    return gesso_execute_filtered(context, calls, count, target, viewport, (gesso_call_filter){0},
+                                  error);
 }

@@ -13,9 +13,18 @@ enum {
 };
 
 typedef struct gesso_headless gesso_headless;
+typedef struct gesso_host_state gesso_host_state;
 
 struct gesso_context {
     gesso_headless *headless;
+    gesso_host_state *host; /* only if hosted */
+    /* Unless hosted: what EGL calls this context, and how to make it current again. */
+    void *egl_context;
+    void (*make_current)(void *owner);
+    void *owner;
+    int open_brackets;
+    uint64_t brackets; /* how often GL has been begun */
+    GLuint zeros;      /* a buffer for attributes that are left unbound */
     gesso_driver driver;
     bool reads_pvrtc;
     GLuint vertex_array;
@@ -27,6 +36,7 @@ struct gesso_buffer {
     GLuint id;
     size_t size;
     int index_size;
+    uint32_t largest_index;
 };
 
 struct gesso_texture {
@@ -42,8 +52,8 @@ struct gesso_target {
     gesso_context *context;
     GLuint framebuffer, depth_buffer;
     int width, height;
-    bool is_integer;
-    gesso_texture *texture;
+    bool is_integer, has_stencil;
+    gesso_texture *texture; /* NULL if the framebuffer is someone else's */
 };
 
 typedef struct gesso_glsl_type {
@@ -81,13 +91,27 @@ struct gesso_program {
     gesso_program *next_cached;
 };
 
-/* Every use of GL lies between these two. The second reports any GL error since the first. */
+/* Every use of GL lies between these two. The second reports any GL error since the first.
+ * Pairs may nest. Between them, state that Gesso never sets is at GL's defaults; whoever sets a new
+ * kind of state adds it to host_state.c. */
 void gesso_gl_begin(gesso_context *context);
 bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error);
 
 gesso_headless *gesso_headless_create(bool software, gesso_error *error);
 void gesso_headless_destroy(gesso_headless *headless);
-void gesso_headless_make_current(gesso_headless *headless);
+void gesso_headless_make_current(void *headless);
+void *gesso_current_egl_context(void);
+
+/* Released with free(). */
+gesso_host_state *gesso_host_state_create(gesso_error *error);
+/* Notes the host's state and sets what would disturb Gesso to its default; and undoes that. */
+void gesso_host_state_borrow(gesso_host_state *host);
+void gesso_host_state_return(const gesso_host_state *host);
+
+/* Clears GL's error flags, and returns the first. */
+GLenum gesso_gl_take_error(void);
+
+uint32_t gesso_largest_index(const void *indices, size_t count, int index_size);
 
 /* Whether a list of extensions holds `name` as a whole word. The list may be NULL. */
 bool gesso_lists_extension(const char *extensions, const char *name);

@@ -1,11 +1,16 @@
 /* A GL context with no display, through EGL. */
 #include "base/memory.h"
 #include "gpu/gl.h"
+#include "gpu/internal.h"
+
+#if GESSO_HAS_EGL
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_DEVICES = 64
@@ -16,6 +21,24 @@ struct gesso_headless {
     EGLDisplay display;
     EGLContext context;
 };
+
+/* A window under X11 has a GLX context, and EGL refuses a thread on which one is current. */
+static void release_glx(void) {
+    void *library = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (!library) {
+        return;
+    }
+    struct {
+        void *(*current_display)(void);
+        int (*make_current)(void *display, unsigned long drawable, void *context);
+    } glx;
+    void *found[] = {dlsym(library, "glXGetCurrentDisplay"), dlsym(library, "glXMakeCurrent")};
+    memcpy(&glx, found, sizeof glx);
+    if (glx.current_display && glx.make_current && glx.current_display()) {
+        glx.make_current(glx.current_display(), 0, NULL);
+    }
+    dlclose(library);
+}
 
 static bool open_display(gesso_headless *headless, EGLenum platform, void *device) {
     const EGLint config_wishes[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
@@ -61,6 +84,7 @@ static bool open_device(gesso_headless *headless, bool software) {
 
 gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
     gesso_headless *headless = gesso_allocate(1, sizeof *headless, error);
+    release_glx();
     if (headless && !open_device(headless, software) &&
         !open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL)) {
         gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
@@ -71,9 +95,19 @@ gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
     return headless;
 }
 
-void gesso_headless_make_current(gesso_headless *headless) {
-    if (eglGetCurrentContext() != headless->context) {
-        eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context);
+void gesso_headless_make_current(void *headless) {
+    const gesso_headless *own = headless;
+    release_glx();
+    eglMakeCurrent(own->display, EGL_NO_SURFACE, EGL_NO_SURFACE, own->context);
+}
+
+void *gesso_current_egl_context(void) {
+    return eglGetCurrentContext();
+}
+
+void gesso_release_egl_context(void) {
+    if (eglGetCurrentContext()) {
+        eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }
 }
 
@@ -84,3 +118,28 @@ void gesso_headless_destroy(gesso_headless *headless) {
         free(headless);
     }
 }
+
+#else
+
+gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
+    (void)software;
+    gesso_fail(error, "this build has no EGL (GESSO_EGL=OFF), so it needs a hosted context");
+    return NULL;
+}
+
+void gesso_headless_make_current(void *headless) {
+    (void)headless;
+}
+
+void *gesso_current_egl_context(void) {
+    return NULL;
+}
+
+void gesso_release_egl_context(void) {
+}
+
+void gesso_headless_destroy(gesso_headless *headless) {
+    (void)headless;
+}
+
+#endif

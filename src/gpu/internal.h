@@ -25,10 +25,21 @@ gesso_program *gesso_program_compose(gesso_context *context, const char *defines
 /* The program of a pass over the viewport whose fragment stage is one built-in file. */
 gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error);
 
+/* A context for the GL context that is current, and that `owner` keeps for Gesso alone. */
+gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
+                                   gesso_error *error);
+
+/* Must come before a window's context is made current, since that may not be one of EGL's. */
+void gesso_release_egl_context(void);
+
+/* Copies the colours of a target to another of the same size. */
+bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
+
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
 
-/* Makes `*target`, which may be NULL, anew unless it has the size and depth that are asked for. */
+/* Makes `*target`, which may be NULL, anew unless it has the size, format and depth that are asked
+ * for. */
 bool gesso_target_renew(gesso_target **target, gesso_context *context,
                         const gesso_target_desc *desc, gesso_error *error);
 
@@ -37,5 +48,15 @@ gesso_context *gesso_draw_list_context(const gesso_draw_list *list);
 /* Draws calls in order, on `target` and within `viewport` where they name none of their own. */
 bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
                    gesso_target *target, gesso_rect viewport, gesso_error *error);
+
+/* Is given each call just before it is drawn, and returns the one to draw in its place. */
+typedef struct gesso_call_filter {
+    const gesso_draw_call *(*apply)(void *user, const gesso_draw_call *call);
+    void *user;
+} gesso_call_filter;
+
+bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const *calls,
+                            size_t count, gesso_target *target, gesso_rect viewport,
+                            gesso_call_filter filter, gesso_error *error);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct gesso_attribute_slot {
 } gesso_attribute_slot;
 
 typedef struct gesso_gl_state {
+    gesso_context *context;
     gesso_render_state render;
     bool render_is_known;
     const gesso_target *target;

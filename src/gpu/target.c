@@ -43,6 +43,7 @@ gesso_target *gesso_target_create(gesso_context *context, const gesso_target_des
                              .width = desc->width,
                              .height = desc->height,
                              .is_integer = gesso_texel_is_integer(desc->format),
+                             .has_stencil = desc->stencil,
                              .texture = gesso_texture_create(context, &texels, error)};
     if (!target->texture || !attach(target, desc, error)) {
         gesso_target_destroy(target);
@@ -51,15 +52,37 @@ gesso_target *gesso_target_create(gesso_context *context, const gesso_target_des
     return target;
 }
 
-void gesso_target_destroy(gesso_target *target) {
+gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, int width, int height,
+                                gesso_error *error) {
+    gesso_gl_begin(context);
+    bool exists = framebuffer == 0 || glIsFramebuffer(framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, exists ? framebuffer : 0);
+    bool is_complete =
+        exists && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    if (!gesso_gl_end(context, "wrapping a framebuffer", error)) {
+        return NULL;
+    }
+    if (!is_complete || width < 1 || height < 1) {
+        gesso_fail(error, "framebuffer %u of %dx%d pixels is missing, incomplete or empty",
+                   framebuffer, width, height);
+        return NULL;
+    }
+    gesso_target *target = gesso_allocate(1, sizeof *target, error);
     if (target) {
+        *target = (gesso_target){context, framebuffer, .width = width, .height = height};
+    }
+    return target;
+}
+
+void gesso_target_destroy(gesso_target *target) {
+    if (target && target->texture) {
         gesso_gl_begin(target->context);
         glDeleteFramebuffers(1, &target->framebuffer);
         glDeleteRenderbuffers(1, &target->depth_buffer);
         gesso_gl_end(target->context, "deleting a target", NULL);
         gesso_texture_destroy(target->texture);
-        free(target);
     }
+    free(target);
 }
 
 gesso_rect gesso_target_rect(const gesso_target *target) {
@@ -70,6 +93,7 @@ bool gesso_target_renew(gesso_target **target, gesso_context *context,
                         const gesso_target_desc *desc, gesso_error *error) {
     const gesso_target *old = *target;
     if (old && old->width == desc->width && old->height == desc->height &&
+        old->texture->format == desc->format && old->has_stencil == desc->stencil &&
         (old->depth_buffer != 0) == (desc->depth || desc->stencil)) {
         return true;
     }
@@ -80,6 +104,16 @@ bool gesso_target_renew(gesso_target **target, gesso_context *context,
 
 gesso_texture *gesso_target_texture(gesso_target *target) {
     return target->texture;
+}
+
+bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error) {
+    gesso_gl_begin(from->context);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
+    glDisable(GL_SCISSOR_TEST);
+    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, from->width, from->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    return gesso_gl_end(from->context, "copying a target", error);
 }
 
 bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels, gesso_error *error) {

@@ -38,6 +38,16 @@ static void set_value(gesso_variable *uniform, const void *value, size_t bytes) 
     send(uniform);
 }
 
+/* With no texture bound, a sampler reads (0, 0, 0, 1). */
+static void bind_texture(gesso_gl_state *gl, const gesso_variable *uniform,
+                         const gesso_texture *texture) {
+    if (!texture || gl->textures[uniform->texture_unit] != texture) {
+        gl->textures[uniform->texture_unit] = texture;
+        glActiveTexture(GL_TEXTURE0 + (GLenum)uniform->texture_unit);
+        glBindTexture(uniform->type->scalar, texture ? texture->id : 0);
+    }
+}
+
 static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform,
                         const gesso_texture *texture, gesso_error *error) {
     if (!texture) {
@@ -52,11 +62,10 @@ static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform,
     if (texture == gl->target->texture) {
         return gesso_fail(error, "'%s' reads the target that is being drawn into", uniform->name);
     }
-    if (gl->textures[uniform->texture_unit] != texture) {
-        gl->textures[uniform->texture_unit] = texture;
-        glActiveTexture(GL_TEXTURE0 + (GLenum)uniform->texture_unit);
-        glBindTexture(texture->binding, texture->id);
+    if (texture->context != gl->context) {
+        return gesso_fail(error, "the texture of '%s' belongs to another context", uniform->name);
     }
+    bind_texture(gl, uniform, texture);
     return true;
 }
 
@@ -95,11 +104,15 @@ bool gesso_apply_uniforms(gesso_gl_state *gl, const gesso_draw_call *call, gesso
     }
     for (size_t i = 0; i < uniforms->count; i++) {
         gesso_variable *uniform = &uniforms->items[i];
-        if (uniform->given_at != now) {
-            if (uniform->type->given_as == GESSO_SAMPLER) {
-                return set_texture(gl, uniform, NULL, error);
-            }
+        if (uniform->given_at == now) {
+            continue;
+        }
+        if (uniform->type->given_as != GESSO_SAMPLER) {
             set_value(uniform, uniform->fallback, uniform->bytes);
+        } else if (call->allow_unbound) {
+            bind_texture(gl, uniform, NULL);
+        } else {
+            return set_texture(gl, uniform, NULL, error);
         }
     }
     return true;
