@@ -18,3 +18,10 @@ foreach(source ${test_sources})
     add_dependencies(${name} gesso_command)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# So that the test can count the library's allocations, and not the driver's.
+target_link_options(test_app PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
+                                     LINKER:--wrap=aligned_alloc,--wrap=strdup)
+get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
+add_dependencies(test_examples ${examples})
+add_dependencies(test_window example_triangle)

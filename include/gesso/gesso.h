@@ -2,14 +2,17 @@
 #ifndef GESSO_GESSO_H
 #define GESSO_GESSO_H
 
+#include <gesso/app.h>
 #include <gesso/base.h>
 #include <gesso/buffer.h>
 #include <gesso/capture.h>
 #include <gesso/color.h>
 #include <gesso/context.h>
 #include <gesso/draw.h>
+#include <gesso/events.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
+#include <gesso/label.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 #include <gesso/model.h>

@@ -1,0 +1,5 @@
+varying lowp vec4 colorVarying;
+
+void main() {
+    gl_FragColor = colorVarying;
+}

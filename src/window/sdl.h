@@ -1,0 +1,36 @@
+/* The insides of a window. SDL is opened at run time, so it is called through a table. */
+#ifndef GESSO_WINDOW_SDL_H
+#define GESSO_WINDOW_SDL_H
+
+#include "window/window.h"
+
+#include <SDL.h>
+
+/* clang-format off */
+#define GESSO_SDL_FUNCTIONS(X)                                                                     \
+    X(CreateWindow) X(DestroyWindow) X(free) X(GetCurrentVideoDriver) X(GetError) X(GetTicks)      \
+    X(GetTouchDeviceType) X(GetWindowFlags) X(GetWindowSize) X(GL_CreateContext)                   \
+    X(GL_GetDrawableSize) X(GL_MakeCurrent) X(GL_SetAttribute) X(GL_SetSwapInterval)               \
+    X(GL_SwapWindow) X(InitSubSystem) X(PumpEvents) X(PushEvent) X(Quit) X(SetHint)                \
+    X(GL_DeleteContext) X(SetWindowTitle) X(WaitEventTimeout)
+/* clang-format on */
+
+#define GESSO_SDL_MEMBER(name) __typeof__(SDL_##name) *(name);
+
+typedef struct gesso_sdl {
+    GESSO_SDL_FUNCTIONS(GESSO_SDL_MEMBER)
+} gesso_sdl;
+
+struct gesso_window {
+    gesso_sdl sdl;
+    bool is_started;
+    SDL_Window *handle;
+    SDL_GLContext context;
+    unsigned modifiers;   /* as of the last event, which may be older than the keyboard's state */
+    SDL_Event last_event; /* holds the text of the event that was last given out */
+};
+
+/* Frees what the last event holds. */
+void gesso_window_forget_event(gesso_window *window);
+
+#endif
