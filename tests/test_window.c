@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#define SELF GESSO_BUILD_DIR "/tests/test_window"
+static const char SELF[] = GESSO_BUILD_DIR "/tests/test_window";
 
 static gesso_error error;
 

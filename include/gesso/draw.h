@@ -122,6 +122,8 @@ typedef struct gesso_clear {
 
 typedef struct gesso_draw_call {
     bool disabled;
+    /* An attribute or sampler that the call does not name reads (0, 0, 0, 1), and is no error. */
+    bool allow_unbound;
     gesso_target *target;   /* default: the one that the list is run on */
     gesso_clear clear;      /* done first */
     gesso_program *program; /* NULL: the call only clears */
@@ -134,8 +136,6 @@ typedef struct gesso_draw_call {
     gesso_uniform *uniforms;
     size_t uniform_count;
     gesso_render_state state;
-    /* An attribute or sampler that the call does not name reads (0, 0, 0, 1), and is no error. */
-    bool allow_unbound;
     const char *name; /* for errors; not copied */
     void *user;
 } gesso_draw_call;
