@@ -123,8 +123,9 @@ static int run_child(void) {
 }
 
 static picture command_picture(const char *size, const char *eye) {
-    assert_success(run_gesso("atoms.pdb", "--size", size, "--eye", eye, "--target", "0,0,0", "-o",
-                             "expected.png"));
+    const char *command = GESSO_BUILD_DIR "/gesso";
+    assert_success(run_program((const char *[]){command, "atoms.pdb", "--size", size, "--eye", eye,
+                                                "--target", "0,0,0", "-o", "expected.png", NULL}));
     return read_png(scratch_path("expected.png"));
 }
 
