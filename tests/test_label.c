@@ -59,6 +59,8 @@ static void widths_are_the_fonts_advances_less_its_kerning(void **state) {
     assert_int_equal(box_of("AV", style).width, (int)ceil((2 * 1401 - 131) / 8.0));
     assert_int_equal(box_of("A\nV\nA", style).height, 3 * 2384 / 8);
     assert_int_equal(box_of("i\tA", style).width, (int)ceil((4 * 651 + 1401) / 8.0));
+    style.tab_width = 500;
+    assert_int_equal(box_of("i\tA", style).width, 500 + 176);
     assert_int_equal(box_of("", style).height, 0);
 }
 
@@ -82,6 +84,7 @@ static void text_as_it_is_really_saved_looks_the_same(void **state) {
                            "5 Å\r\nα\r\n",
                            "5 Å\nα", style));
     assert_true(look_alike("5 \xc5 x\xe2", "5 \xef\xbf\xbd x\xef\xbf\xbd", style));
+    assert_true(look_alike("a\rb", "a\nb", style));
     assert_false(look_alike("α", "β", style));
 }
 

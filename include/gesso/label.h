@@ -33,6 +33,7 @@ typedef struct gesso_label_style {
     const char *backing; /* fills the box, which grows by a third of `size` all round */
     gesso_align align;   /* of lines with each other */
     float wrap_width;    /* longer lines break, at a space if they have one; default: never */
+    float tab_width;     /* between tab stops, for columns; default four spaces */
 } gesso_label_style;
 
 /* The point `anchor` of the label's box lies at `origin` plus `offset`, to the nearest pixel. */

@@ -29,6 +29,7 @@ static bool resolve_style(gesso_label *label, const gesso_label_style *given,
                           gesso_lettering_style *style, gesso_error *error) {
     *style = (gesso_lettering_style){.size = given->size == 0 ? DEFAULT_SIZE : given->size,
                                      .wrap_width = given->wrap_width,
+                                     .tab_width = given->tab_width,
                                      .align = given->align};
     if (!(style->size >= 1 && style->size <= LARGEST_SIZE)) {
         return gesso_fail(error, "a label's size must be from 1 to %d pixels, not %g", LARGEST_SIZE,

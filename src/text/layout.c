@@ -14,7 +14,8 @@ enum {
     REPLACEMENT_CHARACTER = 0xfffd,
     BYTE_ORDER_MARK = 0xfeff,
     TAB_SPACES = 4,
-    LINEAR_PER_SUBPIXEL = 1024 /* unhinted advances are in 65536ths of a pixel */
+    WIDEST_TAB_PIXELS = 1 << 16, /* wider than any texture */
+    LINEAR_PER_SUBPIXEL = 1024   /* unhinted advances are in 65536ths of a pixel */
 };
 
 typedef struct pen {
@@ -52,7 +53,9 @@ static bool add_character(gesso_layout *layout, pen *at, FcChar32 character,
     }
     glyph.advance = glyph.face->glyph->linearHoriAdvance / LINEAR_PER_SUBPIXEL;
     if (character == ' ' || character == '\t') {
-        FT_Pos tab = GESSO_MAX(TAB_SPACES * glyph.advance, 1);
+        FT_Pos tab = style->tab_width >= 1
+                         ? lroundf(fminf(style->tab_width, WIDEST_TAB_PIXELS) * GESSO_SUBPIXELS)
+                         : GESSO_MAX(TAB_SPACES * glyph.advance, 1);
         at->x += character == ' ' ? glyph.advance : tab - at->x % tab;
         at->word_start = layout->count;
         at->previous = glyph;
@@ -102,7 +105,8 @@ bool gesso_layout_make(gesso_layout *layout, const char *text, const gesso_lette
         character = length > 0 ? character : REPLACEMENT_CHARACTER;
         text += GESSO_MAX(length, 1);
         bool is_shown = (character >= ' ' || character == '\t') && character != BYTE_ORDER_MARK;
-        if (character == '\n' && text < end) {
+        bool ends_line = character == '\n' || (character == '\r' && *text != '\n');
+        if (ends_line && text < end) {
             break_line(layout, &at, layout->count);
         } else if (is_shown && !add_character(layout, &at, character, style, error)) {
             return false;

@@ -7,7 +7,7 @@
 /* A label's style with its defaults resolved. Colours have straight alpha. */
 typedef struct gesso_lettering_style {
     gesso_font *font;
-    float size, wrap_width;
+    float size, wrap_width, tab_width;
     gesso_align align;
     float color[4], halo[4], backing[4];
 } gesso_lettering_style;
