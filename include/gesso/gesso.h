@@ -4,12 +4,15 @@
 
 #include <gesso/app.h>
 #include <gesso/base.h>
+#include <gesso/bonds.h>
 #include <gesso/buffer.h>
 #include <gesso/capture.h>
+#include <gesso/cartoon.h>
 #include <gesso/color.h>
 #include <gesso/context.h>
 #include <gesso/draw.h>
 #include <gesso/events.h>
+#include <gesso/fit.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
 #include <gesso/label.h>
@@ -20,6 +23,8 @@
 #include <gesso/molecule_style.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
+#include <gesso/secondary.h>
+#include <gesso/selection.h>
 #include <gesso/settings.h>
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>

@@ -1,0 +1,145 @@
+#include "molecule/selection_words.h"
+
+#include "base/memory.h"
+
+#include <strings.h>
+
+enum {
+    LONGEST_WORD = 20,
+    PROTEIN = 1 << GESSO_RESIDUE_PROTEIN,
+    NUCLEIC = 1 << GESSO_RESIDUE_NUCLEIC
+};
+
+static const gesso_word WORDS[] = {
+    {"and & &&", GESSO_WORD_JOIN, GESSO_TERM_AND, 0},
+    {"or | ||", GESSO_WORD_JOIN, GESSO_TERM_OR, 0},
+    {"not !", GESSO_WORD_NOT, GESSO_TERM_NOT, 0},
+    {"within w.", GESSO_WORD_WITHIN, GESSO_TERM_WITHIN, 0},
+    {"exwithin near_to nto.", GESSO_WORD_WITHIN, GESSO_TERM_AROUND, 0},
+    {"beyond be.", GESSO_WORD_BEYOND, GESSO_TERM_WITHIN, 0},
+    {"around a.", GESSO_WORD_AROUND, GESSO_TERM_AROUND, 0},
+    {"expand x.", GESSO_WORD_AROUND, GESSO_TERM_WITHIN, 0},
+    {"byres br.", GESSO_WORD_WIDEN, GESSO_TERM_BY_RESIDUE, 0},
+    {"bychain bc.", GESSO_WORD_WIDEN, GESSO_TERM_BY_CHAIN, 0},
+    {"same", GESSO_WORD_SAME, GESSO_TERM_BY_RESIDUE, 0},
+    {"chain c. segi segid segname", GESSO_WORD_NAMES, GESSO_TERM_CHAIN, 0},
+    {"resi resid resnum i.", GESSO_WORD_NUMBERS, GESSO_TERM_RESIDUE_NUMBER, 0},
+    {"resn resname r.", GESSO_WORD_NAMES, GESSO_TERM_RESIDUE_NAME, 0},
+    {"name n.", GESSO_WORD_NAMES, GESSO_TERM_NAME, 0},
+    {"element elem symbol e.", GESSO_WORD_NAMES, GESSO_TERM_ELEMENT, 0},
+    {"ss", GESSO_WORD_NAMES, GESSO_TERM_SECONDARY, 0},
+    {"index idx.", GESSO_WORD_NUMBERS, GESSO_TERM_INDEX, 0},
+    {"rank", GESSO_WORD_NUMBERS, GESSO_TERM_RANK, 0},
+    {"copy", GESSO_WORD_NUMBERS, GESSO_TERM_COPY, 0},
+    {"b beta bfactor plddt", GESSO_WORD_NUMBERS, GESSO_TERM_B_FACTOR, 0},
+    {"x", GESSO_WORD_NUMBERS, GESSO_TERM_X, 0},
+    {"y", GESSO_WORD_NUMBERS, GESSO_TERM_Y, 0},
+    {"z", GESSO_WORD_NUMBERS, GESSO_TERM_Z, 0},
+    {"all *", GESSO_WORD_CLASS, GESSO_TERM_KIND, ~0U},
+    {"none", GESSO_WORD_CLASS, GESSO_TERM_KIND, 0},
+    {"protein polymer.protein", GESSO_WORD_CLASS, GESSO_TERM_KIND, PROTEIN},
+    {"nucleic polymer.nucleic", GESSO_WORD_CLASS, GESSO_TERM_KIND, NUCLEIC},
+    {"polymer", GESSO_WORD_CLASS, GESSO_TERM_KIND, PROTEIN | NUCLEIC},
+    {"ligand ligands organic", GESSO_WORD_CLASS, GESSO_TERM_KIND, 1 << GESSO_RESIDUE_LIGAND},
+    {"ion ions", GESSO_WORD_CLASS, GESSO_TERM_KIND, 1 << GESSO_RESIDUE_ION},
+    {"water waters solvent", GESSO_WORD_CLASS, GESSO_TERM_KIND, 1 << GESSO_RESIDUE_WATER},
+    {"helix", GESSO_WORD_CLASS, GESSO_TERM_SECONDARY, 1 << GESSO_SECONDARY_HELIX},
+    {"sheet strand betasheet", GESSO_WORD_CLASS, GESSO_TERM_SECONDARY, 1 << GESSO_SECONDARY_STRAND},
+    {"loop coil", GESSO_WORD_CLASS, GESSO_TERM_SECONDARY, 1 << GESSO_SECONDARY_LOOP},
+    {"hydrogen hydrogens hydro h.", GESSO_WORD_CLASS, GESSO_TERM_HYDROGEN, 0},
+    {"noh heavy", GESSO_WORD_CLASS, GESSO_TERM_HEAVY, 0},
+    {"hetatm hetero", GESSO_WORD_CLASS, GESSO_TERM_HETERO, 0},
+    {"backbone bb.", GESSO_WORD_CLASS, GESSO_TERM_BACKBONE, 0},
+    {"sidechain sc.", GESSO_WORD_CLASS, GESSO_TERM_SIDE_CHAIN, 0},
+};
+
+bool gesso_spelling_is(gesso_text text, const char *spellings) {
+    gesso_text list = gesso_text_from(spellings);
+    for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
+        if (item.length == text.length && strncasecmp(item.start, text.start, text.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool ends_word(char c) {
+    return gesso_is_space(c) || strchr("()&|!<>=,", c);
+}
+
+/* A plus sign that nothing follows belongs to its word, as in the ion NA+. */
+static const char *word_end(const char *text) {
+    while (!ends_word(*text) && (*text != '+' || text[1] == '+' || ends_word(text[1]))) {
+        text++;
+    }
+    return text;
+}
+
+gesso_selection_token gesso_selection_scan(const char *text) {
+    while (*text && (gesso_is_space(*text) || *text == ',' || *text == '+')) {
+        text++;
+    }
+    gesso_selection_token token = {GESSO_TOKEN_END, {text, 0}, NULL};
+    if (!*text) {
+        return token;
+    }
+    if (*text == '"' || *text == '\'') {
+        const char *close = strchr(text + 1, *text);
+        token.kind = close ? GESSO_TOKEN_QUOTED : GESSO_TOKEN_OPEN_QUOTE;
+        token.text.length = close ? (size_t)(close + 1 - text) : strlen(text);
+    } else if (strchr("<>=", *text) || (*text == '!' && text[1] == '=')) {
+        token.kind = GESSO_TOKEN_COMPARISON;
+        token.text.length = text[1] == '=' ? 2 : 1;
+    } else if (ends_word(*text)) {
+        token.kind = GESSO_TOKEN_SIGN;
+        token.text.length = strchr("&|", *text) && text[1] == *text ? 2 : 1;
+    } else {
+        token.kind = GESSO_TOKEN_WORD;
+        token.text = gesso_text_between(text, word_end(text));
+    }
+    for (size_t i = 0; i < GESSO_COUNT(WORDS) && !token.word; i++) {
+        token.word = gesso_spelling_is(token.text, WORDS[i].spellings) ? &WORDS[i] : NULL;
+    }
+    return token;
+}
+
+/* How many letters must be added, dropped, changed or swapped with the next. */
+static size_t count_slips(gesso_text a, gesso_text b) {
+    size_t slips[LONGEST_WORD + 1][LONGEST_WORD + 1] = {0};
+    for (size_t i = 0; i <= a.length; i++) {
+        for (size_t j = 0; j <= b.length; j++) {
+            if (!i || !j) {
+                slips[i][j] = i + j;
+                continue;
+            }
+            size_t least = slips[i - 1][j - 1] +
+                           (gesso_to_upper(a.start[i - 1]) != gesso_to_upper(b.start[j - 1]));
+            least = GESSO_MIN(least, GESSO_MIN(slips[i - 1][j], slips[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a.start[i - 1] == b.start[j - 2] &&
+                a.start[i - 2] == b.start[j - 1]) {
+                least = GESSO_MIN(least, slips[i - 2][j - 2] + 1);
+            }
+            slips[i][j] = least;
+        }
+    }
+    return slips[a.length][b.length];
+}
+
+gesso_text gesso_selection_suggest(gesso_text text) {
+    gesso_text best = {"", 0};
+    if (text.length < 3 || text.length > LONGEST_WORD) {
+        return best;
+    }
+    size_t fewest = 2 + text.length / 5;
+    for (size_t i = 0; i < GESSO_COUNT(WORDS); i++) {
+        gesso_text list = gesso_text_from(WORDS[i].spellings);
+        for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
+            size_t slips = count_slips(text, item);
+            if (slips < fewest) {
+                fewest = slips;
+                best = item;
+            }
+        }
+    }
+    return best;
+}
