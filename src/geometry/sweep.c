@@ -136,7 +136,7 @@ void gesso_sweep_dome(gesso_sweep *sweep, const gesso_section *section, int dire
 }
 
 void gesso_sweep_slab(gesso_sweep *sweep, const gesso_vector *corners, uint32_t count,
-                      double radius) {
+                      double margin, double radius) {
     gesso_vector up = {0, 0, 0}, outward[GESSO_MOST_SLAB_CORNERS];
     for (uint32_t i = 1; i + 1 < count; i++) {
         gesso_vector area = gesso_vector_cross(gesso_vector_subtract(corners[i], corners[0]),
@@ -154,7 +154,8 @@ void gesso_sweep_slab(gesso_sweep *sweep, const gesso_vector *corners, uint32_t 
         for (uint32_t i = 0; i < count; i++) {
             gesso_vector normal = gesso_vector_add_scaled(
                 gesso_vector_scale(outward[i], sweep->flat[ring][0]), up, sweep->flat[ring][1]);
-            add_vertex(sweep, gesso_vector_add_scaled(corners[i], normal, radius), normal);
+            gesso_vector corner = gesso_vector_add_scaled(corners[i], outward[i], margin);
+            add_vertex(sweep, gesso_vector_add_scaled(corner, normal, radius), normal);
         }
         if (ring > 0) {
             add_band(sweep, count);

@@ -46,8 +46,9 @@ void gesso_sweep_ring(gesso_sweep *sweep, const gesso_section *section, bool is_
 void gesso_sweep_cap(gesso_sweep *sweep, const gesso_section *section, int direction);
 void gesso_sweep_dome(gesso_sweep *sweep, const gesso_section *section, int direction);
 
-/* A nearly flat polygon, all of which can be seen from its first corner, thickened by `radius`. */
+/* A nearly flat polygon, all of which can be seen from its first corner, widened by `margin` and
+ * then thickened all round by `radius`. */
 void gesso_sweep_slab(gesso_sweep *sweep, const gesso_vector *corners, uint32_t count,
-                      double radius);
+                      double margin, double radius);
 
 #endif

@@ -13,12 +13,13 @@ enum {
     ATOMS_PER_TASK = 4096,
     /* A body-centred metal has 14 neighbours. An atom with more lies in a heap, and gets none. */
     MOST_BONDS = 16,
-    /* Larger residues of unknown elements are whole systems of particles, in no bonded order. */
-    MOST_BEADS = 64
+    /* One with more atoms is a whole system of particles, not a monomer or a lipid's beads. */
+    LARGEST_RESIDUE = 64
 };
 
 /* In ångströms. Martini's beads follow at 4.7 or less. */
 static const float TOLERANCE = 0.4F, SHORTEST_BOND = 0.4F, LONGEST_BEAD_BOND = 5.8F;
+static const float LONGEST_STRAINED_BOND = 2.7F;
 /* Twice the reach of carbon, which most searches have. */
 static const float SMALLEST_CELL = 3.9F;
 
@@ -58,7 +59,7 @@ typedef struct bond_search {
     size_t atom_count;
     bool has_nonmetals;
     gesso_grid grid;
-    /* One for each task, then one for traces and beads. */
+    /* One for each task, then one for complete_residues(). */
     pair_list *found;
     size_t task_count;
 } bond_search;
@@ -232,10 +233,12 @@ static void bond_atoms(void *user, size_t task, size_t thread) {
     search->found[task] = list;
 }
 
+/* OPM marks a membrane's planes with nitrogens and oxygens in residues named DUM. */
 static bool can_bond(const bond_search *search, uint32_t atom) {
     const gesso_molecule *molecule = search->molecule;
+    const gesso_residue *residue = &molecule->residues[molecule->residue_indices[atom]];
     return search->states[atom] & CHOSEN && RADII[molecule->elements[atom]] &&
-           molecule->residues[molecule->residue_indices[atom]].kind != GESSO_RESIDUE_ION;
+           residue->kind != GESSO_RESIDUE_ION && memcmp(residue->name, "DUM", sizeof "DUM") != 0;
 }
 
 /* Lists the heavy atoms, which alone go into the grid, and then the hydrogens. */
@@ -265,7 +268,7 @@ static bool is_beads(const gesso_molecule *molecule, const gesso_residue *residu
     while (count < residue->atom_count && !molecule->elements[residue->first_atom + count]) {
         count++;
     }
-    return count == residue->atom_count && count <= MOST_BEADS;
+    return count == residue->atom_count && count <= LARGEST_RESIDUE;
 }
 
 /* Each bead joins the one before or, at the start of a branch, the nearest earlier one. */
@@ -295,7 +298,96 @@ static bool is_trace(const gesso_molecule *molecule, const gesso_monomer *monome
                : monomer->nitrogen == GESSO_NO_ATOM && monomer->carbon == GESSO_NO_ATOM;
 }
 
-static bool join_coarse_models(const bond_search *search, pair_list *list, gesso_error *error) {
+/* The lowest atom of those that bonds connect within a residue. */
+static uint32_t piece_of(const uint8_t *steps_back, uint32_t atom) {
+    while (steps_back[atom]) {
+        atom -= steps_back[atom];
+    }
+    return atom;
+}
+
+static void join_pieces(uint8_t *steps_back, uint32_t a, uint32_t b) {
+    a = piece_of(steps_back, a);
+    b = piece_of(steps_back, b);
+    steps_back[GESSO_MAX(a, b)] = (uint8_t)(GESSO_MAX(a, b) - GESSO_MIN(a, b));
+}
+
+static bool is_framework(const gesso_molecule *molecule, uint32_t atom) {
+    return molecule->elements[atom] > GESSO_HYDROGEN &&
+           !(molecule->flags[atom] & GESSO_ATOM_LATER_ALTLOC);
+}
+
+/* Joins the two nearest pieces of a residue. False if none are near enough. */
+static bool mend_once(const bond_search *search, const gesso_residue *residue, uint8_t *steps_back,
+                      pair_list *list) {
+    const gesso_molecule *molecule = search->molecule;
+    float least = LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND;
+    uint32_t best[2] = {0, 0};
+    for (uint32_t a = residue->first_atom; a < residue->first_atom + residue->atom_count; a++) {
+        for (uint32_t b = residue->first_atom; b < a && is_framework(molecule, a); b++) {
+            float squared = gesso_squared_distance(molecule->positions[a], molecule->positions[b]);
+            if (squared < least && is_framework(molecule, b) &&
+                piece_of(steps_back, a) != piece_of(steps_back, b)) {
+                least = squared;
+                best[0] = a;
+                best[1] = b;
+            }
+        }
+    }
+    if (best[0] != best[1]) {
+        join_pieces(steps_back, best[0], best[1]);
+        add_found(search, list, best[0], best[1]);
+    }
+    return best[0] != best[1];
+}
+
+/* An amino acid or nucleotide is one piece, even in an old model with bonds far too long. */
+static void mend_residue(const bond_search *search, const gesso_residue *residue,
+                         uint8_t *steps_back, pair_list *list) {
+    size_t pieces = 0;
+    for (uint32_t i = residue->first_atom; i < residue->first_atom + residue->atom_count; i++) {
+        if (is_framework(search->molecule, i)) {
+            if (!(search->states[i] & CHOSEN)) {
+                return;
+            }
+            pieces += !steps_back[i];
+        }
+    }
+    while (pieces > 1 && mend_once(search, residue, steps_back, list)) {
+        pieces--;
+    }
+}
+
+static void connect_all(const gesso_molecule *molecule, const pair_list *list,
+                        uint8_t *steps_back) {
+    for (size_t i = 0; i < list->count; i++) {
+        uint32_t a = list->pairs[i][0], b = list->pairs[i][1];
+        uint32_t residue = molecule->residue_indices[a];
+        if (residue == molecule->residue_indices[b] && is_framework(molecule, a) &&
+            is_framework(molecule, b) &&
+            molecule->residues[residue].atom_count <= LARGEST_RESIDUE) {
+            join_pieces(steps_back, a, b);
+        }
+    }
+}
+
+static void link_monomers(const bond_search *search, const gesso_monomer pair[2], pair_list *list) {
+    const gesso_molecule *molecule = search->molecule;
+    uint32_t carbon = pair[0].carbon, nitrogen = pair[1].nitrogen;
+    if (is_trace(molecule, pair) || is_trace(molecule, pair + 1)) {
+        add_found(search, list, pair[0].trace, pair[1].trace);
+    } else if (carbon != GESSO_NO_ATOM && nitrogen != GESSO_NO_ATOM) {
+        float squared =
+            gesso_squared_distance(molecule->positions[carbon], molecule->positions[nitrogen]);
+        float usual = reach(molecule->elements[carbon], molecule->elements[nitrogen]);
+        if (squared > usual * usual && squared < LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND) {
+            add_found(search, list, carbon, nitrogen);
+        }
+    }
+}
+
+/* Adds the bonds that follow from what residues are, and not from radii. */
+static bool complete_residues(const bond_search *search, pair_list *list, gesso_error *error) {
     const gesso_molecule *molecule = search->molecule;
     for (size_t i = 0; i < molecule->residue_count; i++) {
         if (is_beads(molecule, &molecule->residues[i])) {
@@ -303,14 +395,23 @@ static bool join_coarse_models(const bond_search *search, pair_list *list, gesso
         }
     }
     gesso_backbone backbone;
-    bool ok = gesso_backbone_find(&backbone, molecule, error);
-    for (size_t i = 1; ok && i < backbone.count; i++) {
-        const gesso_monomer *pair = &backbone.monomers[i - 1];
-        if (pair[1].is_joined && (is_trace(molecule, pair) || is_trace(molecule, pair + 1))) {
-            add_found(search, list, pair[0].trace, pair[1].trace);
+    uint8_t *steps_back = gesso_allocate(molecule->atom_count, 1, error);
+    bool ok = gesso_backbone_find(&backbone, molecule, error) && steps_back;
+    for (size_t i = 0; ok && i <= search->task_count; i++) {
+        connect_all(molecule, i < search->task_count ? &search->found[i] : &search->listed,
+                    steps_back);
+    }
+    for (size_t i = 0; ok && i < backbone.count; i++) {
+        const gesso_monomer *monomer = &backbone.monomers[i];
+        if (molecule->residues[monomer->residue].atom_count <= LARGEST_RESIDUE) {
+            mend_residue(search, &molecule->residues[monomer->residue], steps_back, list);
+        }
+        if (monomer->is_joined) {
+            link_monomers(search, monomer - 1, list);
         }
     }
     gesso_backbone_release(&backbone);
+    free(steps_back);
     return ok;
 }
 
@@ -327,7 +428,7 @@ static bool infer_bonds(bond_search *search, size_t chosen_count, gesso_error *e
         return false;
     }
     gesso_parallel_for(search->task_count, bond_atoms, search);
-    return join_coarse_models(search, &search->found[search->task_count], error);
+    return complete_residues(search, &search->found[search->task_count], error);
 }
 
 /* The pairs follow the struct in one allocation. */

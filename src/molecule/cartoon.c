@@ -15,9 +15,11 @@ enum {
 };
 
 /* In ångströms. Ribbons are as thick as loops, and wider by twice their spread. */
-static const double LOOP_RADIUS = 0.27, HELIX_SPREAD = 0.95, STRAND_SPREAD = 0.75,
-                    ARROW_SPREAD = 1.55;
-static const double NUCLEIC_RADIUS = 0.7, STALK_RADIUS = 0.26, BASE_RADIUS = 0.3;
+static const double LOOP_RADIUS = 0.27, HELIX_SPREAD = 0.95, STRAND_SPREAD = 0.9,
+                    ARROW_SPREAD = 1.8;
+static const double NUCLEIC_RADIUS = 0.7, STALK_RADIUS = 0.3, BASE_RADIUS = 0.36;
+/* A base reaches this far past its ring, towards the atoms that pair, before its edge curves. */
+static const double BASE_MARGIN = 0.3;
 /* In residues: how far a tube goes on past the last one of a chain. */
 static const double OVERHANG = 0.15;
 
@@ -181,7 +183,7 @@ static void draw_base(drawing *d, const gesso_monomer *monomer, const gesso_guid
     }
     d->sweep.tag = atoms[GESSO_ROLE_C4];
     draw_stalk(&d->sweep, guide->point, gesso_vector_load(nearest));
-    gesso_sweep_slab(&d->sweep, corners, count, BASE_RADIUS);
+    gesso_sweep_slab(&d->sweep, corners, count, BASE_MARGIN, BASE_RADIUS);
 }
 
 /* How the surface ends between residues `index` - 1 and `index` of a run. */

@@ -13,8 +13,7 @@
 #include <strings.h>
 
 enum {
-    ATOMS_PER_SPAN = 1 << 14,
-    ATOMS_PER_SEARCH = 32
+    ATOMS_PER_SPAN = 1 << 14
 };
 
 static const char PEPTIDE_BACKBONE[] = "N CA C O OXT OT1 OT2 OC1 OC2 H HN H1 H2 H3 HT1 HT2 HT3 HA "
@@ -229,11 +228,11 @@ static void mark_near_targets(void *user, size_t task, size_t thread) {
     (void)thread;
     const span_job *job = user;
     const span *atoms = &job->atoms->spans[task];
-    for (size_t first = 0; first < atoms->count; first += ATOMS_PER_SEARCH) {
-        size_t count = GESSO_MIN(atoms->count - first, (size_t)ATOMS_PER_SEARCH);
+    for (size_t first = 0; first < atoms->count; first += GESSO_PROXIMITY_PLACES) {
+        size_t count = GESSO_MIN(atoms->count - first, (size_t)GESSO_PROXIMITY_PLACES);
         uint8_t *marks = job->marks + atoms->first_mark + first;
-        float places[ATOMS_PER_SEARCH][3];
-        uint8_t near[ATOMS_PER_SEARCH];
+        float places[GESSO_PROXIMITY_PLACES][3];
+        uint8_t near[GESSO_PROXIMITY_PLACES];
         for (size_t i = 0; i < count; i++) {
             place(job->marker, atoms, first + i, places[i]);
             near[i] = marks[i];

@@ -226,6 +226,8 @@ static bool add_range(parser *p, gesso_term *term) {
             return false;
         }
         value.high = last.high;
+    } else if (term->bits & GESSO_WORD_IS_EXACT) {
+        value.high = value.low;
     }
     if (!ok || text.length) {
         return fail_with_suggestion(p, "expected a number, or a range such as 10-50");
@@ -256,7 +258,7 @@ static bool parse_comparison(parser *p, gesso_term *term) {
 }
 
 static bool parse_property(parser *p, const gesso_word *word) {
-    gesso_term term = {word->kind, .first_value = p->selection->value_count};
+    gesso_term term = {word->kind, .bits = word->bits, .first_value = p->selection->value_count};
     bool takes_numbers = word->role == GESSO_WORD_NUMBERS;
     if (takes_numbers && p->token.kind == GESSO_TOKEN_COMPARISON) {
         return parse_comparison(p, &term) && add_term(p, term);

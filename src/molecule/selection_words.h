@@ -20,6 +20,11 @@ typedef enum gesso_word_role {
     GESSO_WORD_NUMBERS /* resi 1-5, b > 50 */
 } gesso_word_role;
 
+/* In `bits`: PyMOL's "resi 52" leaves out 52A, which VMD's "resid 52" takes in. */
+enum {
+    GESSO_WORD_IS_EXACT = 1
+};
+
 typedef struct gesso_word {
     const char *spellings; /* with spaces between */
     gesso_word_role role;

@@ -1,7 +1,6 @@
 #include "spatial/proximity.h"
 
 #include "base/memory.h"
-#include "spatial/neighbors.h"
 #include "spatial/order.h"
 
 #include <math.h>
@@ -9,8 +8,7 @@
 #include <string.h>
 
 enum {
-    LEAF_POINTS = 16,
-    MOST_DEPTH = 32
+    LEAF_POINTS = 8
 };
 
 typedef struct box {
@@ -31,17 +29,6 @@ static void grow_box(box *grown, const float min[3], const float max[3]) {
         grown->min[axis] = GESSO_MIN(grown->min[axis], min[axis]);
         grown->max[axis] = GESSO_MAX(grown->max[axis], max[axis]);
     }
-}
-
-/* Never above gesso_squared_distance() of points in the boxes, even after rounding. */
-static float squared_gap(const box *a, const box *b) {
-    float sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float gap = GESSO_MAX(a->min[axis] - b->max[axis], b->min[axis] - a->max[axis]);
-        gap = GESSO_MAX(gap, 0);
-        sum += gap * gap;
-    }
-    return sum;
 }
 
 static bool copy_in_order(gesso_proximity *tree, const float (*points)[3], gesso_error *error) {
@@ -97,60 +84,78 @@ void gesso_proximity_destroy(gesso_proximity *tree) {
     }
 }
 
-static bool leaf_has_point_near(const gesso_proximity *tree, size_t leaf, const float place[3],
-                                float limit) {
-    size_t first = (leaf - tree->first_leaf) * LEAF_POINTS;
-    size_t end = GESSO_MIN(first + LEAF_POINTS, tree->count);
-    bool found = false;
-    for (size_t i = first; i < end; i++) {
-        found |= gesso_squared_distance(tree->points[i], place) <= limit;
+/* Places go down the tree together, a vector lane each. */
+typedef struct packet {
+    float coordinates[3][GESSO_PROXIMITY_PLACES];
+    float limits[GESSO_PROXIMITY_PLACES]; /* the squared radius, or SETTLED */
+} packet;
+
+static const float SETTLED = -INFINITY;
+
+/* Zero or less if the box is near a place that is not yet settled. */
+static float least_excess(const packet *places, const box *bounds) {
+    float least = INFINITY;
+#pragma omp simd reduction(min : least)
+    for (int i = 0; i < GESSO_PROXIMITY_PLACES; i++) {
+        float sum = 0;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            float value = places->coordinates[axis][i];
+            float nearest = GESSO_MAX(value, bounds->min[axis]);
+            nearest = GESSO_MIN(nearest, bounds->max[axis]);
+            sum += (value - nearest) * (value - nearest);
+        }
+        float excess = sum - places->limits[i];
+        least = GESSO_MIN(least, excess);
     }
-    return found;
+    return least;
 }
 
-/* A leaf whose box is near `region` and, if `place` is given, that has a point near it; or 0. */
-static size_t find_leaf(const gesso_proximity *tree, const box *region, const float *place,
-                        float limit) {
-    size_t stack[MOST_DEPTH + 1] = {1};
-    size_t depth = squared_gap(&tree->boxes[1], region) <= limit;
-    while (depth > 0) {
-        size_t node = stack[--depth];
-        if (node >= tree->first_leaf) {
-            if (!place || leaf_has_point_near(tree, node, place, limit)) {
-                return node;
-            }
-            continue;
-        }
-        const float gaps[2] = {squared_gap(&tree->boxes[2 * node], region),
-                               squared_gap(&tree->boxes[2 * node + 1], region)};
-        size_t nearer = gaps[1] < gaps[0];
-        stack[depth] = 2 * node + 1 - nearer;
-        depth += gaps[1 - nearer] <= limit;
-        stack[depth] = 2 * node + nearer;
-        depth += gaps[nearer] <= limit;
+static void settle(packet *places, const float point[3]) {
+    float x = point[0], y = point[1], z = point[2];
+#pragma omp simd
+    for (int i = 0; i < GESSO_PROXIMITY_PLACES; i++) {
+        float dx = places->coordinates[0][i] - x;
+        float dy = places->coordinates[1][i] - y;
+        float dz = places->coordinates[2][i] - z;
+        float limit = places->limits[i];
+        places->limits[i] = dx * dx + dy * dy + dz * dz <= limit ? SETTLED : limit;
     }
-    return 0;
+}
+
+/* The nearer child goes first, and often settles all that the other could. */
+static void visit(const gesso_proximity *tree, size_t node, packet *places) {
+    if (node >= tree->first_leaf) {
+        size_t first = (node - tree->first_leaf) * LEAF_POINTS;
+        for (size_t i = first; i < GESSO_MIN(first + LEAF_POINTS, tree->count); i++) {
+            settle(places, tree->points[i]);
+        }
+        return;
+    }
+    const box *children = &tree->boxes[2 * node];
+    const float excess[2] = {least_excess(places, children), least_excess(places, children + 1)};
+    size_t nearer = excess[1] < excess[0], further = 1 - nearer;
+    if (excess[nearer] <= 0) {
+        visit(tree, 2 * node + nearer, places);
+    }
+    if (excess[further] <= 0 && least_excess(places, children + further) <= 0) {
+        visit(tree, 2 * node + further, places);
+    }
 }
 
 void gesso_proximity_mark(const gesso_proximity *tree, const float (*places)[3], size_t count,
                           float radius, uint8_t *marks) {
-    box all = EMPTY_BOX;
-    for (size_t i = 0; i < count; i++) {
-        grow_box(&all, places[i], places[i]);
+    packet lanes;
+    for (size_t i = 0; i < GESSO_PROXIMITY_PLACES; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            lanes.coordinates[axis][i] = i < count ? places[i][axis] : 0;
+        }
+        lanes.limits[i] = i < count && !marks[i] ? radius * radius : SETTLED;
     }
-    float limit = radius * radius;
-    /* The leaf that served one place mostly serves the next. */
-    size_t latest = find_leaf(tree, &all, NULL, limit);
-    for (size_t i = 0; latest && i < count; i++) {
-        const float *p = places[i];
-        if (marks[i] || leaf_has_point_near(tree, latest, p, limit)) {
-            marks[i] = 1;
-            continue;
-        }
-        size_t leaf = find_leaf(tree, &(box){{p[0], p[1], p[2]}, {p[0], p[1], p[2]}}, p, limit);
-        if (leaf) {
-            latest = leaf;
-            marks[i] = 1;
-        }
+    if (least_excess(&lanes, &tree->boxes[1]) <= 0) {
+        visit(tree, 1, &lanes);
+    }
+    for (size_t i = 0; i < count; i++) {
+        marks[i] = lanes.limits[i] == SETTLED;
     }
 }
