@@ -28,7 +28,7 @@ static const row ROWS[] = {
     {"output", "FILE", "a .png or .jpg, or - for PNG on standard output", INTO(read_text, output),
      'o'},
     {"size", "WxH", "in pixels (default: 1920x1080)", INTO(read_size, size)},
-    {"samples", "N", "anti-aliasing samples a pixel; 1 is none (default: 9)",
+    {"samples", "N", "anti-aliasing samples a pixel; 1 is none (default: 4 or 9)",
      INTO(read_samples, samples)},
     {"background", "COLOR", "'#rrggbb', a name, or transparent (default: white)",
      INTO(read_color, background)},

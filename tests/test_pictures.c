@@ -56,7 +56,7 @@ static void edges_are_as_opaque_as_they_are_covered_and_keep_their_colour(void *
     gesso_scene *scene =
         scene_of((gesso_scene_desc){.no_occlusion = true, .look = "flat"},
                  (gesso_spheres_desc){1, (float[3]){0}, .colors = &(uint32_t){0x3c78c8}});
-    const int samples[] = {0, 5, 8, 64, 256};
+    const int samples[] = {0, 4, 8, 64, 256};
     const double worst[] = {0.25, 0.35, 0.26, 0.08, 0.04};
     for (int i = 0; i < 5; i++) {
         picture image =

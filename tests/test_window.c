@@ -243,7 +243,8 @@ static void hovering_passes_through_a_refinement_and_the_wheel_ends_it(void **st
     xdotool("mousemove", "10", "50");
     write_text("go-on", "");
     await(&program, GESSO_EVENT_MOVE);
-    assert_string_equal(window_wait_for_output(&program, "view "), "view 2 part 2");
+    assert_string_equal(window_wait_for_output(&program, "view "),
+                        formatted("view %d part 2", GESSO_VIEW_PART));
     window_wait_for_picture(with_badge(command_picture("700x200", "0,0,16")), 0);
 
     xdotool("click", "4");

@@ -25,6 +25,7 @@ typedef struct gesso_camera {
 typedef enum gesso_view_stage {
     GESSO_VIEW_WHOLE,  /* the only view of its picture */
     GESSO_VIEW_SURVEY, /* the whole picture, for what the parts share; its pixels are not used */
+    GESSO_VIEW_LEAD,   /* a survey whose pixels are also the picture's first sample */
     GESSO_VIEW_PART    /* a tile or a sample of the picture that was last surveyed */
 } gesso_view_stage;
 

@@ -8,16 +8,23 @@
 enum {
     DEFAULT_WIDTH = 1920,
     DEFAULT_HEIGHT = 1080,
-    DEFAULT_SAMPLES = 9,
-    LARGEST_VIEW = 2048, /* every ES 3.0 driver can draw this wide */
-    TALLEST_PART = 1080  /* parts then need no more memory than the survey of the default size */
+    DEFAULT_SAMPLES = 4,
+    /* In a small picture each pixel holds more, and samples cost less. */
+    SMALL_PICTURE_SAMPLES = 9,
+    SMALL_PICTURE_PIXELS = 500000,
+    MOST_SHIFTED_SAMPLES = 8, /* shifted views place samples better than a grid does */
+    LARGEST_VIEW = 2048,      /* every ES 3.0 driver can draw this wide */
+    TALLEST_PART = 1080 /* parts then need no more memory than the survey of the default size */
 };
 
 gesso_capture_desc gesso_capture_defaults(const gesso_capture_desc *desc) {
     gesso_capture_desc full = desc ? *desc : (gesso_capture_desc){0};
     full.width = full.width ? full.width : DEFAULT_WIDTH;
     full.height = full.height ? full.height : DEFAULT_HEIGHT;
-    full.samples = full.samples ? full.samples : DEFAULT_SAMPLES;
+    if (full.samples == 0) {
+        bool is_small = (int64_t)full.width * full.height <= SMALL_PICTURE_PIXELS;
+        full.samples = is_small ? SMALL_PICTURE_SAMPLES : DEFAULT_SAMPLES;
+    }
     full.background = full.background ? full.background : "white";
     return full;
 }
@@ -42,7 +49,7 @@ bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_err
         return gesso_fail(error, "a pixel takes from 1 to %d samples, not %d", GESSO_MOST_SAMPLES,
                           full.samples);
     }
-    int scale = GESSO_LARGEST_SCALE;
+    int scale = full.samples > MOST_SHIFTED_SAMPLES ? GESSO_LARGEST_SCALE : 1;
     while (full.samples % (scale * scale) != 0) {
         scale--;
     }
@@ -63,8 +70,7 @@ bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_err
 }
 
 bool gesso_plan_is_single(const gesso_plan *plan) {
-    return plan->scale * plan->shifts == 1 && plan->tile_width == plan->width &&
-           plan->tile_height == plan->height;
+    return plan->scale == 1 && plan->tile_width == plan->width && plan->tile_height == plan->height;
 }
 
 gesso_rect gesso_plan_tile(const gesso_plan *plan, int left, int top) {
@@ -82,8 +88,10 @@ gesso_view gesso_plan_survey(const gesso_plan *plan, const gesso_camera *camera)
 
 gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, gesso_rect tile,
                            int shift) {
-    /* A Fibonacci lattice: even across, and by the golden ratio upwards. */
+    /* Even across. Upwards, a rotated grid for four samples, and else by the golden ratio. */
+    const double rotated[] = {0.125, -0.375, 0.375, -0.125};
     const double golden = 0.6180339887;
+    gesso_view_stage first = plan->shifts == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
     double centered = shift - (plan->shifts - 1) / 2.0;
     int scale = plan->scale;
     return (gesso_view){
@@ -91,7 +99,8 @@ gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, g
         .width = plan->width * scale,
         .height = plan->height * scale,
         .tile = {tile.x * scale, tile.y * scale, tile.width * scale, tile.height * scale},
-        .offset = {(float)(centered / plan->shifts), (float)remainder(centered * golden, 1)},
-        .stage = gesso_plan_is_single(plan) ? GESSO_VIEW_WHOLE : GESSO_VIEW_PART,
+        .offset = {(float)(centered / plan->shifts),
+                   (float)(plan->shifts == 4 ? rotated[shift] : remainder(centered * golden, 1))},
+        .stage = gesso_plan_is_single(plan) && shift == 0 ? first : GESSO_VIEW_PART,
         .scale = scale};
 }

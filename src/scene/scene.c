@@ -141,7 +141,9 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         !shot.scene->occlusion.levels[0].light) {
         return gesso_fail(error, "a part of a picture was drawn before its survey");
     }
-    return gesso_find_surfaces(&shot) && (view->stage == GESSO_VIEW_PART || survey(&shot, 2)) &&
+    return gesso_find_surfaces(&shot) &&
+           (view->stage == GESSO_VIEW_PART ||
+            survey(&shot, view->stage == GESSO_VIEW_WHOLE ? 2 : 1)) &&
            gesso_shade_surfaces(&shot) && gesso_meshes_draw_direct(&shot);
 }
 
