@@ -160,12 +160,13 @@ void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_ca
     gesso_bind_cut(shot, pass);
 }
 
+static bool upload_band(void *texture, gesso_rect band, const gesso_surface_texel *texels, gesso_error *error) {
+    return gesso_texture_update(texture, band, texels, error);
+}
+
 static bool splat_into(gesso_shot *shot, gesso_target *target) {
     gesso_scene *scene = shot->scene;
-    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect,
-                       shot->error) &&
-           gesso_texture_update(gesso_target_texture(target), shot->rect, scene->splatter.texels,
-                                shot->error);
+    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect, upload_band, gesso_target_texture(target), shot->error);
 }
 
 /* What the CPU found goes through GL's depth test, so that GL can draw among it. */

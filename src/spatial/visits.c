@@ -11,6 +11,30 @@ enum {
     DEPTH_BUCKETS = 2048
 };
 
+static bool sticks_out(const gesso_footprint *part, const gesso_footprint *extent) {
+    return part->left < extent->left || part->bottom < extent->bottom || part->right > extent->right || part->top > extent->top;
+}
+
+/* Widens the extent to hold the members of a block, at level 0, or of a cluster. Few bounds stick out
+ * of it, and only those are opened. */
+static void widen(gesso_footprint *extent, const window *within, const gesso_placement *placement, int level, size_t index) {
+    const gesso_sphere_set *set = placement->leaves->set;
+    projected_pack children;
+    uint32_t seen = project_pack(within, placement, level == 0 ? &set->clusters[index] : &set->spheres[index], level == 0, &children);
+    for (; seen; seen &= seen - 1) {
+        int lane = __builtin_ctz(seen);
+        gesso_footprint child = footprint_at(&children, lane);
+        if (level == 0 && sticks_out(&child, extent)) {
+            widen(extent, within, placement, 1, index * GESSO_PACK_SIZE + (size_t)lane);
+        } else if (level == 1) {
+            extent->left = GESSO_MIN(extent->left, child.left);
+            extent->bottom = GESSO_MIN(extent->bottom, child.bottom);
+            extent->right = GESSO_MAX(extent->right, child.right);
+            extent->top = GESSO_MAX(extent->top, child.top);
+        }
+    }
+}
+
 static bool visit_placement(gesso_visits *visits, const window *within, uint32_t index,
                             gesso_error *error) {
     const gesso_placement *placement = &visits->placements[index];
@@ -36,22 +60,37 @@ static float front_of(const gesso_footprint *bound) {
     return GESSO_MAX(bound->depth - bound->radius, 0);
 }
 
-/* Returns the nearest depth. */
-static float measure(gesso_visits *visits) {
-    gesso_footprint all = {.depth = FLT_MAX, .left = INT32_MAX, .bottom = INT32_MAX};
+/* Finds the extent, drops the visits that lie outside it and clips the rest to it. Returns the
+ * nearest depth. */
+static float measure(gesso_visits *visits, const window *within) {
+    /* A sparse first pass finds nearly all of the extent, so that the second opens little. */
+    const size_t strides[] = {37, 1};
+    gesso_footprint all = {.left = INT32_MAX, .bottom = INT32_MAX, .right = -1, .top = -1};
+    for (size_t pass = 0; pass < GESSO_COUNT(strides); pass++) {
+        for (size_t i = 0; i < visits->count; i += strides[pass]) {
+            const gesso_visit *visit = &visits->items[i];
+            if (sticks_out(&visit->bound, &all)) {
+                widen(&all, within, &visits->placements[visit->placement], 0, visit->block);
+            }
+        }
+    }
+    float nearest = FLT_MAX;
+    size_t kept = 0;
     visits->farthest = 0;
     for (size_t i = 0; i < visits->count; i++) {
-        const gesso_footprint *bound = &visits->items[i].bound;
-        all.depth = GESSO_MIN(all.depth, front_of(bound));
-        all.left = GESSO_MIN(all.left, bound->left);
-        all.bottom = GESSO_MIN(all.bottom, bound->bottom);
-        all.right = GESSO_MAX(all.right, bound->right);
-        all.top = GESSO_MAX(all.top, bound->top);
+        visits->items[kept] = visits->items[i];
+        gesso_footprint *bound = &visits->items[kept].bound;
+        bound->left = GESSO_MAX(bound->left, all.left);
+        bound->bottom = GESSO_MAX(bound->bottom, all.bottom);
+        bound->right = GESSO_MIN(bound->right, all.right);
+        bound->top = GESSO_MIN(bound->top, all.top);
+        kept += bound->left <= bound->right && bound->bottom <= bound->top;
+        nearest = GESSO_MIN(nearest, front_of(bound));
         visits->farthest = GESSO_MAX(visits->farthest, bound->depth + bound->radius);
     }
-    gesso_rect rect = {all.left, all.bottom, all.right + 1 - all.left, all.top + 1 - all.bottom};
-    visits->rect = visits->count ? rect : (gesso_rect){0};
-    return all.depth;
+    visits->count = kept;
+    visits->rect = kept ? (gesso_rect){all.left, all.bottom, all.right + 1 - all.left, all.top + 1 - all.bottom} : (gesso_rect){0};
+    return nearest;
 }
 
 static size_t bucket_of(const gesso_visit *visit, float nearest, float scale) {
@@ -90,7 +129,7 @@ bool gesso_visits_find(gesso_visits *visits, const gesso_lens *lens, gesso_error
                        sizeof *visits->order, error)) {
         return false;
     }
-    sort(visits, measure(visits));
+    sort(visits, measure(visits, &all));
     return true;
 }
 

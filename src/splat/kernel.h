@@ -139,6 +139,12 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
 }
 
 static void splat_tile(const gesso_tile_job *job) {
+    for (size_t y = 0; job->bin_count == 0 && y < (size_t)job->rect.height; y++) {
+        memset(job->texels + y * job->row_length, 0, (size_t)job->rect.width * sizeof *job->texels);
+    }
+    if (job->bin_count == 0) {
+        return;
+    }
     tile pixels;
     start_tile(&pixels, job);
     /* A constant gives each projection loops of its own. */

@@ -24,15 +24,18 @@ gesso_kernel gesso_best_kernel(void);
 /* Start from zeros and a kernel, and keep it from view to view for its memory. */
 typedef struct gesso_splatter {
     gesso_kernel kernel;
-    gesso_surface_texel *texels; /* the result, bottom row first */
+    gesso_surface_texel *texels; /* of one band */
     size_t texel_capacity;
     uint32_t *bin_starts, *bins; /* the visits of each tile */
     size_t start_capacity, bin_capacity;
 } gesso_splatter;
 
-/* Fills the texels with the pixels of `rect`, which must hold that of the visits. */
+/* Takes some rows of the result, bottom row first. */
+typedef bool gesso_band_sink(void *user, gesso_rect band, const gesso_surface_texel *texels, gesso_error *error);
+
+/* Finds the pixels of `rect`, which must hold that of the visits. */
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,
-                 gesso_rect rect, gesso_error *error);
+                 gesso_rect rect, gesso_band_sink *sink, void *user, gesso_error *error);
 void gesso_splatter_release(gesso_splatter *splatter);
 
 #endif
