@@ -17,7 +17,7 @@
 
 /* Above this, trying each ray costs more than opening every child. */
 enum {
-    FEW_PIXELS = 16
+    FEW_PIXELS = 32
 };
 
 /* Finds the pixels of the listed cells at which a bound shows, as cell * CELL_PIXELS + pixel.
