@@ -4,14 +4,17 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <isa-l/igzip_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     STORED_BYTES = 1 << 17,
+    DISCARD_BYTES = 1 << 16,
     GZIP_FIRST_BYTE = 0x1f,
     GZIP_SECOND_BYTE = 0x8b
 };
@@ -19,16 +22,22 @@ enum {
 struct gesso_input {
     const char *path;
     FILE *file;
-    bool is_gzip;
+    off_t origin; /* where the file stood at first; negative for a pipe */
+    uint64_t offset;
+    bool is_gzip, allows_cut, is_cut;
     /* For a plain file too, next_in and avail_in mark the bytes of `stored` not yet handed out. */
     struct inflate_state inflater;
     uint8_t stored[STORED_BYTES];
 };
 
+static bool check_call(const gesso_input *input, bool ok, gesso_error *error) {
+    return ok || gesso_fail_at(error, input->path, 0, "%s", strerror(errno));
+}
+
 static bool read_stored(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                         gesso_error *error) {
     *size = fread(buffer, 1, capacity, input->file);
-    return !ferror(input->file) || gesso_fail_at(error, input->path, 0, "%s", strerror(errno));
+    return check_call(input, !ferror(input->file), error);
 }
 
 static bool refill(gesso_input *input, gesso_error *error) {
@@ -43,10 +52,7 @@ static bool refill(gesso_input *input, gesso_error *error) {
 }
 
 static bool start_reading(gesso_input *input, gesso_error *error) {
-    input->file = fopen(input->path, "rbe");
-    if (!input->file) {
-        return gesso_fail_at(error, input->path, 0, "%s", strerror(errno));
-    }
+    input->offset = 0;
     isal_inflate_init(&input->inflater);
     input->inflater.crc_flag = ISAL_GZIP;
     if (!refill(input, error)) {
@@ -57,18 +63,53 @@ static bool start_reading(gesso_input *input, gesso_error *error) {
            gesso_fail_at(error, input->path, 0, "the file is empty");
 }
 
-gesso_input *gesso_input_open(const char *path, gesso_error *error) {
+gesso_input *gesso_input_adopt(FILE *file, const char *name, gesso_error *error) {
     gesso_input *input = gesso_allocate(1, sizeof *input, error);
     if (!input) {
-        gesso_blame(error, path);
+        fclose(file);
+        gesso_blame(error, name);
         return NULL;
     }
-    input->path = path;
+    input->path = name;
+    input->file = file;
+    input->origin = ftello(file);
     if (!start_reading(input, error)) {
         gesso_input_close(input);
         return NULL;
     }
     return input;
+}
+
+gesso_input *gesso_input_open(const char *path, gesso_error *error) {
+    bool is_standard = strcmp(path, "-") == 0;
+    const char *name = is_standard ? "standard input" : path;
+    FILE *file =
+        is_standard ? fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "rb") : fopen(path, "rbe");
+    if (!file) {
+        gesso_fail_at(error, name, 0, "%s", strerror(errno));
+        return NULL;
+    }
+    return gesso_input_adopt(file, name, error);
+}
+
+const char *gesso_input_name(const gesso_input *input) {
+    return input->path;
+}
+
+void gesso_input_rename(gesso_input *input, const char *name) {
+    input->path = name;
+}
+
+bool gesso_input_is_gzip(const gesso_input *input) {
+    return input->is_gzip;
+}
+
+void gesso_input_allow_cut(gesso_input *input) {
+    input->allows_cut = true;
+}
+
+bool gesso_input_is_cut(const gesso_input *input) {
+    return input->is_cut;
 }
 
 void gesso_input_close(gesso_input *input) {
@@ -112,19 +153,17 @@ static bool read_gzip(gesso_input *input, uint8_t *buffer, size_t capacity, size
         }
         size_t reached = (size_t)(inflater->next_out - buffer);
         if (at_end && reached == *size && inflater->block_state != ISAL_BLOCK_FINISH) {
-            return gesso_fail_at(error, input->path, 0, "the gzip data is cut short");
+            input->is_cut = true;
+            return input->allows_cut ||
+                   gesso_fail_at(error, input->path, 0, "the gzip data is cut short");
         }
         *size = reached;
     }
     return true;
 }
 
-bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t *size,
-                      gesso_error *error) {
-    *size = 0;
-    if (input->is_gzip) {
-        return read_gzip(input, buffer, capacity, size, error);
-    }
+static bool read_plain(gesso_input *input, void *buffer, size_t capacity, size_t *size,
+                       gesso_error *error) {
     size_t held = GESSO_MIN(capacity, input->inflater.avail_in);
     memcpy(buffer, input->inflater.next_in, held);
     input->inflater.next_in += held;
@@ -134,8 +173,70 @@ bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t 
     return ok;
 }
 
-static bool read_rest(gesso_input *input, size_t limit_bytes, gesso_bytes *bytes,
+bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                       gesso_error *error) {
+    *size = 0;
+    bool ok = input->is_gzip ? read_gzip(input, buffer, capacity, size, error)
+                             : read_plain(input, buffer, capacity, size, error);
+    input->offset += *size;
+    return ok;
+}
+
+uint64_t gesso_input_tell(const gesso_input *input) {
+    return input->offset;
+}
+
+static bool move_file(gesso_input *input, uint64_t offset, gesso_error *error) {
+    input->offset = offset;
+    input->inflater.avail_in = 0;
+    return check_call(input, fseeko(input->file, input->origin + (off_t)offset, SEEK_SET) == 0,
+                      error);
+}
+
+bool gesso_input_seek(gesso_input *input, uint64_t offset, gesso_error *error) {
+    bool is_back = offset < input->offset;
+    if (!input->is_gzip && input->origin >= 0 && (is_back || offset - input->offset > BUFSIZ)) {
+        return move_file(input, offset, error);
+    }
+    if (is_back && !(move_file(input, 0, error) && start_reading(input, error))) {
+        return false;
+    }
+    uint8_t discarded[DISCARD_BYTES];
+    for (size_t size = 1; size > 0 && input->offset < offset;) {
+        size_t wanted = (size_t)GESSO_MIN(offset - input->offset, sizeof discarded);
+        if (!gesso_input_read(input, discarded, wanted, &size, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gesso_input_make_seekable(gesso_input *input, gesso_error *error) {
+    if (input->origin >= 0) {
+        return true;
+    }
+    FILE *copy = tmpfile();
+    bool ok = copy != NULL;
+    for (size_t size = input->inflater.avail_in; ok && size > 0;) {
+        ok = fwrite(input->stored, 1, size, copy) == size &&
+             read_stored(input, input->stored, STORED_BYTES, &size, NULL);
+    }
+    if (!ok || fflush(copy) != 0) {
+        gesso_fail_at(error, input->path, 0, "cannot copy to a temporary file: %s",
+                      strerror(errno));
+        ok = false;
+    }
+    if (copy) {
+        fclose(input->file);
+        input->file = copy;
+        input->origin = 0;
+    }
+    return ok && move_file(input, 0, error) && start_reading(input, error);
+}
+
+bool gesso_input_read_all(gesso_input *input, size_t limit_bytes, gesso_bytes *bytes,
+                          gesso_error *error) {
+    *bytes = (gesso_bytes){0};
     struct stat status = {0};
     fstat(fileno(input->file), &status);
     size_t expected = (size_t)status.st_size;
@@ -164,7 +265,7 @@ static bool read_rest(gesso_input *input, size_t limit_bytes, gesso_bytes *bytes
 bool gesso_read_file(const char *path, size_t limit_bytes, gesso_bytes *bytes, gesso_error *error) {
     *bytes = (gesso_bytes){0};
     gesso_input *input = gesso_input_open(path, error);
-    bool ok = input && read_rest(input, limit_bytes, bytes, error);
+    bool ok = input && gesso_input_read_all(input, limit_bytes, bytes, error);
     gesso_input_close(input);
     if (!ok) {
         free(bytes->data);

@@ -4,6 +4,8 @@
 
 #include <gesso/base.h>
 
+#include <stdio.h>
+
 typedef struct gesso_input gesso_input;
 
 /* Bytes owned by the holder. Zero bytes follow `size`, so that text ends in a NUL and a parser
@@ -17,13 +19,38 @@ enum {
     GESSO_BYTES_PADDING = 64
 };
 
-/* An empty file is an error. `path` must outlive the input; every error here names it. */
+/* An empty file is an error, and "-" is standard input. `path` must outlive the input; every error
+ * here names it. */
 gesso_input *gesso_input_open(const char *path, gesso_error *error);
+/* The same for an open file, from where it stands. Closes the file, on failure too. */
+gesso_input *gesso_input_adopt(FILE *file, const char *name, gesso_error *error);
 void gesso_input_close(gesso_input *input);
+
+/* What messages call the input. */
+const char *gesso_input_name(const gesso_input *input);
+void gesso_input_rename(gesso_input *input, const char *name);
+bool gesso_input_is_gzip(const gesso_input *input);
+
+/* From now on gzip data that stops short ends the file, and is no error. */
+void gesso_input_allow_cut(gesso_input *input);
+/* Whether reading has come to such an end. */
+bool gesso_input_is_cut(const gesso_input *input);
 
 /* Fills `buffer`. `*size` is below `capacity` only at the end of the file. */
 bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                       gesso_error *error);
+
+/* Offsets count inflated bytes, and may lie past the end. Going back in gzip data inflates it again
+ * from the start. A pipe goes only forwards. */
+uint64_t gesso_input_tell(const gesso_input *input);
+bool gesso_input_seek(gesso_input *input, uint64_t offset, gesso_error *error);
+
+/* Before any reading: copies a pipe to a temporary file, so that it can go back. */
+bool gesso_input_make_seekable(gesso_input *input, gesso_error *error);
+
+/* As gesso_read_file. The holder frees `bytes->data`, on failure too. */
+bool gesso_input_read_all(gesso_input *input, size_t limit_bytes, gesso_bytes *bytes,
+                          gesso_error *error);
 
 /* Reads a whole file, refusing one that holds or inflates to more than `limit_bytes`. */
 bool gesso_read_file(const char *path, size_t limit_bytes, gesso_bytes *bytes, gesso_error *error);

@@ -1,7 +1,6 @@
 #include "base/lines.h"
 
 #include "base/error.h"
-#include "base/input.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -21,20 +20,27 @@ struct gesso_lines {
     gesso_text unfinished_line; /* in the buffer last filled */
 };
 
-gesso_lines *gesso_lines_open(const char *path, gesso_error *error) {
+gesso_lines *gesso_lines_adopt(gesso_input *input, gesso_error *error) {
     gesso_lines *lines = gesso_allocate(1, sizeof *lines, error);
     if (!lines) {
-        gesso_blame(error, path);
+        gesso_blame(error, gesso_input_name(input));
+        gesso_input_close(input);
         return NULL;
     }
-    lines->path = path;
+    lines->path = gesso_input_name(input);
     lines->unfinished_line = gesso_text_from("");
-    lines->input = gesso_input_open(path, error);
-    if (!lines->input) {
-        free(lines);
-        return NULL;
-    }
+    lines->input = input;
     return lines;
+}
+
+gesso_lines *gesso_lines_open(const char *path, gesso_error *error) {
+    gesso_input *input = gesso_input_open(path, error);
+    return input ? gesso_lines_adopt(input, error) : NULL;
+}
+
+bool gesso_lines_seek(gesso_lines *lines, uint64_t offset, gesso_error *error) {
+    lines->unfinished_line = gesso_text_from("");
+    return gesso_input_seek(lines->input, offset, error);
 }
 
 void gesso_lines_close(gesso_lines *lines) {
@@ -69,6 +75,7 @@ bool gesso_lines_read(gesso_lines *lines, gesso_line_block *block, gesso_error *
         }
     }
     size_t kept = lines->unfinished_line.length;
+    uint64_t offset = gesso_input_tell(lines->input) - kept;
     size_t size;
     memcpy(*buffer, lines->unfinished_line.start, kept);
     if (!gesso_input_read(lines->input, *buffer + kept, GESSO_LINE_BLOCK_BYTES - kept, &size,
@@ -79,9 +86,11 @@ bool gesso_lines_read(gesso_lines *lines, gesso_line_block *block, gesso_error *
     char *end = *buffer + size;
     memset(end, 0, GESSO_BYTES_PADDING);
     *block = (gesso_line_block){{*buffer, size}, .is_last = size < GESSO_LINE_BLOCK_BYTES};
-    if (lines->blocks_read++ == 0 && !check_start(lines, &block->text, error)) {
+    lines->blocks_read++;
+    if (offset == 0 && !check_start(lines, &block->text, error)) {
         return false;
     }
+    block->offset = offset + (uint64_t)(block->text.start - *buffer);
     if (block->is_last) {
         if (block->text.length == 0 || end[-1] != '\n') {
             block->newline_added = block->text.length > 0 && end[-1] != '\r';

@@ -3,6 +3,7 @@
 #ifndef GESSO_BASE_LINES_H
 #define GESSO_BASE_LINES_H
 
+#include "base/input.h"
 #include "base/text.h"
 
 typedef struct gesso_lines gesso_lines;
@@ -10,6 +11,7 @@ typedef struct gesso_lines gesso_lines;
 /* GESSO_BYTES_PADDING bytes past the text can be read. */
 typedef struct gesso_line_block {
     gesso_text text; /* ends in a newline */
+    uint64_t offset; /* of the text, in the inflated file */
     bool is_last;
     bool newline_added; /* the file did not end in one, so its last line may be cut */
 } gesso_line_block;
@@ -21,7 +23,12 @@ enum {
 
 /* `path` must outlive the reader; every error here names it. */
 gesso_lines *gesso_lines_open(const char *path, gesso_error *error);
+/* The same for an open input, which it closes, on failure too. */
+gesso_lines *gesso_lines_adopt(gesso_input *input, gesso_error *error);
 void gesso_lines_close(gesso_lines *lines);
+
+/* Makes the next block start at `offset`, even after the last. */
+bool gesso_lines_seek(gesso_lines *lines, uint64_t offset, gesso_error *error);
 
 /* A block stays valid during the next call, and no longer. Do not call again after the last. */
 bool gesso_lines_read(gesso_lines *lines, gesso_line_block *block, gesso_error *error);

@@ -5,6 +5,7 @@
 #include <gesso/base.h>
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct gesso_text {
     const char *start;
@@ -79,6 +80,45 @@ static inline bool gesso_text_starts_with(gesso_text text, const char *prefix) {
 
 static inline bool gesso_text_equals(gesso_text text, const char *string) {
     return text.length == strlen(string) && gesso_text_starts_with(text, string);
+}
+
+static inline bool gesso_text_starts_any_case(gesso_text text, const char *prefix) {
+    return text.length >= strlen(prefix) && strncasecmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool gesso_text_equals_any_case(gesso_text text, const char *string) {
+    return text.length == strlen(string) && gesso_text_starts_any_case(text, string);
+}
+
+static inline bool gesso_text_has_any_case(gesso_text text, const char *part) {
+    while (text.length > 0 && !gesso_text_starts_any_case(text, part)) {
+        text = (gesso_text){text.start + 1, text.length - 1};
+    }
+    return text.length > 0;
+}
+
+/* What follows the first `count` characters, if anything. */
+static inline gesso_text gesso_text_after(gesso_text text, size_t count) {
+    return gesso_text_between(text.start + (count < text.length ? count : text.length),
+                              gesso_text_end(text));
+}
+
+/* What stands in `width` columns from `first` on, less the space around it. */
+static inline gesso_text gesso_text_columns(gesso_text line, size_t first, size_t width) {
+    gesso_text rest = gesso_text_after(line, first);
+    return gesso_text_trim((gesso_text){rest.start, width < rest.length ? width : rest.length});
+}
+
+/* Takes the next word off text split by space. It is empty at the end of the text. */
+static inline gesso_text gesso_text_next_word(gesso_text *text) {
+    const char *end = gesso_text_end(*text);
+    const char *start = gesso_skip_space(text->start, end);
+    const char *stop = start;
+    while (stop < end && !gesso_is_space(*stop)) {
+        stop++;
+    }
+    *text = gesso_text_between(stop, end);
+    return gesso_text_between(start, stop);
 }
 
 /* Takes the next item off a list split by commas or space. It is empty at the end of the list. */
