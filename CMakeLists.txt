@@ -51,6 +51,7 @@ target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
 include(cmake/assimp.cmake)
 include(cmake/text.cmake)
 include(cmake/window.cmake)
+include(cmake/molecule_formats.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gesso_command ${command_sources})

@@ -63,9 +63,22 @@ typedef struct gesso_chain {
     uint32_t first_residue;
 } gesso_chain;
 
-/* One model of a file, with at least one atom, in the file's order. It owns all its arrays. */
+/* A unit cell or a simulation's box. */
+typedef struct gesso_cell {
+    float origin[3];
+    float vectors[3][3]; /* the edges a, b and c */
+} gesso_cell;
+
+/* A number for each atom, such as a charge or a column of a LAMMPS dump. */
+typedef struct gesso_atom_column {
+    char name[64];       /* as in the file; the parts of a vector are "forces[1]" and so on */
+    const float *values; /* NaN where the file has no finite number */
+} gesso_atom_column;
+
+/* One model of a file, with at least one atom, in the file's order (a LAMMPS dump's by id). It
+ * owns all its arrays. */
 typedef struct gesso_molecule {
-    const char *format; /* "pdb", "mmcif" or "generated" */
+    const char *format; /* such as "pdb", "mmcif", "extxyz" or "generated" */
     size_t model_count; /* 0 where the models were not counted */
 
     size_t atom_count;
@@ -90,14 +103,28 @@ typedef struct gesso_molecule {
     size_t bond_count;
     const uint32_t (*bonds)[2];
     bool has_all_bonds;
+
+    bool has_plddt; /* `b_factors` holds a prediction's confidence, from 0 to 100 */
+    bool has_cell;
+    gesso_cell cell;
+    size_t column_count;
+    const gesso_atom_column *columns;
+
+    /* Read these through gesso_molecule_radius. */
+    const float *radii; /* NULL unless the file gives them; some may be 0 */
+    float bead_radius;  /* above 0 where most atoms are beads or numbered types, not elements */
 } gesso_molecule;
 
 typedef struct gesso_molecule_desc {
+    /* A file; "-" for standard input, which needs `format`; or "pdb:2btv" for an entry of the
+     * Protein Data Bank, which is downloaded once into the user's cache folder. */
     const char *path;
     const char *format; /* a format's name; by default the path's suffix decides */
     size_t frame;       /* which model, from 0 */
     bool count_models;  /* read to the end of even a long trajectory, to fill in model_count */
     gesso_warnings warnings;
+    /* Where entries are downloaded from. By default GESSO_PDB_URL, or else the RCSB. */
+    const char *pdb_url;
 } gesso_molecule_desc;
 
 /* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that
@@ -114,6 +141,12 @@ GESSO_API void gesso_molecule_destroy(gesso_molecule *molecule);
 
 /* The radius to draw an atom with. */
 GESSO_API float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom);
+
+/* The colour of an atom's element, as 0xRRGGBB. Beads and numbered types get one for each name. */
+GESSO_API uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t atom);
+
+/* The values of the column with this name, in any letter case, or NULL. */
+GESSO_API const float *gesso_molecule_column(const gesso_molecule *molecule, const char *name);
 
 /* The box around the centres of all stored atoms. */
 GESSO_API void gesso_molecule_bounds(const gesso_molecule *molecule, float min[3], float max[3]);

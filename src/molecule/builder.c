@@ -1,13 +1,15 @@
 #include "molecule/builder.h"
 
 #include "base/memory.h"
+#include "molecule/beads.h"
 #include "molecule/classify.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_ATOMS = 500000000,
-    FIRST_ATOM_CAPACITY = 2048
+    MOST_ATOMS_WITH_OCCUPANCY = 1 << 20,
+    MOST_BONDS_OF_AN_ATOM = 1000,
+    FIRST_ATOM_CAPACITY = 64
 };
 
 gesso_builder *gesso_builder_create(const char *format, const char *path, gesso_error *error) {
@@ -30,6 +32,12 @@ void gesso_molecule_destroy(gesso_molecule *molecule) {
     free(builder->b_factors);
     free(builder->residue_indices);
     free(builder->name_indices);
+    free(builder->radii);
+    for (size_t i = 0; i < builder->view.column_count; i++) {
+        free(builder->column_values[i]);
+    }
+    free(builder->columns);
+    free(builder->bonds);
     free(builder->residues);
     free(builder->chains);
     free(builder->latest_chains);
@@ -108,12 +116,46 @@ bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc 
     return true;
 }
 
+bool gesso_builder_add_column(gesso_builder *builder, gesso_text name, gesso_error *error) {
+    size_t index = builder->view.column_count;
+    gesso_atom_column column = {.name = ""};
+    memcpy(column.name, name.start, GESSO_MIN(name.length, sizeof column.name - 1));
+    if (!gesso_reserve(&builder->columns, &builder->column_capacity, index + 1, sizeof column,
+                       error)) {
+        return false;
+    }
+    builder->columns[builder->view.column_count++] = column;
+    return true;
+}
+
+bool gesso_builder_add_occupancy(gesso_builder *builder, gesso_error *error) {
+    builder->has_occupancy = true;
+    return gesso_builder_add_column(builder, gesso_text_from("occupancy"), error);
+}
+
+static bool grow_columns(gesso_builder *builder, size_t wanted, gesso_error *error) {
+    if (builder->has_occupancy && wanted > MOST_ATOMS_WITH_OCCUPANCY) {
+        free(builder->column_values[0]);
+        builder->column_values[0] = NULL;
+        builder->view.column_count = 0;
+    }
+    for (size_t i = 0; i < builder->view.column_count + builder->has_radii; i++) {
+        float **array =
+            i < builder->view.column_count ? &builder->column_values[i] : &builder->radii;
+        size_t capacity = builder->atom_capacity;
+        if (!gesso_reserve(array, &capacity, wanted, sizeof(float), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool grow_atoms(gesso_builder *builder, gesso_error *error) {
-    if (builder->atom_capacity >= MOST_ATOMS) {
-        return gesso_fail(error, "more than the limit of %d atoms", MOST_ATOMS);
+    if (builder->atom_capacity >= GESSO_MOST_ATOMS) {
+        return gesso_fail(error, "more than the limit of %d atoms", GESSO_MOST_ATOMS);
     }
     size_t wanted = GESSO_MAX(2 * builder->atom_capacity, (size_t)FIRST_ATOM_CAPACITY);
-    wanted = GESSO_MIN(wanted, (size_t)MOST_ATOMS);
+    wanted = GESSO_MIN(wanted, (size_t)GESSO_MOST_ATOMS);
     const struct {
         void *address;
         size_t item_size;
@@ -130,6 +172,9 @@ static bool grow_atoms(gesso_builder *builder, gesso_error *error) {
         if (!gesso_reserve(arrays[i].address, &capacity, wanted, arrays[i].item_size, error)) {
             return false;
         }
+    }
+    if (!grow_columns(builder, wanted, error)) {
+        return false;
     }
     builder->atom_capacity = wanted;
     return true;
@@ -149,6 +194,12 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
     size_t residue = builder->view.residue_count - 1;
     memcpy(builder->positions[index], atom->position, sizeof atom->position);
     builder->b_factors[index] = atom->b_factor;
+    if (builder->view.column_count > 0) {
+        builder->column_values[0][index] = atom->value;
+    }
+    if (builder->has_radii) {
+        builder->radii[index] = atom->radius;
+    }
     builder->residue_indices[index] = (uint32_t)residue;
     builder->residues[residue].atom_count++;
     builder->elements[index] = atom->element;
@@ -158,7 +209,91 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
     return true;
 }
 
-gesso_molecule *gesso_builder_finish(gesso_builder *builder) {
+static bool is_in_latest_residue(const gesso_builder *builder, const gesso_site *site) {
+    if (builder->view.residue_count == 0 || site->follows_terminator) {
+        return false;
+    }
+    const gesso_residue *latest = &builder->residues[builder->view.residue_count - 1];
+    size_t length = GESSO_MIN(site->residue_name.length, sizeof latest->name - 1);
+    bool is_same = latest->number == site->residue_number &&
+                   latest->insertion_code == site->insertion_code && latest->name[length] == 0;
+    for (size_t i = 0; is_same && i < length; i++) {
+        is_same = latest->name[i] == site->residue_name.start[i];
+    }
+    return is_same &&
+           memcmp(&builder->chains[latest->chain].name, &site->chain, sizeof site->chain) == 0;
+}
+
+bool gesso_builder_add_site(gesso_builder *builder, const gesso_site *site, gesso_error *error) {
+    if (!is_in_latest_residue(builder, site)) {
+        gesso_residue_desc residue = {.name = site->residue_name,
+                                      .chain = site->chain,
+                                      .label = site->chain,
+                                      .number = site->residue_number,
+                                      .insertion_code = site->insertion_code,
+                                      .follows_terminator = site->follows_terminator};
+        if (!gesso_builder_add_residue(builder, &residue, error)) {
+            return false;
+        }
+    }
+    return gesso_builder_add_atom(builder, &site->atom, error);
+}
+
+bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t second,
+                            gesso_error *error) {
+    if (first == second) {
+        return true;
+    }
+    size_t index = builder->view.bond_count;
+    if (index == UINT32_MAX) {
+        return gesso_fail(error, "more than the limit of %zu bonds", index);
+    }
+    if (!gesso_reserve(&builder->bonds, &builder->bond_capacity, index + 1, sizeof *builder->bonds,
+                       error)) {
+        return false;
+    }
+    builder->bonds[index][0] = GESSO_MIN(first, second);
+    builder->bonds[index][1] = GESSO_MAX(first, second);
+    builder->view.bond_count++;
+    return true;
+}
+
+/* Keeps the file's order. Each atom's bonds form a list, which is short in any real molecule. */
+static bool drop_repeated_bonds(gesso_builder *builder, gesso_error *error) {
+    size_t count = builder->view.bond_count;
+    if (count == 0) {
+        return true;
+    }
+    /* Both hold a bond's index plus one, or 0. */
+    uint32_t *latest = gesso_allocate(builder->view.atom_count + count, sizeof *latest, error);
+    if (!latest) {
+        return false;
+    }
+    uint32_t *earlier = latest + builder->view.atom_count;
+    uint32_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const uint32_t *bond = builder->bonds[i];
+        uint32_t other = latest[bond[0]];
+        size_t steps = 0;
+        for (; other && builder->bonds[other - 1][1] != bond[1]; steps++) {
+            other = earlier[other - 1];
+        }
+        if (!other) {
+            ok = steps < MOST_BONDS_OF_AN_ATOM ||
+                 gesso_fail(error, "an atom has more than the limit of %d bonds",
+                            MOST_BONDS_OF_AN_ATOM);
+            earlier[kept] = latest[bond[0]];
+            latest[bond[0]] = kept + 1;
+            memmove(builder->bonds[kept++], bond, sizeof *builder->bonds);
+        }
+    }
+    builder->view.bond_count = kept;
+    free(latest);
+    return ok;
+}
+
+void gesso_builder_publish(gesso_builder *builder) {
     gesso_molecule *view = &builder->view;
     view->positions = builder->positions;
     view->elements = builder->elements;
@@ -172,6 +307,21 @@ gesso_molecule *gesso_builder_finish(gesso_builder *builder) {
     view->chains = builder->chains;
     view->assembly_count = builder->recipes.assembly_ids.count;
     view->assembly_ids = builder->recipes.assembly_ids.names;
+    view->bonds = builder->bonds;
+    view->radii = builder->radii;
+    view->columns = builder->columns;
+    for (size_t i = 0; i < view->column_count; i++) {
+        builder->columns[i].values = builder->column_values[i];
+    }
+}
+
+gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error) {
+    if (!drop_repeated_bonds(builder, error)) {
+        gesso_molecule_destroy(&builder->view);
+        return NULL;
+    }
+    gesso_builder_publish(builder);
     gesso_classify(builder);
-    return view;
+    builder->view.bead_radius = gesso_bead_radius(&builder->view, builder->view.bead_radius);
+    return &builder->view;
 }

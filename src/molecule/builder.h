@@ -9,13 +9,17 @@ enum {
     /* In place of an atomic number, where the file gives none. */
     GESSO_ELEMENT_FROM_NAME = 255,
     /* The same, for a name placed where PDB files put those of two-letter elements. */
-    GESSO_ELEMENT_FROM_WIDE_NAME = 254
+    GESSO_ELEMENT_FROM_WIDE_NAME = 254,
+    GESSO_MOST_ATOMS = 500000000,
+    GESSO_MOST_COLUMNS = 64
 };
 
 typedef struct gesso_atom_desc {
     gesso_name name;
     float position[3];
     float b_factor;
+    float value;  /* for the first column, if there is one */
+    float radius; /* if the builder has radii */
     uint8_t element;
     char altloc; /* 0 for none */
     bool is_hetero;
@@ -30,6 +34,16 @@ typedef struct gesso_residue_desc {
     bool follows_terminator; /* ends the chain before, if that has no name */
 } gesso_residue_desc;
 
+/* An atom with its residue, for formats that repeat the residue on each atom's line. */
+typedef struct gesso_site {
+    gesso_atom_desc atom;
+    gesso_text residue_name;
+    gesso_name chain;
+    int32_t residue_number;
+    char insertion_code;
+    bool follows_terminator;
+} gesso_site;
+
 /* A finished molecule is the `view` of its builder. */
 typedef struct gesso_builder {
     gesso_molecule view; /* counts are kept up to date; pointers are set at the finish */
@@ -40,6 +54,13 @@ typedef struct gesso_builder {
     uint8_t *elements, *flags;
     float *b_factors;
     uint32_t *residue_indices, *name_indices;
+    float *radii;
+    bool has_radii;     /* set before the first atom */
+    bool has_occupancy; /* as the only column, which goes if the molecule grows huge */
+    float *column_values[GESSO_MOST_COLUMNS];
+    gesso_atom_column *columns;
+    uint32_t (*bonds)[2];
+    size_t column_capacity, bond_capacity;
     gesso_residue *residues;
     gesso_chain *chains;
     size_t atom_capacity, residue_capacity, chain_capacity;
@@ -66,9 +87,24 @@ bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc 
 bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
                             gesso_error *error);
 
+/* Starts a residue first, unless the site is in the latest. */
+bool gesso_builder_add_site(gesso_builder *builder, const gesso_site *site, gesso_error *error);
+
+/* Before the first atom, and at most GESSO_MOST_COLUMNS times. The name is cut to fit. */
+bool gesso_builder_add_column(gesso_builder *builder, gesso_text name, gesso_error *error);
+bool gesso_builder_add_occupancy(gesso_builder *builder, gesso_error *error);
+
+/* By the indices of two atoms. Repeats go at the finish. */
+bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t second,
+                            gesso_error *error);
+
 /* Later residues start new chains, even under a name already used. */
 void gesso_builder_close_chains(gesso_builder *builder);
 
-gesso_molecule *gesso_builder_finish(gesso_builder *builder);
+/* Returns the view, or destroys the builder and returns NULL. */
+gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error);
+
+/* Points the view at the builder's arrays. */
+void gesso_builder_publish(gesso_builder *builder);
 
 #endif

@@ -139,6 +139,24 @@ static uint8_t ion_element(const char *name) {
     return is_longer ? 0 : gesso_element_find(name[0], name[1]);
 }
 
+bool gesso_is_bead_name(const char *atom_name) {
+    return is_listed(BEADS, atom_name) || is_listed(WATER_BEADS, atom_name);
+}
+
+uint8_t gesso_element_by_symbol(gesso_text name) {
+    if (name.length == 2 && gesso_is_letter(name.start[1])) {
+        return gesso_element_find(name.start[0], name.start[1]);
+    }
+    return name.length == 1 ? gesso_element_find(name.start[0], 0) : 0;
+}
+
+uint8_t gesso_element_by_atom_name(const char *name) {
+    bool is_ion_name = (gesso_is_letter(name[1]) && gesso_is_letter(name[2])) ||
+                       strcmp(name, "NA") == 0 || strpbrk(name, "+-");
+    uint8_t ion = is_ion_name ? ion_element(name) : 0;
+    return ion ? ion : element_by_name(name, GESSO_RESIDUE_LIGAND, false);
+}
+
 static bool is_open(uint8_t element) {
     return element >= GESSO_ELEMENT_COUNT;
 }
@@ -175,7 +193,10 @@ static uint8_t find_kind(const gesso_molecule *molecule, size_t index) {
     if (is_open(molecule->elements[residue->first_atom]) && is_listed(WATER_BEADS, residue->name)) {
         return GESSO_RESIDUE_WATER;
     }
-    uint8_t lone = lone_element(molecule, residue);
+    /* A file with no residues may hold a whole crystal of one element. */
+    bool is_solid = !residue->name[0] && residue->atom_count > 1 &&
+                    !is_open(molecule->elements[residue->first_atom]);
+    uint8_t lone = is_solid ? 0 : lone_element(molecule, residue);
     if (lone > GESSO_HYDROGEN && (lone < GESSO_CARBON || lone > GESSO_OXYGEN)) {
         return GESSO_RESIDUE_ION;
     }

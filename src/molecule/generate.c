@@ -274,5 +274,5 @@ gesso_molecule *gesso_molecule_generate(gesso_error *error) {
         return NULL;
     }
     builder->view.model_count = 1;
-    return gesso_builder_finish(builder);
+    return gesso_builder_finish(builder, error);
 }

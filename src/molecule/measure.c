@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 /* Four floats wide, so that the compiler makes one vector operation of each step. */
 typedef struct box {
@@ -15,7 +16,23 @@ static const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY, INFINITY},
                               {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 
 float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
-    return gesso_element_get(molecule->elements[atom])->radius;
+    if (molecule->radii) {
+        return molecule->radii[atom];
+    }
+    uint8_t element = molecule->elements[atom];
+    return !element && molecule->bead_radius > 0 ? molecule->bead_radius
+                                                 : gesso_element_get(element)->radius;
+}
+
+const float *gesso_molecule_column(const gesso_molecule *molecule, const char *name) {
+    const float *found = NULL;
+    for (size_t i = 0; i < molecule->column_count; i++) {
+        const gesso_atom_column *column = &molecule->columns[i];
+        if (found ? strcmp(column->name, name) == 0 : strcasecmp(column->name, name) == 0) {
+            found = column->values;
+        }
+    }
+    return found;
 }
 
 void gesso_molecule_count_elements(const gesso_molecule *molecule,

@@ -36,12 +36,16 @@ static inline uint32_t *find_slot(const gesso_names *table, const gesso_name *na
     return &table->slots[at];
 }
 
-bool gesso_names_find(const gesso_names *table, gesso_text text, uint32_t *number) {
-    gesso_name name;
-    uint32_t slot =
-        table->count && gesso_name_set(&name, text, NULL) ? *find_slot(table, &name) : 0;
+bool gesso_names_find_key(const gesso_names *table, const gesso_name *key, uint32_t *number) {
+    uint32_t slot = table->count ? *find_slot(table, key) : 0;
     *number = slot - 1;
     return slot != 0;
+}
+
+bool gesso_names_find(const gesso_names *table, gesso_text text, uint32_t *number) {
+    gesso_name name;
+    *number = UINT32_MAX;
+    return gesso_name_set(&name, text, NULL) && gesso_names_find_key(table, &name, number);
 }
 
 static bool add_slots(gesso_names *table, gesso_error *error) {
@@ -81,6 +85,15 @@ bool gesso_names_add_text(gesso_names *table, gesso_text text, uint32_t *number,
                           gesso_error *error) {
     gesso_name name;
     return gesso_name_set(&name, text, error) && gesso_names_add(table, &name, number, error);
+}
+
+bool gesso_names_add_all(gesso_names *table, const gesso_names *from, gesso_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < from->count; i++) {
+        uint32_t number;
+        ok = gesso_names_add(table, &from->names[i], &number, error);
+    }
+    return ok;
 }
 
 void gesso_names_free(gesso_names *table) {

@@ -17,6 +17,8 @@ typedef struct gesso_names {
 /* Fails on text that is too long. */
 bool gesso_name_set(gesso_name *name, gesso_text text, gesso_error *error);
 
+/* Any 16 bytes serve as a key. */
+bool gesso_names_find_key(const gesso_names *table, const gesso_name *key, uint32_t *number);
 bool gesso_names_find(const gesso_names *table, gesso_text text, uint32_t *number);
 
 /* Finds the name, adding it if it is new. */
@@ -24,6 +26,9 @@ bool gesso_names_add(gesso_names *table, const gesso_name *name, uint32_t *numbe
                      gesso_error *error);
 bool gesso_names_add_text(gesso_names *table, gesso_text text, uint32_t *number,
                           gesso_error *error);
+
+/* Adds all the names of `from`, in order. */
+bool gesso_names_add_all(gesso_names *table, const gesso_names *from, gesso_error *error);
 
 void gesso_names_free(gesso_names *table);
 

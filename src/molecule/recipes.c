@@ -50,6 +50,28 @@ bool gesso_recipes_label(gesso_recipes *recipes, const gesso_name *label, uint32
     return true;
 }
 
+static bool copy_string(gesso_string *string, const gesso_string *from, gesso_error *error) {
+    return !from->bytes || gesso_string_append(string, gesso_string_text(from), error);
+}
+
+bool gesso_recipes_copy(gesso_recipes *recipes, const gesso_recipes *from, gesso_error *error) {
+    bool ok =
+        gesso_names_add_all(&recipes->assembly_ids, &from->assembly_ids, error) &&
+        gesso_names_add_all(&recipes->operator_ids, &from->operator_ids, error) &&
+        gesso_reserve(&recipes->items, &recipes->capacity, from->count, sizeof *from->items, error);
+    for (size_t i = 0; ok && i < from->operator_count; i++) {
+        ok = gesso_recipes_add_operator(recipes, &from->operators[i], error);
+    }
+    for (size_t i = 0; ok && i < from->count; i++) {
+        gesso_recipe *copy = &recipes->items[recipes->count++];
+        *copy = from->items[i];
+        copy->labels = copy->expression = (gesso_string){0};
+        ok = copy_string(&copy->labels, &from->items[i].labels, error) &&
+             copy_string(&copy->expression, &from->items[i].expression, error);
+    }
+    return ok;
+}
+
 void gesso_recipes_free(gesso_recipes *recipes) {
     for (size_t i = 0; i < recipes->count; i++) {
         free(recipes->items[i].labels.bytes);

@@ -50,6 +50,9 @@ bool gesso_recipes_add_operator(gesso_recipes *recipes, const gesso_operator *ad
 bool gesso_recipes_label(gesso_recipes *recipes, const gesso_name *label, uint32_t first_atom,
                          gesso_error *error);
 
+/* Copies all but the labels into recipes that have nothing else. */
+bool gesso_recipes_copy(gesso_recipes *recipes, const gesso_recipes *from, gesso_error *error);
+
 void gesso_recipes_free(gesso_recipes *recipes);
 
 /* Fills in a part's transforms, at most `most` of them. The holder frees them, on failure too. */

@@ -1,13 +1,11 @@
 #include "formats/molecule/cif.h"
 
-#include "base/error.h"
-#include "base/lines.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
+#include "formats/molecule/fields.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     UNWANTED = GESSO_CIF_MOST_COLUMNS, /* the slot for values that nobody reads */
@@ -22,17 +20,22 @@ typedef enum parser_state {
     IN_LOOP_VALUES
 } parser_state;
 
+typedef struct loop_layout {
+    uint8_t slots[MOST_LOOP_TAGS]; /* where each tag's value goes in `values` */
+    size_t tag_count;
+} loop_layout;
+
 typedef struct cif_parser {
-    const gesso_cif_category *categories;
-    size_t category_count;
-    void *user;
+    const gesso_cif_reading *reading;
+    gesso_line_block block;
+    size_t rows_left;
     gesso_error cause;
     size_t line;
 
     parser_state state;
     const gesso_cif_category *category; /* NULL in one that is not wanted */
-    uint8_t slots[MOST_LOOP_TAGS];      /* where each tag's value goes in `values` */
-    size_t tag_count, next_tag;
+    loop_layout loop, first_loop;       /* the latter is of the first category's first rows */
+    size_t next_tag;
     gesso_cif_row row;
     gesso_text values[UNWANTED + 1];
     gesso_string kept[UNWANTED]; /* values that must outlive their block of lines */
@@ -42,20 +45,13 @@ typedef struct cif_parser {
     char previous_row_end[ROW_END_BYTES];
 } cif_parser;
 
-static bool equals_any_case(gesso_text text, const char *word) {
-    return text.length == strlen(word) && strncasecmp(text.start, word, text.length) == 0;
-}
-
-static bool starts_any_case(gesso_text text, const char *word) {
-    return text.length >= strlen(word) && strncasecmp(text.start, word, strlen(word)) == 0;
-}
-
 /* Copies the values of an unfinished row out of the block that is about to go. */
 static bool keep_values(cif_parser *parser) {
     for (size_t slot = 0; slot < UNWANTED; slot++) {
         gesso_text *value = &parser->values[slot];
         gesso_string *kept = &parser->kept[slot];
-        bool is_being_filled = parser->in_text_field && parser->slots[parser->next_tag] == slot;
+        bool is_being_filled =
+            parser->in_text_field && parser->loop.slots[parser->next_tag] == slot;
         if (value->length == 0 || is_being_filled) {
             *value = gesso_text_from("");
         } else if (value->start != kept->bytes) {
@@ -70,12 +66,24 @@ static bool keep_values(cif_parser *parser) {
 }
 
 static bool emit_row(cif_parser *parser) {
-    if (parser->category &&
-        !parser->category->read_row(parser->user, &parser->row, &parser->cause)) {
+    if (!parser->category || parser->rows_left == 0) {
+        return true;
+    }
+    parser->rows_left--;
+    if (parser->category == parser->reading->categories && parser->first_loop.tag_count == 0) {
+        parser->first_loop = parser->loop;
+    }
+    if (!parser->category->read_row(parser->reading->user, &parser->row, &parser->cause)) {
         parser->line = parser->row.line;
         return false;
     }
     return true;
+}
+
+static void clear_values(cif_parser *parser) {
+    for (size_t slot = 0; slot < UNWANTED; slot++) {
+        parser->values[slot] = gesso_text_from("");
+    }
 }
 
 /* Ends a loop, or a run of single items, which is a category's one row. */
@@ -86,23 +94,21 @@ static bool end_category(cif_parser *parser) {
     if (parser->state == IN_LOOP_VALUES && parser->next_tag != 0) {
         parser->line = parser->row.line;
         return gesso_fail(&parser->cause, "the loop's last row has %zu of its %zu values",
-                          parser->next_tag, parser->tag_count);
+                          parser->next_tag, parser->loop.tag_count);
     }
     bool ok = parser->state != BETWEEN_ITEMS || emit_row(parser);
     parser->state = BETWEEN_ITEMS;
     parser->category = NULL;
-    parser->tag_count = 0;
+    parser->loop.tag_count = 0;
     parser->previous_row_end[0] = 0;
-    for (size_t slot = 0; slot < UNWANTED; slot++) {
-        parser->values[slot] = gesso_text_from("");
-    }
+    clear_values(parser);
     return ok;
 }
 
 static const gesso_cif_category *find_category(const cif_parser *parser, gesso_text tag) {
-    for (size_t i = 0; i < parser->category_count; i++) {
-        if (starts_any_case(tag, parser->categories[i].name)) {
-            return &parser->categories[i];
+    for (size_t i = 0; i < parser->reading->category_count; i++) {
+        if (gesso_text_starts_any_case(tag, parser->reading->categories[i].name)) {
+            return &parser->reading->categories[i];
         }
     }
     return NULL;
@@ -112,7 +118,7 @@ static uint8_t find_slot(const gesso_cif_category *category, gesso_text tag) {
     for (uint8_t slot = 0; category && slot < category->column_count; slot++) {
         gesso_text column =
             gesso_text_between(tag.start + strlen(category->name), gesso_text_end(tag));
-        if (equals_any_case(column, category->columns[slot])) {
+        if (gesso_text_equals_any_case(column, category->columns[slot])) {
             return slot;
         }
     }
@@ -122,11 +128,11 @@ static uint8_t find_slot(const gesso_cif_category *category, gesso_text tag) {
 static bool take_tag(cif_parser *parser, gesso_text tag) {
     const gesso_cif_category *category = find_category(parser, tag);
     if (parser->state == IN_LOOP_TAGS) {
-        if (parser->tag_count == MOST_LOOP_TAGS) {
+        if (parser->loop.tag_count == MOST_LOOP_TAGS) {
             return gesso_fail(&parser->cause, "more than the limit of %d columns", MOST_LOOP_TAGS);
         }
         parser->category = parser->category ? parser->category : category;
-        parser->slots[parser->tag_count++] =
+        parser->loop.slots[parser->loop.tag_count++] =
             category == parser->category ? find_slot(category, tag) : UNWANTED;
         return true;
     }
@@ -137,14 +143,9 @@ static bool take_tag(cif_parser *parser, gesso_text tag) {
         parser->row.line = parser->line;
     }
     parser->category = category;
-    parser->slots[0] = find_slot(category, tag);
+    parser->loop.slots[0] = find_slot(category, tag);
     parser->state = AFTER_TAG;
     return true;
-}
-
-static size_t count_decimals(gesso_text number) {
-    const char *point = memchr(number.start, '.', number.length);
-    return point && number.length > 1 ? (size_t)(gesso_text_end(number) - point) : 0;
 }
 
 /* A file's very last value looks cut if it is less of a number than the one in the row before. */
@@ -153,7 +154,7 @@ static bool looks_cut(gesso_text value, const char *previous_text) {
     double number;
     return gesso_parse_real(previous.start, gesso_text_end(previous), &number) &&
            value.length > 0 &&
-           (count_decimals(value) < count_decimals(previous) ||
+           (gesso_count_decimals(value) < gesso_count_decimals(previous) ||
             (value.length < previous.length &&
              memcmp(value.start, previous.start, value.length) == 0));
 }
@@ -178,29 +179,29 @@ static bool take_value_outside_loop(cif_parser *parser, gesso_text value) {
         return gesso_fail(&parser->cause, "'%.*s' follows no tag: this is not valid mmCIF",
                           GESSO_QUOTE(value));
     }
-    parser->values[parser->slots[0]] = value;
+    parser->values[parser->loop.slots[0]] = value;
     parser->state = BETWEEN_ITEMS;
     return true;
 }
 
 static inline bool take_value(cif_parser *parser, gesso_text value) {
     if (parser->next_tag == 0) {
-        if (parser->tag_count == 0) {
+        if (parser->loop.tag_count == 0) {
             return take_value_outside_loop(parser, value);
         }
         parser->state = IN_LOOP_VALUES;
         parser->row.line = parser->line;
     }
-    parser->values[parser->slots[parser->next_tag]] = value;
-    return ++parser->next_tag < parser->tag_count || end_row(parser, value);
+    parser->values[parser->loop.slots[parser->next_tag]] = value;
+    return ++parser->next_tag < parser->loop.tag_count || end_row(parser, value);
 }
 
 /* An unquoted word with an underscore where the reserved words have theirs. */
 static bool take_possible_keyword(cif_parser *parser, gesso_text word) {
-    bool is_loop = equals_any_case(word, "loop_");
-    bool is_data = starts_any_case(word, "data_");
-    if (!is_loop && !is_data && !starts_any_case(word, "save_") &&
-        !equals_any_case(word, "stop_")) {
+    bool is_loop = gesso_text_equals_any_case(word, "loop_");
+    bool is_data = gesso_text_starts_any_case(word, "data_");
+    if (!is_loop && !is_data && !gesso_text_starts_any_case(word, "save_") &&
+        !gesso_text_equals_any_case(word, "stop_")) {
         return take_value(parser, word);
     }
     bool ok = end_category(parser);
@@ -232,6 +233,14 @@ static inline bool take_word(cif_parser *parser, gesso_text word) {
     return take_value(parser, word);
 }
 
+/* Before each value, in case it starts a row. */
+static inline void mark_row(cif_parser *parser, const char *value) {
+    if (parser->next_tag == 0) {
+        parser->row.start = (gesso_mark){
+            parser->block.offset + (uint64_t)(value - parser->block.text.start), parser->line - 1};
+    }
+}
+
 /* A line end follows the text, and stops every scan. */
 static bool parse_words(cif_parser *parser, gesso_text text) {
     const char *end = gesso_text_end(text);
@@ -241,12 +250,14 @@ static bool parse_words(cif_parser *parser, gesso_text text) {
         } else if (*at == '#') {
             break;
         } else if (*at == '\'' || *at == '"') {
+            mark_row(parser, at);
             at = take_quoted(parser, at);
             if (!at) {
                 return false;
             }
         } else {
             const char *start = at;
+            mark_row(parser, start);
             while (!gesso_is_space(*++at)) {
             }
             if (!take_word(parser, gesso_text_between(start, at++))) {
@@ -259,14 +270,17 @@ static bool parse_words(cif_parser *parser, gesso_text text) {
 
 /* A line that starts with a semicolon, or lies between two such. */
 static bool parse_text_field(cif_parser *parser, gesso_text line, bool is_delimiter) {
-    bool has_tag = parser->state == AFTER_TAG || parser->tag_count > 0;
-    uint8_t slot = has_tag ? parser->slots[parser->next_tag] : UNWANTED;
+    bool has_tag = parser->state == AFTER_TAG || parser->loop.tag_count > 0;
+    uint8_t slot = has_tag ? parser->loop.slots[parser->next_tag] : UNWANTED;
     gesso_string *field = slot == UNWANTED ? NULL : &parser->kept[slot];
     gesso_text rest = {line.start + is_delimiter, line.length - is_delimiter};
     if (is_delimiter && parser->in_text_field) {
         parser->in_text_field = false;
         gesso_text value = field ? gesso_text_trim(gesso_string_text(field)) : gesso_text_from("");
         return take_value(parser, value) && parse_words(parser, rest);
+    }
+    if (is_delimiter) {
+        mark_row(parser, line.start);
     }
     parser->in_text_field = true;
     if (field && is_delimiter) {
@@ -284,54 +298,83 @@ static bool end_file(cif_parser *parser) {
     return end_category(parser);
 }
 
-static bool parse_block(cif_parser *parser, const gesso_line_block *block) {
-    parser->unterminated_end = block->newline_added ? gesso_text_end(block->text) - 1 : NULL;
-    for (gesso_text rest = block->text; rest.length > 0;) {
+/* Parses what is left of the stream's block, or until the wanted rows are read. */
+static bool parse_block(cif_parser *parser) {
+    gesso_stream *stream = parser->reading->stream;
+    gesso_text rest = stream->rest;
+    parser->block = stream->block;
+    parser->unterminated_end = stream->block.newline_added ? gesso_text_end(rest) - 1 : NULL;
+    bool ok = true;
+    while (ok && rest.length > 0 && parser->rows_left > 0) {
         gesso_text line = gesso_take_line(&rest);
         bool is_delimiter = line.start[0] == ';';
         parser->line++;
-        if (!(is_delimiter || parser->in_text_field ? parse_text_field(parser, line, is_delimiter)
-                                                    : parse_words(parser, line))) {
-            return false;
-        }
+        ok = is_delimiter || parser->in_text_field ? parse_text_field(parser, line, is_delimiter)
+                                                   : parse_words(parser, line);
     }
-    return block->is_last ? end_file(parser) : keep_values(parser);
+    stream->rest = rest;
+    stream->line = parser->line;
+    return (ok && (rest.length > 0 || keep_values(parser))) ||
+           gesso_stream_fail(stream, "%s", parser->cause.message);
 }
 
 /* One block is parsed while the next is read. */
-typedef struct cif_step {
-    cif_parser *parser;
-    gesso_lines *lines;
-    gesso_line_block current, next;
-    bool parsed, read;
-    gesso_error *read_error;
-} cif_step;
-
 static void run_step(void *user, size_t index, size_t thread) {
     (void)thread;
-    cif_step *step = user;
+    cif_parser *parser = user;
     if (index == 0) {
-        step->parsed = parse_block(step->parser, &step->current);
+        parse_block(parser);
     } else {
-        step->read = gesso_lines_read(step->lines, &step->next, step->read_error);
+        gesso_stream_prefetch(parser->reading->stream);
     }
 }
 
-bool gesso_cif_read(const char *path, const gesso_cif_category *categories, size_t category_count,
-                    void *user, gesso_error *error) {
-    cif_parser parser = {.categories = categories, .category_count = category_count, .user = user};
-    parser.row.values = parser.values;
-    cif_step step = {&parser, gesso_lines_open(path, error), .read_error = error};
-    step.parsed = end_category(&parser);
-    step.read = step.lines && gesso_lines_read(step.lines, &step.next, error);
-    while (step.read && step.parsed && !step.current.is_last) {
-        step.current = step.next;
-        gesso_parallel_for(step.current.is_last ? 1 : 2, run_step, &step);
+static bool read_file(gesso_cif_reading *reading) {
+    gesso_stream *stream = reading->stream;
+    gesso_error cause;
+    cif_parser *parser = reading->file = gesso_allocate(1, sizeof *parser, &cause);
+    if (!parser) {
+        return gesso_stream_fail(stream, "%s", cause.message);
     }
-    gesso_lines_close(step.lines);
-    for (size_t slot = 0; slot < UNWANTED; slot++) {
-        free(parser.kept[slot].bytes);
+    parser->reading = reading;
+    parser->row.values = parser->values;
+    parser->rows_left = SIZE_MAX;
+    end_category(parser);
+    while (!stream->fault && gesso_stream_fill(stream)) {
+        gesso_parallel_for(stream->block.is_last ? 1 : 2, run_step, parser);
     }
-    return step.parsed ? step.read
-                       : gesso_fail_at(error, path, parser.line, "%s", parser.cause.message);
+    if (stream->fault || stream->is_truncated) {
+        return gesso_stream_cut(stream);
+    }
+    return end_file(parser) ||
+           gesso_stream_fail_at(stream, GESSO_FAULT_CUT, parser->line, parser->cause.message);
 }
+
+static bool read_rows(gesso_cif_reading *reading, gesso_mark first, size_t count) {
+    gesso_stream *stream = reading->stream;
+    cif_parser *parser = reading->file;
+    parser->state = IN_LOOP_VALUES;
+    parser->category = reading->categories;
+    parser->loop = parser->first_loop;
+    parser->next_tag = 0;
+    parser->in_text_field = false;
+    parser->previous_row_end[0] = 0;
+    parser->line = first.line;
+    parser->rows_left = count;
+    clear_values(parser);
+    bool ok = gesso_stream_seek(stream, first);
+    while (ok && parser->rows_left > 0) {
+        ok = gesso_stream_fill(stream) ? parse_block(parser) : gesso_stream_cut(stream);
+    }
+    return ok;
+}
+
+static void destroy_parser(void *file) {
+    cif_parser *parser = file;
+    for (size_t slot = 0; slot < UNWANTED; slot++) {
+        free(parser->kept[slot].bytes);
+    }
+    free(parser);
+}
+
+const gesso_cif_syntax gesso_cif_text = {read_file, read_rows, destroy_parser};

@@ -2,21 +2,26 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/format.h"
+#include "formats/molecule/entry.h"
 
-typedef struct molecule_format {
-    gesso_format format;
-    gesso_molecule_reader *read;
-} molecule_format;
-
-static const molecule_format FORMATS[] = {
-    {{"pdb", {".pdb", ".ent"}}, gesso_read_pdb},
-    {{"pdb", {".pdb1", ".pdb#"}}, gesso_read_pdb_assembly},
-    {{"mmcif", {".cif", ".mmcif", ".pdbx"}}, gesso_read_mmcif},
+static const gesso_molecule_format_row FORMATS[] = {
+    {{"pdb", {".pdb", ".ent"}}, &gesso_pdb_reader},
+    {{"pdb", {".pdb1", ".pdb#"}}, &gesso_pdb_assembly_reader},
+    {{"mmcif", {".cif", ".mmcif", ".pdbx"}}, &gesso_mmcif_reader},
+    {{"bcif", {".bcif"}}, &gesso_bcif_reader},
+    {{"pqr", {".pqr"}}, &gesso_pqr_reader},
+    {{"xyz", {".xyz"}}, &gesso_xyz_reader},
+    {{"extxyz", {".extxyz", ".exyz"}}, &gesso_xyz_reader},
+    {{"gro", {".gro"}}, &gesso_gro_reader},
+    {{"sdf", {".sdf", ".sd"}}, &gesso_sdf_reader},
+    {{"mol", {".mol", ".mdl"}}, &gesso_sdf_reader},
+    {{"mol2", {".mol2", ".ml2"}}, &gesso_mol2_reader},
+    {{"lammps-dump", {".lammpstrj", ".dump", ".lammpsdump"}}, &gesso_lammps_reader},
 };
 
-static const molecule_format *find_format(const char *path, const char *name) {
-    for (size_t i = 0; i < GESSO_COUNT(FORMATS); i++) {
+const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name) {
+    name = path && gesso_is_pdb_entry(path) ? "mmcif" : name;
+    for (size_t i = 0; (path || name) && i < GESSO_COUNT(FORMATS); i++) {
         if (gesso_format_matches(&FORMATS[i].format, path, name)) {
             return &FORMATS[i];
         }
@@ -25,42 +30,44 @@ static const molecule_format *find_format(const char *path, const char *name) {
 }
 
 const char *gesso_molecule_format(const char *path, const char *format) {
-    const molecule_format *found = path || format ? find_format(path, format) : NULL;
-    return found ? found->format.name : NULL;
+    const gesso_molecule_format_row *found = gesso_find_molecule_format(path, format);
+    return found && !found->reader->needs_topology ? found->format.name : NULL;
 }
 
-static bool check_atoms(const gesso_molecule_desc *desc, const gesso_molecule *molecule,
-                        gesso_error *error) {
-    if (molecule->atom_count > 0) {
-        return true;
+static bool check_format(const gesso_molecule_desc *desc, gesso_error *error) {
+    if (!desc->path) {
+        return gesso_fail(error, "no path to load a molecule from");
     }
-    if (molecule->model_count == 0) {
-        return gesso_fail_at(error, desc->path, 0, "no atoms found when read as %s",
-                             molecule->format);
+    if (!desc->format && strcmp(desc->path, "-") == 0) {
+        return gesso_fail(error, "standard input: it has no suffix, so its format must be named");
     }
-    return gesso_fail_at(error, desc->path, 0, "no frame %zu: the last is frame %zu", desc->frame,
-                         molecule->model_count - 1);
+    return gesso_find_molecule_format(desc->path, desc->format) ||
+           gesso_fail_at(error, desc->path, 0, "%s is not that of a molecule format",
+                         desc->format ? "the format's name" : "the suffix");
+}
+
+gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
+                                gesso_error *error) {
+    if (!check_format(desc, error)) {
+        return NULL;
+    }
+    char cached[PATH_MAX];
+    gesso_input *input = gesso_is_pdb_entry(desc->path) ? gesso_open_pdb_entry(desc, cached, error)
+                                                        : gesso_input_open(desc->path, error);
+    if (!input || (goes_back && !gesso_input_make_seekable(input, error))) {
+        gesso_input_close(input);
+        return NULL;
+    }
+    return gesso_source_adopt(input, gesso_find_molecule_format(desc->path, desc->format),
+                              desc->warnings, error);
 }
 
 gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error *error) {
-    if (!desc->path) {
-        gesso_fail(error, "no path to load a molecule from");
-        return NULL;
+    gesso_source *source = gesso_source_open(desc, false, error);
+    gesso_molecule *molecule = NULL;
+    if (source && gesso_source_check_whole(source, error)) {
+        molecule = gesso_source_load(source, desc->frame, desc->count_models, error);
     }
-    const molecule_format *found = find_format(desc->path, desc->format);
-    if (!found) {
-        gesso_fail_at(error, desc->path, 0, "%s is not that of a molecule format",
-                      desc->format ? "the format's name" : "the suffix");
-        return NULL;
-    }
-    gesso_builder *builder = gesso_builder_create(found->format.name, desc->path, error);
-    if (!builder) {
-        gesso_blame(error, desc->path);
-        return NULL;
-    }
-    if (!found->read(desc, builder, error) || !check_atoms(desc, &builder->view, error)) {
-        gesso_molecule_destroy(&builder->view);
-        return NULL;
-    }
-    return gesso_builder_finish(builder);
+    gesso_source_close(source);
+    return molecule;
 }

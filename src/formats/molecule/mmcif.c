@@ -1,20 +1,24 @@
-/* PDBx/mmCIF files: atoms from atom_site, and assemblies from pdbx_struct_assembly_gen and
- * pdbx_struct_oper_list. The author's names and numbers win over the label_ ones. */
+/* PDBx/mmCIF, as text or as BinaryCIF: atoms from atom_site, and assemblies from
+ * pdbx_struct_assembly_gen and pdbx_struct_oper_list. The author's names and numbers win over the
+ * label_ ones. The first frame read takes one pass over the file, which finds where the rest are.
+ */
 #include "formats/molecule/readers.h"
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "base/numbers.h"
+#include "formats/molecule/cell.h"
 #include "formats/molecule/cif.h"
+#include "formats/molecule/fields.h"
+#include "formats/molecule/notes.h"
 #include "molecule/elements.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 enum {
     CARTN_X,
     CARTN_Y,
     CARTN_Z,
     B_FACTOR,
+    OCCUPANCY,
     GROUP,
     SYMBOL,
     ALTLOC,
@@ -31,10 +35,10 @@ enum {
     LABEL_CHAIN
 };
 static const char *const ATOM_COLUMNS[] = {
-    "Cartn_x",       "Cartn_y",      "Cartn_z",           "B_iso_or_equiv",     "group_PDB",
-    "type_symbol",   "label_alt_id", "pdbx_PDB_ins_code", "pdbx_PDB_model_num", "auth_atom_id",
-    "label_atom_id", "auth_comp_id", "label_comp_id",     "auth_seq_id",        "label_seq_id",
-    "auth_asym_id",  "label_asym_id"};
+    "Cartn_x",      "Cartn_y",       "Cartn_z",      "B_iso_or_equiv",    "occupancy",
+    "group_PDB",    "type_symbol",   "label_alt_id", "pdbx_PDB_ins_code", "pdbx_PDB_model_num",
+    "auth_atom_id", "label_atom_id", "auth_comp_id", "label_comp_id",     "auth_seq_id",
+    "label_seq_id", "auth_asym_id",  "label_asym_id"};
 
 enum {
     ASSEMBLY_ID,
@@ -60,6 +64,44 @@ static const char *const OPERATOR_COLUMNS[] = {"matrix[1][1]",
                                                "vector[3]",
                                                "id"};
 
+enum {
+    CELL_PARAMETERS = 6
+};
+static const char *const CELL_COLUMNS[] = {"length_a",    "length_b",   "length_c",
+                                           "angle_alpha", "angle_beta", "angle_gamma"};
+
+/* Helices, strands and links each have two ends, with these columns for one and then the other. */
+enum {
+    END_CHAIN = 0,
+    END_NUMBER = 2,
+    END_INSERTION_CODE = 4,
+    END_COLUMNS,
+    NOTE_TYPE = 2 * END_COLUMNS,
+    LINK_ATOMS,
+    LINK_SYMMETRIES = LINK_ATOMS + 2
+};
+static const char *const SPAN_COLUMNS[] = {
+    "beg_auth_asym_id",      "beg_label_asym_id",     "beg_auth_seq_id",   "beg_label_seq_id",
+    "pdbx_beg_PDB_ins_code", "end_auth_asym_id",      "end_label_asym_id", "end_auth_seq_id",
+    "end_label_seq_id",      "pdbx_end_PDB_ins_code", "conf_type_id"};
+static const char *const LINK_COLUMNS[] = {"ptnr1_auth_asym_id",
+                                           "ptnr1_label_asym_id",
+                                           "ptnr1_auth_seq_id",
+                                           "ptnr1_label_seq_id",
+                                           "pdbx_ptnr1_PDB_ins_code",
+                                           "ptnr2_auth_asym_id",
+                                           "ptnr2_label_asym_id",
+                                           "ptnr2_auth_seq_id",
+                                           "ptnr2_label_seq_id",
+                                           "pdbx_ptnr2_PDB_ins_code",
+                                           "conn_type_id",
+                                           "ptnr1_label_atom_id",
+                                           "ptnr2_label_atom_id",
+                                           "ptnr1_symmetry",
+                                           "ptnr2_symmetry"};
+
+static const char *const METRIC_COLUMNS[] = {"type", "name"};
+
 /* The values that tell one residue from the next. */
 enum {
     KEY_NAME,
@@ -70,14 +112,30 @@ enum {
     KEY_COUNT
 };
 
+/* A model's rows need not be adjacent, so other models' may lie among these. */
+typedef struct model_rows {
+    gesso_mark start;
+    size_t first, count;
+} model_rows;
+
 typedef struct mmcif_reader {
-    const gesso_molecule_desc *desc;
+    const gesso_cif_syntax *syntax;
+    gesso_cif_reading reading;
+    gesso_source *source;
     gesso_builder *builder;
-    gesso_names models; /* a model's rows need not be adjacent */
-    uint32_t model;     /* of the latest row */
-    size_t data_block;  /* the first with atoms */
-    bool has_more_structures;
     gesso_name residue[KEY_COUNT];
+
+    gesso_names models;
+    model_rows *rows; /* numbered as `models` */
+    size_t rows_capacity, row_count;
+    uint32_t model;    /* of the latest row */
+    size_t data_block; /* the first with atoms */
+    bool has_more_structures;
+
+    gesso_recipes recipes;
+    gesso_notes notes;
+    gesso_cell cell;
+    bool has_cell, has_plddt;
 } mmcif_reader;
 
 static inline bool name_equals(const gesso_name *name, gesso_text text) {
@@ -101,7 +159,12 @@ static char first_character(gesso_text text) {
 }
 
 /* A number may end with its uncertainty in brackets. */
-static bool parse_number(gesso_text text, double *value) {
+static inline bool get_number(const gesso_cif_row *row, int column, double *value) {
+    gesso_text text = row->values[column];
+    if (row->numbers && text.length == 0) {
+        *value = row->numbers[column];
+        return fabs(*value) <= GESSO_LARGEST_COORDINATE;
+    }
     const char *end = gesso_text_end(text);
     const char *stop = gesso_parse_real(text.start, end, value);
     return stop && (stop == end || (*stop == '(' && end[-1] == ')')) &&
@@ -120,17 +183,15 @@ static bool start_residue(mmcif_reader *reader, const gesso_text key[KEY_COUNT],
         }
     }
     gesso_text text = key[KEY_NUMBER];
-    int64_t number = 0;
-    if (text.length &&
-        (gesso_parse_integer(text.start, gesso_text_end(text), &number) != gesso_text_end(text) ||
-         number < INT32_MIN || number > INT32_MAX)) {
+    int32_t number = 0;
+    if (text.length && !gesso_field_int32(text, &number)) {
         return gesso_fail(error, "'%.*s' is not a residue number", GESSO_QUOTE(text));
     }
     gesso_residue_desc residue = {
         .name = key[KEY_NAME],
         .chain = reader->residue[KEY_CHAIN],
         .label = reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
-        .number = (int32_t)number,
+        .number = number,
         .insertion_code = first_character(key[KEY_INSERTION_CODE])};
     return gesso_builder_add_residue(reader->builder, &residue, error);
 }
@@ -146,20 +207,26 @@ static bool enter_residue(mmcif_reader *reader, const gesso_text *values, gesso_
     return is_same || start_residue(reader, key, error);
 }
 
-static bool add_atom(mmcif_reader *reader, const gesso_text *values, gesso_error *error) {
+static bool add_atom(mmcif_reader *reader, const gesso_cif_row *row, gesso_error *error) {
+    const gesso_text *values = row->values;
     gesso_atom_desc atom = {.altloc = first_character(values[ALTLOC]),
                             .is_hetero = first_character(values[GROUP]) == 'H'};
     double number;
     for (int axis = 0; axis < 3; axis++) {
         gesso_text text = values[CARTN_X + axis];
-        if (!parse_number(text, &number)) {
+        if (!get_number(row, CARTN_X + axis, &number)) {
             return gesso_fail(error, "the atom's %s is %s%.*s", ATOM_COLUMNS[CARTN_X + axis],
                               text.length ? "not a finite coordinate: " : "missing",
                               GESSO_QUOTE(text));
         }
         atom.position[axis] = (float)number;
     }
-    atom.b_factor = parse_number(values[B_FACTOR], &number) ? (float)number : 0;
+    atom.b_factor = get_number(row, B_FACTOR, &number) ? (float)number : 0;
+    atom.value = get_number(row, OCCUPANCY, &number) ? (float)number : NAN;
+    if (reader->builder->view.atom_count == 0 && !isnan(atom.value) &&
+        !gesso_builder_add_occupancy(reader->builder, error)) {
+        return false;
+    }
     gesso_text symbol = values[SYMBOL];
     atom.element = gesso_element_find(first_character(symbol),
                                       (char)(symbol.length > 1 ? symbol.start[1] : 0));
@@ -169,19 +236,36 @@ static bool add_atom(mmcif_reader *reader, const gesso_text *values, gesso_error
            gesso_builder_add_atom(reader->builder, &atom, error);
 }
 
+static bool index_row(mmcif_reader *reader, const gesso_cif_row *row, size_t known_models,
+                      gesso_error *error) {
+    if (reader->model == known_models) {
+        if (!gesso_reserve(&reader->rows, &reader->rows_capacity, known_models + 1,
+                           sizeof(model_rows), error)) {
+            return false;
+        }
+        reader->rows[known_models] = (model_rows){row->start, .first = reader->row_count};
+    }
+    model_rows *rows = &reader->rows[reader->model];
+    rows->count = ++reader->row_count - rows->first;
+    return true;
+}
+
 static bool read_atom(void *user, const gesso_cif_row *row, gesso_error *error) {
     mmcif_reader *reader = user;
-    if (is_later_structure(reader, row)) {
+    bool is_first_pass = !reader->source->is_counted;
+    if (is_first_pass && is_later_structure(reader, row)) {
         reader->has_more_structures = true;
         return true;
     }
     reader->data_block = row->data_block;
     gesso_text model = row->values[MODEL];
-    bool is_same = reader->models.count && name_equals(&reader->models.names[reader->model], model);
+    size_t known_models = reader->models.count;
+    bool is_same = known_models && name_equals(&reader->models.names[reader->model], model);
     if (!is_same && !gesso_names_add_text(&reader->models, model, &reader->model, error)) {
         return false;
     }
-    return reader->model != reader->desc->frame || add_atom(reader, row->values, error);
+    return (!is_first_pass || index_row(reader, row, known_models, error)) &&
+           (reader->model != reader->source->frame || add_atom(reader, row, error));
 }
 
 static bool read_recipe(void *user, const gesso_cif_row *row, gesso_error *error) {
@@ -191,7 +275,7 @@ static bool read_recipe(void *user, const gesso_cif_row *row, gesso_error *error
     }
     const gesso_text *values = row->values;
     gesso_recipe *recipe =
-        gesso_recipes_add(&reader->builder->recipes, values[ASSEMBLY_ID], row->line, error);
+        gesso_recipes_add(&reader->recipes, values[ASSEMBLY_ID], row->line, error);
     if (recipe && !values[CHAIN_LIST].length) {
         recipe->fault = "no chains are given";
     }
@@ -206,9 +290,9 @@ static bool read_operator(void *user, const gesso_cif_row *row, gesso_error *err
     }
     gesso_operator read = {.line = row->line};
     for (int i = 0; i < OPERATOR_ID; i++) {
-        read.is_broken |= !parse_number(row->values[i], &read.rows[i / 4][i % 4]);
+        read.is_broken |= !get_number(row, i, &read.rows[i / 4][i % 4]);
     }
-    gesso_recipes *recipes = &reader->builder->recipes;
+    gesso_recipes *recipes = &reader->recipes;
     uint32_t number;
     if (!gesso_names_add_text(&recipes->operator_ids, row->values[OPERATOR_ID], &number, error)) {
         return false;
@@ -220,19 +304,138 @@ static bool read_operator(void *user, const gesso_cif_row *row, gesso_error *err
     return gesso_recipes_add_operator(recipes, &read, error);
 }
 
+static bool read_cell(void *user, const gesso_cif_row *row, gesso_error *error) {
+    (void)error;
+    mmcif_reader *reader = user;
+    double parameters[CELL_PARAMETERS];
+    bool ok = !is_later_structure(reader, row);
+    for (int i = 0; ok && i < CELL_PARAMETERS; i++) {
+        ok = get_number(row, i, &parameters[i]);
+    }
+    if (ok) {
+        reader->has_cell = gesso_cell_from_parameters(&reader->cell, parameters);
+    }
+    return true;
+}
+
+static bool add_note(mmcif_reader *reader, const gesso_cif_row *row, uint8_t kind,
+                     gesso_error *error) {
+    gesso_place ends[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        const gesso_text *values = row->values + i * END_COLUMNS;
+        ends[i].chain = prefer_author(values, END_CHAIN);
+        ends[i].insertion_code = first_character(values[END_INSERTION_CODE]);
+        ends[i].atom = kind == GESSO_NOTE_LINK ? row->values[LINK_ATOMS + i] : ends[i].atom;
+        if (!gesso_field_int32(prefer_author(values, END_NUMBER), &ends[i].number)) {
+            return true;
+        }
+    }
+    return is_later_structure(reader, row) || gesso_notes_add(&reader->notes, kind, ends, error);
+}
+
+/* Files made with DSSP also list strands, turns and polyproline stretches here. */
+static bool read_conformation(void *user, const gesso_cif_row *row, gesso_error *error) {
+    gesso_text type = row->values[NOTE_TYPE];
+    if (gesso_text_starts_any_case(type, "STRN")) {
+        return add_note(user, row, GESSO_SECONDARY_STRAND, error);
+    }
+    return !gesso_text_starts_any_case(type, "HELX") || gesso_text_has_any_case(type, "_PP_") ||
+           gesso_text_has_any_case(type, "_N") || add_note(user, row, GESSO_SECONDARY_HELIX, error);
+}
+
+static bool read_strand(void *user, const gesso_cif_row *row, gesso_error *error) {
+    return add_note(user, row, GESSO_SECONDARY_STRAND, error);
+}
+
+static bool read_link(void *user, const gesso_cif_row *row, gesso_error *error) {
+    gesso_text symmetries[2];
+    for (int i = 0; i < 2; i++) {
+        gesso_text given = row->values[LINK_SYMMETRIES + i];
+        symmetries[i] = given.length ? given : gesso_text_from("1_555");
+    }
+    bool is_in_one_copy =
+        symmetries[0].length == symmetries[1].length &&
+        memcmp(symmetries[0].start, symmetries[1].start, symmetries[0].length) == 0;
+    gesso_text type = row->values[NOTE_TYPE];
+    bool is_bond =
+        gesso_text_starts_any_case(type, "covale") || gesso_text_starts_any_case(type, "disulf");
+    return !is_bond || !is_in_one_copy || add_note(user, row, GESSO_NOTE_LINK, error);
+}
+
+static bool read_metric(void *user, const gesso_cif_row *row, gesso_error *error) {
+    (void)error;
+    mmcif_reader *reader = user;
+    for (size_t i = 0; i < GESSO_COUNT(METRIC_COLUMNS) && !is_later_structure(reader, row); i++) {
+        reader->has_plddt |= gesso_text_has_any_case(row->values[i], "pLDDT");
+    }
+    return true;
+}
+
+#define COLUMNS(names) names, GESSO_COUNT(names)
 static const gesso_cif_category CATEGORIES[] = {
-    {"_atom_site.", ATOM_COLUMNS, GESSO_COUNT(ATOM_COLUMNS), read_atom},
-    {"_pdbx_struct_assembly_gen.", RECIPE_COLUMNS, GESSO_COUNT(RECIPE_COLUMNS), read_recipe},
-    {"_pdbx_struct_oper_list.", OPERATOR_COLUMNS, GESSO_COUNT(OPERATOR_COLUMNS), read_operator},
+    {"_atom_site.", COLUMNS(ATOM_COLUMNS), OCCUPANCY + 1, read_atom},
+    {"_pdbx_struct_assembly_gen.", COLUMNS(RECIPE_COLUMNS), 0, read_recipe},
+    {"_pdbx_struct_oper_list.", COLUMNS(OPERATOR_COLUMNS), OPERATOR_ID, read_operator},
+    {"_cell.", COLUMNS(CELL_COLUMNS), CELL_PARAMETERS, read_cell},
+    {"_struct_conf.", COLUMNS(SPAN_COLUMNS), 0, read_conformation},
+    {"_struct_sheet_range.", COLUMNS(SPAN_COLUMNS), 0, read_strand},
+    {"_struct_conn.", COLUMNS(LINK_COLUMNS), 0, read_link},
+    {"_ma_qa_metric.", COLUMNS(METRIC_COLUMNS), 0, read_metric},
 };
 
-bool gesso_read_mmcif(const gesso_molecule_desc *desc, gesso_builder *builder, gesso_error *error) {
-    mmcif_reader reader = {.desc = desc, .builder = builder};
-    bool ok = gesso_cif_read(desc->path, CATEGORIES, GESSO_COUNT(CATEGORIES), &reader, error);
-    builder->view.model_count = reader.models.count;
-    gesso_names_free(&reader.models);
-    if (ok && reader.has_more_structures) {
-        gesso_warn(&desc->warnings, "%s: only the first data block with atoms is read", desc->path);
+static bool read_frame(gesso_source *source, gesso_builder *builder) {
+    mmcif_reader *reader = source->state;
+    reader->builder = builder;
+    if (source->is_counted) {
+        const model_rows *rows = &reader->rows[source->frame];
+        return reader->syntax->read_rows(&reader->reading, rows->start, rows->count);
+    }
+    reader->source = source;
+    reader->syntax = source->reader->is_binary ? &gesso_cif_binary : &gesso_cif_text;
+    reader->reading = (gesso_cif_reading){&source->stream, COLUMNS(CATEGORIES), reader, NULL};
+    bool ok = reader->syntax->read_file(&reader->reading);
+    size_t count = reader->models.count;
+    /* After a cut, the last model is whole only if it is as long as the first. */
+    bool is_whole =
+        ok || count == 0 || (count > 1 && reader->rows[count - 1].count >= reader->rows[0].count);
+    source->frame_count = count - !is_whole;
+    if (ok && reader->has_more_structures) {
+        gesso_stream_warn(&source->stream, "only the first data block with atoms is read");
     }
     return ok;
 }
+
+static bool complete_frame(gesso_source *source, gesso_builder *builder) {
+    const mmcif_reader *reader = source->state;
+    builder->view.has_cell = reader->has_cell;
+    builder->view.cell = reader->cell;
+    if (reader->has_plddt) {
+        gesso_note_plddt(builder);
+    }
+    gesso_error cause;
+    return (gesso_recipes_copy(&builder->recipes, &reader->recipes, &cause) &&
+            gesso_notes_apply(&reader->notes, builder, &cause)) ||
+           gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+}
+
+static void free_reader(void *state) {
+    mmcif_reader *reader = state;
+    if (reader->reading.file) {
+        reader->syntax->destroy_file(reader->reading.file);
+    }
+    gesso_names_free(&reader->models);
+    free(reader->rows);
+    gesso_recipes_free(&reader->recipes);
+    gesso_notes_free(&reader->notes);
+}
+
+const gesso_molecule_reader gesso_mmcif_reader = {read_frame, complete_frame,
+                                                  .state_bytes = sizeof(mmcif_reader),
+                                                  .free_state = free_reader, .finds_frames = true};
+
+const gesso_molecule_reader gesso_bcif_reader = {read_frame,
+                                                 complete_frame,
+                                                 .state_bytes = sizeof(mmcif_reader),
+                                                 .free_state = free_reader,
+                                                 .is_binary = true,
+                                                 .finds_frames = true};

@@ -1,82 +1,73 @@
-/* PDB files. Slices of one block of lines are parsed into records on all cores, while one core
- * adds the records of the block before to the molecule, in order, and reads the block after. */
+/* PDB files, and PQR files, which differ only in their atom records. */
 #include "formats/molecule/readers.h"
 
-#include "base/error.h"
-#include "base/lines.h"
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "formats/molecule/fields.h"
 #include "formats/molecule/pdb_assembly.h"
-#include "formats/molecule/pdb_atom.h"
+#include "formats/molecule/pdb_header.h"
+#include "formats/molecule/pqr_atom.h"
+#include "formats/molecule/records.h"
 
 #include <stdlib.h>
 
 enum {
-    SLICE_COUNT = 8,
-    /* How far reading goes on past the wanted model, to count models and to find a cut. */
-    LOOK_AHEAD_BLOCKS = (32 << 20) / GESSO_LINE_BLOCK_BYTES,
     RECORD_NAME_WIDTH = 6,
     SERIAL_WIDTH = 5,
     ANISOU_WIDTH = 70
 };
 
 static const char ASSEMBLY_REMARK[] = "REMARK 350";
-static const char CUT_SHORT[] = "the file ends in the middle of a record";
 
 typedef enum record_kind {
-    RECORD_IGNORED,
+    RECORD_OTHER,
     RECORD_ATOM,
     RECORD_TERMINATOR,
     RECORD_MODEL,
-    RECORD_END,
-    RECORD_ASSEMBLY,
-    RECORD_FAULT
+    RECORD_END
 } record_kind;
 
 typedef struct record {
     record_kind kind;
-    uint32_t line; /* from the slice's start */
     union {
         gesso_pdb_atom atom;
-        gesso_text remark;
-        const char *fault;
+        gesso_site site;
+        gesso_text line;
     };
 } record;
 
-typedef struct slice {
-    gesso_text text;
-    record *records;
-    size_t count, capacity;
-    uint32_t line_count;
-    gesso_text last_atom;
-    bool out_of_memory;
-} slice;
+typedef struct record_layout {
+    bool is_pqr, skips_atoms;
+} record_layout;
 
-typedef struct block {
-    gesso_line_block lines;
-    slice slices[SLICE_COUNT];
-} block;
+/* What lasts from frame to frame. */
+typedef struct pdb_file {
+    /* The first frame's records serve any frame that has none of its own. So do the bonds that
+     * follow the last model of an ensemble. */
+    gesso_pdb_header shared;
+    gesso_recipes recipes;
+    size_t first_atom_count;
+    bool first_has_end;
 
-typedef struct pdb_reader {
-    const gesso_molecule_desc *desc;
+    /* Of the frame last read. */
+    gesso_pdb_header own;
+    gesso_pdb_serial *serials;
+    size_t serial_capacity;
+} pdb_file;
+
+typedef struct pdb_frame {
+    gesso_source *source;
+    pdb_file *file;
     gesso_builder *builder;
-    gesso_error *error;
-    bool joins_models;
-    gesso_lines *lines;
-    block blocks[2];
-    block *parsing;
-    block *adding; /* then refilled */
-    bool failed;
+    bool is_pqr, joins_models;
+    gesso_pdb_header header;
+    gesso_pdb_remark remark;
 
-    size_t lines_before; /* the slice in hand */
-    size_t model;
-    bool model_has_atoms, model_is_open, follows_terminator;
-    size_t last_atom_length;
+    size_t atom_count;
+    bool is_open, has_end, follows_terminator, has_closing_bonds;
     gesso_pdb_residue residue; /* all zero where the next atom must start one */
     gesso_name first_atom_name;
     gesso_pdb_numbering numbering;
-    gesso_pdb_remark remark;
-} pdb_reader;
+} pdb_frame;
 
 /* A long serial can touch the record's name. */
 static bool is_named(gesso_text line, const char *name) {
@@ -97,10 +88,7 @@ static inline record_kind find_kind(gesso_text line) {
     if (is_named(line, "END") || is_named(line, "ENDMDL")) {
         return RECORD_END;
     }
-    if (line.length > 0 && line.start[0] == 0) {
-        return RECORD_FAULT;
-    }
-    return gesso_text_starts_with(line, ASSEMBLY_REMARK) ? RECORD_ASSEMBLY : RECORD_IGNORED;
+    return RECORD_OTHER;
 }
 
 /* Drops an indent, and the byte-order mark that joining files leaves at a line's start. */
@@ -113,124 +101,265 @@ static gesso_text from_record_name(gesso_text line) {
     return gesso_text_between(start, end);
 }
 
-static void parse_slice(slice *shared) {
-    /* A copy, because neighbouring slices share cache lines. */
-    slice own = {.text = shared->text, .records = shared->records, .capacity = shared->capacity};
-    while (own.text.length > 0) {
-        gesso_text line = from_record_name(gesso_take_line(&own.text));
-        record_kind kind = find_kind(line);
-        own.line_count++;
-        if (kind == RECORD_IGNORED) {
-            continue;
-        }
-        if (own.count == own.capacity &&
-            !gesso_reserve(&own.records, &own.capacity, own.count + 1, sizeof(record), NULL)) {
-            own.out_of_memory = true;
-            break;
-        }
-        record *parsed = &own.records[own.count++];
-        const char *fault = kind == RECORD_FAULT ? "zero bytes in place of a record" : NULL;
-        if (kind == RECORD_ATOM) {
-            fault = gesso_pdb_parse_atom(line, &parsed->atom);
-            own.last_atom = line;
-        } else if (kind == RECORD_ASSEMBLY) {
-            parsed->remark =
-                gesso_text_between(line.start + strlen(ASSEMBLY_REMARK), gesso_text_end(line));
-        }
-        parsed->kind = fault ? RECORD_FAULT : kind;
-        parsed->line = own.line_count;
-        if (fault) {
-            parsed->fault = fault;
-            break;
-        }
+static gesso_line_kind parse_line(const void *user, gesso_text line, void *output,
+                                  gesso_error *error) {
+    const record_layout *layout = user;
+    record *parsed = output;
+    line = from_record_name(line);
+    parsed->kind = find_kind(line);
+    const char *fault = NULL;
+    if (parsed->kind == RECORD_MODEL || parsed->kind == RECORD_END) {
+        return GESSO_LINE_STOP;
     }
-    *shared = own;
+    if (parsed->kind != RECORD_ATOM) {
+        if (line.length == 0 || gesso_text_starts_with(line, "ANISOU")) {
+            return GESSO_LINE_IGNORED;
+        }
+        fault = line.start[0] == 0        ? "zero bytes in place of a record"
+                : line.start[0] == '\033' ? "terminal colour codes in place of a record"
+                                          : NULL;
+        parsed->line = line;
+    } else if (layout->is_pqr && !layout->skips_atoms) {
+        return gesso_pqr_parse_atom(line, &parsed->site, error);
+    } else if (!layout->skips_atoms) {
+        fault = gesso_pdb_parse_atom(line, &parsed->atom);
+    }
+    return fault ? gesso_fail(error, "%s", fault) : GESSO_LINE_RECORD;
 }
 
-static bool add_atom(pdb_reader *reader, const gesso_pdb_atom *parsed, gesso_error *error) {
+static bool add_atom(pdb_frame *frame, const gesso_pdb_atom *parsed, gesso_error *error) {
     /* Where asterisks hide the number, a residue ends when its first atom's name comes again. */
-    bool starts_residue = memcmp(&parsed->residue, &reader->residue, sizeof reader->residue) != 0 ||
+    bool starts_residue = memcmp(&parsed->residue, &frame->residue, sizeof frame->residue) != 0 ||
                           (parsed->residue.number[0] == '*' &&
-                           strcmp(parsed->atom.name.text, reader->first_atom_name.text) == 0);
-    if (starts_residue || reader->builder->view.residue_count == 0) {
+                           strcmp(parsed->atom.name.text, frame->first_atom_name.text) == 0);
+    if (starts_residue || frame->builder->view.residue_count == 0) {
         gesso_residue_desc residue;
-        if (!gesso_pdb_decode_residue(&parsed->residue, &reader->builder->recipes.labels,
-                                      &reader->numbering, &residue, error)) {
+        if (!gesso_pdb_decode_residue(&parsed->residue, &frame->builder->recipes.labels,
+                                      &frame->numbering, &residue, error)) {
             return false;
         }
-        residue.follows_terminator = reader->follows_terminator;
-        if (!gesso_builder_add_residue(reader->builder, &residue, error)) {
+        residue.follows_terminator = frame->follows_terminator;
+        if (!gesso_builder_add_residue(frame->builder, &residue, error)) {
             return false;
         }
-        reader->residue = parsed->residue;
-        reader->first_atom_name = parsed->atom.name;
-        reader->follows_terminator = false;
+        frame->residue = parsed->residue;
+        frame->first_atom_name = parsed->atom.name;
+        frame->follows_terminator = false;
     }
-    return gesso_builder_add_atom(reader->builder, &parsed->atom, error);
+    pdb_file *file = frame->file;
+    size_t index = frame->builder->view.atom_count;
+    if (index >= file->serial_capacity &&
+        !gesso_reserve(&file->serials, &file->serial_capacity, 2 * index + 1, sizeof *file->serials,
+                       error)) {
+        return false;
+    }
+    file->serials[index] = parsed->serial;
+    return gesso_builder_add_atom(frame->builder, &parsed->atom, error);
 }
 
-static void end_model(pdb_reader *reader) {
-    reader->residue = (gesso_pdb_residue){0};
-    if (reader->joins_models) {
-        gesso_builder_close_chains(reader->builder);
-    } else if (reader->model_has_atoms) {
-        reader->model++;
-        reader->model_has_atoms = false;
-    }
+static bool add_site(pdb_frame *frame, gesso_site site, gesso_error *error) {
+    site.follows_terminator = frame->follows_terminator;
+    frame->follows_terminator = false;
+    return gesso_builder_add_site(frame->builder, &site, error);
 }
 
-static bool add_record(pdb_reader *reader, const record *added, gesso_error *error) {
-    switch (added->kind) {
-    case RECORD_ATOM:
-        reader->model_has_atoms = true;
-        return reader->model != reader->desc->frame || add_atom(reader, &added->atom, error);
-    case RECORD_TERMINATOR:
-        reader->follows_terminator = true;
-        reader->residue = (gesso_pdb_residue){0};
+static bool is_first_pass(const pdb_frame *frame) {
+    return frame->source->frame_count == 0;
+}
+
+static bool add_record(void *user, const void *input, size_t line, gesso_error *error) {
+    pdb_frame *frame = user;
+    const record *added = input;
+    if (added->kind == RECORD_ATOM) {
+        frame->atom_count++;
+        return !frame->builder || (frame->is_pqr ? add_site(frame, added->site, error)
+                                                 : add_atom(frame, &added->atom, error));
+    }
+    if (added->kind == RECORD_TERMINATOR) {
+        frame->follows_terminator = true;
+        frame->residue = (gesso_pdb_residue){0};
         return true;
-    case RECORD_MODEL:
-    case RECORD_END:
-        reader->model_is_open = added->kind == RECORD_MODEL;
-        end_model(reader);
-        return true;
-    case RECORD_ASSEMBLY:
+    }
+    if (gesso_text_starts_with(added->line, ASSEMBLY_REMARK)) {
         /* Some programs repeat the header before every frame. */
-        return reader->joins_models || reader->model > 0 ||
-               gesso_pdb_read_remark(&reader->remark, added->remark,
-                                     reader->lines_before + added->line, &reader->builder->recipes,
-                                     error);
-    default:
-        return gesso_fail(error, "%s", added->fault);
+        return frame->joins_models || !is_first_pass(frame) ||
+               gesso_pdb_read_remark(&frame->remark,
+                                     gesso_text_after(added->line, strlen(ASSEMBLY_REMARK)), line,
+                                     &frame->file->recipes, error);
     }
+    return gesso_pdb_read_header(&frame->header, added->line, error);
 }
 
-static bool add_slice(pdb_reader *reader, const slice *added) {
-    const char *path = reader->desc->path;
-    if (added->out_of_memory) {
-        return gesso_fail_at(reader->error, path, 0, "out of memory");
-    }
-    gesso_error cause;
-    for (size_t i = 0; i < added->count; i++) {
-        if (!add_record(reader, &added->records[i], &cause)) {
-            return gesso_fail_at(reader->error, path, reader->lines_before + added->records[i].line,
-                                 "%s", cause.message);
+/* What follows ENDMDL and still belongs to the model. */
+static bool read_closing_records(pdb_frame *frame) {
+    gesso_stream *stream = &frame->source->stream;
+    for (gesso_text line; gesso_stream_peek(stream, &line);) {
+        line = from_record_name(line);
+        bool is_bond = gesso_text_starts_with(line, "CONECT");
+        if (!is_bond && line.length > 0 && !is_named(line, "MASTER") && !is_named(line, "END")) {
+            frame->has_closing_bonds = false;
+            break;
+        }
+        frame->has_closing_bonds |= is_bond;
+        gesso_stream_skip_lines(stream, 1);
+        gesso_error cause;
+        if (!gesso_pdb_read_header(&frame->header, line, &cause)) {
+            return gesso_stream_fail(stream, "%s", cause.message);
         }
     }
-    reader->lines_before += added->line_count;
-    if (added->last_atom.length) {
-        reader->last_atom_length = gesso_text_trim(added->last_atom).length;
+    return !stream->fault;
+}
+
+/* Reads to the end of the next model that has atoms, or of the file. */
+static bool read_model(pdb_frame *frame) {
+    gesso_stream *stream = &frame->source->stream;
+    const record_layout layout = {frame->is_pqr, !frame->builder};
+    const gesso_records_desc records = {.record_bytes = sizeof(record),
+                                        .parse = parse_line,
+                                        .layout = &layout,
+                                        .add = add_record,
+                                        .user = frame};
+    size_t atoms_before = frame->atom_count;
+    frame->has_end = false;
+    for (gesso_text line;
+         gesso_read_records(stream, &records) && gesso_stream_peek(stream, &line);) {
+        line = from_record_name(line);
+        frame->is_open = find_kind(line) == RECORD_MODEL;
+        frame->has_end = frame->atom_count > atoms_before;
+        if (frame->has_end && frame->is_open) {
+            return true;
+        }
+        gesso_stream_skip_lines(stream, 1);
+        if (frame->has_end) {
+            return !is_named(line, "ENDMDL") || read_closing_records(frame);
+        }
+    }
+    bool is_short = frame->file->first_has_end && frame->source->frame > 0 &&
+                    frame->atom_count < frame->file->first_atom_count;
+    if (stream->fault || stream->is_truncated ||
+        (is_short && (frame->atom_count > 0 || frame->is_open))) {
+        return gesso_stream_cut(stream);
+    }
+    if (frame->is_open) {
+        gesso_stream_warn(stream, "the last MODEL has no end: the file may be cut");
     }
     return true;
 }
 
-/* Whether the last line, which has no newline, stops short. */
-static bool is_cut(const pdb_reader *reader, gesso_text line) {
+/* Serials start again in each copy, so its bonds are made as it ends. */
+static bool read_copies(pdb_frame *frame) {
+    gesso_error cause;
+    do {
+        size_t first_atom = frame->atom_count;
+        if (!read_model(frame)) {
+            return false;
+        }
+        if (frame->builder) {
+            if (!gesso_pdb_add_bonds(&frame->header.bonds, frame->file->serials, first_atom,
+                                     frame->builder, &cause)) {
+                return gesso_stream_fail(&frame->source->stream, "%s", cause.message);
+            }
+            gesso_builder_close_chains(frame->builder);
+        }
+        gesso_pdb_bonds_free(&frame->header.bonds);
+        frame->residue = (gesso_pdb_residue){0};
+    } while (frame->has_end);
+    return true;
+}
+
+static void keep_header(pdb_frame *frame) {
+    pdb_file *file = frame->file;
+    frame->header.bonds.atom_count = frame->atom_count;
+    if (is_first_pass(frame)) {
+        file->shared = frame->header;
+        file->first_atom_count = frame->atom_count;
+        file->first_has_end = frame->has_end;
+        frame->header = (gesso_pdb_header){0};
+    }
+    /* Only a short file's are shared, so that a frame is the same however far reading has gone. */
+    if (frame->has_closing_bonds && file->shared.bonds.count == 0 &&
+        gesso_stream_tell(&frame->source->stream).offset <= GESSO_LOOK_AHEAD_BYTES) {
+        gesso_pdb_bonds_free(&file->shared.bonds);
+        file->shared.bonds = frame->header.bonds;
+        frame->header.bonds = (gesso_pdb_bonds){0};
+    }
+    if (frame->builder) {
+        gesso_pdb_header_free(&file->own);
+        file->own = frame->header;
+        frame->header = (gesso_pdb_header){0};
+    }
+}
+
+static bool add_columns(const pdb_frame *frame, gesso_error *error) {
+    frame->builder->has_radii = frame->is_pqr;
+    return frame->is_pqr
+               ? gesso_builder_add_column(frame->builder, gesso_text_from("charge"), error)
+               : gesso_builder_add_occupancy(frame->builder, error);
+}
+
+static bool read_frame(gesso_source *source, gesso_builder *builder) {
+    pdb_frame frame = {source, source->state, builder,
+                       .is_pqr = source->reader == &gesso_pqr_reader,
+                       .joins_models = source->reader == &gesso_pdb_assembly_reader};
+    gesso_error cause;
+    if (builder && !add_columns(&frame, &cause)) {
+        return gesso_stream_fail(&source->stream, "%s", cause.message);
+    }
+    bool ok =
+        (frame.joins_models ? read_copies(&frame) : read_model(&frame)) && frame.atom_count > 0;
+    if (ok) {
+        keep_header(&frame);
+    }
+    gesso_pdb_header_free(&frame.header);
+    return ok;
+}
+
+/* ColabFold writes no header, and says so only in its files' names. */
+static bool is_prediction(const gesso_source *source, const gesso_pdb_header *header) {
+    const char *slash = strrchr(source->name, '/');
+    gesso_text name = gesso_text_from(slash ? slash + 1 : source->name);
+    return !header->is_measured &&
+           (header->is_predicted || gesso_text_has_any_case(name, "alphafold") ||
+            gesso_text_starts_with(name, "AF-"));
+}
+
+static bool complete_frame(gesso_source *source, gesso_builder *builder) {
+    const pdb_file *file = source->state;
+    const gesso_pdb_header *own = &file->own;
+    const gesso_pdb_header *shared = &file->shared;
+    builder->view.has_cell = own->has_cell || shared->has_cell;
+    builder->view.cell = own->has_cell ? own->cell : shared->cell;
+    if (is_prediction(source, shared)) {
+        gesso_note_plddt(builder);
+    }
+    const gesso_pdb_bonds *bonds = own->bonds.count > 0 ? &own->bonds : &shared->bonds;
+    bool has_bonds = file->serials && bonds->atom_count == builder->view.atom_count;
+    gesso_error cause;
+    return (gesso_recipes_copy(&builder->recipes, &file->recipes, &cause) &&
+            gesso_notes_apply(own->notes.count > 0 ? &own->notes : &shared->notes, builder,
+                              &cause) &&
+            (!has_bonds || gesso_pdb_add_bonds(bonds, file->serials, 0, builder, &cause))) ||
+           gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+}
+
+static size_t last_atom_length(gesso_text before) {
+    while (before.length > 0) {
+        gesso_text line = from_record_name(gesso_take_last_line(&before));
+        if (find_kind(line) == RECORD_ATOM) {
+            return gesso_text_trim(line).length;
+        }
+    }
+    return 0;
+}
+
+static bool is_cut(gesso_text before, gesso_text line) {
     static const char *const NAMES[] = {"ATOM",  "HETATM", "ANISOU", "TER",
                                         "MODEL", "ENDMDL", "CONECT", "MASTER"};
+    line = from_record_name(line);
     record_kind kind = find_kind(line);
-    if (kind != RECORD_IGNORED) {
+    if (kind != RECORD_OTHER) {
         return kind == RECORD_MODEL ||
-               (kind == RECORD_ATOM && gesso_pdb_atom_is_cut(line, reader->last_atom_length));
+               (kind == RECORD_ATOM && gesso_pdb_atom_is_cut(line, last_atom_length(before)));
     }
     for (size_t i = 0; i < GESSO_COUNT(NAMES); i++) {
         if (line.length > 0 && line.length <= strlen(NAMES[i]) &&
@@ -245,123 +374,26 @@ static bool is_cut(const pdb_reader *reader, gesso_text line) {
     return gesso_text_starts_with(line, "ANISOU") && line.length < ANISOU_WIDTH;
 }
 
-/* Splits off the last line of text that ends in a newline. */
-static gesso_text take_last_line(gesso_text *text) {
-    const char *end = gesso_text_end(*text);
-    const char *newline = memrchr(text->start, '\n', text->length - 1);
-    *text = gesso_text_between(text->start, newline ? newline + 1 : text->start);
-    return gesso_text_between(gesso_text_end(*text), end);
+static bool is_pqr_cut(gesso_text before, gesso_text line) {
+    if (find_kind(from_record_name(line)) != RECORD_ATOM) {
+        return is_cut(before, line);
+    }
+    gesso_site site;
+    return !gesso_pqr_parse_atom(from_record_name(line), &site, NULL) ||
+           (!gesso_row_is_short(before, line) && gesso_row_is_cut(before, line));
 }
 
-static bool add_block(pdb_reader *reader, block *added) {
-    for (size_t i = 0; i < SLICE_COUNT; i++) {
-        if (!add_slice(reader, &added->slices[i])) {
-            return false;
-        }
-    }
-    if (!added->lines.newline_added) {
-        return true;
-    }
-    slice *last = &added->slices[0];
-    last->text = take_last_line(&added->lines.text);
-    if (is_cut(reader, from_record_name((gesso_text){last->text.start, last->text.length - 1}))) {
-        return gesso_fail_at(reader->error, reader->desc->path, reader->lines_before + 1,
-                             CUT_SHORT);
-    }
-    parse_slice(last);
-    return add_slice(reader, last);
+static void free_file(void *state) {
+    pdb_file *file = state;
+    gesso_pdb_header_free(&file->shared);
+    gesso_pdb_header_free(&file->own);
+    gesso_recipes_free(&file->recipes);
+    free(file->serials);
 }
 
-/* A last line with no newline is kept out of the slices, for add_block to judge. */
-static bool read_block(pdb_reader *reader, block *filled) {
-    if (!gesso_lines_read(reader->lines, &filled->lines, reader->error)) {
-        return false;
-    }
-    gesso_text rest = filled->lines.text;
-    if (filled->lines.newline_added) {
-        take_last_line(&rest);
-    }
-    for (size_t i = 0; i < SLICE_COUNT; i++) {
-        const char *start = rest.start;
-        if (rest.length > 0) {
-            size_t share = (rest.length - 1) / (SLICE_COUNT - i);
-            rest = (gesso_text){start + share, rest.length - share};
-            gesso_take_line(&rest);
-        }
-        filled->slices[i].text = gesso_text_between(start, rest.start);
-    }
-    return true;
-}
-
-static void run_task(void *user, size_t index, size_t thread) {
-    (void)thread;
-    pdb_reader *reader = user;
-    if (index > 0) {
-        parse_slice(&reader->parsing->slices[index - 1]);
-    } else {
-        reader->failed = !add_block(reader, reader->adding) ||
-                         (!reader->parsing->lines.is_last && !read_block(reader, reader->adding));
-    }
-}
-
-static bool finish_file(pdb_reader *reader, block *last) {
-    if (!add_block(reader, last)) {
-        return false;
-    }
-    if (reader->model_is_open) {
-        gesso_warn(&reader->desc->warnings, "%s: the last MODEL has no end: the file may be cut",
-                   reader->desc->path);
-    }
-    reader->builder->view.model_count = reader->model + reader->model_has_atoms;
-    return true;
-}
-
-static bool read_blocks(pdb_reader *reader) {
-    reader->parsing = &reader->blocks[0];
-    reader->adding = &reader->blocks[1];
-    if (!read_block(reader, reader->parsing)) {
-        return false;
-    }
-    if (reader->parsing->lines.is_last) {
-        /* Starting threads would cost a small file more than they save. */
-        for (size_t i = 0; i < SLICE_COUNT; i++) {
-            parse_slice(&reader->parsing->slices[i]);
-        }
-        return finish_file(reader, reader->parsing);
-    }
-    for (size_t blocks_past = 0; blocks_past < LOOK_AHEAD_BLOCKS;) {
-        gesso_parallel_for(1 + SLICE_COUNT, run_task, reader);
-        if (reader->failed) {
-            return false;
-        }
-        block *parsed = reader->parsing;
-        if (parsed->lines.is_last) {
-            return finish_file(reader, parsed);
-        }
-        reader->parsing = reader->adding;
-        reader->adding = parsed;
-        blocks_past += !reader->desc->count_models && reader->model > reader->desc->frame;
-    }
-    return true;
-}
-
-static bool read_file(pdb_reader *reader) {
-    reader->lines = gesso_lines_open(reader->desc->path, reader->error);
-    bool ok = reader->lines && read_blocks(reader);
-    gesso_lines_close(reader->lines);
-    for (size_t i = 0; i < SLICE_COUNT; i++) {
-        free(reader->blocks[0].slices[i].records);
-        free(reader->blocks[1].slices[i].records);
-    }
-    return ok;
-}
-
-bool gesso_read_pdb(const gesso_molecule_desc *desc, gesso_builder *builder, gesso_error *error) {
-    return read_file(&(pdb_reader){.desc = desc, .builder = builder, .error = error});
-}
-
-bool gesso_read_pdb_assembly(const gesso_molecule_desc *desc, gesso_builder *builder,
-                             gesso_error *error) {
-    return read_file(
-        &(pdb_reader){.desc = desc, .builder = builder, .error = error, .joins_models = true});
-}
+const gesso_molecule_reader gesso_pdb_reader = {read_frame, complete_frame, is_cut,
+                                                sizeof(pdb_file), .free_state = free_file};
+const gesso_molecule_reader gesso_pdb_assembly_reader = {read_frame, complete_frame, is_cut,
+                                                         sizeof(pdb_file), .free_state = free_file};
+const gesso_molecule_reader gesso_pqr_reader = {read_frame, complete_frame, is_pqr_cut,
+                                                sizeof(pdb_file), .free_state = free_file};

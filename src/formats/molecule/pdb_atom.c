@@ -171,11 +171,12 @@ static const char *realign(gesso_text line, char record[RECORD_WIDTH], float pos
     return NULL;
 }
 
-static float read_b_factor(const char *record) {
+/* The occupancy has the same form as the B factor. */
+static inline float read_factor(const char *field, float missing) {
     float value;
-    bool ok = read_fixed(record + B_FACTOR, B_FACTOR_WIDTH, B_FACTOR_DECIMALS, &value) ||
-              read_real(record + B_FACTOR, record + B_FACTOR_END, &value);
-    return ok ? value : 0;
+    bool ok = read_fixed(field, B_FACTOR_WIDTH, B_FACTOR_DECIMALS, &value) ||
+              read_real(field, field + B_FACTOR_WIDTH, &value);
+    return ok ? value : missing;
 }
 
 static void read_name_and_element(const char *record, bool has_entry_code, gesso_atom_desc *atom) {
@@ -219,7 +220,9 @@ const char *gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed) {
     /* Files from before 1996 end each line with the entry's code and a line number. */
     bool has_entry_code = gesso_is_digit(record[CHARGE + 1]) && gesso_is_digit(record[SEGMENT]);
     read_name_and_element(record, has_entry_code, atom);
-    atom->b_factor = read_b_factor(record);
+    atom->b_factor = read_factor(record + B_FACTOR, 0);
+    atom->value = read_factor(record + Z_END, NAN);
+    memcpy(&parsed->serial, record + SERIAL, sizeof parsed->serial);
     atom->altloc = (char)(record[ALTLOC] == ' ' ? 0 : record[ALTLOC]);
     memcpy(&parsed->residue, record + RESIDUE, offsetof(gesso_pdb_residue, segment));
     memcpy(parsed->residue.segment, has_entry_code ? "    " : record + SEGMENT,

@@ -13,9 +13,15 @@ typedef struct gesso_pdb_residue {
     char segment[4];
 } gesso_pdb_residue;
 
+/* As written: it may be decimal, hexadecimal or hybrid-36. */
+typedef struct gesso_pdb_serial {
+    char text[5];
+} gesso_pdb_serial;
+
 typedef struct gesso_pdb_atom {
-    gesso_atom_desc atom;
+    gesso_atom_desc atom; /* its value is the occupancy */
     gesso_pdb_residue residue;
+    gesso_pdb_serial serial;
 } gesso_pdb_atom;
 
 /* Returns NULL, or a constant that says what is wrong. */

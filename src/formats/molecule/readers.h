@@ -1,16 +1,19 @@
-/* The molecule readers. Each adds the model `desc->frame` to the builder, if the file has it, and
- * sets the view's model_count if it read to the end. Errors name the file and line. */
+/* The molecule readers, one a file. */
 #ifndef GESSO_FORMATS_MOLECULE_READERS_H
 #define GESSO_FORMATS_MOLECULE_READERS_H
 
-#include "molecule/builder.h"
+#include "formats/molecule/source.h"
 
-typedef bool gesso_molecule_reader(const gesso_molecule_desc *desc, gesso_builder *builder,
-                                   gesso_error *error);
-
-gesso_molecule_reader gesso_read_pdb;
+extern const gesso_molecule_reader gesso_pdb_reader;
 /* An assembly already expanded, with a MODEL for each copy. */
-gesso_molecule_reader gesso_read_pdb_assembly;
-gesso_molecule_reader gesso_read_mmcif;
+extern const gesso_molecule_reader gesso_pdb_assembly_reader;
+extern const gesso_molecule_reader gesso_pqr_reader;
+extern const gesso_molecule_reader gesso_mmcif_reader;
+extern const gesso_molecule_reader gesso_bcif_reader;
+extern const gesso_molecule_reader gesso_xyz_reader;
+extern const gesso_molecule_reader gesso_gro_reader;
+extern const gesso_molecule_reader gesso_sdf_reader;
+extern const gesso_molecule_reader gesso_mol2_reader;
+extern const gesso_molecule_reader gesso_lammps_reader;
 
 #endif

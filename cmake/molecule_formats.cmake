@@ -1,0 +1,7 @@
+# BinaryCIF is MessagePack. Version 6 of msgpack-c changed the name that pkg-config knows it by.
+pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+
+# libcurl is opened for a download, because it and its thirty libraries would slow every start.
+pkg_check_modules(CURL REQUIRED libcurl>=7.85)
+target_include_directories(gesso SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(gesso PRIVATE PkgConfig::MSGPACK ${CMAKE_DL_LIBS})

@@ -1,0 +1,18 @@
+/* Fetching a URL with libcurl, which is loaded at the first call. */
+#ifndef GESSO_BASE_DOWNLOAD_H
+#define GESSO_BASE_DOWNLOAD_H
+
+#include <gesso/base.h>
+
+typedef struct gesso_download {
+    uint8_t *data;
+    size_t size;
+    bool has_stated_size; /* the server said how much would come, and it all did */
+} gesso_download;
+
+/* `url` is https, or http. Redirects keep to its protocol. Anything but a whole reply of status 200
+ * is an error, which gives the cause alone. The holder frees `data`, on failure too. */
+bool gesso_download_get(const char *url, size_t limit_bytes, gesso_download *reply,
+                        gesso_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* Unit cells. Each function returns false for a cell that is flat, not finite, or
+ * the 1 Å cube that files of NMR, microscopy and predictions carry in place of none. */
+#ifndef GESSO_FORMATS_MOLECULE_CELL_H
+#define GESSO_FORMATS_MOLECULE_CELL_H
+
+#include <gesso/molecule.h>
+
+/* The edges a, b and c, one after another, in units of `scale` ångströms. */
+bool gesso_cell_from_vectors(gesso_cell *cell, const double edges[9], double scale);
+
+/* Three lengths, then alpha, beta and gamma in degrees. a is along x, and b in the xy plane. */
+bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[6]);
+
+#define GESSO_ANGSTROMS_PER_NANOMETRE 10.0
+
+#endif

@@ -1,0 +1,126 @@
+/* GROMACS's GRO files: a title, a count, atoms in fixed columns and a box, in nanometres. */
+#include "formats/molecule/readers.h"
+
+#include "formats/molecule/cell.h"
+#include "formats/molecule/fields.h"
+#include "formats/molecule/records.h"
+
+enum {
+    LABEL_WIDTH = 5,
+    NUMBER = 0,
+    RESIDUE = 5,
+    NAME = 10,
+    X = 20,
+    BOX_VALUES = 9
+};
+
+static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *record,
+                                  gesso_error *error) {
+    const size_t *width = layout;
+    gesso_site *site = record;
+    *site = (gesso_site){.atom.element = GESSO_ELEMENT_FROM_NAME,
+                         .residue_name = gesso_text_columns(line, RESIDUE, LABEL_WIDTH)};
+    if (!gesso_columns_position(gesso_text_after(line, X), *width, GESSO_ANGSTROMS_PER_NANOMETRE,
+                                site->atom.position, error)) {
+        return GESSO_LINE_FAULT;
+    }
+    gesso_text number = gesso_text_columns(line, NUMBER, LABEL_WIDTH);
+    if (!gesso_field_int32(number, &site->residue_number)) {
+        return gesso_fail(error, "'%.*s' is not a residue number in the GRO format's columns",
+                          GESSO_QUOTE(number));
+    }
+    return gesso_name_set(&site->atom.name, gesso_text_columns(line, NAME, LABEL_WIDTH), error);
+}
+
+static bool add_atom(void *builder, const void *site, size_t line, gesso_error *error) {
+    (void)line;
+    return gesso_builder_add_site(builder, site, error);
+}
+
+/* Fields are as wide as their decimal points are apart. */
+static size_t find_width(gesso_text line) {
+    gesso_text numbers = gesso_text_after(line, X);
+    const char *first = memchr(numbers.start, '.', numbers.length);
+    const char *second =
+        first ? memchr(first + 1, '.', (size_t)(gesso_text_end(line) - first - 1)) : NULL;
+    return second ? (size_t)(second - first) : 0;
+}
+
+static bool read_atoms(gesso_stream *stream, size_t count, gesso_builder *builder) {
+    gesso_text first;
+    if (!builder || count == 0 || !gesso_stream_peek(stream, &first)) {
+        return gesso_stream_skip_lines(stream, count);
+    }
+    size_t width = find_width(first);
+    if (width == 0) {
+        return gesso_stream_next(stream, &first) &&
+               gesso_stream_fail(stream, "the atom has no coordinates in the GRO format's columns");
+    }
+    return gesso_read_records(stream, &(gesso_records_desc){true, count, sizeof(gesso_site),
+                                                            parse_atom, &width, add_atom, builder});
+}
+
+static bool is_integer(gesso_text line) {
+    int64_t value;
+    return gesso_field_integer(gesso_text_trim(line), &value);
+}
+
+/* Blank lines may come before the title, and the title may be blank. */
+static bool read_count(gesso_stream *stream, size_t *count) {
+    gesso_text line;
+    size_t line_before = stream->line;
+    if (!gesso_stream_next_filled(stream, &line)) {
+        return false;
+    }
+    gesso_error cause;
+    gesso_text next;
+    bool is_count = stream->line > line_before + 1 && gesso_field_atom_count(line, count, &cause) &&
+                    gesso_stream_peek(stream, &next) && !is_integer(next);
+    if (is_count) {
+        return true;
+    }
+    return gesso_stream_need(stream, &line) &&
+           (gesso_field_atom_count(gesso_text_next_word(&line), count, &cause) ||
+            gesso_stream_fail(stream, "%s", cause.message));
+}
+
+static bool read_frame(gesso_source *source, gesso_builder *builder) {
+    /* Where each of the box's values goes among the three edges. */
+    static const int PLACES[BOX_VALUES] = {0, 4, 8, 1, 2, 3, 5, 6, 7};
+    gesso_stream *stream = &source->stream;
+    size_t count;
+    gesso_text line;
+    if (!read_count(stream, &count) || !read_atoms(stream, count, builder) ||
+        !gesso_stream_need(stream, &line)) {
+        return false;
+    }
+    double values[BOX_VALUES] = {0};
+    size_t value_count = gesso_take_numbers(&line, values, BOX_VALUES);
+    if ((value_count != 3 && value_count != BOX_VALUES) || gesso_text_trim(line).length > 0) {
+        return gesso_stream_fail(stream, "a box of 3 or 9 numbers must follow the %zu atoms",
+                                 count);
+    }
+    double edges[BOX_VALUES];
+    for (int i = 0; i < BOX_VALUES; i++) {
+        edges[PLACES[i]] = values[i];
+    }
+    if (builder) {
+        builder->view.has_cell =
+            gesso_cell_from_vectors(&builder->view.cell, edges, GESSO_ANGSTROMS_PER_NANOMETRE);
+    }
+    return true;
+}
+
+/* The box's line is its own measure. */
+static bool is_cut(gesso_text before, gesso_text line) {
+    (void)before;
+    size_t first = gesso_count_decimals(gesso_text_next_word(&line));
+    size_t second = gesso_count_decimals(gesso_text_next_word(&line));
+    size_t last = second;
+    for (gesso_text word; (word = gesso_text_next_word(&line)).length > 0;) {
+        last = gesso_count_decimals(word);
+    }
+    return first == second && first > 3 && last < first;
+}
+
+const gesso_molecule_reader gesso_gro_reader = {read_frame, .cut_test = is_cut};

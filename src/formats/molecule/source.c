@@ -1,0 +1,241 @@
+#include "formats/molecule/source.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    /* How much gzip data is inflated after the look ahead, only to come to its checksum. */
+    MOST_CHECKED_BYTES = 512 << 20
+};
+
+static bool report_fault(const gesso_source *source, gesso_error *error) {
+    return gesso_fail(error, "%s", source->stream.error.message);
+}
+
+static bool add_mark(gesso_source *source, size_t frame, gesso_error *error) {
+    if (!gesso_reserve(&source->marks, &source->mark_capacity, frame + 1, sizeof(gesso_mark),
+                       error)) {
+        return gesso_blame(error, source->name);
+    }
+    source->marks[frame] = gesso_stream_tell(&source->stream);
+    return true;
+}
+
+gesso_source *gesso_source_adopt(gesso_input *input, const gesso_molecule_format_row *row,
+                                 gesso_warnings warnings, gesso_error *error) {
+    const gesso_molecule_reader *reader = row->reader;
+    gesso_source *source = gesso_allocate(1, sizeof *source + reader->state_bytes, error);
+    if (!source) {
+        gesso_blame(error, gesso_input_name(input));
+        gesso_input_close(input);
+        return NULL;
+    }
+    source->format = row->format.name;
+    source->reader = reader;
+    source->state = source + 1;
+    source->stream.warnings = warnings;
+    snprintf(source->name, sizeof source->name, "%s", gesso_input_name(input));
+    gesso_input_rename(input, source->name);
+    bool ok = gesso_stream_open(&source->stream, input, !reader->is_binary, reader->cut_test) ||
+              report_fault(source, error);
+    if (!ok || !add_mark(source, 0, error)) {
+        gesso_source_close(source);
+        return NULL;
+    }
+    return source;
+}
+
+void gesso_source_close(gesso_source *source) {
+    if (!source) {
+        return;
+    }
+    if (source->reader->free_state) {
+        source->reader->free_state(source->state);
+    }
+    gesso_stream_close(&source->stream);
+    free(source->marks);
+    free(source);
+}
+
+bool gesso_source_check_whole(const gesso_source *source, gesso_error *error) {
+    return !source->reader->needs_topology ||
+           gesso_fail_at(error, source->name, 0,
+                         "it holds only positions, and needs a topology such as a PDB or GRO file");
+}
+
+bool gesso_source_check_positions(gesso_source *source, const float *coordinates) {
+    int has_fault = 0;
+    for (size_t i = 0; i < 3 * source->atom_count; i++) {
+        has_fault |= !(fabsf(coordinates[i]) <= (float)GESSO_LARGEST_COORDINATE);
+    }
+    return !has_fault ||
+           gesso_stream_fail(&source->stream,
+                             "frame %zu has a position that is not finite, or is past 1e9",
+                             source->frame);
+}
+
+bool gesso_source_check_atom_count(gesso_source *source, size_t count) {
+    if (source->atom_count == 0 || count == source->atom_count) {
+        return true;
+    }
+    gesso_error cause;
+    gesso_fail(&cause, "frame %zu has %zu atoms, but the topology has %zu", source->frame, count,
+               source->atom_count);
+    return gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+}
+
+/* The reader has stopped with `whole_count` frames behind it. A cut is an error if that is none. */
+static bool end_frames(gesso_source *source, size_t whole_count, gesso_error *error) {
+    gesso_stream *stream = &source->stream;
+    if (stream->is_truncated) {
+        /* A reader sees only the effects of gzip data that stops short. */
+        if (stream->fault == GESSO_FAULT_CUT && gesso_input_is_cut(stream->input)) {
+            stream->fault = GESSO_FAULT_NONE;
+        }
+        gesso_stream_cut(stream);
+    }
+    if (stream->fault == GESSO_FAULT_BROKEN || (stream->fault && whole_count == 0)) {
+        return report_fault(source, error);
+    }
+    if (stream->fault) {
+        gesso_warn(&stream->warnings, "%s; %zu whole frame%s before that", stream->error.message,
+                   whole_count, whole_count == 1 ? " comes" : "s come");
+    }
+    source->frame_count = whole_count;
+    source->is_counted = true;
+    source->was_cut = stream->fault == GESSO_FAULT_CUT;
+    return true;
+}
+
+/* Reads or skips a frame whose start is known. Coming to the end instead is no error here. */
+static bool pass_frame(gesso_source *source, size_t frame, gesso_builder *builder,
+                       gesso_error *error) {
+    source->frame = frame;
+    if (!gesso_stream_seek(&source->stream, source->marks[frame])) {
+        return report_fault(source, error);
+    }
+    if (!source->reader->read(source, builder) || source->stream.fault) {
+        return end_frames(source, frame, error);
+    }
+    if (frame < source->frame_count) {
+        return true;
+    }
+    source->frame_count += add_mark(source, frame + 1, error);
+    return frame < source->frame_count;
+}
+
+static bool find_frame(gesso_source *source, size_t frame, gesso_builder *builder,
+                       gesso_error *error) {
+    source->frame = frame;
+    source->stream.fault = GESSO_FAULT_NONE;
+    bool ok = source->reader->read(source, builder);
+    if (source->is_counted) {
+        return ok || report_fault(source, error);
+    }
+    return end_frames(source, source->frame_count, error);
+}
+
+static bool may_have(const gesso_source *source, size_t frame) {
+    return !source->is_counted || frame < source->frame_count;
+}
+
+static bool fail_no_atoms(const gesso_source *source, gesso_error *error) {
+    return gesso_fail_at(error, source->name, 0, "no atoms found when read as %s", source->format);
+}
+
+bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builder,
+                       gesso_error *error) {
+    bool ok = true;
+    if (source->reader->finds_frames) {
+        ok = !may_have(source, frame) || find_frame(source, frame, builder, error);
+    } else {
+        for (size_t at = GESSO_MIN(frame, source->frame_count);
+             ok && at <= frame && may_have(source, frame); at++) {
+            ok = pass_frame(source, at, at == frame ? builder : NULL, error);
+        }
+    }
+    if (!ok || frame < source->frame_count) {
+        return ok;
+    }
+    if (source->frame_count == 0) {
+        return fail_no_atoms(source, error);
+    }
+    return gesso_fail_at(error, source->name, 0, "no frame %zu: the last is frame %zu", frame,
+                         source->frame_count - 1);
+}
+
+bool gesso_source_look_ahead(gesso_source *source, uint64_t bytes, gesso_error *error) {
+    uint64_t start = gesso_stream_tell(&source->stream).offset;
+    while (!source->is_counted && source->marks[source->frame_count].offset - start <= bytes) {
+        if (!pass_frame(source, source->frame_count, NULL, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+gesso_builder *gesso_source_create_builder(const gesso_source *source, gesso_error *error) {
+    gesso_builder *builder = gesso_builder_create(source->format, source->name, error);
+    if (!builder) {
+        gesso_blame(error, source->name);
+    }
+    return builder;
+}
+
+gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_builder *builder,
+                                    gesso_error *error) {
+    bool ok = true;
+    source->stream.fault = GESSO_FAULT_NONE;
+    if (builder->view.atom_count == 0) {
+        ok = source->frame_count > 1
+                 ? gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame)
+                 : fail_no_atoms(source, error);
+    } else if (source->reader->complete) {
+        ok = source->reader->complete(source, builder) || report_fault(source, error);
+    }
+    if (!ok) {
+        gesso_molecule_destroy(&builder->view);
+        return NULL;
+    }
+    builder->view.model_count = source->is_counted ? source->frame_count : 0;
+    gesso_molecule *molecule = gesso_builder_finish(builder, error);
+    if (!molecule) {
+        gesso_blame(error, source->name);
+    }
+    return molecule;
+}
+
+/* Only the checksum at its end shows that gzip data is sound. */
+static bool check_gzip(gesso_source *source, gesso_error *error) {
+    gesso_input *input = source->stream.input;
+    if (!gesso_input_is_gzip(input)) {
+        return true;
+    }
+    uint64_t limit = gesso_input_tell(input) + MOST_CHECKED_BYTES;
+    if (!gesso_input_seek(input, limit, error)) {
+        return false;
+    }
+    if (gesso_input_tell(input) == limit) {
+        gesso_stream_warn(&source->stream, "the gzip data is long, and was not checked to its end");
+    }
+    return !gesso_input_is_cut(input) ||
+           gesso_fail_at(error, source->name, 0, "the gzip data is cut short");
+}
+
+gesso_molecule *gesso_source_load(gesso_source *source, size_t frame, bool counts,
+                                  gesso_error *error) {
+    gesso_builder *builder = gesso_source_create_builder(source, error);
+    if (!builder) {
+        return NULL;
+    }
+    if (!gesso_source_read(source, frame, builder, error) ||
+        !gesso_source_look_ahead(source, counts ? UINT64_MAX : GESSO_LOOK_AHEAD_BYTES, error) ||
+        !check_gzip(source, error)) {
+        gesso_molecule_destroy(&builder->view);
+        return NULL;
+    }
+    return gesso_source_finish(source, frame, builder, error);
+}

@@ -1,0 +1,82 @@
+#include "molecule/beads.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "molecule/classify.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SAMPLE_COUNT = 16
+};
+
+/* Half the sigma of a regular Martini bead. */
+static const float MARTINI_RADIUS = 2.35F;
+
+static const uint32_t TYPE_COLORS[] = {0xe0705f, 0x5b8fd6, 0xe8c552, 0x62b77a, 0xa37fd1, 0xee9a4d,
+                                       0x5cc2c7, 0xe592b8, 0x9a7660, 0xa9c95b, 0x6a6fb8, 0xb8babd};
+
+uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t atom) {
+    if (molecule->elements[atom] || molecule->bead_radius == 0) {
+        return gesso_element_get(molecule->elements[atom])->color;
+    }
+    /* A numbered type keeps its colour, whichever others a frame has. */
+    uint32_t index = molecule->name_indices[atom];
+    const gesso_name *name = &molecule->names[index];
+    int64_t type;
+    const char *stop = gesso_parse_integer(name->text, name->text + sizeof name->text, &type);
+    uint64_t choice = stop && !*stop ? (uint64_t)type + GESSO_COUNT(TYPE_COLORS) - 1 : index;
+    return TYPE_COLORS[choice % GESSO_COUNT(TYPE_COLORS)];
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* The median distance from some atoms to their nearest neighbours. It holds in any unit. */
+static float find_spacing(const gesso_molecule *molecule) {
+    float samples[3][SAMPLE_COUNT];
+    float nearest[SAMPLE_COUNT];
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        const float *position = molecule->positions[molecule->atom_count * i / SAMPLE_COUNT];
+        for (int axis = 0; axis < 3; axis++) {
+            samples[axis][i] = position[axis];
+        }
+        nearest[i] = INFINITY;
+    }
+    for (size_t atom = 0; atom < molecule->atom_count; atom++) {
+        const float *position = molecule->positions[atom];
+#pragma omp simd
+        for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+            float x = samples[0][i] - position[0];
+            float y = samples[1][i] - position[1];
+            float z = samples[2][i] - position[2];
+            float square = x * x + y * y + z * z;
+            square = square > 0 ? square : INFINITY;
+            nearest[i] = GESSO_MIN(nearest[i], square);
+        }
+    }
+    qsort(nearest, SAMPLE_COUNT, sizeof *nearest, compare_floats);
+    return sqrtf(nearest[SAMPLE_COUNT / 2]);
+}
+
+float gesso_bead_radius(const gesso_molecule *molecule, float known) {
+    uint32_t bead_count = 0;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        bead_count += molecule->elements[i] == 0;
+    }
+    if (bead_count <= molecule->atom_count / 2) {
+        return 0;
+    }
+    if (known > 0) {
+        return known;
+    }
+    for (size_t i = 0; i < molecule->name_count; i++) {
+        if (gesso_is_bead_name(molecule->names[i].text)) {
+            return MARTINI_RADIUS;
+        }
+    }
+    float spacing = find_spacing(molecule);
+    return isfinite(spacing) ? spacing / 2 : gesso_element_get(0)->radius;
+}

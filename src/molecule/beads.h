@@ -1,0 +1,10 @@
+/* Models whose atoms are no elements: coarse-grained beads, and the numbered types of LAMMPS. */
+#ifndef GESSO_MOLECULE_BEADS_H
+#define GESSO_MOLECULE_BEADS_H
+
+#include <gesso/molecule.h>
+
+/* Returns 0 if most atoms are elements, or else `known` if that is above 0. */
+float gesso_bead_radius(const gesso_molecule *molecule, float known);
+
+#endif
