@@ -3,27 +3,6 @@
 
 #include <math.h>
 
-static void assert_point(const char *file, const float point[3], const char *text,
-                         double tolerance) {
-    for (int axis = 0; axis < 3; axis++) {
-        char *stop;
-        double expected = strtod(text, &stop);
-        require(fabs(point[axis] - expected) <= tolerance, "%s: %f, not %f", file, point[axis],
-                expected);
-        text = stop + 1;
-    }
-}
-
-static void assert_elements(const char *file, const gesso_molecule *molecule,
-                            const char *expected) {
-    size_t counts[GESSO_ELEMENT_COUNT];
-    gesso_molecule_count_elements(molecule, counts);
-    for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
-        const char *item = formatted(",%s:%zu,", gesso_element_get(number)->symbol, counts[number]);
-        require(!counts[number] || strstr(formatted(",%s,", expected), item), "%s: %s", file, item);
-    }
-}
-
 static void assert_assembly(const table *rows, size_t row, const gesso_molecule *molecule) {
     const char *file = table_cell(rows, row, "file");
     const char *atoms = table_cell(rows, row, "assembly_atoms");
@@ -41,34 +20,24 @@ static void assert_assembly(const table *rows, size_t row, const gesso_molecule 
     gesso_assembly_destroy(assembly);
 }
 
-static void every_pdb_and_mmcif_row_matches_other_readers(void **state) {
+static void every_row_matches_other_readers(void **state) {
     (void)state;
     table rows = data_table("molecules/expected.tsv");
     size_t checked = 0;
     for (size_t row = 0; row < rows.rows; row++) {
         const char *file = table_cell(&rows, row, "file");
         const char *format = table_cell(&rows, row, "format");
-        if (strcmp(format, "pdb") != 0 && strcmp(format, "mmcif") != 0) {
+        if (strcmp(format, "dcd") == 0 || strcmp(format, "xtc") == 0) {
             continue;
         }
         gesso_molecule *molecule = load_molecule(data_path(formatted("molecules/%s", file)));
-        assert_string_equal(molecule->format, format);
-        assert_string_equal(formatted("%zu", molecule->model_count),
-                            table_cell(&rows, row, "models"));
-        assert_string_equal(formatted("%zu", molecule->atom_count),
-                            table_cell(&rows, row, "atoms"));
-        float min[3], max[3];
-        gesso_molecule_bounds(molecule, min, max);
-        assert_point(file, min, table_cell(&rows, row, "min"), 0.0006);
-        assert_point(file, max, table_cell(&rows, row, "max"), 0.0006);
-        if (*table_cell(&rows, row, "elements")) {
-            assert_elements(file, molecule, table_cell(&rows, row, "elements"));
-        }
+        assert_expected_row(&rows, row, molecule);
+        assert_int_equal(molecule->has_plddt, strncmp(file, "AF-", 3) == 0);
         assert_assembly(&rows, row, molecule);
         gesso_molecule_destroy(molecule);
         checked++;
     }
-    assert_true(checked >= 32);
+    assert_true(checked >= 58);
 }
 
 static void one_entry_is_the_same_in_both_formats(void **state) {
@@ -78,6 +47,22 @@ static void one_entry_is_the_same_in_both_formats(void **state) {
     assert_same_molecule(pdb, mmcif);
     gesso_molecule_destroy(pdb);
     gesso_molecule_destroy(mmcif);
+}
+
+static void bonds_and_secondary_structure_are_the_same_in_every_format(void **state) {
+    (void)state;
+    const char *pairs[][2] = {{"1crn.pdb", "1crn.cif.gz"}, {"1l2y.pdb.gz", "1l2y.bcif.gz"}};
+    for (size_t i = 0; i < 2; i++) {
+        gesso_molecule *a = load_molecule(data_path(formatted("molecules/%s", pairs[i][0])));
+        gesso_molecule *b = load_molecule(data_path(formatted("molecules/%s", pairs[i][1])));
+        assert_true(a->has_secondary);
+        assert_same_molecule(a, b);
+        assert_string_equal(describe_bonds(a), i ? "" : "19-281 25-228 115-187");
+        assert_string_equal(describe_bonds(a), describe_bonds(b));
+        assert_string_equal(describe_cell(a), describe_cell(b));
+        gesso_molecule_destroy(a);
+        gesso_molecule_destroy(b);
+    }
 }
 
 static void every_element_has_a_radius_and_a_colour(void **state) {
@@ -142,8 +127,9 @@ static void the_generated_capsid_is_a_closed_shell_and_always_the_same(void **st
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_pdb_and_mmcif_row_matches_other_readers),
+        cmocka_unit_test(every_row_matches_other_readers),
         cmocka_unit_test(one_entry_is_the_same_in_both_formats),
+        cmocka_unit_test(bonds_and_secondary_structure_are_the_same_in_every_format),
         cmocka_unit_test(every_element_has_a_radius_and_a_colour),
         cmocka_unit_test(the_generated_capsid_is_a_closed_shell_and_always_the_same),
     };

@@ -83,6 +83,7 @@ static void bad_records_are_refused_with_their_line(void **state) {
         "ATOM      2  CA  GLY A  1?       1.000   2.000   3.000",
         "ATOM      2   CA  GLY A  12       1.000   2.000   3.000",
         "ATOM      2 CA  GLY A  12       1.000   2.000   3.000  1.00",
+        "\033[31mATOM\033[m      2  CA  GLY A  12       1.000   2.000   3.000",
         "ATOM 2 CA GLY A 12 1.000 2.000 3.000 1.00 20.50 C",
         "ATOM\t2\tCA\tGLY\tA\t12\t1.000\t2.000\t3.000",
     };
@@ -98,6 +99,7 @@ static void files_with_no_molecule_are_refused(void **state) {
     assert_contains(molecule_error(pdb("<html>404</html>\n")), "no atoms");
     assert_contains(molecule_error(pdb("HEADER\nMODEL 1\nENDMDL\nEND\n")), "no atoms");
     assert_contains(molecule_error(pdb(CLEAN "\r" CLEAN "\r")), "CR alone");
+    assert_contains(molecule_error(pdb("ATOM\t2\tCA\tGLY\tA\t12\t1.0\t2.0\t3.0\n")), "by tabs");
     assert_contains(molecule_error(write_bytes("wide.pdb", "A\0T\0O\0M\0", 8)), "UTF-16");
     assert_contains(molecule_error(write_text("a.txt", CLEAN)), "suffix");
     assert_contains(molecule_error(pdb(formatted("%2000000s\n" CLEAN, ""))), "longer than");

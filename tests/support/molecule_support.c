@@ -1,5 +1,8 @@
 #include "support/molecule_support.h"
 
+#include <math.h>
+#include <unistd.h>
+
 gesso_molecule *load_molecule(const char *path) {
     gesso_error error;
     gesso_molecule *molecule =
@@ -70,6 +73,104 @@ const char *describe_assembly(const char *path, const char *id) {
     gesso_assembly_destroy(assembly);
     gesso_molecule_destroy(molecule);
     return text;
+}
+
+static const char *describe_point(const float point[3]) {
+    double rounded[3];
+    for (int axis = 0; axis < 3; axis++) {
+        rounded[axis] = round(point[axis] * 1000.0) / 1000 + 0.0;
+    }
+    return formatted("(%.10g %.10g %.10g)", rounded[0], rounded[1], rounded[2]);
+}
+
+const char *describe_atoms(const gesso_molecule *molecule) {
+    const char *text = "";
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        text = formatted("%s%s%s%s", text, i ? " " : "",
+                         gesso_element_get(molecule->elements[i])->symbol,
+                         describe_point(molecule->positions[i]));
+    }
+    return text;
+}
+
+const char *describe_bonds(const gesso_molecule *molecule) {
+    const char *text = "";
+    for (size_t i = 0; i < molecule->bond_count; i++) {
+        text = formatted("%s%s%u-%u", text, i ? " " : "", molecule->bonds[i][0],
+                         molecule->bonds[i][1]);
+    }
+    return formatted("%s%s", text, molecule->has_all_bonds ? " all" : "");
+}
+
+const char *describe_cell(const gesso_molecule *molecule) {
+    const char *text = describe_point(molecule->cell.origin);
+    for (int edge = 0; edge < 3; edge++) {
+        text = formatted("%s%s", text, describe_point(molecule->cell.vectors[edge]));
+    }
+    return molecule->has_cell ? text : "none";
+}
+
+const char *describe_columns(const gesso_molecule *molecule) {
+    const char *text = "";
+    for (size_t i = 0; i < molecule->column_count; i++) {
+        text = formatted("%s%s%s", text, i ? " " : "", molecule->columns[i].name);
+        for (size_t atom = 0; atom < molecule->atom_count; atom++) {
+            text = formatted("%s%c%g", text, atom ? ',' : '=', molecule->columns[i].values[atom]);
+        }
+    }
+    return text;
+}
+
+const char *describe(const char *path, const char *(*describer)(const gesso_molecule *)) {
+    gesso_molecule *molecule = load_molecule(path);
+    const char *text = describer(molecule);
+    gesso_molecule_destroy(molecule);
+    return text;
+}
+
+void assert_point(const char *file, const float point[3], const char *text, double tolerance) {
+    for (int axis = 0; axis < 3; axis++) {
+        char *stop;
+        double expected = strtod(text, &stop);
+        require(fabs(point[axis] - expected) <= tolerance, "%s: %f, not %f", file, point[axis],
+                expected);
+        text = stop + 1;
+    }
+}
+
+static void assert_elements(const char *file, const gesso_molecule *molecule,
+                            const char *expected) {
+    size_t counts[GESSO_ELEMENT_COUNT];
+    gesso_molecule_count_elements(molecule, counts);
+    for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
+        const char *item = formatted(",%s:%zu,", gesso_element_get(number)->symbol, counts[number]);
+        require(!counts[number] || strstr(formatted(",%s,", expected), item), "%s: %s", file, item);
+    }
+}
+
+void assert_expected_row(const table *rows, size_t row, const gesso_molecule *molecule) {
+    const char *file = table_cell(rows, row, "file");
+    assert_string_equal(molecule->format, table_cell(rows, row, "format"));
+    assert_string_equal(formatted("%zu", molecule->model_count), table_cell(rows, row, "models"));
+    assert_string_equal(formatted("%zu", molecule->atom_count), table_cell(rows, row, "atoms"));
+    float min[3], max[3];
+    gesso_molecule_bounds(molecule, min, max);
+    assert_point(file, min, table_cell(rows, row, "min"), 0.0006);
+    assert_point(file, max, table_cell(rows, row, "max"), 0.0006);
+    if (*table_cell(rows, row, "elements")) {
+        assert_elements(file, molecule, table_cell(rows, row, "elements"));
+    }
+}
+
+void pipe_to_standard_input(const char *path) {
+    size_t size;
+    const char *bytes = read_bytes(path, &size);
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], bytes, size), size);
+    assert_int_equal(dup2(ends[0], STDIN_FILENO), STDIN_FILENO);
+    close(ends[0]);
+    close(ends[1]);
 }
 
 void assert_same_molecule(const gesso_molecule *a, const gesso_molecule *b) {

@@ -1,0 +1,190 @@
+/* "pdb:ID", against a server of the test's own on loopback. */
+#include "support/molecule_support.h"
+
+#include "base/memory.h"
+
+#include <arpa/inet.h>
+#include <pthread.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define ENTRY "data_a loop_ _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\n1 2 3\n"
+
+static gesso_error error;
+
+/* Gives every request the one reply, except that "/moved/..." is redirected to `location`. */
+static struct {
+    int socket, port;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    const char *head, *body, *location;
+    size_t body_size, request_count;
+    char request[4096];
+} server = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void *serve(void *user) {
+    for (int client; (client = accept(server.socket, NULL, NULL)) >= 0; close(client)) {
+        pthread_mutex_lock(&server.lock);
+        memset(server.request, 0, sizeof server.request);
+        recv(client, server.request, sizeof server.request - 1, 0);
+        server.request_count++;
+        if (strstr(server.request, "GET /moved/")) {
+            dprintf(client, "HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n", server.location);
+        } else {
+            send(client, server.head, strlen(server.head), MSG_NOSIGNAL);
+            send(client, server.body, server.body_size, MSG_NOSIGNAL);
+        }
+        pthread_mutex_unlock(&server.lock);
+    }
+    return user;
+}
+
+static const char *address(const char *protocol, const char *path) {
+    return formatted("%s://127.0.0.1:%d%s", protocol, server.port, path);
+}
+
+static int start_server(void **state) {
+    (void)state;
+    struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof place;
+    server.socket = socket(AF_INET, SOCK_STREAM, 0);
+    if (bind(server.socket, (struct sockaddr *)&place, size) || listen(server.socket, 4) ||
+        getsockname(server.socket, (struct sockaddr *)&place, &size)) {
+        abort();
+    }
+    server.port = ntohs(place.sin_port);
+    setenv("no_proxy", "*", 1);
+    setenv("GESSO_PDB_URL", address("http", "/files"), 1);
+    setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
+    return pthread_create(&server.thread, NULL, serve, NULL);
+}
+
+static int stop_server(void **state) {
+    (void)state;
+    shutdown(server.socket, SHUT_RDWR);
+    return pthread_join(server.thread, NULL);
+}
+
+static void reply(const char *head, const char *body, size_t body_size) {
+    pthread_mutex_lock(&server.lock);
+    server.head = formatted("HTTP/1.0 %s\r\n\r\n", head);
+    server.body = body;
+    server.body_size = body_size;
+    server.request_count = 0;
+    pthread_mutex_unlock(&server.lock);
+}
+
+static void reply_with_entry(size_t missing_bytes) {
+    size_t size;
+    const char *gzip = read_bytes(write_gzip("entry.gz", ENTRY, strlen(ENTRY)), &size);
+    reply("200 OK", gzip, size - missing_bytes);
+}
+
+static bool loads(const char *path, const char *url) {
+    gesso_molecule *molecule =
+        gesso_molecule_load(&(gesso_molecule_desc){path, .pdb_url = url}, &error);
+    bool ok = molecule && strcmp(describe_atoms(molecule), "X(1 2 3)") == 0;
+    gesso_molecule_destroy(molecule);
+    return ok;
+}
+
+static bool exists(const char *name) {
+    return access(scratch_path(name), F_OK) == 0;
+}
+
+static void an_entry_is_downloaded_once(void **state) {
+    (void)state;
+    assert_string_equal(gesso_molecule_format("pdb:2btv", NULL), "mmcif");
+    reply_with_entry(0);
+    assert_ok(loads("PDB:2BTV", NULL));
+    assert_contains(server.request, "GET /files/2btv.cif.gz ");
+    assert_true(exists("cache/gesso/pdb/2btv.cif.gz"));
+    assert_ok(loads("pdb:2btv", NULL));
+    assert_int_equal(server.request_count, 1);
+    assert_ok(loads("pdb:pdb_00001abc", address("http", "/mirror/")));
+    assert_contains(server.request, "GET /mirror/pdb_00001abc.cif.gz ");
+}
+
+static void a_bad_id_makes_no_request(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    const char *paths[] = {"pdb:",     "pdb:1ab",  "pdb:1abcd",       "pdb:abcd",
+                           "pdb:1/..", "pdb:1a?b", "pdb:pdb_../../ab"};
+    for (size_t i = 0; i < GESSO_COUNT(paths); i++) {
+        assert_false(loads(paths[i], NULL));
+        assert_contains(error.message, "not a PDB id");
+    }
+    assert_int_equal(server.request_count, 0);
+}
+
+static void assert_refused(const char *url, const char *cause) {
+    assert_false(loads("pdb:1bad", url));
+    assert_contains(error.message, "pdb:1bad: ");
+    assert_contains(error.message, cause);
+    assert_false(exists("cache/gesso/pdb/1bad.cif.gz"));
+}
+
+static void a_bad_reply_is_never_kept(void **state) {
+    (void)state;
+    const char *cases[][3] = {
+        {"404 Not Found", ENTRY, "does not have it (HTTP status 404)"},
+        {"503 Busy", ENTRY, "status 503"},
+        {"206 Partial Content", ENTRY, "status 206"},
+        {"200 OK", "", "empty"},
+        {"200 OK", ENTRY, "may be cut"},
+        {"200 OK\r\nContent-Length: 999", ENTRY, "cannot download"},
+        {"200 OK\r\nContent-Length: 7", "<html>\n", "not valid mmCIF"},
+        {"200 OK\r\nContent-Length: 7", "data_a\n", "no atoms"},
+        {"200 OK\r\nContent-Length: 600000000", ENTRY, "limit of 512 MB"},
+    };
+    for (size_t i = 0; i < GESSO_COUNT(cases); i++) {
+        reply(cases[i][0], cases[i][1], strlen(cases[i][1]));
+        assert_refused(NULL, cases[i][2]);
+    }
+    reply_with_entry(3);
+    assert_refused(NULL, "cut short");
+}
+
+static void redirects_keep_to_the_protocol(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    const char *others[] = {formatted("file://%s", scratch_path("entry.gz")), address("ftp", "/a"),
+                            address("https", "/a")};
+    for (size_t i = 0; i < GESSO_COUNT(others); i++) {
+        server.location = others[i];
+        assert_refused(address("http", "/moved"), "cannot download");
+        assert_int_equal(server.request_count, i + 1);
+    }
+    assert_refused(others[0], "must start with https://");
+    server.location = address("http", "/moved/again");
+    assert_refused(address("http", "/moved"), "redirects");
+    server.location = address("http", "/here");
+    assert_ok(loads("pdb:1new", address("http", "/moved")));
+}
+
+static void the_cache_falls_back_to_home_and_is_not_needed(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    setenv("HOME", scratch_path("home"), 1);
+    setenv("XDG_CACHE_HOME", "relative", 1);
+    assert_ok(loads("pdb:1hom", NULL));
+    assert_true(exists("home/.cache/gesso/pdb/1hom.cif.gz"));
+    setenv("XDG_CACHE_HOME", write_text("not a folder", ""), 1);
+    const char *warning = "";
+    gesso_molecule *molecule = gesso_molecule_load(
+        &(gesso_molecule_desc){"pdb:1hom", .warnings = {keep_warning, &warning}}, &error);
+    assert_ok(molecule);
+    assert_contains(warning, "not kept");
+    gesso_molecule_destroy(molecule);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_entry_is_downloaded_once),
+        cmocka_unit_test(a_bad_id_makes_no_request),
+        cmocka_unit_test(a_bad_reply_is_never_kept),
+        cmocka_unit_test(redirects_keep_to_the_protocol),
+        cmocka_unit_test(the_cache_falls_back_to_home_and_is_not_needed),
+    };
+    return cmocka_run_group_tests(tests, start_server, stop_server);
+}
