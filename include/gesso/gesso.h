@@ -29,6 +29,7 @@
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>
 #include <gesso/texture.h>
+#include <gesso/trajectory.h>
 #include <gesso/view.h>
 
 #endif

@@ -17,6 +17,8 @@ static const gesso_molecule_format_row FORMATS[] = {
     {{"mol", {".mol", ".mdl"}}, &gesso_sdf_reader},
     {{"mol2", {".mol2", ".ml2"}}, &gesso_mol2_reader},
     {{"lammps-dump", {".lammpstrj", ".dump", ".lammpsdump"}}, &gesso_lammps_reader},
+    {{"dcd", {".dcd"}}, &gesso_dcd_reader},
+    {{"xtc", {".xtc"}}, &gesso_xtc_reader},
 };
 
 const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name) {

@@ -15,5 +15,7 @@ extern const gesso_molecule_reader gesso_gro_reader;
 extern const gesso_molecule_reader gesso_sdf_reader;
 extern const gesso_molecule_reader gesso_mol2_reader;
 extern const gesso_molecule_reader gesso_lammps_reader;
+extern const gesso_molecule_reader gesso_dcd_reader;
+extern const gesso_molecule_reader gesso_xtc_reader;
 
 #endif

@@ -1,0 +1,238 @@
+#include <gesso/trajectory.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "formats/molecule/source.h"
+
+#include <stdlib.h>
+
+/* A frame is read beside the present one, so that a failure changes nothing. */
+struct gesso_trajectory {
+    gesso_source *source;
+    gesso_builder *present;
+    gesso_builder *spare; /* positions alone, for a format that holds nothing else */
+    size_t frame;
+    float bead_radius; /* the first frame's, so that beads keep their size */
+};
+
+#define SWAP(type, a, b)                                                                           \
+    do {                                                                                           \
+        type held = a;                                                                             \
+        (a) = b;                                                                                   \
+        (b) = held;                                                                                \
+    } while (0)
+
+typedef float point[3];
+
+bool gesso_trajectory_needs_topology(const char *path, const char *format) {
+    const gesso_molecule_format_row *found = gesso_find_molecule_format(path, format);
+    return found && found->reader->needs_topology;
+}
+
+static void destroy_builder(gesso_builder *builder) {
+    gesso_molecule_destroy((gesso_molecule *)builder);
+}
+
+void gesso_trajectory_destroy(gesso_trajectory *trajectory) {
+    if (trajectory) {
+        gesso_source_close(trajectory->source);
+        destroy_builder(trajectory->present);
+        destroy_builder(trajectory->spare);
+        free(trajectory);
+    }
+}
+
+const gesso_molecule *gesso_trajectory_molecule(const gesso_trajectory *trajectory) {
+    return &trajectory->present->view;
+}
+
+size_t gesso_trajectory_frame(const gesso_trajectory *trajectory) {
+    return trajectory->frame;
+}
+
+static bool are_equal(const void *a, const void *b, size_t count, size_t item_size) {
+    return count == 0 || (a && b ? memcmp(a, b, count * item_size) == 0 : a == b);
+}
+
+/* A residue's kind is left out: it can follow from distances, and must not flicker. */
+static bool have_same_residues(const gesso_molecule *a, const gesso_molecule *b) {
+    bool is_same = a->residue_count == b->residue_count;
+    for (size_t i = 0; is_same && i < a->residue_count; i++) {
+        const gesso_residue *first = &a->residues[i];
+        const gesso_residue *second = &b->residues[i];
+        is_same = memcmp(first->name, second->name, sizeof first->name) == 0 &&
+                  first->number == second->number &&
+                  first->insertion_code == second->insertion_code &&
+                  first->secondary == second->secondary && first->chain == second->chain &&
+                  first->atom_count == second->atom_count;
+    }
+    return is_same;
+}
+
+static bool have_same_atoms(const gesso_molecule *a, const gesso_molecule *b) {
+    return a->atom_count == b->atom_count && a->name_count == b->name_count &&
+           a->chain_count == b->chain_count && a->bond_count == b->bond_count &&
+           have_same_residues(a, b) &&
+           are_equal(a->elements, b->elements, a->atom_count, sizeof *a->elements) &&
+           are_equal(a->flags, b->flags, a->atom_count, sizeof *a->flags) &&
+           are_equal(a->name_indices, b->name_indices, a->atom_count, sizeof *a->name_indices) &&
+           are_equal(a->radii, b->radii, a->atom_count, sizeof *a->radii) &&
+           are_equal(a->names, b->names, a->name_count, sizeof *a->names) &&
+           are_equal(a->chains, b->chains, a->chain_count, sizeof *a->chains) &&
+           are_equal(a->bonds, b->bonds, a->bond_count, sizeof *a->bonds);
+}
+
+static void take_columns(gesso_builder *present, gesso_builder *read) {
+    SWAP(gesso_atom_column *, present->columns, read->columns);
+    SWAP(size_t, present->view.column_count, read->view.column_count);
+    for (size_t i = 0; i < GESSO_MOST_COLUMNS; i++) {
+        SWAP(float *, present->column_values[i], read->column_values[i]);
+    }
+}
+
+static void take_positions(gesso_builder *present, gesso_builder *read) {
+    SWAP(point *, present->positions, read->positions);
+    present->view.has_cell = read->view.has_cell;
+    present->view.cell = read->view.cell;
+    gesso_builder_publish(present);
+}
+
+/* Takes over a builder that holds the frame's atoms. */
+static gesso_frame_result take_frame(gesso_trajectory *trajectory, size_t frame,
+                                     gesso_builder *read, gesso_error *error) {
+    gesso_source *source = trajectory->source;
+    gesso_builder *present = trajectory->present;
+    bool has_topology = source->atom_count > 0;
+    read->view.bead_radius = trajectory->bead_radius;
+    if (!gesso_source_finish(source, frame, read, error)) {
+        return GESSO_FRAME_FAILED;
+    }
+    trajectory->bead_radius =
+        trajectory->bead_radius > 0 ? trajectory->bead_radius : read->view.bead_radius;
+    if (!has_topology && (!present || !have_same_atoms(&present->view, &read->view))) {
+        destroy_builder(present);
+        trajectory->present = read;
+        return GESSO_FRAME_REPLACED;
+    }
+    if (!has_topology) {
+        SWAP(float *, present->b_factors, read->b_factors);
+    }
+    take_columns(present, read);
+    take_positions(present, read);
+    destroy_builder(read);
+    return GESSO_FRAME_MOVED;
+}
+
+static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builder,
+                       gesso_error *error) {
+    return gesso_source_read(source, frame, builder, error) &&
+           (gesso_source_check_atom_count(source, builder->view.atom_count) ||
+            gesso_fail(error, "%s", source->stream.error.message));
+}
+
+static gesso_frame_result read_frame(gesso_trajectory *trajectory, size_t frame,
+                                     gesso_error *error) {
+    gesso_source *source = trajectory->source;
+    gesso_builder *read =
+        trajectory->spare ? trajectory->spare : gesso_source_create_builder(source, error);
+    if (!read || !read_atoms(source, frame, read, error)) {
+        destroy_builder(trajectory->spare ? NULL : read);
+        return read && source->is_counted && frame >= source->frame_count ? GESSO_FRAME_PAST_END
+                                                                          : GESSO_FRAME_FAILED;
+    }
+    if (!trajectory->spare) {
+        return take_frame(trajectory, frame, read, error);
+    }
+    take_positions(trajectory->present, read);
+    return GESSO_FRAME_MOVED;
+}
+
+static void update_count(gesso_trajectory *trajectory) {
+    const gesso_source *source = trajectory->source;
+    trajectory->present->view.model_count = source->is_counted ? source->frame_count : 0;
+}
+
+gesso_frame_result gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
+                                         gesso_error *error) {
+    gesso_frame_result result =
+        frame == trajectory->frame ? GESSO_FRAME_MOVED : read_frame(trajectory, frame, error);
+    if (result == GESSO_FRAME_MOVED || result == GESSO_FRAME_REPLACED) {
+        trajectory->frame = frame;
+    }
+    update_count(trajectory);
+    return result;
+}
+
+bool gesso_trajectory_count(gesso_trajectory *trajectory, size_t *count, gesso_error *error) {
+    bool ok = gesso_source_look_ahead(trajectory->source, UINT64_MAX, error);
+    update_count(trajectory);
+    *count = trajectory->present->view.model_count;
+    return ok;
+}
+
+/* A simulation may start with no atoms, and pour them in. */
+static bool read_first_atoms(gesso_trajectory *trajectory, gesso_error *error) {
+    gesso_source *source = trajectory->source;
+    for (;; trajectory->frame++) {
+        gesso_builder *read = gesso_source_create_builder(source, error);
+        if (!read || !gesso_source_read(source, trajectory->frame, read, error)) {
+            destroy_builder(read);
+            bool is_empty = trajectory->frame > 0 && source->is_counted;
+            return is_empty && gesso_fail_at(error, source->name, 0, "no frame has atoms");
+        }
+        if (read->view.atom_count > 0) {
+            /* Records that close the file may apply to every frame. A fault shows at its own frame.
+             */
+            if (source->reader->complete) {
+                gesso_source_look_ahead(source, GESSO_LOOK_AHEAD_BYTES, NULL);
+            }
+            return take_frame(trajectory, trajectory->frame, read, error) != GESSO_FRAME_FAILED;
+        }
+        destroy_builder(read);
+    }
+}
+
+static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_desc *desc,
+                          gesso_error *error) {
+    gesso_source *source = trajectory->source;
+    gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
+                                    .warnings = desc->warnings, .pdb_url = desc->pdb_url};
+    trajectory->present = (gesso_builder *)gesso_molecule_load(&topology, error);
+    if (!trajectory->present) {
+        return false;
+    }
+    trajectory->present->view.format = source->format;
+    source->atom_count = trajectory->present->view.atom_count;
+    if (source->reader->needs_topology) {
+        gesso_builder *spare = trajectory->spare = gesso_source_create_builder(source, error);
+        if (!spare) {
+            return false;
+        }
+        spare->view.atom_count = source->atom_count;
+        spare->positions = gesso_allocate(source->atom_count, sizeof(point), error);
+        if (!spare->positions) {
+            return gesso_blame(error, source->name);
+        }
+    }
+    return read_frame(trajectory, 0, error) == GESSO_FRAME_MOVED;
+}
+
+gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, gesso_error *error) {
+    gesso_molecule_desc file = {desc->path, desc->format, .warnings = desc->warnings,
+                                .pdb_url = desc->pdb_url};
+    gesso_trajectory *trajectory = gesso_allocate(1, sizeof *trajectory, error);
+    if (!trajectory) {
+        return NULL;
+    }
+    trajectory->source = gesso_source_open(&file, true, error);
+    bool ok = trajectory->source &&
+              (desc->topology_path ? read_topology(trajectory, desc, error)
+                                   : gesso_source_check_whole(trajectory->source, error) &&
+                                         read_first_atoms(trajectory, error));
+    if (!ok) {
+        gesso_trajectory_destroy(trajectory);
+        return NULL;
+    }
+    update_count(trajectory);
+    return trajectory;
+}
