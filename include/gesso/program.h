@@ -1,4 +1,4 @@
-/* Shader programs.
+/* Shader programs, in any of the dialects of docs/shaders.md.
  *
  * A shader may `#include "file"`, from beside itself, or `#include <common/srgb.glsl>`, from
  * Gesso's own shaders. Each file is included once. A uniform may have a default, on one line:
@@ -16,12 +16,25 @@ typedef struct gesso_shader {
     const char *text;
 } gesso_shader;
 
+/* A stage that is not given is the file beside the other with the same stem. With no such file, a
+ * default vertex stage serves the fragment shader's varyings. */
 typedef struct gesso_program_desc {
     gesso_shader vertex, fragment;
+    const char *path;                   /* in place of those: a file of either stage */
+    const char *const *include_folders; /* tried after the including file's own; NULL ends them */
+    /* What the mesh has, for shaders that test MODEL_VERTEX_COLOR and its kin. */
+    bool has_colors, has_normals, has_texcoords, has_tangents;
 } gesso_program_desc;
 
 GESSO_API gesso_program *gesso_program_create(gesso_context *context,
                                               const gesso_program_desc *desc, gesso_error *error);
 GESSO_API void gesso_program_destroy(gesso_program *program);
+
+/* The files that were read to build it, the fragment shader's first; NULL past the last. The
+ * program owns them. */
+GESSO_API const char *gesso_program_file(const gesso_program *program, size_t index);
+
+/* Whether the name ends in .vsh, .fsh, .vert, .frag, .vs, .fs or .glsl, in any letter case. */
+GESSO_API bool gesso_is_shader_path(const char *path);
 
 #endif

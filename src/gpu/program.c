@@ -1,32 +1,74 @@
+#include "gpu/program.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/gl.h"
 #include "gpu/internal.h"
-#include "gpu/source.h"
+#include "gpu/tokens.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LOG_BYTES = 4096,
-    STAGES = 2
+    STAGES = GESSO_STAGES
 };
 
-static bool compile(GLuint program, GLenum stage, const gesso_source *source, gesso_error *error) {
-    GLuint shader = glCreateShader(stage);
-    const char *text = source->text ? source->text : "";
+gesso_program *gesso_program_begin(gesso_context *context, gesso_error *error) {
+    gesso_whole_program *whole = gesso_allocate(1, sizeof *whole, error);
+    if (!whole) {
+        return NULL;
+    }
+    gesso_gl_begin(context);
+    whole->program = (gesso_program){.context = context, .id = glCreateProgram()};
+    return &whole->program;
+}
+
+bool gesso_program_compile(gesso_program *program, int stage, const char *text,
+                           gesso_complaint *complaint) {
+    GLuint shader = glCreateShader(stage == GESSO_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
     glShaderSource(shader, 1, &text, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
-    char log[LOG_BYTES] = "";
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(program, shader);
+    if (compiled) {
+        glAttachShader(program->id, shader);
+    } else {
+        char log[LOG_BYTES] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        *complaint = gesso_complaint_read(log);
+    }
     glDeleteShader(shader);
-    return compiled || gesso_source_explain(source, log, error);
+    return compiled;
 }
 
-static bool link_stages(GLuint program, gesso_error *error) {
+/* The first line that uses a word, or 0. */
+static size_t find_word(const gesso_source *source, const char *word) {
+    gesso_tokens tokens;
+    const gesso_token *found = gesso_tokens_read(&tokens, source->text ? source->text : "", NULL)
+                                   ? gesso_tokens_find(&tokens, word)
+                                   : NULL;
+    size_t line = found ? found->line : 0;
+    gesso_tokens_release(&tokens);
+    return line;
+}
+
+/* A linker seldom gives a line, but it names what is at fault. */
+static bool explain_link(const char *log, const gesso_source sources[STAGES],
+                         const size_t preamble_lines[STAGES], gesso_error *error) {
+    gesso_complaint complaint = gesso_complaint_read(log);
+    int stage = complaint.is_of_vertex_stage ? GESSO_VERTEX : GESSO_FRAGMENT;
+    size_t line = complaint.line - GESSO_MIN(complaint.line, preamble_lines[stage]);
+    line = line ? line : find_word(&sources[stage], complaint.name);
+    if (!line && stage == GESSO_FRAGMENT && !strstr(complaint.cause, "fragment") &&
+        (line = find_word(&sources[GESSO_VERTEX], complaint.name))) {
+        stage = GESSO_VERTEX;
+    }
+    gesso_error cause;
+    gesso_fail(&cause, "cannot link: %s", complaint.cause);
+    return gesso_source_fail(&sources[stage], line, cause.message, error);
+}
+
+static bool link_stages(GLuint program, char log[LOG_BYTES]) {
     glLinkProgram(program);
     /* The shaders are already marked for deletion, so detaching frees them. */
     GLuint shaders[STAGES];
@@ -36,10 +78,9 @@ static bool link_stages(GLuint program, gesso_error *error) {
         glDetachShader(program, shaders[i]);
     }
     GLint linked = 0;
-    char log[LOG_BYTES] = "";
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || gesso_fail(error, "cannot link: %.*s", (int)strcspn(log, "\n"), log);
+    glGetProgramInfoLog(program, LOG_BYTES, NULL, log);
+    return linked;
 }
 
 /* As in GLSL, one number fills a vector, or the diagonal of a matrix. */
@@ -66,45 +107,43 @@ static void set_defaults(gesso_program *program, const gesso_source *source) {
     }
 }
 
-/* `name` is the file that takes the blame for faults that have no line. */
-static gesso_program *build(gesso_context *context, const gesso_source sources[STAGES],
-                            const char *name, gesso_error *error) {
-    gesso_program *program = gesso_allocate(1, sizeof *program, error);
+static bool note_files(gesso_extras *extras, const gesso_source *source, gesso_error *error) {
+    for (size_t i = 0; i < source->file_count; i++) {
+        bool is_new = source->files[i].was_read;
+        for (size_t known = 0; known < extras->file_count; known++) {
+            is_new &= strcmp(extras->files[known], source->files[i].path) != 0;
+        }
+        if (is_new && !(gesso_reserve(&extras->files, &extras->file_capacity,
+                                      extras->file_count + 1, sizeof(char *), error) &&
+                        (extras->files[extras->file_count++] =
+                             gesso_copy_text(source->files[i].path, error)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+gesso_program *gesso_program_end(gesso_program *program, const gesso_source sources[GESSO_STAGES],
+                                 const size_t preamble_lines[GESSO_STAGES], bool ok,
+                                 gesso_error *error) {
     if (!program) {
         return NULL;
     }
-    program->context = context;
-    gesso_gl_begin(context);
-    program->id = glCreateProgram();
-    bool ok = compile(program->id, GL_VERTEX_SHADER, &sources[0], error) &&
-              compile(program->id, GL_FRAGMENT_SHADER, &sources[1], error) &&
-              ((link_stages(program->id, error) && gesso_program_reflect(program, error)) ||
-               gesso_blame(error, name ? name : "shader"));
-    if (!gesso_gl_end(context, "making a program", ok ? error : NULL) || !ok) {
+    const gesso_source *fragment = &sources[GESSO_FRAGMENT];
+    char log[LOG_BYTES] = "";
+    ok = ok &&
+         (link_stages(program->id, log) || explain_link(log, sources, preamble_lines, error)) &&
+         (gesso_program_reflect(program, error) ||
+          gesso_blame(error, fragment->files[fragment->main_file].path));
+    ok = gesso_gl_end(program->context, "making a program", ok ? error : NULL) && ok;
+    for (int stage = 0; ok && stage < STAGES; stage++) {
+        set_defaults(program, &sources[stage]);
+        ok = note_files(gesso_program_extras(program), &sources[STAGES - 1 - stage], error);
+    }
+    if (!ok) {
         gesso_program_destroy(program);
         return NULL;
     }
-    set_defaults(program, &sources[0]);
-    set_defaults(program, &sources[1]);
-    return program;
-}
-
-static bool is_given(gesso_shader shader) {
-    return shader.path || shader.text;
-}
-
-gesso_program *gesso_program_create(gesso_context *context, const gesso_program_desc *desc,
-                                    gesso_error *error) {
-    if (!is_given(desc->vertex) || !is_given(desc->fragment)) {
-        gesso_fail(error, "a program needs a vertex and a fragment shader");
-        return NULL;
-    }
-    gesso_source sources[STAGES] = {0};
-    bool ok = gesso_source_append(&sources[0], desc->vertex, error) &&
-              gesso_source_append(&sources[1], desc->fragment, error);
-    gesso_program *program = ok ? build(context, sources, desc->fragment.path, error) : NULL;
-    gesso_source_release(&sources[0]);
-    gesso_source_release(&sources[1]);
     return program;
 }
 
@@ -113,7 +152,7 @@ static bool join(gesso_source *source, const char *defines, const gesso_shader *
     bool ok = gesso_source_append(source, gesso_builtin_shader("common/prelude.glsl"), error) &&
               gesso_source_append(source, (gesso_shader){"defines", defines ? defines : ""}, error);
     for (size_t i = 0; ok && i < GESSO_MOST_SHADER_PARTS; i++) {
-        ok = !is_given(parts[i]) || gesso_source_append(source, parts[i], error);
+        ok = !gesso_shader_is_given(parts[i]) || gesso_source_append(source, parts[i], error);
     }
     return ok;
 }
@@ -124,6 +163,18 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
         hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
     }
     return hash;
+}
+
+static gesso_program *build_composed(gesso_context *context, const gesso_source sources[STAGES],
+                                     gesso_error *error) {
+    gesso_program *program = gesso_program_begin(context, error);
+    bool ok = program != NULL;
+    for (int stage = 0; ok && stage < STAGES; stage++) {
+        gesso_complaint complaint;
+        ok = gesso_program_compile(program, stage, sources[stage].text, &complaint) ||
+             gesso_source_fail(&sources[stage], complaint.line, complaint.cause, error);
+    }
+    return gesso_program_end(program, sources, (size_t[STAGES]){0}, ok, error);
 }
 
 static gesso_program *find_or_build(gesso_context *context, const gesso_source sources[STAGES],
@@ -138,7 +189,7 @@ static gesso_program *find_or_build(gesso_context *context, const gesso_source s
     while (program && program->cache_key != key) {
         program = program->next_cached;
     }
-    if (!program && (program = build(context, sources, NULL, error))) {
+    if (!program && (program = build_composed(context, sources, error))) {
         program->cache_key = key;
         program->next_cached = context->cached_programs;
         context->cached_programs = program;
@@ -157,6 +208,22 @@ gesso_program *gesso_program_compose(gesso_context *context, const char *defines
     return program;
 }
 
+const char *gesso_program_file(const gesso_program *program, size_t index) {
+    const gesso_extras *extras = &((const gesso_whole_program *)program)->extras;
+    return index < extras->file_count ? extras->files[index] : NULL;
+}
+
+static void release_extras(gesso_extras *extras) {
+    for (size_t i = 0; i < extras->file_count; i++) {
+        free(extras->files[i]);
+    }
+    free(extras->files);
+    free(extras->names);
+    gesso_buffer_destroy(extras->constants);
+    gesso_buffer_destroy(extras->rectangle);
+    gesso_texture_destroy(extras->white);
+}
+
 void gesso_program_destroy(gesso_program *program) {
     if (program) {
         gesso_gl_begin(program->context);
@@ -164,6 +231,7 @@ void gesso_program_destroy(gesso_program *program) {
         gesso_gl_end(program->context, "deleting a program", NULL);
         gesso_variables_release(&program->attributes);
         gesso_variables_release(&program->uniforms);
+        release_extras(gesso_program_extras(program));
         free(program);
     }
 }

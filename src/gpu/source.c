@@ -13,10 +13,11 @@
 
 enum {
     LARGEST_FILE_BYTES = 4 << 20,
-    DEEPEST_INCLUDE = 32
+    DEEPEST_INCLUDE = 32,
+    LONGEST_QUOTE = 200
 };
 
-static const char SPACE[] = " \t\r";
+static const char SPACE[] = " \t";
 static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -87,7 +88,7 @@ static bool take_default(gesso_source *source, const place *at, gesso_error *err
     gesso_source_default found = {0};
     snprintf(found.name, sizeof found.name, "%.*s", (int)(name_end - name), name);
     if (name == name_end || !parse_default(after(equals, "="), strchr(line, '\n'), &found)) {
-        return gesso_fail_at(error, source->files[at->file], at->number,
+        return gesso_fail_at(error, source->files[at->file].path, at->number,
                              "a uniform's default must be plain numbers, on one line");
     }
     memset(equals, ' ', strcspn(equals, ";"));
@@ -99,31 +100,47 @@ static bool take_default(gesso_source *source, const place *at, gesso_error *err
     return true;
 }
 
+/* Looks beside the including file and then in the include folders. `real` receives the one name
+ * that the file has by any route. */
+static bool find_include(const gesso_source *source, const char *includer, const char *name,
+                         char path[PATH_MAX], char real[PATH_MAX]) {
+    const char *slash = *name == '/' ? NULL : strrchr(includer, '/');
+    int length =
+        snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - includer) : 0, includer, name);
+    const char *const *folder = source->include_folders;
+    while (length >= PATH_MAX || !realpath(path, real)) {
+        if (!folder || !*folder) {
+            return false;
+        }
+        length = snprintf(path, PATH_MAX, "%s/%s", *folder++, name);
+    }
+    return true;
+}
+
 static bool include(gesso_source *source, const place *at, const char *quoted, gesso_error *error) {
-    const char *includer = source->files[at->file];
-    bool builtin = *quoted == '<';
-    int length = *quoted == '"' || builtin ? (int)strcspn(quoted + 1, "\">\n") : 0;
+    const char *includer = source->files[at->file].path;
+    int length = *quoted == '"' || *quoted == '<' ? (int)strcspn(quoted + 1, "\">\r\n") : 0;
     if (length == 0 || at->depth == DEEPEST_INCLUDE) {
         return gesso_fail_at(error, includer, at->number, "%s",
                              length ? "includes are nested too deeply"
                                     : "#include needs a \"file\"");
     }
-    const char *slash = builtin || quoted[1] == '/' ? NULL : strrchr(includer, '/');
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", length, quoted + 1);
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%.*s", slash ? (int)(slash + 1 - includer) : 0, includer,
-             length, quoted + 1);
     char real[PATH_MAX];
-    gesso_shader shader = builtin ? gesso_builtin_shader(path) : (gesso_shader){.path = path};
-    if (builtin ? !shader.text : !realpath(path, real)) {
-        return gesso_fail_at(error, includer, at->number, "cannot find %s to include", path);
+    gesso_shader shader = *quoted == '<' ? gesso_builtin_shader(name) : (gesso_shader){0};
+    if (!shader.text && !find_include(source, includer, name, path, real)) {
+        return gesso_fail_at(error, includer, at->number, "cannot find %s to include", name);
     }
     for (size_t i = 0; i < source->file_count; i++) {
         char earlier[PATH_MAX];
-        if (builtin ? strcmp(source->files[i], path) == 0
-                    : realpath(source->files[i], earlier) && strcmp(earlier, real) == 0) {
+        if (shader.text ? strcmp(source->files[i].path, name) == 0
+                        : realpath(source->files[i].path, earlier) && strcmp(earlier, real) == 0) {
             return true;
         }
     }
+    shader.path = shader.text ? shader.path : path;
     return append_file(source, shader, at->depth + 1, error);
 }
 
@@ -148,10 +165,12 @@ static bool append_text(gesso_source *source, const char *text, place at, gesso_
     bool in_comment = false;
     for (at.number = 1; *text; at.number++) {
         at.start = text;
-        at.end = text + strcspn(text, "\n");
-        text = at.end + (*at.end != '\0');
+        at.end = text + strcspn(text, "\r\n");
+        text = at.end + (*at.end != '\0') + (strncmp(at.end, "\r\n", 2) == 0);
         const char *code = in_comment ? "" : at.start;
-        const char *included = after(after(code, "#"), "include");
+        const char *directive = after(code, "#");
+        const char *pragma = after(directive, "pragma");
+        const char *included = after(pragma ? pragma : directive, "include");
         const char *declared = after(code, "uniform");
         bool is_uniform = declared && strchr(SPACE, declared[-1]);
         if (!(included ? include(source, &at, included, error) : append_line(source, &at, error)) ||
@@ -163,18 +182,25 @@ static bool append_text(gesso_source *source, const char *text, place at, gesso_
     return true;
 }
 
+static bool read_text(const char *path, gesso_bytes *bytes, gesso_error *error) {
+    return gesso_read_file(path, LARGEST_FILE_BYTES, bytes, error) &&
+           (!memchr(bytes->data, 0, bytes->size) ||
+            gesso_fail_at(error, path, 0, "a shader must be text in UTF-8 or ASCII"));
+}
+
 static bool append_file(gesso_source *source, gesso_shader shader, int depth, gesso_error *error) {
     const char *path = shader.path ? shader.path : "shader";
     char *name;
-    if (!gesso_reserve(&source->files, &source->file_capacity, source->file_count + 1, sizeof name,
-                       error) ||
+    if (!gesso_reserve(&source->files, &source->file_capacity, source->file_count + 1,
+                       sizeof *source->files, error) ||
         !(name = gesso_copy_text(path, error))) {
         return false;
     }
     place start = {.file = source->file_count, .depth = depth};
-    source->files[source->file_count++] = name;
+    source->files[source->file_count++] = (gesso_source_file){name, !shader.text};
+    source->main_file = depth == 0 ? start.file : source->main_file;
     gesso_bytes bytes = {0};
-    bool ok = (shader.text || gesso_read_file(path, LARGEST_FILE_BYTES, &bytes, error)) &&
+    bool ok = (shader.text || read_text(path, &bytes, error)) &&
               append_text(source, shader.text ? shader.text : (char *)bytes.data, start, error);
     free(bytes.data);
     return ok;
@@ -186,7 +212,7 @@ bool gesso_source_append(gesso_source *source, gesso_shader shader, gesso_error 
 
 void gesso_source_release(gesso_source *source) {
     for (size_t i = 0; i < source->file_count; i++) {
-        free(source->files[i]);
+        free(source->files[i].path);
     }
     free(source->files);
     free(source->text);
@@ -194,26 +220,18 @@ void gesso_source_release(gesso_source *source) {
     free(source->defaults);
 }
 
-/* Mesa writes "0:12(5): error: cause", NVIDIA "0(12) : error C0000: cause", and most others
- * "ERROR: 0:12: cause". */
-bool gesso_source_explain(const gesso_source *source, const char *log, gesso_error *error) {
-    const char *line = strcasestr(log, "error");
-    line = line ? line : log;
-    while (line > log && line[-1] != '\n') {
-        line--;
+bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
+                       gesso_error *error) {
+    if (line == 0 || source->line_count == 0) {
+        return gesso_fail_at(error, source->files[source->main_file].path, 0, "%s", cause);
     }
-    const char *end = line + strcspn(line, "\n");
-    const char *digits = line + strcspn(line, "0123456789\n");
-    int64_t number = 0;
-    const char *cause = gesso_parse_integer(digits, end, &number);
-    cause = cause && cause < end ? gesso_parse_integer(cause + 1, end, &number) : NULL;
-    if (!cause || number < 1 || source->line_count == 0) {
-        return gesso_fail_at(error, source->files[source->file_count - 1], 0, "%.*s",
-                             (int)(end - line), line);
+    const gesso_source_line *at = &source->lines[GESSO_MIN(line, source->line_count) - 1];
+    const char *start = source->text + at->start + strspn(source->text + at->start, SPACE);
+    char code[LONGEST_QUOTE];
+    snprintf(code, sizeof code, "%.*s", (int)strcspn(start, "\n"), start);
+    for (char *tab = code; (tab = strchr(tab, '\t'));) {
+        *tab = ' ';
     }
-    cause += strspn(cause, "0123456789(): ");
-    const gesso_source_line *at = &source->lines[GESSO_MIN((size_t)number, source->line_count) - 1];
-    const char *code = source->text + at->start + strspn(source->text + at->start, SPACE);
-    return gesso_fail_at(error, source->files[at->file], at->number, "%.*s, in `%.*s`",
-                         (int)(end - cause), cause, (int)strcspn(code, "\r\n"), code);
+    return gesso_fail_at(error, source->files[at->file].path, at->number, "%s, in `%s`", cause,
+                         code);
 }

@@ -1,4 +1,4 @@
-/* Joining shader files into one text, and tracing the driver's complaints back to them. */
+/* Joining shader files into one text, and tracing its lines back to them. */
 #ifndef GESSO_GPU_SOURCE_H
 #define GESSO_GPU_SOURCE_H
 
@@ -16,23 +16,36 @@ typedef struct gesso_source_default {
     size_t count;
 } gesso_source_default;
 
+typedef struct gesso_source_file {
+    char *path;
+    bool was_read; /* from disk, and not given as text */
+} gesso_source_file;
+
 /* Start from zeros. */
 typedef struct gesso_source {
+    const char *const *include_folders; /* optional; NULL ends them */
     char *text;
     size_t length, text_capacity;
-    char **files;
+    gesso_source_file *files;
     size_t file_count, file_capacity;
+    size_t main_file; /* the last that was appended, and not included */
     gesso_source_line *lines;
     size_t line_count, line_capacity;
     gesso_source_default *defaults;
     size_t default_count, default_capacity;
 } gesso_source;
 
+static inline bool gesso_shader_is_given(gesso_shader shader) {
+    return shader.path || shader.text;
+}
+
 /* Appends a shader with all that it includes. */
 bool gesso_source_append(gesso_source *source, gesso_shader shader, gesso_error *error);
 void gesso_source_release(gesso_source *source);
 
-/* Turns the first error of a compiler's log into "FILE:LINE: cause". Returns false. */
-bool gesso_source_explain(const gesso_source *source, const char *log, gesso_error *error);
+/* Writes "FILE:LINE: cause, in `code`" for a line of the joined text, from 1. With line 0 it names
+ * only the file. Returns false. */
+bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
+                       gesso_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* The attributes and uniforms of a linked program. */
 #include "base/memory.h"
 #include "gpu/gl.h"
+#include "gpu/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +47,7 @@ const char *gesso_uniform_type_name(gesso_uniform_type type) {
 }
 
 static bool describe(gesso_variable *variable, char *name, GLenum type, gesso_error *error) {
+    gesso_restore_names(name);
     /* An array is listed as its first element. */
     size_t length = strlen(name);
     if (length > 3 && strcmp(name + length - 3, "[0]") == 0) {
@@ -91,6 +93,11 @@ static bool list_variables(GLuint program, bool uniforms, gesso_variables *list,
 }
 
 bool gesso_program_reflect(gesso_program *program, gesso_error *error) {
+    GLint blocks = 0;
+    glGetProgramiv(program->id, GL_ACTIVE_UNIFORM_BLOCKS, &blocks);
+    if (blocks > 0) {
+        return gesso_fail(error, "Gesso cannot fill a uniform block: use plain uniforms");
+    }
     if (!list_variables(program->id, false, &program->attributes, error) ||
         !list_variables(program->id, true, &program->uniforms, error)) {
         return false;
@@ -138,8 +145,10 @@ bool gesso_variables_lack(const gesso_variables *variables, const char *kind, co
     char names[sizeof error->message / 2] = "none";
     size_t length = 0;
     for (size_t i = 0; i < variables->count && length < sizeof names; i++) {
-        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
-                                   variables->items[i].name);
+        if (!gesso_text_starts_with(gesso_text_from(variables->items[i].name), "gesso_")) {
+            length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
+                                       length ? ", " : "", variables->items[i].name);
+        }
     }
     return gesso_fail(error, "the program uses no %s '%s' (it uses %s)", kind, name ? name : "",
                       names);

@@ -1,0 +1,306 @@
+/* Filling a call for a user's program by the meanings of its names. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "gpu/meanings.h"
+#include "gpu/program.h"
+
+#include <stdlib.h>
+
+enum {
+    CORNERS = 4,
+    VERTEX_MEANINGS = GESSO_MEANS_RADIUS + 1
+};
+
+/* Both by meaning. */
+static const int COMPONENTS[VERTEX_MEANINGS] = {3, 3, 2, 4, 4, 1};
+static const float CONSTANTS[VERTEX_MEANINGS][4] = {{0},          {0, 0, 1},    {0},
+                                                    {1, 1, 1, 1}, {1, 0, 0, 1}, {1}};
+
+/* A strip of x, y, u and v. */
+static const float RECTANGLE[CORNERS][4] = {
+    {-1, -1, 0, 1}, {1, -1, 1, 1}, {-1, 1, 0, 0}, {1, 1, 1, 0}};
+
+/* Looks the names up once, and makes what stands in for missing inputs. */
+static bool prepare_program(gesso_program *program, gesso_error *error) {
+    gesso_extras *extras = gesso_program_extras(program);
+    if (extras->names) {
+        return true;
+    }
+    gesso_context *context = program->context;
+    gesso_texture_desc white = {1, 1, .pixels = (uint8_t[]){255, 255, 255, 255}};
+    gesso_buffer_desc rectangle = {RECTANGLE, .size = sizeof RECTANGLE};
+    size_t uniforms = program->uniforms.count;
+    size_t count = uniforms + program->attributes.count;
+    if (!(extras->white || (extras->white = gesso_texture_create(context, &white, error))) ||
+        !(extras->rectangle ||
+          (extras->rectangle = gesso_buffer_create(context, &rectangle, error))) ||
+        !(extras->names = gesso_allocate(count, sizeof(gesso_name *), error))) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const gesso_variable *variable =
+            i < uniforms ? &program->uniforms.items[i] : &program->attributes.items[i - uniforms];
+        extras->names[i] =
+            gesso_name_find(gesso_text_from(variable->name),
+                            i < uniforms ? GESSO_NAME_UNIFORM : GESSO_NAME_ATTRIBUTE);
+    }
+    return true;
+}
+
+/* A constant is read once an instance, or once a corner of a point, so it needs that many copies.
+ */
+static bool hold_constants(gesso_program *program, size_t copies, gesso_error *error) {
+    gesso_extras *extras = gesso_program_extras(program);
+    if (extras->constants && extras->constants->size / sizeof CONSTANTS >= copies) {
+        return true;
+    }
+    char *data = gesso_allocate(copies, sizeof CONSTANTS, error);
+    for (size_t i = 0; data && i < copies; i++) {
+        memcpy(data + i * sizeof CONSTANTS, CONSTANTS, sizeof CONSTANTS);
+    }
+    gesso_buffer_desc desc = {data, .size = copies * sizeof CONSTANTS};
+    bool ok =
+        data && (extras->constants
+                     ? gesso_buffer_update(extras->constants, data, desc.size, error)
+                     : !!(extras->constants = gesso_buffer_create(program->context, &desc, error)));
+    free(data);
+    return ok;
+}
+
+static gesso_attribute attribute_for(const gesso_shader_inputs *inputs, const gesso_extras *extras,
+                                     gesso_meaning meaning) {
+    const gesso_attribute *given[] = {&inputs->position, &inputs->normal,  &inputs->texcoord,
+                                      &inputs->color,    &inputs->tangent, &inputs->radius};
+    gesso_attribute attribute = *given[meaning];
+    if (attribute.buffer) {
+        attribute.components = attribute.components ? attribute.components : COMPONENTS[meaning];
+        return attribute;
+    }
+    if (!inputs->position.buffer &&
+        (meaning == GESSO_MEANS_POSITION || meaning == GESSO_MEANS_TEXCOORD)) {
+        return (gesso_attribute){.buffer = extras->rectangle,
+                                 .components = 2,
+                                 .offset = meaning == GESSO_MEANS_POSITION ? 0 : 2 * sizeof(float),
+                                 .stride = sizeof RECTANGLE[0]};
+    }
+    return (gesso_attribute){.buffer = extras->constants,
+                             .components = COMPONENTS[meaning],
+                             .offset = meaning * sizeof CONSTANTS[0],
+                             .stride = sizeof CONSTANTS,
+                             .per_instance = true};
+}
+
+static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *inputs,
+                            gesso_error *error) {
+    const gesso_program *program = call->program;
+    const gesso_extras *extras = gesso_program_extras(call->program);
+    size_t own = call->attribute_count;
+    for (size_t i = 0; i < program->attributes.count; i++) {
+        const char *name = program->attributes.items[i].name;
+        const gesso_name *row = extras->names[program->uniforms.count + i];
+        size_t found = 0;
+        while (found < own && strcmp(call->attributes[found].name, name) != 0) {
+            found++;
+        }
+        if (found < own) {
+            continue;
+        }
+        if (!row || call->attribute_count == GESSO_BOUND_ATTRIBUTES) {
+            return gesso_fail(error,
+                              "Gesso has nothing for the attribute '%s': it gives positions, "
+                              "normals, texture coordinates, colours, tangents and radii",
+                              name);
+        }
+        gesso_attribute *attribute = &call->attributes[call->attribute_count++];
+        *attribute = attribute_for(inputs, extras, row->meaning);
+        attribute->name = name;
+    }
+    return true;
+}
+
+/* Makes each point an instance of four corners. False, with no change, where that cannot be. */
+static bool make_squares(gesso_draw_call *call) {
+    const gesso_extras *extras = gesso_program_extras(call->program);
+    bool can = call->primitive == GESSO_POINTS && extras->traits.draws_points && !call->indices &&
+               call->first == 0 && call->instance_count == 1;
+    for (size_t i = 0; i < call->attribute_count; i++) {
+        can &= !call->attributes[i].per_instance || call->attributes[i].buffer == extras->constants;
+    }
+    if (can) {
+        for (size_t i = 0; i < call->attribute_count; i++) {
+            call->attributes[i].per_instance ^= true;
+        }
+        call->primitive = GESSO_TRIANGLE_STRIP;
+        call->instance_count = call->count;
+        call->count = CORNERS;
+        call->state.cull = GESSO_CULL_NONE;
+    }
+    return can;
+}
+
+static gesso_uniform *find_given(const gesso_draw_call *call, gesso_text name) {
+    for (size_t i = 0; i < call->uniform_count; i++) {
+        if (gesso_text_equals(name, call->uniforms[i].name)) {
+            return &call->uniforms[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_texture(const gesso_name *row) {
+    return row && row->meaning == GESSO_MEANS_TEXTURE;
+}
+
+/* Gives the textures that no known name claims to the other samplers, in the order declared. */
+static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings) {
+    const gesso_variables *uniforms = &call->program->uniforms;
+    const gesso_extras *extras = gesso_program_extras(call->program);
+    bool claimed[GESSO_SHADER_TEXTURES + 1] = {0};
+    for (size_t i = 0; i < uniforms->count; i++) {
+        claimed[is_texture(extras->names[i]) ? extras->names[i]->detail : GESSO_SHADER_TEXTURES] =
+            true;
+    }
+    gesso_text list = gesso_text_from(extras->traits.samplers);
+    size_t next = 0;
+    for (gesso_text name; (name = gesso_text_next_item(&list)).length > 0;) {
+        for (size_t i = 0; i < uniforms->count; i++) {
+            while (next < GESSO_SHADER_TEXTURES && claimed[next]) {
+                next++;
+            }
+            if (next < GESSO_SHADER_TEXTURES && meanings->textures[next] &&
+                gesso_text_equals(name, uniforms->items[i].name) && !is_texture(extras->names[i]) &&
+                !find_given(call, name)) {
+                call->uniforms[call->uniform_count++] =
+                    (gesso_uniform){uniforms->items[i].name, GESSO_SAMPLER,
+                                    .value.texture = meanings->textures[next++]};
+            }
+        }
+    }
+}
+
+static bool bind_samplers(gesso_draw_call *call, gesso_meanings *meanings, gesso_error *error) {
+    bind_other_samplers(call, meanings);
+    const gesso_variables *uniforms = &call->program->uniforms;
+    for (size_t i = 0; i < uniforms->count; i++) {
+        const char *name = uniforms->items[i].name;
+        const gesso_name *row = gesso_program_extras(call->program)->names[i];
+        if (uniforms->items[i].type->given_as != GESSO_SAMPLER) {
+            continue;
+        }
+        const gesso_uniform *given = find_given(call, gesso_text_from(name));
+        if (given && is_texture(row)) {
+            meanings->textures[row->detail] = given->value.texture; /* for its size */
+        } else if (is_texture(row) && meanings->textures[row->detail]) {
+            call->uniforms[call->uniform_count++] = (gesso_uniform){
+                name, GESSO_SAMPLER, .value.texture = meanings->textures[row->detail]};
+        } else if (!given && strcmp(name, "gesso_source") == 0) {
+            return gesso_fail(error, "this is an effect, and needs a picture to work on");
+        } else if (!given) {
+            return gesso_fail(error, "the sampler '%s' has no image: set %s=FILE%s", name, name,
+                              strstr(name, "iChannel") ? " (multi-pass buffers do not run)" : "");
+        }
+    }
+    return true;
+}
+
+static bool has_default(const gesso_variable *variable) {
+    static const float ZEROS[16];
+    return memcmp(variable->fallback, ZEROS, GESSO_MIN(variable->bytes, sizeof ZEROS)) != 0;
+}
+
+/* A name of the right spelling and the wrong shape is the user's own. So is a plain word or a
+ * constant that the shader gives a default. */
+static bool takes_meaning(const gesso_variable *variable, const gesso_name *row) {
+    gesso_meaning what = row->meaning;
+    bool is_matrix = what <= GESSO_MEANS_MODEL_VIEW_PROJECTION;
+    bool yields =
+        what == GESSO_MEANS_CONSTANT || what == GESSO_MEANS_TINT || what == GESSO_MEANS_CENTER;
+    return variable->type->given_as != GESSO_SAMPLER && what != GESSO_MEANS_TEXTURE &&
+           variable->array_length == 1 && is_matrix == (variable->type->columns > 1) &&
+           (what != GESSO_MEANS_CENTER || variable->type->rows == 2) &&
+           !(yields && has_default(variable));
+}
+
+static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
+    const gesso_variables *uniforms = &call->program->uniforms;
+    for (size_t i = 0; i < uniforms->count; i++) {
+        const gesso_variable *variable = &uniforms->items[i];
+        const gesso_name *row = gesso_program_extras(call->program)->names[i];
+        if (!row || !takes_meaning(variable, row) ||
+            find_given(call, gesso_text_from(variable->name))) {
+            continue;
+        }
+        const gesso_glsl_type *type = variable->type;
+        mat4 value;
+        gesso_meanings_value(meanings, row, value);
+        int first = row->meaning == GESSO_MEANS_VIEWPORT && type->rows == 2 ? 2 : 0;
+        gesso_uniform *uniform = &call->uniforms[call->uniform_count++];
+        *uniform = (gesso_uniform){variable->name, .type = type->given_as};
+        for (int at = 0; at < type->rows * type->columns; at++) {
+            float number = value[at / type->rows][first + at % type->rows];
+            if (type->scalar == GL_FLOAT) {
+                uniform->value.floats[at] = number;
+            } else {
+                uniform->value.ints[at] = (int32_t)fmaxf(fminf(number, 2e9F), -2e9F);
+            }
+        }
+    }
+}
+
+static bool copy_call(const gesso_draw_call *call, gesso_bound_call *bound, gesso_error *error) {
+    size_t wanted = call->uniform_count;
+    for (size_t i = 0; i < call->program->uniforms.count; i++) {
+        wanted += gesso_program_extras(call->program)->names[i] != NULL;
+    }
+    /* The other half is for settings. */
+    if (call->attribute_count > GESSO_BOUND_ATTRIBUTES || wanted > GESSO_BOUND_UNIFORMS / 2) {
+        return gesso_fail(error, "a bound call has room for %d attributes and %d uniforms",
+                          GESSO_BOUND_ATTRIBUTES, GESSO_BOUND_UNIFORMS / 2);
+    }
+    for (size_t i = 0; i < call->attribute_count; i++) {
+        bound->attributes[i] = call->attributes[i];
+    }
+    for (size_t i = 0; i < call->uniform_count; i++) {
+        bound->uniforms[i] = call->uniforms[i];
+    }
+    bound->call = *call;
+    bound->call.attributes = bound->attributes;
+    bound->call.uniforms = bound->uniforms;
+    return true;
+}
+
+bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs *inputs,
+                          gesso_bound_call *bound, gesso_error *error) {
+    gesso_program *program = call->program;
+    if (!program || !inputs->view) {
+        return gesso_fail(error, "binding a call needs a program and a view");
+    }
+    if (!prepare_program(program, error) || !copy_call(call, bound, error) ||
+        !hold_constants(program, GESSO_MAX(call->instance_count, CORNERS), error)) {
+        return false;
+    }
+    gesso_draw_call *result = &bound->call;
+    const gesso_extras *extras = gesso_program_extras(program);
+    gesso_meanings meanings;
+    gesso_meanings_resolve(&meanings, inputs);
+    meanings.alpha_form[1] = call->state.blend == GESSO_BLEND_PREMULTIPLIED;
+    result->instance_count = GESSO_MAX(result->instance_count, 1);
+    if (!inputs->position.buffer) {
+        result->primitive = GESSO_TRIANGLE_STRIP;
+        result->count = CORNERS;
+    } else if (!meanings.textures[0]) {
+        meanings.textures[0] = extras->white;
+    }
+    size_t room = GESSO_BOUND_UNIFORMS / 2 - GESSO_SHADER_TEXTURES;
+    if (!bind_attributes(result, inputs, error) ||
+        !gesso_settings_apply(inputs->settings, result, room, error) ||
+        !bind_samplers(result, &meanings, error)) {
+        return extras->file_count > 0 && gesso_blame(error, extras->files[0]);
+    }
+    if (make_squares(result)) {
+        meanings.point[0] = 1 / meanings.resolution[0];
+        meanings.point[1] = 1 / meanings.resolution[1];
+    }
+    bind_numbers(result, &meanings);
+    return true;
+}

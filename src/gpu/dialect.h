@@ -1,0 +1,43 @@
+/* Rewriting a user's shader, line for line, as GLSL ES 3.00 or later. */
+#ifndef GESSO_GPU_DIALECT_H
+#define GESSO_GPU_DIALECT_H
+
+#include "gpu/program.h"
+#include "gpu/tokens.h"
+
+/* Start from zeros. */
+typedef struct gesso_stage {
+    bool is_fragment;
+    gesso_tokens tokens;
+    int version; /* 0 if it states none */
+    bool is_es;  /* it states so */
+    gesso_form form;
+    char *text; /* for the driver */
+    size_t preamble_lines;
+} gesso_stage;
+
+/* What the two stages must agree on. */
+typedef struct gesso_translation {
+    const gesso_program_desc *desc;
+    gesso_traits traits;
+    int version;   /* of GLSL ES */
+    bool converts; /* ask the driver to turn integers into floats */
+} gesso_translation;
+
+/* Reads a stage, and refuses one that Gesso cannot run. */
+bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fragment,
+                      gesso_error *error);
+void gesso_stage_release(gesso_stage *stage);
+
+/* A vertex stage that has not been read is ignored. */
+gesso_traits gesso_stages_traits(const gesso_stage stages[GESSO_STAGES]);
+
+/* Makes the stage's `text` anew. */
+bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
+                       gesso_error *error);
+
+/* The vertex shader that serves the varyings of a written fragment stage. The caller frees it. */
+char *gesso_default_vertex_shader(const gesso_stage *fragment, bool draws_points,
+                                  gesso_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* The value of each meaning that is numbers. */
+#ifndef GESSO_GPU_MEANINGS_H
+#define GESSO_GPU_MEANINGS_H
+
+#include "gpu/names.h"
+
+#include <cglm/cglm.h>
+#include <gesso/shader_inputs.h>
+
+/* The inputs with their defaults resolved. */
+typedef struct gesso_meanings {
+    mat4 model, view, projection;
+    vec3 light; /* towards it, in the camera's frame */
+    const float *tint;
+    gesso_shader_clock clock;
+    float resolution[2];
+    float tile[4], pixel_map[4], point[3], alpha_form[2];
+    gesso_texture *textures[GESSO_SHADER_TEXTURES];
+} gesso_meanings;
+
+void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs *inputs);
+
+/* A matrix fills `value`, and anything else its first column. */
+void gesso_meanings_value(gesso_meanings *meanings, const gesso_name *name, mat4 value);
+
+#endif

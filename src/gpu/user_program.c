@@ -1,0 +1,179 @@
+/* A user's program, from its files to the driver. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "formats/format.h"
+#include "gpu/dialect.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    OLDEST_VERSION = 300,
+    OLDEST_CONVERTING_VERSION = 310
+};
+
+/* The suffixes of a pair have the same place in each. */
+static const gesso_format STAGE_FORMATS[GESSO_STAGES] = {
+    {"vertex", {".vsh", ".vert", ".vs"}}, {"fragment", {".fsh", ".frag", ".fs", ".glsl"}}};
+
+typedef struct build {
+    gesso_source sources[GESSO_STAGES];
+    gesso_stage stages[GESSO_STAGES];
+    gesso_translation translation;
+} build;
+
+static bool is_stage_path(const char *path, int stage) {
+    return gesso_format_matches(&STAGE_FORMATS[stage], path, NULL);
+}
+
+bool gesso_is_shader_path(const char *path) {
+    return is_stage_path(path, GESSO_VERTEX) || is_stage_path(path, GESSO_FRAGMENT);
+}
+
+/* Finds the file of `stage` beside `other`, with its suffix in either letter case. */
+static bool find_partner(gesso_shader other, int stage, char path[PATH_MAX]) {
+    const char *dot = other.path && !other.text ? strrchr(other.path, '.') : NULL;
+    for (size_t i = 0; dot && i < GESSO_MOST_SUFFIXES; i++) {
+        const char *suffix = STAGE_FORMATS[stage].suffixes[i];
+        const char *own = STAGE_FORMATS[1 - stage].suffixes[i];
+        int stem = (int)(dot - other.path);
+        if (!suffix || !own || strcasecmp(dot, own) != 0 ||
+            snprintf(path, PATH_MAX, "%.*s%s", stem, other.path, suffix) >= PATH_MAX) {
+            continue;
+        }
+        if (access(path, F_OK) == 0) {
+            return true;
+        }
+        for (char *c = path + stem; *c; c++) {
+            *c = gesso_to_upper(*c);
+        }
+        return access(path, F_OK) == 0;
+    }
+    return false;
+}
+
+static bool read_stage(build *work, int stage, gesso_shader shader, gesso_error *error) {
+    gesso_source *source = &work->sources[stage];
+    source->include_folders = work->translation.desc->include_folders;
+    return gesso_source_append(source, shader, error) &&
+           gesso_stage_read(&work->stages[stage], source, stage == GESSO_FRAGMENT, error);
+}
+
+static bool read_stages(build *work, gesso_error *error) {
+    const gesso_program_desc *desc = work->translation.desc;
+    gesso_shader shaders[GESSO_STAGES] = {desc->vertex, desc->fragment};
+    if (desc->path) {
+        int stage = is_stage_path(desc->path, GESSO_VERTEX) ? GESSO_VERTEX : GESSO_FRAGMENT;
+        shaders[stage] = (gesso_shader){.path = desc->path};
+    }
+    char partner[PATH_MAX];
+    for (int stage = 0; stage < GESSO_STAGES; stage++) {
+        if (!gesso_shader_is_given(shaders[stage]) &&
+            find_partner(shaders[1 - stage], stage, partner)) {
+            shaders[stage].path = partner;
+        }
+        if (gesso_shader_is_given(shaders[stage]) &&
+            !read_stage(work, stage, shaders[stage], error)) {
+            return false;
+        }
+    }
+    if (gesso_shader_is_given(shaders[GESSO_FRAGMENT])) {
+        return true;
+    }
+    const char *vertex = shaders[GESSO_VERTEX].path;
+    return vertex ? gesso_fail_at(error, vertex, 0,
+                                  "there is no fragment shader of the same name beside it")
+                  : gesso_fail(error, "a program needs a fragment shader");
+}
+
+static bool add_default_vertex_stage(build *work, gesso_error *error) {
+    char *text = gesso_default_vertex_shader(&work->stages[GESSO_FRAGMENT],
+                                             work->translation.traits.draws_points, error);
+    bool ok = text &&
+              read_stage(work, GESSO_VERTEX, (gesso_shader){"default vertex shader", text}, error);
+    free(text);
+    return ok;
+}
+
+/* GL must be begun. */
+static void choose_version(build *work) {
+    gesso_translation *translation = &work->translation;
+    translation->version = OLDEST_VERSION;
+    bool is_desktop = false;
+    for (int i = 0; i < GESSO_STAGES; i++) {
+        const gesso_stage *stage = &work->stages[i];
+        is_desktop |= stage->tokens.text && !stage->is_es && stage->form != GESSO_FORM_EFFECT;
+        translation->version = GESSO_MAX(translation->version, stage->is_es ? stage->version : 0);
+    }
+    translation->converts =
+        is_desktop && gesso_lists_extension((const char *)glGetString(GL_EXTENSIONS),
+                                            "GL_EXT_shader_implicit_conversions");
+    if (translation->converts) {
+        translation->version = GESSO_MAX(translation->version, OLDEST_CONVERTING_VERSION);
+    }
+}
+
+static bool is_about_types(const char *cause) {
+    return strstr(cause, "implicit") || strstr(cause, "type") || strstr(cause, "no matching");
+}
+
+/* Where the driver will not turn integers into floats, each line that it refuses gets one more try
+ * with its integer literals written as floats. */
+static bool compile_stage(gesso_program *program, build *work, int index, gesso_error *error) {
+    gesso_stage *stage = &work->stages[index];
+    bool promotes = !stage->is_es && !work->translation.converts;
+    gesso_complaint first = {0};
+    for (bool tries = true; tries;) {
+        gesso_complaint complaint;
+        if (!gesso_stage_write(stage, &work->translation, error)) {
+            return false;
+        }
+        if (gesso_program_compile(program, index, stage->text, &complaint)) {
+            return true;
+        }
+        complaint.line -= GESSO_MIN(complaint.line, stage->preamble_lines);
+        first = first.cause[0] && complaint.line == first.line ? first : complaint;
+        tries = promotes && gesso_tokens_promote(&stage->tokens, complaint.line);
+    }
+    gesso_error cause;
+    gesso_fail(&cause, "%s%s", first.cause,
+               promotes && is_about_types(first.cause) && strstr(first.cause, "int")
+                   ? " (GLSL ES does not turn an int into a float here: write float(n))"
+                   : "");
+    return gesso_source_fail(&work->sources[index], first.line, cause.message, error);
+}
+
+static gesso_program *link_program(gesso_context *context, build *work, gesso_error *error) {
+    gesso_program *program = gesso_program_begin(context, error);
+    if (!program) {
+        return NULL;
+    }
+    gesso_program_extras(program)->traits = work->translation.traits =
+        gesso_stages_traits(work->stages);
+    choose_version(work);
+    const gesso_stage *stages = work->stages;
+    /* A fault in the fragment stage can spoil a default vertex stage, so it is compiled first. */
+    bool is_lone = !stages[GESSO_VERTEX].tokens.text;
+    bool ok = compile_stage(program, work, GESSO_FRAGMENT, error) &&
+              (!is_lone || add_default_vertex_stage(work, error)) &&
+              compile_stage(program, work, GESSO_VERTEX, error);
+    size_t preamble_lines[] = {stages[0].preamble_lines, stages[1].preamble_lines};
+    return gesso_program_end(program, work->sources, preamble_lines, ok, error);
+}
+
+gesso_program *gesso_program_create(gesso_context *context, const gesso_program_desc *desc,
+                                    gesso_error *error) {
+    build work = {.translation.desc = desc};
+    gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
+    for (int stage = 0; stage < GESSO_STAGES; stage++) {
+        gesso_source_release(&work.sources[stage]);
+        gesso_stage_release(&work.stages[stage]);
+    }
+    return program;
+}
+
+const gesso_traits *gesso_program_traits(gesso_program *program) {
+    return &gesso_program_extras(program)->traits;
+}
