@@ -3,6 +3,7 @@
 #define GESSO_CAPTURE_H
 
 #include <gesso/draw.h>
+#include <gesso/effects.h>
 #include <gesso/image_writer.h>
 
 enum {
@@ -18,6 +19,7 @@ typedef struct gesso_capture_desc {
     int samples;            /* a pixel; 1 is its centre alone; the default gives smooth edges */
     const char *background; /* as gesso_color_parse reads it; default white */
     bool no_depth; /* saves time if no call tests the target's depth or stencil; a scene does not */
+    gesso_effects *effects; /* run on the finished picture; must outlive the capture */
 } gesso_capture_desc;
 
 /* The descriptor, which may be NULL, with its defaults filled in. */

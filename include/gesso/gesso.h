@@ -11,6 +11,7 @@
 #include <gesso/color.h>
 #include <gesso/context.h>
 #include <gesso/draw.h>
+#include <gesso/effects.h>
 #include <gesso/events.h>
 #include <gesso/fit.h>
 #include <gesso/image.h>
@@ -26,6 +27,7 @@
 #include <gesso/secondary.h>
 #include <gesso/selection.h>
 #include <gesso/settings.h>
+#include <gesso/shader_inputs.h>
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>
 #include <gesso/texture.h>

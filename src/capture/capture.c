@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "capture/plan.h"
+#include "effects/chain.h"
+#include "effects/stream.h"
 #include "gpu/internal.h"
 
 #include <gesso/color.h>
@@ -16,6 +18,7 @@ enum {
 struct gesso_capture {
     gesso_draw_list *list;
     gesso_plan plan;
+    gesso_effects *effects;
     gesso_target *target;
     uint8_t *samples; /* of one view */
     uint64_t *sums;   /* of one tile: four channels of 16 bits a pixel */
@@ -104,29 +107,36 @@ static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_
     return true;
 }
 
-/* Bands go to `writer` if there is one, and else into `rgba`. */
-static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
-                         gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
+static bool draw_bands(gesso_capture *capture, const gesso_camera *camera, gesso_stream *stream,
+                       gesso_error *error) {
     const gesso_plan *plan = &capture->plan;
     gesso_view survey = gesso_plan_survey(plan, camera);
     if (!gesso_plan_is_single(plan) && !gesso_draw_list_run(capture->list, &survey, NULL, error)) {
         return false;
     }
-    size_t row_bytes = (size_t)plan->width * CHANNELS;
     for (int top = 0; top < plan->height; top += plan->tile_height) {
         for (int left = 0; left < plan->width; left += plan->tile_width) {
             if (!draw_tile(capture, camera, gesso_plan_tile(plan, left, top), error)) {
                 return false;
             }
         }
-        size_t rows = (size_t)gesso_plan_tile(plan, 0, top).height;
-        if (!writer) {
-            memcpy(rgba + (size_t)top * row_bytes, capture->band, rows * row_bytes);
-        } else if (!gesso_image_writer_write(writer, capture->band, rows, 0, error)) {
+        if (!gesso_stream_write(stream, capture->band, gesso_plan_tile(plan, 0, top).height,
+                                error)) {
             return false;
         }
     }
     return true;
+}
+
+/* Bands go through the effects to `writer` if there is one, and else into `rgba`. */
+static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
+                         gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
+    gesso_stream_desc desc = {capture->effects, capture->plan.width, capture->plan.height, writer,
+                              rgba};
+    gesso_stream *stream = gesso_stream_create(&desc, error);
+    bool ok = stream && draw_bands(capture, camera, stream, error);
+    gesso_stream_destroy(stream);
+    return ok;
 }
 
 gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_desc *desc,
@@ -137,7 +147,7 @@ gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_d
         !(capture = gesso_allocate(1, sizeof *capture, error))) {
         return NULL;
     }
-    *capture = (gesso_capture){.list = list, .plan = plan};
+    *capture = (gesso_capture){.list = list, .plan = plan, .effects = desc ? desc->effects : NULL};
     gesso_target_desc target = {plan.tile_width * plan.scale, plan.tile_height * plan.scale,
                                 .stencil = !(desc && desc->no_depth)};
     size_t rows = (size_t)plan.tile_height;
@@ -176,7 +186,8 @@ bool gesso_capture_write(gesso_capture *capture, const gesso_camera *camera,
 gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc, const char *path) {
     gesso_capture_desc full = gesso_capture_defaults(desc);
     float background[4];
-    bool has_alpha = gesso_color_parse(full.background, background, NULL) && background[3] < 1;
+    bool has_alpha = (gesso_color_parse(full.background, background, NULL) && background[3] < 1) ||
+                     gesso_effects_may_add_alpha(full.effects);
     return (gesso_image_writer_desc){.path = path,
                                      .width = (size_t)full.width,
                                      .height = (size_t)full.height,
