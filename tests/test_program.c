@@ -1,0 +1,193 @@
+#include "gpu/complaint.h"
+#include "shader_checks.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+static const gesso_capture_desc TINY = {2, 2, .samples = 1};
+
+static void assert_refused(const char *name, const char *text, const char *place,
+                           const char *cause) {
+    assert_null(program_of(name, text));
+    assert_contains(error.message, place);
+    assert_contains(error.message, cause);
+}
+
+static void includes_are_found_once_and_listed(void **state) {
+    (void)state;
+    mkdir(scratch_path("library"), 0700);
+    const char *inner = write_text("library/inner.glsl", "\xef\xbb\xbf"
+                                                         "float inner() {\r\nreturn 0.2; }");
+    const char *outer = write_text("outer.glsl", "#pragma include \"library/inner.glsl\"\r"
+                                                 "float outer() { return 2.0 * inner(); }\r");
+    const char *path = write_text(
+        "main.frag", "#include \"outer.glsl\"\n#include \"inner.glsl\"\n/*\n#include \"no\"\n*/\n"
+                     "void main() { gl_FragColor = vec4(inner(), outer(), 0, 1); }");
+    gesso_program_desc desc = {.path = path,
+                               .include_folders = (const char *[]){scratch_path("library"), NULL}};
+    gesso_program *program = gesso_program_create(test_context(), &desc, &error);
+    assert_ok(program);
+    assert_string_equal(gesso_program_file(program, 0), path);
+    assert_string_equal(gesso_program_file(program, 1), outer);
+    assert_string_equal(gesso_program_file(program, 2), inner);
+    assert_null(gesso_program_file(program, 3));
+    picture image = backdrop_picture((gesso_backdrop){.program = program}, TINY);
+    assert_color(pixel_at(image, 0, 0), 51, 102, 0, 255, 0);
+}
+
+static void compile_errors_give_the_users_file_and_line(void **state) {
+    (void)state;
+    write_text("good.glsl", "// One\n// Two\nfloat good;\n");
+    write_text("bad.glsl", "/* One\n two */\nfloat bad() {\n\treturn\tmissing;\n}\n");
+    assert_refused("a.frag", "#include \"good.glsl\"\n#include \"bad.glsl\"\nvoid main() {}",
+                   "bad.glsl:4: ", "in `return missing;`");
+    assert_refused("b.frag",
+                   "#include \"good.glsl\"\n#line 70\nvoid mainImage(out vec4 c, vec2 p) {\n"
+                   "c = iTime * oops;\n}",
+                   "b.frag:4: ", "oops");
+    assert_refused("c.frag", "vec4 effect(vec2 at) {\nreturn source(at);\n",
+                   "c.frag:2: ", "syntax");
+    assert_refused("d.frag", "\n#include \"absent.glsl\"", "d.frag:2: ", "cannot find absent.glsl");
+    write_text("e.vert", "#version 120\nvoid main() {\ngl_Position = gl_Vertex.q2; }");
+    assert_refused("e.frag", "void main() {}", "e.vert:3: ", "gl_Vertex.q2");
+    assert_refused("f.frag", "#version 300 es\nvoid main() {\nfloat x = 1; }",
+                   "f.frag:3: ", "x = 1");
+    assert_refused("g.frag", "// Nothing\n", "g.frag: ", "defines no main()");
+    assert_refused("h.vert", "void main() {}", "h.vert: ", "no fragment shader");
+}
+
+static void link_errors_give_the_line_that_names_the_fault(void **state) {
+    (void)state;
+    const char *fragment = "// haze\nvarying vec3 haze;\nvoid main() { gl_FragColor = haze.xyzz; }";
+    assert_refused("lone.frag", fragment, "lone.frag:2: cannot link", "in `varying vec3 haze;`");
+    write_text("pair.vert", "varying vec2 haze; void main() { haze = vec2(1); }");
+    assert_refused("pair.frag", fragment, "cannot link", "haze;");
+}
+
+static void multi_pass_shaders_are_told_so(void **state) {
+    (void)state;
+    assert_refused("m.frag", "\nuniform sampler2D u_buffer0; void main() {}",
+                   "m.frag:2: ", "multi-pass");
+    assert_refused("m.frag", "void main() {\n#if defined(DOUBLE_BUFFER_0)\n#endif\n}",
+                   "m.frag:2: ", "multi-pass");
+    gesso_program *program =
+        program_of("m.frag", "#define BACKGROUND 1\nvoid main() {} // u_scene");
+    assert_ok(program);
+    gesso_program_destroy(program);
+}
+
+static void logs_of_other_drivers_are_read(void **state) {
+    (void)state;
+    const struct {
+        const char *log;
+        size_t line;
+        const char *cause, *name;
+        bool is_of_vertex_stage;
+    } logs[] = {
+        {"0:3(7): warning: `error_sum' used uninitialized\n0:41(12): error: `x' undeclared\n", 41,
+         "error: `x' undeclared", "x", false},
+        {"0(7) : warning C7022: unrecognized profile specifier \"a\"\n"
+         "0(112) : error C1503: undefined variable \"gesso_as_round\"\n",
+         112, "error C1503: undefined variable \"round\"", "round", false},
+        {"Vertex info\n-----------\n0(9) : error C5145: must write to gl_Position\n", 9,
+         "error C5145: must write to gl_Position", "", true},
+        {"Vertex info\n-----------\n0(2) : warning C7050: unused\n\nFragment info\n-------------\n"
+         "(0) : error C3001: no program defined\n",
+         0, "(0) : error C3001: no program defined", "", false},
+        {"ERROR: 0:15: 'foo' : undeclared identifier\r\n", 15, "'foo' : undeclared identifier",
+         "foo", false},
+        {"error: `vec3 a2' is 12 wide", 0, "error: `vec3 a2' is 12 wide", "vec3", false}};
+    for (size_t i = 0; i < sizeof logs / sizeof logs[0]; i++) {
+        gesso_complaint complaint = gesso_complaint_read(logs[i].log);
+        assert_int_equal(complaint.line, logs[i].line);
+        assert_string_equal(complaint.cause, logs[i].cause);
+        assert_string_equal(complaint.name, logs[i].name);
+        assert_int_equal(complaint.is_of_vertex_stage, logs[i].is_of_vertex_stage);
+    }
+}
+
+static const char UNIFORMS[] =
+    "uniform vec3 tint; uniform int steps; uniform bool on; uniform vec2 pairs[2];\n"
+    "uniform float gain = 9.0; uniform sampler2D picture; varying vec2 at;\n"
+    "void main() { gl_FragColor = texture2D(picture, at) * gain\n"
+    "* vec4(tint.r * 5.0, float(steps + 2), on ? pairs[1].y / tint.b : 0.0, 1); }";
+
+static void settings_take_the_types_of_their_uniforms(void **state) {
+    (void)state;
+    gesso_settings *settings = gesso_settings_create(&error);
+    const char *const given[] = {"tint=#330066",
+                                 "steps=7",
+                                 "steps = -1",
+                                 "on=true",
+                                 "unused=1",
+                                 "pairs=1, 2,3,4e-1",
+                                 formatted("picture=%s", write_png("a,b=c.png", quarters()))};
+    for (size_t i = 0; i < sizeof given / sizeof given[0]; i++) {
+        assert_ok(gesso_settings_parse(settings, given[i], &error));
+    }
+    assert_ok(gesso_settings_set_floats(settings, "gain", (float[]){5}, 1, &error));
+    assert_ok(gesso_settings_set_floats(settings, "gain", (float[]){1}, 1, &error));
+    assert_quarters(backdrop_picture(
+        (gesso_backdrop){program_of("u.frag", UNIFORMS), .settings = settings}, TINY));
+    assert_false(gesso_settings_check_used(settings, &error));
+    assert_contains(error.message, "'unused'");
+    gesso_settings_destroy(settings);
+}
+
+static void settings_that_do_not_fit_are_explained(void **state) {
+    (void)state;
+    const char *const faults[][2] = {
+        {"tint=1,2", "'tint' is a vec3, and takes 3 numbers or a colour, not '1,2'"},
+        {"gain=red", "'gain' is a float, and takes 1 number, not 'red'"},
+        {"gain=1,5", "takes 1 number"},
+        {"gain=nan", "takes 1 number"},
+        {"steps=1.5", "whole numbers"},
+        {"pairs=1,2,3", "2 numbers an element"},
+        {"picture=absent.png", "picture: absent.png: "},
+        {"gain=1", "the sampler 'picture' has no image"},
+        {"gain", "NAME=VALUE"},
+        {"=1", "NAME=VALUE"},
+        {"gain= ", "NAME=VALUE"}};
+    gesso_draw_call call = {.program = program_of("u.frag", UNIFORMS)};
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
+        gesso_shader_inputs inputs = {&(gesso_view){.width = 1, .height = 1},
+                                      .settings = gesso_settings_create(&error)};
+        gesso_bound_call bound;
+        assert_false(gesso_settings_parse(inputs.settings, faults[i][0], &error) &&
+                     gesso_draw_call_bind(&call, &inputs, &bound, &error));
+        assert_contains(error.message, faults[i][1]);
+        gesso_settings_destroy(inputs.settings);
+    }
+    gesso_program_destroy(call.program);
+}
+
+/* Whatever is cut out of a shader, the answer is a program or a message that names the file. */
+static void damaged_shaders_fail_cleanly(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    const char *whole =
+        formatted("#version 120\n#define A(x) \\\n x\n/* c */ float g = A(2);\n%s", UNIFORMS);
+    for (int i = 0; i < 60; i++) {
+        double length = (double)strlen(whole);
+        int from = (int)random_between(&seed, 1, length);
+        int to = (int)random_between(&seed, from, i % 2 ? length : fmin(length, from + 6));
+        gesso_program *program =
+            program_of("cut.frag", formatted("%.*s%s", from, whole, whole + to));
+        require(program || strstr(error.message, "cut.frag"), "%s", error.message);
+        gesso_program_destroy(program);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(includes_are_found_once_and_listed),
+        cmocka_unit_test(compile_errors_give_the_users_file_and_line),
+        cmocka_unit_test(link_errors_give_the_line_that_names_the_fault),
+        cmocka_unit_test(multi_pass_shaders_are_told_so),
+        cmocka_unit_test(logs_of_other_drivers_are_read),
+        cmocka_unit_test(settings_take_the_types_of_their_uniforms),
+        cmocka_unit_test(settings_that_do_not_fit_are_explained),
+        cmocka_unit_test(damaged_shaders_fail_cleanly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
