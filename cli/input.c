@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -11,23 +12,61 @@ static void print_warning(void *user, const char *message) {
 
 const gesso_warnings PRINTED_WARNINGS = {.report = print_warning};
 
-size_t input_count(const options *given) {
-    return given->file_count + given->demo;
+static input_kind kind_of(const char *path, const char *format) {
+    if (gesso_molecule_format(path, format)) {
+        return INPUT_MOLECULE;
+    }
+    if (gesso_model_format(path, format)) {
+        return INPUT_MODEL;
+    }
+    if (gesso_image_format(path, format)) {
+        return INPUT_IMAGE;
+    }
+    return (format ? strcmp(format, "glsl") == 0 : gesso_is_shader_path(path)) ? INPUT_SHADER
+                                                                               : INPUT_UNKNOWN;
 }
 
-input input_at(const options *given, size_t index) {
-    if (index == given->file_count) {
-        return (input){"demo", .kind = INPUT_DEMO};
+/* A format that needs a topology is never the topology's own. */
+static const char *topology_format(const options *given) {
+    return given->format && gesso_trajectory_needs_topology("", given->format) ? NULL
+                                                                               : given->format;
+}
+
+bool inputs_list(inputs *list, const options *given, gesso_error *error) {
+    *list = (inputs){.items = calloc(given->file_count + 1, sizeof(input))};
+    if (!list->items) {
+        return gesso_fail(error, "out of memory");
     }
-    input named = {given->files[index], .kind = INPUT_UNKNOWN};
-    if (gesso_molecule_format(named.name, given->format)) {
-        named.kind = INPUT_MOLECULE;
-    } else if (gesso_model_format(named.name, given->format)) {
-        named.kind = INPUT_MODEL;
-    } else if (gesso_image_format(named.name, given->format)) {
-        named.kind = INPUT_IMAGE;
+    const char *format = topology_format(given);
+    for (size_t i = 0; i < given->file_count; i++) {
+        const char *path = given->files[i];
+        input *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
+        bool can_follow = last && last->kind == INPUT_MOLECULE && !last->frames_name;
+        bool is_frames =
+            gesso_trajectory_needs_topology(path, NULL) || (format != given->format && can_follow);
+        if (is_frames && !can_follow) {
+            return gesso_fail(
+                error, "%s: a trajectory must follow its topology, as in: gesso top.pdb run.xtc",
+                path);
+        }
+        if (is_frames) {
+            last->frames_name = path;
+        } else {
+            list->items[list->count++] = (input){path, .kind = kind_of(path, format)};
+        }
     }
-    return named;
+    if (given->demo) {
+        list->items[list->count++] = (input){"demo", .kind = INPUT_DEMO};
+    }
+    return true;
+}
+
+void inputs_release(inputs *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        input_unload(&list->items[i]);
+    }
+    free(list->items);
+    *list = (inputs){0};
 }
 
 static bool refuse(const input *named, const options *given, gesso_error *error) {
@@ -36,26 +75,44 @@ static bool refuse(const input *named, const options *given, gesso_error *error)
                           given->format);
     }
     struct stat status;
-    bool is_missing = stat(named->name, &status) != 0;
-    if (is_missing || S_ISDIR(status.st_mode)) {
+    bool is_missing = strcmp(named->name, "-") != 0 && stat(named->name, &status) != 0;
+    if (is_missing || (strcmp(named->name, "-") != 0 && S_ISDIR(status.st_mode))) {
         return gesso_fail(error, "%s: %s", named->name, strerror(is_missing ? errno : EISDIR));
     }
     return gesso_fail(error,
-                      "%s: the name is not that of a molecule, mesh or image file; use --format",
+                      "%s: the name is not that of a molecule, mesh, image or shader; use --format",
                       named->name);
 }
 
-bool input_load(input *named, const options *given, gesso_error *error) {
+static bool open_trajectory(input *named, const options *given, gesso_error *error) {
+    const char *format = topology_format(given);
+    gesso_trajectory_desc desc = {named->name, format, .warnings = PRINTED_WARNINGS};
+    if (named->frames_name) {
+        desc = (gesso_trajectory_desc){named->frames_name, format ? NULL : given->format,
+                                       named->name, format, .warnings = PRINTED_WARNINGS};
+    }
+    if (!(named->trajectory = gesso_trajectory_create(&desc, error)) ||
+        (given->frame > 0 && gesso_trajectory_read(named->trajectory, (size_t)given->frame, error) <
+                                 GESSO_FRAME_MOVED)) {
+        return false;
+    }
+    named->molecule = gesso_trajectory_molecule(named->trajectory);
+    return true;
+}
+
+bool input_load(input *named, const options *given, bool streams, gesso_error *error) {
     const char *path = named->name;
+    if (named->kind == INPUT_MOLECULE && (streams || named->frames_name)) {
+        return open_trajectory(named, given, error);
+    }
+    gesso_molecule_desc molecule = {path, given->format, (size_t)given->frame, given->info,
+                                    .warnings = PRINTED_WARNINGS};
     switch (named->kind) {
     case INPUT_DEMO:
-        return (named->molecule = gesso_molecule_generate(error)) != NULL;
     case INPUT_MOLECULE:
-        named->molecule = gesso_molecule_load(&(gesso_molecule_desc){path, given->format,
-                                                                     .count_models = given->info,
-                                                                     .warnings = PRINTED_WARNINGS},
-                                              error);
-        return named->molecule != NULL;
+        named->still = named->kind == INPUT_DEMO ? gesso_molecule_generate(error)
+                                                 : gesso_molecule_load(&molecule, error);
+        return (named->molecule = named->still) != NULL;
     case INPUT_MODEL:
         named->model = gesso_model_load(
             &(gesso_model_desc){path, given->format, PRINTED_WARNINGS, .skip_normals = given->info},
@@ -65,21 +122,28 @@ bool input_load(input *named, const options *given, gesso_error *error) {
         named->image = gesso_image_load(
             &(gesso_image_desc){path, given->format, .header_only = given->info}, error);
         return named->image != NULL;
+    case INPUT_SHADER:
+        return true;
     default:
         return refuse(named, given, error);
     }
 }
 
-void input_release(input *loaded) {
-    gesso_molecule_destroy(loaded->molecule);
+void input_unload(input *loaded) {
+    gesso_molecule_destroy(loaded->still);
+    gesso_trajectory_destroy(loaded->trajectory);
     gesso_model_destroy(loaded->model);
     gesso_image_destroy(loaded->image);
-    *loaded = (input){loaded->name, .kind = loaded->kind};
+    free(loaded->reference);
+    *loaded = (input){loaded->name, loaded->frames_name, loaded->kind, .figure = loaded->figure};
+}
+
+static bool starts_with_name(const char *message, const char *name) {
+    return name && strncmp(message, name, strlen(name)) == 0 && message[strlen(name)] == ':';
 }
 
 bool input_blame(const input *loaded, gesso_error *error) {
-    size_t length = strlen(loaded->name);
-    bool is_named =
-        strncmp(error->message, loaded->name, length) == 0 && error->message[length] == ':';
+    bool is_named = starts_with_name(error->message, loaded->name) ||
+                    starts_with_name(error->message, loaded->frames_name);
     return !is_named && gesso_fail(error, "%s: %s", loaded->name, error->message);
 }

@@ -1,4 +1,4 @@
-/* The things named on the command line, read into memory. */
+/* The things named on the command line, read into memory. None of this needs GL. */
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
@@ -9,27 +9,42 @@ typedef enum input_kind {
     INPUT_DEMO,
     INPUT_MOLECULE,
     INPUT_MODEL,
-    INPUT_IMAGE
+    INPUT_IMAGE,
+    INPUT_SHADER
 } input_kind;
 
 typedef struct input {
     const char *name;
+    const char *frames_name; /* of the DCD or XTC file that follows a topology */
     input_kind kind;
-    gesso_molecule *molecule;
+    const gesso_molecule *molecule; /* one of the next two holds it */
+    gesso_molecule *still;
+    gesso_trajectory *trajectory;
     gesso_model *model;
     gesso_image *image;
+
+    /* Once it is on a stage. */
+    gesso_figure *figure;
+    float (*reference)[3]; /* the positions that --align lays later frames on */
+    size_t reference_count;
 } input;
+
+typedef struct inputs {
+    size_t count;
+    input *items;
+} inputs;
 
 /* Prints each warning on standard error. */
 extern const gesso_warnings PRINTED_WARNINGS;
 
-size_t input_count(const options *given);
+/* Names and kinds, with nothing read yet. Release the list either way. */
+bool inputs_list(inputs *list, const options *given, gesso_error *error);
+void inputs_release(inputs *list);
 
-/* Its name and kind, with nothing read yet. */
-input input_at(const options *given, size_t index);
-
-bool input_load(input *named, const options *given, gesso_error *error);
-void input_release(input *loaded);
+/* With `streams`, a molecule is opened as a trajectory, so that other frames can follow. */
+bool input_load(input *named, const options *given, bool streams, gesso_error *error);
+/* Frees what was read, and keeps the names. */
+void input_unload(input *loaded);
 
 /* Puts the input's name before the message, unless it is there. Returns false. */
 bool input_blame(const input *loaded, gesso_error *error);

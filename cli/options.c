@@ -19,7 +19,9 @@ typedef struct row {
 
 static const row ROWS[] = {
     {.help = "Input"},
-    {"format", "NAME", "the files' format, where their names do not tell", INTO(read_text, format)},
+    {"format", "NAME", "the files' format, as a suffix; for standard input, -",
+     INTO(read_text, format)},
+    {"frame", "N", "the model, record or trajectory frame, from 0", INTO(read_index, frame)},
     {"assembly", "ID|none", "the biological assembly (default: the file's first)",
      INTO(read_text, assembly)},
     {"demo", NULL, "a generated capsid of three million atoms, with no file",
@@ -27,7 +29,7 @@ static const row ROWS[] = {
     {.help = "Output"},
     {"output", "FILE", "a .png or .jpg, or - for PNG on standard output", INTO(read_text, output),
      'o'},
-    {"size", "WxH", "in pixels (default: 1920x1080)", INTO(read_size, size)},
+    {"size", "WxH", "in pixels (default: 1920x1080, or an image's own)", INTO(read_size, size)},
     {"samples", "N", "anti-aliasing samples a pixel; 1 is none (default: 4 or 9)",
      INTO(read_samples, samples)},
     {"background", "COLOR", "'#rrggbb', a name, or transparent (default: white)",
@@ -36,23 +38,57 @@ static const row ROWS[] = {
      INTO(read_text, depth)},
     {"info", NULL, "print one line of JSON for each input, and draw nothing",
      INTO(read_flag, info)},
+    {.help = "Molecules"},
+    {"select", "EXPR", "the atoms to draw, such as 'chain A and resi 10-50'",
+     INTO(read_selection, layer.select)},
+    {"style", "NAME", "spacefill, ball-and-stick, sticks or cartoon",
+     INTO(read_style, layer.style)},
+    {"color", "SCHEME|COLOR",
+     "element, chain, copy, residue, secondary, rainbow, bfactor, plddt, radial, a column of the "
+     "file, or one colour",
+     INTO(read_scheme, layer.color)},
+    {"add", "'EXPR; STYLE; COLOR'", "a further layer; the last two parts are optional",
+     INTO(read_layer, layers)},
+    {"cell", NULL, "draw the unit cell's box", INTO(read_flag, shows_cell)},
+    {"align", "EXPR", "lay these atoms of every frame on the first", INTO(read_selection, align)},
     {.help = "Appearance"},
-    {"look", "NAME|FILE", "soft, illustrative, pbr, flat, lambert, vertex, phong, cel, gooch, rim",
+    {"look", "NAME|FILE",
+     "soft, illustrative, pbr, flat, lambert, vertex, phong, cel, gooch, rim, or your own",
      INTO(read_look, look)},
-    {"set", "NAME=VALUE", "a uniform: numbers with commas, a colour, or an image file",
-     INTO(read_another, settings)},
-    {"texture", "IMAGE", "the base colour of a mesh that has texture coordinates",
-     INTO(read_text, texture)},
-    {"color", "SCHEME|COLOR", "element, chain, copy, or one colour", INTO(read_text, color)},
     {"light", "X,Y,Z", "towards the light: x right, y up, z to the viewer",
      INTO(read_direction, light)},
     {"no-ao", NULL, "no ambient occlusion", INTO(read_flag, no_occlusion)},
-    {.help = "Camera, in the file's coordinates (default: the whole model, seen from +z)"},
+    {"depth-cue", "AMOUNT", "fade the back into the background, by up to 1",
+     INTO(read_share, depth_cue)},
+    {"cut", "SHAPE", "cut away a plane, wedge or corner[:OFFSET], or all but a slab:THICKNESS",
+     INTO(read_cut, cut)},
+    {"texture", "IMAGE", "the base colour of a mesh, or a shader's first texture",
+     INTO(read_text, texture)},
+    {.help = "Shaders and effects"},
+    {"shader", "FILE", "your own program for a mesh; its other stage lies beside it",
+     INTO(read_text, shader)},
+    {"ramp", "NAME|IMAGE", "a colour ramp: invert, toon, heat, or an image",
+     INTO(read_ramp, effects)},
+    {"effect", "NAME|FILE", "emboss, wave, blur, outline, greyscale, or your own",
+     INTO(read_effect, effects)},
+    {"set", "NAME=VALUE", "a uniform: numbers with commas, a colour, or an image file",
+     INTO(read_setting, settings)},
+    {"time", "SECONDS", "the shaders' clock", INTO(read_number, seconds)},
+    {.help = "Annotations"},
+    {"label", "EXPR", "name these residues", INTO(read_selection, label_residues)},
+    {"label-atoms", "EXPR", "name these atoms", INTO(read_selection, label_atoms)},
+    {"legend", NULL, "say what the colours mean", INTO(read_flag, has_legend)},
+    {"scale-bar", "LENGTH|auto", "a bar that is true at the depth of the target",
+     INTO(read_length, scale_bar)},
+    {.help = "Camera, in the file's coordinates (default: the whole model, filling the frame)"},
     {"eye", "X,Y,Z", "where it is", INTO(read_point, eye)},
     {"target", "X,Y,Z", "what it looks at", INTO(read_point, target)},
     {"up", "X,Y,Z", "what is upright", INTO(read_direction, up)},
     {"fov", "DEGREES", "vertical field of view (default: 30)", INTO(read_fov, fov_degrees)},
-    {"ortho", "HEIGHT", "an orthographic view this tall", INTO(read_length, ortho_height)},
+    {"ortho", "HEIGHT|auto", "an orthographic view this tall", INTO(read_length, ortho_height)},
+    {"turn", "X,Y,Z", "turn the model by degrees about the frame's axes", INTO(read_point, turn)},
+    {"center", "EXPR", "look at these atoms", INTO(read_selection, center)},
+    {"zoom", "EXPR|FACTOR", "fill the frame with these atoms, or magnify", INTO(read_zoom, zoom)},
     {.help = "Other"},
     {"spheres", "auto|cpu|gl", "how the nearest sphere is found", INTO(read_sphere_path, spheres)},
     {"benchmark", "N", "time N turning frames, and print one line of JSON",
@@ -64,12 +100,29 @@ static const row ROWS[] = {
 enum {
     ROW_COUNT = sizeof ROWS / sizeof *ROWS,
     FIRST_ROW_CODE = 256,
-    HELP_COLUMN = 28
+    HELP_COLUMN = 33,
+    HELP_WIDTH = 66
 };
+
+static void print_wrapped(FILE *stream, const char *text, int indent) {
+    while (*text) {
+        int length = (int)strlen(text);
+        while (length > HELP_WIDTH || (text[length] && text[length] != ' ')) {
+            length--;
+        }
+        fprintf(stream, "%*s %.*s\n", indent, "", length, text);
+        text += length + (text[length] != '\0');
+        indent = HELP_COLUMN;
+    }
+}
 
 void options_print_help(FILE *stream) {
     fputs("Usage: gesso [OPTIONS] FILE...\n"
-          "Draws molecules (PDB and mmCIF, gzipped or not). Several files make one scene.\n\n"
+          "Draws molecules, meshes, images and shaders. Several files make one scene.\n\n"
+          "  Molecules: pdb cif bcif xyz gro sdf mol mol2 pqr lammpstrj, or pdb:ID to download\n"
+          "  Trajectories, after their topology: dcd xtc\n"
+          "  Meshes: obj stl ply off gltf glb fbx dae 3ds 3mf\n"
+          "  Images: png jpg pvr ktx    Shaders: frag fsh glsl\n\n"
           "  gesso virus.cif -o virus.png\n",
           stream);
     for (const row *option = ROWS; option < ROWS + ROW_COUNT; option++) {
@@ -80,7 +133,7 @@ void options_print_help(FILE *stream) {
         int width =
             option->letter ? fprintf(stream, "  -%c,", option->letter) : fprintf(stream, "     ");
         width += fprintf(stream, " --%s %s", option->name, option->value ? option->value : "");
-        fprintf(stream, "%*s %s\n", HELP_COLUMN - width, "", option->help);
+        print_wrapped(stream, option->help, HELP_COLUMN - width);
     }
 }
 
@@ -142,10 +195,13 @@ static bool is_standard_output(const char *path) {
 }
 
 static bool check_camera(const options *given, gesso_error *error) {
-    if (given->fov_degrees > 0 && given->ortho_height > 0) {
+    if (given->fov_degrees > 0 && given->ortho_height != 0) {
         return gesso_fail(error, "give either --fov or --ortho");
     }
-    gesso_camera camera = {.ortho_height = given->ortho_height};
+    if (given->center && given->target.is_given) {
+        return gesso_fail(error, "give either --center or --target");
+    }
+    gesso_camera camera = {0};
     for (int i = 0; i < 3 && given->eye.is_given && given->target.is_given; i++) {
         camera.eye[i] = given->eye.at[i] - given->target.at[i] + 1;
         camera.target[i] = 1;
@@ -155,7 +211,6 @@ static bool check_camera(const options *given, gesso_error *error) {
 }
 
 static bool check_together(const options *given, gesso_error *error) {
-    gesso_error cause;
     if (given->file_count == 0 && !given->demo) {
         return gesso_fail(error, "no input file; see gesso --help");
     }
@@ -167,9 +222,6 @@ static bool check_together(const options *given, gesso_error *error) {
             (given->benchmark_frames > 0) >
         1) {
         return gesso_fail(error, "only one thing can go to standard output");
-    }
-    if (!gesso_molecule_style_check(&(gesso_molecule_style){.color = given->color}, &cause)) {
-        return gesso_fail(error, "--color: %s", cause.message);
     }
     if (!given->info && !given->output && !given->depth && !given->benchmark_frames) {
         return gesso_fail(error, "there is no window to show this in; use -o FILE.png");

@@ -28,27 +28,68 @@ typedef struct point {
     double at[3];
 } point;
 
+static inline void point_to_floats(const point *from, float to[3]) {
+    for (int i = 0; i < 3; i++) {
+        to[i] = (float)from->at[i];
+    }
+}
+
+typedef struct layers {
+    size_t count;
+    gesso_layer items[GESSO_MOST_LAYERS];
+} layers;
+
+typedef struct effects {
+    texts names;
+    bool is_ramp[MOST_REPEATS];
+} effects;
+
+typedef struct zoom {
+    float factor;
+    const char *select;
+} zoom;
+
+/* For a length that is asked for and left to Gesso. */
+#define AUTOMATIC_LENGTH (-1.0F)
+
 /* Zero stands for "not given". Strings point into argv. */
 typedef struct options {
     char **files;
     size_t file_count;
     bool demo;
-    const char *format;
+    const char *format, *assembly;
+    int frame;
 
     const char *output, *depth;
     int size[2];
     int samples;
     const char *background;
 
-    const char *color, *assembly, *look, *texture;
+    gesso_layer layer;
+    layers layers;
+    const char *align;
+    bool shows_cell;
+
+    const char *look, *texture, *shader, *cut;
     texts settings;
+    effects effects;
     point light;
     bool no_occlusion;
-    gesso_sphere_path spheres;
+    float depth_cue;
+    double seconds;
 
-    point eye, target, up;
+    const char *label_residues, *label_atoms;
+    bool has_legend;
+    float scale_bar;
+
+    point eye, target, up, turn;
+    const char *center;
+    zoom zoom;
     float fov_degrees, ortho_height;
 
+    int spin_frames;
+
+    gesso_sphere_path spheres;
     bool info, help, version;
     int benchmark_frames;
 } options;

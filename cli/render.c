@@ -22,39 +22,36 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static bool open_output(gesso_image_writer **writer, const options *given, const char *path,
+static bool open_output(gesso_image_writer **writer, const stage *set, const char *path,
                         bool is_depth, gesso_error *error) {
     if (!path) {
         return true;
     }
-    for (size_t i = 0; i < given->file_count; i++) {
-        if (is_same_file(path, given->files[i])) {
+    for (size_t i = 0; i < set->given->file_count; i++) {
+        if (is_same_file(path, set->given->files[i])) {
             return gesso_fail(error, "%s: the output would overwrite an input", path);
         }
     }
-    gesso_capture_desc picture = stage_picture(given);
-    gesso_image_writer_desc file = gesso_capture_file(&picture, path);
+    if (is_depth && set->kind != STAGE_SCENE) {
+        return gesso_fail(error, "%s: only molecules and meshes have depth",
+                          set->inputs.items[0].name);
+    }
+    gesso_image_writer_desc file = stage_file(set, path);
     file.is_depth = is_depth;
     file.format = is_depth && strcmp(path, "-") == 0 ? "pfm" : NULL;
     return (*writer = gesso_image_writer_create(&file, error)) != NULL;
 }
 
 /* No file gets its name until all are whole. */
-static bool write_outputs(const outputs *files, const stage *set, gesso_error *error) {
+static bool write_outputs(const outputs *files, stage *set, gesso_error *error) {
     if (files->depth && !(gesso_scene_write_depth(set->scene, &set->camera, set->picture.width,
                                                   set->picture.height, files->depth, error) &&
                           gesso_image_writer_finish(files->depth, error))) {
         return false;
     }
-    bool ok = true;
-    if (files->picture) {
-        gesso_capture *capture = gesso_capture_create(set->list, &set->picture, error);
-        ok = capture && gesso_capture_write(capture, &set->camera, files->picture, error) &&
-             gesso_settings_check_used(set->settings, error) &&
-             gesso_image_writer_commit(files->picture, error);
-        gesso_capture_destroy(capture);
-    }
-    return ok && (!files->depth || gesso_image_writer_commit(files->depth, error));
+    return (!files->picture || (stage_write(set, files->picture, error) &&
+                                gesso_image_writer_commit(files->picture, error))) &&
+           (!files->depth || gesso_image_writer_commit(files->depth, error));
 }
 
 static double now_ms(void) {
@@ -66,14 +63,17 @@ static double now_ms(void) {
 /* Leaves the stage at the last frame. */
 static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error *error) {
     set->picture.samples = 1;
-    gesso_target *target = gesso_target_create(
-        set->context,
-        &(gesso_target_desc){.width = set->picture.width, .height = set->picture.height}, error);
+    gesso_target *target =
+        gesso_target_create(set->context,
+                            &(gesso_target_desc){.width = set->picture.width,
+                                                 .height = set->picture.height,
+                                                 .depth = !set->picture.no_depth},
+                            error);
     gesso_draw_list *list = target ? gesso_draw_list_create(set->context, error) : NULL;
-    gesso_draw_call clear = {.clear.color = true};
+    gesso_draw_call clear = {.clear = {.color = true, .depth = true}};
     bool ok = list && gesso_color_parse(set->picture.background, clear.clear.rgba, error) &&
               gesso_draw_list_add(list, &clear, error) &&
-              gesso_draw_list_add_producer(list, gesso_scene_producer(set->scene), error);
+              gesso_draw_list_add_producer(list, gesso_draw_list_producer(set->list), error);
     for (size_t frame = 0; ok && frame < count; frame++) {
         if (frame > 0) {
             gesso_camera_orbit(&set->camera, BENCHMARK_TURN_DEGREES, 0);
@@ -90,11 +90,15 @@ static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error 
 }
 
 static bool benchmark(const outputs *files, stage *set, size_t count, gesso_error *error) {
+    if (set->kind == STAGE_IMAGE) {
+        return gesso_fail(error, "%s: an image has no frames to time", set->inputs.items[0].name);
+    }
     double *frame_ms = calloc(count, sizeof *frame_ms);
     bool ok = (frame_ms || gesso_fail(error, "out of memory")) &&
               time_frames(set, frame_ms, count, error) && write_outputs(files, set, error) &&
               report_benchmark(frame_ms, count, gesso_context_driver(set->context),
-                               gesso_scene_sphere_path(set->scene), error);
+                               set->scene ? gesso_scene_sphere_path(set->scene) : GESSO_SPHERES_GL,
+                               error);
     free(frame_ms);
     return ok;
 }
@@ -103,11 +107,14 @@ bool render(const options *given, gesso_error *error) {
     outputs files = {0};
     stage set = {0};
     bool ok =
-        open_output(&files.picture, given, given->output, false, error) &&
-        open_output(&files.depth, given, given->depth, true, error) &&
-        stage_set(&set, given, error) &&
+        stage_open(&set, given, false, error) &&
+        open_output(&files.picture, &set, given->output, false, error) &&
+        open_output(&files.depth, &set, given->depth, true, error) &&
         (given->benchmark_frames ? benchmark(&files, &set, (size_t)given->benchmark_frames, error)
                                  : write_outputs(&files, &set, error));
+    if (ok) {
+        stage_print_notes(&set);
+    }
     gesso_image_writer_destroy(files.picture);
     gesso_image_writer_destroy(files.depth);
     stage_release(&set);

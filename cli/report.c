@@ -62,17 +62,45 @@ static bool describe_assembly(json_t *report, const gesso_molecule *molecule, co
     return true;
 }
 
-static bool report_molecule(const gesso_molecule *molecule, const options *given,
-                            gesso_error *error) {
+static bool count_selected(json_t *report, const gesso_molecule *molecule, const char *text,
+                           gesso_error *error) {
+    gesso_selection *selection = gesso_selection_create(text, error);
+    gesso_selected *selected =
+        selection
+            ? gesso_selected_create(&(gesso_selected_desc){molecule, .selection = selection}, error)
+            : NULL;
+    size_t count = selected ? selected->atom_count : 0;
+    bool ok = selected && (count > 0 || gesso_fail(error, "no atom matches '%s'", text));
+    json_object_set_new(report, "selected_atoms", json_integer((json_int_t)count));
+    gesso_selected_destroy(selected);
+    gesso_selection_destroy(selection);
+    return ok;
+}
+
+static bool report_molecule(const input *loaded, const options *given, gesso_error *error) {
+    size_t models = loaded->molecule->model_count;
+    if (loaded->trajectory && !gesso_trajectory_count(loaded->trajectory, &models, error)) {
+        return false;
+    }
+    const gesso_molecule *molecule =
+        loaded->trajectory ? gesso_trajectory_molecule(loaded->trajectory) : loaded->molecule;
     float min[3];
     float max[3];
     gesso_molecule_bounds(molecule, min, max);
-    json_t *report = json_pack("{sssssIsIsososo}", "kind", "molecule", "format", molecule->format,
-                               "models", (json_int_t)molecule->model_count, "atoms",
-                               (json_int_t)molecule->atom_count, "min", angstroms(min), "max",
-                               angstroms(max), "elements", count_elements(molecule));
-    if ((molecule->assembly_count > 0 || given->assembly) &&
-        !describe_assembly(report, molecule, given->assembly, error)) {
+    json_t *report =
+        json_pack("{sssssIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
+                  (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "min",
+                  angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
+    for (size_t i = 0; i < molecule->column_count; i++) {
+        if (i == 0) {
+            json_object_set_new(report, "columns", json_array());
+        }
+        json_array_append_new(json_object_get(report, "columns"),
+                              json_string(molecule->columns[i].name));
+    }
+    if (((molecule->assembly_count > 0 || given->assembly) &&
+         !describe_assembly(report, molecule, given->assembly, error)) ||
+        (given->layer.select && !count_selected(report, molecule, given->layer.select, error))) {
         json_decref(report);
         return false;
     }
@@ -101,17 +129,20 @@ static bool report_input(const input *loaded, const options *given, gesso_error 
                                (json_int_t)image->mip_levels, "faces", (json_int_t)image->faces),
                      error);
     }
-    return report_molecule(loaded->molecule, given, error);
+    return loaded->molecule ? report_molecule(loaded, given, error)
+                            : gesso_fail(error, "a shader has nothing to report");
 }
 
 bool report_info(const options *given, gesso_error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < input_count(given); i++) {
-        input loaded = input_at(given, i);
-        ok = input_load(&loaded, given, error) &&
-             (report_input(&loaded, given, error) || input_blame(&loaded, error));
-        input_release(&loaded);
+    inputs list;
+    bool ok = inputs_list(&list, given, error);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        input *named = &list.items[i];
+        ok = input_load(named, given, false, error) &&
+             (report_input(named, given, error) || input_blame(named, error));
+        input_unload(named);
     }
+    inputs_release(&list);
     return ok;
 }
 

@@ -1,147 +1,244 @@
 #include "stage.h"
 
-#include "input.h"
-
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
-typedef struct reading {
-    const options *given;
-    input *inputs;
-    bool ok;
-    gesso_error error;
-} reading;
-
-gesso_capture_desc stage_picture(const options *given) {
-    return gesso_capture_defaults(&(gesso_capture_desc){
-        given->size[0], given->size[1], given->samples, given->background, .no_depth = true});
-}
-
-static void *read_inputs(void *user) {
-    reading *job = user;
-    for (size_t i = 0; job->ok && i < input_count(job->given); i++) {
-        input *named = &job->inputs[i];
-        job->ok = named->model || input_load(named, job->given, &job->error);
-    }
-    return NULL;
-}
-
-/* Starting the driver takes as long as reading most files, so the two go side by side. */
-static bool start_and_read(stage *set, const options *given, input *inputs, gesso_error *error) {
-    /* Reading a model may fork, which must come before the driver and any thread. */
-    for (size_t i = 0; i < input_count(given); i++) {
-        inputs[i] = input_at(given, i);
-        if (inputs[i].kind == INPUT_MODEL && !input_load(&inputs[i], given, error)) {
-            return false;
-        }
-    }
-    reading job = {given, inputs, .ok = true};
-    pthread_t reader;
-    if (pthread_create(&reader, NULL, read_inputs, &job) != 0) {
-        return gesso_fail(error, "cannot start a thread");
-    }
-    set->context = gesso_context_create(NULL, error);
-    pthread_join(reader, NULL);
-    if (!job.ok) {
-        *error = job.error;
-    }
-    return job.ok && set->context;
-}
-
-static void narrow(const point *from, float to[3]) {
-    for (int i = 0; i < 3; i++) {
-        to[i] = (float)from->at[i];
-    }
-}
-
-static bool add_input(stage *set, const options *given, const input *loaded, gesso_error *error) {
-    if (loaded->molecule) {
-        gesso_molecule_style style = {given->assembly, given->color, PRINTED_WARNINGS};
-        return gesso_scene_add_molecule(set->scene, loaded->molecule, &style, error);
-    }
-    if (!loaded->model) {
-        return gesso_fail(error,
-                          "an image cannot be part of a scene; --texture puts one on a mesh");
-    }
-    /* A scheme is for the molecules among the inputs. */
-    bool is_color = given->color && gesso_color_parse(given->color, (float[4]){0}, NULL);
-    gesso_model_style style = {.color = is_color ? given->color : NULL,
-                               .texture = set->texture,
-                               .warnings = PRINTED_WARNINGS};
-    return gesso_scene_add_model(set->scene, loaded->model, &style, error);
-}
-
-static bool read_settings(stage *set, const options *given, gesso_error *error) {
-    bool ok = (set->settings = gesso_settings_create(error)) != NULL;
-    for (size_t i = 0; ok && i < given->settings.count; i++) {
-        ok = gesso_settings_parse(set->settings, given->settings.items[i], error);
-    }
-    return ok;
-}
-
-static bool fill_scene(stage *set, const options *given, input *inputs, gesso_error *error) {
-    gesso_scene_desc desc = {.spheres = given->spheres,
-                             .no_occlusion = given->no_occlusion,
-                             .look = given->look,
-                             .settings = set->settings};
-    gesso_texture_source texture = {
-        .path = given->texture,
-        .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
-    narrow(&given->light, desc.to_light);
-    if (!(set->scene = gesso_scene_create(set->context, &desc, error)) ||
-        (texture.path && !(set->texture = gesso_texture_load(set->context, &texture, error)))) {
+static bool list_inputs(stage *set, const options *given, gesso_error *error) {
+    set->given = given;
+    if (!inputs_list(&set->inputs, given, error)) {
         return false;
     }
-    for (size_t i = 0; i < input_count(given); i++) {
-        if (!add_input(set, given, &inputs[i], error)) {
-            return input_blame(&inputs[i], error);
+    set->kind = STAGE_SCENE;
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        const input *named = &set->inputs.items[i];
+        if (named->kind == INPUT_IMAGE || named->kind == INPUT_SHADER) {
+            set->kind = named->kind == INPUT_IMAGE ? STAGE_IMAGE : STAGE_SHADER;
+            if (set->inputs.count > 1) {
+                return gesso_fail(
+                    error,
+                    "%s: an image or a shader is drawn alone; see --texture, --shader and {name}",
+                    named->name);
+            }
         }
-        input_release(&inputs[i]);
     }
     return true;
 }
 
-static gesso_camera choose_camera(const stage *set, const options *given) {
-    gesso_framing framing = {.eye = given->eye.is_given ? given->eye.at : NULL,
-                             .target = given->target.is_given ? given->target.at : NULL,
-                             .fov_degrees = given->fov_degrees,
-                             .ortho_height = given->ortho_height,
-                             .aspect = (float)set->picture.width / (float)set->picture.height};
-    narrow(&given->up, framing.up);
-    /* Seen square on, a box has one face and a flat part may have none. */
-    if (input_at(given, 0).kind == INPUT_MODEL) {
-        memcpy(framing.to_eye,
-               given->up.at[2] > 0.9 ? (float[3]){0.5F, -1, 0.45F} : (float[3]){0.5F, 0.35F, 1},
-               sizeof framing.to_eye);
-    }
-    return gesso_scene_frame(set->scene, &framing);
-}
-
-bool stage_set(stage *set, const options *given, gesso_error *error) {
-    *set = (stage){.picture = stage_picture(given)};
-    input *inputs = calloc(input_count(given), sizeof *inputs);
-    if (!inputs) {
-        return gesso_fail(error, "out of memory");
-    }
-    bool ok = read_settings(set, given, error) && start_and_read(set, given, inputs, error) &&
-              fill_scene(set, given, inputs, error) &&
-              (set->list = gesso_draw_list_create(set->context, error)) &&
-              gesso_draw_list_add_producer(set->list, gesso_scene_producer(set->scene), error);
-    for (size_t i = 0; i < input_count(given); i++) {
-        input_release(&inputs[i]);
-    }
-    free(inputs);
-    if (ok) {
-        set->camera = choose_camera(set, given);
+/* Reading a model may fork, which must come before the driver and any thread. */
+static bool load_inputs(stage *set, bool models, gesso_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->inputs.count; i++) {
+        input *named = &set->inputs.items[i];
+        ok = (named->kind == INPUT_MODEL) != models ||
+             input_load(named, set->given, set->keeps_inputs, error);
     }
     return ok;
 }
 
+bool stage_read(stage *set, const options *given, bool keeps_inputs, gesso_error *error) {
+    *set = (stage){.keeps_inputs = keeps_inputs};
+    return list_inputs(set, given, error) && load_inputs(set, true, error) &&
+           load_inputs(set, false, error);
+}
+
+/* What depends on the options alone. */
+static bool equip(stage *set, gesso_error *error) {
+    const options *given = set->given;
+    bool ok = (set->settings = gesso_settings_create(error)) != NULL;
+    for (size_t i = 0; ok && i < given->settings.count; i++) {
+        ok = gesso_settings_parse(set->settings, given->settings.items[i], error);
+    }
+    gesso_texture_source texture = {
+        .path = given->texture,
+        .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
+    ok =
+        ok && (!texture.path || (set->texture = gesso_texture_load(set->context, &texture, error)));
+    set->backdrop = (gesso_backdrop){
+        .clock.seconds = given->seconds, .textures = {set->texture}, .settings = set->settings};
+    gesso_effects_desc chain = {set->settings, &set->backdrop.clock};
+    ok = ok && (given->effects.names.count == 0 ||
+                (set->effects = gesso_effects_create(set->context, &chain, error)));
+    for (size_t i = 0; ok && i < given->effects.names.count; i++) {
+        ok = (given->effects.is_ramp[i] ? gesso_effects_add_ramp : gesso_effects_add)(
+            set->effects, given->effects.names.items[i], error);
+    }
+    return ok && (set->list = gesso_draw_list_create(set->context, error));
+}
+
+static bool load_program(stage *set, const char *path, gesso_error *error) {
+    gesso_program_desc desc = {.path = path};
+    const gesso_model *model = set->inputs.items[0].model;
+    desc.has_colors = model ? model->meshes[0].colors != NULL : set->kind == STAGE_SCENE;
+    desc.has_normals = model && model->meshes[0].normals;
+    desc.has_texcoords = model && model->meshes[0].texcoords;
+    desc.has_tangents = model && model->meshes[0].tangents;
+    gesso_program_destroy(set->backdrop.program);
+    set->backdrop.program = path ? gesso_program_create(set->context, &desc, error) : NULL;
+    return !path || set->backdrop.program;
+}
+
+static bool add_model(stage *set, const input *loaded, gesso_error *error) {
+    const char *color = set->given->layer.color;
+    gesso_model_style style = {.texture = set->texture, .warnings = PRINTED_WARNINGS};
+    /* A scheme is for the molecules among the inputs. */
+    if (color && (set->inputs.count == 1 || gesso_color_parse(color, (float[4]){0}, NULL))) {
+        style.color = color;
+    }
+    return gesso_scene_add_model(set->scene, loaded->model, &style, error);
+}
+
+static bool fill_scene(stage *set, gesso_error *error) {
+    const options *given = set->given;
+    gesso_scene_desc desc = {given->spheres, given->no_occlusion, .look = given->look,
+                             .settings = set->settings, .clock = &set->backdrop.clock};
+    point_to_floats(&given->light, desc.to_light);
+    if ((!set->scene && !(set->scene = gesso_scene_create(set->context, &desc, error))) ||
+        !load_program(set, given->shader, error)) {
+        return false;
+    }
+    gesso_scene_set_program(set->scene, set->backdrop.program);
+    float background[4];
+    gesso_color_parse(set->picture.background, background, NULL);
+    gesso_scene_set_depth_cue(set->scene, given->depth_cue,
+                              background[3] > 0 ? background : (float[3]){1, 1, 1});
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        input *loaded = &set->inputs.items[i];
+        if (!(loaded->model ? add_model(set, loaded, error)
+                            : stage_add_figure(set, loaded, error))) {
+            return input_blame(loaded, error);
+        }
+    }
+    bool ok = stage_aim(set, error) && stage_annotate(set, error);
+    for (size_t i = 0; !set->keeps_inputs && i < set->inputs.count; i++) {
+        input_unload(&set->inputs.items[i]);
+    }
+    return ok;
+}
+
+static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    stage *set = user;
+    gesso_producer parts[2] = {0};
+    if (set->kind == STAGE_SHADER) {
+        parts[0] = gesso_backdrop_producer(&set->backdrop);
+    } else if (set->kind == STAGE_SCENE) {
+        parts[0] = gesso_scene_producer(set->scene);
+        parts[1] = set->annotations ? gesso_annotations_producer(set->annotations) : parts[1];
+    }
+    return (!parts[0].prepare || parts[0].prepare(parts[0].user, view, frame, error)) &&
+           (!parts[1].prepare || parts[1].prepare(parts[1].user, view, frame, error));
+}
+
+static bool show_inputs(stage *set, gesso_error *error) {
+    const options *given = set->given;
+    /* A shader fills the frame, so more samples would only multiply its work. */
+    int samples = given->samples == 0 && set->kind == STAGE_SHADER ? 1 : given->samples;
+    set->picture = gesso_capture_defaults(
+        &(gesso_capture_desc){given->size[0], given->size[1], samples, given->background,
+                              .no_depth = !given->shader, .effects = set->effects});
+    if (set->kind == STAGE_SCENE) {
+        return fill_scene(set, error);
+    }
+    return set->kind == STAGE_IMAGE || load_program(set, set->inputs.items[0].name, error);
+}
+
+bool stage_show(stage *set, gesso_context *context, gesso_error *error) {
+    set->context = context;
+    return equip(set, error) &&
+           gesso_draw_list_add_producer(set->list, (gesso_producer){prepare, set}, error) &&
+           show_inputs(set, error);
+}
+
+typedef struct reading {
+    stage *set;
+    bool ok;
+    gesso_error error;
+} reading;
+
+static void *read_the_rest(void *user) {
+    reading *job = user;
+    job->ok = load_inputs(job->set, false, &job->error);
+    return NULL;
+}
+
+/* Starting the driver takes as long as reading most files, so the two go side by side. */
+bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error *error) {
+    *set = (stage){.keeps_inputs = keeps_inputs, .owns_context = true};
+    if (!list_inputs(set, given, error) || !load_inputs(set, true, error)) {
+        return false;
+    }
+    reading job = {.set = set};
+    pthread_t reader;
+    if (pthread_create(&reader, NULL, read_the_rest, &job) != 0) {
+        return gesso_fail(error, "cannot start a thread");
+    }
+    gesso_context *context = gesso_context_create(NULL, error);
+    pthread_join(reader, NULL);
+    set->context = context;
+    if (!job.ok) {
+        *error = job.error;
+    }
+    return job.ok && context && stage_show(set, context, error);
+}
+
+bool stage_replace(stage *set, const options *given, gesso_error *error) {
+    stage_kind earlier = set->kind;
+    if (set->scene) {
+        gesso_scene_clear(set->scene);
+    }
+    inputs_release(&set->inputs);
+    bool ok = list_inputs(set, given, error);
+    if (set->kind != earlier) {
+        gesso_capture_destroy(set->capture);
+        set->capture = NULL;
+    }
+    return ok && load_inputs(set, true, error) && load_inputs(set, false, error) &&
+           show_inputs(set, error);
+}
+
 void stage_release(stage *set) {
+    gesso_capture_destroy(set->capture);
     gesso_draw_list_destroy(set->list);
+    gesso_annotations_destroy(set->annotations);
     gesso_scene_destroy(set->scene);
+    gesso_effects_destroy(set->effects);
+    gesso_program_destroy(set->backdrop.program);
     gesso_texture_destroy(set->texture);
     gesso_settings_destroy(set->settings);
-    gesso_context_destroy(set->context);
+    gesso_context_destroy(set->owns_context ? set->context : NULL);
+    inputs_release(&set->inputs);
+    *set = (stage){0};
+}
+
+static gesso_image_job image_job(const stage *set) {
+    const options *given = set->given;
+    return (gesso_image_job){set->inputs.items[0].image, given->size[0], given->size[1],
+                             given->background,          set->effects,   set->context};
+}
+
+gesso_image_writer_desc stage_file(const stage *set, const char *path) {
+    gesso_image_job job = image_job(set);
+    return set->kind == STAGE_IMAGE ? gesso_image_job_file(&job, path)
+                                    : gesso_capture_file(&set->picture, path);
+}
+
+bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error) {
+    gesso_image_job job = image_job(set);
+    bool ok = set->kind == STAGE_IMAGE
+                  ? gesso_image_job_write(&job, writer, error)
+                  : (set->capture ||
+                     (set->capture = gesso_capture_create(set->list, &set->picture, error))) &&
+                        gesso_capture_write(set->capture, &set->camera, writer, error);
+    return ok && gesso_settings_check_used(set->settings, error);
+}
+
+void stage_print_notes(const stage *set) {
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        const input *shown = &set->inputs.items[i];
+        size_t count = shown->figure ? gesso_figure_hidden_solvent(shown->figure) : 0;
+        if (count > 0) {
+            gesso_error note;
+            gesso_fail(&note, "%s: %zu atoms of solvent are hidden; --select all shows them",
+                       shown->name, count);
+            fprintf(stderr, "gesso: %s\n", note.message);
+        }
+    }
 }

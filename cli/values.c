@@ -3,6 +3,7 @@
 #include "options.h"
 
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,10 +49,87 @@ bool read_text(const char *text, void *field, gesso_error *error) {
     return *text || gesso_fail(error, "the value is empty");
 }
 
-bool read_another(const char *text, void *field, gesso_error *error) {
-    texts *list = field;
+static bool append_text(const char *text, texts *list, gesso_error *error) {
     return list->count < MOST_REPEATS ? read_text(text, &list->items[list->count++], error)
                                       : gesso_fail(error, "given more than %d times", MOST_REPEATS);
+}
+
+bool read_setting(const char *text, void *field, gesso_error *error) {
+    return (text[0] != '=' && strchr(text, '='))
+               ? append_text(text, field, error)
+               : gesso_fail(error, "'%s' is not NAME=VALUE", text);
+}
+
+bool read_effect(const char *text, void *field, gesso_error *error) {
+    return append_text(text, &((effects *)field)->names, error);
+}
+
+bool read_ramp(const char *text, void *field, gesso_error *error) {
+    effects *list = field;
+    return read_effect(text, list, error) && (list->is_ramp[list->names.count - 1] = true);
+}
+
+bool read_selection(const char *text, void *field, gesso_error *error) {
+    return read_text(text, field, error) &&
+           gesso_layer_check(&(gesso_layer){.select = text}, error);
+}
+
+bool read_style(const char *text, void *field, gesso_error *error) {
+    return read_text(text, field, error) && gesso_layer_check(&(gesso_layer){.style = text}, error);
+}
+
+bool read_scheme(const char *text, void *field, gesso_error *error) {
+    return read_text(text, field, error) && gesso_layer_check(&(gesso_layer){.color = text}, error);
+}
+
+bool read_cut(const char *text, void *field, gesso_error *error) {
+    return read_text(text, field, error) &&
+           gesso_cut_parse(text, &(gesso_camera){0}, &(gesso_cut){0}, error);
+}
+
+static char *trim(char *text) {
+    for (size_t length = text ? strlen(text) : 0; length > 0 && text[length - 1] == ' ';) {
+        text[--length] = '\0';
+    }
+    return text ? text + strspn(text, " ") : NULL;
+}
+
+bool read_layer(const char *text, void *field, gesso_error *error) {
+    layers *list = field;
+    if (list->count == GESSO_MOST_LAYERS) {
+        return gesso_fail(error, "given more than %d times", GESSO_MOST_LAYERS);
+    }
+    char *rest = (char *)text;
+    gesso_layer *layer = &list->items[list->count++];
+    layer->select = trim(strsep(&rest, ";"));
+    layer->style = trim(strsep(&rest, ";"));
+    layer->color = trim(strsep(&rest, ";"));
+    return rest || !*layer->select ? gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR'")
+                                   : gesso_layer_check(layer, error);
+}
+
+bool read_zoom(const char *text, void *field, gesso_error *error) {
+    zoom *result = field;
+    *result = (zoom){0};
+    return read_numbers(text, &(double){0}, 1) ? read_length(text, &result->factor, error)
+                                               : read_selection(text, &result->select, error);
+}
+
+bool read_index(const char *text, void *field, gesso_error *error) {
+    *(int *)field = 0;
+    const char *end = strcmp(text, "0") == 0 ? "" : take_count(text, INT_MAX, field);
+    return (end && !*end) || gesso_fail(error, "'%s' is not a whole number from 0", text);
+}
+
+bool read_number(const char *text, void *field, gesso_error *error) {
+    return read_numbers(text, field, 1) || gesso_fail(error, "'%s' is not a number", text);
+}
+
+bool read_share(const char *text, void *field, gesso_error *error) {
+    double share;
+    bool ok = read_numbers(text, &share, 1) && share >= 0 && share <= 1;
+    *(float *)field = ok ? (float)share : 0;
+    return ok || gesso_fail(error, "'%s' is not a number from 0 to 1", text);
 }
 
 bool read_look(const char *text, void *field, gesso_error *error) {
@@ -84,12 +162,14 @@ bool read_size(const char *text, void *field, gesso_error *error) {
 
 bool read_length(const char *text, void *field, gesso_error *error) {
     double length;
-    return (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
+    *(float *)field = AUTOMATIC_LENGTH;
+    return strcmp(text, "auto") == 0 ||
+           (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
            gesso_fail(error, "'%s' is not a number above 0", text);
 }
 
 bool read_fov(const char *text, void *field, gesso_error *error) {
-    return (read_length(text, field, NULL) && *(float *)field < 180) ||
+    return (read_length(text, field, NULL) && *(float *)field > 0 && *(float *)field < 180) ||
            gesso_fail(error, "'%s' is not an angle between 0 and 180 degrees", text);
 }
 

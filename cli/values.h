@@ -8,13 +8,24 @@ typedef bool value_reader(const char *text, void *field, gesso_error *error);
 
 value_reader read_flag;        /* bool */
 value_reader read_text;        /* const char * */
-value_reader read_another;     /* texts */
+value_reader read_selection;   /* const char * */
+value_reader read_style;       /* const char * */
+value_reader read_scheme;      /* const char * */
+value_reader read_cut;         /* const char * */
+value_reader read_layer;       /* layers; it cuts the text into its parts */
+value_reader read_ramp;        /* effects */
+value_reader read_effect;      /* effects */
+value_reader read_zoom;        /* zoom */
+value_reader read_index;       /* int, from 0 */
+value_reader read_number;      /* double */
+value_reader read_share;       /* float, from 0 to 1 */
+value_reader read_setting;     /* texts */
 value_reader read_look;        /* const char * */
 value_reader read_color;       /* const char * */
 value_reader read_count;       /* int, above 0 */
 value_reader read_samples;     /* int */
 value_reader read_size;        /* int[2] */
-value_reader read_length;      /* float, above 0 */
+value_reader read_length;      /* float, above 0, or AUTOMATIC_LENGTH */
 value_reader read_fov;         /* float */
 value_reader read_point;       /* point */
 value_reader read_direction;   /* point, not zero */

@@ -2,6 +2,7 @@
 #ifndef GESSO_GESSO_H
 #define GESSO_GESSO_H
 
+#include <gesso/annotations.h>
 #include <gesso/app.h>
 #include <gesso/base.h>
 #include <gesso/bonds.h>
@@ -13,15 +14,16 @@
 #include <gesso/draw.h>
 #include <gesso/effects.h>
 #include <gesso/events.h>
+#include <gesso/figure.h>
 #include <gesso/fit.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
 #include <gesso/label.h>
+#include <gesso/legend.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
-#include <gesso/molecule_style.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
 #include <gesso/secondary.h>

@@ -27,6 +27,12 @@ GESSO_API bool gesso_look_set(gesso_look *look, const char *name, const float *v
 /* Changes the look of every object that has none of its own. NULL is the default. */
 GESSO_API void gesso_scene_set_look(gesso_scene *scene, gesso_look *look);
 
+/* Has your own program, in any dialect of docs/shaders.md, draw an object in place of its look: a
+ * mesh as triangles and spheres as points. It needs a target with depth, and takes no part in
+ * occlusion or cuts. The scene's program is for objects with none. NULL goes back to looks. */
+GESSO_API void gesso_object_set_program(gesso_object *object, gesso_program *program);
+GESSO_API void gesso_scene_set_program(gesso_scene *scene, gesso_program *program);
+
 typedef struct gesso_light {
     /* Towards a directional light, or the place of a point light. It is in the camera's frame
      * (x right, y up, z to the viewer) unless `in_world` is set. */
@@ -58,6 +64,12 @@ typedef struct gesso_cut {
     gesso_plane planes[GESSO_MOST_CUT_PLANES];
     bool either;
 } gesso_cut;
+
+/* Reads a cut through the camera's target that opens towards its eye: "plane", "wedge" or "corner",
+ * each with an optional ":OFFSET" towards the eye, or "slab:THICKNESS". "all:" and "any:" take six
+ * numbers for each plane, a point and a normal, and ignore the camera. */
+GESSO_API bool gesso_cut_parse(const char *text, const gesso_camera *camera, gesso_cut *cut,
+                               gesso_error *error);
 
 /* NULL cuts nothing. */
 GESSO_API bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error);

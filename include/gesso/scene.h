@@ -3,7 +3,7 @@
 #define GESSO_SCENE_H
 
 #include <gesso/capture.h>
-#include <gesso/settings.h>
+#include <gesso/shader_inputs.h>
 #include <gesso/spheres.h>
 
 typedef struct gesso_scene gesso_scene;
@@ -24,7 +24,8 @@ typedef struct gesso_scene_desc {
     /* For objects with no look of their own, as gesso_look_create takes it. The default is "soft",
      * or what a model's material asks for. */
     const char *look;
-    gesso_settings *settings; /* for the uniforms of every look; it must outlive the scene */
+    gesso_settings *settings;        /* for the uniforms of every look; it must outlive the scene */
+    const gesso_shader_clock *clock; /* for users' own programs; likewise */
 } gesso_scene_desc;
 
 /* `desc` may be NULL. */
@@ -50,7 +51,8 @@ GESSO_API bool gesso_object_update_spheres(gesso_object *object, const gesso_sph
 GESSO_API void gesso_object_set_look(gesso_object *object, gesso_look *look);
 /* Takes the object out of its scene. The scene destroys those that are left. */
 GESSO_API void gesso_object_destroy(gesso_object *object);
-/* Destroys all objects, meshes and models' textures, and keeps looks, lights and working memory. */
+/* Destroys all objects, figures, meshes and models' textures, and keeps looks, lights and working
+ * memory. */
 GESSO_API void gesso_scene_clear(gesso_scene *scene);
 
 /* GESSO_SPHERES_CPU or GESSO_SPHERES_GL. */
@@ -69,6 +71,7 @@ typedef struct gesso_framing {
     bool orthographic;
     float ortho_height; /* implies `orthographic` */
     float aspect;       /* width over height; default 16:9 */
+    bool spins;         /* it stays in the frame through a whole turn about the up direction */
 } gesso_framing;
 
 /* `framing` may be NULL. */

@@ -44,6 +44,11 @@ GESSO_API bool gesso_camera_check(const gesso_camera *camera, gesso_error *error
 /* Turns the eye round the target, to the right and then upwards as seen on the screen. */
 GESSO_API void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees);
 
+/* Turns the picture anticlockwise. */
+GESSO_API void gesso_camera_roll(gesso_camera *camera, float degrees);
+/* Magnifies what lies at the target: by moving closer, or by narrowing an orthographic view. */
+GESSO_API void gesso_camera_zoom(gesso_camera *camera, float factor);
+
 /* Column-major matrices for your own shaders. The projection includes the tile and the offset. */
 GESSO_API void gesso_view_matrix(const gesso_view *view, float matrix[16]);
 GESSO_API void gesso_view_projection(const gesso_view *view, float matrix[16]);

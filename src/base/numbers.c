@@ -3,7 +3,9 @@
 
 #include "base/memory.h"
 
+#include <locale.h>
 #include <math.h>
+#include <stdio.h>
 
 enum {
     MOST_DIGITS = 18,
@@ -81,4 +83,14 @@ const char *gesso_parse_real(const char *text, const char *end, double *value) {
     double magnitude = scale_by_ten(mantissa, exponent);
     *value = negative ? -magnitude : magnitude;
     return isfinite(magnitude) ? text : NULL;
+}
+
+void gesso_format_real(char *text, size_t size, double value) {
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+    locale_t earlier = uselocale(plain);
+    snprintf(text, size, fabs(value) >= 100 && fabs(value) < 1e7 ? "%.0f" : "%.3g", value);
+    uselocale(earlier);
+    if (plain) {
+        freelocale(plain);
+    }
 }

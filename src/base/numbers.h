@@ -15,4 +15,7 @@ const char *gesso_parse_real(const char *text, const char *end, double *value);
 /* At most 18 digits, with an optional sign. */
 const char *gesso_parse_integer(const char *text, const char *end, int64_t *value);
 
+/* Writes three significant digits, or all those before the point, with a point in any locale. */
+void gesso_format_real(char *text, size_t size, double value);
+
 #endif

@@ -2,30 +2,63 @@
 #ifndef GESSO_MOLECULE_COLORS_H
 #define GESSO_MOLECULE_COLORS_H
 
+#include <gesso/legend.h>
 #include <gesso/molecule.h>
 
 typedef enum gesso_color_scheme {
+    GESSO_COLOR_AUTO,
     GESSO_COLOR_UNIFORM,
+    GESSO_COLOR_CARBON,  /* elements, with one colour for carbon */
+    GESSO_COLOR_POLYMER, /* chains, with their ligands by element */
     GESSO_COLOR_ELEMENT,
     GESSO_COLOR_CHAIN,
-    GESSO_COLOR_POLYMER, /* chains, with their ligands by element */
     GESSO_COLOR_COPY,
-    GESSO_COLOR_AUTO
+    GESSO_COLOR_RESIDUE,
+    GESSO_COLOR_SECONDARY,
+    GESSO_COLOR_PLDDT,
+    GESSO_COLOR_RAINBOW,
+    /* These map a number. */
+    GESSO_COLOR_BFACTOR,
+    GESSO_COLOR_RADIAL,
+    GESSO_COLOR_COLUMN
 } gesso_color_scheme;
 
 typedef struct gesso_coloring {
     gesso_color_scheme scheme;
-    uint32_t color; /* for GESSO_COLOR_UNIFORM */
+    uint32_t color;
+    char column[64];
+    bool has_range;
+    float range[2];
+    bool has_copies; /* shades of one hue then suit a single kind of chain */
+    float center[3]; /* of GESSO_COLOR_RADIAL, in the stored atoms' frame */
 } gesso_coloring;
 
-/* Reads a scheme's name or one colour. NULL is GESSO_COLOR_AUTO. */
+/* The stored atoms that are to be coloured, ascending. */
+typedef struct gesso_atom_list {
+    const gesso_molecule *molecule;
+    const uint32_t *atoms;
+    size_t count;
+} gesso_atom_list;
+
+/* Reads SCHEME, NUMBER[:LOW,HIGH], carbon:COLOR or COLOR. Any other word is taken for a column. */
 bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_error *error);
 
-/* The scheme that best shows the structure of this many copies of the molecule. */
-gesso_color_scheme gesso_suitable_scheme(const gesso_molecule *molecule, size_t copy_count);
+/* Fails if the molecule lacks what the scheme goes by. */
+bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *molecule,
+                          gesso_error *error);
 
-/* Fills in 0xRRGGBB for each atom. The scheme is neither by copy nor automatic. */
-bool gesso_color_atoms(const gesso_molecule *molecule, gesso_coloring coloring, bool has_copies,
-                       uint32_t *colors, gesso_error *error);
+/* The scheme that best shows the structure of this many copies of the atoms. */
+gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool is_cartoon);
+
+/* For a scheme that maps a number, widens `range` to hold that of each atom. */
+void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]);
+
+/* Writes 0xRRGGBB to `colors[atom]` for each listed atom, and adds what the colours mean to the
+ * legend, if there is one. The scheme is not automatic; by copy, nothing is written. */
+bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring, uint32_t *colors,
+                       gesso_legend *legend, gesso_error *error);
+
+/* Adds an entry unless one has that text. */
+void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color);
 
 #endif

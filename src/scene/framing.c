@@ -8,6 +8,10 @@
 
 /* The share of the frame that the scene spans. */
 static const double FILL = 0.95;
+/* Between these many turns the scene grows by under 2%, which the margin takes. */
+enum {
+    SPIN_STEPS = 18
+};
 static const float DEFAULT_ASPECT = 16.0F / 9;
 
 static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const double direction[3],
@@ -96,16 +100,19 @@ static double fit_axis(const gesso_scene *scene, const gesso_lens *lens, int axi
     return (centers ? (high + low) / 2 : fmax(high, low)) - slope * gesso_dot(target, back);
 }
 
+/* Returns half the height that the frame must have at the target. */
+static double fit(const gesso_scene *scene, const gesso_lens *lens, double slope, double aspect,
+                  bool centers, double target[3]) {
+    double for_width = fit_axis(scene, lens, 0, slope * aspect, centers, target) / aspect;
+    return fmax(for_width, fit_axis(scene, lens, 1, slope, centers, target));
+}
+
 gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *framing) {
     gesso_framing given = framing ? *framing : (gesso_framing){0};
     gesso_camera camera = {.eye = {given.to_eye[0], given.to_eye[1], given.to_eye[2]},
                            .up = {given.up[0], given.up[1], given.up[2]},
                            .fov_degrees = given.fov_degrees,
                            .ortho_height = given.ortho_height};
-    /* From +z there is no telling what an `up` along z means, so look from the front instead. */
-    if (gesso_dot(camera.eye, camera.eye) == 0 && !gesso_camera_check(&camera, NULL)) {
-        camera.eye[1] = -1;
-    }
     gesso_lens lens = lens_of(given.eye ? &(gesso_camera){0} : &camera);
     double middle[3];
     double diagonal = find_middle(scene, &lens, middle);
@@ -115,12 +122,17 @@ gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *fr
         lens = lens_of(&camera);
     }
     bool orthographic = given.orthographic || given.ortho_height > 0;
-    bool centers = !given.eye && !given.target;
+    bool centers = !given.eye && !given.target && !given.spins;
     double aspect = given.aspect > 0 ? given.aspect : DEFAULT_ASPECT;
     double slope = orthographic ? 0 : gesso_camera_half_height(&camera) * FILL;
-    double half_height =
-        fmax(fit_axis(scene, &lens, 0, slope * aspect, centers, camera.target) / aspect,
-             fit_axis(scene, &lens, 1, slope, centers, camera.target));
+    double half_height = fit(scene, &lens, slope, aspect, centers, camera.target);
+    for (int step = 1; given.spins && step < SPIN_STEPS; step++) {
+        gesso_camera turned = {.eye = {lens.axes[2][0], lens.axes[2][1], lens.axes[2][2]}};
+        memcpy(turned.up, camera.up, sizeof turned.up);
+        gesso_camera_orbit(&turned, 360.0F * (float)step / SPIN_STEPS, 0);
+        gesso_lens seen = lens_of(&turned);
+        half_height = fmax(half_height, fit(scene, &seen, slope, aspect, false, camera.target));
+    }
     half_height = half_height > 0 ? half_height : diagonal;
     if (orthographic && given.ortho_height <= 0) {
         camera.ortho_height = (float)(2 * half_height / FILL);

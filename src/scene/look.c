@@ -116,19 +116,6 @@ void gesso_scene_set_look(gesso_scene *scene, gesso_look *look) {
     scene->chosen_look = look;
 }
 
-static bool is_usable(const double vector[3], bool needs_direction) {
-    double squared = gesso_dot(vector, vector);
-    return squared < GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE &&
-           (squared > 0 || !needs_direction);
-}
-
-static void make_unit(double vector[3]) {
-    double length = sqrt(gesso_dot(vector, vector));
-    for (int i = 0; i < 3; i++) {
-        vector[i] /= length;
-    }
-}
-
 bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,
                             gesso_error *error) {
     if (count < 1 || count > GESSO_MOST_LIGHTS) {
@@ -136,7 +123,8 @@ bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_
                           count);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!is_usable(lights[i].at, !lights[i].is_point)) {
+        if (!gesso_is_drawable(lights[i].at) ||
+            (!lights[i].is_point && gesso_dot(lights[i].at, lights[i].at) == 0)) {
             return gesso_fail(error, "light %zu has no direction, or is not finite", i);
         }
     }
@@ -147,7 +135,7 @@ bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_
             light->color[0] = light->color[1] = light->color[2] = 1;
         }
         if (!light->is_point) {
-            make_unit(light->at);
+            gesso_normalize(light->at);
         }
     }
     return true;
@@ -156,19 +144,4 @@ bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_
 void gesso_scene_set_depth_cue(gesso_scene *scene, float amount, const float rgb[3]) {
     memcpy(scene->depth_cue, rgb, 3 * sizeof *rgb);
     scene->depth_cue[3] = fminf(fmaxf(amount, 0), 1);
-}
-
-bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error) {
-    gesso_cut given = cut ? *cut : (gesso_cut){0};
-    if (given.count > GESSO_MOST_CUT_PLANES) {
-        return gesso_fail(error, "a cut has at most %d planes", GESSO_MOST_CUT_PLANES);
-    }
-    for (size_t i = 0; i < given.count; i++) {
-        if (!is_usable(given.planes[i].point, false) || !is_usable(given.planes[i].normal, true)) {
-            return gesso_fail(error, "plane %zu of the cut has no normal, or is not finite", i);
-        }
-        make_unit(given.planes[i].normal);
-    }
-    scene->cut = given;
-    return true;
 }

@@ -200,7 +200,7 @@ bool gesso_meshes_cull(gesso_shot *shot) {
     size_t most = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
         const gesso_object *object = scene->objects[i];
-        size_t count = object->leaves.set ? 0 : object->copy_count;
+        size_t count = object->is_stored && !object->leaves.set ? object->copy_count : 0;
         most += count;
         if (!gesso_reserve(&calls->copies, &calls->capacity, most, sizeof *calls->copies,
                            shot->error)) {

@@ -174,13 +174,10 @@ static gesso_object *add_triangles(importer *job, size_t mesh, gesso_mesh_object
 static bool add_instance(importer *job, const gesso_model_instance *placed) {
     const gesso_mesh_data *data = &job->model->meshes[placed->mesh];
     const gesso_model_material *source = &job->model->materials[placed->material];
-    mat4 transform;
-    mat4 outer;
-    memcpy(transform, placed->transform, sizeof transform);
-    memcpy(outer, job->style.transform ? job->style.transform : GESSO_IDENTITY, sizeof outer);
-    glm_mat4_mul(outer, transform, transform);
-    gesso_mesh_object_desc desc = {.copies.transforms = (float *)transform,
-                                   .look = job->style.look};
+    float transform[16];
+    gesso_multiply(job->style.transform ? job->style.transform : GESSO_IDENTITY, placed->transform,
+                   transform);
+    gesso_mesh_object_desc desc = {.copies.transforms = transform, .look = job->style.look};
     memcpy(desc.copies.origin, job->model->origin, sizeof desc.copies.origin);
     if (!make_material(job, source, data, &desc.material)) {
         return false;

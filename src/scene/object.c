@@ -7,8 +7,7 @@
 #include <string.h>
 
 static bool check_copies(const gesso_copies *copies, size_t count, gesso_error *error) {
-    bool fits = gesso_dot(copies->origin, copies->origin) <
-                GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE;
+    bool fits = gesso_is_drawable(copies->origin);
     for (size_t i = 0; copies->transforms && i < 16 * count; i++) {
         fits &= fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE;
     }
@@ -47,6 +46,7 @@ static void release(gesso_object *object) {
     for (size_t i = 0; i < GESSO_COUNT(object->textures); i++) {
         gesso_texture_destroy(object->textures[i]);
     }
+    gesso_buffer_destroy(object->points);
     free(object->sticks);
     free(object->copies);
     free(object);

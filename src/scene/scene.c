@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#include <cglm/cglm.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +40,9 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
 }
 
 void gesso_scene_clear(gesso_scene *scene) {
+    while (scene->figures) {
+        gesso_figure_destroy(scene->figures);
+    }
     while (scene->object_count > 0) {
         gesso_object_destroy(scene->objects[scene->object_count - 1]);
     }
@@ -85,7 +88,8 @@ static void find_looks(gesso_shot *shot, const gesso_view *view) {
     bool has_outlines = false;
     for (size_t i = 0; i < scene->object_count; i++) {
         gesso_look *look = gesso_object_look(scene->objects[i]);
-        look->is_shown |= !gesso_mesh_object_is_direct(scene->objects[i]);
+        look->is_shown |= !gesso_mesh_object_is_direct(scene->objects[i]) &&
+                          !gesso_object_program(scene->objects[i]);
         has_outlines |= look->uses_outline;
     }
     shot->picture_side = (float)GESSO_MIN(view->width, view->height);
@@ -123,10 +127,7 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
     gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
                                    .ratio = occlusion_ratio};
     input.is_granular = is_granular(scene);
-    float light[4];
-    gesso_light_in_view(&scene->lights[0], lens, light);
-    light[2] += light[3] * (float)lens->target_distance;
-    glm_vec3_normalize_to(light, input.to_light);
+    gesso_light_direction(&scene->lights[0], lens, input.to_light);
     return scene->desc.no_occlusion || gesso_occlusion_prepare(&scene->occlusion, scene->context,
                                                                &input, shot->frame, shot->error);
 }
@@ -144,7 +145,8 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     return gesso_find_surfaces(&shot) &&
            (view->stage == GESSO_VIEW_PART ||
             survey(&shot, view->stage == GESSO_VIEW_WHOLE ? 2 : 1)) &&
-           gesso_shade_surfaces(&shot) && gesso_meshes_draw_direct(&shot);
+           gesso_shade_surfaces(&shot) && gesso_draw_programs(&shot, view) &&
+           gesso_meshes_draw_direct(&shot);
 }
 
 gesso_producer gesso_scene_producer(gesso_scene *scene) {
@@ -165,6 +167,9 @@ bool gesso_scene_save(gesso_scene *scene, const gesso_camera *camera,
                       const gesso_capture_desc *desc, const char *path, gesso_error *error) {
     gesso_capture_desc picture = gesso_capture_defaults(desc);
     picture.no_depth = true;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        picture.no_depth &= !gesso_object_program(scene->objects[i]);
+    }
     gesso_framing framing = {.aspect = (float)picture.width / (float)picture.height};
     gesso_camera chosen = camera ? *camera : gesso_scene_frame(scene, &framing);
     gesso_draw_list *list = gesso_list_of(scene->context, gesso_scene_producer(scene), error);

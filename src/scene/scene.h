@@ -10,6 +10,7 @@
 #include "effects/occlusion.h"
 #include "splat/splat.h"
 
+#include <gesso/figure.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 
@@ -44,8 +45,10 @@ struct gesso_object {
     size_t copy_count, copy_capacity;
     bool colors_by_copy;
     gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
+    gesso_program *program;
     size_t index_limit;
 
+    gesso_buffer *points;     /* the spheres, for a user's program */
     gesso_sphere_set spheres; /* or the bounds of sticks */
     gesso_stick *sticks;
     float stick_radius;
@@ -56,7 +59,12 @@ struct gesso_object {
 
     /* For the view being prepared. */
     uint32_t first_id;
+    bool is_stored;      /* in the surface buffer */
     gesso_leaves leaves; /* has no set for a mesh that GL draws */
+};
+
+enum {
+    GESSO_MESH_BUFFERS = 8
 };
 
 struct gesso_mesh {
@@ -70,7 +78,7 @@ struct gesso_mesh {
     bool normals_oppose_winding;
     gesso_sphere_set triangles; /* their bounds, if the CPU is to draw them */
     bool is_sorted, is_uploaded;
-    gesso_buffer *buffers[8];
+    gesso_buffer *buffers[GESSO_MESH_BUFFERS];
 };
 
 typedef struct gesso_impostors gesso_impostors;
@@ -82,6 +90,8 @@ struct gesso_scene {
     gesso_object **objects;
     size_t object_count, object_capacity;
     gesso_mesh *meshes;
+    gesso_figure *figures;
+    gesso_program *program;
     gesso_texture **textures; /* of models */
     size_t texture_count, texture_capacity;
 
@@ -187,8 +197,13 @@ bool gesso_look_compile(gesso_look *look, gesso_error *error);
 /* Sets all that a look's program reads, and adds the call to the frame. */
 bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass *pass);
 bool gesso_shade_surfaces(const gesso_shot *shot);
-/* In view space: the unit direction to a light, or its place; and 1 for a point light. */
-void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]);
+
+/* The unit direction, in view space, from the camera's target to a light. */
+void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]);
+
+/* programs.c */
+gesso_program *gesso_object_program(const gesso_object *object);
+bool gesso_draw_programs(const gesso_shot *shot, const gesso_view *view);
 
 /* framing.c */
 /* The greatest dot product of a unit direction with any point of the scene; -infinity if empty. */

@@ -30,6 +30,8 @@ bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc 
     }
     /* GL settles a tie in depth by order, which must then not depend on earlier frames. */
     bool on_gl = object->scene->desc.spheres == GESSO_SPHERES_GL;
+    gesso_buffer_destroy(object->points);
+    object->points = NULL;
     bool ok = gesso_sphere_set_update(&object->spheres, desc, on_gl, error);
     object->index_limit = object->spheres.index_limit;
     return ok && (!on_gl || gesso_impostors_upload(object, error)) &&

@@ -52,11 +52,12 @@ static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
                              .color_mask = object->colors_by_copy ? 0xff000000 : UINT32_MAX,
                              .sticks = object->sticks,
                              .stick_radius = object->stick_radius};
+    object->is_stored = shot->finds_hits || !gesso_object_program(object);
     gesso_mesh *mesh = object->mesh;
     if (!mesh) {
         return true;
     }
-    bool splats = may_splat(object);
+    bool splats = object->is_stored && may_splat(object);
     if (splats && !gesso_mesh_sort(mesh, shot->error)) {
         return false;
     }
@@ -107,7 +108,7 @@ static bool find_visits(gesso_shot *shot) {
         }
         object->first_id = ids;
         ids += (uint32_t)(object->copy_count * object->index_limit);
-        size_t count = object->leaves.set ? object->copy_count : 0;
+        size_t count = object->is_stored && object->leaves.set ? object->copy_count : 0;
         if (!gesso_reserve(&visits->placements, &visits->placement_capacity,
                            visits->placement_count + count, sizeof *visits->placements,
                            shot->error)) {
@@ -160,13 +161,15 @@ void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_ca
     gesso_bind_cut(shot, pass);
 }
 
-static bool upload_band(void *texture, gesso_rect band, const gesso_surface_texel *texels, gesso_error *error) {
+static bool upload_band(void *texture, gesso_rect band, const gesso_surface_texel *texels,
+                        gesso_error *error) {
     return gesso_texture_update(texture, band, texels, error);
 }
 
 static bool splat_into(gesso_shot *shot, gesso_target *target) {
     gesso_scene *scene = shot->scene;
-    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect, upload_band, gesso_target_texture(target), shot->error);
+    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect, upload_band,
+                       gesso_target_texture(target), shot->error);
 }
 
 /* What the CPU found goes through GL's depth test, so that GL can draw among it. */
@@ -193,7 +196,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     bool on_cpu = scene->desc.spheres == GESSO_SPHERES_CPU;
     bool uses_gl = !on_cpu;
     for (size_t i = 0; i < scene->object_count; i++) {
-        uses_gl |= !scene->objects[i]->leaves.set;
+        uses_gl |= scene->objects[i]->is_stored && !scene->objects[i]->leaves.set;
     }
     if (!gesso_meshes_cull(shot) || !make_room(shot, &scene->surfaces, uses_gl)) {
         return false;

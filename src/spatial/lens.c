@@ -11,8 +11,7 @@ static const double DEFAULT_DEPTH_RATIO = 100;
 /* The sine of the angle below which `up` counts as lying along the line of sight. */
 static const double PARALLEL_SINE = 1e-4;
 
-/* cglm has no doubles. */
-static double normalize(double vector[3]) {
+double gesso_normalize(double vector[3]) {
     double length = sqrt(gesso_dot(vector, vector));
     for (int i = 0; i < 3 && length > 0; i++) {
         vector[i] /= length;
@@ -24,7 +23,7 @@ static double unit_cross(const double a[3], const double b[3], double result[3])
     for (int i = 0; i < 3; i++) {
         result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
     }
-    return normalize(result);
+    return gesso_normalize(result);
 }
 
 /* Fills in the eye and the axes. Returns NULL, or why the camera has none. */
@@ -43,11 +42,11 @@ static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
         back[i] = lens->eye[i] - camera->target[i];
         up[i] = camera->up[i];
     }
-    lens->target_distance = normalize(back);
+    lens->target_distance = gesso_normalize(back);
     if (lens->target_distance == 0) {
         return "the camera's eye and target are the same point";
     }
-    if (normalize(up) == 0) {
+    if (gesso_normalize(up) == 0) {
         up[hypot(back[0], back[2]) < PARALLEL_SINE ? 2 : 1] = 1;
         up[2] *= -back[1];
     }
@@ -165,6 +164,33 @@ void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degr
             camera->target[i] + (back * cos(pitch) + up * sin(pitch)) * lens.target_distance;
         camera->up[i] = (float)(up * cos(pitch) - back * sin(pitch));
     }
+}
+
+void gesso_camera_roll(gesso_camera *camera, float degrees) {
+    gesso_lens lens;
+    double roll = degrees * M_PI / 180;
+    for (int i = aim(camera, &lens) ? 3 : 0; i < 3; i++) {
+        camera->up[i] = (float)(lens.axes[1][i] * cos(roll) + lens.axes[0][i] * sin(roll));
+    }
+}
+
+void gesso_camera_zoom(gesso_camera *camera, float factor) {
+    gesso_lens lens;
+    if (camera->ortho_height > 0) {
+        camera->ortho_height /= factor;
+    } else if (!aim(camera, &lens)) {
+        for (int i = 0; i < 3; i++) {
+            camera->eye[i] = camera->target[i] + lens.axes[2][i] * lens.target_distance / factor;
+        }
+    }
+}
+
+void gesso_multiply(const float outer[16], const float inner[16], float product[16]) {
+    mat4 factors[2];
+    memcpy(factors[0], outer, sizeof(mat4));
+    memcpy(factors[1], inner, sizeof(mat4));
+    glm_mat4_mul(factors[0], factors[1], factors[0]);
+    memcpy(product, factors[0], sizeof(mat4));
 }
 
 gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b) {

@@ -42,6 +42,17 @@ static inline double gesso_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* Gives a vector unit length, unless it has none, and returns its old length. cglm has no doubles.
+ */
+double gesso_normalize(double vector[3]);
+
+static inline bool gesso_is_drawable(const double point[3]) {
+    return gesso_dot(point, point) < GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE;
+}
+
+/* For matrices that are not aligned as cglm needs. */
+void gesso_multiply(const float outer[16], const float inner[16], float product[16]);
+
 static inline bool gesso_rect_is_empty(gesso_rect rect) {
     return rect.width <= 0 || rect.height <= 0;
 }

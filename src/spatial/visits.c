@@ -12,15 +12,19 @@ enum {
 };
 
 static bool sticks_out(const gesso_footprint *part, const gesso_footprint *extent) {
-    return part->left < extent->left || part->bottom < extent->bottom || part->right > extent->right || part->top > extent->top;
+    return part->left < extent->left || part->bottom < extent->bottom ||
+           part->right > extent->right || part->top > extent->top;
 }
 
-/* Widens the extent to hold the members of a block, at level 0, or of a cluster. Few bounds stick out
- * of it, and only those are opened. */
-static void widen(gesso_footprint *extent, const window *within, const gesso_placement *placement, int level, size_t index) {
+/* Widens the extent to hold the members of a block, at level 0, or of a cluster. Few bounds stick
+ * out of it, and only those are opened. */
+static void widen(gesso_footprint *extent, const window *within, const gesso_placement *placement,
+                  int level, size_t index) {
     const gesso_sphere_set *set = placement->leaves->set;
     projected_pack children;
-    uint32_t seen = project_pack(within, placement, level == 0 ? &set->clusters[index] : &set->spheres[index], level == 0, &children);
+    uint32_t seen =
+        project_pack(within, placement, level == 0 ? &set->clusters[index] : &set->spheres[index],
+                     level == 0, &children);
     for (; seen; seen &= seen - 1) {
         int lane = __builtin_ctz(seen);
         gesso_footprint child = footprint_at(&children, lane);
@@ -89,7 +93,9 @@ static float measure(gesso_visits *visits, const window *within) {
         visits->farthest = GESSO_MAX(visits->farthest, bound->depth + bound->radius);
     }
     visits->count = kept;
-    visits->rect = kept ? (gesso_rect){all.left, all.bottom, all.right + 1 - all.left, all.top + 1 - all.bottom} : (gesso_rect){0};
+    visits->rect = kept ? (gesso_rect){all.left, all.bottom, all.right + 1 - all.left,
+                                       all.top + 1 - all.bottom}
+                        : (gesso_rect){0};
     return nearest;
 }
 

@@ -17,7 +17,9 @@ static void (*const KERNELS[])(const gesso_tile_job *) = {
 };
 
 /* A band of this many stays in the cache, and keeps its threads busy to near its end. */
-enum { TILES_FOR_EACH_THREAD = 40 };
+enum {
+    TILES_FOR_EACH_THREAD = 40
+};
 
 typedef struct grid {
     gesso_splatter *splatter;
@@ -104,7 +106,8 @@ static void run_tile(void *user, size_t in_band, size_t thread) {
         .bin_count = splatter->bin_starts[tile + 1] - splatter->bin_starts[tile],
         .rect = {rect.x + x, rect.y + y, GESSO_MIN(rect.width - x, GESSO_TILE_SIDE),
                  GESSO_MIN(rect.height - y, GESSO_TILE_SIDE)},
-        .texels = splatter->texels + in_band / tiles->columns * GESSO_TILE_SIDE * (size_t)rect.width + (size_t)x,
+        .texels = splatter->texels +
+                  in_band / tiles->columns * GESSO_TILE_SIDE * (size_t)rect.width + (size_t)x,
         .row_length = (size_t)rect.width,
     });
 }
@@ -116,16 +119,19 @@ bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_v
     grid tiles = {splatter, lens, visits, rect, columns, .count = columns * rows};
     size_t most_tiles = GESSO_MAX(TILES_FOR_EACH_THREAD * gesso_thread_count(), columns);
     size_t band_rows = gesso_divide_up(rows, gesso_divide_up(rows, most_tiles / columns));
-    if (!gesso_reserve(&splatter->texels, &splatter->texel_capacity, most_tiles * GESSO_TILE_SIDE * GESSO_TILE_SIDE,
-                       sizeof *splatter->texels, error) ||
+    if (!gesso_reserve(&splatter->texels, &splatter->texel_capacity,
+                       most_tiles * GESSO_TILE_SIDE * GESSO_TILE_SIDE, sizeof *splatter->texels,
+                       error) ||
         !fill_bins(&tiles, error)) {
         return false;
     }
     bool ok = true;
     for (; ok && tiles.first_row < rows; tiles.first_row += band_rows) {
-        gesso_parallel_for(GESSO_MIN(band_rows, rows - tiles.first_row) * columns, run_tile, &tiles);
+        gesso_parallel_for(GESSO_MIN(band_rows, rows - tiles.first_row) * columns, run_tile,
+                           &tiles);
         int y = (int)tiles.first_row * GESSO_TILE_SIDE;
-        gesso_rect band = {rect.x, rect.y + y, rect.width, GESSO_MIN((int)band_rows * GESSO_TILE_SIDE, rect.height - y)};
+        gesso_rect band = {rect.x, rect.y + y, rect.width,
+                           GESSO_MIN((int)band_rows * GESSO_TILE_SIDE, rect.height - y)};
         ok = sink(user, band, splatter->texels, error);
     }
     return ok;

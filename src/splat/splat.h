@@ -31,7 +31,8 @@ typedef struct gesso_splatter {
 } gesso_splatter;
 
 /* Takes some rows of the result, bottom row first. */
-typedef bool gesso_band_sink(void *user, gesso_rect band, const gesso_surface_texel *texels, gesso_error *error);
+typedef bool gesso_band_sink(void *user, gesso_rect band, const gesso_surface_texel *texels,
+                             gesso_error *error);
 
 /* Finds the pixels of `rect`, which must hold that of the visits. */
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,

@@ -1,0 +1,161 @@
+/* The molecules on a stage: their figures, their annotations and their frames. */
+#include "stage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_LABELS = 2000
+};
+
+bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
+    const options *given = set->given;
+    gesso_figure_desc desc = {given->layer,    given->layers.items, given->layers.count,
+                              given->assembly, given->shows_cell,   .warnings = PRINTED_WARNINGS};
+    const gesso_molecule *molecule = loaded->molecule;
+    if (given->align && !loaded->reference) {
+        size_t bytes = molecule->atom_count * sizeof *molecule->positions;
+        if (!(loaded->reference = malloc(bytes))) {
+            return gesso_fail(error, "out of memory");
+        }
+        memcpy(loaded->reference, molecule->positions, bytes);
+        loaded->reference_count = molecule->atom_count;
+    }
+    return (loaded->figure = gesso_scene_add_molecule(set->scene, molecule, &desc, error)) != NULL;
+}
+
+static bool add_labels(stage *set, const input *shown, const char *select, bool by_residue,
+                       gesso_error *error) {
+    if (!select || !shown->figure) {
+        return true;
+    }
+    gesso_atom_site *sites = calloc(MOST_LABELS, sizeof *sites);
+    size_t count = 0;
+    bool ok = (sites || gesso_fail(error, "out of memory")) &&
+              gesso_figure_find_sites(shown->figure, shown->molecule, select, by_residue, sites,
+                                      MOST_LABELS, &count, error);
+    for (size_t i = 0; sites && ok && i < count; i++) {
+        const char *after_residue = strrchr(sites[i].name, '/');
+        const char *atom = after_residue ? after_residue + 1 : sites[i].name;
+        ok = gesso_annotations_add_label(set->annotations, by_residue ? sites[i].residue : atom,
+                                         sites[i].position, error);
+    }
+    free(sites);
+    return ok || input_blame(shown, error);
+}
+
+static bool label_atoms(stage *set, gesso_error *error) {
+    bool ok = true;
+    gesso_annotations_clear_labels(set->annotations);
+    for (size_t i = 0; ok && i < set->inputs.count; i++) {
+        ok = add_labels(set, &set->inputs.items[i], set->given->label_residues, true, error) &&
+             add_labels(set, &set->inputs.items[i], set->given->label_atoms, false, error);
+    }
+    return ok;
+}
+
+bool stage_annotate(stage *set, gesso_error *error) {
+    const options *given = set->given;
+    gesso_annotations_destroy(set->annotations);
+    set->annotations = NULL;
+    if (!given->has_legend && !given->scale_bar && !given->label_atoms && !given->label_residues) {
+        return true;
+    }
+    gesso_annotations_desc desc = {set->picture.background, .scale_bar = given->scale_bar != 0,
+                                   .scale_length = given->scale_bar,
+                                   .unit = set->inputs.items[0].figure ? "Å" : ""};
+    bool ok = (set->annotations = gesso_annotations_create(set->context, &desc, error)) != NULL;
+    for (size_t i = 0; given->has_legend && i < set->inputs.count; i++) {
+        const gesso_figure *figure = set->inputs.items[i].figure;
+        for (size_t layer = 0; ok && figure && gesso_figure_legend(figure, layer); layer++) {
+            ok = gesso_annotations_add_legend(set->annotations, gesso_figure_legend(figure, layer),
+                                              error);
+        }
+    }
+    return ok && label_atoms(set, error);
+}
+
+static bool align(const stage *set, const input *shown, float transform[16], gesso_error *error) {
+    const gesso_molecule *molecule = shown->molecule;
+    if (molecule->atom_count != shown->reference_count) {
+        return gesso_fail(error, "--align needs the same atoms in every frame");
+    }
+    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
+     */
+    gesso_molecule reference = *molecule;
+    reference.positions = (const float(*)[3])shown->reference;
+    gesso_selection *selection = gesso_selection_create(set->given->align, error);
+    gesso_selected *selected =
+        selection ? gesso_selected_create(
+                        &(gesso_selected_desc){&reference, .selection = selection}, error)
+                  : NULL;
+    bool ok = selected && (selected->atom_count > 0 ||
+                           gesso_fail(error, "no atom matches '%s'", set->given->align));
+    if (selected && ok) {
+        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
+                            selected->atom_count, transform);
+    }
+    gesso_selected_destroy(selected);
+    gesso_selection_destroy(selection);
+    return ok;
+}
+
+static bool update_figure(const stage *set, const input *shown, gesso_error *error) {
+    float transform[16];
+    return ((!set->given->align || align(set, shown, transform, error)) &&
+            gesso_figure_update(shown->figure, shown->molecule,
+                                set->given->align ? transform : NULL, error)) ||
+           input_blame(shown, error);
+}
+
+bool stage_restyle(stage *set, gesso_error *error) {
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        input *shown = &set->inputs.items[i];
+        gesso_figure *earlier = shown->figure;
+        if (earlier && !stage_add_figure(set, shown, error)) {
+            shown->figure = earlier;
+            return input_blame(shown, error);
+        }
+        gesso_figure_destroy(earlier);
+        if (earlier && set->given->align && !update_figure(set, shown, error)) {
+            return false;
+        }
+    }
+    return stage_annotate(set, error);
+}
+
+bool stage_count_frames(stage *set, size_t *count, gesso_error *error) {
+    *count = 1;
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        input *shown = &set->inputs.items[i];
+        size_t frames = 1;
+        if (shown->trajectory) {
+            if (!gesso_trajectory_count(shown->trajectory, &frames, error)) {
+                return false;
+            }
+            shown->molecule = gesso_trajectory_molecule(shown->trajectory);
+        }
+        *count = frames > *count ? frames : *count;
+    }
+    return true;
+}
+
+bool stage_seek(stage *set, size_t frame, gesso_error *error) {
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        input *shown = &set->inputs.items[i];
+        if (!shown->trajectory) {
+            continue;
+        }
+        size_t count;
+        gesso_frame_result result = gesso_trajectory_read(shown->trajectory, frame, error);
+        if (result == GESSO_FRAME_PAST_END &&
+            gesso_trajectory_count(shown->trajectory, &count, error)) {
+            result = gesso_trajectory_read(shown->trajectory, count - 1, error);
+        }
+        shown->molecule = gesso_trajectory_molecule(shown->trajectory);
+        if (result < GESSO_FRAME_MOVED || !update_figure(set, shown, error)) {
+            return false;
+        }
+    }
+    return !set->annotations || label_atoms(set, error);
+}

@@ -1,0 +1,81 @@
+/* A molecule in a scene: layers of selected atoms, each in a style and colours. docs/molecules.md
+ * describes them. */
+#ifndef GESSO_FIGURE_H
+#define GESSO_FIGURE_H
+
+#include <gesso/legend.h>
+#include <gesso/molecule.h>
+#include <gesso/scene.h>
+
+enum {
+    GESSO_MOST_LAYERS = 64
+};
+
+/* Any member may be NULL or empty. */
+typedef struct gesso_layer {
+    /* Default: all. Later alternate locations are left out; so is solvent, unless the selection
+     * names it, is "all", or would otherwise be empty. */
+    const char *select;
+    /* "spacefill", "ball-and-stick", "sticks" or "cartoon". Default: the first layer's, which is
+     * ball-and-stick under 200 atoms and else spacefill. */
+    const char *style;
+    /* A scheme, a column of the file, or one colour. Default: what suits the layer. */
+    const char *color;
+} gesso_layer;
+
+/* Strings are copied. */
+typedef struct gesso_figure_desc {
+    gesso_layer base;
+    const gesso_layer *layers; /* further ones, each over those before it */
+    size_t layer_count;
+    const char *assembly; /* an id, or "none"; default: the file's first */
+    bool shows_cell;      /* the edges of the unit cell, which the file must have */
+    gesso_look *look;
+    gesso_warnings warnings;
+} gesso_figure_desc;
+
+/* Finds the faults that do not depend on the molecule, before any file is read. */
+GESSO_API bool gesso_layer_check(const gesso_layer *layer, gesso_error *error);
+
+/* Owned by its scene. */
+typedef struct gesso_figure gesso_figure;
+
+/* `desc` may be NULL. A layer that matches no atom is an error. The molecule may be destroyed
+ * afterwards; the calls below that need it are given it again. */
+GESSO_API gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule *molecule,
+                                                 const gesso_figure_desc *desc, gesso_error *error);
+GESSO_API void gesso_figure_destroy(gesso_figure *figure);
+
+/* Shows another frame of a trajectory, first moved by `transform` (16 floats, or NULL). Selections
+ * are made anew, and may now be empty; styles, schemes and the ranges of colour maps stay. */
+GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
+                                   const float *transform, gesso_error *error);
+
+/* How many atoms of solvent the first layer leaves out without having been told to. */
+GESSO_API size_t gesso_figure_hidden_solvent(const gesso_figure *figure);
+
+/* What the colours of a layer mean, or NULL past the last. The figure owns it. */
+GESSO_API const gesso_legend *gesso_figure_legend(const gesso_figure *figure, size_t layer);
+
+/* Sets the side to look from, and what is up, so that the atoms' longest axis lies across the frame
+ * and their shortest along the line of sight. Round shapes are left as they are. */
+GESSO_API void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing);
+
+typedef struct gesso_atom_site {
+    uint32_t atom;
+    double position[3]; /* in the scene */
+    char residue[48];   /* such as "A/HIS 87" */
+    char name[64];      /* such as "A/HIS 87/NE2" */
+} gesso_atom_site;
+
+/* Returns false if the hit is on no atom of this figure. */
+GESSO_API bool gesso_figure_identify(const gesso_figure *figure, const gesso_molecule *molecule,
+                                     const gesso_hit *hit, gesso_atom_site *site);
+
+/* Finds the selected atoms in all copies, or with `by_residue` one central atom for each residue.
+ * No match is an error, and so are more than `capacity`. */
+GESSO_API bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
+                                       const char *select, bool by_residue, gesso_atom_site *sites,
+                                       size_t capacity, size_t *count, gesso_error *error);
+
+#endif

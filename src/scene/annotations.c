@@ -1,0 +1,278 @@
+/* Lengths here are in ems of the text, which is a fixed share of the picture. */
+#include <gesso/annotations.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "effects/pass.h"
+
+#include <gesso/color.h>
+#include <gesso/label.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const float EMS_IN_PICTURE = 42; /* across its shorter side */
+static const float SMALLEST_EM_PIXELS = 9;
+static const float BORDER = 1.2F;
+static const float LINE = 1.3F;
+static const float SWATCH = 0.9F;
+static const float STOP_HEIGHT = 0.8F;
+
+typedef struct note {
+    gesso_label *label;
+    bool follows_point;
+    double point[3];
+    float row; /* of a legend's text: how far its middle is below the top */
+    bool is_title;
+} note;
+
+typedef struct swatch {
+    float top, height;
+    uint32_t colors[2]; /* at the bottom and at the top */
+} swatch;
+
+struct gesso_annotations {
+    gesso_context *context;
+    gesso_program *program;
+    gesso_font *font;
+    bool is_on_dark;
+    float em;
+    note *notes;
+    size_t note_count, note_capacity;
+    swatch *swatches;
+    size_t swatch_count, swatch_capacity;
+    float next_row;
+    gesso_label *scale_label;
+    float scale_length;
+    char unit[16];
+};
+
+static gesso_label_style style_of(const gesso_annotations *annotations) {
+    return (gesso_label_style){annotations->font, annotations->em,
+                               annotations->is_on_dark ? "#f0f0f0" : "#202328",
+                               .halo = annotations->is_on_dark ? "#000000d0" : "#ffffffe0"};
+}
+
+static gesso_label *make_label(const gesso_annotations *annotations, const char *text,
+                               gesso_error *error) {
+    return gesso_label_create(annotations->context,
+                              &(gesso_label_desc){text, .style = style_of(annotations)}, error);
+}
+
+gesso_annotations *gesso_annotations_create(gesso_context *context,
+                                            const gesso_annotations_desc *desc,
+                                            gesso_error *error) {
+    gesso_annotations_desc given = desc ? *desc : (gesso_annotations_desc){0};
+    float background[4] = {1, 1, 1, 1};
+    gesso_annotations *annotations;
+    if ((given.background && !gesso_color_parse(given.background, background, error)) ||
+        !(annotations = gesso_allocate(1, sizeof *annotations, error))) {
+        return NULL;
+    }
+    *annotations =
+        (gesso_annotations){context, .em = SMALLEST_EM_PIXELS, .scale_length = given.scale_length,
+                            .is_on_dark = background[3] > 0.5F &&
+                                          background[0] + 2 * background[1] + background[2] < 1.8F};
+    snprintf(annotations->unit, sizeof annotations->unit, "%s", given.unit ? given.unit : "");
+    gesso_program_parts parts = {{gesso_builtin_shader("annotations/swatch_vertex.glsl")},
+                                 {gesso_builtin_shader("annotations/swatch.glsl")}};
+    if (!(annotations->program = gesso_program_compose(context, NULL, &parts, error)) ||
+        !(annotations->font = gesso_font_create(&(gesso_font_desc){.name = given.font}, error)) ||
+        (given.scale_bar && !(annotations->scale_label = make_label(annotations, NULL, error)))) {
+        gesso_annotations_destroy(annotations);
+        return NULL;
+    }
+    return annotations;
+}
+
+void gesso_annotations_destroy(gesso_annotations *annotations) {
+    if (!annotations) {
+        return;
+    }
+    for (size_t i = 0; i < annotations->note_count; i++) {
+        gesso_label_destroy(annotations->notes[i].label);
+    }
+    gesso_label_destroy(annotations->scale_label);
+    gesso_font_destroy(annotations->font);
+    free(annotations->notes);
+    free(annotations->swatches);
+    free(annotations);
+}
+
+static bool add_note(gesso_annotations *annotations, const char *text, note added,
+                     gesso_error *error) {
+    if (!gesso_reserve(&annotations->notes, &annotations->note_capacity,
+                       annotations->note_count + 1, sizeof added, error) ||
+        !(added.label = make_label(annotations, text, error))) {
+        return false;
+    }
+    annotations->notes[annotations->note_count++] = added;
+    return true;
+}
+
+bool gesso_annotations_add_label(gesso_annotations *annotations, const char *text,
+                                 const double point[3], gesso_error *error) {
+    return add_note(annotations, text,
+                    (note){.follows_point = true, .point = {point[0], point[1], point[2]}}, error);
+}
+
+void gesso_annotations_clear_labels(gesso_annotations *annotations) {
+    size_t kept = 0;
+    for (size_t i = 0; i < annotations->note_count; i++) {
+        if (annotations->notes[i].follows_point) {
+            gesso_label_destroy(annotations->notes[i].label);
+        } else {
+            annotations->notes[kept++] = annotations->notes[i];
+        }
+    }
+    annotations->note_count = kept;
+}
+
+static bool add_row(gesso_annotations *annotations, const char *text, bool is_title, float height,
+                    gesso_error *error) {
+    float middle = annotations->next_row + LINE / 2;
+    annotations->next_row += height;
+    return !*text ||
+           add_note(annotations, text, (note){.row = middle, .is_title = is_title}, error);
+}
+
+bool gesso_annotations_add_legend(gesso_annotations *annotations, const gesso_legend *legend,
+                                  gesso_error *error) {
+    size_t count = GESSO_MIN(legend->count, (size_t)GESSO_LEGEND_ENTRIES);
+    bool has_title = count > 0 && *legend->title;
+    annotations->next_row += has_title && annotations->next_row > 0 ? LINE / 2 : 0;
+    bool ok = gesso_reserve(&annotations->swatches, &annotations->swatch_capacity,
+                            annotations->swatch_count + count, sizeof(swatch), error) &&
+              (!has_title || add_row(annotations, legend->title, true, LINE * 1.1F, error));
+    for (size_t i = 0; ok && i < count; i++) {
+        const gesso_legend_entry *entry =
+            &legend->entries[legend->is_continuous ? count - 1 - i : i];
+        bool has_band = legend->is_continuous && i + 1 < count;
+        swatch square = {
+            annotations->next_row + (LINE - SWATCH) / 2, SWATCH, {entry->color, entry->color}};
+        if (has_band || !legend->is_continuous) {
+            annotations->swatches[annotations->swatch_count++] =
+                has_band ? (swatch){annotations->next_row + LINE / 2,
+                                    STOP_HEIGHT,
+                                    {entry[-1].color, entry->color}}
+                         : square;
+        }
+        ok = add_row(annotations, entry->text, false, has_band ? STOP_HEIGHT : LINE, error);
+    }
+    return ok && (!legend->is_cut_short || add_row(annotations, "…", false, LINE, error));
+}
+
+/* `box` is left, bottom, right and top, in the picture's pixels. */
+static bool draw_box(const gesso_annotations *annotations, const gesso_view *view,
+                     const float box[4], const uint32_t colors[2], gesso_frame *frame,
+                     gesso_error *error) {
+    gesso_rect tile = gesso_lens_of(view).tile;
+    gesso_uniform uniforms[] = {
+        {"box", .type = GESSO_VEC4},
+        {"colors", GESSO_IVEC2, .value.ints = {(int32_t)colors[0], (int32_t)colors[1]}}};
+    for (int i = 0; i < 4; i++) {
+        float pixel =
+            roundf(box[i]) * (float)GESSO_MAX(view->scale, 1) - (float)(i % 2 ? tile.y : tile.x);
+        uniforms[0].value.floats[i] = 2 * pixel / (float)(i % 2 ? tile.height : tile.width) - 1;
+    }
+    gesso_draw_call call = {.program = annotations->program,
+                            .primitive = GESSO_TRIANGLE_STRIP,
+                            .count = 4,
+                            .uniforms = uniforms,
+                            .uniform_count = GESSO_COUNT(uniforms)};
+    return gesso_frame_add(frame, &call, error);
+}
+
+static bool draw_label(gesso_label *label, gesso_label_place place, const gesso_view *view,
+                       gesso_frame *frame, gesso_error *error) {
+    gesso_label_set_place(label, &place);
+    gesso_producer producer = gesso_label_producer(label);
+    return producer.prepare(producer.user, view, frame, error);
+}
+
+/* 1, 2 or 5 times a power of ten, and no more than `length`. */
+static double round_length(double length) {
+    double power = pow(10, floor(log10(length)));
+    return power * (length >= 5 * power ? 5 : length >= 2 * power ? 2 : 1);
+}
+
+static bool draw_scale_bar(gesso_annotations *annotations, const gesso_view *view, float width,
+                           gesso_frame *frame, gesso_error *error) {
+    gesso_lens lens = gesso_lens_of(view);
+    double pixel =
+        lens.step * (lens.perspective ? lens.target_distance : 1) * GESSO_MAX(view->scale, 1);
+    double length =
+        annotations->scale_length > 0 ? annotations->scale_length : round_length(pixel * width / 6);
+    char number[32];
+    char text[64];
+    gesso_format_real(number, sizeof number, length);
+    snprintf(text, sizeof text, "%s %s", number, annotations->unit);
+    float border = roundf(BORDER * annotations->em);
+    float box[4] = {border, border, border + (float)fmin(length / pixel, 1e9),
+                    border + annotations->em / 5};
+    uint32_t ink = annotations->is_on_dark ? 0xf0f0f0 : 0x202328;
+    gesso_label_place place = {.anchor = {0.5F, 0},
+                               .offset = {(box[0] + box[2]) / 2, box[3] + annotations->em / 6}};
+    return gesso_label_set_text(annotations->scale_label, text, error) &&
+           draw_label(annotations->scale_label, place, view, frame, error) &&
+           draw_box(annotations, view, box, (uint32_t[2]){ink, ink}, frame, error);
+}
+
+static bool fit_text(gesso_annotations *annotations, float em, gesso_error *error) {
+    bool ok = true;
+    if (annotations->em != em) {
+        annotations->em = em;
+        gesso_label_style style = style_of(annotations);
+        ok = !annotations->scale_label ||
+             gesso_label_set_style(annotations->scale_label, &style, error);
+        for (size_t i = 0; ok && i < annotations->note_count; i++) {
+            ok = gesso_label_set_style(annotations->notes[i].label, &style, error);
+        }
+    }
+    return ok;
+}
+
+static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    gesso_annotations *annotations = user;
+    if (view->stage == GESSO_VIEW_SURVEY) {
+        return true;
+    }
+    float width = (float)view->width / (float)GESSO_MAX(view->scale, 1);
+    float height = (float)view->height / (float)GESSO_MAX(view->scale, 1);
+    float em = fmaxf(fminf(width, height) / EMS_IN_PICTURE, SMALLEST_EM_PIXELS);
+    bool ok = fit_text(annotations, em, error);
+    float left = width;
+    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        float indent = text->is_title ? 0 : LINE * em;
+        left = text->follows_point
+                   ? left
+                   : fminf(left, width - BORDER * em - indent -
+                                     (float)gesso_label_rect(text->label, view).width);
+    }
+    float top = height - BORDER * em;
+    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        gesso_label_place in_legend = {
+            .anchor = {0, 0.5F},
+            .offset = {left + (text->is_title ? 0 : LINE * em), top - text->row * em}};
+        gesso_label_place at_point = {
+            .anchor = {0.5F, 0}, .offset = {0, em / 4}, .follows_point = true};
+        memcpy(at_point.point, text->point, sizeof at_point.point);
+        ok =
+            draw_label(text->label, text->follows_point ? at_point : in_legend, view, frame, error);
+    }
+    for (size_t i = 0; ok && i < annotations->swatch_count; i++) {
+        const swatch *patch = &annotations->swatches[i];
+        float box[4] = {left, top - (patch->top + patch->height) * em, left + SWATCH * em,
+                        top - patch->top * em};
+        ok = draw_box(annotations, view, box, patch->colors, frame, error);
+    }
+    return ok &&
+           (!annotations->scale_label || draw_scale_bar(annotations, view, width, frame, error));
+}
+
+gesso_producer gesso_annotations_producer(gesso_annotations *annotations) {
+    return (gesso_producer){prepare, annotations};
+}

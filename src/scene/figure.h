@@ -1,0 +1,79 @@
+/* The insides of a figure. */
+#ifndef GESSO_SCENE_FIGURE_H
+#define GESSO_SCENE_FIGURE_H
+
+#include "molecule/colors.h"
+#include "scene/scene.h"
+
+#include <gesso/figure.h>
+#include <gesso/fit.h>
+#include <gesso/selection.h>
+
+typedef enum gesso_style {
+    GESSO_STYLE_AUTO,
+    GESSO_STYLE_SPACEFILL,
+    GESSO_STYLE_BALL_AND_STICK,
+    GESSO_STYLE_STICKS,
+    GESSO_STYLE_CARTOON
+} gesso_style;
+
+typedef struct gesso_figure_layer {
+    char *text;                 /* of the selection, as given; NULL for all */
+    gesso_selection *selection; /* NULL for all */
+    gesso_style style;
+    gesso_coloring coloring;
+    uint8_t hidden_flags;
+    gesso_legend legend;
+} gesso_figure_layer;
+
+struct gesso_figure {
+    gesso_scene *scene;
+    gesso_figure *next;
+    gesso_figure_layer *layers;
+    size_t layer_count;
+    gesso_look *look;
+    bool shows_cell;
+    gesso_assembly *assembly;
+    size_t stored_atom_count; /* of the molecule that the assembly is for */
+    float transform[16];
+    size_t hidden_solvent;
+    gesso_axes axes; /* of the first layer */
+    float center[3]; /* of the assembly, if a layer is coloured by radius */
+
+    gesso_object **objects;
+    size_t object_count, object_capacity;
+    gesso_object *cell;
+};
+
+/* One pass over a figure's layers, which makes its objects or, where it can, updates them. */
+typedef struct gesso_drawing {
+    gesso_figure *figure;
+    const gesso_molecule *molecule;
+    gesso_error *error;
+    bool is_first;
+    size_t used_objects;
+    /* For each stored atom. */
+    float *radii;
+    uint32_t *colors;
+    uint8_t *groups;
+} gesso_drawing;
+
+/* Atoms with their colours in `drawing->colors`, and the copies of them that are to be drawn. */
+typedef struct gesso_piece {
+    gesso_atom_list list;
+    gesso_copies copies;
+    gesso_style style;
+    float swelling;          /* added to radii, so that a later layer covers an earlier one */
+    size_t cartoon_residues; /* of the whole layer, which set its detail */
+} gesso_piece;
+
+bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
+bool gesso_draw_cell(gesso_drawing *drawing);
+/* Destroys the objects that this pass has not used. */
+void gesso_drop_objects(gesso_figure *figure, size_t kept);
+
+/* Draws every layer of the figure, which must have its assembly. */
+bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, bool is_first,
+                       gesso_error *error);
+
+#endif

@@ -1,0 +1,330 @@
+/* From a figure's layers to pieces: which atoms, in which copies, with which colours. */
+#include "base/memory.h"
+#include "molecule/palette.h"
+#include "scene/figure.h"
+
+#include <cglm/cglm.h>
+#include <gesso/cartoon.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEW_ATOMS = 200
+};
+
+/* In ångströms: too little to see, and more than rounding in a depth. */
+static const float SWELLING = 0.003F;
+/* Copies whose distances from the centre differ by less than this share their colours. */
+static const float SAME_CENTER = 0.5F;
+
+/* A layer, or the ligands of a cartoon, while it is drawn. */
+typedef struct job {
+    gesso_drawing *drawing;
+    gesso_coloring *coloring;
+    gesso_legend *legend; /* NULL if it is already made */
+    gesso_selected *selected;
+    gesso_piece piece;
+} job;
+
+static gesso_atom_list list_of(const gesso_drawing *drawing, const gesso_atom_group *group) {
+    return (gesso_atom_list){drawing->molecule, group->atoms, group->atom_count};
+}
+
+static gesso_selected *select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
+                                    uint8_t hidden_flags) {
+    return gesso_selected_create(&(gesso_selected_desc){drawing->molecule, selection,
+                                                        drawing->figure->assembly, hidden_flags},
+                                 drawing->error);
+}
+
+/* Where the assembly's centre lies as seen from one copy, which is rigid. */
+static void center_seen_from(const gesso_figure *figure, const float transform[16],
+                             float center[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        center[axis] = 0;
+        for (size_t row = 0; row < 3; row++) {
+            center[axis] += transform[4 * axis + row] * (figure->center[row] - transform[12 + row]);
+        }
+    }
+}
+
+static bool draw_copies(job *work, const gesso_atom_group *group, const uint32_t *members,
+                        size_t count) {
+    gesso_drawing *drawing = work->drawing;
+    const gesso_figure *figure = drawing->figure;
+    float(*transforms)[16] = gesso_allocate(count, sizeof *transforms, drawing->error);
+    uint32_t *colors = gesso_allocate(count, sizeof *colors, drawing->error);
+    bool by_copy = work->coloring->scheme == GESSO_COLOR_COPY;
+    size_t copies_before = 0;
+    for (size_t part = 0; part < group->part; part++) {
+        copies_before += figure->assembly->parts[part].transform_count;
+    }
+    for (size_t i = 0; transforms && colors && i < count; i++) {
+        size_t number = copies_before + group->copies[members[i]];
+        gesso_multiply(figure->transform, group->transforms[members[i]], transforms[i]);
+        colors[i] = gesso_distinct_color(number);
+        if (by_copy && work->legend) {
+            char text[32];
+            snprintf(text, sizeof text, "%zu", number + 1);
+            gesso_legend_add(work->legend, text, colors[i]);
+        }
+    }
+    work->piece.list = list_of(drawing, group);
+    work->piece.copies =
+        (gesso_copies){(float *)transforms, count, .colors = by_copy ? colors : NULL};
+    bool ok = transforms && colors &&
+              gesso_color_atoms(work->piece.list, work->coloring, drawing->colors, work->legend,
+                                drawing->error) &&
+              gesso_draw_piece(drawing, &work->piece);
+    free(transforms);
+    free(colors);
+    return ok;
+}
+
+/* Takes a group's copies in sets that can share colours, and draws each or else widens `range`.
+ * By radius, those are the copies that the symmetry about the centre relates; otherwise all. */
+static bool visit_group(job *work, const gesso_atom_group *group, float *range) {
+    gesso_drawing *drawing = work->drawing;
+    gesso_coloring *coloring = work->coloring;
+    uint32_t *members = gesso_allocate(group->copy_count, sizeof *members, drawing->error);
+    bool ok = members != NULL;
+    for (uint32_t i = 0; ok && i < group->copy_count; i++) {
+        members[i] = i;
+    }
+    for (size_t first = 0, end = 0; ok && first < group->copy_count; first = end) {
+        center_seen_from(drawing->figure, group->transforms[members[first]], coloring->center);
+        for (size_t i = ++end; i < group->copy_count; i++) {
+            float center[3];
+            center_seen_from(drawing->figure, group->transforms[members[i]], center);
+            if (coloring->scheme != GESSO_COLOR_RADIAL ||
+                glm_vec3_distance(center, coloring->center) < SAME_CENTER) {
+                uint32_t member = members[i];
+                members[i] = members[end];
+                members[end++] = member;
+            }
+        }
+        if (range) {
+            gesso_widen_range(list_of(drawing, group), coloring, range);
+        } else {
+            ok = draw_copies(work, group, members + first, end - first);
+        }
+    }
+    free(members);
+    return ok;
+}
+
+static bool visit_groups(job *work, float *range) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < work->selected->group_count; i++) {
+        ok = visit_group(work, &work->selected->groups[i], range);
+    }
+    return ok;
+}
+
+static bool draw_selected(job *work) {
+    gesso_coloring *coloring = work->coloring;
+    if (coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->has_range) {
+        float range[2] = {NAN, NAN};
+        if (!visit_groups(work, range)) {
+            return false;
+        }
+        /* Numbers of both signs, such as charges, are mapped evenly about zero. */
+        float largest = fmaxf(-range[0], range[1]);
+        bool is_signed = fminf(-range[0], range[1]) > largest / 4;
+        coloring->range[0] = is_signed ? -largest : range[0];
+        coloring->range[1] = is_signed ? largest : range[1];
+        coloring->has_range = !isnan(largest);
+    }
+    for (size_t i = 0; work->piece.style == GESSO_STYLE_CARTOON && i < work->selected->group_count;
+         i++) {
+        const gesso_atom_group *group = &work->selected->groups[i];
+        work->piece.cartoon_residues +=
+            group->copy_count *
+            gesso_cartoon_count_residues(work->drawing->molecule, group->atoms, group->atom_count);
+    }
+    return visit_groups(work, NULL);
+}
+
+/* Whether a later layer takes its atoms away from an earlier one, which would hide it or show
+ * through it. Balls and sticks of one style simply cover each other, and so keep their bonds
+ * between layers. */
+static bool takes_over(gesso_style later, gesso_style earlier) {
+    if (later == GESSO_STYLE_CARTOON || earlier == GESSO_STYLE_CARTOON) {
+        return later == earlier || earlier == GESSO_STYLE_SPACEFILL;
+    }
+    return later != earlier && later != GESSO_STYLE_SPACEFILL;
+}
+
+/* What a layer selects, within `kind`, less what later layers take over from it. */
+static gesso_selected *select_remainder(const gesso_drawing *drawing, size_t index,
+                                        const char *kind, bool yields_to_all) {
+    const gesso_figure *figure = drawing->figure;
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (size_t i = index; stream && i < figure->layer_count; i++) {
+        const gesso_figure_layer *layer = &figure->layers[i];
+        if (i == index || yields_to_all || takes_over(layer->style, figure->layers[index].style)) {
+            fprintf(stream, "%s and %s(%s)", i == index ? kind : "", i == index ? "" : "not ",
+                    layer->text ? layer->text : "all");
+        }
+    }
+    bool is_written =
+        (stream && fclose(stream) == 0) || gesso_fail(drawing->error, "out of memory");
+    gesso_selection *selection = is_written ? gesso_selection_create(text, drawing->error) : NULL;
+    gesso_selected *selected =
+        selection ? select_atoms(drawing, selection, figure->layers[index].hidden_flags) : NULL;
+    gesso_selection_destroy(selection);
+    free(text);
+    return selected;
+}
+
+static bool draw_remainder(job *work, size_t index, const char *kind, bool yields_to_all) {
+    work->selected = select_remainder(work->drawing, index, kind, yields_to_all);
+    bool ok = work->selected && draw_selected(work);
+    gesso_selected_destroy(work->selected);
+    return ok;
+}
+
+static bool draw_cartoon(job *work, size_t index) {
+    bool ok = draw_remainder(work, index, "polymer", false);
+    gesso_color_scheme scheme = work->coloring->scheme;
+    bool shares_colors = scheme >= GESSO_COLOR_BFACTOR || scheme == GESSO_COLOR_CARBON ||
+                         (scheme == GESSO_COLOR_UNIFORM && index > 0);
+    gesso_coloring coloring =
+        shares_colors ? *work->coloring : (gesso_coloring){.scheme = GESSO_COLOR_ELEMENT};
+    job ligands = {work->drawing, &coloring, .piece.style = GESSO_STYLE_STICKS};
+    return ok && draw_remainder(&ligands, index, "(not polymer)", true);
+}
+
+static size_t count_solvent(const gesso_drawing *drawing) {
+    size_t count = 0;
+    for (size_t i = 0; i < drawing->molecule->atom_count; i++) {
+        count += (drawing->molecule->flags[i] & GESSO_ATOM_SOLVENT) != 0;
+    }
+    return count;
+}
+
+static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
+    gesso_point_set *sets = gesso_allocate(selected->group_count, sizeof *sets, drawing->error);
+    for (size_t i = 0; sets && i < selected->group_count; i++) {
+        const gesso_atom_group *group = &selected->groups[i];
+        sets[i] = (gesso_point_set){drawing->molecule->positions, group->atoms, group->atom_count,
+                                    (const float(*)[16])group->transforms, group->copy_count};
+    }
+    if (sets) {
+        drawing->figure->axes = gesso_fit_axes(sets, selected->group_count);
+    }
+    free(sets);
+    return sets != NULL;
+}
+
+/* Radii are measured from the middle of the whole assembly, whatever part of it is shown. */
+static bool find_center(gesso_drawing *drawing) {
+    gesso_figure *figure = drawing->figure;
+    gesso_axes shown = figure->axes;
+    gesso_selected *all = select_atoms(drawing, NULL, 0);
+    bool ok = all && find_axes(drawing, all);
+    memcpy(figure->center, figure->axes.center, sizeof figure->center);
+    figure->axes = shown;
+    gesso_selected_destroy(all);
+    return ok;
+}
+
+/* Settles all that the layer leaves to the molecule, and gives its atoms. */
+static bool settle(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
+    gesso_figure *figure = drawing->figure;
+    gesso_figure_layer *layer = &figure->layers[index];
+    if ((*selected)->atom_count == 0) {
+        gesso_selected_destroy(*selected);
+        layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC;
+        if (!(*selected = select_atoms(drawing, layer->selection, layer->hidden_flags))) {
+            return false;
+        }
+    }
+    const gesso_selected *found = *selected;
+    if (found->atom_count == 0) {
+        return gesso_fail(drawing->error, "no atom matches '%s'",
+                          layer->text ? layer->text : "all");
+    }
+    for (size_t i = 0; index == 0 && i < figure->layer_count; i++) {
+        gesso_style *style = &figure->layers[i].style;
+        gesso_style usual =
+            found->atom_count < FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
+        *style = *style ? *style : i == 0 ? usual : layer->style;
+    }
+    const gesso_atom_group *largest = found->groups;
+    for (size_t i = 1; i < found->group_count; i++) {
+        largest = found->groups[i].atom_count > largest->atom_count ? &found->groups[i] : largest;
+    }
+    gesso_coloring *coloring = &layer->coloring;
+    coloring->has_copies = figure->assembly->copy_count > figure->assembly->part_count;
+    if (coloring->scheme == GESSO_COLOR_AUTO) {
+        bool shows_bonds =
+            layer->style == GESSO_STYLE_STICKS || layer->style == GESSO_STYLE_BALL_AND_STICK;
+        coloring->scheme = shows_bonds
+                               ? GESSO_COLOR_ELEMENT
+                               : gesso_suitable_scheme(list_of(drawing, largest),
+                                                       found->atom_count / largest->atom_count,
+                                                       layer->style == GESSO_STYLE_CARTOON);
+    }
+    if (coloring->scheme == GESSO_COLOR_UNIFORM) {
+        gesso_legend_add(&layer->legend, layer->text ? layer->text : "all", coloring->color);
+    }
+    if (!(layer->hidden_flags & GESSO_ATOM_SOLVENT) || (index == 0 && !layer->text)) {
+        figure->hidden_solvent =
+            layer->hidden_flags & GESSO_ATOM_SOLVENT ? count_solvent(drawing) : 0;
+    }
+    return (index > 0 || find_axes(drawing, found)) &&
+           (coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing));
+}
+
+static bool draw_layer(gesso_drawing *drawing, size_t index) {
+    gesso_figure_layer *layer = &drawing->figure->layers[index];
+    gesso_selected *selected = select_atoms(drawing, layer->selection, layer->hidden_flags);
+    bool ok = selected &&
+              gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error) &&
+              (!drawing->is_first || settle(drawing, index, &selected));
+    job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL, selected,
+                .piece.style = layer->style};
+    for (size_t i = 0; i < index; i++) {
+        work.piece.swelling += drawing->figure->layers[i].style == layer->style ? SWELLING : 0;
+    }
+    bool yields = false;
+    for (size_t i = index + 1; i < drawing->figure->layer_count; i++) {
+        yields |= takes_over(drawing->figure->layers[i].style, layer->style);
+    }
+    if (ok && layer->style == GESSO_STYLE_CARTOON) {
+        ok = draw_cartoon(&work, index);
+    } else if (ok && yields) {
+        ok = draw_remainder(&work, index, "all", false);
+    } else {
+        ok = ok && draw_selected(&work);
+    }
+    gesso_selected_destroy(selected);
+    return ok;
+}
+
+bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, bool is_first,
+                       gesso_error *error) {
+    size_t count = molecule->atom_count;
+    gesso_drawing drawing = {figure, molecule, error, .is_first = is_first};
+    bool ok = (drawing.radii = gesso_allocate(count, sizeof *drawing.radii, error)) &&
+              (drawing.colors = gesso_allocate(count, sizeof *drawing.colors, error)) &&
+              (drawing.groups = gesso_allocate(count, sizeof *drawing.groups, error));
+    for (size_t i = 0; ok && i < molecule->residue_count; i++) {
+        const gesso_residue *residue = &molecule->residues[i];
+        memset(drawing.groups + residue->first_atom, (int)(residue->chain & 0xff),
+               residue->atom_count);
+    }
+    for (size_t i = 0; ok && i < figure->layer_count; i++) {
+        ok = draw_layer(&drawing, i);
+    }
+    ok = ok && (!figure->shows_cell || gesso_draw_cell(&drawing));
+    gesso_drop_objects(figure, drawing.used_objects);
+    free(drawing.radii);
+    free(drawing.colors);
+    free(drawing.groups);
+    return ok;
+}

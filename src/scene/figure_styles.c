@@ -1,0 +1,219 @@
+/* From a piece of a figure to spheres, sticks and ribbons. */
+#include "base/memory.h"
+#include "scene/figure.h"
+
+#include <cglm/cglm.h>
+#include <gesso/bonds.h>
+#include <gesso/cartoon.h>
+#include <stdlib.h>
+
+/* Sticks' radii are in ångströms; balls' are shares of the van der Waals radius. */
+static const float THICK_STICK = 0.25F;
+static const float THIN_STICK = 0.13F;
+static const float BALL = 0.25F;
+static const float LONE_ION = 0.5F;
+/* The unit cell's edges, as a share of its longest. */
+static const float CELL_EDGE = 0.0018F;
+static const uint32_t CELL_COLOR = 0x8a8f98;
+
+void gesso_drop_objects(gesso_figure *figure, size_t kept) {
+    while (figure->object_count > kept) {
+        gesso_object *object = figure->objects[--figure->object_count];
+        if (object->mesh) {
+            gesso_mesh_destroy(object->mesh);
+        } else {
+            gesso_object_destroy(object);
+        }
+    }
+}
+
+static bool make_room(gesso_drawing *drawing) {
+    gesso_figure *figure = drawing->figure;
+    gesso_drop_objects(figure, drawing->used_objects);
+    return gesso_reserve(&figure->objects, &figure->object_capacity, figure->object_count + 1,
+                         sizeof(gesso_object *), drawing->error);
+}
+
+static bool adopt(gesso_drawing *drawing, gesso_object *object) {
+    if (object) {
+        drawing->figure->objects[drawing->figure->object_count++] = object;
+        drawing->used_objects++;
+    }
+    return object != NULL;
+}
+
+/* The atoms have their radii in the drawing. */
+static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const uint32_t *atoms,
+                       size_t count) {
+    gesso_figure *figure = drawing->figure;
+    gesso_spheres_desc desc = {count,
+                               drawing->molecule->positions[0],
+                               drawing->radii,
+                               .colors = drawing->colors,
+                               .groups = drawing->groups,
+                               .indices = atoms,
+                               .copies = piece->copies,
+                               .look = figure->look};
+    gesso_object *earlier = drawing->used_objects < figure->object_count
+                                ? figure->objects[drawing->used_objects]
+                                : NULL;
+    if (count > 0 && earlier && !earlier->mesh && !earlier->sticks) {
+        drawing->used_objects++;
+        return gesso_object_update_spheres(earlier, &desc, drawing->error);
+    }
+    return count == 0 ||
+           (make_room(drawing) &&
+            adopt(drawing, gesso_scene_add_spheres(figure->scene, &desc, drawing->error)));
+}
+
+static bool draw_spacefill(gesso_drawing *drawing, const gesso_piece *piece) {
+    gesso_atom_list list = piece->list;
+    for (size_t i = 0; i < list.count; i++) {
+        drawing->radii[list.atoms[i]] =
+            gesso_molecule_radius(list.molecule, list.atoms[i]) + piece->swelling;
+    }
+    return draw_balls(drawing, piece, list.atoms, list.count);
+}
+
+/* Sticks have round ends, so as sticks only the atoms with no bond need a ball. */
+static bool draw_joints(gesso_drawing *drawing, const gesso_piece *piece, const gesso_bonds *bonds,
+                        float stick_radius) {
+    gesso_atom_list list = piece->list;
+    uint32_t *shown = gesso_allocate(list.count, sizeof *shown, drawing->error);
+    if (!shown) {
+        return false;
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        uint32_t atom = list.atoms[i];
+        bool is_ion =
+            list.molecule->residues[list.molecule->residue_indices[atom]].kind == GESSO_RESIDUE_ION;
+        float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL);
+        drawing->radii[atom] = glm_max(radius + piece->swelling, stick_radius);
+    }
+    for (size_t i = 0; piece->style == GESSO_STYLE_STICKS && i < 2 * bonds->count; i++) {
+        drawing->radii[bonds->pairs[i / 2][i % 2]] = 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        shown[count] = list.atoms[i];
+        count += drawing->radii[list.atoms[i]] > 0;
+    }
+    bool ok = draw_balls(drawing, piece, shown, count);
+    free(shown);
+    return ok;
+}
+
+static bool draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
+    const gesso_molecule *molecule = drawing->molecule;
+    gesso_bonds *bonds = gesso_bonds_create(
+        &(gesso_bonds_desc){molecule, piece->list.atoms, piece->list.count}, drawing->error);
+    if (!bonds) {
+        return false;
+    }
+    /* Beads may be in any unit, so their sticks go by their size. */
+    float unit =
+        molecule->bead_radius > 0 ? molecule->bead_radius / gesso_element_get(6)->radius : 1;
+    gesso_sticks_desc desc = {
+        bonds->count,
+        (uint32_t *)bonds->pairs,
+        molecule->positions[0],
+        drawing->colors,
+        drawing->groups,
+        (piece->style == GESSO_STYLE_STICKS ? THICK_STICK : THIN_STICK) * unit + piece->swelling,
+        piece->copies,
+        drawing->figure->look};
+    bool ok =
+        draw_joints(drawing, piece, bonds, desc.radius) &&
+        (bonds->count == 0 ||
+         (make_room(drawing) &&
+          adopt(drawing, gesso_scene_add_sticks(drawing->figure->scene, &desc, drawing->error))));
+    gesso_bonds_destroy(bonds);
+    return ok;
+}
+
+static bool draw_ribbons(gesso_drawing *drawing, const gesso_piece *piece,
+                         const gesso_cartoon *cartoon) {
+    gesso_scene *scene = drawing->figure->scene;
+    uint8_t *groups = gesso_allocate(cartoon->mesh.vertex_count, 1, drawing->error);
+    for (size_t i = 0; groups && i < cartoon->mesh.vertex_count; i++) {
+        groups[i] = drawing->groups[cartoon->vertex_atoms[i]];
+    }
+    gesso_mesh_desc arrays = gesso_mesh_describe(&cartoon->mesh);
+    arrays.hit_indices = cartoon->vertex_atoms;
+    arrays.groups = groups;
+    gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F, .one_sided = true},
+                                   .copies = piece->copies,
+                                   .look = drawing->figure->look};
+    bool ok = groups && make_room(drawing) &&
+              (desc.mesh = gesso_mesh_create(scene, &arrays, drawing->error)) &&
+              adopt(drawing, gesso_scene_add_mesh(scene, &desc, drawing->error));
+    gesso_mesh_destroy(ok ? NULL : desc.mesh);
+    free(groups);
+    return ok;
+}
+
+static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
+    gesso_cartoon_desc desc = {drawing->molecule, piece->list.atoms, piece->list.count,
+                               drawing->colors,
+                               .detail = gesso_cartoon_detail_for(piece->cartoon_residues)};
+    gesso_cartoon *cartoon = gesso_cartoon_create(&desc, drawing->error);
+    if (!cartoon) {
+        return false;
+    }
+    gesso_piece others = {{drawing->molecule, cartoon->other_atoms, cartoon->other_count},
+                          piece->copies,
+                          .style = GESSO_STYLE_STICKS};
+    bool ok = (cartoon->mesh.triangle_count == 0 || draw_ribbons(drawing, piece, cartoon)) &&
+              (cartoon->other_count == 0 || draw_bonded(drawing, &others));
+    gesso_cartoon_destroy(cartoon);
+    return ok;
+}
+
+bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece) {
+    if (piece->style == GESSO_STYLE_SPACEFILL) {
+        return draw_spacefill(drawing, piece);
+    }
+    return piece->style == GESSO_STYLE_CARTOON ? draw_cartoon(drawing, piece)
+                                               : draw_bonded(drawing, piece);
+}
+
+/* Each edge is many short sticks, since a stick costs all the pixels of the sphere round it. */
+bool gesso_draw_cell(gesso_drawing *drawing) {
+    enum {
+        EDGES = 12,
+        STEPS = 32
+    };
+    gesso_figure *figure = drawing->figure;
+    gesso_cell cell = drawing->molecule->cell;
+    float points[EDGES * (STEPS + 1)][3];
+    uint32_t colors[GESSO_COUNT(points)];
+    uint32_t pairs[EDGES * STEPS][2];
+    float longest = 0;
+    for (uint32_t i = 0; i < GESSO_COUNT(points); i++) {
+        uint32_t edge = i / (STEPS + 1);
+        uint32_t step = i % (STEPS + 1);
+        uint32_t axis = edge / 4;
+        glm_vec3_copy(cell.origin, points[i]);
+        glm_vec3_muladds(cell.vectors[axis], (float)step / STEPS, points[i]);
+        glm_vec3_muladds(cell.vectors[(axis + 1) % 3], (float)(edge & 1), points[i]);
+        glm_vec3_muladds(cell.vectors[(axis + 2) % 3], (float)(edge >> 1 & 1), points[i]);
+        longest = glm_max(longest, glm_vec3_norm(cell.vectors[axis]));
+        colors[i] = CELL_COLOR;
+        if (step < STEPS) {
+            pairs[i - edge][0] = i;
+            pairs[i - edge][1] = i + 1;
+        }
+    }
+    gesso_sticks_desc desc = {GESSO_COUNT(pairs),
+                              pairs[0],
+                              points[0],
+                              colors,
+                              .radius = CELL_EDGE * longest,
+                              .copies.transforms = figure->transform,
+                              .look = figure->look};
+    gesso_object_destroy(figure->cell);
+    figure->cell = drawing->molecule->has_cell
+                       ? gesso_scene_add_sticks(figure->scene, &desc, drawing->error)
+                       : NULL;
+    return figure->cell || !drawing->molecule->has_cell;
+}
