@@ -5,7 +5,7 @@
 
 #include <zlib.h>
 
-static const char *describe(const gesso_molecule *molecule) {
+static const char *structure_letters(const gesso_molecule *molecule) {
     char *text = keep(calloc(molecule->residue_count + 1, 1));
     gesso_error error;
     assert_ok(gesso_secondary_assign(molecule, (uint8_t *)text, &error));
@@ -17,7 +17,7 @@ static const char *describe(const gesso_molecule *molecule) {
 
 static void assert_made_structure(const char *expected) {
     gesso_molecule *molecule = take_molecule("");
-    assert_string_equal(describe(molecule), expected);
+    assert_string_equal(structure_letters(molecule), expected);
     gesso_molecule_destroy(molecule);
 }
 
@@ -50,7 +50,7 @@ static void the_files_assignment_comes_first(void **state) {
     gesso_molecule assigned = *molecule;
     assigned.residues = residues;
     assigned.has_secondary = true;
-    assert_string_equal(describe(&assigned), "--E---");
+    assert_string_equal(structure_letters(&assigned), "--E---");
     gesso_molecule_destroy(molecule);
 }
 
@@ -107,7 +107,7 @@ static double agreement(bool as_trace) {
             }
         }
         bare.names = names;
-        const char *computed = describe(&bare), *deposited = read_records(path, molecule);
+        const char *computed = structure_letters(&bare), *deposited = read_records(path, molecule);
         double same = 0, count = 0;
         for (size_t i = 0; i < molecule->residue_count; i++) {
             bool is_protein = molecule->residues[i].kind == GESSO_RESIDUE_PROTEIN;
