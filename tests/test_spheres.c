@@ -235,6 +235,36 @@ static void moved_spheres_equal_those_added_anew(void **state) {
     on_every_path(check_moving, (gesso_scene_desc){0});
 }
 
+/* Too many for the ray caster, so the kernel, which it has checked, gives the answer. */
+static void gl_culls_nothing_that_shows_of_three_million_atoms(void **state) {
+    (void)state;
+    enum {
+        SIDE = 400
+    };
+    static gesso_hit hits[2][SIDE * SIDE];
+    gesso_molecule *capsid = gesso_molecule_generate(&error);
+    for (int i = 0; i < 2; i++) {
+        gesso_scene *scene = gesso_scene_create(
+            test_context(),
+            &(gesso_scene_desc){.spheres = i ? GESSO_SPHERES_GL : GESSO_SPHERES_CPU}, &error);
+        assert_ok(gesso_scene_add_molecule(scene, capsid, NULL, &error));
+        gesso_view view = {
+            gesso_scene_frame(scene, &(gesso_framing){.to_eye = {1, 2, 3}, .aspect = 2}), SIDE,
+            .height = SIDE};
+        gesso_camera_zoom(&view.camera, 1.2F);
+        assert_ok(gesso_scene_find_hits(scene, &view, hits[i], &error));
+        gesso_scene_destroy(scene);
+    }
+    int different = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        different += hits[0][i].depth != hits[1][i].depth &&
+                     !(fabsf(hits[0][i].depth - hits[1][i].depth) < 0.05F);
+    }
+    /* Rounding settles a ray that grazes an atom either way. */
+    assert_in_range(different, 0, 20);
+    gesso_molecule_destroy(capsid);
+}
+
 static void neighbours_in_the_order_are_neighbours_in_space(void **state) {
     (void)state;
     enum {
@@ -284,6 +314,7 @@ int main(void) {
         cmocka_unit_test(sticks_equal_a_ray_cast),
         cmocka_unit_test(a_stick_seen_end_on_is_a_disc),
         cmocka_unit_test(moved_spheres_equal_those_added_anew),
+        cmocka_unit_test(gl_culls_nothing_that_shows_of_three_million_atoms),
         cmocka_unit_test(neighbours_in_the_order_are_neighbours_in_space),
         cmocka_unit_test(bad_spheres_are_refused),
     };

@@ -20,6 +20,7 @@ typedef struct gesso_driver {
     const char *renderer; /* the driver's name for itself */
     bool is_software;
     int largest_size; /* of a texture's or target's side, in pixels */
+    int largest_point;
 } gesso_driver;
 
 /* Needs no display: unless hosted, takes the first GPU that works, else Mesa's software driver.

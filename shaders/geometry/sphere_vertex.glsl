@@ -9,6 +9,7 @@ uniform usampler2D halves;  // from a stick's middle to its second end
 uniform float stick_radius;
 uniform int row_shift; // the textures are 1 << row_shift wide
 uniform vec2 tile_size;
+uniform bool as_points; // a square point, in place of four corners
 
 in vec4 row_x;
 in vec4 row_y;
@@ -24,7 +25,7 @@ flat out vec4 axis; // and half the length
 
 void main() {
     const float slack_pixels = 0.01;
-    int place = int(copy.x) * 256 + (gl_VertexID >> 2);
+    int place = int(copy.x) * 256 + (as_points ? gl_VertexID : gl_VertexID >> 2);
     ivec2 texel = ivec2(place & ((1 << row_shift) - 1), place >> row_shift);
     vec4 stored = uintBitsToFloat(texelFetch(spheres, texel, 0));
     uvec4 detail = texelFetch(details, texel, 0);
@@ -51,6 +52,8 @@ void main() {
 
     vec2 corner = mix(low, high, bvec2(gl_VertexID & 1, gl_VertexID & 2));
     bool shown = bound > 0.0 && sphere.z + bound > 0.0 && !is_cut_away(sphere.xyz);
-    gl_Position =
-        vec4(shown ? clamp(corner / tile_size, 0.0, 1.0) * 2.0 - 1.0 : vec2(0.0), 0.0, 1.0);
+    gl_PointSize = max(max(high.x - low.x, high.y - low.y), 1.0);
+    vec2 at = as_points ? (low + high) / 2.0 : corner;
+    shown = shown && all(lessThan(low, high));
+    gl_Position = vec4(clamp(at / tile_size, 0.0, 1.0) * 2.0 - 1.0, shown ? 0.0 : 2.0, 1.0);
 }

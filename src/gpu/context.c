@@ -73,6 +73,9 @@ static gesso_driver describe_driver(void) {
     for (size_t i = 1; i < GESSO_COUNT(limits); i++) {
         driver.largest_size = GESSO_MIN(driver.largest_size, limits[i]);
     }
+    GLfloat point_sizes[2] = {1, 1};
+    glGetFloatv(GL_ALIASED_POINT_SIZE_RANGE, point_sizes);
+    driver.largest_point = (int)point_sizes[1];
     return driver;
 }
 

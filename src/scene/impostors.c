@@ -1,10 +1,17 @@
 /* Spheres and sticks on a GPU: one instanced call an object, in which an instance is a block of 256
- * quads. */
+ * points or quads. */
 #include "base/memory.h"
-#include "scene/scene.h"
+#include "scene/block_test.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Each round but the last waits for the driver, which only many blocks repay. */
+enum {
+    FEWEST_TESTED_BLOCKS = 1000,
+    ROUNDS = 3,
+    FIRST_ROUND_PARTS = 5
+};
 
 typedef struct instance {
     float rows[3][4];
@@ -17,7 +24,8 @@ struct gesso_impostors {
     gesso_buffer *corners, *instances;
     instance *staging;
     size_t staging_capacity;
-    size_t *starts; /* of each object's instances */
+    gesso_block_test test;
+    size_t *starts; /* of each list of instances */
     size_t start_capacity;
 };
 
@@ -99,39 +107,54 @@ static bool start(gesso_scene *scene, gesso_error *error) {
     return true;
 }
 
-/* Sorts the visits by object, and within each keeps them near to far. */
-static bool list_instances(gesso_scene *scene, gesso_error *error) {
-    gesso_impostors *impostors = scene->impostors;
-    const gesso_visits *visits = &scene->visits;
+/* Each object has two lists: of the blocks drawn as points, which take a quarter of the vertices,
+ * and of those drawn as quads. Drivers cap the size of a point, and drop one whose centre is off
+ * the tile. */
+static size_t list_of(const gesso_shot *shot, const gesso_visit *visit) {
+    const gesso_footprint *bound = &visit->bound;
+    gesso_rect tile = shot->wide_lens.tile;
+    int side = GESSO_MAX(bound->right - bound->left, bound->top - bound->bottom) + 1;
+    bool fits = side < gesso_context_driver(shot->scene->context)->largest_point &&
+                bound->left > 0 && bound->bottom > 0 && bound->right < tile.width - 1 &&
+                bound->top < tile.height - 1;
+    return 2 * (size_t)shot->scene->visits.placements[visit->placement].object + !fits;
+}
+
+/* Sorts these visits into their lists, and within each keeps them near to far. */
+static bool list_instances(const gesso_shot *shot, const uint32_t *order, size_t count) {
+    gesso_impostors *impostors = shot->scene->impostors;
+    const gesso_visits *visits = &shot->scene->visits;
+    size_t lists = 2 * shot->scene->object_count;
     if (!gesso_reserve(&impostors->staging, &impostors->staging_capacity, visits->capacity,
-                       sizeof(instance), error) ||
-        !gesso_reserve(&impostors->starts, &impostors->start_capacity, scene->object_count + 2,
-                       sizeof(size_t), error)) {
+                       sizeof(instance), shot->error) ||
+        !gesso_reserve(&impostors->starts, &impostors->start_capacity, lists + 2, sizeof(size_t),
+                       shot->error)) {
         return false;
     }
-    size_t *starts = memset(impostors->starts, 0, (scene->object_count + 2) * sizeof(size_t));
-    for (size_t i = 0; i < visits->count; i++) {
-        starts[visits->placements[visits->items[i].placement].object + 2]++;
+    size_t *starts = memset(impostors->starts, 0, (lists + 2) * sizeof(size_t));
+    for (size_t i = 0; i < count; i++) {
+        starts[list_of(shot, &visits->items[order[i]]) + 2]++;
     }
-    for (size_t object = 0; object < scene->object_count; object++) {
-        starts[object + 2] += starts[object + 1];
+    for (size_t list = 0; list < lists; list++) {
+        starts[list + 2] += starts[list + 1];
     }
-    for (size_t i = 0; i < visits->count; i++) {
-        const gesso_visit *visit = &visits->items[visits->order[i]];
+    for (size_t i = 0; i < count; i++) {
+        const gesso_visit *visit = &visits->items[order[i]];
         const gesso_placement *placed = &visits->placements[visit->placement];
-        instance *listed = &impostors->staging[starts[placed->object + 1]++];
+        instance *listed = &impostors->staging[starts[list_of(shot, visit) + 1]++];
         *listed = (instance){.scales = {placed->scales.radius, placed->scales.bound},
                              .copy = {visit->block, placed->first_id, placed->leaves->color_mask,
                                       placed->color_add}};
         memcpy(listed->rows, placed->rows, sizeof listed->rows);
     }
-    return gesso_buffer_update(impostors->instances, impostors->staging,
-                               visits->count * sizeof(instance), error);
+    return gesso_buffer_update(impostors->instances, impostors->staging, count * sizeof(instance),
+                               shot->error);
 }
 
-static bool draw_object(const gesso_shot *shot, size_t index) {
+static bool draw_list(const gesso_shot *shot, size_t index) {
     gesso_impostors *impostors = shot->scene->impostors;
-    const gesso_object *object = shot->scene->objects[index];
+    const gesso_object *object = shot->scene->objects[index / 2];
+    bool as_points = index % 2 == 0;
     bool is_cut = shot->scene->cut.count > 0;
     gesso_program **program = &impostors->programs[object->sticks != NULL][is_cut];
     uint32_t features = (object->sticks ? GESSO_WITH_STICKS : 0U) | (is_cut ? GESSO_WITH_CUT : 0U);
@@ -148,7 +171,9 @@ static bool draw_object(const gesso_shot *shot, size_t index) {
         {"copy", .offset = offsetof(instance, copy), .format = GESSO_ATTRIBUTE_INT32}};
     gesso_draw_call call = {.program = *program,
                             .attributes = attributes,
-                            .indices = impostors->corners,
+                            .primitive = as_points ? GESSO_POINTS : GESSO_TRIANGLES,
+                            .count = as_points ? GESSO_BLOCK_SIZE : 0,
+                            .indices = as_points ? NULL : impostors->corners,
                             .instance_count =
                                 impostors->starts[index + 1] - impostors->starts[index]};
     gesso_add_instance_attributes(&call, attributes, GESSO_COUNT(attributes), impostors->instances,
@@ -158,19 +183,32 @@ static bool draw_object(const gesso_shot *shot, size_t index) {
     for (size_t i = 0; i < GESSO_COUNT(TEXTURE_NAMES); i++) {
         gesso_pass_set_texture(&pass, TEXTURE_NAMES[i], object->textures[i]);
     }
+    gesso_pass_set_int(&pass, "as_points", as_points);
     gesso_pass_set_int(&pass, "row_shift", row_shift_of(&object->spheres));
     gesso_pass_set_int(&pass, "gesso_slot", (int)object->leaves.slot);
     gesso_pass_set_float(&pass, "stick_radius", object->stick_radius);
     gesso_pass_set_vec2(&pass, "tile_size", (float)shot->wide_lens.tile.width,
                         (float)shot->wide_lens.tile.height);
-    return gesso_frame_add(shot->frame, &pass.call, shot->error);
+    return gesso_draw_now(shot, &pass.call);
 }
 
+/* The nearest blocks hide most of the rest, so a large scene is drawn in rounds, each of the
+ * nearest share of the blocks that are still not hidden. */
 bool gesso_impostors_store(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
-    bool ok = start(scene, shot->error) && list_instances(scene, shot->error);
-    for (size_t i = 0; ok && i < scene->object_count; i++) {
-        ok = scene->impostors->starts[i + 1] == scene->impostors->starts[i] || draw_object(shot, i);
+    uint32_t *order = scene->visits.order;
+    size_t left = scene->visits.count;
+    bool ok = start(scene, shot->error);
+    for (size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : ROUNDS; ok && left > 0; shares--) {
+        size_t count = shares == ROUNDS ? left / FIRST_ROUND_PARTS : gesso_divide_up(left, shares);
+        ok = list_instances(shot, order, count);
+        for (size_t i = 0; ok && i < 2 * scene->object_count; i++) {
+            ok = scene->impostors->starts[i + 1] == scene->impostors->starts[i] ||
+                 draw_list(shot, i);
+        }
+        order += count;
+        left -= count;
+        ok = ok && gesso_block_test_run(&scene->impostors->test, shot, order, &left);
     }
     return ok;
 }
@@ -179,6 +217,7 @@ void gesso_impostors_destroy(gesso_impostors *impostors) {
     if (impostors) {
         gesso_buffer_destroy(impostors->corners);
         gesso_buffer_destroy(impostors->instances);
+        gesso_block_test_release(&impostors->test);
         free(impostors->staging);
         free(impostors->starts);
         free(impostors);

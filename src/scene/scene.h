@@ -134,6 +134,8 @@ typedef struct gesso_shot {
 bool gesso_find_surfaces(gesso_shot *shot);
 /* Starts a call that draws into the surface buffer. */
 void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_call call);
+/* For a call with a target of its own, whose result is needed while the view is being prepared. */
+bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call);
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass);
 gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens);
 

@@ -142,6 +142,10 @@ static gesso_rect widen(gesso_rect rect, int margin, gesso_rect tile) {
         GESSO_MIN((rect.y + GESSO_MAX(rect.height, 1) + margin + 1) & ~1, tile.height) - y};
 }
 
+bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call) {
+    return gesso_execute(shot->scene->context, &call, 1, NULL, (gesso_rect){0}, shot->error);
+}
+
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {
     const gesso_view_cut *cut = &shot->scene->visits.cut;
     gesso_pass_set(pass, (gesso_uniform){"gesso_cut_planes", GESSO_VEC4, .data = cut->planes,
@@ -210,7 +214,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     gesso_draw_call clear = {.target = scene->surfaces,
                              .clear = {.color = true, .depth = true},
                              .state.scissor = shot->rect};
-    return gesso_frame_add(shot->frame, &clear, shot->error) &&
+    return gesso_draw_now(shot, &clear) &&
            (scene->visits.count == 0 ||
             (on_cpu ? merge_splats(shot) : gesso_impostors_store(shot))) &&
            gesso_meshes_store(shot);
