@@ -234,6 +234,24 @@ static void whole_division_is_never_made_fractional(void **state) {
     }
 }
 
+static void an_effect_shades_a_premultiplied_sprite_with_its_own_ramp(void **state) {
+    (void)state;
+    gesso_program_desc desc = {.fragment = gesso_effect_shader("ramp")};
+    drawing what = {{.program = gesso_program_create(test_context(), &desc, &error),
+                     .state.blend = GESSO_BLEND_PREMULTIPLIED},
+                    {.textures = {texture_of((picture){1, 1, (uint8_t[]){102, 0, 0, 102}})},
+                     .premultiplied = true}};
+    assert_ok(what.call.program);
+    for (int i = 0; i < 2; i++) {
+        what.inputs.textures[1] = gesso_ramp_load(test_context(), i ? "toon" : "invert", &error);
+        picture image = producer_picture((gesso_producer){prepare, &what}, FRONT, SMALL);
+        assert_color(image.rgba, i ? 255 : 153, i ? 153 : 255, i ? 153 : 255, 255, 1);
+        gesso_texture_destroy(what.inputs.textures[1]);
+    }
+    gesso_texture_destroy(what.inputs.textures[0]);
+    gesso_program_destroy(what.call.program);
+}
+
 static const char SPHERE_VERTEX[] =
     "#version 120\nattribute float radius; uniform vec4 viewport;\n"
     "varying vec3 center; varying float size;\n"
@@ -298,6 +316,7 @@ int main(void) {
         cmocka_unit_test(pixels_are_the_whole_pictures_in_tiles_and_samples),
         cmocka_unit_test(names_that_later_versions_took_stay_the_users),
         cmocka_unit_test(whole_division_is_never_made_fractional),
+        cmocka_unit_test(an_effect_shades_a_premultiplied_sprite_with_its_own_ramp),
         cmocka_unit_test(a_120_pair_draws_points_as_spheres),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
