@@ -16,8 +16,9 @@ static void assert_refused(const char *name, const char *text, const char *place
 static void includes_are_found_once_and_listed(void **state) {
     (void)state;
     mkdir(scratch_path("library"), 0700);
-    const char *inner = write_text("library/inner.glsl", "\xef\xbb\xbf"
-                                                         "float inner() {\r\nreturn 0.2; }");
+    const char *inner =
+        write_text("library/inner.glsl", "\xef\xbb\xbf"
+                                         "float inner() {\r\n\xc2\xa0return 0.2; }");
     const char *outer = write_text("outer.glsl", "#pragma include \"library/inner.glsl\"\r"
                                                  "float outer() { return 2.0 * inner(); }\r");
     const char *path = write_text(

@@ -248,7 +248,7 @@ bool gesso_program_reach(gesso_program *program, gesso_settings *settings, doubl
         return false;
     }
     *pixels = 0;
-    for (int i = 0; i < variable->type->rows; i++) {
+    for (int i = 0; uniform.data && i < variable->type->rows; i++) {
         double value = variable->type->scalar == GL_FLOAT ? (double)((const float *)uniform.data)[i]
                                                           : ((const int32_t *)uniform.data)[i];
         *pixels = fmax(*pixels, fabs(value));

@@ -41,6 +41,13 @@ static void blank_comments(char *text) {
     }
 }
 
+/* Code copied from a web page has them. */
+static void blank_no_break_spaces(char *text) {
+    while ((text = strstr(text, "\xc2\xa0"))) {
+        text[0] = text[1] = ' ';
+    }
+}
+
 static bool is_word_part(char c) {
     return gesso_is_letter(c) || gesso_is_digit(c) || c == '_';
 }
@@ -141,6 +148,7 @@ bool gesso_tokens_read(gesso_tokens *tokens, const char *text, gesso_error *erro
         return false;
     }
     blank_comments(tokens->text);
+    blank_no_break_spaces(tokens->text);
     size_t count = split(tokens->text, NULL);
     tokens->storage = gesso_allocate(count + 2 * (size_t)MARGIN_TOKENS, sizeof(gesso_token), error);
     if (!tokens->storage) {
