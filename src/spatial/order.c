@@ -160,12 +160,9 @@ static void sort_top_bucket(void *user, size_t digit, size_t thread) {
     sort_bucket(user, digit, TOP_SHIFT - DIGIT_BITS);
 }
 
-bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
-                         gesso_error *error) {
-    uint64_t *entries = gesso_allocate_aligned(count, 2 * sizeof *entries, error);
-    if (!entries) {
-        return false;
-    }
+void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size_t count,
+                               void *scratch) {
+    uint64_t *entries = scratch;
     curve table;
     tabulate(&table);
     sorter work = {&table, points, entries, entries + count, .count = count};
@@ -180,6 +177,15 @@ bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t cou
     for (size_t i = 0; i < count; i++) {
         indices[i] = (uint32_t)entries[i];
     }
-    free(entries);
+}
+
+bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
+                         gesso_error *error) {
+    void *scratch = gesso_allocate_aligned(count, 2 * sizeof(uint64_t), error);
+    if (!scratch) {
+        return false;
+    }
+    gesso_spatial_order_using(points, indices, count, scratch);
+    free(scratch);
     return true;
 }

@@ -8,4 +8,8 @@
 bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
                          gesso_error *error);
 
+/* The same in the caller's memory, of 16 bytes a point. */
+void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size_t count,
+                               void *scratch);
+
 #endif

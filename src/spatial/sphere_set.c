@@ -157,28 +157,32 @@ static double fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
     return spread;
 }
 
-static bool sort(gesso_sphere_set *set, const gesso_spheres_desc *desc, gesso_error *error) {
+/* The packs, which are about to be filled, lend the sort its memory. */
+static void sort_and_fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
     for (size_t i = 0; i < desc->count; i++) {
         set->indices[i] = index_at(desc, i);
     }
-    return gesso_spatial_order((const float(*)[3])desc->centers, set->indices, set->count, error);
+    gesso_spatial_order_using((const float(*)[3])desc->centers, set->indices, set->count,
+                              set->spheres);
+    set->sorted_spread = fill(set, desc);
 }
 
 bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
                             gesso_error *error) {
     size_t blocks = gesso_divide_up(desc->count, GESSO_BLOCK_SIZE);
     *set = (gesso_sphere_set){.count = desc->count, .block_count = blocks};
-    /* The sort's memory is given back before the packs take theirs. */
     bool ok = survey(set, desc, error) &&
               (set->indices = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
-              sort(set, desc, error) &&
+
               (set->colors = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
               (set->spheres =
                    gesso_allocate_aligned(blocks * GESSO_PACK_SIZE, sizeof(gesso_pack), error)) &&
               (set->clusters = gesso_allocate_aligned(blocks, sizeof(gesso_pack), error)) &&
               (set->blocks = gesso_allocate_aligned(gesso_divide_up(blocks, GESSO_PACK_SIZE),
                                                     sizeof(gesso_pack), error));
-    set->sorted_spread = ok ? fill(set, desc) : 0;
+    if (ok) {
+        sort_and_fill(set, desc);
+    }
     return ok;
 }
 
@@ -196,12 +200,10 @@ bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *de
         return ok;
     }
     *set = moved;
-    if (!sorts && fill(set, desc) <= LOOSEST_FIT * set->sorted_spread) {
-        return true;
+    if (sorts || fill(set, desc) > LOOSEST_FIT * set->sorted_spread) {
+        sort_and_fill(set, desc);
     }
-    bool ok = sort(set, desc, error);
-    set->sorted_spread = fill(set, desc);
-    return ok;
+    return true;
 }
 
 void gesso_sphere_set_release(gesso_sphere_set *set) {
