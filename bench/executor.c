@@ -1,10 +1,9 @@
 /* Times 10,000 small draws, each with its own uniforms, through the executor and by hand. */
-#include <GLES3/gl3.h>
-#include <gesso/gesso.h>
+#include "by_hand.h"
+#include "timing.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     COLUMNS = 100,
@@ -45,23 +44,9 @@ static void place_cubes(void) {
     }
 }
 
-static void fill_buffer(GLenum binding, const void *data, size_t size) {
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(binding, buffer);
-    glBufferData(binding, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-}
-
 static by_hand prepare_by_hand(const gesso_mesh_data *cube) {
-    by_hand gl = {glCreateProgram(), .index_count = (GLsizei)(3 * cube->triangle_count)};
-    for (int stage = 0; stage < 2; stage++) {
-        GLuint shader = glCreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-        glShaderSource(shader, 1, stage ? &FRAGMENT : &VERTEX, NULL);
-        glCompileShader(shader);
-        glAttachShader(gl.program, shader);
-    }
-    glBindAttribLocation(gl.program, 0, "position");
-    glLinkProgram(gl.program);
+    by_hand gl = {link_program(VERTEX, FRAGMENT),
+                  .index_count = (GLsizei)(3 * cube->triangle_count)};
     gl.matrix = glGetUniformLocation(gl.program, "matrix");
     gl.color = glGetUniformLocation(gl.program, "color");
     glGenVertexArrays(1, &gl.vertex_array);
@@ -115,12 +100,6 @@ static bool prepare_by_list(by_list *made, gesso_context *context, const gesso_m
     return ok;
 }
 
-static double now_ms(void) {
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
-}
-
 /* The two take turns, and the best time of each counts. */
 static bool compare(gesso_context *context, gesso_target *target, gesso_draw_list *list,
                     const by_hand *gl, gesso_error *error) {
@@ -162,9 +141,6 @@ int main(void) {
         by_hand gl = prepare_by_hand(&cube);
         ok = compare(context, target, made.list, &gl, &error);
     }
-    if (!ok) {
-        fprintf(stderr, "%s\n", error.message);
-    }
     gesso_mesh_data_release(&cube);
     gesso_draw_list_destroy(made.list);
     gesso_buffer_destroy(made.positions);
@@ -172,5 +148,5 @@ int main(void) {
     gesso_program_destroy(made.program);
     gesso_target_destroy(target);
     gesso_context_destroy(context);
-    return !ok;
+    return exit_status(ok, &error);
 }
