@@ -8,8 +8,9 @@ const char *__lsan_default_suppressions(void) {
            "libfontconfig\n";
 }
 
+/* GCC 12's run time can misread the thread-local block of a loaded driver, and crash at exit. */
 const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
