@@ -30,6 +30,7 @@ typedef struct program {
     gesso_scene *scene;
     gesso_label *label;
     gesso_sphere_path path;
+    gesso_object *cubes[3];
 } program;
 
 static void note(gesso_app *app, const char *word) {
@@ -234,15 +235,48 @@ static bool turn(gesso_app *app, gesso_error *failure) {
     return gesso_label_set_text(own->label, "steady", failure);
 }
 
-static void a_steady_frame_allocates_nothing(void **state) {
-    (void)state;
+static void assert_steady(gesso_app_desc callbacks) {
     for (int i = 0; i < 4; i++) {
         program own = {.path = i % 2 ? GESSO_SPHERES_GL : GESSO_SPHERES_CPU};
-        run((gesso_app_desc){start_scene, turn, .stop = stop, .user = &own, .width = 96,
-                             .height = 64, .on_demand = i / 2, .headless.frames = 8});
+        run((gesso_app_desc){callbacks.start, callbacks.frame, .stop = stop, .user = &own,
+                             .width = 96, .height = 64, .on_demand = i / 2, .headless.frames = 8});
         assert_true(own.allocations[1] > own.allocations[0]);
         assert_int_equal(own.allocations[7], own.allocations[1]);
     }
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    (void)state;
+    assert_steady((gesso_app_desc){.start = start_scene, .frame = turn});
+}
+
+/* The last cube is blended, so it is sorted in every frame. */
+static bool start_cubes(gesso_app *app, gesso_error *failure) {
+    program *own = app->user;
+    gesso_mesh_object_desc cube = {.material.color = {1, 0, 0, 1}};
+    bool ok = start_scene(app, failure) &&
+              (cube.mesh = gesso_mesh_create_shape(own->scene, &(gesso_shape_desc){.radius = 0.3F},
+                                                   failure));
+    for (size_t i = 0; ok && i < COUNT(own->cubes); i++) {
+        cube.material.color[3] = i + 1 < COUNT(own->cubes) ? 1 : 0.5F;
+        ok = (own->cubes[i] = gesso_scene_add_mesh(own->scene, &cube, failure)) != NULL;
+    }
+    return ok;
+}
+
+static bool move_cubes(gesso_app *app, gesso_error *failure) {
+    program *own = app->user;
+    bool ok = turn(app, failure);
+    for (size_t i = 0; ok && i < COUNT(own->cubes); i++) {
+        gesso_copies place = {.origin = {(double)i - 1, 0.05 * (double)app->frame, 1}};
+        ok = gesso_object_place(own->cubes[i], &place, failure);
+    }
+    return ok;
+}
+
+static void nor_does_one_with_moving_meshes(void **state) {
+    (void)state;
+    assert_steady((gesso_app_desc){.start = start_cubes, .frame = move_cubes});
 }
 
 static bool save_expected(gesso_app *app, gesso_error *failure) {
@@ -276,6 +310,7 @@ int main(void) {
         cmocka_unit_test(presses_become_clicks_and_drags),
         cmocka_unit_test(one_finger_drags_and_two_pinch),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(nor_does_one_with_moving_meshes),
         cmocka_unit_test(a_refined_frame_equals_the_capture)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
