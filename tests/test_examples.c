@@ -1,5 +1,5 @@
 /* Runs every example with no window, and checks the picture NAME.png. */
-#include "support/render.h"
+#include "support/rays.h"
 
 #include <glob.h>
 #include <math.h>
@@ -61,15 +61,94 @@ static void check_molecule(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 45);
 }
 
+static picture run_example(const char *name) {
+    const char *path = scratch_path(formatted("%s.png", name));
+    setenv("GESSO_APP_OUTPUT", path, 1);
+    assert_success(
+        run_program((const char *[]){formatted(GESSO_BUILD_DIR "/examples/%s", name), NULL}));
+    return read_png(path);
+}
+
+/* Ten cells in two rows, each with a torus that differs from all the others. */
+static void check_looks(picture image) {
+    enum {
+        COLUMNS = 5,
+        CELLS = 10
+    };
+    double brightness[CELLS] = {0};
+    for (int i = 0; i < image.width * image.height; i++) {
+        int cell = i % image.width * COLUMNS / image.width;
+        cell += i / image.width < image.height / 2 ? 0 : COLUMNS;
+        brightness[cell] += image.rgba[4 * i + 2] * CELLS / (255.0 * image.width * image.height);
+    }
+    for (int cell = 0; cell < CELLS; cell++) {
+        assert_in_range(100 * brightness[cell], 30, 85);
+        for (int other = 0; other < cell; other++) {
+            assert_true(brightness[cell] != brightness[other]);
+        }
+    }
+    /* Only the last, rim, has any green. */
+    size_t green[2] = {0};
+    for (int i = 0; i < image.width * image.height; i++) {
+        const uint8_t *pixel = image.rgba + 4 * i;
+        green[i % image.width > image.width * 3 / 4] += pixel[1] > pixel[0] + 100;
+    }
+    assert_true(green[0] == 0 && green[1] > 1000);
+}
+
+/* The pixel that shows a point, from an eye that looks at the origin. */
+static const uint8_t *seen_at(picture image, vec eye, vec up, vec point) {
+    vec ahead = vec_unit(vec_add((vec){0}, eye, -1));
+    vec right = vec_unit(vec_cross(ahead, up));
+    vec sight = vec_add(point, eye, -1);
+    double scale = image.height / (2 * tan(M_PI / 12) * vec_dot(sight, ahead));
+    return pixel_at(image, (int)(image.width / 2.0 + scale * vec_dot(sight, right)),
+                    (int)(image.height / 2.0 - scale * vec_dot(sight, vec_cross(right, ahead))));
+}
+
+/* The checks of the face at z = 1 are orange and blue by turns. */
+static void check_textured_cube(picture image) {
+    for (int row = 0; row < 8; row++) {
+        for (int column = 0; column < 8; column++) {
+            vec check = {(column - 3.5) / 4, (row - 3.5) / 4, 1};
+            assert_strongest(seen_at(image, (vec){4, 3.5, 5}, (vec){0, 1, 0}, check),
+                             (row + column) % 2 * 2);
+        }
+    }
+}
+
+/* Each face is red on its left and blue on its right. */
+static void check_spinning_mesh(picture image) {
+    vec up = {0, 7, -3};
+    assert_strongest(seen_at(image, (vec){0, 3, 7}, up, (vec){-0.5, 0, 1}), 0);
+    assert_strongest(seen_at(image, (vec){0, 3, 7}, up, (vec){0.5, 0, 1}), 2);
+    setenv("GESSO_APP_FRAMES", "46", 1);
+    picture turned = run_example("spinning_mesh");
+    unsetenv("GESSO_APP_FRAMES");
+    /* An eighth of a turn round the screen's upright. */
+    vec eye = {hypot(3, 7) * M_SQRT1_2, 3 * M_SQRT1_2, 7 * M_SQRT1_2};
+    const uint8_t *lit = seen_at(turned, eye, up, (vec){-0.5, 0, 1});
+    const uint8_t *shaded = seen_at(turned, eye, up, (vec){1, 0, 0.5});
+    assert_strongest(lit, 0);
+    assert_strongest(shaded, 0);
+    assert_true(lit[0] > shaded[0] + 10);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
 } example;
 
 static const example EXAMPLES[] = {
-    {"cubes", check_cubes},       {"embedding", check_embedding},
-    {"molecule", check_molecule}, {"render_to_texture", check_render_to_texture},
-    {"spheres", check_spheres},   {"triangle", check_triangle},
+    {"cubes", check_cubes},
+    {"embedding", check_embedding},
+    {"molecule", check_molecule},
+    {"render_to_texture", check_render_to_texture},
+    {"spheres", check_spheres},
+    {"triangle", check_triangle},
+    {"looks", check_looks},
+    {"spinning_mesh", check_spinning_mesh},
+    {"textured_cube", check_textured_cube},
 };
 
 enum {
@@ -78,11 +157,7 @@ enum {
 
 static void the_example_draws_its_picture(void **state) {
     const example *row = *state;
-    const char *path = scratch_path(formatted("%s.png", row->name));
-    setenv("GESSO_APP_OUTPUT", path, 1);
-    assert_success(
-        run_program((const char *[]){formatted(GESSO_BUILD_DIR "/examples/%s", row->name), NULL}));
-    row->check(read_png(path));
+    row->check(run_example(row->name));
 }
 
 static void every_example_has_a_row(void **state) {
