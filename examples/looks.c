@@ -27,7 +27,7 @@ static bool add_in_look(gesso_scene *scene, const gesso_model *model, size_t ind
                        1,
                        0,
                        step * (float)(index % COLUMNS),
-                       -step * (float)row * 0.85F,
+                       -step * (float)row * (model ? 0.85F : 1.3F),
                        0,
                        1};
     if (model) {

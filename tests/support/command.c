@@ -29,8 +29,6 @@ vec cloud_center(int copy, int atom) {
 
 int write_command_inputs(void **state) {
     (void)state;
-    /* Mesa answers some overrides with a warning on standard output, which these tests read. */
-    unsetenv("MESA_EXTENSION_OVERRIDE");
     FILE *file = fopen(write_text("cloud.pdb", ASSEMBLIES), "a");
     require(file, "cannot write cloud.pdb");
     uint64_t seed = 5;
