@@ -190,7 +190,7 @@ int main(void) {
     stage set;
     move_cubes(0);
     gesso_scene *scene =
-        stage_open(&set, false, &error) ? gesso_scene_create(set.context, &SCENE, &error) : NULL;
+        stage_open(&set, true, &error) ? gesso_scene_create(set.context, &SCENE, &error) : NULL;
     bool ok = scene && gesso_shape_make(&(gesso_shape_desc){0}, &cube, &error) &&
               add_cubes(scene, &cube, &error) &&
               gesso_draw_list_add_producer(set.list, gesso_scene_producer(scene), &error);

@@ -36,6 +36,8 @@ void main() {
         0.0, 1.0, (depth - gesso_cue_range.x) / (gesso_cue_range.y - gesso_cue_range.x + 1e-30));
     gesso_color.rgb = mix(gesso_color.rgb, gesso_depth_cue.rgb, gesso_depth_cue.a * far);
 #endif
+#ifndef GESSO_PLAIN
     vec2 clip = gesso_depth_rows.xy * surface.position.z + gesso_depth_rows.zw;
     gl_FragDepth = clip.x / clip.y * 0.5 + 0.5;
+#endif
 }

@@ -4,6 +4,7 @@
 #endif
 
 uniform vec4 gesso_clip; // scale and shift from the image plane to the viewport
+uniform vec4 gesso_depth_rows;
 uniform float gesso_farthest;
 uniform float gesso_outward; // -1 where the normals oppose the winding
 
@@ -75,4 +76,7 @@ void main() {
     float ahead = (depth - 1e-5 * gesso_farthest * gesso_perspective) /
                   mix(gesso_farthest, 1.0, gesso_perspective);
     gl_Position = vec4(mesh_position.xy * gesso_clip.xy + gesso_clip.zw * w, ahead - w, w);
+#ifdef GESSO_PLAIN
+    gl_Position.z = gesso_depth_rows.x * mesh_position.z + gesso_depth_rows.z;
+#endif
 }

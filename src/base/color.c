@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -72,7 +71,7 @@ bool gesso_color_parse(const char *text, float rgba[4], gesso_error *error) {
 uint32_t gesso_color_pack(const float rgb[3]) {
     uint32_t packed = 0;
     for (int channel = 0; channel < 3; channel++) {
-        packed = packed << 8 | (uint32_t)lroundf(fminf(fmaxf(rgb[channel], 0), 1) * 255);
+        packed = packed << 8 | (uint32_t)(GESSO_MIN(GESSO_MAX(rgb[channel], 0), 1) * 255 + 0.5F);
     }
     return packed;
 }

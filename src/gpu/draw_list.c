@@ -23,6 +23,7 @@ typedef struct entries {
 } entries;
 
 struct gesso_frame {
+    const gesso_target *target;
     const gesso_draw_call **calls;
     size_t call_count, call_capacity;
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
@@ -94,6 +95,10 @@ static bool enqueue(gesso_frame *frame, const gesso_draw_call *call, gesso_error
     }
     frame->calls[frame->call_count++] = call;
     return true;
+}
+
+const gesso_target *gesso_frame_target(const gesso_frame *frame) {
+    return frame->target;
 }
 
 bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
@@ -261,6 +266,7 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
         return gesso_fail(error, "a view of %dx%d pixels is empty", view->width, view->height);
     }
     gesso_frame *frame = &list->frame;
+    frame->target = target;
     frame->call_count = frame->produced_count = 0;
     if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
         return false;

@@ -53,6 +53,7 @@ struct gesso_target {
     GLuint framebuffer, depth_buffer;
     int width, height;
     bool is_integer, has_stencil;
+    bool has_fine_depth;    /* of 24 bits or more */
     gesso_texture *texture; /* NULL if the framebuffer is someone else's */
 };
 

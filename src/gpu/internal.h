@@ -35,6 +35,10 @@ void gesso_release_egl_context(void);
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
+bool gesso_target_has_fine_depth(const gesso_target *target);
+/* The one that the list is being run on; may be NULL. */
+const gesso_target *gesso_frame_target(const gesso_frame *frame);
+
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
 

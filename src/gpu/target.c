@@ -42,6 +42,7 @@ gesso_target *gesso_target_create(gesso_context *context, const gesso_target_des
     *target = (gesso_target){.context = context,
                              .width = desc->width,
                              .height = desc->height,
+                             .has_fine_depth = desc->depth || desc->stencil,
                              .is_integer = gesso_texel_is_integer(desc->format),
                              .has_stencil = desc->stencil,
                              .texture = gesso_texture_create(context, &texels, error)};
@@ -59,6 +60,10 @@ gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, in
     glBindFramebuffer(GL_FRAMEBUFFER, exists ? framebuffer : 0);
     bool is_complete =
         exists && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    GLint depth_bits = 0;
+    if (is_complete) {
+        glGetIntegerv(GL_DEPTH_BITS, &depth_bits);
+    }
     if (!gesso_gl_end(context, "wrapping a framebuffer", error)) {
         return NULL;
     }
@@ -70,6 +75,7 @@ gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, in
     gesso_target *target = gesso_allocate(1, sizeof *target, error);
     if (target) {
         *target = (gesso_target){context, framebuffer, .width = width, .height = height};
+        target->has_fine_depth = depth_bits >= 24;
     }
     return target;
 }
@@ -83,6 +89,10 @@ void gesso_target_destroy(gesso_target *target) {
         gesso_texture_destroy(target->texture);
     }
     free(target);
+}
+
+bool gesso_target_has_fine_depth(const gesso_target *target) {
+    return target && target->has_fine_depth;
 }
 
 gesso_rect gesso_target_rect(const gesso_target *target) {

@@ -103,6 +103,7 @@ static bool take_in(gesso_shot *shot, const gesso_mesh *mesh, const gesso_placem
     }
     shot->rect = gesso_rect_union(shot->rect, rect);
     shot->farthest = glm_max(shot->farthest, high[2]);
+    shot->nearest = glm_min(shot->nearest, low[2]);
     *depth = (low[2] + high[2]) / 2;
     return true;
 }
@@ -197,6 +198,7 @@ bool gesso_meshes_cull(gesso_shot *shot) {
     }
     gesso_mesh_calls *calls = scene->mesh_calls;
     calls->count = 0;
+    shot->nearest = FLT_MAX;
     size_t most = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
         const gesso_object *object = scene->objects[i];
@@ -231,13 +233,13 @@ static gesso_program *find_program(const gesso_shot *shot, const batch_key *key,
     const gesso_mesh *mesh = key->mesh;
     known_program wanted = {shades ? key->look : NULL,
                             .features = shades ? gesso_shading_features(key->look) : 0};
-    wanted.features |= (shot->scene->cut.count ? GESSO_WITH_CUT : 0U) |
-                       (mesh->data.colors ? GESSO_WITH_COLORS : 0U) |
-                       (mesh->data.tangents ? GESSO_WITH_TANGENTS : 0U) |
-                       (mesh->groups ? GESSO_WITH_GROUPS : 0U) |
-                       (mesh->hit_indices ? GESSO_WITH_HIT_INDICES : 0U) |
-                       (key->alpha_mode == GESSO_MODEL_ALPHA_MASK ? GESSO_WITH_MASK : 0U) |
-                       (key->alpha_mode == GESSO_MODEL_ALPHA_BLEND ? GESSO_WITH_BLEND : 0U);
+    wanted.features |=
+        (shot->is_plain ? GESSO_WITH_PLAIN : 0U) | (shot->scene->cut.count ? GESSO_WITH_CUT : 0U) |
+        (mesh->data.colors ? GESSO_WITH_COLORS : 0U) |
+        (mesh->data.tangents ? GESSO_WITH_TANGENTS : 0U) | (mesh->groups ? GESSO_WITH_GROUPS : 0U) |
+        (mesh->hit_indices ? GESSO_WITH_HIT_INDICES : 0U) |
+        (key->alpha_mode == GESSO_MODEL_ALPHA_MASK ? GESSO_WITH_MASK : 0U) |
+        (key->alpha_mode == GESSO_MODEL_ALPHA_BLEND ? GESSO_WITH_BLEND : 0U);
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         wanted.features |= key->textures[slot] ? (uint32_t)GESSO_FIRST_MAP << slot : 0;
     }
@@ -335,7 +337,7 @@ static bool add_calls(const gesso_shot *shot, bool shades) {
         for (count = 1; first + count < calls->count && copy[count].order == copy->order;) {
             count++;
         }
-        bool takes_part = shades ? gesso_mesh_object_is_direct(copy->object)
+        bool takes_part = shades ? shot->is_plain || gesso_mesh_object_is_direct(copy->object)
                                  : copy->depth == 0 || shot->finds_hits;
         if (takes_part && !add_call(shot, first, count, shades, first_index)) {
             return false;

@@ -126,10 +126,13 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
     }
     gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
                                    .ratio = occlusion_ratio};
+    if (scene->desc.no_occlusion) {
+        return true;
+    }
     input.is_granular = is_granular(scene);
     gesso_light_direction(&scene->lights[0], lens, input.to_light);
-    return scene->desc.no_occlusion || gesso_occlusion_prepare(&scene->occlusion, scene->context,
-                                                               &input, shot->frame, shot->error);
+    return gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, shot->frame,
+                                   shot->error);
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {

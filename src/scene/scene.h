@@ -125,9 +125,12 @@ typedef struct gesso_shot {
     int margin;
     float picture_side; /* the shorter, in pixels */
     gesso_lens wide_lens;
-    bool finds_hits; /* meshes store ids in place of materials */
-    gesso_rect rect; /* the valid part of the surface buffer; outside it there is nothing */
-    float farthest;
+    bool finds_hits;         /* meshes store ids in place of materials */
+    gesso_rect rect;         /* the valid part of the surface buffer; outside it there is nothing */
+    float nearest, farthest; /* the first is of GL's meshes only */
+    /* With nothing but GL's meshes, and no use for the surface buffer, they are drawn straight
+     * through their looks and the target's depth test. */
+    bool is_plain;
 } gesso_shot;
 
 /* surfaces.c */
@@ -187,7 +190,8 @@ enum gesso_feature {
     GESSO_WITH_GROUPS = 1 << 9,
     GESSO_WITH_MASK = 1 << 10,
     GESSO_WITH_BLEND = 1 << 11,
-    GESSO_FIRST_MAP = 1 << 12,
+    GESSO_WITH_PLAIN = 1 << 12,
+    GESSO_FIRST_MAP = 1 << 13,
     GESSO_ONE_LIGHT = GESSO_FIRST_MAP << GESSO_MODEL_SLOT_COUNT /* times the number of lights */
 };
 uint32_t gesso_shading_features(const gesso_look *look);

@@ -7,9 +7,9 @@
 
 /* In the order of gesso_feature. */
 static const char *const FEATURE_NAMES[] = {
-    "OCCLUSION", "POINT_LIGHTS", "DEPTH_CUE",   "OUTLINE",       "CUT",         "STICKS",
-    "COLORS",    "TANGENTS",     "HIT_INDICES", "GROUPS",        "MASK",        "BLEND",
-    "BASE_MAP",  "METAL_MAP",    "NORMAL_MAP",  "OCCLUSION_MAP", "EMISSIVE_MAP"};
+    "OCCLUSION", "POINT_LIGHTS", "DEPTH_CUE",   "OUTLINE",    "CUT",           "STICKS",
+    "COLORS",    "TANGENTS",     "HIT_INDICES", "GROUPS",     "MASK",          "BLEND",
+    "PLAIN",     "BASE_MAP",     "METAL_MAP",   "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"};
 _Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(FEATURE_NAMES), "each feature needs a name");
 
 /* A step in depth of this share of the picture's height is outlined. */
@@ -99,7 +99,9 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
              projection[15]);
     gesso_pass_set(pass, (gesso_uniform){"gesso_depth_cue", GESSO_VEC4, .data = scene->depth_cue});
     gesso_pass_set_vec2(pass, "gesso_cue_range", scene->cue_range[0], scene->cue_range[1]);
-    gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
+    if (!shot->is_plain) {
+        gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
+    }
     gesso_pass_set_float(pass, "gesso_margin", (float)shot->margin);
     gesso_pass_set_float(pass, "gesso_outlined_step",
                          OUTLINED_STEP * shot->picture_side * shot->lens.step);
@@ -117,7 +119,7 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
 }
 
 bool gesso_shade_surfaces(const gesso_shot *shot) {
-    for (size_t i = 0; i < shot->scene->look_count; i++) {
+    for (size_t i = 0; !shot->is_plain && i < shot->scene->look_count; i++) {
         gesso_look *look = shot->scene->looks[i];
         if (!look->is_shown) {
             continue;

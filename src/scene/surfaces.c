@@ -202,10 +202,17 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     for (size_t i = 0; i < scene->object_count; i++) {
         uses_gl |= scene->objects[i]->is_stored && !scene->objects[i]->leaves.set;
     }
-    if (!gesso_meshes_cull(shot) || !make_room(shot, &scene->surfaces, uses_gl)) {
+    if (!gesso_meshes_cull(shot)) {
         return false;
     }
     shot->rect = widen(shot->rect, shot->margin, shot->wide_lens.tile);
+    shot->is_plain = scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
+                     gesso_target_has_fine_depth(gesso_frame_target(shot->frame)) &&
+                     shot->nearest > shot->lens.near_distance &&
+                     shot->farthest < shot->lens.far_distance;
+    if (shot->is_plain || !make_room(shot, &scene->surfaces, uses_gl)) {
+        return shot->is_plain;
+    }
     /* Nothing may lie at the very depth that the buffer is cleared to. */
     shot->farthest *= 1.01F;
     if (!uses_gl) {

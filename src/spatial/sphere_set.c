@@ -220,8 +220,7 @@ gesso_scales gesso_scales_of(const float transform[16]) {
         memcpy(linear[column], transform + 4 * column, sizeof(vec3));
     }
     float volume = glm_mat3_det(linear);
-    float radius = cbrtf(fabsf(volume));
-    radius = fabsf(radius - 1) < RIGID_TOLERANCE ? 1 : radius;
+    float radius = fabsf(fabsf(volume) - 1) < 3 * RIGID_TOLERANCE ? 1 : cbrtf(fabsf(volume));
     /* Gershgorin's bound on the largest eigenvalue of the matrix's square. */
     float largest = 0;
     for (int i = 0; i < 3; i++) {
