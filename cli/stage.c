@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "heap.h"
+
 #include <pthread.h>
 
 static bool list_inputs(stage *set, const options *given, gesso_error *error) {
@@ -176,7 +178,9 @@ bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error
     if (!job.ok) {
         *error = job.error;
     }
-    return job.ok && context && stage_show(set, context, error);
+    bool ok = job.ok && context && stage_show(set, context, error);
+    heap_prepare_for_drawing();
+    return ok;
 }
 
 bool stage_replace(stage *set, const options *given, gesso_error *error) {
