@@ -11,8 +11,9 @@ enum {
     LARGEST_ON_HEAP = 32 << 20  /* the most that glibc allows */
 };
 
-/* A software driver takes its targets from malloc, and faulting them in 4 KB at a time is a fifth of
- * the time for a picture. This has them come from a stretch of heap that is marked for huge pages. */
+/* A software driver takes its targets from malloc, and faulting them in 4 KB at a time is a fifth
+ * of the time for a picture. This has them come from a stretch of heap that is marked for huge
+ * pages. */
 void heap_prepare_for_drawing(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);

@@ -26,11 +26,11 @@ static bool list_inputs(stage *set, const options *given, gesso_error *error) {
 }
 
 /* Reading a model may fork, which must come before the driver and any thread. */
-static bool load_inputs(stage *set, bool models, gesso_error *error) {
+static bool load_inputs(stage *set, bool those_that_fork, gesso_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < set->inputs.count; i++) {
         input *named = &set->inputs.items[i];
-        ok = (named->kind == INPUT_MODEL) != models ||
+        ok = gesso_model_forks(named->name, set->given->format) != those_that_fork ||
              input_load(named, set->given, set->keeps_inputs, error);
     }
     return ok;
