@@ -5,6 +5,7 @@
 
 /* A selection gets some of its surroundings. */
 static const float SELECTION_ZOOM = 0.8F;
+static const float NARROWEST_FRAME = 0.4F;
 
 static void turn(gesso_camera *camera, const point *degrees) {
     gesso_camera_orbit(camera, 0, (float)degrees->at[0]);
@@ -16,6 +17,7 @@ static void turn(gesso_camera *camera, const point *degrees) {
 static void orient(const stage *set, const gesso_figure *figure, gesso_framing *framing) {
     const options *given = set->given;
     bool is_z_up = given->up.at[2] * given->up.at[2] > 0.8;
+    framing->to_eye[2] = is_z_up ? 0 : 1;
     if (set->inputs.items[0].kind == INPUT_MODEL) {
         /* Seen square on, a box has one face and a flat part may have none. */
         memcpy(framing->to_eye, is_z_up ? (float[3]){0.5F, -1, 0.5F} : (float[3]){0.5F, 0.45F, 1},
@@ -65,6 +67,17 @@ static bool find_center(const stage *set, double center[3], gesso_error *error) 
     return scene != NULL;
 }
 
+/* Narrows the frame on both sides, so that the model clears the legends and stays in the middle. */
+static bool clear_legends(const stage *set, gesso_framing *framing, gesso_error *error) {
+    float pixels = 0;
+    bool ok =
+        !set->annotations || gesso_annotations_measure_legends(set->annotations, set->picture.width,
+                                                               set->picture.height, &pixels, error);
+    float share = 1 - 2 * pixels / (float)set->picture.width;
+    framing->aspect *= share > NARROWEST_FRAME ? share : NARROWEST_FRAME;
+    return ok;
+}
+
 bool stage_aim(stage *set, gesso_error *error) {
     const options *given = set->given;
     double center[3];
@@ -87,6 +100,7 @@ bool stage_aim(stage *set, gesso_error *error) {
     if (!framing.eye) {
         orient(set, figure, &framing);
     }
+    bool ok = clear_legends(set, &framing, error);
     set->camera = gesso_scene_frame(closer ? closer : set->scene, &framing);
     gesso_scene_destroy(closer);
     if (framing.eye && given->turn.is_given) {
@@ -97,7 +111,7 @@ bool stage_aim(stage *set, gesso_error *error) {
         gesso_camera_zoom(&set->camera, given->zoom.select ? SELECTION_ZOOM : given->zoom.factor);
     }
     set->cut = (gesso_cut){0};
-    return gesso_camera_check(&set->camera, error) &&
+    return ok && gesso_camera_check(&set->camera, error) &&
            (!given->cut || gesso_cut_parse(given->cut, &set->camera, &set->cut, error)) &&
            gesso_scene_set_cut(set->scene, &set->cut, error);
 }

@@ -10,8 +10,13 @@ enum {
 
 bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
     const options *given = set->given;
-    gesso_figure_desc desc = {given->layer,    given->layers.items, given->layers.count,
-                              given->assembly, given->shows_cell,   .warnings = PRINTED_WARNINGS};
+    gesso_figure_desc desc = {given->layer,
+                              given->layers.items,
+                              given->layers.count,
+                              given->assembly,
+                              given->shows_cell,
+                              .warnings = PRINTED_WARNINGS,
+                              .may_be_empty = set->inputs.count > 1};
     const gesso_molecule *molecule = loaded->molecule;
     if (given->align && !loaded->reference) {
         size_t bytes = molecule->atom_count * sizeof *molecule->positions;
@@ -25,7 +30,7 @@ bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
 }
 
 static bool add_labels(stage *set, const input *shown, const char *select, bool by_residue,
-                       gesso_error *error) {
+                       size_t *total, gesso_error *error) {
     if (!select || !shown->figure) {
         return true;
     }
@@ -41,21 +46,57 @@ static bool add_labels(stage *set, const input *shown, const char *select, bool 
                                          sites[i].position, error);
     }
     free(sites);
+    *total += count;
     return ok || input_blame(shown, error);
 }
 
-static bool label_atoms(stage *set, gesso_error *error) {
+/* Of several inputs, one is enough to match. */
+static bool require_match(const stage *set, const char *select, size_t count, gesso_error *error) {
+    return !select || count > 0 ||
+           gesso_fail(error, "%s: no atom matches '%s'%s", set->inputs.items[0].name, select,
+                      set->inputs.count > 1 ? ", here or in the other inputs" : "");
+}
+
+static bool label_atoms(stage *set, bool must_match, gesso_error *error) {
+    const char *selects[] = {set->given->label_residues, set->given->label_atoms};
     bool ok = true;
     gesso_annotations_clear_labels(set->annotations);
-    for (size_t i = 0; ok && i < set->inputs.count; i++) {
-        ok = add_labels(set, &set->inputs.items[i], set->given->label_residues, true, error) &&
-             add_labels(set, &set->inputs.items[i], set->given->label_atoms, false, error);
+    for (size_t kind = 0; ok && kind < 2; kind++) {
+        size_t total = 0;
+        for (size_t i = 0; ok && i < set->inputs.count; i++) {
+            ok = add_labels(set, &set->inputs.items[i], selects[kind], kind == 0, &total, error);
+        }
+        ok = ok && (!must_match || require_match(set, selects[kind], total, error));
     }
     return ok;
 }
 
+/* Checks what each figure of several was allowed to lack. */
+static bool check_matches(const stage *set, gesso_error *error) {
+    const options *given = set->given;
+    bool ok = true;
+    for (size_t layer = 0; ok && layer <= given->layers.count; layer++) {
+        size_t count = 0;
+        for (size_t i = 0; i < set->inputs.count; i++) {
+            const gesso_figure *figure = set->inputs.items[i].figure;
+            count += figure ? gesso_figure_count_atoms(figure, layer) : 0;
+        }
+        const gesso_layer *asked = layer == 0 ? &given->layer : &given->layers.items[layer - 1];
+        ok = require_match(set, asked->select, count, error);
+    }
+    bool has_cell = !given->shows_cell;
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        has_cell |= set->inputs.items[i].molecule && set->inputs.items[i].molecule->has_cell;
+    }
+    return ok && (has_cell ||
+                  gesso_fail(error, "%s: no input gives a unit cell", set->inputs.items[0].name));
+}
+
 bool stage_annotate(stage *set, gesso_error *error) {
     const options *given = set->given;
+    if (set->inputs.count > 1 && !check_matches(set, error)) {
+        return false;
+    }
     gesso_annotations_destroy(set->annotations);
     set->annotations = NULL;
     if (!given->has_legend && !given->scale_bar && !given->label_atoms && !given->label_residues) {
@@ -72,7 +113,7 @@ bool stage_annotate(stage *set, gesso_error *error) {
                                               error);
         }
     }
-    return ok && label_atoms(set, error);
+    return ok && label_atoms(set, true, error);
 }
 
 static bool align(const stage *set, const input *shown, float transform[16], gesso_error *error) {
@@ -157,5 +198,5 @@ bool stage_seek(stage *set, size_t frame, gesso_error *error) {
             return false;
         }
     }
-    return !set->annotations || label_atoms(set, error);
+    return !set->annotations || label_atoms(set, false, error);
 }

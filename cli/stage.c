@@ -107,7 +107,7 @@ static bool fill_scene(stage *set, gesso_error *error) {
             return input_blame(loaded, error);
         }
     }
-    bool ok = stage_aim(set, error) && stage_annotate(set, error);
+    bool ok = stage_annotate(set, error) && stage_aim(set, error);
     for (size_t i = 0; !set->keeps_inputs && i < set->inputs.count; i++) {
         input_unload(&set->inputs.items[i]);
     }

@@ -1,4 +1,5 @@
-/* Labels, legends and a scale bar over a picture. They keep their share of it at any size. */
+/* Labels, legends and a scale bar over a picture. They keep their share of it at any size. They are
+ * for the thread of their context. */
 #ifndef GESSO_ANNOTATIONS_H
 #define GESSO_ANNOTATIONS_H
 
@@ -26,9 +27,13 @@ GESSO_API bool gesso_annotations_add_label(gesso_annotations *annotations, const
                                            const double point[3], gesso_error *error);
 GESSO_API void gesso_annotations_clear_labels(gesso_annotations *annotations);
 
-/* Legends stack down the right-hand side. */
+/* Legends stack down the right-hand side. One that says nothing new is left out. */
 GESSO_API bool gesso_annotations_add_legend(gesso_annotations *annotations,
                                             const gesso_legend *legend, gesso_error *error);
+
+/* How much of the right-hand side of such a picture the legends take, for framing a scene. */
+GESSO_API bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width,
+                                                 int height, float *pixels, gesso_error *error);
 
 GESSO_API gesso_producer gesso_annotations_producer(gesso_annotations *annotations);
 

@@ -1,5 +1,5 @@
 /* A molecule in a scene: layers of selected atoms, each in a style and colours. docs/molecules.md
- * describes them. */
+ * describes them. A figure is for the thread of its scene. */
 #ifndef GESSO_FIGURE_H
 #define GESSO_FIGURE_H
 
@@ -32,6 +32,8 @@ typedef struct gesso_figure_desc {
     bool shows_cell;      /* the edges of the unit cell, which the file must have */
     gesso_look *look;
     gesso_warnings warnings;
+    /* A layer may match nothing and the cell may be missing, as suits one molecule of several. */
+    bool may_be_empty;
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -54,11 +56,16 @@ GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *m
 /* How many atoms of solvent the first layer leaves out without having been told to. */
 GESSO_API size_t gesso_figure_hidden_solvent(const gesso_figure *figure);
 
+/* How many atoms, over all copies, a layer matched when the figure was made. The base is layer 0.
+ */
+GESSO_API size_t gesso_figure_count_atoms(const gesso_figure *figure, size_t layer);
+
 /* What the colours of a layer mean, or NULL past the last. The figure owns it. */
 GESSO_API const gesso_legend *gesso_figure_legend(const gesso_figure *figure, size_t layer);
 
 /* Sets the side to look from, and what is up, so that the atoms' longest axis lies across the frame
- * and their shortest along the line of sight. Round shapes are left as they are. */
+ * and their shortest along the line of sight. Round shapes are left as they are. A box or a
+ * membrane is seen obliquely, with z up. */
 GESSO_API void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing);
 
 typedef struct gesso_atom_site {
@@ -73,7 +80,7 @@ GESSO_API bool gesso_figure_identify(const gesso_figure *figure, const gesso_mol
                                      const gesso_hit *hit, gesso_atom_site *site);
 
 /* Finds the selected atoms in all copies, or with `by_residue` one central atom for each residue.
- * No match is an error, and so are more than `capacity`. */
+ * More than `capacity` is an error. */
 GESSO_API bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
                                        const char *select, bool by_residue, gesso_atom_site *sites,
                                        size_t capacity, size_t *count, gesso_error *error);

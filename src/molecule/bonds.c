@@ -263,12 +263,13 @@ static bool index_atoms(bond_search *search, gesso_error *error) {
                             cell_size, error);
 }
 
+/* Particles in no named residue, such as numbered types, are in no known order. */
 static bool is_beads(const gesso_molecule *molecule, const gesso_residue *residue) {
     size_t count = 0;
     while (count < residue->atom_count && !molecule->elements[residue->first_atom + count]) {
         count++;
     }
-    return count == residue->atom_count && count <= LARGEST_RESIDUE;
+    return residue->name[0] && count == residue->atom_count && count <= LARGEST_RESIDUE;
 }
 
 /* Each bead joins the one before or, at the start of a branch, the nearest earlier one. */

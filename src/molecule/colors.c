@@ -15,6 +15,8 @@
 /* Below this many atoms, single atoms are what the eye follows. */
 enum {
     SMALL_ATOM_COUNT = 500,
+    SHORTEST_TRACE = 10,
+    MOST_NAMES = 64,
     MAP_STOPS = 9
 };
 
@@ -142,28 +144,42 @@ static const gesso_residue *residue_of(const gesso_molecule *molecule, uint32_t 
     return &molecule->residues[molecule->residue_indices[atom]];
 }
 
-static bool is_polymer(const gesso_residue *residue) {
+bool gesso_is_polymer(const gesso_residue *residue) {
     return residue->kind == GESSO_RESIDUE_PROTEIN || residue->kind == GESSO_RESIDUE_NUCLEIC;
 }
 
-gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool is_cartoon) {
+bool gesso_is_trace(gesso_atom_list list) {
+    size_t count = 0;
+    const gesso_residue *last = NULL;
+    for (size_t i = 0; i < list.count; i++) {
+        const gesso_residue *residue = residue_of(list.molecule, list.atoms[i]);
+        if (gesso_is_polymer(residue) && residue == last) {
+            return false;
+        }
+        count += gesso_is_polymer(residue);
+        last = residue;
+    }
+    return count >= SHORTEST_TRACE;
+}
+
+gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool shows_fold) {
     const gesso_residue *first = NULL;
     bool several_chains = false;
     for (size_t i = 0; i < list.count && !several_chains; i++) {
         const gesso_residue *residue = residue_of(list.molecule, list.atoms[i]);
-        if (is_polymer(residue)) {
+        if (gesso_is_polymer(residue)) {
             first = first ? first : residue;
             several_chains = residue->chain != first->chain;
         }
     }
-    if (!first || (!is_cartoon && list.count * copy_count < SMALL_ATOM_COUNT)) {
+    if (!first || (!shows_fold && list.count * copy_count < SMALL_ATOM_COUNT)) {
         return GESSO_COLOR_ELEMENT;
     }
     if (list.molecule->has_plddt || several_chains) {
         return list.molecule->has_plddt ? GESSO_COLOR_PLDDT : GESSO_COLOR_POLYMER;
     }
     return copy_count > 1 ? GESSO_COLOR_COPY
-           : is_cartoon   ? GESSO_COLOR_RAINBOW
+           : shows_fold   ? GESSO_COLOR_RAINBOW
                           : GESSO_COLOR_ELEMENT;
 }
 
@@ -263,7 +279,7 @@ static bool color_along_chains(gesso_atom_list list, uint32_t *colors, gesso_leg
     bool has_polymer = false;
     for (uint32_t i = 0; spans && i < molecule->residue_count; i++) {
         uint32_t *span = spans[molecule->residues[i].chain];
-        if (is_polymer(&molecule->residues[i])) {
+        if (gesso_is_polymer(&molecule->residues[i])) {
             span[0] = span[1] ? span[0] : i;
             span[1] = i + 1;
             has_polymer = true;
@@ -276,7 +292,7 @@ static bool color_along_chains(gesso_atom_list list, uint32_t *colors, gesso_leg
         float share = has_polymer ? ((float)(molecule->residue_indices[atom] - span[0]) + 0.5F) /
                                         (float)(span[1] - span[0])
                                   : (float)atom / (float)molecule->atom_count;
-        colors[atom] = has_polymer && !is_polymer(residue)
+        colors[atom] = has_polymer && !gesso_is_polymer(residue)
                            ? gesso_molecule_element_color(molecule, atom)
                            : map_color(RAINBOW_MAP, share);
     }
@@ -287,38 +303,77 @@ static bool color_along_chains(gesso_atom_list list, uint32_t *colors, gesso_leg
     return spans != NULL;
 }
 
-/* What the schemes that sort atoms into categories look up. */
-typedef struct tables {
-    uint32_t *chain_colors;
-    uint8_t *secondary;
-} tables;
+bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecule *molecule,
+                                 gesso_error *error) {
+    return tables->secondary ||
+           ((tables->secondary = gesso_allocate(molecule->residue_count, 1, error)) &&
+            gesso_secondary_assign(molecule, tables->secondary, error));
+}
 
-static category residue_category(const gesso_residue *residue) {
+void gesso_tables_release(gesso_color_tables *tables) {
+    free(tables->chain_colors);
+    free(tables->secondary);
+    free(tables->name_numbers);
+}
+
+static void number_names(const gesso_molecule *molecule, uint8_t *numbers) {
+    const char *names[MOST_NAMES];
+    size_t count = 0;
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        const gesso_residue *residue = &molecule->residues[i];
+        if (gesso_is_polymer(residue)) {
+            continue;
+        }
+        while (numbers[i] < count && strcmp(names[numbers[i]], residue->name) != 0) {
+            numbers[i]++;
+        }
+        if (numbers[i] == count && count < MOST_NAMES) {
+            names[count++] = residue->name;
+        }
+    }
+}
+
+static bool fill_tables(gesso_color_tables *tables, const gesso_molecule *molecule,
+                        const gesso_coloring *coloring, gesso_error *error) {
+    gesso_color_scheme scheme = coloring->scheme;
+    if ((scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER) && !tables->chain_colors) {
+        tables->chain_colors = gesso_allocate(molecule->chain_count, sizeof(uint32_t), error);
+        return tables->chain_colors &&
+               gesso_color_chains(molecule, coloring->has_copies, tables->chain_colors, error);
+    }
+    if (scheme == GESSO_COLOR_RESIDUE && !tables->name_numbers) {
+        if (!(tables->name_numbers = gesso_allocate(molecule->residue_count, 1, error))) {
+            return false;
+        }
+        number_names(molecule, tables->name_numbers);
+    }
+    return scheme != GESSO_COLOR_SECONDARY || gesso_tables_find_secondary(tables, molecule, error);
+}
+
+static category residue_category(const gesso_residue *residue, size_t name_number) {
     char word[sizeof residue->name + 2];
     snprintf(word, sizeof word, " %s ", residue->name);
-    for (size_t i = 0; i < GESSO_COUNT(RESIDUE_KINDS) && is_polymer(residue); i++) {
+    for (size_t i = 0; i < GESSO_COUNT(RESIDUE_KINDS) && gesso_is_polymer(residue); i++) {
         if (strstr(RESIDUE_KINDS[i].members, word)) {
             return RESIDUE_KINDS[i];
         }
     }
-    size_t hash = 0;
-    for (const char *letter = residue->name; *letter; letter++) {
-        hash = hash * 31 + (unsigned char)*letter;
-    }
-    return (category){residue->name,
-                      .color = is_polymer(residue) ? NO_VALUE : gesso_distinct_color(hash)};
+    return (category){residue->name, .color = gesso_is_polymer(residue)
+                                                  ? NO_VALUE
+                                                  : gesso_distinct_color(name_number)};
 }
 
 /* The category of a whole residue. It has no text where atoms go by element. */
 static category category_of(const gesso_molecule *molecule, const gesso_coloring *coloring,
-                            const tables *known, uint32_t atom) {
+                            const gesso_color_tables *known, uint32_t atom) {
     const gesso_residue *residue = residue_of(molecule, atom);
     gesso_color_scheme scheme = coloring->scheme;
-    if (scheme == GESSO_COLOR_CHAIN || (scheme == GESSO_COLOR_POLYMER && is_polymer(residue))) {
+    if (scheme == GESSO_COLOR_CHAIN ||
+        (scheme == GESSO_COLOR_POLYMER && gesso_is_polymer(residue))) {
         return (category){molecule->chains[residue->chain].name.text,
                           .color = known->chain_colors[residue->chain]};
     }
-    if (scheme == GESSO_COLOR_SECONDARY && is_polymer(residue)) {
+    if (scheme == GESSO_COLOR_SECONDARY && gesso_is_polymer(residue)) {
         return SECONDARY_KINDS[known->secondary[molecule->residue_indices[atom]]];
     }
     if (scheme == GESSO_COLOR_PLDDT) {
@@ -326,13 +381,14 @@ static category category_of(const gesso_molecule *molecule, const gesso_coloring
         return CONFIDENCE_BANDS[(confidence < 90) + (confidence < 70) + (confidence < 50)];
     }
     if (scheme == GESSO_COLOR_RESIDUE) {
-        return residue_category(residue);
+        return residue_category(residue, known->name_numbers[molecule->residue_indices[atom]]);
     }
     return (category){scheme == GESSO_COLOR_UNIFORM ? "" : NULL, .color = coloring->color};
 }
 
 static void color_by_category(gesso_atom_list list, const gesso_coloring *coloring,
-                              const tables *known, uint32_t *colors, gesso_legend *legend) {
+                              const gesso_color_tables *known, uint32_t *colors,
+                              gesso_legend *legend) {
     enum {
         CARBON = 6,
         SEEN = 251
@@ -365,8 +421,9 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
     }
 }
 
-bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring, uint32_t *colors,
-                       gesso_legend *legend, gesso_error *error) {
+bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
+                       gesso_color_tables *tables, uint32_t *colors, gesso_legend *legend,
+                       gesso_error *error) {
     const gesso_molecule *molecule = list.molecule;
     gesso_color_scheme scheme = coloring->scheme;
     const char *title = scheme == GESSO_COLOR_COLUMN ? coloring->column : SCHEMES[scheme].title;
@@ -384,20 +441,9 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring, uin
          i++) {
         gesso_legend_add(legend, CONFIDENCE_BANDS[i].text, CONFIDENCE_BANDS[i].color);
     }
-    tables known = {0};
-    bool ok = true;
-    if (scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER) {
-        ok =
-            (known.chain_colors = gesso_allocate(molecule->chain_count, sizeof(uint32_t), error)) &&
-            gesso_color_chains(molecule, coloring->has_copies, known.chain_colors, error);
-    } else if (scheme == GESSO_COLOR_SECONDARY) {
-        ok = (known.secondary = gesso_allocate(molecule->residue_count, 1, error)) &&
-             gesso_secondary_assign(molecule, known.secondary, error);
-    }
+    bool ok = fill_tables(tables, molecule, coloring, error);
     if (ok) {
-        color_by_category(list, coloring, &known, colors, legend);
+        color_by_category(list, coloring, tables, colors, legend);
     }
-    free(known.chain_colors);
-    free(known.secondary);
     return ok;
 }

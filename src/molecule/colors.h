@@ -40,6 +40,23 @@ typedef struct gesso_atom_list {
     size_t count;
 } gesso_atom_list;
 
+/* What colourings look up in one molecule. It starts as zeros, and each part is made on first use.
+ */
+typedef struct gesso_color_tables {
+    uint32_t *chain_colors;
+    uint8_t *secondary;
+    uint8_t *name_numbers; /* for each residue that is no polymer's: which distinct name it has */
+} gesso_color_tables;
+
+bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecule *molecule,
+                                 gesso_error *error);
+void gesso_tables_release(gesso_color_tables *tables);
+
+bool gesso_is_polymer(const gesso_residue *residue);
+
+/* Whether the atoms are one for each residue of a polymer, as in a C-alpha trace. */
+bool gesso_is_trace(gesso_atom_list list);
+
 /* Reads SCHEME, NUMBER[:LOW,HIGH], carbon:COLOR or COLOR. Any other word is taken for a column. */
 bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_error *error);
 
@@ -48,15 +65,16 @@ bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *
                           gesso_error *error);
 
 /* The scheme that best shows the structure of this many copies of the atoms. */
-gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool is_cartoon);
+gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool shows_fold);
 
 /* For a scheme that maps a number, widens `range` to hold that of each atom. */
 void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]);
 
 /* Writes 0xRRGGBB to `colors[atom]` for each listed atom, and adds what the colours mean to the
  * legend, if there is one. The scheme is not automatic; by copy, nothing is written. */
-bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring, uint32_t *colors,
-                       gesso_legend *legend, gesso_error *error);
+bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
+                       gesso_color_tables *tables, uint32_t *colors, gesso_legend *legend,
+                       gesso_error *error);
 
 /* Adds an entry unless one has that text. */
 void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color);

@@ -18,6 +18,8 @@ static const float BORDER = 1.2F;
 static const float LINE = 1.3F;
 static const float SWATCH = 0.9F;
 static const float STOP_HEIGHT = 0.8F;
+/* Past this many, labels cannot all be kept apart, and the search would be slow. */
+static const size_t MOST_SPREAD_LABELS = 300;
 
 typedef struct note {
     gesso_label *label;
@@ -25,6 +27,7 @@ typedef struct note {
     double point[3];
     float row; /* of a legend's text: how far its middle is below the top */
     bool is_title;
+    gesso_rect rect; /* of a label, in the latest view */
 } note;
 
 typedef struct swatch {
@@ -42,6 +45,8 @@ struct gesso_annotations {
     size_t note_count, note_capacity;
     swatch *swatches;
     size_t swatch_count, swatch_capacity;
+    gesso_legend *legends; /* those shown, so that none is shown twice */
+    size_t legend_count, legend_capacity;
     float next_row;
     gesso_label *scale_label;
     float scale_length;
@@ -97,6 +102,7 @@ void gesso_annotations_destroy(gesso_annotations *annotations) {
     gesso_font_destroy(annotations->font);
     free(annotations->notes);
     free(annotations->swatches);
+    free(annotations->legends);
     free(annotations);
 }
 
@@ -137,9 +143,30 @@ static bool add_row(gesso_annotations *annotations, const char *text, bool is_ti
            add_note(annotations, text, (note){.row = middle, .is_title = is_title}, error);
 }
 
+static bool explains(const gesso_legend *shown, const gesso_legend *legend, size_t count) {
+    size_t found = 0;
+    for (size_t i = 0; i < count * shown->count; i++) {
+        const gesso_legend_entry *a = &legend->entries[i % count];
+        const gesso_legend_entry *b = &shown->entries[i / count];
+        found += a->color == b->color && strcmp(a->text, b->text) == 0;
+    }
+    return found >= count && strcmp(shown->title, legend->title) == 0;
+}
+
 bool gesso_annotations_add_legend(gesso_annotations *annotations, const gesso_legend *legend,
                                   gesso_error *error) {
     size_t count = GESSO_MIN(legend->count, (size_t)GESSO_LEGEND_ENTRIES);
+    for (size_t i = 0; i < annotations->legend_count; i++) {
+        if (explains(&annotations->legends[i], legend, count)) {
+            return true;
+        }
+    }
+    if (!gesso_reserve(&annotations->legends, &annotations->legend_capacity,
+                       annotations->legend_count + 1, sizeof *legend, error)) {
+        return false;
+    }
+    annotations->legends[annotations->legend_count] = *legend;
+    annotations->legends[annotations->legend_count++].count = count;
     bool has_title = count > 0 && *legend->title;
     annotations->next_row += has_title && annotations->next_row > 0 ? LINE / 2 : 0;
     bool ok = gesso_reserve(&annotations->swatches, &annotations->swatch_capacity,
@@ -219,7 +246,11 @@ static bool draw_scale_bar(gesso_annotations *annotations, const gesso_view *vie
            draw_box(annotations, view, box, (uint32_t[2]){ink, ink}, frame, error);
 }
 
-static bool fit_text(gesso_annotations *annotations, float em, gesso_error *error) {
+/* Text shrinks where the legends would run off the bottom. */
+static bool fit_text(gesso_annotations *annotations, float width, float height,
+                     gesso_error *error) {
+    float em = fmaxf(fminf(width, height) / EMS_IN_PICTURE, SMALLEST_EM_PIXELS);
+    em = fmaxf(fminf(em, height / (annotations->next_row + 2 * BORDER)), 1);
     bool ok = true;
     if (annotations->em != em) {
         annotations->em = em;
@@ -233,6 +264,59 @@ static bool fit_text(gesso_annotations *annotations, float em, gesso_error *erro
     return ok;
 }
 
+/* From the legends' left edge to the picture's right, or 0. */
+static float legend_width(const gesso_annotations *annotations, const gesso_view *view) {
+    float width = 0;
+    for (size_t i = 0; i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        if (!text->follows_point) {
+            width = fmaxf(width, (BORDER + (text->is_title ? 0 : LINE)) * annotations->em +
+                                     (float)gesso_label_rect(text->label, view).width);
+        }
+    }
+    return width;
+}
+
+bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width, int height,
+                                       float *pixels, gesso_error *error) {
+    bool ok = fit_text(annotations, (float)width, (float)height, error);
+    *pixels = legend_width(annotations, &(gesso_view){.width = width, .height = height});
+    return ok;
+}
+
+static bool covers_earlier(const note *notes, size_t index) {
+    gesso_rect a = notes[index].rect;
+    for (size_t i = 0; i < index; i++) {
+        gesso_rect b = notes[i].rect;
+        if (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+            b.y < a.y + a.height) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Above its point or, if an earlier label is there, on the first side that is free. */
+static gesso_label_place place_at_point(gesso_annotations *annotations, size_t index,
+                                        const gesso_view *view) {
+    static const float ANCHORS[][2] = {{0.5F, 0}, {0.5F, 1}, {0, 0.5F}, {1, 0.5F}, {0.5F, 0}};
+    note *text = &annotations->notes[index];
+    gesso_label_place place = {.follows_point = true};
+    memcpy(place.point, text->point, sizeof place.point);
+    for (size_t side = 0; side < GESSO_COUNT(ANCHORS); side++) {
+        for (int axis = 0; axis < 2; axis++) {
+            place.anchor[axis] = ANCHORS[side][axis];
+            place.offset[axis] = (0.5F - ANCHORS[side][axis]) * annotations->em / 2;
+        }
+        gesso_label_set_place(text->label, &place);
+        text->rect = gesso_label_rect(text->label, view);
+        if (index > MOST_SPREAD_LABELS || !covers_earlier(annotations->notes, index)) {
+            break;
+        }
+    }
+    return place;
+}
+
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_annotations *annotations = user;
     if (view->stage == GESSO_VIEW_SURVEY) {
@@ -240,28 +324,18 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     }
     float width = (float)view->width / (float)GESSO_MAX(view->scale, 1);
     float height = (float)view->height / (float)GESSO_MAX(view->scale, 1);
-    float em = fmaxf(fminf(width, height) / EMS_IN_PICTURE, SMALLEST_EM_PIXELS);
-    bool ok = fit_text(annotations, em, error);
-    float left = width;
-    for (size_t i = 0; ok && i < annotations->note_count; i++) {
-        const note *text = &annotations->notes[i];
-        float indent = text->is_title ? 0 : LINE * em;
-        left = text->follows_point
-                   ? left
-                   : fminf(left, width - BORDER * em - indent -
-                                     (float)gesso_label_rect(text->label, view).width);
-    }
+    bool ok = fit_text(annotations, width, height, error);
+    float em = annotations->em;
+    float left = width - legend_width(annotations, view);
     float top = height - BORDER * em;
     for (size_t i = 0; ok && i < annotations->note_count; i++) {
         const note *text = &annotations->notes[i];
         gesso_label_place in_legend = {
             .anchor = {0, 0.5F},
             .offset = {left + (text->is_title ? 0 : LINE * em), top - text->row * em}};
-        gesso_label_place at_point = {
-            .anchor = {0.5F, 0}, .offset = {0, em / 4}, .follows_point = true};
-        memcpy(at_point.point, text->point, sizeof at_point.point);
-        ok =
-            draw_label(text->label, text->follows_point ? at_point : in_legend, view, frame, error);
+        ok = draw_label(text->label,
+                        text->follows_point ? place_at_point(annotations, i, view) : in_legend,
+                        view, frame, error);
     }
     for (size_t i = 0; ok && i < annotations->swatch_count; i++) {
         const swatch *patch = &annotations->swatches[i];

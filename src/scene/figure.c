@@ -62,7 +62,7 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     if (desc->layer_count > GESSO_MOST_LAYERS) {
         return gesso_fail(error, "a figure takes at most %d further layers", GESSO_MOST_LAYERS);
     }
-    if (desc->shows_cell && !molecule->has_cell) {
+    if (desc->shows_cell && !molecule->has_cell && !desc->may_be_empty) {
         return gesso_fail(error, "the file gives no unit cell");
     }
     bool ok = (figure->layers =
@@ -83,8 +83,8 @@ gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule 
     if (!figure) {
         return NULL;
     }
-    *figure =
-        (gesso_figure){scene, scene->figures, .look = given.look, .shows_cell = given.shows_cell};
+    *figure = (gesso_figure){scene, scene->figures, .look = given.look,
+                             .shows_cell = given.shows_cell, .may_be_empty = given.may_be_empty};
     memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
     scene->figures = figure;
     if (!start(figure, molecule, &given, error) ||
@@ -136,12 +136,20 @@ size_t gesso_figure_hidden_solvent(const gesso_figure *figure) {
     return figure->hidden_solvent;
 }
 
+size_t gesso_figure_count_atoms(const gesso_figure *figure, size_t layer) {
+    return layer < figure->layer_count ? figure->layers[layer].atom_count : 0;
+}
+
 const gesso_legend *gesso_figure_legend(const gesso_figure *figure, size_t layer) {
     return layer < figure->layer_count ? &figure->layers[layer].legend : NULL;
 }
 
 void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing) {
-    if (figure->axes.is_round) {
+    if (figure->stands_on_z) {
+        memcpy(framing->up, (float[3]){0, 0, 1}, sizeof framing->up);
+        memcpy(framing->to_eye, (float[3]){0.45F, -1, 0.3F}, sizeof framing->to_eye);
+    }
+    if (figure->stands_on_z || figure->axes.is_round) {
         return;
     }
     /* In an upright frame the longest axis stands up. */
@@ -233,5 +241,5 @@ bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *m
     }
     gesso_selected_destroy(selected);
     release_layer(&layer);
-    return ok && (*count > 0 || gesso_fail(error, "no atom matches '%s'", select));
+    return ok;
 }

@@ -23,6 +23,7 @@ typedef struct gesso_figure_layer {
     gesso_style style;
     gesso_coloring coloring;
     uint8_t hidden_flags;
+    size_t atom_count; /* that it matched in the first frame, over all copies */
     gesso_legend legend;
 } gesso_figure_layer;
 
@@ -32,7 +33,8 @@ struct gesso_figure {
     gesso_figure_layer *layers;
     size_t layer_count;
     gesso_look *look;
-    bool shows_cell;
+    bool shows_cell, may_be_empty;
+    bool stands_on_z; /* a box or a membrane, whose own axes mean more than the principal ones */
     gesso_assembly *assembly;
     size_t stored_atom_count; /* of the molecule that the assembly is for */
     float transform[16];
@@ -52,6 +54,7 @@ typedef struct gesso_drawing {
     gesso_error *error;
     bool is_first;
     size_t used_objects;
+    gesso_color_tables tables;
     /* For each stored atom. */
     float *radii;
     uint32_t *colors;

@@ -74,8 +74,8 @@ static bool draw_copies(job *work, const gesso_atom_group *group, const uint32_t
     work->piece.copies =
         (gesso_copies){(float *)transforms, count, .colors = by_copy ? colors : NULL};
     bool ok = transforms && colors &&
-              gesso_color_atoms(work->piece.list, work->coloring, drawing->colors, work->legend,
-                                drawing->error) &&
+              gesso_color_atoms(work->piece.list, work->coloring, &drawing->tables, drawing->colors,
+                                work->legend, drawing->error) &&
               gesso_draw_piece(drawing, &work->piece);
     free(transforms);
     free(colors);
@@ -198,12 +198,47 @@ static bool draw_cartoon(job *work, size_t index) {
     return ok && draw_remainder(&ligands, index, "(not polymer)", true);
 }
 
-static size_t count_solvent(const gesso_drawing *drawing) {
-    size_t count = 0;
-    for (size_t i = 0; i < drawing->molecule->atom_count; i++) {
-        count += (drawing->molecule->flags[i] & GESSO_ATOM_SOLVENT) != 0;
+/* Counts the stored atoms of solvent that the first layer matches and leaves out. */
+static bool count_hidden_solvent(const gesso_drawing *drawing) {
+    const gesso_molecule *molecule = drawing->molecule;
+    gesso_figure *figure = drawing->figure;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        figure->hidden_solvent += (molecule->flags[i] & GESSO_ATOM_SOLVENT) != 0;
     }
-    return count;
+    if (figure->hidden_solvent == 0 || !figure->layers->selection) {
+        return true;
+    }
+    gesso_selected *all = select_atoms(drawing, figure->layers->selection, 0);
+    bool *is_counted = all ? gesso_allocate(molecule->atom_count, 1, drawing->error) : NULL;
+    figure->hidden_solvent = 0;
+    for (size_t i = 0; is_counted && i < all->group_count; i++) {
+        for (size_t j = 0; j < all->groups[i].atom_count; j++) {
+            uint32_t atom = all->groups[i].atoms[j];
+            figure->hidden_solvent +=
+                (molecule->flags[atom] & GESSO_ATOM_SOLVENT) && !is_counted[atom];
+            is_counted[atom] = true;
+        }
+    }
+    gesso_selected_destroy(all);
+    free(is_counted);
+    return is_counted != NULL;
+}
+
+/* Whether it is a simulation's box of particles, or a protein between the planes of dummy atoms
+ * that mark a membrane. */
+static bool stands_on_z(const gesso_drawing *drawing) {
+    const gesso_molecule *molecule = drawing->molecule;
+    const gesso_figure *figure = drawing->figure;
+    bool has_polymer = false;
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        has_polymer |= gesso_is_polymer(&molecule->residues[i]);
+        if (has_polymer && strcmp(molecule->residues[i].name, "DUM") == 0) {
+            return true;
+        }
+    }
+    bool is_rod = figure->axes.deviations[0] > 2 * figure->axes.deviations[1];
+    bool fills_box = molecule->has_cell && !has_polymer && figure->layers->atom_count >= FEW_ATOMS;
+    return !is_rod && (figure->shows_cell || fills_box);
 }
 
 static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
@@ -232,6 +267,35 @@ static bool find_center(gesso_drawing *drawing) {
     return ok;
 }
 
+static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gesso_selected *found,
+                                        gesso_style style) {
+    const gesso_atom_group *largest = found->groups;
+    for (size_t i = 1; i < found->group_count; i++) {
+        largest = found->groups[i].atom_count > largest->atom_count ? &found->groups[i] : largest;
+    }
+    gesso_atom_list list = list_of(drawing, largest);
+    bool shows_fold = style == GESSO_STYLE_CARTOON || gesso_is_trace(list);
+    return shows_fold || style == GESSO_STYLE_SPACEFILL
+               ? gesso_suitable_scheme(list, found->atom_count / largest->atom_count, shows_fold)
+               : GESSO_COLOR_ELEMENT;
+}
+
+/* What the first layer decides for the whole figure. */
+static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
+    gesso_figure *figure = drawing->figure;
+    gesso_style usual =
+        found->atom_count < FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
+    for (size_t i = 0; i < figure->layer_count; i++) {
+        gesso_style *style = &figure->layers[i].style;
+        *style = *style ? *style : i == 0 ? usual : figure->layers->style;
+    }
+    figure->axes.is_round = true;
+    bool ok = found->atom_count == 0 || find_axes(drawing, found);
+    figure->stands_on_z = stands_on_z(drawing);
+    return ok &&
+           (!(figure->layers->hidden_flags & GESSO_ATOM_SOLVENT) || count_hidden_solvent(drawing));
+}
+
 /* Settles all that the layer leaves to the molecule, and gives its atoms. */
 static bool settle(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
     gesso_figure *figure = drawing->figure;
@@ -243,64 +307,58 @@ static bool settle(gesso_drawing *drawing, size_t index, gesso_selected **select
             return false;
         }
     }
-    const gesso_selected *found = *selected;
-    if (found->atom_count == 0) {
-        return gesso_fail(drawing->error, "no atom matches '%s'",
-                          layer->text ? layer->text : "all");
+    layer->atom_count = (*selected)->atom_count;
+    const char *text = layer->text ? layer->text : "all";
+    if (layer->atom_count == 0 && !figure->may_be_empty) {
+        return gesso_fail(drawing->error, "no atom matches '%s'", text);
     }
-    for (size_t i = 0; index == 0 && i < figure->layer_count; i++) {
-        gesso_style *style = &figure->layers[i].style;
-        gesso_style usual =
-            found->atom_count < FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
-        *style = *style ? *style : i == 0 ? usual : layer->style;
-    }
-    const gesso_atom_group *largest = found->groups;
-    for (size_t i = 1; i < found->group_count; i++) {
-        largest = found->groups[i].atom_count > largest->atom_count ? &found->groups[i] : largest;
+    if (index == 0 && !settle_figure(drawing, *selected)) {
+        return false;
     }
     gesso_coloring *coloring = &layer->coloring;
     coloring->has_copies = figure->assembly->copy_count > figure->assembly->part_count;
     if (coloring->scheme == GESSO_COLOR_AUTO) {
-        bool shows_bonds =
-            layer->style == GESSO_STYLE_STICKS || layer->style == GESSO_STYLE_BALL_AND_STICK;
-        coloring->scheme = shows_bonds
-                               ? GESSO_COLOR_ELEMENT
-                               : gesso_suitable_scheme(list_of(drawing, largest),
-                                                       found->atom_count / largest->atom_count,
-                                                       layer->style == GESSO_STYLE_CARTOON);
+        coloring->scheme = layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer->style)
+                                                 : GESSO_COLOR_ELEMENT;
     }
-    if (coloring->scheme == GESSO_COLOR_UNIFORM) {
-        gesso_legend_add(&layer->legend, layer->text ? layer->text : "all", coloring->color);
+    if (layer->atom_count > 0 && coloring->scheme == GESSO_COLOR_UNIFORM) {
+        gesso_legend_add(&layer->legend, text, coloring->color);
     }
-    if (!(layer->hidden_flags & GESSO_ATOM_SOLVENT) || (index == 0 && !layer->text)) {
-        figure->hidden_solvent =
-            layer->hidden_flags & GESSO_ATOM_SOLVENT ? count_solvent(drawing) : 0;
+    /* Whoever asks for some of the solvent knows of the rest. */
+    if (layer->atom_count > 0 && !(layer->hidden_flags & GESSO_ATOM_SOLVENT)) {
+        figure->hidden_solvent = 0;
     }
-    return (index > 0 || find_axes(drawing, found)) &&
-           (coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing));
+    return coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing);
+}
+
+/* Whether all that a layer selects is drawn in one style. */
+static bool is_drawn_whole(const gesso_figure *figure, size_t index) {
+    gesso_style style = figure->layers[index].style;
+    bool is_whole = style != GESSO_STYLE_CARTOON;
+    for (size_t i = index + 1; i < figure->layer_count; i++) {
+        is_whole &= !takes_over(figure->layers[i].style, style);
+    }
+    return is_whole;
 }
 
 static bool draw_layer(gesso_drawing *drawing, size_t index) {
     gesso_figure_layer *layer = &drawing->figure->layers[index];
-    gesso_selected *selected = select_atoms(drawing, layer->selection, layer->hidden_flags);
-    bool ok = selected &&
-              gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error) &&
-              (!drawing->is_first || settle(drawing, index, &selected));
+    gesso_selected *selected = NULL;
+    bool ok = gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error);
+    if (ok && (drawing->is_first || is_drawn_whole(drawing->figure, index))) {
+        ok = (selected = select_atoms(drawing, layer->selection, layer->hidden_flags)) &&
+             (!drawing->is_first || settle(drawing, index, &selected));
+    }
     job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL, selected,
                 .piece.style = layer->style};
     for (size_t i = 0; i < index; i++) {
         work.piece.swelling += drawing->figure->layers[i].style == layer->style ? SWELLING : 0;
     }
-    bool yields = false;
-    for (size_t i = index + 1; i < drawing->figure->layer_count; i++) {
-        yields |= takes_over(drawing->figure->layers[i].style, layer->style);
-    }
-    if (ok && layer->style == GESSO_STYLE_CARTOON) {
-        ok = draw_cartoon(&work, index);
-    } else if (ok && yields) {
-        ok = draw_remainder(&work, index, "all", false);
-    } else {
-        ok = ok && draw_selected(&work);
+    if (ok && selected && is_drawn_whole(drawing->figure, index)) {
+        ok = draw_selected(&work);
+    } else if (ok) {
+        ok = layer->style == GESSO_STYLE_CARTOON ? draw_cartoon(&work, index)
+                                                 : draw_remainder(&work, index, "all", false);
     }
     gesso_selected_destroy(selected);
     return ok;
@@ -323,6 +381,7 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, boo
     }
     ok = ok && (!figure->shows_cell || gesso_draw_cell(&drawing));
     gesso_drop_objects(figure, drawing.used_objects);
+    gesso_tables_release(&drawing.tables);
     free(drawing.radii);
     free(drawing.colors);
     free(drawing.groups);

@@ -13,7 +13,7 @@ static const float THIN_STICK = 0.13F;
 static const float BALL = 0.25F;
 static const float LONE_ION = 0.5F;
 /* The unit cell's edges, as a share of its longest. */
-static const float CELL_EDGE = 0.0018F;
+static const float CELL_EDGE = 0.0025F;
 static const uint32_t CELL_COLOR = 0x8a8f98;
 
 void gesso_drop_objects(gesso_figure *figure, size_t kept) {
@@ -153,9 +153,13 @@ static bool draw_ribbons(gesso_drawing *drawing, const gesso_piece *piece,
 }
 
 static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
-    gesso_cartoon_desc desc = {drawing->molecule, piece->list.atoms, piece->list.count,
-                               drawing->colors,
-                               .detail = gesso_cartoon_detail_for(piece->cartoon_residues)};
+    if (!gesso_tables_find_secondary(&drawing->tables, drawing->molecule, drawing->error)) {
+        return false;
+    }
+    gesso_cartoon_desc desc = {
+        drawing->molecule,         piece->list.atoms,
+        piece->list.count,         drawing->colors,
+        drawing->tables.secondary, gesso_cartoon_detail_for(piece->cartoon_residues)};
     gesso_cartoon *cartoon = gesso_cartoon_create(&desc, drawing->error);
     if (!cartoon) {
         return false;
