@@ -1,11 +1,16 @@
 /* From the options to a camera. */
 #include "stage.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A selection gets some of its surroundings. */
 static const float SELECTION_ZOOM = 0.8F;
-static const float NARROWEST_FRAME = 0.4F;
+static const float MOST_NARROWING = 0.6F;
+enum {
+    NARROWING_STEPS = 4,
+    PROBE_SIDE = 500
+};
 
 static void turn(gesso_camera *camera, const point *degrees) {
     gesso_camera_orbit(camera, 0, (float)degrees->at[0]);
@@ -67,14 +72,47 @@ static bool find_center(const stage *set, double center[3], gesso_error *error) 
     return scene != NULL;
 }
 
-/* Narrows the frame on both sides, so that the model clears the legends and stays in the middle. */
-static bool clear_legends(const stage *set, gesso_framing *framing, gesso_error *error) {
-    float pixels = 0;
+/* Looks, at a coarse resolution, for anything in the upper right corner of the picture. */
+static bool find_in_corner(const stage *set, gesso_scene *scene, gesso_rect corner, bool *is_taken,
+                           gesso_error *error) {
+    int longer =
+        set->picture.width > set->picture.height ? set->picture.width : set->picture.height;
+    int step = (longer + PROBE_SIDE - 1) / PROBE_SIDE;
+    gesso_view view = {set->camera, (set->picture.width + step - 1) / step,
+                       .height = (set->picture.height + step - 1) / step};
+    view.tile = (gesso_rect){corner.x / step, corner.y / step, view.width - corner.x / step,
+                             view.height - corner.y / step};
+    size_t count = (size_t)view.tile.width * (size_t)view.tile.height;
+    gesso_hit *hits = calloc(count, sizeof *hits);
+    bool ok = (hits || gesso_fail(error, "out of memory")) &&
+              gesso_scene_find_hits(scene, &view, hits, error);
+    *is_taken = false;
+    for (size_t i = 0; hits && ok && i < count; i++) {
+        *is_taken |= hits[i].object != NULL;
+    }
+    free(hits);
+    return ok;
+}
+
+/* Narrows the frame on both sides until the model clears the legends, so that it stays in the
+ * middle. One that spins may come to reach any corner. */
+static bool frame_beside_legends(stage *set, gesso_scene *scene, gesso_framing framing,
+                                 gesso_error *error) {
+    gesso_rect corner = {0};
     bool ok =
         !set->annotations || gesso_annotations_measure_legends(set->annotations, set->picture.width,
-                                                               set->picture.height, &pixels, error);
-    float share = 1 - 2 * pixels / (float)set->picture.width;
-    framing->aspect *= share > NARROWEST_FRAME ? share : NARROWEST_FRAME;
+                                                               set->picture.height, &corner, error);
+    float most = 2 * (float)corner.width / (float)set->picture.width;
+    most = most < MOST_NARROWING ? most : MOST_NARROWING;
+    float aspect = framing.aspect;
+    bool is_free = corner.width > 0 && !framing.eye && framing.ortho_height == 0;
+    bool is_taken = true;
+    for (int step = framing.spins ? NARROWING_STEPS : 0; ok && is_taken; step++) {
+        framing.aspect = aspect * (1 - most * (float)step / NARROWING_STEPS);
+        set->camera = gesso_scene_frame(scene, &framing);
+        is_taken = is_free && step < NARROWING_STEPS;
+        ok = !is_taken || find_in_corner(set, scene, corner, &is_taken, error);
+    }
     return ok;
 }
 
@@ -100,8 +138,7 @@ bool stage_aim(stage *set, gesso_error *error) {
     if (!framing.eye) {
         orient(set, figure, &framing);
     }
-    bool ok = clear_legends(set, &framing, error);
-    set->camera = gesso_scene_frame(closer ? closer : set->scene, &framing);
+    bool ok = frame_beside_legends(set, closer ? closer : set->scene, framing, error);
     gesso_scene_destroy(closer);
     if (framing.eye && given->turn.is_given) {
         turn(&set->camera, &given->turn);
@@ -113,5 +150,6 @@ bool stage_aim(stage *set, gesso_error *error) {
     set->cut = (gesso_cut){0};
     return ok && gesso_camera_check(&set->camera, error) &&
            (!given->cut || gesso_cut_parse(given->cut, &set->camera, &set->cut, error)) &&
-           gesso_scene_set_cut(set->scene, &set->cut, error);
+           gesso_scene_set_cut(set->scene, &set->cut, error) &&
+           (!given->cut || stage_relabel(set, error));
 }

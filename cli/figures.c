@@ -42,7 +42,8 @@ static bool add_labels(stage *set, const input *shown, const char *select, bool 
     for (size_t i = 0; sites && ok && i < count; i++) {
         const char *after_residue = strrchr(sites[i].name, '/');
         const char *atom = after_residue ? after_residue + 1 : sites[i].name;
-        ok = gesso_annotations_add_label(set->annotations, by_residue ? sites[i].residue : atom,
+        ok = gesso_cut_removes(&set->cut, sites[i].position) ||
+             gesso_annotations_add_label(set->annotations, by_residue ? sites[i].residue : atom,
                                          sites[i].position, error);
     }
     free(sites);
@@ -69,6 +70,10 @@ static bool label_atoms(stage *set, bool must_match, gesso_error *error) {
         ok = ok && (!must_match || require_match(set, selects[kind], total, error));
     }
     return ok;
+}
+
+bool stage_relabel(stage *set, gesso_error *error) {
+    return !set->annotations || label_atoms(set, false, error);
 }
 
 /* Checks what each figure of several was allowed to lack. */
@@ -198,5 +203,5 @@ bool stage_seek(stage *set, size_t frame, gesso_error *error) {
             return false;
         }
     }
-    return !set->annotations || label_atoms(set, false, error);
+    return stage_relabel(set, error);
 }

@@ -52,9 +52,11 @@ bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error);
 /* Says, in a line for each input, what solvent is hidden. */
 void stage_print_notes(const stage *set);
 
-/* figures.c. The last three need the inputs kept. */
+/* figures.c. The last four need the inputs kept. */
 bool stage_add_figure(stage *set, input *loaded, gesso_error *error);
 bool stage_annotate(stage *set, gesso_error *error);
+/* Places the labels anew, after the atoms or the cut have moved. */
+bool stage_relabel(stage *set, gesso_error *error);
 /* Builds the figures anew, after the options have changed. */
 bool stage_restyle(stage *set, gesso_error *error);
 /* The frames of the longest trajectory; at least 1. */

@@ -31,9 +31,11 @@ GESSO_API void gesso_annotations_clear_labels(gesso_annotations *annotations);
 GESSO_API bool gesso_annotations_add_legend(gesso_annotations *annotations,
                                             const gesso_legend *legend, gesso_error *error);
 
-/* How much of the right-hand side of such a picture the legends take, for framing a scene. */
+/* The upper right corner that the legends take of such a picture, for framing a scene. It is empty
+ * if there are none. */
 GESSO_API bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width,
-                                                 int height, float *pixels, gesso_error *error);
+                                                 int height, gesso_rect *corner,
+                                                 gesso_error *error);
 
 GESSO_API gesso_producer gesso_annotations_producer(gesso_annotations *annotations);
 

@@ -79,8 +79,8 @@ typedef struct gesso_atom_site {
 GESSO_API bool gesso_figure_identify(const gesso_figure *figure, const gesso_molecule *molecule,
                                      const gesso_hit *hit, gesso_atom_site *site);
 
-/* Finds the selected atoms in all copies, or with `by_residue` one central atom for each residue.
- * More than `capacity` is an error. */
+/* Finds the selected atoms of the layers, in all copies, or with `by_residue` one central atom for
+ * each residue. More than `capacity` is an error. */
 GESSO_API bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
                                        const char *select, bool by_residue, gesso_atom_site *sites,
                                        size_t capacity, size_t *count, gesso_error *error);

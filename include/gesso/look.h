@@ -71,6 +71,8 @@ typedef struct gesso_cut {
 GESSO_API bool gesso_cut_parse(const char *text, const gesso_camera *camera, gesso_cut *cut,
                                gesso_error *error);
 
+GESSO_API bool gesso_cut_removes(const gesso_cut *cut, const double point[3]);
+
 /* NULL cuts nothing. */
 GESSO_API bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error);
 

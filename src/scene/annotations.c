@@ -278,9 +278,14 @@ static float legend_width(const gesso_annotations *annotations, const gesso_view
 }
 
 bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width, int height,
-                                       float *pixels, gesso_error *error) {
+                                       gesso_rect *corner, gesso_error *error) {
     bool ok = fit_text(annotations, (float)width, (float)height, error);
-    *pixels = legend_width(annotations, &(gesso_view){.width = width, .height = height});
+    float wide = legend_width(annotations, &(gesso_view){.width = width, .height = height});
+    float tall = wide > 0 ? (BORDER + annotations->next_row) * annotations->em : 0;
+    *corner = (gesso_rect){.width = GESSO_MIN((int)lroundf(wide), width),
+                           .height = GESSO_MIN((int)lroundf(tall), height)};
+    corner->x = width - corner->width;
+    corner->y = height - corner->height;
     return ok;
 }
 

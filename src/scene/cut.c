@@ -75,6 +75,15 @@ bool gesso_cut_parse(const char *text, const gesso_camera *camera, gesso_cut *cu
     return true;
 }
 
+bool gesso_cut_removes(const gesso_cut *cut, const double point[3]) {
+    size_t above = 0;
+    for (size_t i = 0; i < cut->count; i++) {
+        const gesso_plane *plane = &cut->planes[i];
+        above += gesso_dot(point, plane->normal) > gesso_dot(plane->point, plane->normal);
+    }
+    return above > 0 && (cut->either || above == cut->count);
+}
+
 bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error) {
     gesso_cut given = cut ? *cut : (gesso_cut){0};
     if (given.count > GESSO_MOST_CUT_PLANES) {

@@ -213,12 +213,35 @@ static uint32_t central_atom(const gesso_molecule *molecule, const uint32_t *ato
     return best;
 }
 
+/* Parses a selection, narrowed to the atoms that some layer draws. */
+static bool parse_within_layers(const gesso_figure *figure, const char *select,
+                                gesso_figure_layer *layer, gesso_error *error) {
+    if (!parse_layer(&(gesso_layer){.select = select}, layer, error)) {
+        return false;
+    }
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream) {
+        fprintf(stream, "(%s) and (none", gesso_layer_text(layer));
+        for (size_t i = 0; i < figure->layer_count; i++) {
+            fprintf(stream, " or (%s)", gesso_layer_text(&figure->layers[i]));
+        }
+        fputc(')', stream);
+    }
+    bool is_written = (stream && fclose(stream) == 0) || gesso_fail(error, "out of memory");
+    gesso_selection_destroy(layer->selection);
+    layer->selection = is_written ? gesso_selection_create(text, error) : NULL;
+    free(text);
+    return layer->selection != NULL;
+}
+
 bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
                              const char *select, bool by_residue, gesso_atom_site *sites,
                              size_t capacity, size_t *count, gesso_error *error) {
     gesso_figure_layer layer = {0};
     gesso_selected *selected = NULL;
-    bool ok = parse_layer(&(gesso_layer){.select = select}, &layer, error) &&
+    bool ok = parse_within_layers(figure, select, &layer, error) &&
               (selected = gesso_selected_create(&(gesso_selected_desc){molecule, layer.selection,
                                                                        figure->assembly,
                                                                        layer.hidden_flags},

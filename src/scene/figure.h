@@ -27,6 +27,10 @@ typedef struct gesso_figure_layer {
     gesso_legend legend;
 } gesso_figure_layer;
 
+static inline const char *gesso_layer_text(const gesso_figure_layer *layer) {
+    return layer->text ? layer->text : "all";
+}
+
 struct gesso_figure {
     gesso_scene *scene;
     gesso_figure *next;

@@ -167,7 +167,7 @@ static gesso_selected *select_remainder(const gesso_drawing *drawing, size_t ind
         const gesso_figure_layer *layer = &figure->layers[i];
         if (i == index || yields_to_all || takes_over(layer->style, figure->layers[index].style)) {
             fprintf(stream, "%s and %s(%s)", i == index ? kind : "", i == index ? "" : "not ",
-                    layer->text ? layer->text : "all");
+                    gesso_layer_text(layer));
         }
     }
     bool is_written =
@@ -308,7 +308,7 @@ static bool settle(gesso_drawing *drawing, size_t index, gesso_selected **select
         }
     }
     layer->atom_count = (*selected)->atom_count;
-    const char *text = layer->text ? layer->text : "all";
+    const char *text = gesso_layer_text(layer);
     if (layer->atom_count == 0 && !figure->may_be_empty) {
         return gesso_fail(drawing->error, "no atom matches '%s'", text);
     }
