@@ -1,5 +1,5 @@
 /* Runs every example with no window, and checks the picture NAME.png. */
-#include "support/render.h"
+#include "support/patches.h"
 
 #include <glob.h>
 #include <math.h>
@@ -61,15 +61,26 @@ static void check_molecule(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 45);
 }
 
+/* The generated capsid, cut open, with its colour map in a legend at the right. */
+static void check_figure(picture image) {
+    assert_in_range(100 * share_not_white(image), 30, 45);
+    assert_strongest(share_of(image, 0.5, 0.5), 2);
+    assert_true(find_color(image, 0x3eaca8, 1).right > 0.85 * image.width);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
 } example;
 
 static const example EXAMPLES[] = {
-    {"cubes", check_cubes},       {"embedding", check_embedding},
-    {"molecule", check_molecule}, {"render_to_texture", check_render_to_texture},
-    {"spheres", check_spheres},   {"triangle", check_triangle},
+    {"cubes", check_cubes},
+    {"figure", check_figure},
+    {"embedding", check_embedding},
+    {"molecule", check_molecule},
+    {"render_to_texture", check_render_to_texture},
+    {"spheres", check_spheres},
+    {"triangle", check_triangle},
 };
 
 enum {

@@ -1,0 +1,154 @@
+/* Scale bars, legends and labels, measured in pixels. */
+#include "support/calls.h"
+#include "support/patches.h"
+
+enum {
+    INK = 0x202328,
+    RED = 0xff0000,
+    BLUE = 0x0000ff
+};
+
+static gesso_error error;
+static gesso_annotations *notes;
+static gesso_draw_list *list;
+static const gesso_camera FRONT = {.eye = {0, 0, 100}, .ortho_height = 40};
+static const gesso_legend TWO = {"Kind", .count = 2, .entries = {{"First", RED}, {"Second", BLUE}}};
+
+static int stop(void **state) {
+    (void)state;
+    gesso_draw_list_destroy(list);
+    gesso_annotations_destroy(notes);
+    return 0;
+}
+
+static void begin(gesso_annotations_desc desc) {
+    stop(NULL);
+    assert_ok(notes = gesso_annotations_create(test_context(), &desc, &error));
+    assert_ok(list = gesso_draw_list_create(test_context(), &error));
+    assert_ok(gesso_draw_list_add_producer(list, gesso_annotations_producer(notes), &error));
+}
+
+static picture seen(gesso_camera camera, int width, int height, int samples) {
+    return draw_list_picture(list, camera, (gesso_capture_desc){width, height, .samples = samples});
+}
+
+/* The bar lies under its text, so it is the lowest row of ink. */
+static size_t bar_length(picture image, uint32_t ink) {
+    int row = find_color(image, ink, 0).bottom - 1;
+    assert_true(row > 0);
+    return find_color((picture){image.width, 1, (uint8_t *)pixel_at(image, 0, row)}, ink, 0).count;
+}
+
+static void the_scale_bar_is_true_at_the_target(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){.scale_bar = true, .scale_length = 12, .unit = "Å"});
+    for (int samples = 1; samples <= 16; samples *= 4) {
+        assert_int_equal(bar_length(seen(FRONT, 600, 400, samples), INK), 120);
+    }
+    /* A right angle of view is twice as tall as the target is far. */
+    gesso_camera camera = {.eye = {0, 0, 50}, .fov_degrees = 90};
+    assert_int_equal(bar_length(seen(camera, 600, 400, 1), INK), 48);
+}
+
+static void the_bar_chooses_a_round_length_and_light_ink_on_black(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){"black", .scale_bar = true});
+    /* A sixth of the width is 8, and 5 is the round length below it. */
+    assert_int_equal(bar_length(seen(FRONT, 480, 400, 1), 0xf0f0f0), 50);
+}
+
+static void a_legend_lists_its_colours_once_within_its_measure(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
+    picture image = seen(FRONT, 600, 420, 1);
+    patch red = find_color(image, RED, 0), blue = find_color(image, BLUE, 0);
+    assert_true(red.count == 81 && blue.count == 81 && red.left == blue.left);
+    assert_int_equal(blue.top - red.top, 13);
+    gesso_rect corner;
+    assert_ok(gesso_annotations_measure_legends(notes, 600, 420, &corner, &error));
+    assert_int_equal(corner.x, red.left);
+    assert_in_range(420 - corner.y, blue.bottom, blue.bottom + 5);
+    assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
+    assert_int_equal(count_different(image, seen(FRONT, 600, 420, 1), 0), 0);
+}
+
+static void a_map_has_its_highest_colour_on_top(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    gesso_legend map = TWO;
+    map.is_continuous = true;
+    assert_ok(gesso_annotations_add_legend(notes, &map, &error));
+    picture image = seen(FRONT, 840, 840, 1);
+    patch red = find_color(image, RED, 40), blue = find_color(image, BLUE, 40);
+    assert_true(blue.count > 0 && red.count > 0 && blue.bottom < red.top);
+    assert_float_equal(find_color(image, 0x800080, 20).y, (red.y + blue.y) / 2, 1);
+}
+
+static void long_legends_shrink_to_fit(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    gesso_legend many = {"Many", .count = GESSO_LEGEND_ENTRIES};
+    assert_ok(gesso_annotations_add_legend(notes, &many, &error));
+    assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
+    assert_in_range(find_color(seen(FRONT, 300, 200, 1), BLUE, 0).bottom, 180, 199);
+}
+
+static void labels_follow_their_points_and_avoid_each_other(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    assert_ok(gesso_annotations_add_label(notes, "HHH", (double[]){10, 5, 0}, &error));
+    patch one = find_color(seen(FRONT, 800, 800, 1), INK, 60);
+    assert_float_equal(one.x, 600, 2);
+    assert_in_range(one.bottom, 280, 300);
+    assert_ok(gesso_annotations_add_label(notes, "HHH", (double[]){10, 5, 0}, &error));
+    assert_int_equal(find_color(seen(FRONT, 800, 800, 1), INK, 60).count, 2 * one.count);
+    gesso_annotations_clear_labels(notes);
+    assert_int_equal(find_color(seen(FRONT, 800, 800, 1), INK, 60).count, 0);
+}
+
+static void tiles_have_no_seams(void **state) {
+    (void)state;
+    enum {
+        SIDE = 120,
+        TILE = 20
+    };
+    begin((gesso_annotations_desc){.scale_bar = true, .scale_length = 15});
+    assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
+    for (int i = 0; i < 3; i++) {
+        assert_ok(gesso_annotations_add_label(notes, "Label", (double[]){i, -5, 0}, &error));
+    }
+    picture whole = seen(FRONT, SIDE, SIDE, 1);
+    gesso_target *target = gesso_target_create(
+        test_context(), &(gesso_target_desc){.width = TILE, .height = TILE}, &error);
+    gesso_draw_list *cleared = gesso_draw_list_create(test_context(), &error);
+    gesso_draw_call clear = {.clear = {.color = true, .rgba = {1, 1, 1, 1}}};
+    assert_ok(target && cleared && gesso_draw_list_add(cleared, &clear, &error) &&
+              gesso_draw_list_add_producer(cleared, gesso_annotations_producer(notes), &error));
+    for (int i = 0; i < SIDE / TILE * SIDE / TILE; i++) {
+        gesso_rect tile = {i * TILE % SIDE, i * TILE / SIDE * TILE, TILE, TILE};
+        assert_ok(gesso_draw_list_run(cleared, &(gesso_view){FRONT, SIDE, SIDE, .tile = tile},
+                                      target, &error));
+        picture part = target_picture(target, TILE, TILE);
+        for (int y = 0; y < TILE; y++) {
+            picture row = {TILE, 1, (uint8_t *)pixel_at(whole, tile.x, SIDE - tile.y - TILE + y)};
+            assert_int_equal(
+                count_different(row, (picture){TILE, 1, (uint8_t *)pixel_at(part, 0, y)}, 1), 0);
+        }
+    }
+    gesso_draw_list_destroy(cleared);
+    gesso_target_destroy(target);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_scale_bar_is_true_at_the_target),
+        cmocka_unit_test(the_bar_chooses_a_round_length_and_light_ink_on_black),
+        cmocka_unit_test(a_legend_lists_its_colours_once_within_its_measure),
+        cmocka_unit_test(a_map_has_its_highest_colour_on_top),
+        cmocka_unit_test(long_legends_shrink_to_fit),
+        cmocka_unit_test(labels_follow_their_points_and_avoid_each_other),
+        cmocka_unit_test(tiles_have_no_seams),
+    };
+    return cmocka_run_group_tests(tests, NULL, stop);
+}
