@@ -104,7 +104,8 @@ bool stage_annotate(stage *set, gesso_error *error) {
     }
     gesso_annotations_destroy(set->annotations);
     set->annotations = NULL;
-    if (!given->has_legend && !given->scale_bar && !given->label_atoms && !given->label_residues) {
+    if (!given->has_legend && given->scale_bar == 0 && !given->label_atoms &&
+        !given->label_residues) {
         return true;
     }
     gesso_annotations_desc desc = {set->picture.background, .scale_bar = given->scale_bar != 0,

@@ -43,7 +43,8 @@ static void the_assembly_is_the_one_named(void **state) {
     assert_success(run_seeing(seen, "cloud.pdb", "--assembly", "none", "--depth", "z.pfm"));
     assert_depths("z.pfm", seen);
     seen.atoms = CLOUD_ATOMS / 2;
-    assert_success(run_seeing(seen, "cloud.pdb", "--assembly", "2", "--depth", "z.pfm"));
+    assert_success(
+        run_seeing(seen, "cloud.pdb", "--assembly", "2", "--style=spacefill", "--depth", "z.pfm"));
     assert_depths("z.pfm", seen);
 }
 

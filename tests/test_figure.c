@@ -369,8 +369,21 @@ static void the_longest_axis_lies_along_the_frame_and_boxes_stand_on_z(void **st
     assert_true(boxed.up[2] == 1 && boxed.to_eye[0] * boxed.to_eye[1] * boxed.to_eye[2] != 0);
 }
 
+static void a_square_sheet_is_seen_face_on_and_not_on_its_corner(void **state) {
+    (void)state;
+    for (int i = 0; i < 25; i++) {
+        put_atom(formatted("A LIG %d C1 C", i), i % 5 + 0.2 * (i == 24),
+                 floor(i / 5.0) + 0.2 * (i == 24), 0);
+    }
+    use(take_molecule("CRYST1   20.000   20.000   20.000  90.00  90.00  90.00 P 1\n"));
+    gesso_framing framing = {.to_eye = {0, 0, 1}, .up = {0, 1, 0}};
+    gesso_figure_orient(try_figure((gesso_figure_desc){.shows_cell = true}), &framing);
+    assert_true(framing.to_eye[2] == 1 && framing.up[1] == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_square_sheet_is_seen_face_on_and_not_on_its_corner),
         cmocka_unit_test(each_style_has_its_radii),
         cmocka_unit_test(a_cartoon_keeps_its_ligands_until_a_layer_takes_them),
         cmocka_unit_test(a_later_layer_recolours_or_restyles_its_atoms),

@@ -149,7 +149,10 @@ void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing) {
         memcpy(framing->up, (float[3]){0, 0, 1}, sizeof framing->up);
         memcpy(framing->to_eye, (float[3]){0.45F, -1, 0.3F}, sizeof framing->to_eye);
     }
-    if (figure->stands_on_z || figure->axes.is_round) {
+    /* A square or round sheet has no longest axis, and the default view already faces this one. */
+    bool faces_z = fabsf(figure->axes.axes[2][2]) > 0.99F &&
+                   figure->axes.deviations[0] < 1.1F * figure->axes.deviations[1];
+    if (figure->stands_on_z || figure->axes.is_round || faces_z) {
         return;
     }
     /* In an upright frame the longest axis stands up. */

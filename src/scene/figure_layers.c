@@ -236,9 +236,10 @@ static bool stands_on_z(const gesso_drawing *drawing) {
             return true;
         }
     }
-    bool is_rod = figure->axes.deviations[0] > 2 * figure->axes.deviations[1];
+    const float *extents = figure->axes.deviations;
+    bool is_thin = extents[0] > 2 * extents[1] || extents[1] > 10 * extents[2];
     bool fills_box = molecule->has_cell && !has_polymer && figure->layers->atom_count >= FEW_ATOMS;
-    return !is_rod && (figure->shows_cell || fills_box);
+    return !is_thin && (figure->shows_cell || fills_box);
 }
 
 static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
