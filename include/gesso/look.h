@@ -48,7 +48,7 @@ GESSO_API bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lig
                                       gesso_error *error);
 
 /* Fades what is far towards `rgb`: by nothing at the front of the scene, by `amount` (0..1) at its
- * back. */
+ * back. In a close-up the front and the back are those of what is framed. */
 GESSO_API void gesso_scene_set_depth_cue(gesso_scene *scene, float amount, const float rgb[3]);
 
 /* What lies on the normal's side of a plane is above it. */

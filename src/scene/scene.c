@@ -10,6 +10,8 @@ static const gesso_light DEFAULT_LIGHT = {.at = {-0.45, 0.55, 0.70}};
 enum {
     GRANULAR_SPHERES = 150
 };
+/* How far the depth cue reaches from the target, in pictures' heights. */
+static const double CUE_SPAN = 0.7;
 /* The width of an outline, as a share of the picture's height. */
 static const float OUTLINE_WIDTH = 1.4F / 1080;
 
@@ -120,9 +122,13 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
     if (scene->depth_cue[3] > 0) {
         const double *back = lens->axes[2];
         double eye = gesso_dot(lens->eye, back);
-        scene->cue_range[0] = (float)fmax(eye - gesso_scene_reach(scene, back), 0);
-        scene->cue_range[1] =
-            (float)(eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]}));
+        /* A close-up fades over the depths round its target, not over those of the whole scene. */
+        double target = lens->target_distance;
+        double span = CUE_SPAN * shot->picture_side * lens->step * (lens->perspective ? target : 1);
+        double front = fmax(eye - gesso_scene_reach(scene, back), fmax(target - span, 0));
+        double rear = eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]});
+        scene->cue_range[0] = (float)front;
+        scene->cue_range[1] = (float)fmin(rear, fmax(target, front) + span);
     }
     gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
                                    .ratio = occlusion_ratio};
