@@ -26,12 +26,14 @@
 #include <gesso/molecule.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
+#include <gesso/screens.h>
 #include <gesso/secondary.h>
 #include <gesso/selection.h>
 #include <gesso/settings.h>
 #include <gesso/shader_inputs.h>
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>
+#include <gesso/sprite.h>
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/view.h>

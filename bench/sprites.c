@@ -1,0 +1,209 @@
+/* 20,000 moving, tinted, blended sprites in a window: Gesso against SDL2's OpenGL ES renderer, with
+ * the same texture, places, linear filter and no MSAA. Prints one line of JSON, with the median
+ * frame of each side's best round. It needs a display. */
+#include <SDL.h>
+#include <gesso/gesso.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    COUNT = 20000,
+    WIDTH = 1280,
+    HEIGHT = 720,
+    TEXELS = 32,
+    FRAMES = 9,
+    ROUNDS = 2
+};
+
+typedef struct trial {
+    int side;
+    float degrees;
+    uint8_t texels[TEXELS][TEXELS][4];
+    float places[COUNT][2];
+    uint8_t colors[COUNT][4];
+    gesso_texture *texture;
+    gesso_canvas *canvas;
+    gesso_node *nodes[COUNT];
+    double starts[FRAMES + 1], own[FRAMES + 1];
+} trial;
+
+static double now_ms(void) {
+    return 1e3 * (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static int compare(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *times) {
+    qsort(times, FRAMES, sizeof *times, compare);
+    return times[FRAMES / 2];
+}
+
+static double median_frame(const trial *run) {
+    double lengths[FRAMES];
+    for (int i = 0; i < FRAMES; i++) {
+        lengths[i] = run->starts[i + 1] - run->starts[i];
+    }
+    return median(lengths);
+}
+
+static void scatter(trial *run) {
+    for (int y = 0; y < TEXELS; y++) {
+        for (int x = 0; x < TEXELS; x++) {
+            double distance = hypot(x + 0.5 - TEXELS / 2.0, y + 0.5 - TEXELS / 2.0) / TEXELS;
+            memset(run->texels[y][x], 255, 3);
+            run->texels[y][x][3] = (uint8_t)(255 * (1 - distance));
+        }
+    }
+    for (int i = 0; i < COUNT; i++) {
+        run->places[i][0] = (float)(TEXELS + drand48() * (WIDTH - 2 * TEXELS));
+        run->places[i][1] = (float)(TEXELS + drand48() * (HEIGHT - 2 * TEXELS));
+        for (int channel = 0; channel < 4; channel++) {
+            run->colors[i][channel] = (uint8_t)(64 + drand48() * 191);
+        }
+    }
+}
+
+static bool timed_prepare(void *user, const gesso_view *view, gesso_frame *frame,
+                          gesso_error *error) {
+    gesso_app *app = user;
+    trial *run = app->user;
+    gesso_producer canvas = gesso_canvas_producer(run->canvas);
+    bool ok = canvas.prepare(canvas.user, view, frame, error);
+    run->own[app->frame] = now_ms() - run->starts[app->frame];
+    return ok;
+}
+
+static bool start(gesso_app *app, gesso_error *error) {
+    trial *run = app->user;
+    run->canvas = gesso_canvas_create(app->context, NULL, error);
+    run->texture = gesso_texture_create(
+        app->context, &(gesso_texture_desc){TEXELS, TEXELS, .pixels = run->texels}, error);
+    bool ok = run->canvas && run->texture;
+    for (int i = 0; ok && i < COUNT; i++) {
+        gesso_sprite_desc desc = {
+            .place = {{0, run->places[i][1]}, {0.5F, 0.5F}, .rotation_degrees = run->degrees},
+            .size = {(float)run->side, (float)run->side},
+            .paint.texture = run->texture};
+        gesso_node *node = gesso_node_add_sprite(gesso_canvas_root(run->canvas), &desc, error);
+        ok = (run->nodes[i] = node) != NULL;
+        for (int channel = 0; ok && channel < 4; channel++) {
+            *(channel < 3 ? &node->tint[channel] : &node->opacity) =
+                (float)run->colors[i][channel] / 255;
+        }
+    }
+    return ok &&
+           gesso_draw_list_add_producer(app->list, (gesso_producer){timed_prepare, app}, error);
+}
+
+static bool frame(gesso_app *app, gesso_error *error) {
+    (void)error;
+    trial *run = app->user;
+    run->starts[app->frame] = now_ms();
+    for (int i = 0; i < COUNT; i++) {
+        run->nodes[i]->position[0] = run->places[i][0] + (float)app->frame;
+    }
+    if (app->frame == FRAMES) {
+        gesso_app_quit(app);
+    }
+    return true;
+}
+
+static void stop(gesso_app *app) {
+    trial *run = app->user;
+    gesso_canvas_destroy(run->canvas);
+    gesso_texture_destroy(run->texture);
+}
+
+static bool run_gesso(trial *run, gesso_error *error) {
+    gesso_app_desc desc = {start,           frame,           .stop = stop,
+                           .user = run,     .width = WIDTH,  .height = HEIGHT,
+                           .no_depth = true, .no_vsync = true};
+    return gesso_app_run(&desc, error) == GESSO_APP_OK;
+}
+
+static bool draw_with_sdl(const trial *run, SDL_Renderer *renderer, SDL_Texture *texture,
+                          int shift) {
+    float side = (float)run->side;
+    int status = SDL_SetRenderDrawColor(renderer, 255, 255, 255, 255);
+    status |= SDL_RenderClear(renderer);
+    for (int i = 0; i < COUNT; i++) {
+        const uint8_t *color = run->colors[i];
+        SDL_FRect box = {run->places[i][0] + (float)shift - side / 2,
+                         HEIGHT - run->places[i][1] - side / 2, side, side};
+        SDL_SetTextureColorMod(texture, color[0], color[1], color[2]);
+        SDL_SetTextureAlphaMod(texture, color[3]);
+        status |= SDL_RenderCopyExF(renderer, texture, NULL, &box, -run->degrees, NULL, 0);
+    }
+    SDL_RenderPresent(renderer);
+    return status == 0;
+}
+
+static bool run_sdl(trial *run, gesso_error *error) {
+    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "opengles2");
+    SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1"); /* naming a driver switches it off */
+    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+    SDL_Window *window = NULL;
+    SDL_Renderer *renderer = NULL;
+    SDL_Texture *texture = NULL;
+    SDL_RendererInfo info;
+    bool ok = SDL_Init(SDL_INIT_VIDEO) == 0 &&
+              SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, 0, &window, &renderer) == 0 &&
+              SDL_GetRendererInfo(renderer, &info) == 0 && strcmp(info.name, "opengles2") == 0 &&
+              (texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32,
+                                           SDL_TEXTUREACCESS_STATIC, TEXELS, TEXELS)) &&
+              SDL_UpdateTexture(texture, NULL, run->texels, sizeof run->texels[0]) == 0 &&
+              SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND) == 0;
+    for (int i = 0; ok && i <= FRAMES; i++) {
+        SDL_PumpEvents();
+        run->starts[i] = now_ms();
+        ok = draw_with_sdl(run, renderer, texture, i);
+    }
+    ok = ok || gesso_fail(error, "SDL's opengles2 renderer does not run: %s", SDL_GetError());
+    SDL_DestroyRenderer(renderer);
+    SDL_DestroyWindow(window);
+    SDL_Quit();
+    return ok;
+}
+
+/* Adds its figures to the line. */
+static bool compare_sides(trial *run, FILE *line, gesso_error *error) {
+    double gesso_ms = INFINITY;
+    double own_ms = INFINITY;
+    double sdl_ms = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        if (!run_gesso(run, error)) {
+            return false;
+        }
+        gesso_ms = fmin(gesso_ms, median_frame(run));
+        own_ms = fmin(own_ms, median(run->own));
+        if (!run_sdl(run, error)) {
+            return false;
+        }
+        sdl_ms = fmin(sdl_ms, median_frame(run));
+    }
+    fprintf(line,
+            "{\"pixels\": %d, \"degrees\": %g, \"gesso_ms\": %.2f, \"gesso_own_ms\": %.2f, "
+            "\"sdl_ms\": %.2f, \"ratio\": %.2f}",
+            run->side, (double)run->degrees, gesso_ms, own_ms, sdl_ms, sdl_ms / gesso_ms);
+    return true;
+}
+
+int main(void) {
+    static trial run;
+    scatter(&run);
+    printf("{\"sprites\": %d, \"cases\": [", COUNT);
+    for (int i = 0; i < 4; i++) {
+        gesso_error error;
+        run.side = i % 2 ? 32 : 8;
+        run.degrees = i < 2 ? 0 : 30;
+        fputs(i ? ", " : "", stdout);
+        if (!compare_sides(&run, stdout, &error)) {
+            fprintf(stderr, "%s\n", error.message);
+            return 1;
+        }
+    }
+    puts("]}");
+}
