@@ -20,8 +20,11 @@ foreach(source ${test_sources})
 endforeach()
 
 # So that the test can count the library's allocations, and not the driver's.
-target_link_options(test_app PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
-                                     LINKER:--wrap=aligned_alloc,--wrap=strdup)
+foreach(name test_app test_stack)
+    target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
+                                        LINKER:--wrap=aligned_alloc,--wrap=strdup)
+endforeach()
 get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
 add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
+add_dependencies(test_menu example_menu)

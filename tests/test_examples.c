@@ -61,6 +61,31 @@ static void check_molecule(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 45);
 }
 
+/* A gold title and white items, on a dark ground. */
+static void check_menu(picture image) {
+    int gold = 0;
+    int white = 0;
+    for (int at = 0; at < image.width * image.height; at++) {
+        bool is_high = at / image.width < image.height / 3;
+        gold += is_high && memcmp(image.rgba + 4 * at, "\xff\xd7\0", 3) == 0;
+        white += !is_high && memcmp(image.rgba + 4 * at, "\xff\xff\xff", 3) == 0;
+    }
+    assert_in_range(gold, 1000, 10000);
+    assert_in_range(white, 500, 10000);
+    assert_color(share_of(image, 0, 0), 32, 40, 48, 255, 0);
+}
+
+/* The tints run from blue at the bottom left to yellow at the top right. */
+static void check_sprites(picture image) {
+    assert_in_range(100 * share_not_white(image), 65, 85);
+    int blue_lead = 0;
+    for (int x = 0; x < 100; x++) {
+        const uint8_t *pixel = pixel_at(image, x, image.height - 20);
+        blue_lead += pixel[2] - pixel[0];
+    }
+    assert_in_range(blue_lead / 100, 80, 255);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
@@ -70,6 +95,7 @@ static const example EXAMPLES[] = {
     {"cubes", check_cubes},       {"embedding", check_embedding},
     {"molecule", check_molecule}, {"render_to_texture", check_render_to_texture},
     {"spheres", check_spheres},   {"triangle", check_triangle},
+    {"menu", check_menu},         {"sprites", check_sprites},
 };
 
 enum {

@@ -1,0 +1,109 @@
+/* Screens in an app with no window. Each writes what happens to it into a diary. */
+#include "allocations.h"
+#include "support/render.h"
+
+static gesso_error error;
+static char diary[256];
+static size_t allocations_at[8];
+
+static void note(const gesso_screen *screen, char what) {
+    size_t length = strlen(diary);
+    snprintf(diary + length, sizeof diary - length, "%c%s ", what, (const char *)screen->user);
+}
+
+static gesso_screen_desc named(const char *name);
+
+static bool act(gesso_node *item, gesso_error *failure) {
+    gesso_screen *screen = item->user;
+    gesso_screen_desc next = named("b");
+    bool ok = gesso_screen_replace(screen, &next, failure);
+    note(screen, '!');
+    return ok;
+}
+
+static bool start(gesso_screen *screen, gesso_error *failure) {
+    note(screen, '+');
+    if (strcmp(screen->user, "x") == 0) {
+        return gesso_fail(failure, "no start");
+    }
+    gesso_menu_item item = {"Next", act, screen};
+    gesso_draw_call bar = {
+        .clear = {.color = true, .rgba = {0, 0, 1, 1}},
+        .state.scissor = {100 + *(const char *)screen->user - 'a', 0, 1, 40}};
+    gesso_sprite_desc sprite = {.size = {4, 4}, .ramp = "heat"};
+    return gesso_node_add_menu(screen->root, &(gesso_menu_desc){&item, .item_count = 1}, failure) &&
+           gesso_node_add_sprite(screen->root, &sprite, failure) &&
+           gesso_draw_list_add(screen->list, &bar, failure);
+}
+
+/* A letter pushes the screen of that name, and a full stop pops. */
+static bool event(gesso_screen *screen, const gesso_event *input, gesso_error *failure) {
+    gesso_screen_desc next = named(formatted("%c", input->key));
+    if (input->key == '.') {
+        gesso_screen_pop(screen);
+        gesso_screen_pop(screen);
+    } else if (input->key && !gesso_screen_push(screen, &next, failure)) {
+        assert_string_equal(failure->message, "no start");
+    }
+    return true;
+}
+
+static bool frame(gesso_screen *screen, gesso_error *failure) {
+    (void)failure;
+    allocations_at[screen->app->frame % 8] = allocations;
+    gesso_node_first_child(screen->root)->z += 3;
+    return true;
+}
+
+static void stop(gesso_screen *screen) {
+    note(screen, '-');
+}
+
+static gesso_screen_desc named(const char *name) {
+    return (gesso_screen_desc){start, NULL, frame, event, stop, (void *)name, name[0] == 'c'};
+}
+
+static void play(const char *keys) {
+    gesso_scripted_event script[16];
+    for (size_t i = 0; keys[i]; i++) {
+        script[i] = (gesso_scripted_event){i, {GESSO_EVENT_KEY_DOWN, .key = keys[i]}};
+    }
+    gesso_app_desc app = {.width = 120,
+                          .height = 40,
+                          .headless = {8, scratch_path("last.png"), 0, script, strlen(keys)}};
+    gesso_screen_desc first = named("a");
+    diary[0] = 0;
+    assert_ok(gesso_screen_run(&app, &first, &error) == GESSO_APP_OK);
+}
+
+static void the_top_screen_shows_and_those_that_it_lets_through(void **state) {
+    (void)state;
+    play("d.bxc");
+    assert_string_equal(diary, "+a +d -d +b +x -x +c -c -b -a ");
+    picture last = read_png(scratch_path("last.png"));
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(pixel_at(last, 100 + i, 0)[0], i == 1 || i == 2 ? 0 : 255);
+    }
+}
+
+static void a_screen_outlasts_the_action_that_replaces_it(void **state) {
+    (void)state;
+    play("\t\r.d");
+    assert_string_equal(diary, "+a +b !a -a -b ");
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    (void)state;
+    play("");
+    assert_true(allocations_at[1] > allocations_at[0]);
+    assert_int_equal(allocations_at[7], allocations_at[2]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_top_screen_shows_and_those_that_it_lets_through),
+        cmocka_unit_test(a_screen_outlasts_the_action_that_replaces_it),
+        cmocka_unit_test(a_steady_frame_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
