@@ -1,6 +1,8 @@
 /* 20,000 moving, tinted, blended sprites in a window: Gesso against SDL2's OpenGL ES renderer, with
  * the same texture, places, linear filter and no MSAA. Prints one line of JSON, with the median
- * frame of each side's best round. It needs a display. */
+ * frame of each side's best round. "gesso_own_ms" is all that comes before the driver draws;
+ * on a software driver, that includes blending the crowd. It needs a display: give Xvfb -noreset.
+ */
 #include <SDL.h>
 #include <gesso/gesso.h>
 #include <math.h>
@@ -118,9 +120,14 @@ static void stop(gesso_app *app) {
 }
 
 static bool run_gesso(trial *run, gesso_error *error) {
-    gesso_app_desc desc = {start,           frame,           .stop = stop,
-                           .user = run,     .width = WIDTH,  .height = HEIGHT,
-                           .no_depth = true, .no_vsync = true};
+    gesso_app_desc desc = {start,
+                           frame,
+                           .stop = stop,
+                           .user = run,
+                           .width = WIDTH,
+                           .height = HEIGHT,
+                           .no_depth = true,
+                           .no_vsync = true};
     return gesso_app_run(&desc, error) == GESSO_APP_OK;
 }
 

@@ -2,7 +2,6 @@
 #include "allocations.h"
 #include "support/calls.h"
 
-
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static gesso_error error;

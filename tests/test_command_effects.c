@@ -39,8 +39,8 @@ static void effects_run_in_the_order_given(void **state) {
 
 static void write_pvr(uint32_t format, uint32_t bits, uint32_t side, bool flips, const void *data,
                       size_t size) {
-    uint32_t words[32] = {0x03525650, 0, format, bits, 0, 0, side, side, 1, 1, 1, 1, 15,
-                          0x03525650, 3, 3,      flips << 8};
+    uint32_t words[32] = {0x03525650, 0, format, bits, 0,          0, side, side,      1,
+                          1,          1, 1,      15,   0x03525650, 3, 3,    flips << 8};
     memcpy((char *)words + 67, data, size);
     write_bytes("in.pvr", words, 67 + size);
 }
@@ -98,7 +98,9 @@ static void a_120_pair_draws_atoms_where_the_scene_does(void **state) {
                "vec3 n = vec3(p.x, -p.y, sqrt(1 - dot(p, p)));\n"
                "vec4 clip = gl_ProjectionMatrix * vec4(ball.xyz + ball.w * n, 1);\n"
                "gl_FragDepth = 0.5 * clip.z / clip.w + 0.5; gl_FragColor = gl_Color; }");
-#define ATOMS "atoms.xyz", "--size", "100x100", "--samples", "1", "--style", "spacefill", "--ortho"
+#define ATOMS                                                                                      \
+    "atoms.xyz", "--size", "100x100", "--samples", "1", "--style", "spacefill", "--ortho", "6",    \
+        "--no-ao"
     picture expected = drawn(ATOMS, "--look", "flat");
     assert_in_range(count_different(drawn(ATOMS, "--shader", "ball.vert"), expected, 2), 0, 20);
 }

@@ -89,9 +89,9 @@ static void the_example_is_clicked_through(void **state) {
     windowed program = window_start((const char *[]){GESSO_BUILD_DIR "/examples/menu", NULL});
     wait_for_corner(32, 40, 48, 0);
     xdotool("mousemove", "640", "325", "click", "1");
-    /* The picture's bottom left texel, 0, 254, 109, is turned to the top left and inverted. */
-    wait_for_corner(255, 0, 146, 5);
-    assert_color(pixel_at(window_picture(1280, 720), 1279, 719), 0, 255, 146, 255, 5);
+    /* The picture's bottom left texel, 0, 254, 200, is turned to the top left and inverted. */
+    wait_for_corner(255, 0, 55, 5);
+    assert_color(pixel_at(window_picture(1280, 720), 1279, 719), 0, 255, 49, 255, 5);
     xdotool("key", "space");
     wait_for_corner(32, 40, 48, 0);
     xdotool("mousemove", "640", "395", "click", "1");

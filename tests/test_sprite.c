@@ -78,8 +78,8 @@ static void ramps_equal_their_formula_and_keep_alpha(void **state) {
 
 static void children_follow_their_parents(void **state) {
     (void)state;
-    gesso_node *group = gesso_node_add_group(
-        root, &(gesso_node_place){{30, 10}, .rotation_degrees = 90}, &error);
+    gesso_node *group =
+        gesso_node_add_group(root, &(gesso_node_place){{30, 10}, .rotation_degrees = 90}, &error);
     group->scale[0] = 2;
     group->tint[1] = 0;
     add(group, (gesso_sprite_desc){white(), {{5, 4}, .anchor = {0.5F, 1}}, .size = {6, 3}})
@@ -93,7 +93,9 @@ static void children_follow_their_parents(void **state) {
 
 static void the_order_is_by_z_and_then_by_age(void **state) {
     (void)state;
-    enum { COUNT = 50 };
+    enum {
+        COUNT = 50
+    };
     gesso_node *parent = add(root, (gesso_sprite_desc){white(), .size = {1, 1}});
     gesso_node *nodes[COUNT];
     for (int i = 0; i < COUNT; i++) {
@@ -120,9 +122,8 @@ static void the_order_is_by_z_and_then_by_age(void **state) {
 static void a_region_keeps_its_pixels_in_any_tiles_and_samples(void **state) {
     (void)state;
     picture atlas = noise(64, 16, 1);
-    add(root, (gesso_sprite_desc){write_png("atlas.png", atlas),
-                                  {.position = {1030, 0}},
-                                  .region = {5, 3, 40, 8}});
+    add(root, (gesso_sprite_desc){
+                  write_png("atlas.png", atlas), {.position = {1030, 0}}, .region = {5, 3, 40, 8}});
     const int samples[] = {1, 4, 16};
     for (int i = 0; i < 3; i++) {
         picture image = shot(2100, 8, samples[i], "red");
@@ -191,6 +192,45 @@ static void sprites_lie_over_a_scene(void **state) {
     gesso_scene_destroy(scene);
 }
 
+/* On a software driver the first picture is blended on the CPU, and the baseline's is not. */
+static void a_crowd_looks_as_the_driver_draws_it(void **state) {
+    (void)state;
+    picture atlas = noise(13, 9, 1);
+    uint64_t seed = 2;
+    for (int i = 0; i < 13 * 9; i++) {
+        atlas.rgba[4 * i + 3] = (uint8_t)random_between(&seed, 0, 256);
+    }
+    gesso_texture *straight = gesso_texture_create(
+        test_context(), &(gesso_texture_desc){13, 9, .pixels = atlas.rgba}, &error);
+    const char *const files[] = {NULL, write_png("atlas.png", atlas)};
+    for (int form = 0; form < 2; form++) {
+        for (int i = 0; i < 400; i++) {
+            gesso_node *node =
+                add(root, (gesso_sprite_desc){files[form], .paint.texture = straight});
+            for (int axis = 0; axis < 2; axis++) {
+                node->position[axis] = (float)floor(random_between(&seed, -20, 420)) / 4;
+                node->scale[axis] = (float)floor(random_between(&seed, -4, 5)) / 2;
+                node->tint[axis] = (float)random_between(&seed, 0, 1);
+            }
+            node->region = i % 3 ? node->region : (gesso_rect){2, 1, 6, 5};
+            node->rotation_degrees = i % 2 ? 0 : (float)i;
+            node->opacity = (float)random_between(&seed, 0.3, 1.2);
+        }
+        add(root, (gesso_sprite_desc){white(), .size = {9, 9}});
+        use_threads(1);
+        picture crowd = shot(101, 99, 1, "navy");
+        use_threads(3);
+        assert_int_equal(count_different(shot(101, 99, 1, "navy"), crowd, 0), 0);
+        setenv("GESSO_KERNEL", "baseline", 1);
+        picture driver = shot(101, 99, 1, "navy");
+        unsetenv("GESSO_KERNEL");
+        /* The driver rounds corners to 1/256 of a pixel, which moves a few edges. */
+        assert_in_range(count_different(crowd, driver, 4), 0, 50);
+        gesso_node_destroy(root);
+    }
+    gesso_texture_destroy(straight);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     const struct {
@@ -225,6 +265,7 @@ int main(void) {
         TEST(a_label_node_equals_a_label),
         TEST(shaders_of_each_dialect_get_their_textures_and_uniforms),
         TEST(sprites_lie_over_a_scene),
+        TEST(a_crowd_looks_as_the_driver_draws_it),
         TEST(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,7 @@
 /* Screens in an app with no window. Each writes what happens to it into a diary. */
 #include "allocations.h"
-#include "support/render.h"
+#include "shader_checks.h"
 
-static gesso_error error;
 static char diary[256];
 static size_t allocations_at[8];
 
@@ -27,10 +26,14 @@ static bool start(gesso_screen *screen, gesso_error *failure) {
         return gesso_fail(failure, "no start");
     }
     gesso_menu_item item = {"Next", act, screen};
-    gesso_draw_call bar = {
-        .clear = {.color = true, .rgba = {0, 0, 1, 1}},
-        .state.scissor = {100 + *(const char *)screen->user - 'a', 0, 1, 40}};
+    gesso_draw_call bar = {.clear = {.color = true, .rgba = {0, 0, 1, 1}},
+                           .state.scissor = {100 + *(const char *)screen->user - 'a', 0, 1, 40}};
     gesso_sprite_desc sprite = {.size = {4, 4}, .ramp = "heat"};
+    /* Enough for a software driver to take them as a crowd. */
+    gesso_sprite_desc cover = {write_png("cover.png", quarters()), .size = {100, 40}};
+    for (int i = 0; i < 4; i++) {
+        assert_non_null(gesso_node_add_sprite(screen->root, &cover, failure));
+    }
     return gesso_node_add_menu(screen->root, &(gesso_menu_desc){&item, .item_count = 1}, failure) &&
            gesso_node_add_sprite(screen->root, &sprite, failure) &&
            gesso_draw_list_add(screen->list, &bar, failure);
@@ -51,7 +54,9 @@ static bool event(gesso_screen *screen, const gesso_event *input, gesso_error *f
 static bool frame(gesso_screen *screen, gesso_error *failure) {
     (void)failure;
     allocations_at[screen->app->frame % 8] = allocations;
-    gesso_node_first_child(screen->root)->z += 3;
+    /* Swaps two sprites, so that each frame sorts. */
+    gesso_node_next_sibling(gesso_node_first_child(screen->root))->z = -1 - (int)screen->app->frame;
+    screen->root->position[1] -= 0.5F;
     return true;
 }
 

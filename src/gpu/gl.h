@@ -46,6 +46,7 @@ struct gesso_texture {
     int width, height;
     gesso_texel_format format;
     bool has_mipmaps;
+    bool is_plain; /* see gesso_texture_is_plain() */
 };
 
 struct gesso_target {

@@ -56,6 +56,7 @@ static gesso_texture *upload(gesso_context *context, const gesso_image *image, s
             }
         }
     }
+    texture->is_plain &= !format;
     if (makes_mipmaps) {
         glGenerateMipmap(texture->binding);
     } else {

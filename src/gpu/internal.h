@@ -35,6 +35,13 @@ void gesso_release_egl_context(void);
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
+/* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
+ */
+bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context);
+
+/* All of a plain texture, from v = 0. */
+bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
+
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
 

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "gpu/gl.h"
+#include "gpu/internal.h"
 
 #include <stdlib.h>
 
@@ -50,8 +51,17 @@ gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_d
     const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
                                  {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
     GLenum binding = desc->cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-    *texture = (gesso_texture){context,         0, binding, desc->width, desc->height, desc->format,
-                               sampling.mipmaps};
+    *texture = (gesso_texture){context,
+                               0,
+                               binding,
+                               desc->width,
+                               desc->height,
+                               desc->format,
+                               .has_mipmaps = sampling.mipmaps};
+    texture->is_plain = desc->format == GESSO_TEXEL_RGBA8 && !desc->cube &&
+                        !sampling.magnify_nearest && !sampling.minify_nearest &&
+                        !sampling.mipmaps && sampling.wrap[0] == GESSO_WRAP_CLAMP &&
+                        sampling.wrap[1] == GESSO_WRAP_CLAMP;
     gesso_gl_begin(context);
     glGenTextures(1, &texture->id);
     glBindTexture(binding, texture->id);
@@ -88,7 +98,23 @@ gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_
     if (texture->has_mipmaps) {
         glGenerateMipmap(texture->binding);
     }
+    texture->is_plain &= desc->pixels != NULL; /* not a target's */
     return gesso_texture_end(texture, true, error);
+}
+
+bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context) {
+    return texture->is_plain && texture->context == context;
+}
+
+bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error) {
+    gesso_target target = {texture->context, .width = texture->width, .height = texture->height};
+    gesso_gl_begin(texture->context);
+    glGenFramebuffers(1, &target.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->id, 0);
+    bool ok = gesso_target_read(&target, gesso_texture_rect(texture), rgba, error);
+    glDeleteFramebuffers(1, &target.framebuffer);
+    return gesso_gl_end(texture->context, "reading a texture", ok ? error : NULL) && ok;
 }
 
 bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    CORNERS = 4,
+    CORNERS = GESSO_QUAD_CORNERS,
     QUAD_INDICES = 6
 };
 
@@ -31,8 +31,9 @@ typedef struct quad {
 static bool is_same_paint(const gesso_sprite_paint *a, const gesso_sprite_paint *b) {
     return a->texture == b->texture && a->program == b->program &&
            a->premultiplied == b->premultiplied &&
-           (!a->program || (a->settings == b->settings &&
-                            !memcmp(a->extra_textures, b->extra_textures, sizeof a->extra_textures)));
+           (!a->program ||
+            (a->settings == b->settings &&
+             !memcmp(a->extra_textures, b->extra_textures, sizeof a->extra_textures)));
 }
 
 /* Makes room for one more quad, in a batch that suits it. */
@@ -117,7 +118,8 @@ static bool gather(void *user, gesso_branch *branch, const gesso_pose *pose) {
     }
     if (paint->texture != work->texture) {
         work->texture = paint->texture;
-        work->whole = paint->texture ? gesso_texture_rect(paint->texture) : (gesso_rect){0, 0, 1, 1};
+        work->whole =
+            paint->texture ? gesso_texture_rect(paint->texture) : (gesso_rect){0, 0, 1, 1};
     }
     gesso_rect region = gesso_rect_is_empty(node->region) ? work->whole : node->region;
     quad shape = quad_of(branch, pose, region);
@@ -159,7 +161,8 @@ static bool upload(gesso_sprite_batcher *batcher, gesso_context *context, gesso_
             return false;
         }
         for (size_t i = batcher->indexed_quads * QUAD_INDICES; i < count; i++) {
-            batcher->indices[i] = (uint32_t)(i / QUAD_INDICES * CORNERS) + PATTERN[i % QUAD_INDICES];
+            batcher->indices[i] =
+                (uint32_t)(i / QUAD_INDICES * CORNERS) + PATTERN[i % QUAD_INDICES];
         }
         gesso_buffer_desc indices = {batcher->indices, count * sizeof(uint32_t), sizeof(uint32_t)};
         batcher->indexed_quads = 0;
@@ -207,32 +210,59 @@ static gesso_shader_inputs inputs_of(const gesso_canvas *canvas, const gesso_spr
 }
 
 /* The plain programs use the dialects' names, so that one binding serves them and users' alike. */
-static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, size_t end_quad,
+static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, size_t quad_count,
                      const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     const gesso_sprite_paint *paint = &batch->paint;
     gesso_uniform form = {"gesso_source_form", GESSO_VEC2, .value.floats = {batch->keeps_to_texels},
                           .optional = true};
     gesso_draw_call call = {
-        .program = paint->program ? paint->program
-                                  : plain_program(canvas, batch->keeps_to_texels, error),
+        .program =
+            paint->program ? paint->program : plain_program(canvas, batch->keeps_to_texels, error),
         .indices = canvas->batcher.index_buffer,
         .first = batch->first_quad * QUAD_INDICES,
-        .count = (end_quad - batch->first_quad) * QUAD_INDICES,
+        .count = quad_count * QUAD_INDICES,
         .uniforms = &form,
         .uniform_count = 1,
         .state.blend = paint->premultiplied ? GESSO_BLEND_PREMULTIPLIED : GESSO_BLEND_ALPHA,
         .name = "sprites"};
     float twice = 2 * (float)GESSO_MAX(view->scale, 1);
-    const float projection[4][4] = {{twice / (float)view->width},
-                                    {0, twice / (float)view->height},
-                                    {0, 0, -1},
-                                    {-1, -1, 0, 1}};
+    const float projection[4][4] = {
+        {twice / (float)view->width}, {0, twice / (float)view->height}, {0, 0, -1}, {-1, -1, 0, 1}};
     gesso_shader_inputs inputs = inputs_of(canvas, paint, view);
     inputs.view_matrix = GESSO_IDENTITY;
     inputs.projection_matrix = (const float *)projection;
     gesso_bound_call bound;
     return call.program && gesso_draw_call_bind(&call, &inputs, &bound, error) &&
            gesso_frame_add(frame, &bound.call, error);
+}
+
+static gesso_quads quads_of(const gesso_sprite_batcher *batcher, size_t index) {
+    const gesso_sprite_batch *batch = &batcher->batches[index];
+    size_t end = index + 1 < batcher->batch_count ? batch[1].first_quad : batcher->quad_count;
+    return (gesso_quads){batcher->vertices + CORNERS * batch->first_quad, end - batch->first_quad,
+                         batch->paint.texture, batch->paint.premultiplied};
+}
+
+/* The largest plain batch may be drawn as a crowd. */
+static bool add_calls(gesso_canvas *canvas, const gesso_view *view, gesso_frame *frame,
+                      gesso_error *error) {
+    gesso_sprite_batcher *batcher = &canvas->batcher;
+    gesso_quads crowd = {0};
+    for (size_t i = 0; i < batcher->batch_count; i++) {
+        gesso_quads quads = quads_of(batcher, i);
+        crowd = !batcher->batches[i].paint.program && quads.count > crowd.count ? quads : crowd;
+    }
+    if (crowd.count > 0 && !gesso_crowd_pays(canvas->context, &crowd, view)) {
+        crowd = (gesso_quads){0};
+    }
+    bool ok = crowd.count == batcher->quad_count || upload(batcher, canvas->context, error);
+    for (size_t i = 0; ok && i < batcher->batch_count; i++) {
+        gesso_quads quads = quads_of(batcher, i);
+        ok = quads.vertices == crowd.vertices
+                 ? gesso_crowd_draw(&batcher->crowd, canvas->context, &crowd, view, frame, error)
+                 : add_call(canvas, &batcher->batches[i], quads.count, view, frame, error);
+    }
+    return ok;
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
@@ -251,14 +281,8 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         .whole = {0, 0, 1, 1},
         .error = error};
     batcher->quad_count = batcher->batch_count = 0;
-    bool ok = gesso_canvas_walk(canvas, gather, &work) &&
-              (batcher->quad_count == 0 || upload(batcher, canvas->context, error));
-    for (size_t i = 0; ok && i < batcher->batch_count; i++) {
-        const gesso_sprite_batch *batch = &batcher->batches[i];
-        size_t end = i + 1 < batcher->batch_count ? batch[1].first_quad : batcher->quad_count;
-        ok = add_call(canvas, batch, end, view, frame, error);
-    }
-    return ok;
+    return gesso_canvas_walk(canvas, gather, &work) &&
+           (batcher->quad_count == 0 || add_calls(canvas, view, frame, error));
 }
 
 gesso_producer gesso_canvas_producer(gesso_canvas *canvas) {
@@ -268,6 +292,7 @@ gesso_producer gesso_canvas_producer(gesso_canvas *canvas) {
 void gesso_sprite_batcher_release(gesso_sprite_batcher *batcher) {
     gesso_buffer_destroy(batcher->vertex_buffer);
     gesso_buffer_destroy(batcher->index_buffer);
+    gesso_crowd_release(&batcher->crowd);
     free(batcher->vertices);
     free(batcher->batches);
     free(batcher->indices);

@@ -2,6 +2,8 @@
 #ifndef GESSO_SPRITE_CANVAS_H
 #define GESSO_SPRITE_CANVAS_H
 
+#include "sprite/crowd.h"
+
 #include <gesso/sprite.h>
 
 /* Every node is the start of one of these. */
@@ -22,11 +24,6 @@ typedef struct gesso_pose {
     float color[4];
 } gesso_pose;
 
-typedef struct gesso_sprite_vertex {
-    float position[2], texcoord[2];
-    uint8_t color[4];
-} gesso_sprite_vertex;
-
 /* Neighbours in drawing order that one call draws. */
 typedef struct gesso_sprite_batch {
     gesso_sprite_paint paint;
@@ -43,6 +40,7 @@ typedef struct gesso_sprite_batcher {
     size_t indexed_quads, index_capacity;
     gesso_buffer *vertex_buffer, *index_buffer;
     gesso_program *programs[2]; /* by `keeps_to_texels`; the context owns them */
+    gesso_crowd crowd;
 } gesso_sprite_batcher;
 
 typedef struct gesso_sprite_file gesso_sprite_file;

@@ -1,0 +1,246 @@
+#include "sprite/crowd.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "splat/splat.h"
+#include "text/paste.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BAND_ROWS = 32,
+    LANES = 8,
+    QUAD_COST_PIXELS = 100, /* what setting up two triangles costs the driver */
+    LAYER_COST = 2          /* of a pixel of the layer, in pixels of sprites */
+};
+
+/* The first pixel whose centre is not below `at`, from 0 to `limit`. */
+static inline int first_pixel(float at, int limit) {
+    float inside = GESSO_MIN(GESSO_MAX(at - 0.5F, 0), (float)limit);
+    return (int)inside + ((float)(int)inside < inside);
+}
+
+static inline void find_span(const gesso_sprite_vertex *quad, int axis, int limit, int span[2]) {
+    float low = quad[0].position[axis];
+    float high = low;
+    for (int i = 1; i < GESSO_QUAD_CORNERS; i++) {
+        low = GESSO_MIN(low, quad[i].position[axis]);
+        high = GESSO_MAX(high, quad[i].position[axis]);
+    }
+    span[0] = first_pixel(low, limit);
+    span[1] = first_pixel(high, limit);
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2,fma")))
+
+/* Eight pixels, at 16 bits a channel. Weights are shares of 32767. */
+typedef struct colors {
+    __m256i red_blue, green_alpha;
+} colors;
+
+AVX2 static inline colors widen(__m256i bytes) {
+    return (colors){bytes & _mm256_set1_epi16(UINT8_MAX), _mm256_srli_epi16(bytes, 8)};
+}
+
+AVX2 static inline __m256i to_weights(__m256i levels) {
+    return _mm256_slli_epi16(levels, 7) | _mm256_srli_epi16(levels, 1);
+}
+
+AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
+    return _mm256_add_epi16(a, _mm256_mulhrs_epi16(_mm256_sub_epi16(b, a), weight));
+}
+
+AVX2 static inline colors mix(colors a, colors b, __m256i weight) {
+    return (colors){mix_channels(a.red_blue, b.red_blue, weight),
+                    mix_channels(a.green_alpha, b.green_alpha, weight)};
+}
+
+/* Copies the low or the high half of each lane to both. */
+AVX2 static inline __m256i spread(__m256i lanes, bool high) {
+    __m256i low = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13));
+    return _mm256_shuffle_epi8(lanes, _mm256_add_epi8(low, _mm256_set1_epi8(high ? 2 : 0)));
+}
+
+/* Linear filtering with clamped edges, at coordinates in which texels' centres are whole. Past the
+ * last column and row it reads the padding or the next row, with no weight. */
+AVX2 static inline colors sample(const uint32_t *texels, gesso_rect size, __m256 u, __m256 v) {
+    u = _mm256_min_ps(_mm256_max_ps(u, (__m256){0}), _mm256_set1_ps((float)(size.width - 1)));
+    v = _mm256_min_ps(_mm256_max_ps(v, (__m256){0}), _mm256_set1_ps((float)(size.height - 1)));
+    __m256i x = _mm256_cvttps_epi32(u * 65536);
+    __m256i y = _mm256_cvttps_epi32(v * 65536);
+    __m256i rows = _mm256_madd_epi16(_mm256_srli_epi32(y, 16), _mm256_set1_epi32(size.width));
+    __m256i at = _mm256_add_epi32(rows, _mm256_srli_epi32(x, 16));
+    __m256i across = _mm256_srli_epi16(spread(x, false), 1);
+    /* Neighbours come in pairs, in an order that the shuffles below undo. */
+    at = _mm256_permute4x64_epi64(at, 0xd8);
+    colors lines[2];
+    for (int i = 0; i < 2; i++) {
+        const long long *line = (const void *)(texels + i * size.width);
+        __m256 low = (__m256)_mm256_i32gather_epi64(line, _mm256_castsi256_si128(at), 4);
+        __m256 high = (__m256)_mm256_i32gather_epi64(line, _mm256_extracti128_si256(at, 1), 4);
+        lines[i] = mix(widen((__m256i)_mm256_shuffle_ps(low, high, 0x88)),
+                       widen((__m256i)_mm256_shuffle_ps(low, high, 0xdd)), across);
+    }
+    return mix(lines[0], lines[1], _mm256_srli_epi16(spread(y, false), 1));
+}
+
+AVX2 static inline __m256i blend(colors source, colors tint, bool premultiplied, __m256i under) {
+    __m256i red_blue = _mm256_mulhrs_epi16(source.red_blue, tint.red_blue);
+    __m256i green_alpha = _mm256_mulhrs_epi16(source.green_alpha, tint.green_alpha);
+    __m256i alpha = to_weights(spread(green_alpha, true));
+    if (!premultiplied) {
+        red_blue = _mm256_mulhrs_epi16(red_blue, alpha);
+        green_alpha =
+            _mm256_blend_epi16(_mm256_mulhrs_epi16(green_alpha, alpha), green_alpha, 0xaa);
+    }
+    __m256i rest = alpha ^ _mm256_set1_epi16(INT16_MAX);
+    colors old = widen(under);
+    return _mm256_adds_epu8(red_blue | _mm256_slli_epi16(green_alpha, 8),
+                            _mm256_mulhrs_epi16(old.red_blue, rest) |
+                                _mm256_slli_epi16(_mm256_mulhrs_epi16(old.green_alpha, rest), 8));
+}
+
+/* A point's shares `s` and `t` of the quad's sides run from 0 to its area. Left undivided, they are
+ * exact where quads meet, so that no pixel there is missed or drawn twice. */
+AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex *quad,
+                            gesso_rect size, int first_row, int end_row) {
+    const float *corner = quad[0].position;
+    float across[2] = {quad[1].position[0] - corner[0], quad[1].position[1] - corner[1]};
+    float up[2] = {quad[2].position[0] - corner[0], quad[2].position[1] - corner[1]};
+    float area = across[0] * up[1] - across[1] * up[0];
+    float sign = copysignf(1, area);
+    area *= sign;
+    float u_start = quad[0].texcoord[0] * (float)size.width - 0.5F;
+    float v_start = quad[0].texcoord[1] * (float)size.height - 0.5F;
+    float u_step = (quad[3].texcoord[0] - quad[0].texcoord[0]) * (float)size.width / area;
+    float v_step = (quad[3].texcoord[1] - quad[0].texcoord[1]) * (float)size.height / area;
+    int columns[2];
+    find_span(quad, 0, crowd->width, columns);
+    int color;
+    memcpy(&color, quad->color, sizeof color);
+    colors tint = widen(_mm256_set1_epi32(color));
+    tint = (colors){to_weights(tint.red_blue), to_weights(tint.green_alpha)};
+    const uint32_t *texels = crowd->texels;
+    ptrdiff_t width = crowd->width;
+    bool premultiplied = crowd->quads.premultiplied;
+    for (int column = columns[0]; column < columns[1]; column += LANES) {
+        __m256 centers = (__m256){0, 1, 2, 3, 4, 5, 6, 7} + ((float)column + 0.5F);
+        __m256 x = (centers - corner[0]) * sign;
+        __m256i is_in_row = (__m256i)(centers < (float)columns[1]);
+        int *out = (int *)crowd->pixels + (crowd->height - 1 - first_row) * width + column;
+        for (int row = first_row; row < end_row; row++) {
+            float y = ((float)row + 0.5F - corner[1]) * sign;
+            __m256 s = x * up[1] - y * up[0];
+            __m256 t = y * across[0] - x * across[1];
+            /* An edge belongs to the quad on its right, or above it, even if that is mirrored. */
+            __m256 s_test = sign * up[1] < 0 ? (__m256)(_mm256_set1_ps(area) - s) : (__m256)s;
+            __m256 t_test = sign * across[0] < 0 ? (__m256)(_mm256_set1_ps(area) - t) : (__m256)t;
+            __m256i inside = is_in_row & (__m256i)((s_test >= 0) & (s_test < area) & (t_test >= 0) &
+                                                   (t_test < area));
+            if (!_mm256_testz_si256(inside, inside)) {
+                int *at = out - (row - first_row) * width;
+                colors source = sample(texels, size, u_start + s * u_step, v_start + t * v_step);
+                _mm256_maskstore_epi32(
+                    at, inside,
+                    blend(source, tint, premultiplied, _mm256_maskload_epi32(at, inside)));
+            }
+        }
+    }
+}
+#endif
+
+static void blend_band(void *user, size_t band, size_t thread) {
+    (void)thread;
+    const gesso_crowd *crowd = user;
+    int first = (int)band * BAND_ROWS;
+    int end = GESSO_MIN(first + BAND_ROWS, crowd->height);
+    size_t width = (size_t)crowd->width;
+    memset(crowd->pixels + (size_t)(crowd->height - end) * width, 0,
+           (size_t)(end - first) * width * sizeof *crowd->pixels);
+#ifdef __x86_64__
+    gesso_rect size = gesso_texture_rect(crowd->quads.texture);
+    for (size_t i = 0; i < crowd->quads.count; i++) {
+        int low = GESSO_MAX(crowd->rows[i][0], first);
+        int high = GESSO_MIN(crowd->rows[i][1], end);
+        if (low < high) {
+            blend_quad(crowd, crowd->quads.vertices + GESSO_QUAD_CORNERS * i, size, low, high);
+        }
+    }
+#endif
+}
+
+bool gesso_crowd_pays(gesso_context *context, const gesso_quads *quads, const gesso_view *view) {
+    const gesso_driver *driver = gesso_context_driver(context);
+    if (!driver->is_software || gesso_best_kernel() == GESSO_KERNEL_BASELINE ||
+        view->stage != GESSO_VIEW_WHOLE || !gesso_texture_is_plain(quads->texture, context)) {
+        return false;
+    }
+    gesso_rect size = gesso_texture_rect(quads->texture);
+    if (GESSO_MAX(size.width, size.height) > INT16_MAX ||
+        GESSO_MAX(view->width, view->height) > driver->largest_size) {
+        return false;
+    }
+    double cost =
+        LAYER_COST * (double)view->width * view->height + (double)size.width * size.height;
+    for (size_t i = 0; i < quads->count && cost > 0; i++) {
+        int spans[2][2];
+        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 0, view->width, spans[0]);
+        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 1, view->height, spans[1]);
+        cost -=
+            QUAD_COST_PIXELS + (double)(spans[0][1] - spans[0][0]) * (spans[1][1] - spans[1][0]);
+    }
+    return cost <= 0;
+}
+
+static bool make_room(gesso_crowd *crowd, gesso_context *context, const gesso_view *view,
+                      gesso_error *error) {
+    if (!crowd->layer || crowd->width != view->width || crowd->height != view->height) {
+        crowd->width = view->width;
+        crowd->height = view->height;
+        gesso_texture_desc desc = {view->width, view->height,
+                                   .sampling = {.magnify_nearest = true, .minify_nearest = true}};
+        gesso_texture_destroy(crowd->layer);
+        crowd->layer = gesso_texture_create(context, &desc, error);
+    }
+    gesso_rect size = gesso_texture_rect(crowd->quads.texture);
+    size_t padded_texels = (size_t)size.width * (size_t)(size.height + 1) + 1;
+    return crowd->layer &&
+           gesso_reserve(&crowd->pixels, &crowd->pixel_capacity,
+                         (size_t)view->width * (size_t)view->height, sizeof(uint32_t), error) &&
+           gesso_reserve(&crowd->texels, &crowd->texel_capacity, padded_texels, sizeof(uint32_t),
+                         error) &&
+           gesso_reserve(&crowd->rows, &crowd->row_capacity, crowd->quads.count,
+                         sizeof *crowd->rows, error);
+}
+
+bool gesso_crowd_draw(gesso_crowd *crowd, gesso_context *context, const gesso_quads *quads,
+                      const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    crowd->quads = *quads;
+    gesso_program *program = gesso_paste_program(context, error);
+    if (!program || !make_room(crowd, context, view, error) ||
+        !gesso_texture_read(quads->texture, crowd->texels, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < quads->count; i++) {
+        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 1, crowd->height, crowd->rows[i]);
+    }
+    gesso_parallel_for(gesso_divide_up((size_t)crowd->height, BAND_ROWS), blend_band, crowd);
+    gesso_pass pass;
+    gesso_paste(&pass, program, crowd->layer, 0, 0, view);
+    return gesso_texture_update(crowd->layer, gesso_texture_rect(crowd->layer), crowd->pixels,
+                                error) &&
+           gesso_frame_add(frame, &pass.call, error);
+}
+
+void gesso_crowd_release(gesso_crowd *crowd) {
+    gesso_texture_destroy(crowd->layer);
+    free(crowd->pixels);
+    free(crowd->texels);
+    free(crowd->rows);
+}
