@@ -67,8 +67,9 @@ static void a_shader_is_an_input_with_a_clock_and_settings(void **state) {
     picture image = drawn("clock.frag", "--size", "4x4", "--time", "0.2", "--set", "rest=0.4,1");
     assert_color(pixel_at(image, 0, 0), 51, 102, 255, 255, 0);
     assert_color(pixel_at(image, 0, 3), 51, 0, 0, 255, 0);
-    assert_failure(run_gesso("clock.frag", "--size", "4x4", "--set", "rust=1", "-o", "no.png"), 1,
-                   "'rust'");
+    outcome unused = run_gesso("clock.frag", "--size", "4x4", "--set", "rust=1", "-o", "no.png");
+    assert_int_equal(unused.status, 1);
+    assert_contains(unused.errors, "no shader uses a uniform named 'rust'");
     assert_null(fopen(scratch_path("no.png"), "r"));
 }
 

@@ -222,8 +222,8 @@ static bool make_room(gesso_crowd *crowd, gesso_context *context, const gesso_vi
 bool gesso_crowd_draw(gesso_crowd *crowd, gesso_context *context, const gesso_quads *quads,
                       const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     crowd->quads = *quads;
-    gesso_program *program = gesso_paste_program(context, error);
-    if (!program || !make_room(crowd, context, view, error) ||
+    if ((!crowd->paste && !(crowd->paste = gesso_paste_program(context, error))) ||
+        !make_room(crowd, context, view, error) ||
         !gesso_texture_read(quads->texture, crowd->texels, error)) {
         return false;
     }
@@ -232,7 +232,7 @@ bool gesso_crowd_draw(gesso_crowd *crowd, gesso_context *context, const gesso_qu
     }
     gesso_parallel_for(gesso_divide_up((size_t)crowd->height, BAND_ROWS), blend_band, crowd);
     gesso_pass pass;
-    gesso_paste(&pass, program, crowd->layer, 0, 0, view);
+    gesso_paste(&pass, crowd->paste, crowd->layer, 0, 0, view);
     return gesso_texture_update(crowd->layer, gesso_texture_rect(crowd->layer), crowd->pixels,
                                 error) &&
            gesso_frame_add(frame, &pass.call, error);

@@ -30,6 +30,7 @@ typedef struct gesso_crowd {
     int (*rows)[2];            /* each quad's first, and the one past its last */
     size_t pixel_capacity, texel_capacity, row_capacity;
     gesso_texture *layer;
+    gesso_program *paste; /* the context owns it */
 } gesso_crowd;
 
 /* Whether these can be drawn so, and are enough to repay the layer. */
