@@ -67,7 +67,7 @@ static void ramps_equal_their_formula_and_keep_alpha(void **state) {
             picture ramp = ramps[at / 512];
             assert_int_equal(image.rgba[4 * at + 3], in[3]);
             for (int c = 0; c < 3; c++) {
-                int texel = (int)fmin(in[c] * ramp.width / 255, ramp.width - 1);
+                int texel = (int)fmin(floor(in[c] * ramp.width / 255.0), ramp.width - 1);
                 /* A target is premultiplied, and so holds fewer levels where alpha is low. */
                 int miss = abs(image.rgba[4 * at + c] - pixel_at(ramp, texel, 0)[c]);
                 require(in[3] == 255 ? miss == 0 : miss * in[3] <= 2 * 255, "pixel %d is off", at);
@@ -155,8 +155,8 @@ static void shaders_of_each_dialect_get_their_textures_and_uniforms(void **state
         "void main() { gl_FragColor = v_fragmentColor * texture2D(CC_Texture0, v_texCoord) *\n"
         "texture2D(mask, v_texCoord) * gain; }",
         "void main() { gl_FragColor = gain * texture2D(cc_MainTexture, cc_FragTexCoord1); }",
-        "uniform sampler2D u_tex1; varying vec2 v_texcoord;\n"
-        "void main() { gl_FragColor = gain * texture2D(u_tex1, v_texcoord); }",
+        ("uniform sampler2D u_tex1; varying vec2 v_texcoord;\n"
+         "void main() { gl_FragColor = gain * texture2D(u_tex1, v_texcoord); }"),
         "vec4 effect(vec2 at) { return gain * source(at); }"};
     gesso_texture *texture = texture_of(quarters());
     gesso_settings *settings = gesso_settings_create(&error);

@@ -26,9 +26,27 @@ gesso_canvas *gesso_canvas_create(gesso_context *context, const gesso_canvas_des
     return canvas;
 }
 
+static void free_branch(gesso_branch *branch) {
+    gesso_canvas *canvas = branch->canvas;
+    canvas->selected = canvas->selected == branch ? NULL : canvas->selected;
+    canvas->pressed = canvas->pressed == branch ? NULL : canvas->pressed;
+    gesso_label_destroy(branch->label);
+    free(branch);
+}
+
+static void destroy_children(gesso_branch *parent) {
+    for (gesso_branch *child = parent->first; child;) {
+        gesso_branch *next = child->next;
+        destroy_children(child);
+        free_branch(child);
+        child = next;
+    }
+    parent->first = parent->last = NULL;
+}
+
 void gesso_canvas_destroy(gesso_canvas *canvas) {
     if (canvas) {
-        gesso_node_destroy(&canvas->root.node);
+        destroy_children(&canvas->root);
         gesso_font_destroy(canvas->font);
         gesso_canvas_release_files(canvas);
         gesso_sprite_batcher_release(&canvas->batcher);
@@ -131,26 +149,15 @@ gesso_node *gesso_node_next_sibling(gesso_node *node) {
     return (gesso_node *)((gesso_branch *)node)->next;
 }
 
-static void destroy_leaf(gesso_branch *leaf) {
-    gesso_canvas *canvas = leaf->canvas;
-    canvas->selected = canvas->selected == leaf ? NULL : canvas->selected;
-    canvas->pressed = canvas->pressed == leaf ? NULL : canvas->pressed;
-    *(leaf->parent->first == leaf ? &leaf->parent->first : &leaf->previous->next) = leaf->next;
-    *(leaf->next ? &leaf->next->previous : &leaf->parent->last) = leaf->previous;
-    gesso_label_destroy(leaf->label);
-    free(leaf);
-}
-
 void gesso_node_destroy(gesso_node *node) {
-    gesso_branch *top = (gesso_branch *)node;
-    for (gesso_branch *at = top; at;) {
-        while (at->first) {
-            at = at->first;
+    gesso_branch *branch = (gesso_branch *)node;
+    if (branch) {
+        destroy_children(branch);
+        if (branch->parent) {
+            gesso_branch *parent = branch->parent;
+            *(branch->previous ? &branch->previous->next : &parent->first) = branch->next;
+            *(branch->next ? &branch->next->previous : &parent->last) = branch->previous;
+            free_branch(branch);
         }
-        gesso_branch *parent = at == top ? NULL : at->parent;
-        if (at->parent) {
-            destroy_leaf(at);
-        }
-        at = parent;
     }
 }
