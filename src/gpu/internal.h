@@ -39,6 +39,13 @@ bool gesso_target_has_fine_depth(const gesso_target *target);
 /* The one that the list is being run on; may be NULL. */
 const gesso_target *gesso_frame_target(const gesso_frame *frame);
 
+/* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
+ */
+bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context);
+
+/* All of a plain texture, from v = 0. */
+bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
+
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
 
