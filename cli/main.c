@@ -1,6 +1,7 @@
 #include "options.h"
 #include "render.h"
 #include "report.h"
+#include "viewer.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,6 +13,8 @@ static bool run(const options *given, gesso_error *error) {
         options_print_help(stdout);
     } else if (given->version) {
         printf("gesso %s\n", gesso_version());
+    } else if (viewer_is_wanted(given)) {
+        return viewer_run(given, NULL, error);
     } else if (!(given->info ? report_info(given, error) : render(given, error))) {
         return false;
     }

@@ -74,6 +74,8 @@ static const row ROWS[] = {
     {"set", "NAME=VALUE", "a uniform: numbers with commas, a colour, or an image file",
      INTO(read_setting, settings)},
     {"time", "SECONDS", "the shaders' clock", INTO(read_number, seconds)},
+    {"mouse", "X,Y[,X,Y]", "the shaders' pointer and last click, in pixels from the bottom left",
+     INTO(read_mouse, mouse)},
     {.help = "Annotations"},
     {"label", "EXPR", "name these residues", INTO(read_selection, label_residues)},
     {"label-atoms", "EXPR", "name these atoms", INTO(read_selection, label_atoms)},
@@ -222,9 +224,6 @@ static bool check_together(const options *given, gesso_error *error) {
             (given->benchmark_frames > 0) >
         1) {
         return gesso_fail(error, "only one thing can go to standard output");
-    }
-    if (!given->info && !given->output && !given->depth && !given->benchmark_frames) {
-        return gesso_fail(error, "there is no window to show this in; use -o FILE.png");
     }
     return check_camera(given, error);
 }

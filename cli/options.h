@@ -77,6 +77,7 @@ typedef struct options {
     bool no_occlusion;
     float depth_cue;
     double seconds;
+    float mouse[4];
 
     const char *label_residues, *label_atoms;
     bool has_legend;

@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include <pthread.h>
+#include <string.h>
 
 static bool list_inputs(stage *set, const options *given, gesso_error *error) {
     set->given = given;
@@ -54,6 +55,7 @@ static bool equip(stage *set, gesso_error *error) {
         ok && (!texture.path || (set->texture = gesso_texture_load(set->context, &texture, error)));
     set->backdrop = (gesso_backdrop){
         .clock.seconds = given->seconds, .textures = {set->texture}, .settings = set->settings};
+    memcpy(set->backdrop.clock.mouse, given->mouse, sizeof given->mouse);
     gesso_effects_desc chain = {set->settings, &set->backdrop.clock};
     ok = ok && (given->effects.names.count == 0 ||
                 (set->effects = gesso_effects_create(set->context, &chain, error)));

@@ -173,6 +173,15 @@ bool read_fov(const char *text, void *field, gesso_error *error) {
            gesso_fail(error, "'%s' is not an angle between 0 and 180 degrees", text);
 }
 
+bool read_mouse(const char *text, void *field, gesso_error *error) {
+    double numbers[4] = {0};
+    size_t count = read_numbers(text, numbers, 4);
+    for (size_t i = 0; i < 4; i++) {
+        ((float *)field)[i] = i < count ? (float)numbers[i] : 0;
+    }
+    return count == 2 || count == 4 || gesso_fail(error, "'%s' is not X,Y or X,Y,X,Y", text);
+}
+
 bool read_point(const char *text, void *field, gesso_error *error) {
     point *result = field;
     result->is_given = read_numbers(text, result->at, 3) == 3;

@@ -27,6 +27,7 @@ value_reader read_samples;     /* int */
 value_reader read_size;        /* int[2] */
 value_reader read_length;      /* float, above 0, or AUTOMATIC_LENGTH */
 value_reader read_fov;         /* float */
+value_reader read_mouse;       /* float[4] */
 value_reader read_point;       /* point */
 value_reader read_direction;   /* point, not zero */
 value_reader read_sphere_path; /* gesso_sphere_path */

@@ -25,3 +25,9 @@ target_link_options(test_app PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=r
 get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
 add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
+
+# Drops and fingers cannot come from xdotool, so this test runs the command's code on a script.
+set(viewer_sources ${command_sources})
+list(FILTER viewer_sources EXCLUDE REGEX "/main\\.c$")
+target_sources(test_viewer_script PRIVATE ${viewer_sources})
+target_include_directories(test_viewer_script PRIVATE ${PROJECT_SOURCE_DIR}/cli)

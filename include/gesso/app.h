@@ -5,7 +5,7 @@
 #ifndef GESSO_APP_H
 #define GESSO_APP_H
 
-#include <gesso/draw.h>
+#include <gesso/effects.h>
 #include <gesso/events.h>
 
 /* It lasts until the `stop` callback returns. Change `camera` and `user`; only read the rest. */
@@ -96,6 +96,12 @@ GESSO_API void gesso_app_set_timer(gesso_app *app, double seconds_from_now);
 
 GESSO_API void gesso_app_set_title(gesso_app *app, const char *title);
 GESSO_API bool gesso_app_set_background(gesso_app *app, const char *color, gesso_error *error);
+
+/* Runs a chain over `list`'s picture, quick or refined, and not over the overlay. The chain stays
+ * the caller's, who may destroy it once another, or NULL for none, is set. */
+GESSO_API void gesso_app_set_effects(gesso_app *app, gesso_effects *effects);
+/* Changes the descriptor's `samples`. */
+GESSO_API void gesso_app_set_samples(gesso_app *app, int samples);
 
 /* What the window shows, for picking and for gesso_label_rect(). */
 GESSO_API gesso_view gesso_app_view(const gesso_app *app);

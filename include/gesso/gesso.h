@@ -35,5 +35,6 @@
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/view.h>
+#include <gesso/watch.h>
 
 #endif

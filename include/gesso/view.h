@@ -48,6 +48,14 @@ GESSO_API void gesso_camera_orbit(gesso_camera *camera, float right_degrees, flo
 GESSO_API void gesso_camera_roll(gesso_camera *camera, float degrees);
 /* Magnifies what lies at the target: by moving closer, or by narrowing an orthographic view. */
 GESSO_API void gesso_camera_zoom(gesso_camera *camera, float factor);
+/* Slides the picture to the right and upwards, in heights of the view at the target's depth. */
+GESSO_API void gesso_camera_pan(gesso_camera *camera, double right, double up);
+/* How tall the view is at the target's depth. */
+GESSO_API double gesso_camera_height(const gesso_camera *camera);
+
+/* The point seen at x, y of the whole picture, `depth` along the view axis, as a hit gives it. */
+GESSO_API void gesso_view_point(const gesso_view *view, float x, float y, double depth,
+                                double point[3]);
 
 /* Column-major matrices for your own shaders. The projection includes the tile and the offset. */
 GESSO_API void gesso_view_matrix(const gesso_view *view, float matrix[16]);

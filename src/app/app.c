@@ -139,6 +139,8 @@ gesso_app_status gesso_app_run(const gesso_app_desc *desc, gesso_error *error) {
     gesso_refiner_release(&loop.refiner);
     gesso_draw_list_destroy(loop.app.list);
     gesso_draw_list_destroy(loop.app.overlay);
+    gesso_draw_list_destroy(loop.finish);
+    gesso_target_destroy(loop.plain);
     gesso_target_destroy(loop.canvas);
     gesso_target_destroy(loop.screen);
     gesso_context_destroy(loop.app.context);
@@ -165,6 +167,11 @@ void gesso_app_set_title(gesso_app *app, const char *title) {
     }
 }
 
+static void renew_picture(gesso_loop *loop) {
+    loop->refiner.size = (gesso_rect){0};
+    loop->wants_list = true;
+}
+
 bool gesso_app_set_background(gesso_app *app, const char *color, gesso_error *error) {
     gesso_loop *loop = (gesso_loop *)app;
     gesso_capture_desc picture = gesso_capture_defaults(&(gesso_capture_desc){.background = color});
@@ -177,7 +184,18 @@ bool gesso_app_set_background(gesso_app *app, const char *color, gesso_error *er
     free(loop->background);
     loop->background = copy;
     memcpy(loop->clear.rgba, plan.background, sizeof plan.background);
-    loop->refiner.size = (gesso_rect){0};
-    gesso_app_redraw(app);
+    renew_picture(loop);
     return true;
+}
+
+void gesso_app_set_effects(gesso_app *app, gesso_effects *effects) {
+    gesso_loop *loop = (gesso_loop *)app;
+    loop->effects = effects;
+    renew_picture(loop);
+}
+
+void gesso_app_set_samples(gesso_app *app, int samples) {
+    gesso_loop *loop = (gesso_loop *)app;
+    loop->desc.samples = samples;
+    renew_picture(loop);
 }

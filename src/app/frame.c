@@ -37,18 +37,37 @@ static bool fit_targets(gesso_loop *loop, gesso_error *error) {
     return loop->screen != NULL;
 }
 
+static bool prepare_effects(void *user, const gesso_view *view, gesso_frame *frame,
+                            gesso_error *error) {
+    gesso_loop *loop = user;
+    gesso_effects_source source = {gesso_target_texture(loop->plain), .bottom_row_first = true,
+                                   .premultiplied = true};
+    return gesso_effects_draw(loop->effects, &source, view, frame, error);
+}
+
+static bool equip_effects(gesso_loop *loop, gesso_error *error) {
+    const gesso_app *app = &loop->app;
+    gesso_target_desc desc = {app->width, app->height, .stencil = !loop->desc.no_depth};
+    gesso_producer producer = {prepare_effects, loop};
+    return gesso_target_renew(&loop->plain, app->context, &desc, error) &&
+           (loop->finish || ((loop->finish = gesso_draw_list_create(app->context, error)) &&
+                             gesso_draw_list_add_producer(loop->finish, producer, error)));
+}
+
 static bool draw_list(gesso_loop *loop, gesso_error *error) {
-    if (!fit_targets(loop, error)) {
+    if (!fit_targets(loop, error) || (loop->effects && !equip_effects(loop, error))) {
         return false;
     }
     gesso_draw_call clear = {.clear = loop->clear};
-    gesso_target *target = loop->canvas ? loop->canvas : loop->screen;
+    gesso_target *shown = loop->canvas ? loop->canvas : loop->screen;
+    gesso_target *target = loop->effects ? loop->plain : shown;
     gesso_view view = gesso_app_view(&loop->app);
     loop->drawn_camera = view.camera;
     loop->is_rough = loop->desc.refine;
     return gesso_execute(loop->app.context, &(const gesso_draw_call *){&clear}, 1, target,
                          gesso_target_rect(target), error) &&
-           gesso_draw_list_run(loop->app.list, &view, target, error);
+           gesso_draw_list_run(loop->app.list, &view, target, error) &&
+           (!loop->effects || gesso_draw_list_run(loop->finish, &view, shown, error));
 }
 
 bool gesso_loop_present(gesso_loop *loop, gesso_error *error) {

@@ -28,6 +28,9 @@ typedef struct gesso_loop {
     gesso_window *window;
     gesso_target *screen; /* the window's framebuffer, or what stands in for it */
     gesso_target *canvas; /* on demand only: the picture under the overlay */
+    gesso_effects *effects;
+    gesso_target *plain;     /* with effects only: the picture before them */
+    gesso_draw_list *finish; /* which runs them */
     gesso_refiner refiner;
     gesso_pointer pointer;
 

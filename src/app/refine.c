@@ -38,8 +38,12 @@ static bool equip(gesso_loop *loop, gesso_error *error) {
     }
     gesso_refiner_release(refiner);
     refiner->size = size;
-    gesso_capture_desc picture = {size.width, size.height, loop->desc.samples, loop->background,
-                                  .no_depth = loop->desc.no_depth};
+    gesso_capture_desc picture = {size.width,
+                                  size.height,
+                                  loop->desc.samples,
+                                  loop->background,
+                                  .no_depth = loop->desc.no_depth,
+                                  .effects = loop->effects};
     return (refiner->list = gesso_draw_list_create(app->context, error)) &&
            gesso_draw_list_add_producer(refiner->list, (gesso_producer){prepare, loop}, error) &&
            (refiner->rgba = gesso_allocate((size_t)size.width * (size_t)size.height, 4, error)) &&

@@ -185,6 +185,33 @@ void gesso_camera_zoom(gesso_camera *camera, float factor) {
     }
 }
 
+double gesso_camera_height(const gesso_camera *camera) {
+    gesso_lens lens = {0};
+    aim(camera, &lens);
+    return 2 * gesso_camera_half_height(camera) *
+           (camera->ortho_height > 0 ? 1 : lens.target_distance);
+}
+
+void gesso_camera_pan(gesso_camera *camera, double right, double up) {
+    gesso_lens lens;
+    double height = gesso_camera_height(camera);
+    for (int i = aim(camera, &lens) ? 3 : 0; i < 3; i++) {
+        double shift = (lens.axes[0][i] * right + lens.axes[1][i] * up) * height;
+        camera->eye[i] = lens.eye[i] - shift;
+        camera->target[i] -= shift;
+    }
+}
+
+void gesso_view_point(const gesso_view *view, float x, float y, double depth, double point[3]) {
+    gesso_lens lens = gesso_lens_of(view);
+    double step = lens.step * (lens.perspective ? depth : 1);
+    double seen[3] = {(x - view->width / 2.0) * step, (y - view->height / 2.0) * step, -depth};
+    for (int i = 0; i < 3; i++) {
+        point[i] = lens.eye[i] +
+                   gesso_dot(seen, (double[3]){lens.axes[0][i], lens.axes[1][i], lens.axes[2][i]});
+    }
+}
+
 void gesso_multiply(const float outer[16], const float inner[16], float product[16]) {
     mat4 factors[2];
     memcpy(factors[0], outer, sizeof(mat4));

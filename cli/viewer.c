@@ -1,0 +1,150 @@
+/* The viewer's loop: events go to the files that deal with them. */
+#include "viewer.h"
+
+#include "viewer_state.h"
+
+#include <math.h>
+#include <time.h>
+
+bool viewer_is_wanted(const options *given) {
+    return !given->info && !given->output && !given->depth && !given->benchmark_frames;
+}
+
+double viewer_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void set_timer(viewer *self) {
+    double soonest = INFINITY;
+    for (int i = 0; i < CHORE_COUNT; i++) {
+        soonest = self->due[i] > 0 ? fmin(soonest, self->due[i]) : soonest;
+    }
+    gesso_app_set_timer(self->app, soonest - viewer_now());
+}
+
+void viewer_schedule(viewer *self, chore task, double seconds_from_now) {
+    self->due[task] = viewer_now() + seconds_from_now;
+    set_timer(self);
+}
+
+static bool is_due(viewer *self, chore task) {
+    bool is = self->due[task] > 0 && self->due[task] <= viewer_now();
+    self->due[task] = is ? 0 : self->due[task];
+    return is;
+}
+
+static bool do_chores(viewer *self, gesso_error *error) {
+    if (is_due(self, CHORE_MESSAGE)) {
+        viewer_caption(self, CAPTION_MESSAGE, NULL);
+    }
+    if (is_due(self, CHORE_HOVER)) {
+        viewer_hover(self);
+    }
+    if (is_due(self, CHORE_PLAY) && self->visit.is_playing) {
+        gesso_app_redraw(self->app);
+    }
+    bool ok = !is_due(self, CHORE_LOAD) || viewer_poll_load(self, error);
+    set_timer(self);
+    return ok;
+}
+
+static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    viewer *self = user;
+    if (!self->shown) {
+        return true;
+    }
+    gesso_producer content = gesso_draw_list_producer(self->shown->set.list);
+    return viewer_draw_image(self, view, frame, error) &&
+           content.prepare(content.user, view, frame, error);
+}
+
+/* With no window there is no time between frames in which to load. */
+static bool await_load(viewer *self, gesso_error *error) {
+    bool ok = true;
+    while (ok && self->app->is_headless && self->loading) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        ok = viewer_poll_load(self, error);
+    }
+    return ok;
+}
+
+/* Reading a model may fork, so the driver is made to load all that it needs before that starts. */
+static bool start(gesso_app *app, gesso_error *error) {
+    viewer *self = app->user;
+    self->app = app;
+    return gesso_draw_list_add_producer(app->list, (gesso_producer){prepare, self}, error) &&
+           viewer_open_overlay(self, error) && gesso_app_show(app, error) &&
+           viewer_load(self, self->given, LOAD_FIRST, error) && await_load(self, error);
+}
+
+static bool frame(gesso_app *app, gesso_error *error) {
+    viewer *self = app->user;
+    if (!self->shown) {
+        return true;
+    }
+    if (self->shows_speed) {
+        char text[32];
+        snprintf(text, sizeof text, "%.1f ms", app->draw_seconds * 1e3);
+        gesso_label_set_text(self->captions[CAPTION_SPEED], text, NULL);
+    }
+    viewer_glide(self);
+    return viewer_advance(self, error);
+}
+
+static bool resize(gesso_app *app, gesso_error *error) {
+    viewer *self = app->user;
+    return viewer_lay_out_overlay(self, error) &&
+           (!self->shown || self->visit.is_moved || viewer_go_home(self, error));
+}
+
+static bool event(gesso_app *app, const gesso_event *input_event, gesso_error *error) {
+    viewer *self = app->user;
+    if (input_event->type == GESSO_EVENT_TIMER) {
+        return do_chores(self, error);
+    }
+    gesso_error refusal;
+    if (!self->shown) {
+        return true;
+    }
+    if (input_event->type == GESSO_EVENT_WAKE) {
+        viewer_take_saves(self);
+    } else if (input_event->type == GESSO_EVENT_DROP || input_event->type == GESSO_EVENT_DROP_END) {
+        viewer_take_drop(self, input_event);
+    } else if (!viewer_take_pointer(self, input_event, &refusal) ||
+               !viewer_take_key(self, input_event, &refusal)) {
+        viewer_refuse(self, &refusal);
+    }
+    return await_load(self, error);
+}
+
+static void stop(gesso_app *app) {
+    viewer *self = app->user;
+    gesso_watch_destroy(self->watch);
+    viewer_release_inputs(self);
+    viewer_close_overlay(self);
+    gesso_program_destroy(self->image_program);
+}
+
+bool viewer_run(const options *given, const gesso_app_headless *headless, gesso_error *error) {
+    viewer self = {.given = given};
+    gesso_app_desc desc = {start,
+                           frame,
+                           .event = event,
+                           .resize = resize,
+                           .stop = stop,
+                           .user = &self,
+                           .width = given->size[0],
+                           .height = given->size[1],
+                           .background = given->background,
+                           .no_depth = !given->shader,
+                           .refine = true,
+                           .samples = 1,
+                           .headless = headless ? *headless : (gesso_app_headless){0}};
+    gesso_error cause;
+    gesso_app_status status = gesso_app_run(&desc, &cause);
+    return status == GESSO_APP_OK ||
+           gesso_fail(error, "%s%s", cause.message,
+                      status == GESSO_APP_NO_DISPLAY ? "; use -o FILE.png to save a picture" : "");
+}

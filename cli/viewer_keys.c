@@ -1,0 +1,258 @@
+/* One table of keys feeds both the keyboard and the help. */
+#include "viewer_state.h"
+
+#include <string.h>
+
+static const float KEY_DEGREES = 10;
+static const float KEY_PAN_POINTS = 30;
+static const float KEY_ZOOM = 1.25F;
+static const float DEPTH_CUE = 0.7F;
+/* Of the view's height. */
+static const double CUT_STEP = 0.02;
+
+/* Each list is entered from what the command line gave, so a likely default comes last. */
+static const char *const STYLES[] = {"cartoon", "sticks", "ball-and-stick", "spacefill", NULL};
+static const char *const SCHEMES[] = {"rainbow", "secondary", "residue", "bfactor", "radial",
+                                      "copy",    "chain",     "element", NULL};
+static const char *const MESH_COLORS[] = {"#d9a441", "#c8553d", "#4f86c6",
+                                          "#5aa469", "white",   NULL};
+static const char *const BACKGROUNDS[] = {"black", "#404850", "transparent", NULL};
+static const char *const CUTS[] = {NULL, "plane", "wedge", "corner"};
+
+/* What is on show. */
+enum {
+    ON_MOLECULE = 1,
+    ON_MESH = 2,
+    ON_IMAGE = 4,
+    ON_SHADER = 8,
+    ON_FRAMES = 16,
+    ON_CLOCK = 32,
+    ON_SCENE = ON_MOLECULE | ON_MESH,
+    ON_MOVABLE = ON_SCENE | ON_IMAGE,
+    ON_ANY = ON_MOVABLE | ON_SHADER
+};
+
+static unsigned subjects_of(const showing *shown) {
+    const stage *set = &shown->set;
+    unsigned subjects = set->kind == STAGE_IMAGE    ? ON_IMAGE
+                        : set->kind == STAGE_SHADER ? ON_SHADER
+                                                    : 0;
+    for (size_t i = 0; set->kind == STAGE_SCENE && i < set->inputs.count; i++) {
+        subjects |= set->inputs.items[i].figure ? ON_MOLECULE : ON_MESH;
+    }
+    if (shown->frame_count > 1) {
+        return subjects | ON_FRAMES;
+    }
+    return subjects | (set->backdrop.program || set->effects ? ON_CLOCK : 0);
+}
+
+static const char **field_of(options *given, choice which) {
+    const char **fields[] = {&given->look, &given->layer.style, &given->layer.color,
+                             &given->background};
+    return fields[which];
+}
+
+/* Position 0 is what the command line gave. */
+static bool cycle(viewer *self, choice which, const char *const *names, int step,
+                  gesso_error *error) {
+    static const char *const titles[] = {"Look", "Style", "Colour", "Background"};
+    int count = 1;
+    while (names[count - 1]) {
+        count++;
+    }
+    int *position = &self->visit.choices[which];
+    *position = (*position + step + count) % count;
+    const char *name = *position ? names[*position - 1] : *field_of(&self->visit.first, which);
+    options given = self->shown->given;
+    *field_of(&given, which) = name;
+    return viewer_rebuild(self, &given, error) &&
+           viewer_say(self, "%s: %s", titles[which], name ? name : "default");
+}
+
+static bool cycle_look(viewer *self, int step, gesso_error *error) {
+    const char *names[GESSO_MOST_LOOKS + 1] = {0};
+    size_t count = 0;
+    for (; gesso_look_name(count + 1); count++) {
+        names[count] = gesso_look_name(count + 1);
+    }
+    names[count] = gesso_look_name(0);
+    return cycle(self, CHOICE_LOOK, names, step, error);
+}
+
+static bool cycle_style(viewer *self, int step, gesso_error *error) {
+    return cycle(self, CHOICE_STYLE, STYLES, step, error);
+}
+
+static bool cycle_color(viewer *self, int step, gesso_error *error) {
+    bool has_atoms = subjects_of(self->shown) & ON_MOLECULE;
+    return cycle(self, CHOICE_COLOR, has_atoms ? SCHEMES : MESH_COLORS, step, error);
+}
+
+static bool cycle_background(viewer *self, int step, gesso_error *error) {
+    return cycle(self, CHOICE_BACKGROUND, BACKGROUNDS, step, error);
+}
+
+static bool cycle_cut(viewer *self, int step, gesso_error *error) {
+    const int count = sizeof CUTS / sizeof *CUTS;
+    self->visit.cut_shape = (self->visit.cut_shape + step + count) % count;
+    const char *name = CUTS[self->visit.cut_shape];
+    gesso_cut cut = {0};
+    return (!name || gesso_cut_parse(name, &self->app->camera, &cut, error)) &&
+           viewer_set_cut(self, cut, error) && viewer_say(self, "Cut: %s", name ? name : "none");
+}
+
+/* A wedge moves along the middle of its opening, and a slab along its first normal. */
+static bool move_cut(viewer *self, int step, gesso_error *error) {
+    gesso_cut cut = self->shown->set.cut;
+    double length = gesso_camera_height(&self->app->camera) * CUT_STEP * step;
+    for (size_t along = 0; along < (cut.either ? 1 : cut.count); along++) {
+        for (size_t i = 0; i < cut.count * 3; i++) {
+            cut.planes[i / 3].point[i % 3] -= cut.planes[along].normal[i % 3] * length;
+        }
+    }
+    return cut.count > 0 ? viewer_set_cut(self, cut, error) : viewer_say(self, "Press X to cut");
+}
+
+static bool toggle(viewer *self, int key, gesso_error *error) {
+    options given = self->shown->given;
+    const options *first = &self->visit.first;
+    if (key == 'a') {
+        given.no_occlusion ^= true;
+    } else if (key == 'd') {
+        given.depth_cue = given.depth_cue > 0    ? 0
+                          : first->depth_cue > 0 ? first->depth_cue
+                                                 : DEPTH_CUE;
+    } else if (key == 'g') {
+        given.has_legend ^= true;
+    } else if (key == 'b') {
+        given.scale_bar = given.scale_bar != 0   ? 0
+                          : first->scale_bar > 0 ? first->scale_bar
+                                                 : AUTOMATIC_LENGTH;
+    } else {
+        given.shows_cell ^= true;
+    }
+    return viewer_rebuild(self, &given, error);
+}
+
+static bool act(viewer *self, int key, gesso_error *error) {
+    gesso_app *app = self->app;
+    switch (key) {
+    case 'r':
+        return viewer_go_home(self, error);
+    case 'p':
+        return viewer_print_command(self, error);
+    case 'w':
+        return viewer_save_picture(self, error);
+    case 'n':
+        self->visit.label_count = 0;
+        self->visit.first.label_atoms = self->visit.first.label_residues = NULL;
+        return viewer_apply_labels(self, error);
+    case 'o':
+        viewer_switch_projection(self);
+        return viewer_say(self, app->camera.ortho_height > 0 ? "Orthographic" : "Perspective");
+    case '+':
+    case '-':
+        viewer_zoom(self, key == '+' ? KEY_ZOOM : 1 / KEY_ZOOM, (float)app->width / 2,
+                    (float)app->height / 2);
+        return true;
+    case ' ':
+        viewer_set_playing(self, !self->visit.is_playing);
+        return true;
+    case ',':
+    case '.':
+        viewer_step(self, key == '.' ? 1 : -1);
+        return true;
+    case 'f':
+        self->shows_speed ^= true;
+        viewer_caption(self, CAPTION_SPEED, self->shows_speed ? "ms" : NULL);
+        return true;
+    case 'h':
+        self->shows_help ^= true;
+        viewer_caption(self, CAPTION_MESSAGE, NULL);
+        viewer_update_help(self);
+        return true;
+    default:
+        gesso_app_quit(app);
+        return true;
+    }
+}
+
+typedef struct binding {
+    unsigned subjects;
+    const char *name, *help;
+    const char *keys; /* as typed; NULL for a gesture, or a key that types nothing */
+    bool (*run)(viewer *self, int argument, gesso_error *error);
+    int arguments[3]; /* for each key */
+} binding;
+
+static const binding BINDINGS[] = {
+    {ON_SCENE, "Drag, arrows", .help = "turn; Ctrl-drag rolls"},
+    {ON_SCENE, "Right drag, Shift", .help = "pan"},
+    {ON_IMAGE, "Drag, arrows", .help = "pan"},
+    {ON_SHADER, "Drag", .help = "move the shader's mouse"},
+    {ON_MOVABLE, "Wheel, + \u2212", "zoom", "+=-", act, {'+', '+', '-'}},
+    {ON_SCENE, "Double click", .help = "centre"},
+    {ON_MOLECULE, "Click", .help = "label a residue; with Shift, an atom"},
+    {ON_MOLECULE, "N", "no labels", "nN", act, {'n', 'n'}},
+    {ON_MOVABLE, "R", "reset the view", "rR", act, {'r', 'r'}},
+    {ON_FRAMES | ON_CLOCK, "Space", "play or pause", " ", act, {' '}},
+    {ON_FRAMES | ON_CLOCK, ", .  Home End", "step back, on; first, last", ",.", act, {',', '.'}},
+    {ON_MOLECULE, "S", "style", "sS", cycle_style, {1, -1}},
+    {ON_SCENE, "C", "colours", "cC", cycle_color, {1, -1}},
+    {ON_SCENE, "L", "look", "lL", cycle_look, {1, -1}},
+    {ON_MOVABLE, "K", "background", "kK", cycle_background, {1, -1}},
+    {ON_SCENE, "X", "cutaway", "xX", cycle_cut, {1, -1}},
+    {ON_SCENE, "[ ]", "cut less, more", "[]", move_cut, {-1, 1}},
+    {ON_SCENE, "O", "orthographic", "oO", act, {'o', 'o'}},
+    {ON_SCENE, "A, D", "occlusion, depth cue", "ad", toggle, {'a', 'd'}},
+    {ON_SCENE, "B", "scale bar", "b", toggle, {'b'}},
+    {ON_MOLECULE, "G, U", "legend, unit cell", "gu", toggle, {'g', 'u'}},
+    {ON_ANY, "W", "write a picture", "wW", act, {'w', 'w'}},
+    {ON_ANY, "P", "print the command for this view", "pP", act, {'p', 'p'}},
+    {ON_ANY, "F", "frame time", "fF", act, {'f', 'f'}},
+    {ON_ANY, "H", "this help", "hH?", act, {'h', 'h', 'h'}},
+    {ON_ANY, "Esc, Q", "quit", "qQ", act, {'q', 'q'}},
+};
+
+static const binding *const BINDINGS_END = BINDINGS + sizeof BINDINGS / sizeof *BINDINGS;
+
+void viewer_write_help(const viewer *self, FILE *stream) {
+    const char *separator = "";
+    for (const binding *row = BINDINGS; row < BINDINGS_END; row++) {
+        if (row->subjects & subjects_of(self->shown)) {
+            fprintf(stream, "%s%s\t%s", separator, row->name, row->help);
+            separator = "\n";
+        }
+    }
+}
+
+static bool take_named_key(viewer *self, const gesso_event *event, gesso_error *error) {
+    int key = event->key;
+    float right = (float)((key == GESSO_KEY_RIGHT) - (key == GESSO_KEY_LEFT));
+    float up = (float)((key == GESSO_KEY_UP) - (key == GESSO_KEY_DOWN));
+    float pixels = KEY_PAN_POINTS * self->app->pixel_ratio;
+    if (key == GESSO_KEY_HOME || key == GESSO_KEY_END) {
+        viewer_go_to_frame(self, key == GESSO_KEY_END ? self->shown->frame_count - 1 : 0);
+    } else if (right == 0 && up == 0) {
+        return key != GESSO_KEY_F1 || act(self, 'h', error);
+    } else if (event->modifiers & GESSO_MODIFIER_SHIFT || self->shown->set.kind == STAGE_IMAGE) {
+        viewer_pan(self, right * pixels, up * pixels);
+    } else {
+        viewer_orbit(self, right * KEY_DEGREES, up * KEY_DEGREES);
+    }
+    return true;
+}
+
+bool viewer_take_key(viewer *self, const gesso_event *event, gesso_error *error) {
+    if (event->type == GESSO_EVENT_KEY_DOWN) {
+        return take_named_key(self, event, error);
+    }
+    bool is_typed = event->type == GESSO_EVENT_TEXT && event->text[0];
+    for (const binding *row = BINDINGS; is_typed && row < BINDINGS_END; row++) {
+        const char *key = row->keys ? strchr(row->keys, event->text[0]) : NULL;
+        if (key && row->subjects & subjects_of(self->shown)) {
+            return row->run(self, row->arguments[key - row->keys], error);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,111 @@
+/* The viewer with no window, for input that only a script can give. */
+#include "support/render.h"
+#include "viewer.h"
+
+#include <getopt.h>
+
+enum {
+    HEIGHT = 240,
+    CAPTION_ROWS = 60
+};
+
+#define FRONT "--eye=0,0,20", "--target=0,0,0", "--ortho=12"
+#define PLAY(script, ...)                                                                          \
+    play(script, sizeof(script) / sizeof *(script),                                                \
+         (const char *[]){"gesso", "--size=320x240", __VA_ARGS__, NULL})
+#define EXPECT(shown, ...)                                                                         \
+    assert_same(shown, run_gesso("--size=320x240", "-o", "expected.png", __VA_ARGS__))
+
+static picture play(const gesso_scripted_event *script, size_t length, const char **arguments) {
+    int count = 0;
+    while (arguments[count]) {
+        count++;
+    }
+    options given;
+    gesso_error error;
+    optind = 0;
+    gesso_app_headless headless = {3, scratch_path("shown.png"), .script = script,
+                                   .script_length = length};
+    assert_ok(options_parse(&given, count, (char **)arguments, &error));
+    assert_ok(viewer_run(&given, &headless, &error));
+    return read_png(headless.output);
+}
+
+static void assert_same(picture shown, outcome drawn) {
+    assert_success(drawn);
+    picture expected = read_png(scratch_path("expected.png"));
+    shown.height = expected.height = HEIGHT - CAPTION_ROWS;
+    assert_int_equal(count_different(shown, expected, 1), 0);
+}
+
+static const char *atoms(void) {
+    return write_text("a.xyz", "3\n\nO 0 0 0\nN 3 0 0\nS 0 3 -1\n");
+}
+
+static void a_drop_replaces_the_files_and_keeps_the_look(void **state) {
+    (void)state;
+    const char *path = write_text("m.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nf 1 2 3\n");
+    const gesso_scripted_event drop[] = {{1, {GESSO_EVENT_DROP, .text = path}},
+                                         {1, {.type = GESSO_EVENT_DROP_END}}};
+    EXPECT(PLAY(drop, atoms(), FRONT, "--look=gooch", "--select=element O"), path, "--look=gooch");
+}
+
+static void a_dropped_model_is_read_by_a_child_beside_the_driver(void **state) {
+    (void)state;
+    const char *path = data_path("meshes/Box.glb");
+    const gesso_scripted_event drop[] = {{1, {GESSO_EVENT_DROP, .text = path}},
+                                         {1, {.type = GESSO_EVENT_DROP_END}}};
+    EXPECT(PLAY(drop, atoms()), path);
+}
+
+static void a_failed_drop_keeps_what_was_shown(void **state) {
+    (void)state;
+    const gesso_scripted_event drops[] = {
+        {1, {GESSO_EVENT_DROP, .text = write_text("bad.xyz", "2\n\nC 0 0 x\n")}},
+        {1, {.type = GESSO_EVENT_DROP_END}},
+        {2, {GESSO_EVENT_DROP, .text = write_text("bad.frag", "nonsense")}},
+        {2, {.type = GESSO_EVENT_DROP_END}}};
+    picture shown = PLAY(drops, atoms(), FRONT);
+    assert_color(pixel_at(shown, 220, 120), 48, 80, 248, 255, 80);
+}
+
+static void two_fingers_zoom_about_their_middle(void **state) {
+    (void)state;
+    const gesso_scripted_event pinch[] = {{1, {GESSO_EVENT_PRESS, .x = 200, .y = 120, .finger = 1}},
+                                          {1, {GESSO_EVENT_PRESS, .x = 240, .y = 120, .finger = 2}},
+                                          {2, {GESSO_EVENT_MOVE, .x = 180, .y = 120, .finger = 1}},
+                                          {2, {GESSO_EVENT_MOVE, .x = 260, .y = 120, .finger = 2}}};
+    EXPECT(PLAY(pinch, atoms(), FRONT, "--look=flat"), atoms(), "--eye=1.5,0,20",
+           "--target=1.5,0,0", "--ortho=6", "--look=flat");
+}
+
+static void a_tap_labels_one_copy_of_an_assembly(void **state) {
+    (void)state;
+    const char *path = write_text(
+        "pair.pdb",
+        "REMARK 350 BIOMOLECULE: 1\n"
+        "REMARK 350 APPLY THE FOLLOWING TO CHAINS: A\n"
+        "REMARK 350   BIOMT1   1  1.000000  0.000000  0.000000       -4.00000\n"
+        "REMARK 350   BIOMT2   1  0.000000  1.000000  0.000000        0.00000\n"
+        "REMARK 350   BIOMT3   1  0.000000  0.000000  1.000000        0.00000\n"
+        "REMARK 350   BIOMT1   2  1.000000  0.000000  0.000000        3.00000\n"
+        "REMARK 350   BIOMT2   2  0.000000  1.000000  0.000000        0.00000\n"
+        "REMARK 350   BIOMT3   2  0.000000  0.000000  1.000000        0.00000\n"
+        "ATOM      1  CA  GLY A   1       0.000   3.800   0.000  1.00  0.00           C\n"
+        "ATOM      2  CA  HIS A   2       0.000   0.000   0.000  1.00  0.00           C\n");
+    const gesso_scripted_event tap[] = {
+        {1, {GESSO_EVENT_PRESS, .x = 220, .y = 120, .finger = 1}},
+        {1, {GESSO_EVENT_RELEASE, .x = 220, .y = 120, .finger = 1}}};
+    EXPECT(PLAY(tap, path, FRONT), path, FRONT, "--label=resn HIS and copy 2");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
+        cmocka_unit_test(a_dropped_model_is_read_by_a_child_beside_the_driver),
+        cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
+        cmocka_unit_test(two_fingers_zoom_about_their_middle),
+        cmocka_unit_test(a_tap_labels_one_copy_of_an_assembly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
