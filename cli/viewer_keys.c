@@ -178,40 +178,41 @@ static bool act(viewer *self, int key, gesso_error *error) {
 }
 
 typedef struct binding {
+    const char *name;
     unsigned subjects;
-    const char *name, *help;
+    int arguments[3]; /* for each key */
+    const char *help;
     const char *keys; /* as typed; NULL for a gesture, or a key that types nothing */
     bool (*run)(viewer *self, int argument, gesso_error *error);
-    int arguments[3]; /* for each key */
 } binding;
 
 static const binding BINDINGS[] = {
-    {ON_SCENE, "Drag, arrows", .help = "turn; Ctrl-drag rolls"},
-    {ON_SCENE, "Right drag, Shift", .help = "pan"},
-    {ON_IMAGE, "Drag, arrows", .help = "pan"},
-    {ON_SHADER, "Drag", .help = "move the shader's mouse"},
-    {ON_MOVABLE, "Wheel, + \u2212", "zoom", "+=-", act, {'+', '+', '-'}},
-    {ON_SCENE, "Double click", .help = "centre"},
-    {ON_MOLECULE, "Click", .help = "label a residue; with Shift, an atom"},
-    {ON_MOLECULE, "N", "no labels", "nN", act, {'n', 'n'}},
-    {ON_MOVABLE, "R", "reset the view", "rR", act, {'r', 'r'}},
-    {ON_FRAMES | ON_CLOCK, "Space", "play or pause", " ", act, {' '}},
-    {ON_FRAMES | ON_CLOCK, ", .  Home End", "step back, on; first, last", ",.", act, {',', '.'}},
-    {ON_MOLECULE, "S", "style", "sS", cycle_style, {1, -1}},
-    {ON_SCENE, "C", "colours", "cC", cycle_color, {1, -1}},
-    {ON_SCENE, "L", "look", "lL", cycle_look, {1, -1}},
-    {ON_MOVABLE, "K", "background", "kK", cycle_background, {1, -1}},
-    {ON_SCENE, "X", "cutaway", "xX", cycle_cut, {1, -1}},
-    {ON_SCENE, "[ ]", "cut less, more", "[]", move_cut, {-1, 1}},
-    {ON_SCENE, "O", "orthographic", "oO", act, {'o', 'o'}},
-    {ON_SCENE, "A, D", "occlusion, depth cue", "ad", toggle, {'a', 'd'}},
-    {ON_SCENE, "B", "scale bar", "b", toggle, {'b'}},
-    {ON_MOLECULE, "G, U", "legend, unit cell", "gu", toggle, {'g', 'u'}},
-    {ON_ANY, "W", "write a picture", "wW", act, {'w', 'w'}},
-    {ON_ANY, "P", "print the command for this view", "pP", act, {'p', 'p'}},
-    {ON_ANY, "F", "frame time", "fF", act, {'f', 'f'}},
-    {ON_ANY, "H", "this help", "hH?", act, {'h', 'h', 'h'}},
-    {ON_ANY, "Esc, Q", "quit", "qQ", act, {'q', 'q'}},
+    {"Drag, arrows", ON_SCENE, .help = "turn; Ctrl-drag rolls"},
+    {"Right drag, Shift", ON_SCENE, .help = "pan"},
+    {"Drag, arrows", ON_IMAGE, .help = "pan"},
+    {"Drag", ON_SHADER, .help = "move the shader's mouse"},
+    {"Wheel, + \u2212", ON_MOVABLE, {'+', '+', '-'}, "zoom", "+=-", act},
+    {"Double click", ON_SCENE, .help = "centre"},
+    {"Click", ON_MOLECULE, .help = "label a residue; with Shift, an atom"},
+    {"N", ON_MOLECULE, {'n', 'n'}, "no labels", "nN", act},
+    {"R", ON_MOVABLE, {'r', 'r'}, "reset the view", "rR", act},
+    {"Space", ON_FRAMES | ON_CLOCK, {' '}, "play or pause", " ", act},
+    {", .  Home End", ON_FRAMES | ON_CLOCK, {',', '.'}, "step back, on; first, last", ",.", act},
+    {"S", ON_MOLECULE, {1, -1}, "style", "sS", cycle_style},
+    {"C", ON_SCENE, {1, -1}, "colours", "cC", cycle_color},
+    {"L", ON_SCENE, {1, -1}, "look", "lL", cycle_look},
+    {"K", ON_MOVABLE, {1, -1}, "background", "kK", cycle_background},
+    {"X", ON_SCENE, {1, -1}, "cutaway", "xX", cycle_cut},
+    {"[ ]", ON_SCENE, {-1, 1}, "cut less, more", "[]", move_cut},
+    {"O", ON_SCENE, {'o', 'o'}, "orthographic", "oO", act},
+    {"A, D", ON_SCENE, {'a', 'd'}, "occlusion, depth cue", "ad", toggle},
+    {"B", ON_SCENE, {'b'}, "scale bar", "b", toggle},
+    {"G, U", ON_MOLECULE, {'g', 'u'}, "legend, unit cell", "gu", toggle},
+    {"W", ON_ANY, {'w', 'w'}, "write a picture", "wW", act},
+    {"P", ON_ANY, {'p', 'p'}, "print the command for this view", "pP", act},
+    {"F", ON_ANY, {'f', 'f'}, "frame time", "fF", act},
+    {"H", ON_ANY, {'h', 'h', 'h'}, "this help", "hH?", act},
+    {"Esc, Q", ON_ANY, {'q', 'q'}, "quit", "qQ", act},
 };
 
 static const binding *const BINDINGS_END = BINDINGS + sizeof BINDINGS / sizeof *BINDINGS;

@@ -253,6 +253,7 @@ bool viewer_poll_load(viewer *self, gesso_error *error) {
         return true;
     }
     self->loading = NULL;
+    self->due[CHORE_LOAD] = 0;
     viewer_caption(self, CAPTION_PROGRESS, NULL);
     if (!finish_load(self, next, error)) {
         if (self->load_kind == LOAD_FIRST) {

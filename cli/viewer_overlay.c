@@ -117,6 +117,7 @@ bool viewer_say(viewer *self, const char *format, ...) {
     char text[sizeof(gesso_error)];
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start has just run
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     viewer_caption(self, CAPTION_MESSAGE, text);

@@ -10,11 +10,13 @@ enum {
     HEIGHT = 240
 };
 
-#define GESSO GESSO_BUILD_DIR "/gesso"
+static const char GESSO[] = GESSO_BUILD_DIR "/gesso";
+
+#define draw(...) run_program((const char *[]){GESSO, "--size=320x240", __VA_ARGS__, NULL})
 #define view(...) window_start((const char *[]){GESSO, "--size=320x240", __VA_ARGS__, NULL})
 #define expect_picture(...)                                                                        \
     do {                                                                                           \
-        assert_success(run_gesso("--size=320x240", "-o", "expected.png", __VA_ARGS__));            \
+        assert_success(draw("-o", "expected.png", __VA_ARGS__));                                   \
         window_wait_for_picture(read_png(scratch_path("expected.png")), 0);                        \
     } while (0)
 #define FRONT "--eye=0,0,20", "--target=0,0,0", "--up=0,1,0"
@@ -61,7 +63,9 @@ static void with_no_display_it_suggests_an_output(void **state) {
 
 static void a_bad_first_input_fails_as_it_does_for_a_file(void **state) {
     (void)state;
-    assert_failure(run_gesso("absent.pdb"), 1, "absent.pdb: No such file");
+    outcome result = run_gesso("absent.pdb");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.errors, "gesso: absent.pdb: No such file");
 }
 
 static void it_settles_on_the_files_picture_and_then_rests(void **state) {
@@ -151,7 +155,7 @@ static void a_trajectory_steps_scrubs_and_plays(void **state) {
     xdotool("mousemove", "30", "226", "mousedown", "1", "mousemove", "160", "200", "mouseup", "1",
             "mousemove", "2", "2");
     assert_contains(command_of(&program), "--frame 20 ");
-    assert_success(run_gesso("run.xyz", FRONT, "--frame=20", "--size=320x240", "-o", "frame.png"));
+    assert_success(draw("run.xyz", FRONT, "--frame=20", "-o", "frame.png"));
     picture above_the_bar = read_png(scratch_path("frame.png"));
     above_the_bar.height = 180;
     window_wait_for_picture(above_the_bar, 0);
@@ -277,8 +281,8 @@ static void a_slow_load_shows_progress_and_can_be_left(void **state) {
 }
 
 int main(void) {
+    const struct CMUnitTest blind[] = {cmocka_unit_test(with_no_display_it_suggests_an_output)};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(with_no_display_it_suggests_an_output),
         cmocka_unit_test(a_bad_first_input_fails_as_it_does_for_a_file),
         cmocka_unit_test(it_settles_on_the_files_picture_and_then_rests),
         cmocka_unit_test(the_mouse_turns_pans_zooms_and_centres),
@@ -292,5 +296,7 @@ int main(void) {
         cmocka_unit_test(an_image_lies_on_a_chequerboard_and_pans),
         cmocka_unit_test(a_slow_load_shows_progress_and_can_be_left),
     };
-    return cmocka_run_group_tests(tests, display_start, display_stop);
+    int failures = cmocka_run_group_tests(blind, NULL, NULL);
+    return failures +
+           (GESSO_HAS_WINDOW ? cmocka_run_group_tests(tests, display_start, display_stop) : 0);
 }

@@ -5,16 +5,17 @@
 #include <getopt.h>
 
 enum {
-    HEIGHT = 240,
     CAPTION_ROWS = 60
 };
 
+static const char GESSO[] = GESSO_BUILD_DIR "/gesso";
+
+#define draw(...) run_program((const char *[]){GESSO, "--size=320x240", __VA_ARGS__, NULL})
 #define FRONT "--eye=0,0,20", "--target=0,0,0", "--ortho=12"
 #define PLAY(script, ...)                                                                          \
     play(script, sizeof(script) / sizeof *(script),                                                \
          (const char *[]){"gesso", "--size=320x240", __VA_ARGS__, NULL})
-#define EXPECT(shown, ...)                                                                         \
-    assert_same(shown, run_gesso("--size=320x240", "-o", "expected.png", __VA_ARGS__))
+#define EXPECT(shown, ...) assert_same(shown, draw("-o", "expected.png", __VA_ARGS__))
 
 static picture play(const gesso_scripted_event *script, size_t length, const char **arguments) {
     int count = 0;
@@ -34,7 +35,7 @@ static picture play(const gesso_scripted_event *script, size_t length, const cha
 static void assert_same(picture shown, outcome drawn) {
     assert_success(drawn);
     picture expected = read_png(scratch_path("expected.png"));
-    shown.height = expected.height = HEIGHT - CAPTION_ROWS;
+    expected.height = shown.height -= CAPTION_ROWS;
     assert_int_equal(count_different(shown, expected, 1), 0);
 }
 
@@ -66,7 +67,8 @@ static void a_failed_drop_keeps_what_was_shown(void **state) {
         {2, {GESSO_EVENT_DROP, .text = write_text("bad.frag", "nonsense")}},
         {2, {.type = GESSO_EVENT_DROP_END}}};
     picture shown = PLAY(drops, atoms(), FRONT);
-    assert_color(pixel_at(shown, 220, 120), 48, 80, 248, 255, 80);
+    shown.height -= CAPTION_ROWS; /* for a longer message */
+    EXPECT(shown, atoms(), FRONT);
 }
 
 static void two_fingers_zoom_about_their_middle(void **state) {
