@@ -28,3 +28,9 @@ get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
 add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
 add_dependencies(test_menu example_menu)
+
+# Drops and fingers cannot come from xdotool, so this test runs the command's code on a script.
+set(viewer_sources ${command_sources})
+list(FILTER viewer_sources EXCLUDE REGEX "/main\\.c$")
+target_sources(test_viewer_script PRIVATE ${viewer_sources})
+target_include_directories(test_viewer_script PRIVATE ${PROJECT_SOURCE_DIR}/cli)

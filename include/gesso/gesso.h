@@ -37,5 +37,6 @@
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/view.h>
+#include <gesso/watch.h>
 
 #endif
