@@ -44,8 +44,8 @@ static const row ROWS[] = {
     {"style", "NAME", "spacefill, ball-and-stick, sticks or cartoon",
      INTO(read_style, layer.style)},
     {"color", "SCHEME|COLOR",
-     "element, chain, copy, residue, secondary, rainbow, bfactor, plddt, radial, a column of the "
-     "file, or one colour",
+     "element, chain, copy, residue, secondary, rainbow, bfactor, plddt, radial, column:NAME, or "
+     "one colour",
      INTO(read_scheme, layer.color)},
     {"add", "'EXPR; STYLE; COLOR'", "a further layer; the last two parts are optional",
      INTO(read_layer, layers)},

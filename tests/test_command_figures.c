@@ -59,7 +59,7 @@ static void mistakes_are_named(void **state) {
                    "atoms.pdb: no atom matches 'chain Z'");
     assert_failure(run_gesso("atoms.pdb", FLAT, "--zoom", "resn HEM"), 1, "no atom matches");
     assert_failure(run_gesso("atoms.pdb", FLAT, "--label", "resn HEM"), 1, "no atom matches");
-    assert_failure(run_gesso("atoms.pdb", FLAT, "--color", "chian"), 1, "cannot colour by 'chian'");
+    assert_failure(run_gesso("atoms.pdb", FLAT, "--color", "chian"), 2, "cannot colour by 'chian'");
     assert_failure(run_gesso("frames.xyz", FLAT, "--cell"), 1, "unit cell");
     assert_failure(run_gesso("atoms.pdb", FLAT, "--select", "protien"), 2, ">>protien<<");
     assert_failure(run_gesso("atoms.pdb", FLAT, "--add", "all; ribbon"), 2, "no style 'ribbon'");

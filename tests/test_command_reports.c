@@ -218,7 +218,7 @@ static void bad_input_is_status_1_and_names_the_file_and_cause(void **state) {
                               {"page.pdb", ": no atoms"},
                               {"page.cif", ":1: '<html>"},
                               {"notes.txt", ": the name is not"},
-                              {"cut.pdb", ":253: the file ends in the middle"},
+                              {"cut.pdb", ":253: the file is cut short in the middle"},
                               {"cut.pdb.gz", ": the gzip data is cut short"},
                               {"cut.obj", ":4: a face needs 3 corners"},
                               {"cut.ply", ":10: expected a number"},

@@ -230,13 +230,12 @@ static void a_column_of_both_signs_is_mapped_about_zero(void **state) {
     (void)state;
     use(load_molecule(write_text(
         "q.xyz", "3\nProperties=species:S:1:pos:R:3:q:R:1\nC -6 0 0 -1\nC 0 0 0 0\nC 6 0 0 2\n")));
-    gesso_figure *figure = show(NULL, "spacefill", "q");
+    gesso_figure *figure = show(NULL, "spacefill", "column:q");
     assert_string_equal(legend_text(figure), "q: -2 0 2");
     assert_int_equal(color_at(-6, 0), entry_color(figure, 2));
     assert_int_equal(color_at(6, 0), entry_color(figure, 8));
-    assert_null(try_figure((gesso_figure_desc){.base.color = "chian"}));
-    assert_contains(error.message, "'chian'");
-    assert_contains(error.message, "radial, q");
+    assert_null(try_figure((gesso_figure_desc){.base.color = "column:p"}));
+    assert_contains(error.message, "no column 'p' (it has q)");
 }
 
 static void other_residues_differ_by_name(void **state) {

@@ -19,7 +19,7 @@ typedef struct gesso_layer {
     /* "spacefill", "ball-and-stick", "sticks" or "cartoon". Default: the first layer's, which is
      * ball-and-stick under 200 atoms and else spacefill. */
     const char *style;
-    /* A scheme, a column of the file, or one colour. Default: what suits the layer. */
+    /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
 } gesso_layer;
 

@@ -103,23 +103,32 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
     if (!text || !*text || parse_color(text, GESSO_COLOR_UNIFORM, coloring)) {
         return true;
     }
-    size_t length = strcspn(text, ":");
-    const char *detail = text[length] ? text + length + 1 : NULL;
-    coloring->scheme = GESSO_COLOR_COLUMN;
-    snprintf(coloring->column, sizeof coloring->column, "%.*s", (int)length, text);
-    for (size_t i = 0; i < GESSO_COUNT(SCHEMES); i++) {
+    const char *word = text;
+    if (strncasecmp(text, "column:", strlen("column:")) == 0) {
+        coloring->scheme = GESSO_COLOR_COLUMN;
+        word += strlen("column:");
+    }
+    size_t length = strcspn(word, ":");
+    const char *detail = word[length] ? word + length + 1 : NULL;
+    snprintf(coloring->column, sizeof coloring->column, "%.*s", (int)length, word);
+    for (size_t i = 0; i < GESSO_COUNT(SCHEMES) && word == text; i++) {
         if (SCHEMES[i].name && strcasecmp(coloring->column, SCHEMES[i].name) == 0) {
             coloring->scheme = (gesso_color_scheme)i;
         }
     }
-    bool ok = text[0] != '#' && length > 0 && !detail;
-    if (detail) {
-        ok = strcasecmp(coloring->column, "carbon") == 0
-                 ? parse_color(detail, GESSO_COLOR_CARBON, coloring)
-                 : coloring->scheme >= GESSO_COLOR_BFACTOR && parse_range(detail, coloring);
+    bool ok = coloring->scheme != GESSO_COLOR_AUTO && length > 0;
+    if (detail && word == text && strcasecmp(coloring->column, "carbon") == 0) {
+        ok = parse_color(detail, GESSO_COLOR_CARBON, coloring);
+    } else if (detail) {
+        ok = ok && coloring->scheme >= GESSO_COLOR_BFACTOR && parse_range(detail, coloring);
     }
     return ok ||
-           gesso_fail(error, "'%s' is no colour, scheme, carbon:COLOR or NAME:LOW,HIGH", text);
+           gesso_fail(
+               error,
+               "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, copy, residue, "
+               "secondary, rainbow, plddt, or bfactor, radial or column:NAME with an optional "
+               ":LOW,HIGH",
+               text);
 }
 
 bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *molecule,
@@ -128,16 +137,12 @@ bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *
         gesso_molecule_column(molecule, coloring->column)) {
         return true;
     }
-    char names[sizeof error->message / 2] = "";
+    char names[sizeof error->message / 2] = "none";
     for (size_t i = 0, length = 0; i < molecule->column_count && length < sizeof names; i++) {
-        length += (size_t)snprintf(names + length, sizeof names - length, ", %s",
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
                                    molecule->columns[i].name);
     }
-    return gesso_fail(
-        error,
-        "cannot colour by '%s': use a colour, or element, chain, copy, residue, secondary, "
-        "rainbow, bfactor, plddt, radial%s",
-        coloring->column, names);
+    return gesso_fail(error, "the file has no column '%s' (it has %s)", coloring->column, names);
 }
 
 static const gesso_residue *residue_of(const gesso_molecule *molecule, uint32_t atom) {

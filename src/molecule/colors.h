@@ -57,7 +57,7 @@ bool gesso_is_polymer(const gesso_residue *residue);
 /* Whether the atoms are one for each residue of a polymer, as in a C-alpha trace. */
 bool gesso_is_trace(gesso_atom_list list);
 
-/* Reads SCHEME, NUMBER[:LOW,HIGH], carbon:COLOR or COLOR. Any other word is taken for a column. */
+/* Reads COLOR, carbon:COLOR, SCHEME or column:NAME. One that maps a number may end in :LOW,HIGH. */
 bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_error *error);
 
 /* Fails if the molecule lacks what the scheme goes by. */
