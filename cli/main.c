@@ -1,3 +1,4 @@
+#include "list.h"
 #include "options.h"
 #include "render.h"
 #include "report.h"
@@ -25,7 +26,9 @@ int main(int argc, char **argv) {
     options given;
     gesso_error error;
     bool is_usable = options_parse(&given, argc, argv, &error);
-    if (is_usable && run(&given, &error)) {
+    bool ok = is_usable && list_read(&given, &error) && run(&given, &error);
+    list_release(&given);
+    if (ok) {
         return EXIT_SUCCESS;
     }
     fprintf(stderr, "gesso: %s\n", error.message);

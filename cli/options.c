@@ -1,6 +1,7 @@
 /* One table of options feeds both the parser and --help. */
 #include "options.h"
 
+#include "render.h"
 #include "values.h"
 
 #include <getopt.h>
@@ -21,15 +22,19 @@ static const row ROWS[] = {
     {.help = "Input"},
     {"format", "NAME", "the files' format, as a suffix; for standard input, -",
      INTO(read_text, format)},
-    {"frame", "N", "the model, record or trajectory frame, from 0", INTO(read_index, frame)},
+    {"frame", "N", "the model, record or trajectory frame, from 0", .read = read_frame},
+    {"inputs", "FILE", "further inputs, one a line; - is standard input", INTO(read_text, list)},
     {"assembly", "ID|none", "the biological assembly (default: the file's first)",
      INTO(read_text, assembly)},
     {"demo", NULL, "a generated capsid of three million atoms, with no file",
      INTO(read_flag, demo)},
     {.help = "Output"},
-    {"output", "FILE", "a .png or .jpg, or - for PNG on standard output", INTO(read_text, output),
-     'o'},
+    {"output", "FILE",
+     "a .png, .jpg, .mp4, .webm or .gif, or - for PNG on standard output; %04d in it numbers "
+     "frames, and {name} draws each input on its own",
+     INTO(read_text, output), 'o'},
     {"size", "WxH", "in pixels (default: 1920x1080, or an image's own)", INTO(read_size, size)},
+    {"dpi", "N", "dots per inch, recorded for printing", INTO(read_positive, dots_per_inch)},
     {"samples", "N", "anti-aliasing samples a pixel; 1 is none (default: 4 or 9)",
      INTO(read_samples, samples)},
     {"background", "COLOR", "'#rrggbb', a name, or transparent (default: white)",
@@ -38,6 +43,18 @@ static const row ROWS[] = {
      INTO(read_text, depth)},
     {"info", NULL, "print one line of JSON for each input, and draw nothing",
      INTO(read_flag, info)},
+    {.help = "Movies and batches"},
+    {"spin", "N", "a turntable of N frames", INTO(read_count, spin_frames)},
+    {"first", "N", "the trajectory's first frame to show, from 0", INTO(read_place, first)},
+    {"last", "N", "its last", INTO(read_place, last)},
+    {"stride", "N", "show every Nth", INTO(read_count, stride)},
+    {"frames", "N", "the movie's length (default: the trajectory's, or 5 s of a shader)",
+     INTO(read_count, frame_count)},
+    {"duration", "SECONDS", "the same, as a time", INTO(read_positive, duration_seconds)},
+    {"fps", "RATE", "frames a second (default: 30)", INTO(read_rate, frames_per_second)},
+    {"shard", "I/N", "do only share I, from 0, of the frames or inputs", INTO(read_shard, shard)},
+    {"skip-existing", NULL, "leave finished outputs as they are, to resume a run",
+     INTO(read_flag, skips_existing)},
     {.help = "Molecules"},
     {"select", "EXPR", "the atoms to draw, such as 'chain A and resi 10-50'",
      INTO(read_selection, layer.select)},
@@ -91,6 +108,8 @@ static const row ROWS[] = {
     {"zoom", "EXPR|FACTOR", "fill the frame with these atoms, or magnify", INTO(read_zoom, zoom)},
     {.help = "Other"},
     {"spheres", "auto|cpu|gl", "how the nearest sphere is found", INTO(read_sphere_path, spheres)},
+    {"gpu", "N|software", "the GPU to draw files with, from 0 (default: $GESSO_GPU, or the first)",
+     INTO(read_gpu, gpu)},
     {"benchmark", "N", "time N turning frames, and print one line of JSON",
      INTO(read_count, benchmark_frames)},
     {"help", NULL, "print this", INTO(read_flag, help), 'h'},
@@ -211,7 +230,7 @@ static bool check_camera(const options *given, gesso_error *error) {
 }
 
 static bool check_together(const options *given, gesso_error *error) {
-    if (given->file_count == 0 && !given->demo) {
+    if (given->file_count == 0 && !given->demo && !given->list) {
         return gesso_fail(error, "no input file; see gesso --help");
     }
     if (given->info && (given->output || given->depth || given->benchmark_frames)) {
@@ -226,7 +245,7 @@ static bool check_together(const options *given, gesso_error *error) {
     if (!given->info && !given->output && !given->depth && !given->benchmark_frames) {
         return gesso_fail(error, "there is no window to show this in; use -o FILE.png");
     }
-    return check_camera(given, error);
+    return render_check_options(given, error) && check_camera(given, error);
 }
 
 bool options_parse(options *given, int argc, char **argv, gesso_error *error) {

@@ -49,6 +49,20 @@ typedef struct zoom {
     const char *select;
 } zoom;
 
+enum {
+    MOST_FRAMES = 1000000
+};
+
+/* In a trajectory, from 0. */
+typedef struct place {
+    bool is_given;
+    int number;
+} place;
+
+typedef struct shard {
+    int index, count;
+} shard;
+
 /* For a length that is asked for and left to Gesso. */
 #define AUTOMATIC_LENGTH (-1.0F)
 
@@ -59,6 +73,9 @@ typedef struct options {
     bool demo;
     const char *format, *assembly;
     int frame;
+    bool holds_frame; /* --frame was given, so a movie shows only that one */
+    const char *list;
+    bool owns_files; /* once the list is read */
 
     const char *output, *depth;
     int size[2];
@@ -87,7 +104,12 @@ typedef struct options {
     zoom zoom;
     float fov_degrees, ortho_height;
 
-    int spin_frames;
+    int spin_frames, frame_count, stride;
+    place first, last;
+    double duration_seconds, frames_per_second, dots_per_inch;
+    shard shard;
+    bool skips_existing;
+    const char *gpu;
 
     gesso_sphere_path spheres;
     bool info, help, version;

@@ -1,64 +1,12 @@
 #include "render.h"
 
+#include "batch.h"
+#include "frames.h"
 #include "report.h"
-#include "stage.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 static const float BENCHMARK_TURN_DEGREES = 2;
-
-/* Either may be NULL. */
-typedef struct outputs {
-    gesso_image_writer *picture, *depth;
-} outputs;
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool open_output(gesso_image_writer **writer, const stage *set, const char *path,
-                        bool is_depth, gesso_error *error) {
-    if (!path) {
-        return true;
-    }
-    for (size_t i = 0; i < set->given->file_count; i++) {
-        if (is_same_file(path, set->given->files[i])) {
-            return gesso_fail(error, "%s: the output would overwrite an input", path);
-        }
-    }
-    if (is_depth && set->kind != STAGE_SCENE) {
-        return gesso_fail(error, "%s: only molecules and meshes have depth",
-                          set->inputs.items[0].name);
-    }
-    gesso_image_writer_desc file = stage_file(set, path);
-    file.is_depth = is_depth;
-    file.format = is_depth && strcmp(path, "-") == 0 ? "pfm" : NULL;
-    return (*writer = gesso_image_writer_create(&file, error)) != NULL;
-}
-
-/* No file gets its name until all are whole. */
-static bool write_outputs(const outputs *files, stage *set, gesso_error *error) {
-    if (files->depth && !(gesso_scene_write_depth(set->scene, &set->camera, set->picture.width,
-                                                  set->picture.height, files->depth, error) &&
-                          gesso_image_writer_finish(files->depth, error))) {
-        return false;
-    }
-    return (!files->picture || (stage_write(set, files->picture, error) &&
-                                gesso_image_writer_commit(files->picture, error))) &&
-           (!files->depth || gesso_image_writer_commit(files->depth, error));
-}
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
-}
 
 /* Leaves the stage at the last frame. */
 static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error *error) {
@@ -79,23 +27,24 @@ static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error 
             gesso_camera_orbit(&set->camera, BENCHMARK_TURN_DEGREES, 0);
         }
         gesso_view view = {set->camera, .width = set->picture.width, .height = set->picture.height};
-        double start = now_ms();
+        double start = now_seconds();
         ok = gesso_draw_list_run(list, &view, target, error) &&
              gesso_context_finish(set->context, error);
-        frame_ms[frame] = now_ms() - start;
+        frame_ms[frame] = 1000 * (now_seconds() - start);
     }
     gesso_draw_list_destroy(list);
     gesso_target_destroy(target);
     return ok;
 }
 
-static bool benchmark(const outputs *files, stage *set, size_t count, gesso_error *error) {
+static bool benchmark(job *work, size_t count, gesso_error *error) {
+    stage *set = &work->set;
     if (set->kind == STAGE_IMAGE) {
         return gesso_fail(error, "%s: an image has no frames to time", set->inputs.items[0].name);
     }
     double *frame_ms = calloc(count, sizeof *frame_ms);
     bool ok = (frame_ms || gesso_fail(error, "out of memory")) &&
-              time_frames(set, frame_ms, count, error) && write_outputs(files, set, error) &&
+              time_frames(set, frame_ms, count, error) && job_write(work, error) &&
               report_benchmark(frame_ms, count, gesso_context_driver(set->context),
                                set->scene ? gesso_scene_sphere_path(set->scene) : GESSO_SPHERES_GL,
                                error);
@@ -103,20 +52,95 @@ static bool benchmark(const outputs *files, stage *set, size_t count, gesso_erro
     return ok;
 }
 
-bool render(const options *given, gesso_error *error) {
-    outputs files = {0};
-    stage set = {0};
-    bool ok =
-        stage_open(&set, given, false, error) &&
-        open_output(&files.picture, &set, given->output, false, error) &&
-        open_output(&files.depth, &set, given->depth, true, error) &&
-        (given->benchmark_frames ? benchmark(&files, &set, (size_t)given->benchmark_frames, error)
-                                 : write_outputs(&files, &set, error));
-    if (ok) {
-        stage_print_notes(&set);
+static bool is_batch(const options *given) {
+    return pattern_has_name(given->output) || pattern_has_name(given->depth);
+}
+
+static bool check_frame_options(const options *given, gesso_error *error) {
+    int lengths =
+        (given->spin_frames > 0) + (given->frame_count > 0) + (given->duration_seconds > 0);
+    bool has_range = given->first.is_given || given->last.is_given || given->stride > 0;
+    if (!has_frames(given) && (lengths > 0 || has_range || given->frames_per_second > 0)) {
+        return gesso_fail(error, "frames need an output that can hold them: a .mp4, .webm or .gif, "
+                                 "or a name with %%04d");
     }
-    gesso_image_writer_destroy(files.picture);
-    gesso_image_writer_destroy(files.depth);
-    stage_release(&set);
+    if (lengths > 1) {
+        return gesso_fail(error, "give only one of --spin, --frames and --duration");
+    }
+    if (has_range && given->holds_frame) {
+        return gesso_fail(error, "give either --frame, or --first, --last and --stride");
+    }
+    if (given->last.is_given && given->last.number < given->first.number) {
+        return gesso_fail(error, "--last comes before --first");
+    }
+    return given->duration_seconds * frame_rate(given) <= MOST_FRAMES ||
+           gesso_fail(error, "--duration: that is more than %d frames", MOST_FRAMES);
+}
+
+bool render_check_options(const options *given, gesso_error *error) {
+    if (gesso_is_movie_path(given->output)) {
+        if (pattern_has_number(given->output) || given->depth) {
+            return gesso_fail(error, "a video is one file, with no %%04d and no --depth");
+        }
+        if (given->shard.count > 0 && !is_batch(given)) {
+            return gesso_fail(error, "--shard cannot split a video; write frames with %%04d, and "
+                                     "join them afterwards");
+        }
+    }
+    if (given->output && given->depth &&
+        (pattern_has_name(given->output) != pattern_has_name(given->depth) ||
+         pattern_has_number(given->output) != pattern_has_number(given->depth))) {
+        return gesso_fail(error, "-o and --depth need {name} and %%04d in both or in neither");
+    }
+    bool has_many = has_frames(given) || is_batch(given);
+    if (given->shard.count > 0 && !has_many) {
+        return gesso_fail(error, "--shard needs an output with %%04d or {name}");
+    }
+    if (given->benchmark_frames > 0 && (has_many || given->skips_existing)) {
+        return gesso_fail(error, "--benchmark writes only its last frame, to one image");
+    }
+    return check_frame_options(given, error);
+}
+
+static bool write_scene(job *work, const options *given, gesso_error *error) {
+    /* Before the slow work, for outputs whose names do not depend on it. */
+    const input any = {.name = ""};
+    if (!pattern_has_number(given->output) && !pattern_has_number(given->depth)) {
+        if (!job_check_outputs(work, given, &any, 0, error)) {
+            return false;
+        }
+        if (outputs_are_finished(given, &any, 0)) {
+            return true;
+        }
+    }
+    bool ok = stage_open(&work->set, given, plays_trajectory(given), error) &&
+              (given->benchmark_frames ? benchmark(work, (size_t)given->benchmark_frames, error)
+                                       : job_watch(work, error) && job_write(work, error));
+    if (ok) {
+        progress_hide(&work->bar);
+        stage_print_notes(&work->set);
+    }
+    stage_release(&work->set);
+    return ok;
+}
+
+/* Mesa's software driver heeds the affinity mask, but no quota or variable of a scheduler. With 0
+ * it draws in the calling thread. */
+static void limit_driver_threads(void) {
+    char count[sizeof "18446744073709551615"];
+    snprintf(count, sizeof count, "%zu", gesso_thread_count() > 1 ? gesso_thread_count() : 0);
+    setenv("LP_NUM_THREADS", count, 0);
+}
+
+bool render(const options *given, gesso_error *error) {
+    limit_driver_threads();
+    /* The first frame of the whole range sets the camera and the colours, in every shard. */
+    options opening = *given;
+    opening.frame = given->first.is_given ? given->first.number : given->frame;
+    job work = {.bar = progress_start(), .extent = {0, 1}};
+    bool ok = guard_add_options(&work.read, given, error) &&
+              (is_batch(given) ? batch_write : write_scene)(&work, &opening, error);
+    progress_hide(&work.bar);
+    guard_release(&work.read);
     return ok;
 }

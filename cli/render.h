@@ -4,6 +4,9 @@
 
 #include "options.h"
 
+/* Whether the options for outputs, frames and shards go together. */
+bool render_check_options(const options *given, gesso_error *error);
+
 bool render(const options *given, gesso_error *error);
 
 #endif

@@ -109,7 +109,10 @@ static bool fill_scene(stage *set, gesso_error *error) {
     }
     bool ok = stage_aim(set, error) && stage_annotate(set, error);
     for (size_t i = 0; !set->keeps_inputs && i < set->inputs.count; i++) {
-        input_unload(&set->inputs.items[i]);
+        /* A model stays, until its textures have been guarded from being overwritten. */
+        if (!set->inputs.items[i].model) {
+            input_unload(&set->inputs.items[i]);
+        }
     }
     return ok;
 }
@@ -170,7 +173,7 @@ bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error
     if (pthread_create(&reader, NULL, read_the_rest, &job) != 0) {
         return gesso_fail(error, "cannot start a thread");
     }
-    gesso_context *context = gesso_context_create(NULL, error);
+    gesso_context *context = gesso_context_create(&(gesso_context_desc){.gpu = given->gpu}, error);
     pthread_join(reader, NULL);
     set->context = context;
     if (!job.ok) {
@@ -220,12 +223,21 @@ gesso_image_writer_desc stage_file(const stage *set, const char *path) {
                                     : gesso_capture_file(&set->picture, path);
 }
 
+static bool ready_capture(stage *set, gesso_error *error) {
+    return set->capture || (set->capture = gesso_capture_create(set->list, &set->picture, error));
+}
+
+bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error) {
+    return ready_capture(set, error) &&
+           gesso_capture_read(set->capture, &set->camera, rgba, error) &&
+           gesso_settings_check_used(set->settings, error);
+}
+
 bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error) {
     gesso_image_job job = image_job(set);
     bool ok = set->kind == STAGE_IMAGE
                   ? gesso_image_job_write(&job, writer, error)
-                  : (set->capture ||
-                     (set->capture = gesso_capture_create(set->list, &set->picture, error))) &&
+                  : ready_capture(set, error) &&
                         gesso_capture_write(set->capture, &set->camera, writer, error);
     return ok && gesso_settings_check_used(set->settings, error);
 }

@@ -48,6 +48,8 @@ void stage_release(stage *set);
 gesso_image_writer_desc stage_file(const stage *set, const char *path);
 /* Draws the picture into a writer made from that, and leaves it uncommitted. */
 bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error);
+/* The same into memory, for a scene or a shader. */
+bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error);
 
 /* Says, in a line for each input, what solvent is hidden. */
 void stage_print_notes(const stage *set);

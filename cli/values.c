@@ -121,6 +121,47 @@ bool read_index(const char *text, void *field, gesso_error *error) {
     return (end && !*end) || gesso_fail(error, "'%s' is not a whole number from 0", text);
 }
 
+bool read_frame(const char *text, void *field, gesso_error *error) {
+    options *given = field;
+    given->holds_frame = true;
+    return read_index(text, &given->frame, error);
+}
+
+bool read_place(const char *text, void *field, gesso_error *error) {
+    place *result = field;
+    result->is_given = true;
+    return read_index(text, &result->number, error);
+}
+
+bool read_shard(const char *text, void *field, gesso_error *error) {
+    shard *result = field;
+    char *slash;
+    long index = strtol(text, &slash, 10);
+    result->index = (int)index;
+    return (slash != text && *slash == '/' && read_count(slash + 1, &result->count, NULL) &&
+            index >= 0 && index < result->count) ||
+           gesso_fail(error, "'%s' is not I/N, with I from 0 to N-1", text);
+}
+
+bool read_gpu(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = text;
+    return strcmp(text, "software") == 0 || read_index(text, &(int){0}, NULL) ||
+           gesso_fail(error, "'%s' is neither a number from 0 nor 'software'", text);
+}
+
+bool read_positive(const char *text, void *field, gesso_error *error) {
+    return (read_numbers(text, field, 1) && *(double *)field > 0) ||
+           gesso_fail(error, "'%s' is not a number above 0", text);
+}
+
+bool read_rate(const char *text, void *field, gesso_error *error) {
+    const double *rate = field;
+    return (read_numbers(text, field, 1) && *rate >= GESSO_LEAST_FRAME_RATE &&
+            *rate <= GESSO_MOST_FRAME_RATE) ||
+           gesso_fail(error, "'%s' is not a number from %g to %d", text, GESSO_LEAST_FRAME_RATE,
+                      GESSO_MOST_FRAME_RATE);
+}
+
 bool read_number(const char *text, void *field, gesso_error *error) {
     return read_numbers(text, field, 1) || gesso_fail(error, "'%s' is not a number", text);
 }
@@ -142,8 +183,7 @@ bool read_color(const char *text, void *field, gesso_error *error) {
 }
 
 bool read_count(const char *text, void *field, gesso_error *error) {
-    const int most_frames = 1000000;
-    return read_up_to(text, most_frames, field, error);
+    return read_up_to(text, MOST_FRAMES, field, error);
 }
 
 bool read_samples(const char *text, void *field, gesso_error *error) {

@@ -17,6 +17,12 @@ value_reader read_ramp;        /* effects */
 value_reader read_effect;      /* effects */
 value_reader read_zoom;        /* zoom */
 value_reader read_index;       /* int, from 0 */
+value_reader read_frame;       /* options */
+value_reader read_place;       /* place */
+value_reader read_shard;       /* shard */
+value_reader read_gpu;         /* const char * */
+value_reader read_positive;    /* double, above 0 */
+value_reader read_rate;        /* double */
 value_reader read_number;      /* double */
 value_reader read_share;       /* float, from 0 to 1 */
 value_reader read_setting;     /* texts */

@@ -29,6 +29,10 @@ typedef struct gesso_warnings {
 /* Such as "0.1.0". */
 GESSO_API const char *gesso_version(void);
 
+/* How many threads the library's loops use: $OMP_NUM_THREADS, or else the CPUs that the affinity
+ * mask, the control group's quota and $SLURM_CPUS_PER_TASK all allow. At most 64. */
+GESSO_API size_t gesso_thread_count(void);
+
 /* Fills in `error` as printf would, with control characters made harmless. Returns false, so that
  * a callback can end with `return gesso_fail(...)`. */
 GESSO_API bool gesso_fail(gesso_error *error, const char *format, ...)

@@ -14,6 +14,9 @@ typedef struct gesso_context_desc {
     /* Use the GL context that the host program has made current, and must have current for every
      * later call. Each call hands the host's GL state back. See docs/embedding.md. */
     bool hosted;
+    /* A GPU's number, from 0, among those that this process is granted; or "software". One that is
+     * not there is an error. Default: $GESSO_GPU, or else the first that works. */
+    const char *gpu;
 } gesso_context_desc;
 
 typedef struct gesso_driver {

@@ -24,6 +24,7 @@
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
+#include <gesso/movie.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
 #include <gesso/secondary.h>

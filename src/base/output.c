@@ -202,6 +202,10 @@ bool gesso_output_seek(gesso_output *output, size_t offset, gesso_error *error) 
     return check(output, lseek(output->descriptor, (off_t)offset, SEEK_SET) >= 0, error);
 }
 
+int gesso_output_descriptor(const gesso_output *output) {
+    return output->descriptor;
+}
+
 static bool name_and_close(gesso_output *output) {
     if (output->target[0] && !output->temporary_exists) {
         char source[NAME_MAX];

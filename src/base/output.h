@@ -20,6 +20,9 @@ bool gesso_output_write(gesso_output *output, const void *data, size_t size, ges
 bool gesso_output_can_seek(const gesso_output *output);
 bool gesso_output_seek(gesso_output *output, size_t offset, gesso_error *error);
 
+/* For another process to write through. The output keeps it, and closes it on finishing. */
+int gesso_output_descriptor(const gesso_output *output);
+
 /* Ends the writing, and does all that needs disk space. Fails if any write did. */
 bool gesso_output_finish(gesso_output *output, gesso_error *error);
 

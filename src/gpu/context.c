@@ -119,7 +119,7 @@ gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error 
     if (desc && desc->hosted) {
         return start_hosted(error);
     }
-    gesso_headless *headless = gesso_headless_create(desc && desc->software, error);
+    gesso_headless *headless = gesso_headless_create(desc, error);
     gesso_context parts = {
         .headless = headless, .make_current = gesso_headless_make_current, .owner = headless};
     return headless ? start(parts, error) : NULL;

@@ -97,7 +97,7 @@ struct gesso_program {
 void gesso_gl_begin(gesso_context *context);
 bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error);
 
-gesso_headless *gesso_headless_create(bool software, gesso_error *error);
+gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error);
 void gesso_headless_destroy(gesso_headless *headless);
 void gesso_headless_make_current(void *headless);
 void *gesso_current_egl_context(void);

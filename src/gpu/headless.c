@@ -60,35 +60,93 @@ static bool open_display(gesso_headless *headless, EGLenum platform, void *devic
     return context != EGL_NO_CONTEXT;
 }
 
-static bool open_device(gesso_headless *headless, bool software) {
+/* Where a GPU stands among those granted, or a negative number. Schedulers grant NVIDIA's through
+ * CUDA_VISIBLE_DEVICES, which EGL's own list ignores; a hidden one has no CUDA number. */
+static EGLAttrib granted_place(EGLDeviceEXT device, const char *extensions) {
+    if (!getenv("CUDA_VISIBLE_DEVICES") ||
+        !gesso_lists_extension(extensions, "EGL_NV_device_cuda")) {
+        return MOST_DEVICES;
+    }
+    PFNEGLQUERYDEVICEATTRIBEXTPROC query =
+        (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
+    EGLAttrib place;
+    return query(device, EGL_CUDA_DEVICE_NV, &place) ? place : -1;
+}
+
+/* Lists the software devices, or else the granted GPUs in order. */
+static size_t list_devices(bool software, EGLDeviceEXT listed[MOST_DEVICES]) {
     PFNEGLQUERYDEVICESEXTPROC query_devices =
         (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
         (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
     EGLDeviceEXT devices[MOST_DEVICES];
+    EGLAttrib places[MOST_DEVICES];
     EGLint count = 0;
     if (!gesso_lists_extension(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS),
                                "EGL_EXT_platform_device") ||
         !query_devices(MOST_DEVICES, devices, &count)) {
-        return false;
+        return 0;
     }
     for (EGLint i = 0; i < count; i++) {
         const char *extensions = query_string(devices[i], EGL_EXTENSIONS);
-        if (gesso_lists_extension(extensions, "EGL_MESA_device_software") == software &&
-            open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[i])) {
+        bool suits = gesso_lists_extension(extensions, "EGL_MESA_device_software") == software;
+        places[i] = suits ? granted_place(devices[i], extensions) : -1;
+    }
+    size_t listed_count = 0;
+    for (EGLAttrib place = 0; place <= MOST_DEVICES; place++) {
+        for (EGLint i = 0; i < count; i++) {
+            if (places[i] == place) {
+                listed[listed_count++] = devices[i];
+            }
+        }
+    }
+    return listed_count;
+}
+
+static bool open_first(gesso_headless *headless, bool software) {
+    EGLDeviceEXT devices[MOST_DEVICES];
+    size_t count = list_devices(software, devices);
+    for (size_t i = 0; i < count; i++) {
+        if (open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[i])) {
             return true;
         }
     }
     return false;
 }
 
-gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
+static bool open_numbered(gesso_headless *headless, const char *gpu, gesso_error *error) {
+    if (gpu[strspn(gpu, "0123456789")]) {
+        return gesso_fail(error, "the GPU '%s' is neither a number from 0 nor 'software'", gpu);
+    }
+    EGLDeviceEXT devices[MOST_DEVICES];
+    size_t count = list_devices(false, devices);
+    size_t number = strtoul(gpu, NULL, 10);
+    if (number >= count) {
+        return gesso_fail(error, "there is no GPU %s: this process has %zu", gpu, count);
+    }
+    return open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[number]) ||
+           gesso_fail(error, "GPU %s cannot be opened for OpenGL ES 3.0", gpu);
+}
+
+static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc,
+                        gesso_error *error) {
+    const char *gpu = desc && desc->gpu ? desc->gpu : getenv("GESSO_GPU");
+    bool software = (desc && desc->software) || (gpu && strcmp(gpu, "software") == 0);
+    if (!software && gpu && *gpu) {
+        return open_numbered(headless, gpu, error);
+    }
+    /* The surfaceless platform may take any GPU, so it is not for a job that was granted none. */
+    software = software || (getenv("CUDA_VISIBLE_DEVICES") && !open_first(headless, false));
+    return headless->context || open_first(headless, software) ||
+           open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
+           gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
+                             "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
+}
+
+gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
     gesso_headless *headless = gesso_allocate(1, sizeof *headless, error);
     release_glx();
-    if (headless && !open_device(headless, software) &&
-        !open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL)) {
-        gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
-                          "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
+    if (headless && !open_chosen(headless, desc, error)) {
         free(headless);
         return NULL;
     }
@@ -121,8 +179,8 @@ void gesso_headless_destroy(gesso_headless *headless) {
 
 #else
 
-gesso_headless *gesso_headless_create(bool software, gesso_error *error) {
-    (void)software;
+gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
+    (void)desc;
     gesso_fail(error, "this build has no EGL (GESSO_EGL=OFF), so it needs a hosted context");
     return NULL;
 }

@@ -1,0 +1,144 @@
+#include "frames.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_SHADER_SECONDS = 5,
+    /* The camera goes by a few steps spread over the range: as many as are quick to read. */
+    FEWEST_SAMPLED_STEPS = 4,
+    MOST_SAMPLED_STEPS = 64,
+    SAMPLED_ATOMS = 500000,
+    /* Between these many turns a scene grows by less than the frame's margin. */
+    SAMPLED_TURNS = 18
+};
+
+double frame_rate(const options *given) {
+    return given->frames_per_second > 0 ? given->frames_per_second : GESSO_DEFAULT_FRAME_RATE;
+}
+
+static size_t stride_of(const options *given) {
+    return given->stride > 0 ? (size_t)given->stride : 1;
+}
+
+static bool seek_step(stage *set, size_t step, gesso_error *error) {
+    return stage_seek(set, (size_t)set->given->frame + step * stride_of(set->given), error);
+}
+
+bool timeline_measure(timeline *line, stage *set, gesso_error *error) {
+    const options *given = set->given;
+    size_t first = (size_t)given->frame;
+    size_t end = first + 1;
+    if (set->keeps_inputs && !stage_count_frames(set, &end, error)) {
+        return false;
+    }
+    if (first >= end) {
+        return gesso_fail(error, "%s: there is no frame %zu", set->inputs.items[0].name, first);
+    }
+    size_t last = given->last.is_given && (size_t)given->last.number < end
+                      ? (size_t)given->last.number
+                      : end - 1;
+    line->step_count = (last - first) / stride_of(given) + 1;
+    double seconds = given->duration_seconds == 0 && set->kind == STAGE_SHADER
+                         ? DEFAULT_SHADER_SECONDS
+                         : given->duration_seconds;
+    int count = given->spin_frames > 0 ? given->spin_frames : given->frame_count;
+    line->frame_count = count > 0     ? (size_t)count
+                        : seconds > 0 ? (size_t)fmax(round(seconds * frame_rate(given)), 1)
+                                      : line->step_count;
+    return true;
+}
+
+static double distance_of(const gesso_camera *camera) {
+    return hypot(hypot(camera->eye[0] - camera->target[0], camera->eye[1] - camera->target[1]),
+                 camera->eye[2] - camera->target[2]);
+}
+
+/* Turns the model to the right about what is upright, by Rodrigues' formula. Unlike an orbit, this
+ * keeps it upright when it is seen from above. */
+static gesso_camera spun(gesso_camera camera, size_t frame, size_t frame_count) {
+    double arm[3];
+    for (int i = 0; i < 3; i++) {
+        arm[i] = camera.eye[i] - camera.target[i];
+    }
+    double axis[3] = {camera.up[0], camera.up[1], camera.up[2]};
+    if (axis[0] == 0 && axis[1] == 0 && axis[2] == 0) {
+        bool is_along_y = arm[0] == 0 && arm[2] == 0;
+        axis[is_along_y ? 2 : 1] = is_along_y ? -1 : 1;
+    }
+    double length = hypot(hypot(axis[0], axis[1]), axis[2]);
+    double along = 0;
+    for (int i = 0; i < 3; i++) {
+        axis[i] /= length;
+        along += axis[i] * arm[i];
+    }
+    double angle = -2 * M_PI * (double)frame / (double)frame_count;
+    for (int i = 0; frame > 0 && i < 3; i++) {
+        double across = axis[(i + 1) % 3] * arm[(i + 2) % 3] - axis[(i + 2) % 3] * arm[(i + 1) % 3];
+        camera.eye[i] = camera.target[i] + arm[i] * cos(angle) + across * sin(angle) +
+                        axis[i] * along * (1 - cos(angle));
+        camera.up[i] = (float)axis[i];
+    }
+    return camera;
+}
+
+/* Moves `camera` back until the scene, as it is now, fits when seen from the side of `seen`. */
+static void make_room(const stage *set, gesso_camera seen, gesso_camera *camera) {
+    gesso_framing framing = {.target = seen.target,
+                             .fov_degrees = seen.fov_degrees,
+                             .orthographic = seen.ortho_height > 0,
+                             .aspect = (float)set->picture.width / (float)set->picture.height};
+    for (int i = 0; i < 3; i++) {
+        framing.to_eye[i] = (float)((seen.eye[i] - seen.target[i]) / distance_of(&seen));
+        framing.up[i] = seen.up[i];
+    }
+    gesso_camera needed = gesso_scene_frame(set->scene, &framing);
+    const double rounding = 1.001;
+    double growth = distance_of(&needed) / distance_of(camera);
+    for (int i = 0; growth > rounding && i < 3; i++) {
+        camera->eye[i] = camera->target[i] + (camera->eye[i] - camera->target[i]) * growth;
+    }
+    if (needed.ortho_height > camera->ortho_height * rounding) {
+        camera->ortho_height = needed.ortho_height;
+    }
+}
+
+static size_t count_samples(const timeline *line, const stage *set) {
+    size_t atoms = 1;
+    for (size_t i = 0; line->step_count > 1 && i < set->inputs.count; i++) {
+        atoms += set->inputs.items[i].molecule ? set->inputs.items[i].molecule->atom_count : 0;
+    }
+    size_t count = FEWEST_SAMPLED_STEPS + SAMPLED_ATOMS / atoms;
+    count = count < MOST_SAMPLED_STEPS ? count : MOST_SAMPLED_STEPS;
+    return count < line->step_count ? count : line->step_count;
+}
+
+bool timeline_aim(timeline *line, stage *set, gesso_error *error) {
+    const options *given = set->given;
+    line->camera = set->camera;
+    if (set->kind != STAGE_SCENE || given->eye.is_given || given->ortho_height > 0 ||
+        given->zoom.factor > 0 || given->zoom.select) {
+        return true;
+    }
+    size_t samples = count_samples(line, set);
+    size_t turns = given->spin_frames > 0 ? SAMPLED_TURNS : 1;
+    for (size_t sample = 0; sample < samples; sample++) {
+        if (sample > 0 && !seek_step(set, sample * (line->step_count - 1) / (samples - 1), error)) {
+            return false;
+        }
+        for (size_t turn = 0; turn < turns; turn++) {
+            make_room(set, spun(set->camera, turn, turns), &line->camera);
+        }
+    }
+    return true;
+}
+
+bool timeline_show(const timeline *line, stage *set, size_t frame, gesso_error *error) {
+    const options *given = set->given;
+    set->camera = spun(line->camera, given->spin_frames > 0 ? frame : 0, line->frame_count);
+    set->backdrop.clock =
+        (gesso_shader_clock){.seconds = given->seconds + (double)frame / frame_rate(given),
+                             .delta_seconds = (float)(1 / frame_rate(given)),
+                             .frame = (int)frame};
+    return line->step_count == 1 ||
+           seek_step(set, frame * line->step_count / line->frame_count, error);
+}

@@ -1,0 +1,200 @@
+#include "job.h"
+
+#include "frames.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct paths {
+    char picture[PATH_MAX], depth[PATH_MAX]; /* empty where not asked for */
+} paths;
+
+bool has_frames(const options *given) {
+    return gesso_is_movie_path(given->output) || pattern_has_number(given->output) ||
+           pattern_has_number(given->depth);
+}
+
+bool plays_trajectory(const options *given) {
+    return has_frames(given) && !given->holds_frame;
+}
+
+size_t shard_start(shard part, size_t count, size_t *end) {
+    size_t shares = part.count > 0 ? (size_t)part.count : 1;
+    *end = count * ((size_t)part.index + 1) / shares;
+    return count * (size_t)part.index / shares;
+}
+
+static bool find_paths(paths *files, const options *given, const input *named, size_t frame,
+                       gesso_error *error) {
+    return pattern_expand(given->output, named, frame, files->picture, error) &&
+           pattern_expand(given->depth, named, frame, files->depth, error);
+}
+
+bool job_check_outputs(const job *work, const options *given, const input *named, size_t frame,
+                       gesso_error *error) {
+    paths files;
+    return find_paths(&files, given, named, frame, error) &&
+           guard_check(&work->read, files.picture, error) &&
+           guard_check(&work->read, files.depth, error);
+}
+
+/* A file gets its name only once it is whole. An empty one is someone else's placeholder. */
+static bool is_finished(const char *path) {
+    struct stat status;
+    return !*path || (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0);
+}
+
+bool outputs_are_finished(const options *given, const input *named, size_t frame) {
+    paths files;
+    return given->skips_existing && find_paths(&files, given, named, frame, NULL) &&
+           is_finished(files.picture) && is_finished(files.depth);
+}
+
+bool job_watch(job *work, gesso_error *error) {
+    return gesso_draw_list_add_producer(work->set.list, progress_producer(&work->bar), error);
+}
+
+/* A single file in a missing folder is more likely a slip, and stays an error. */
+static void make_room_for(const char *path, const char *pattern) {
+    if (pattern_has_name(pattern) || pattern_has_number(pattern)) {
+        make_folders(path);
+    }
+}
+
+static bool open_image(gesso_image_writer **writer, const stage *set, const char *path,
+                       bool is_depth, gesso_error *error) {
+    if (!*path) {
+        return true;
+    }
+    if (is_depth && set->kind != STAGE_SCENE) {
+        return gesso_fail(error, "%s: only molecules and meshes have depth",
+                          set->inputs.items[0].name);
+    }
+    make_room_for(path, is_depth ? set->given->depth : set->given->output);
+    gesso_image_writer_desc file = stage_file(set, path);
+    file.is_depth = is_depth;
+    file.format = is_depth && strcmp(path, "-") == 0 ? "pfm" : NULL;
+    file.dots_per_inch = is_depth ? 0 : set->given->dots_per_inch;
+    return (*writer = gesso_image_writer_create(&file, error)) != NULL;
+}
+
+/* Neither file gets its name until both are whole. */
+static bool write_images(stage *set, const paths *files, gesso_error *error) {
+    gesso_image_writer *picture = NULL;
+    gesso_image_writer *depth = NULL;
+    bool ok = open_image(&picture, set, files->picture, false, error) &&
+              open_image(&depth, set, files->depth, true, error) &&
+              (!depth || (gesso_scene_write_depth(set->scene, &set->camera, set->picture.width,
+                                                  set->picture.height, depth, error) &&
+                          gesso_image_writer_finish(depth, error))) &&
+              (!picture ||
+               (stage_write(set, picture, error) && gesso_image_writer_commit(picture, error))) &&
+              (!depth || gesso_image_writer_commit(depth, error));
+    gesso_image_writer_destroy(picture);
+    gesso_image_writer_destroy(depth);
+    return ok;
+}
+
+static bool write_still(job *work, gesso_error *error) {
+    stage *set = &work->set;
+    paths files;
+    return progress_begin(&work->bar, work->extent, error) &&
+           job_check_outputs(work, set->given, set->inputs.items, 0, error) &&
+           find_paths(&files, set->given, set->inputs.items, 0, error) &&
+           write_images(set, &files, error);
+}
+
+static bool write_numbered(job *work, timeline *line, gesso_error *error) {
+    stage *set = &work->set;
+    const options *given = set->given;
+    const input *named = set->inputs.items;
+    size_t end;
+    size_t start = shard_start(given->shard, line->frame_count, &end);
+    size_t count = 0;
+    bool ok = true;
+    for (size_t frame = start; ok && frame < end; frame++) {
+        ok = job_check_outputs(work, given, named, frame, error);
+        count += !outputs_are_finished(given, named, frame);
+    }
+    ok = ok && (count == 0 || timeline_aim(line, set, error));
+    for (size_t frame = start, done = 0; ok && frame < end && done < count; frame++) {
+        paths files;
+        ok = outputs_are_finished(given, named, frame) ||
+             (progress_begin(&work->bar, stretch_part(work->extent, done++, count), error) &&
+              find_paths(&files, given, named, frame, error) &&
+              timeline_show(line, set, frame, error) && write_images(set, &files, error));
+    }
+    return ok;
+}
+
+static bool film(job *work, const timeline *line, gesso_movie *movie, gesso_error *error) {
+    stage *set = &work->set;
+    uint8_t *rgba = calloc((size_t)set->picture.width * (size_t)set->picture.height, 4);
+    bool ok = rgba || gesso_fail(error, "out of memory");
+    for (size_t frame = 0; ok && frame < line->frame_count; frame++) {
+        ok = progress_begin(&work->bar, stretch_part(work->extent, frame, line->frame_count),
+                            error) &&
+             timeline_show(line, set, frame, error) && stage_read_pixels(set, rgba, error) &&
+             gesso_movie_add(movie, rgba, error);
+    }
+    free(rgba);
+    return ok;
+}
+
+static bool write_video(job *work, timeline *line, gesso_error *error) {
+    stage *set = &work->set;
+    const input *named = set->inputs.items;
+    if (set->kind == STAGE_IMAGE) {
+        return gesso_fail(error, "%s: an image makes no video; write numbered images", named->name);
+    }
+    paths files;
+    if (!job_check_outputs(work, set->given, named, 0, error) ||
+        !find_paths(&files, set->given, named, 0, error)) {
+        return false;
+    }
+    make_room_for(files.picture, set->given->output);
+    gesso_movie_desc desc = {files.picture,
+                             set->picture.width,
+                             set->picture.height,
+                             frame_rate(set->given),
+                             stage_file(set, NULL).has_alpha,
+                             .frame_count = line->frame_count};
+    gesso_movie *movie = gesso_movie_create(&desc, error);
+    bool ok = movie && timeline_aim(line, set, error) && film(work, line, movie, error) &&
+              gesso_movie_commit(movie, error);
+    gesso_movie_destroy(movie);
+    if (ok && line->frame_count == 1) {
+        gesso_error note;
+        gesso_fail(&note, "%s: the video has only one frame; see --spin", files.picture);
+        PRINTED_WARNINGS.report(NULL, note.message);
+    }
+    return ok;
+}
+
+static bool guard_textures(job *work, gesso_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < work->set.inputs.count; i++) {
+        input *shown = &work->set.inputs.items[i];
+        ok = guard_add_textures(&work->read, shown, error);
+        if (shown->model) {
+            input_unload(shown);
+        }
+    }
+    return ok;
+}
+
+bool job_write(job *work, gesso_error *error) {
+    const options *given = work->set.given;
+    timeline line;
+    if (!guard_textures(work, error) ||
+        (has_frames(given) && !timeline_measure(&line, &work->set, error))) {
+        return false;
+    }
+    signals_hold();
+    bool ok = !has_frames(given)                   ? write_still(work, error)
+              : gesso_is_movie_path(given->output) ? write_video(work, &line, error)
+                                                   : write_numbered(work, &line, error);
+    signals_release(&work->bar);
+    return ok;
+}

@@ -1,0 +1,34 @@
+/* The names of outputs: patterns with {name} and %04d, and the files that must not be written. */
+#ifndef CLI_NAMES_H
+#define CLI_NAMES_H
+
+#include "input.h"
+
+#include <limits.h>
+
+/* A pattern may be NULL, which stands for an output that was not asked for. */
+bool pattern_has_name(const char *pattern);
+bool pattern_has_number(const char *pattern);
+
+/* Fills in a pattern, in one pass: nothing in the input's name is taken for a placeholder. The
+ * path of a NULL pattern is empty. */
+bool pattern_expand(const char *pattern, const input *named, size_t number, char path[PATH_MAX],
+                    gesso_error *error);
+
+/* Makes the missing folders above `path`. A failure shows when the file is written. */
+void make_folders(const char *path);
+
+/* The files that a run reads, under whatever name or link. Zeros are an empty guard. */
+typedef struct guard {
+    void *tree;
+} guard;
+
+/* Adds all files that the command line names. */
+bool guard_add_options(guard *read, const options *given, gesso_error *error);
+/* Adds the textures that a loaded model names. */
+bool guard_add_textures(guard *read, const input *loaded, gesso_error *error);
+/* Fails if writing to `path` would replace one of them. */
+bool guard_check(const guard *read, const char *path, gesso_error *error);
+void guard_release(guard *read);
+
+#endif
