@@ -61,15 +61,22 @@ static void check_molecule(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 45);
 }
 
+/* After a whole turn the oxygen is on top again. */
+static void check_turntable(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.25), 0);
+    assert_memory_equal(read_bytes(scratch_path("turntable.mp4"), NULL) + 4, "ftyp", 4);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
 } example;
 
 static const example EXAMPLES[] = {
-    {"cubes", check_cubes},       {"embedding", check_embedding},
-    {"molecule", check_molecule}, {"render_to_texture", check_render_to_texture},
-    {"spheres", check_spheres},   {"triangle", check_triangle},
+    {"cubes", check_cubes},         {"embedding", check_embedding},
+    {"molecule", check_molecule},   {"render_to_texture", check_render_to_texture},
+    {"spheres", check_spheres},     {"triangle", check_triangle},
+    {"turntable", check_turntable},
 };
 
 enum {
