@@ -186,13 +186,14 @@ static bool guard_textures(job *work, gesso_error *error) {
 
 bool job_write(job *work, gesso_error *error) {
     const options *given = work->set.given;
+    bool is_still = !has_frames(given);
     timeline line;
     if (!guard_textures(work, error) ||
-        (has_frames(given) && !timeline_measure(&line, &work->set, error))) {
+        (!is_still && !timeline_measure(&line, &work->set, error))) {
         return false;
     }
     signals_hold();
-    bool ok = !has_frames(given)                   ? write_still(work, error)
+    bool ok = is_still                             ? write_still(work, error)
               : gesso_is_movie_path(given->output) ? write_video(work, &line, error)
                                                    : write_numbered(work, &line, error);
     signals_release(&work->bar);

@@ -70,12 +70,13 @@ typedef struct shard {
 typedef struct options {
     char **files;
     size_t file_count;
-    bool demo;
     const char *format, *assembly;
     int frame;
+    bool demo;
     bool holds_frame; /* --frame was given, so a movie shows only that one */
+    bool owns_files;  /* once the list is read */
+    bool skips_existing;
     const char *list;
-    bool owns_files; /* once the list is read */
 
     const char *output, *depth;
     int size[2];
@@ -104,12 +105,11 @@ typedef struct options {
     zoom zoom;
     float fov_degrees, ortho_height;
 
-    int spin_frames, frame_count, stride;
-    place first, last;
     double duration_seconds, frames_per_second, dots_per_inch;
-    shard shard;
-    bool skips_existing;
     const char *gpu;
+    place first, last;
+    shard shard;
+    int spin_frames, frame_count, stride;
 
     gesso_sphere_path spheres;
     bool info, help, version;

@@ -43,8 +43,10 @@ static bool benchmark(job *work, size_t count, gesso_error *error) {
         return gesso_fail(error, "%s: an image has no frames to time", set->inputs.items[0].name);
     }
     double *frame_ms = calloc(count, sizeof *frame_ms);
-    bool ok = (frame_ms || gesso_fail(error, "out of memory")) &&
-              time_frames(set, frame_ms, count, error) && job_write(work, error) &&
+    if (!frame_ms) {
+        return gesso_fail(error, "out of memory");
+    }
+    bool ok = time_frames(set, frame_ms, count, error) && job_write(work, error) &&
               report_benchmark(frame_ms, count, gesso_context_driver(set->context),
                                set->scene ? gesso_scene_sphere_path(set->scene) : GESSO_SPHERES_GL,
                                error);

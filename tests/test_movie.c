@@ -74,7 +74,7 @@ static void the_camera_keeps_a_moving_molecule_in_frame(void **state) {
     assert_success(run_gesso("walk.xyz", SMALL, "--stride", "9", "-o", "kept/%02d.png"));
     picture last = frame_of("kept", 1);
     assert_color(pixel_at(last, 63, 24), 255, 255, 255, 255, 8);
-    assert_true(pixel_at(last, 59, 24)[2] < 200);
+    assert_true(pixel_at(last, 60, 24)[2] < 200);
     assert_true(pixel_at(frame_of("kept", 0), 32, 24)[2] < 200);
 }
 
@@ -127,6 +127,7 @@ static void every_format_keeps_colours_and_frames_at_an_odd_size(void **state) {
             for (int i = 0; i < 33 * 17; i++) {
                 memcpy(rgba[i], colors[frame], 4);
             }
+            rgba[0][3] = 0;
             assert_ok(gesso_movie_add(movie, rgba[0], &error));
         }
         assert_ok(gesso_movie_commit(movie, &error));
@@ -174,9 +175,10 @@ static void a_missing_or_failing_ffmpeg_leaves_the_earlier_file(void **state) {
 
 static void a_stopped_run_leaves_only_whole_frames(void **state) {
     (void)state;
-    outcome result = run_script("$0 clock.frag --size 64x48 --frames 1000000 -o stopped/%02d.png &"
-                                "until [ -e stopped/02.png ] || ! kill -0 $!; do sleep 0.01; done;"
-                                "kill $!; wait $!");
+    const char *script = "$0 clock.frag --size 64x48 --frames 1000000 -o stopped/%02d.png &"
+                         "until [ -e stopped/02.png ] || ! kill -0 $!; do sleep 0.01; done;"
+                         "kill $!; wait $!";
+    outcome result = run_script(script);
     assert_int_equal(result.status, 128 + 15);
     assert_true(count_files("stopped") >= 3);
     for (size_t frame = 0; frame < count_files("stopped"); frame++) {

@@ -11,6 +11,6 @@ void assert_holds_text(const char *name, const char *text);
 
 /* The command is "$0" in the script. */
 #define run_script(script)                                                                         \
-    run_program((const char *[]){"bash", "-c", script, GESSO_BUILD_DIR "/gesso", NULL})
+    run_program((const char *[]){"bash", "-c", script, (GESSO_BUILD_DIR "/gesso"), NULL})
 
 #endif

@@ -33,7 +33,7 @@ typedef struct outcome {
 
 /* Runs a program in the scratch folder, with no shell. The arguments end with NULL. */
 outcome run_program(const char *const *arguments);
-#define run_gesso(...) run_program((const char *[]){GESSO_BUILD_DIR "/gesso", __VA_ARGS__, NULL})
+#define run_gesso(...) run_program((const char *[]){(GESSO_BUILD_DIR "/gesso"), __VA_ARGS__, NULL})
 
 void assert_success(outcome result);
 /* One line on standard error that holds `cause`, and nothing on standard output. */
