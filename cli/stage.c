@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "heap.h"
+
 #include <pthread.h>
 
 static bool list_inputs(stage *set, const options *given, gesso_error *error) {
@@ -24,11 +26,11 @@ static bool list_inputs(stage *set, const options *given, gesso_error *error) {
 }
 
 /* Reading a model may fork, which must come before the driver and any thread. */
-static bool load_inputs(stage *set, bool models, gesso_error *error) {
+static bool load_inputs(stage *set, bool those_that_fork, gesso_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < set->inputs.count; i++) {
         input *named = &set->inputs.items[i];
-        ok = (named->kind == INPUT_MODEL) != models ||
+        ok = gesso_model_forks(named->name, set->given->format) != those_that_fork ||
              input_load(named, set->given, set->keeps_inputs, error);
     }
     return ok;
@@ -107,7 +109,7 @@ static bool fill_scene(stage *set, gesso_error *error) {
             return input_blame(loaded, error);
         }
     }
-    bool ok = stage_aim(set, error) && stage_annotate(set, error);
+    bool ok = stage_annotate(set, error) && stage_aim(set, error);
     for (size_t i = 0; !set->keeps_inputs && i < set->inputs.count; i++) {
         /* A model stays, until its textures have been guarded from being overwritten. */
         if (!set->inputs.items[i].model) {
@@ -179,7 +181,9 @@ bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error
     if (!job.ok) {
         *error = job.error;
     }
-    return job.ok && context && stage_show(set, context, error);
+    bool ok = job.ok && context && stage_show(set, context, error);
+    heap_prepare_for_drawing();
+    return ok;
 }
 
 bool stage_replace(stage *set, const options *given, gesso_error *error) {

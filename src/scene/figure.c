@@ -62,7 +62,7 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     if (desc->layer_count > GESSO_MOST_LAYERS) {
         return gesso_fail(error, "a figure takes at most %d further layers", GESSO_MOST_LAYERS);
     }
-    if (desc->shows_cell && !molecule->has_cell) {
+    if (desc->shows_cell && !molecule->has_cell && !desc->may_be_empty) {
         return gesso_fail(error, "the file gives no unit cell");
     }
     bool ok = (figure->layers =
@@ -83,8 +83,8 @@ gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule 
     if (!figure) {
         return NULL;
     }
-    *figure =
-        (gesso_figure){scene, scene->figures, .look = given.look, .shows_cell = given.shows_cell};
+    *figure = (gesso_figure){scene, scene->figures, .look = given.look,
+                             .shows_cell = given.shows_cell, .may_be_empty = given.may_be_empty};
     memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
     scene->figures = figure;
     if (!start(figure, molecule, &given, error) ||
@@ -136,12 +136,23 @@ size_t gesso_figure_hidden_solvent(const gesso_figure *figure) {
     return figure->hidden_solvent;
 }
 
+size_t gesso_figure_count_atoms(const gesso_figure *figure, size_t layer) {
+    return layer < figure->layer_count ? figure->layers[layer].atom_count : 0;
+}
+
 const gesso_legend *gesso_figure_legend(const gesso_figure *figure, size_t layer) {
     return layer < figure->layer_count ? &figure->layers[layer].legend : NULL;
 }
 
 void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing) {
-    if (figure->axes.is_round) {
+    if (figure->stands_on_z) {
+        memcpy(framing->up, (float[3]){0, 0, 1}, sizeof framing->up);
+        memcpy(framing->to_eye, (float[3]){0.45F, -1, 0.3F}, sizeof framing->to_eye);
+    }
+    /* A square or round sheet has no longest axis, and the default view already faces this one. */
+    bool faces_z = fabsf(figure->axes.axes[2][2]) > 0.99F &&
+                   figure->axes.deviations[0] < 1.1F * figure->axes.deviations[1];
+    if (figure->stands_on_z || figure->axes.is_round || faces_z) {
         return;
     }
     /* In an upright frame the longest axis stands up. */
@@ -205,12 +216,35 @@ static uint32_t central_atom(const gesso_molecule *molecule, const uint32_t *ato
     return best;
 }
 
+/* Parses a selection, narrowed to the atoms that some layer draws. */
+static bool parse_within_layers(const gesso_figure *figure, const char *select,
+                                gesso_figure_layer *layer, gesso_error *error) {
+    if (!parse_layer(&(gesso_layer){.select = select}, layer, error)) {
+        return false;
+    }
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream) {
+        fprintf(stream, "(%s) and (none", gesso_layer_text(layer));
+        for (size_t i = 0; i < figure->layer_count; i++) {
+            fprintf(stream, " or (%s)", gesso_layer_text(&figure->layers[i]));
+        }
+        fputc(')', stream);
+    }
+    bool is_written = (stream && fclose(stream) == 0) || gesso_fail(error, "out of memory");
+    gesso_selection_destroy(layer->selection);
+    layer->selection = is_written ? gesso_selection_create(text, error) : NULL;
+    free(text);
+    return layer->selection != NULL;
+}
+
 bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
                              const char *select, bool by_residue, gesso_atom_site *sites,
                              size_t capacity, size_t *count, gesso_error *error) {
     gesso_figure_layer layer = {0};
     gesso_selected *selected = NULL;
-    bool ok = parse_layer(&(gesso_layer){.select = select}, &layer, error) &&
+    bool ok = parse_within_layers(figure, select, &layer, error) &&
               (selected = gesso_selected_create(&(gesso_selected_desc){molecule, layer.selection,
                                                                        figure->assembly,
                                                                        layer.hidden_flags},
@@ -233,5 +267,5 @@ bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *m
     }
     gesso_selected_destroy(selected);
     release_layer(&layer);
-    return ok && (*count > 0 || gesso_fail(error, "no atom matches '%s'", select));
+    return ok;
 }

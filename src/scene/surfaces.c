@@ -142,6 +142,10 @@ static gesso_rect widen(gesso_rect rect, int margin, gesso_rect tile) {
         GESSO_MIN((rect.y + GESSO_MAX(rect.height, 1) + margin + 1) & ~1, tile.height) - y};
 }
 
+bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call) {
+    return gesso_execute(shot->scene->context, &call, 1, NULL, (gesso_rect){0}, shot->error);
+}
+
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {
     const gesso_view_cut *cut = &shot->scene->visits.cut;
     gesso_pass_set(pass, (gesso_uniform){"gesso_cut_planes", GESSO_VEC4, .data = cut->planes,
@@ -198,10 +202,17 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     for (size_t i = 0; i < scene->object_count; i++) {
         uses_gl |= scene->objects[i]->is_stored && !scene->objects[i]->leaves.set;
     }
-    if (!gesso_meshes_cull(shot) || !make_room(shot, &scene->surfaces, uses_gl)) {
+    if (!gesso_meshes_cull(shot)) {
         return false;
     }
     shot->rect = widen(shot->rect, shot->margin, shot->wide_lens.tile);
+    shot->is_plain = scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
+                     gesso_target_has_fine_depth(gesso_frame_target(shot->frame)) &&
+                     shot->nearest > shot->lens.near_distance &&
+                     shot->farthest < shot->lens.far_distance;
+    if (shot->is_plain || !make_room(shot, &scene->surfaces, uses_gl)) {
+        return shot->is_plain;
+    }
     /* Nothing may lie at the very depth that the buffer is cleared to. */
     shot->farthest *= 1.01F;
     if (!uses_gl) {
@@ -210,7 +221,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     gesso_draw_call clear = {.target = scene->surfaces,
                              .clear = {.color = true, .depth = true},
                              .state.scissor = shot->rect};
-    return gesso_frame_add(shot->frame, &clear, shot->error) &&
+    return gesso_draw_now(shot, &clear) &&
            (scene->visits.count == 0 ||
             (on_cpu ? merge_splats(shot) : gesso_impostors_store(shot))) &&
            gesso_meshes_store(shot);
