@@ -8,6 +8,39 @@ enum {
     MOST_LABELS = 2000
 };
 
+static bool align(const stage *set, const input *shown, float transform[16], gesso_error *error) {
+    const gesso_molecule *molecule = shown->molecule;
+    if (molecule->atom_count != shown->reference_count) {
+        return gesso_fail(error, "--align needs the same atoms in every frame");
+    }
+    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
+     */
+    gesso_molecule reference = *molecule;
+    reference.positions = (const float(*)[3])shown->reference;
+    gesso_selection *selection = gesso_selection_create(set->given->align, error);
+    gesso_selected *selected =
+        selection ? gesso_selected_create(
+                        &(gesso_selected_desc){&reference, .selection = selection}, error)
+                  : NULL;
+    bool ok = selected && (selected->atom_count > 0 ||
+                           gesso_fail(error, "no atom matches '%s'", set->given->align));
+    if (selected && ok) {
+        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
+                            selected->atom_count, transform);
+    }
+    gesso_selected_destroy(selected);
+    gesso_selection_destroy(selection);
+    return ok;
+}
+
+static bool update_figure(const stage *set, const input *shown, gesso_error *error) {
+    float transform[16];
+    return ((!set->given->align || align(set, shown, transform, error)) &&
+            gesso_figure_update(shown->figure, shown->molecule,
+                                set->given->align ? transform : NULL, error)) ||
+           input_blame(shown, error);
+}
+
 bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
     const options *given = set->given;
     gesso_figure_desc desc = {given->layer,
@@ -18,15 +51,13 @@ bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
                               .warnings = PRINTED_WARNINGS,
                               .may_be_empty = set->inputs.count > 1};
     const gesso_molecule *molecule = loaded->molecule;
-    if (given->align && !loaded->reference) {
-        size_t bytes = molecule->atom_count * sizeof *molecule->positions;
-        if (!(loaded->reference = malloc(bytes))) {
-            return gesso_fail(error, "out of memory");
-        }
-        memcpy(loaded->reference, molecule->positions, bytes);
-        loaded->reference_count = molecule->atom_count;
+    gesso_figure *figure = loaded->figure =
+        gesso_scene_add_molecule(set->scene, molecule, &desc, error);
+    if (figure && loaded->reference && !update_figure(set, loaded, error)) {
+        gesso_figure_destroy(figure);
+        loaded->figure = NULL;
     }
-    return (loaded->figure = gesso_scene_add_molecule(set->scene, molecule, &desc, error)) != NULL;
+    return loaded->figure != NULL;
 }
 
 static bool add_labels(stage *set, const input *shown, const char *select, bool by_residue,
@@ -122,39 +153,6 @@ bool stage_annotate(stage *set, gesso_error *error) {
     return ok && label_atoms(set, true, error);
 }
 
-static bool align(const stage *set, const input *shown, float transform[16], gesso_error *error) {
-    const gesso_molecule *molecule = shown->molecule;
-    if (molecule->atom_count != shown->reference_count) {
-        return gesso_fail(error, "--align needs the same atoms in every frame");
-    }
-    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
-     */
-    gesso_molecule reference = *molecule;
-    reference.positions = (const float(*)[3])shown->reference;
-    gesso_selection *selection = gesso_selection_create(set->given->align, error);
-    gesso_selected *selected =
-        selection ? gesso_selected_create(
-                        &(gesso_selected_desc){&reference, .selection = selection}, error)
-                  : NULL;
-    bool ok = selected && (selected->atom_count > 0 ||
-                           gesso_fail(error, "no atom matches '%s'", set->given->align));
-    if (selected && ok) {
-        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
-                            selected->atom_count, transform);
-    }
-    gesso_selected_destroy(selected);
-    gesso_selection_destroy(selection);
-    return ok;
-}
-
-static bool update_figure(const stage *set, const input *shown, gesso_error *error) {
-    float transform[16];
-    return ((!set->given->align || align(set, shown, transform, error)) &&
-            gesso_figure_update(shown->figure, shown->molecule,
-                                set->given->align ? transform : NULL, error)) ||
-           input_blame(shown, error);
-}
-
 bool stage_restyle(stage *set, gesso_error *error) {
     for (size_t i = 0; i < set->inputs.count; i++) {
         input *shown = &set->inputs.items[i];
@@ -164,9 +162,6 @@ bool stage_restyle(stage *set, gesso_error *error) {
             return input_blame(shown, error);
         }
         gesso_figure_destroy(earlier);
-        if (earlier && set->given->align && !update_figure(set, shown, error)) {
-            return false;
-        }
     }
     return stage_annotate(set, error);
 }

@@ -84,6 +84,17 @@ static bool refuse(const input *named, const options *given, gesso_error *error)
                       named->name);
 }
 
+static bool keep_reference(input *named, gesso_error *error) {
+    const gesso_molecule *first = gesso_trajectory_molecule(named->trajectory);
+    size_t bytes = first->atom_count * sizeof *first->positions;
+    if (!(named->reference = malloc(bytes))) {
+        return gesso_fail(error, "out of memory");
+    }
+    memcpy(named->reference, first->positions, bytes);
+    named->reference_count = first->atom_count;
+    return true;
+}
+
 static bool open_trajectory(input *named, const options *given, gesso_error *error) {
     const char *format = topology_format(given);
     gesso_trajectory_desc desc = {named->name, format, .warnings = PRINTED_WARNINGS};
@@ -92,6 +103,7 @@ static bool open_trajectory(input *named, const options *given, gesso_error *err
                                        named->name, format, .warnings = PRINTED_WARNINGS};
     }
     if (!(named->trajectory = gesso_trajectory_create(&desc, error)) ||
+        (given->align && !keep_reference(named, error)) ||
         (given->frame > 0 && gesso_trajectory_read(named->trajectory, (size_t)given->frame, error) <
                                  GESSO_FRAME_MOVED)) {
         return false;
@@ -102,7 +114,7 @@ static bool open_trajectory(input *named, const options *given, gesso_error *err
 
 bool input_load(input *named, const options *given, bool streams, gesso_error *error) {
     const char *path = named->name;
-    if (named->kind == INPUT_MOLECULE && (streams || named->frames_name)) {
+    if (named->kind == INPUT_MOLECULE && (streams || named->frames_name || given->align)) {
         return open_trajectory(named, given, error);
     }
     gesso_molecule_desc molecule = {path, given->format, (size_t)given->frame, given->info,

@@ -25,7 +25,7 @@ typedef struct input {
 
     /* Once it is on a stage. */
     gesso_figure *figure;
-    float (*reference)[3]; /* the positions that --align lays later frames on */
+    float (*reference)[3]; /* frame 0, which --align lays the others on */
     size_t reference_count;
 } input;
 

@@ -67,7 +67,7 @@ static const row ROWS[] = {
     {"add", "'EXPR; STYLE; COLOR'", "a further layer; the last two parts are optional",
      INTO(read_layer, layers)},
     {"cell", NULL, "draw the unit cell's box", INTO(read_flag, shows_cell)},
-    {"align", "EXPR", "lay these atoms of every frame on the first", INTO(read_selection, align)},
+    {"align", "EXPR", "lay these atoms of every frame on frame 0", INTO(read_selection, align)},
     {.help = "Appearance"},
     {"look", "NAME|FILE",
      "soft, illustrative, pbr, flat, lambert, vertex, phong, cel, gooch, rim, or your own",

@@ -115,8 +115,7 @@ static bool build(viewer *self, showing *next, bool keeps_clock, gesso_error *er
     if (keeps_clock) {
         next->set.backdrop.clock = self->shown->set.backdrop.clock;
     }
-    return (!next->given.align || stage_seek(&next->set, (size_t)next->given.frame, error)) &&
-           viewer_prepare_image(self, next, error) && (is_image || try_drawing(next, error));
+    return viewer_prepare_image(self, next, error) && (is_image || try_drawing(next, error));
 }
 
 int viewer_samples(const showing *subject) {

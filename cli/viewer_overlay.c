@@ -85,11 +85,11 @@ bool viewer_lay_out_overlay(viewer *self, gesso_error *error) {
                                    .backing = i == CAPTION_ERROR ? "#a01c1cf0" : "#20242ad8",
                                    .wrap_width = fmaxf((float)app->width - 3 * margin, 10 * size),
                                    .tab_width = HELP_TAB_EMS * size};
-        gesso_label_place place = {
+        gesso_label_place spot = {
             .offset = {PLACES[i].inset[0] * margin, PLACES[i].inset[1] * margin}};
-        memcpy(place.anchor, PLACES[i].corner, sizeof place.anchor);
-        memcpy(place.origin, PLACES[i].corner, sizeof place.origin);
-        gesso_label_set_place(self->captions[i], &place);
+        memcpy(spot.anchor, PLACES[i].corner, sizeof spot.anchor);
+        memcpy(spot.origin, PLACES[i].corner, sizeof spot.origin);
+        gesso_label_set_place(self->captions[i], &spot);
         if (!gesso_label_set_style(self->captions[i], &style, error)) {
             return false;
         }

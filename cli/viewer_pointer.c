@@ -51,10 +51,10 @@ void viewer_hover(viewer *self) {
     /* The name lies on the side of the pointer that has room. */
     bool is_right = self->pointer[0] > 0.75F * (float)self->app->width;
     bool is_high = self->pointer[1] > (float)self->app->height - 5 * gap;
-    gesso_label_place place = {.anchor = {is_right, is_high},
-                               .offset = {self->pointer[0] + (is_right ? -gap : gap),
-                                          self->pointer[1] + (is_high ? -2 * gap : gap)}};
-    gesso_label_set_place(self->captions[CAPTION_ATOM], &place);
+    gesso_label_place spot = {.anchor = {is_right, is_high},
+                              .offset = {self->pointer[0] + (is_right ? -gap : gap),
+                                         self->pointer[1] + (is_high ? -2 * gap : gap)}};
+    gesso_label_set_place(self->captions[CAPTION_ATOM], &spot);
     viewer_caption(self, CAPTION_ATOM, found.owner ? found.site.name : NULL);
 }
 

@@ -21,7 +21,7 @@ struct gesso_capture {
     gesso_effects *effects;
     gesso_target *target;
     uint8_t *samples; /* of one view */
-    uint64_t *sums;   /* of one tile: four channels of 16 bits a pixel */
+    uint16_t *sums;   /* of one tile */
     uint8_t *band;    /* a row of tiles, top row first */
 };
 
@@ -31,34 +31,43 @@ typedef struct tile_job {
     int shift;
 } tile_job;
 
+static void add_bytes(uint16_t *restrict sums, const uint8_t *restrict bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += bytes[i];
+    }
+}
+
 /* Adds up the samples of `count` pixels, first down the columns, which vectorises. */
-static void add_run(const uint8_t *samples, size_t row_bytes, size_t scale, uint64_t *sums,
+static void add_run(const uint8_t *samples, size_t row_bytes, size_t scale, uint16_t *sums,
                     size_t count) {
-    union {
-        uint16_t channels[RUN_PIXELS * GESSO_LARGEST_SCALE * CHANNELS];
-        uint64_t pixels[RUN_PIXELS * GESSO_LARGEST_SCALE];
-    } columns = {{0}};
+    uint16_t columns[RUN_PIXELS * GESSO_LARGEST_SCALE * CHANNELS] = {0};
     for (size_t row = 0; row < scale; row++) {
-        for (size_t i = 0; i < count * scale * CHANNELS; i++) {
-            columns.channels[i] += samples[row * row_bytes + i];
-        }
+        add_bytes(columns, samples + row * row_bytes, count * scale * CHANNELS);
     }
     for (size_t column = 0; column < scale; column++) {
         for (size_t x = 0; x < count; x++) {
-            sums[x] += columns.pixels[x * scale + column];
+            for (size_t channel = 0; channel < CHANNELS; channel++) {
+                sums[x * CHANNELS + channel] += columns[(x * scale + column) * CHANNELS + channel];
+            }
         }
     }
 }
 
 /* Samples are premultiplied, so dividing by their alpha leaves edges with no fringe. */
-static void resolve_row(const uint64_t *sums, size_t count, int samples, uint8_t *rgba) {
+static void resolve_row(const uint16_t *restrict sums, size_t count, int samples,
+                        uint8_t *restrict rgba) {
     float share = 1 / (float)samples;
+    for (size_t i = 0; i < count * CHANNELS; i++) {
+        rgba[i] = (uint8_t)(int)((float)sums[i] * share + 0.5F);
+    }
     for (size_t x = 0; x < count; x++) {
-        uint16_t sum[CHANNELS];
-        memcpy(sum, &sums[x], sizeof sum);
-        float scale = 255 / (float)GESSO_MAX(sum[3], 1);
-        for (size_t channel = 0; channel < CHANNELS; channel++) {
-            float value = (float)sum[channel] * (channel == 3 ? share : scale) + 0.5F;
+        const uint16_t *sum = sums + x * CHANNELS;
+        if (sum[3] == 0 || sum[3] == 255 * samples) {
+            continue;
+        }
+        float scale = 255 / (float)sum[3];
+        for (size_t channel = 0; channel < 3; channel++) {
+            float value = (float)sum[channel] * scale + 0.5F;
             rgba[x * CHANNELS + channel] = (uint8_t)GESSO_MIN((int)value, 255);
         }
     }
@@ -72,12 +81,15 @@ static void add_row(void *user, size_t y, size_t thread) {
     size_t width = (size_t)job->tile.width;
     size_t row_bytes = width * scale * CHANNELS;
     const uint8_t *samples = job->capture->samples + y * scale * row_bytes;
-    uint64_t *sums = job->capture->sums + y * width;
+    uint16_t *sums = job->capture->sums + y * width * CHANNELS;
     if (job->shift == 0) {
-        memset(sums, 0, width * sizeof *sums);
+        memset(sums, 0, width * CHANNELS * sizeof *sums);
     }
-    for (size_t x = 0; x < width; x += RUN_PIXELS) {
-        add_run(samples + x * scale * CHANNELS, row_bytes, scale, sums + x,
+    if (scale == 1) {
+        add_bytes(sums, samples, row_bytes);
+    }
+    for (size_t x = 0; scale > 1 && x < width; x += RUN_PIXELS) {
+        add_run(samples + x * scale * CHANNELS, row_bytes, scale, sums + x * CHANNELS,
                 GESSO_MIN(width - x, (size_t)RUN_PIXELS));
     }
     if (job->shift == plan->shifts - 1) {
@@ -155,7 +167,7 @@ gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_d
         !(capture->samples =
               gesso_allocate((size_t)target.width * (size_t)target.height, CHANNELS, error)) ||
         !(capture->sums =
-              gesso_allocate(rows * (size_t)plan.tile_width, sizeof(uint64_t), error)) ||
+              gesso_allocate(rows * (size_t)plan.tile_width, CHANNELS * sizeof(uint16_t), error)) ||
         !(capture->band = gesso_allocate(rows * (size_t)plan.width, CHANNELS, error))) {
         gesso_capture_destroy(capture);
         return NULL;
