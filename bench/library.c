@@ -73,7 +73,7 @@ static bool turn_window(gesso_app *app, gesso_error *error) {
         work->frame_ms[app->frame - 1] = now_ms() - work->start_ms;
     }
     work->start_ms = now_ms();
-    gesso_camera_orbit(&app->camera, TURN_DEGREES, 0);
+    gesso_camera_turn(&app->camera, 0, -TURN_DEGREES, 0);
     if (app->frame >= FRAMES) {
         gesso_app_quit(app);
     }

@@ -63,7 +63,6 @@ static bool write_input(job *work, turn *one, const input *named, gesso_error *e
     one->given.file_count = one->given.demo ? 0 : 1 + (named->frames_name != NULL);
     stage *set = &work->set;
     if (one->is_staged) {
-        set->backdrop.clock = (gesso_shader_clock){.seconds = one->given.seconds};
         return stage_replace(set, &one->given, error) && job_write(work, error);
     }
     stage_release(set);

@@ -13,9 +13,7 @@ enum {
 };
 
 static void turn(gesso_camera *camera, const point *degrees) {
-    gesso_camera_orbit(camera, 0, (float)degrees->at[0]);
-    gesso_camera_orbit(camera, (float)-degrees->at[1], 0);
-    gesso_camera_roll(camera, (float)degrees->at[2]);
+    gesso_camera_turn(camera, degrees->at[0], degrees->at[1], degrees->at[2]);
 }
 
 /* Chooses the side to look from, where there is no --eye. */
@@ -27,6 +25,8 @@ static void orient(const stage *set, const gesso_figure *figure, gesso_framing *
         /* Seen square on, a box has one face and a flat part may have none. */
         memcpy(framing->to_eye, is_z_up ? (float[3]){0.5F, -1, 0.5F} : (float[3]){0.5F, 0.45F, 1},
                sizeof framing->to_eye);
+        int upright = is_z_up ? 2 : 1;
+        framing->to_eye[upright] *= given->up.at[upright] < 0 ? -1.0F : 1.0F;
     } else if (is_z_up) {
         framing->to_eye[1] = -1;
     } else if (figure && !given->up.is_given) {
@@ -138,7 +138,10 @@ bool stage_aim(stage *set, gesso_error *error) {
     if (!framing.eye) {
         orient(set, figure, &framing);
     }
-    bool ok = frame_beside_legends(set, closer ? closer : set->scene, framing, error);
+    /* The cut follows from the camera, so an earlier one must have no say in it. */
+    set->cut = (gesso_cut){0};
+    bool ok = gesso_scene_set_cut(set->scene, NULL, error) &&
+              frame_beside_legends(set, closer ? closer : set->scene, framing, error);
     gesso_scene_destroy(closer);
     if (framing.eye && given->turn.is_given) {
         turn(&set->camera, &given->turn);
@@ -147,7 +150,6 @@ bool stage_aim(stage *set, gesso_error *error) {
         (given->zoom.select && !framing.eye && framing.ortho_height == 0)) {
         gesso_camera_zoom(&set->camera, given->zoom.select ? SELECTION_ZOOM : given->zoom.factor);
     }
-    set->cut = (gesso_cut){0};
     return ok && gesso_camera_check(&set->camera, error) &&
            (!given->cut || gesso_cut_parse(given->cut, &set->camera, &set->cut, error)) &&
            gesso_scene_set_cut(set->scene, &set->cut, error) &&

@@ -53,31 +53,8 @@ static double distance_of(const gesso_camera *camera) {
                  camera->eye[2] - camera->target[2]);
 }
 
-/* Turns the model to the right about what is upright, by Rodrigues' formula. Unlike an orbit, this
- * keeps it upright when it is seen from above. */
 static gesso_camera spun(gesso_camera camera, size_t frame, size_t frame_count) {
-    double arm[3];
-    for (int i = 0; i < 3; i++) {
-        arm[i] = camera.eye[i] - camera.target[i];
-    }
-    double axis[3] = {camera.up[0], camera.up[1], camera.up[2]};
-    if (axis[0] == 0 && axis[1] == 0 && axis[2] == 0) {
-        bool is_along_y = arm[0] == 0 && arm[2] == 0;
-        axis[is_along_y ? 2 : 1] = is_along_y ? -1 : 1;
-    }
-    double length = hypot(hypot(axis[0], axis[1]), axis[2]);
-    double along = 0;
-    for (int i = 0; i < 3; i++) {
-        axis[i] /= length;
-        along += axis[i] * arm[i];
-    }
-    double angle = -2 * M_PI * (double)frame / (double)frame_count;
-    for (int i = 0; frame > 0 && i < 3; i++) {
-        double across = axis[(i + 1) % 3] * arm[(i + 2) % 3] - axis[(i + 2) % 3] * arm[(i + 1) % 3];
-        camera.eye[i] = camera.target[i] + arm[i] * cos(angle) + across * sin(angle) +
-                        axis[i] * along * (1 - cos(angle));
-        camera.up[i] = (float)axis[i];
-    }
+    gesso_camera_turn(&camera, 0, 360.0 * (double)frame / (double)frame_count, 0);
     return camera;
 }
 
@@ -135,10 +112,10 @@ bool timeline_aim(timeline *line, stage *set, gesso_error *error) {
 bool timeline_show(const timeline *line, stage *set, size_t frame, gesso_error *error) {
     const options *given = set->given;
     set->camera = spun(line->camera, given->spin_frames > 0 ? frame : 0, line->frame_count);
-    set->backdrop.clock =
-        (gesso_shader_clock){.seconds = given->seconds + (double)frame / frame_rate(given),
-                             .delta_seconds = (float)(1 / frame_rate(given)),
-                             .frame = (int)frame};
+    gesso_shader_clock *clock = &set->backdrop.clock;
+    clock->seconds = given->seconds + (double)frame / frame_rate(given);
+    clock->delta_seconds = (float)(1 / frame_rate(given));
+    clock->frame = (int)frame;
     return line->step_count == 1 ||
            seek_step(set, frame * line->step_count / line->frame_count, error);
 }

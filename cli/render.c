@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const float BENCHMARK_TURN_DEGREES = 2;
+static const double BENCHMARK_TURN_DEGREES = 2;
 
 /* Leaves the stage at the last frame. */
 static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error *error) {
@@ -24,7 +24,7 @@ static bool time_frames(stage *set, double *frame_ms, size_t count, gesso_error 
               gesso_draw_list_add_producer(list, gesso_draw_list_producer(set->list), error);
     for (size_t frame = 0; ok && frame < count; frame++) {
         if (frame > 0) {
-            gesso_camera_orbit(&set->camera, BENCHMARK_TURN_DEGREES, 0);
+            gesso_camera_turn(&set->camera, 0, -BENCHMARK_TURN_DEGREES, 0);
         }
         gesso_view view = {set->camera, .width = set->picture.width, .height = set->picture.height};
         double start = now_seconds();

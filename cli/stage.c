@@ -43,6 +43,11 @@ bool stage_read(stage *set, const options *given, bool keeps_inputs, gesso_error
            load_inputs(set, false, error);
 }
 
+static void reset_clock(stage *set) {
+    set->backdrop.clock = (gesso_shader_clock){.seconds = set->given->seconds};
+    memcpy(set->backdrop.clock.mouse, set->given->mouse, sizeof set->given->mouse);
+}
+
 /* What depends on the options alone. */
 static bool equip(stage *set, gesso_error *error) {
     const options *given = set->given;
@@ -55,9 +60,8 @@ static bool equip(stage *set, gesso_error *error) {
         .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
     ok =
         ok && (!texture.path || (set->texture = gesso_texture_load(set->context, &texture, error)));
-    set->backdrop = (gesso_backdrop){
-        .clock.seconds = given->seconds, .textures = {set->texture}, .settings = set->settings};
-    memcpy(set->backdrop.clock.mouse, given->mouse, sizeof given->mouse);
+    set->backdrop = (gesso_backdrop){.textures = {set->texture}, .settings = set->settings};
+    reset_clock(set);
     gesso_effects_desc chain = {set->settings, &set->backdrop.clock};
     ok = ok && (given->effects.names.count == 0 ||
                 (set->effects = gesso_effects_create(set->context, &chain, error)));
@@ -195,6 +199,7 @@ bool stage_replace(stage *set, const options *given, gesso_error *error) {
     }
     inputs_release(&set->inputs);
     bool ok = list_inputs(set, given, error);
+    reset_clock(set);
     if (set->kind != earlier) {
         gesso_capture_destroy(set->capture);
         set->capture = NULL;

@@ -14,7 +14,7 @@ static bool start(gesso_app *app, gesso_error *error) {
            gesso_draw_list_add_producer(app->list, gesso_scene_producer(scene), error);
 }
 static bool frame(gesso_app *app, gesso_error *error) {
-    gesso_camera_orbit(&app->camera, 60 * (float)app->time_step, 0);
+    gesso_camera_turn(&app->camera, 0, -60 * app->time_step, 0);
     return gesso_camera_check(&app->camera, error);
 }
 

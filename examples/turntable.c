@@ -18,7 +18,7 @@ static bool film(gesso_scene *scene, gesso_draw_list *list, const char *path, ge
     gesso_movie *movie = capture ? gesso_movie_create(&file, error) : NULL;
     bool ok = movie != NULL;
     for (int frame = 0; ok && frame < FRAMES; frame++) {
-        gesso_camera_orbit(&camera, 360.0F / FRAMES, 0);
+        gesso_camera_turn(&camera, 0, 360.0 / FRAMES, 0);
         ok = gesso_capture_read(capture, &camera, rgba, error) &&
              gesso_movie_add(movie, rgba, error);
     }

@@ -44,6 +44,17 @@ static void bad_files_are_reported_and_the_rest_are_as_if_alone(void **state) {
     }
 }
 
+static void the_mouse_holds_for_every_input_and_frame(void **state) {
+    (void)state;
+    const char *shader = "void mainImage(out vec4 color, in vec2 at) { color = iMouse / 255.0; }\n";
+    write_text("one.frag", shader);
+    write_text("two.frag", shader);
+    assert_success(run_gesso("one.frag", "two.frag", SMALL, "--mouse=20,30", "-o", "{name}.png"));
+    assert_success(run_gesso("one.frag", SMALL, "--mouse=20,30", "--frames=2", "-o", "m%d.png"));
+    assert_color(pixel_at(read_png(scratch_path("two.png")), 0, 0), 20, 30, 0, 255, 0);
+    assert_color(pixel_at(read_png(scratch_path("m1.png")), 0, 0), 20, 30, 0, 255, 0);
+}
+
 static void a_name_stays_text(void **state) {
     (void)state;
     write_gzip("é %04d {name}%s.XYZ.gz", WATER, strlen(WATER));
@@ -147,6 +158,7 @@ static void slurms_grant_limits_the_threads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_files_are_reported_and_the_rest_are_as_if_alone),
+        cmocka_unit_test(the_mouse_holds_for_every_input_and_frame),
         cmocka_unit_test(a_name_stays_text),
         cmocka_unit_test(inputs_that_share_an_output_are_refused_first),
         cmocka_unit_test(a_list_is_read_as_people_save_it_and_split_into_shards),

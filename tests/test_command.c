@@ -176,13 +176,28 @@ static void standard_output_and_jpeg_hold_the_same_picture(void **state) {
 static void the_benchmarks_last_frame_has_turned_two_degrees_a_frame(void **state) {
     (void)state;
     sight seen = whole_cloud();
-    seen.camera = (gesso_camera){.eye = {0, 0, 80}, .up = {0, 1, 0}, .fov_degrees = 30};
+    seen.camera = (gesso_camera){.eye = {0, 30, 80}, .up = {0, 1, 0}, .fov_degrees = 30};
     picture last = draw_seeing(seen, "cloud.pdb", "--benchmark=6", "--depth=z.pfm");
     seen.camera.eye[0] = 80 * sin(10 * M_PI / 180);
     seen.camera.eye[2] = 80 * cos(10 * M_PI / 180);
     assert_depths("z.pfm", seen);
     assert_in_range(count_different(last, draw_seeing(seen, "cloud.pdb", "--samples=1"), 2), 0,
                     EDGE_PIXELS);
+}
+
+static void a_turn_keeps_upright_what_is_seen_from_above(void **state) {
+    (void)state;
+    sight seen = whole_cloud();
+    seen.camera = (gesso_camera){.eye = {0, 30, 80}, .up = {0, 1, 0}, .fov_degrees = 30};
+    assert_success(run_seeing(seen, "cloud.pdb", "--turn=0,90,0", "--depth=turned.pfm"));
+    assert_success(run_seeing(seen, "cloud.pdb", "--turn=0,90,0", "--spin=4", "--depth=%d.pfm"));
+    assert_success(run_seeing(seen, "cloud.pdb", "--turn=-90,0,0", "--depth=stood.pfm"));
+    seen.camera = (gesso_camera){.eye = {-80, 30, 0}, .up = {0, 1, 0}, .fov_degrees = 30};
+    assert_depths("turned.pfm", seen);
+    seen.camera = (gesso_camera){.eye = {0, 30, -80}, .up = {0, 1, 0}, .fov_degrees = 30};
+    assert_depths("1.pfm", seen);
+    seen.camera = (gesso_camera){.eye = {0, -80, 30}, .up = {0, 0, 1}, .fov_degrees = 30};
+    assert_depths("stood.pfm", seen);
 }
 
 static void a_mesh_and_a_molecule_share_one_scene(void **state) {
@@ -287,6 +302,7 @@ int main(void) {
         cmocka_unit_test(transparent_edges_have_the_coverage_and_no_fringe),
         cmocka_unit_test(standard_output_and_jpeg_hold_the_same_picture),
         cmocka_unit_test(the_benchmarks_last_frame_has_turned_two_degrees_a_frame),
+        cmocka_unit_test(a_turn_keeps_upright_what_is_seen_from_above),
         cmocka_unit_test(a_mesh_and_a_molecule_share_one_scene),
         cmocka_unit_test(a_texture_lies_upright_on_a_mesh),
         cmocka_unit_test(a_missing_material_or_texture_is_one_warning),

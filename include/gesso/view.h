@@ -43,6 +43,11 @@ GESSO_API bool gesso_camera_check(const gesso_camera *camera, gesso_error *error
 
 /* Turns the eye round the target, to the right and then upwards as seen on the screen. */
 GESSO_API void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees);
+/* Moves the camera as if the scene turned, right-handed and in this order, about axes through the
+ * target: x to the right, y along `up`, and z level towards the eye. A turn about y alone is a
+ * turntable's: unlike an orbit, it keeps upright what is seen from above. */
+GESSO_API void gesso_camera_turn(gesso_camera *camera, double x_degrees, double y_degrees,
+                                 double z_degrees);
 
 /* Turns the picture anticlockwise. */
 GESSO_API void gesso_camera_roll(gesso_camera *camera, float degrees);

@@ -129,7 +129,7 @@ gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *fr
     for (int step = 1; given.spins && step < SPIN_STEPS; step++) {
         gesso_camera turned = {.eye = {lens.axes[2][0], lens.axes[2][1], lens.axes[2][2]}};
         memcpy(turned.up, camera.up, sizeof turned.up);
-        gesso_camera_orbit(&turned, 360.0F * (float)step / SPIN_STEPS, 0);
+        gesso_camera_turn(&turned, 0, 360.0 * step / SPIN_STEPS, 0);
         gesso_lens seen = lens_of(&turned);
         half_height = fmax(half_height, fit(scene, &seen, slope, aspect, false, camera.target));
     }

@@ -26,6 +26,17 @@ static double unit_cross(const double a[3], const double b[3], double result[3])
     return gesso_normalize(result);
 }
 
+/* The camera's up direction, or its default, with unit length. */
+static void find_upright(const gesso_camera *camera, const double back[3], double up[3]) {
+    for (int i = 0; i < 3; i++) {
+        up[i] = camera->up[i];
+    }
+    if (gesso_normalize(up) == 0) {
+        up[hypot(back[0], back[2]) < PARALLEL_SINE ? 2 : 1] = 1;
+        up[2] *= -back[1];
+    }
+}
+
 /* Fills in the eye and the axes. Returns NULL, or why the camera has none. */
 static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
     memcpy(lens->eye, camera->eye, sizeof lens->eye);
@@ -33,23 +44,19 @@ static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
         lens->eye[2] = DEFAULT_DISTANCE;
     }
     double *back = lens->axes[2];
-    double up[3];
     for (int i = 0; i < 3; i++) {
         if (!(fabs(lens->eye[i]) + fabs(camera->target[i]) + fabsf(camera->up[i]) <
               GESSO_LARGEST_COORDINATE)) {
             return "the camera's coordinates are not finite, or too large";
         }
         back[i] = lens->eye[i] - camera->target[i];
-        up[i] = camera->up[i];
     }
     lens->target_distance = gesso_normalize(back);
     if (lens->target_distance == 0) {
         return "the camera's eye and target are the same point";
     }
-    if (gesso_normalize(up) == 0) {
-        up[hypot(back[0], back[2]) < PARALLEL_SINE ? 2 : 1] = 1;
-        up[2] *= -back[1];
-    }
+    double up[3];
+    find_upright(camera, back, up);
     if (unit_cross(up, back, lens->axes[0]) < PARALLEL_SINE) {
         return "the camera's up direction lies along its line of sight";
     }
@@ -163,6 +170,38 @@ void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degr
         camera->eye[i] =
             camera->target[i] + (back * cos(pitch) + up * sin(pitch)) * lens.target_distance;
         camera->up[i] = (float)(up * cos(pitch) - back * sin(pitch));
+    }
+}
+
+/* By Rodrigues' formula, about a unit axis. */
+static void rotate(const double vector[3], const double axis[3], double radians, double result[3]) {
+    double across[3];
+    double length = unit_cross(axis, vector, across);
+    for (int i = 0; i < 3; i++) {
+        result[i] = vector[i] * cos(radians) + across[i] * length * sin(radians) +
+                    axis[i] * gesso_dot(axis, vector) * (1 - cos(radians));
+    }
+}
+
+void gesso_camera_turn(gesso_camera *camera, double x_degrees, double y_degrees, double z_degrees) {
+    const double degrees[3] = {x_degrees, y_degrees, z_degrees};
+    for (int axis = 0; axis < 3; axis++) {
+        gesso_lens lens;
+        if (degrees[axis] == 0 || aim(camera, &lens)) {
+            continue;
+        }
+        double level[3][3];
+        memcpy(level[0], lens.axes[0], sizeof level[0]);
+        find_upright(camera, lens.axes[2], level[1]);
+        unit_cross(level[0], level[1], level[2]);
+        double back[3];
+        double up[3];
+        rotate(lens.axes[2], level[axis], -degrees[axis] * M_PI / 180, back);
+        rotate(level[1], level[axis], -degrees[axis] * M_PI / 180, up);
+        for (int i = 0; i < 3; i++) {
+            camera->eye[i] = camera->target[i] + back[i] * lens.target_distance;
+            camera->up[i] = (float)up[i];
+        }
     }
 }
 
