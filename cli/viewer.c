@@ -10,27 +10,21 @@ bool viewer_is_wanted(const options *given) {
     return !given->info && !given->output && !given->depth && !given->benchmark_frames;
 }
 
-double viewer_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static void set_timer(viewer *self) {
     double soonest = INFINITY;
     for (int i = 0; i < CHORE_COUNT; i++) {
         soonest = self->due[i] > 0 ? fmin(soonest, self->due[i]) : soonest;
     }
-    gesso_app_set_timer(self->app, soonest - viewer_now());
+    gesso_app_set_timer(self->app, soonest - now_seconds());
 }
 
 void viewer_schedule(viewer *self, chore task, double seconds_from_now) {
-    self->due[task] = viewer_now() + seconds_from_now;
+    self->due[task] = now_seconds() + seconds_from_now;
     set_timer(self);
 }
 
 static bool is_due(viewer *self, chore task) {
-    bool is = self->due[task] > 0 && self->due[task] <= viewer_now();
+    bool is = self->due[task] > 0 && self->due[task] <= now_seconds();
     self->due[task] = is ? 0 : self->due[task];
     return is;
 }

@@ -88,7 +88,7 @@ bool viewer_load(viewer *self, const options *given, load_kind kind, gesso_error
     let_go(self->loading);
     self->loading = next;
     self->load_kind = kind;
-    self->load_start = viewer_now();
+    self->load_start = now_seconds();
     viewer_schedule(self, CHORE_LOAD, POLL_SECONDS);
     return true;
 }
@@ -242,7 +242,7 @@ static void show_progress(viewer *self, double seconds) {
 
 bool viewer_poll_load(viewer *self, gesso_error *error) {
     showing *next = self->loading;
-    double seconds = viewer_now() - self->load_start;
+    double seconds = now_seconds() - self->load_start;
     if (!atomic_load(&next->is_let_go)) {
         if (seconds > PATIENCE_SECONDS) {
             show_progress(self, seconds);

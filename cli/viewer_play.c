@@ -36,7 +36,7 @@ bool viewer_follows_clock(const showing *subject) {
 
 void viewer_set_playing(viewer *self, bool is_playing) {
     self->visit.is_playing = is_playing;
-    self->visit.played_at = viewer_now();
+    self->visit.played_at = now_seconds();
     self->due[CHORE_PLAY] = 0;
     (is_playing ? gesso_app_redraw : gesso_app_redraw_overlay)(self->app);
 }
@@ -93,7 +93,7 @@ bool viewer_advance(viewer *self, gesso_error *error) {
     showing *shown = self->shown;
     visit *state = &self->visit;
     size_t count = shown->frame_count;
-    double now = viewer_now();
+    double now = now_seconds();
     char text[64] = "";
     if (state->is_playing && count == 1) {
         set_clock(self, shown->set.backdrop.clock.seconds + now - state->played_at);

@@ -2,6 +2,7 @@
 #ifndef CLI_VIEWER_STATE_H
 #define CLI_VIEWER_STATE_H
 
+#include "progress.h"
 #include "stage.h"
 
 #include <stdatomic.h>
@@ -107,7 +108,6 @@ typedef struct viewer {
 } viewer;
 
 /* viewer.c */
-double viewer_now(void);
 void viewer_schedule(viewer *self, chore task, double seconds_from_now);
 
 /* viewer_load.c. Only a failure of the first load is returned; others are shown. */

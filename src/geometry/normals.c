@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "geometry/mesh_data.h"
 #include "geometry/vector.h"
 #include "geometry/weld.h"
@@ -168,15 +169,8 @@ static int compare_order(const void *a, const void *b) {
 static void sort_order(uint64_t *order, size_t count) {
     if (count > LONGEST_INSERTION_SORT) {
         qsort(order, count, sizeof *order, compare_order);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint64_t moved = order[i];
-        size_t at = i;
-        for (; at > 0 && order[at - 1] > moved; at--) {
-            order[at] = order[at - 1];
-        }
-        order[at] = moved;
+    } else {
+        gesso_insertion_sort(order, count);
     }
 }
 

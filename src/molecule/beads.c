@@ -1,6 +1,7 @@
 #include "molecule/beads.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "base/numbers.h"
 #include "molecule/classify.h"
 
@@ -30,10 +31,6 @@ uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t ato
     return TYPE_COLORS[choice % GESSO_COUNT(TYPE_COLORS)];
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* The median distance from some atoms to their nearest neighbours. It holds in any unit. */
 static float find_spacing(const gesso_molecule *molecule) {
     float samples[3][SAMPLE_COUNT];
@@ -57,8 +54,7 @@ static float find_spacing(const gesso_molecule *molecule) {
             nearest[i] = GESSO_MIN(nearest[i], square);
         }
     }
-    qsort(nearest, SAMPLE_COUNT, sizeof *nearest, compare_floats);
-    return sqrtf(nearest[SAMPLE_COUNT / 2]);
+    return sqrtf(gesso_median(nearest, SAMPLE_COUNT));
 }
 
 float gesso_bead_radius(const gesso_molecule *molecule, float known) {

@@ -1,6 +1,7 @@
 /* A model from a file becomes an object for each of its instances. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "scene/scene.h"
 #include "spatial/order.h"
 
@@ -112,10 +113,6 @@ static bool make_material(importer *job, const gesso_model_material *source,
     return true;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* The median distance between points that follow each other in spatial order. */
 static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *spacing,
                          gesso_error *error) {
@@ -137,9 +134,8 @@ static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *sp
             gaps[count++] = gap;
         }
     }
-    qsort(gaps, count, sizeof *gaps, ascending);
     /* A handful of points are markers, not a surface. */
-    *spacing = gaps[count / 2] * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
+    *spacing = gesso_median(gaps, count) * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
     return true;
 }
 

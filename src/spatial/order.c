@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -98,17 +99,6 @@ static void make_keys(void *user, size_t chunk, size_t thread) {
     }
 }
 
-static void insertion_sort(uint64_t *entries, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        uint64_t entry = entries[i];
-        size_t at = i;
-        for (; at > 0 && entries[at - 1] > entry; at--) {
-            entries[at] = entries[at - 1];
-        }
-        entries[at] = entry;
-    }
-}
-
 static void split_by_digit(sorter *work, int shift) {
     size_t next[DIGITS] = {0};
     for (size_t i = 0; i < work->count; i++) {
@@ -129,7 +119,7 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
     size_t start = whole->starts[digit];
     size_t count = whole->starts[digit + 1] - start;
     if (count < FEW) {
-        insertion_sort(whole->entries + start, count);
+        gesso_insertion_sort(whole->entries + start, count);
         return;
     }
     sorter part = {.curve = whole->curve,
