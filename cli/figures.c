@@ -107,7 +107,7 @@ bool stage_relabel(stage *set, gesso_error *error) {
     return !set->annotations || label_atoms(set, false, error);
 }
 
-/* Checks what each figure of several was allowed to lack. */
+/* Checks what each figure of several was allowed to lack, and what a mesh cannot have. */
 static bool check_matches(const stage *set, gesso_error *error) {
     const options *given = set->given;
     bool ok = true;
@@ -130,7 +130,7 @@ static bool check_matches(const stage *set, gesso_error *error) {
 
 bool stage_annotate(stage *set, gesso_error *error) {
     const options *given = set->given;
-    if (set->inputs.count > 1 && !check_matches(set, error)) {
+    if ((set->inputs.count > 1 || !set->inputs.items[0].figure) && !check_matches(set, error)) {
         return false;
     }
     gesso_annotations_destroy(set->annotations);

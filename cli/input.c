@@ -22,8 +22,9 @@ static input_kind kind_of(const char *path, const char *format) {
     if (gesso_image_format(path, format)) {
         return INPUT_IMAGE;
     }
-    return (format ? strcmp(format, "glsl") == 0 : gesso_is_shader_path(path)) ? INPUT_SHADER
-                                                                               : INPUT_UNKNOWN;
+    char suffix[sizeof ".longest"];
+    snprintf(suffix, sizeof suffix, ".%s", format ? format : "");
+    return gesso_is_shader_path(format ? suffix : path) ? INPUT_SHADER : INPUT_UNKNOWN;
 }
 
 /* A format that needs a topology is never the topology's own. */

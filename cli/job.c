@@ -188,6 +188,10 @@ bool job_write(job *work, gesso_error *error) {
     const options *given = work->set.given;
     bool is_still = !has_frames(given);
     timeline line;
+    if (given->shader && work->set.kind != STAGE_SCENE) {
+        return gesso_fail(error, "%s: --shader is for meshes and molecules; use --effect",
+                          work->set.inputs.items[0].name);
+    }
     if (!guard_textures(work, error) ||
         (!is_still && !timeline_measure(&line, &work->set, error))) {
         return false;

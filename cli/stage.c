@@ -91,6 +91,16 @@ static bool add_model(stage *set, const input *loaded, gesso_error *error) {
     if (color && (set->inputs.count == 1 || gesso_color_parse(color, (float[4]){0}, NULL))) {
         style.color = color;
     }
+    bool has_texcoords = false;
+    for (size_t i = 0; i < loaded->model->mesh_count; i++) {
+        has_texcoords |= loaded->model->meshes[i].texcoords != NULL;
+    }
+    if (set->texture && !has_texcoords && !set->given->shader) {
+        gesso_error note;
+        gesso_fail(&note, "%s: --texture needs texture coordinates, and there are none",
+                   loaded->name);
+        PRINTED_WARNINGS.report(NULL, note.message);
+    }
     return gesso_scene_add_model(set->scene, loaded->model, &style, error);
 }
 

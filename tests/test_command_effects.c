@@ -84,6 +84,19 @@ static void a_mesh_takes_a_shader_and_then_a_ramp(void **state) {
     assert_color(pixel_at(image, 0, 0), 0, 0, 0, 255, 0);
 }
 
+static void an_option_that_cannot_apply_is_not_passed_over(void **state) {
+    (void)state;
+    write_text("bare.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n");
+    write_text("red.txt", "void main() { gl_FragColor = vec4(1.0, 0.0, 0.0, 1.0); }");
+    assert_success(run_gesso("red.txt", "--format=frag", "--size=4x4", "-o", "red.png"));
+    assert_color(pixel_at(read_png(scratch_path("red.png")), 0, 0), 255, 0, 0, 255, 0);
+    assert_failure(run_gesso("red.png", "--shader=red.frag", "-o", "no.png"), 1, "use --effect");
+    assert_failure(run_gesso("bare.obj", "--select=protein", "-o", "no.png"), 1, "no atom matches");
+    outcome bare = run_gesso("bare.obj", "--texture=red.png", "--size=4x4", "-o", "bare.png");
+    assert_int_equal(bare.status, 0);
+    assert_contains(bare.errors, "warning: bare.obj: --texture needs texture coordinates");
+}
+
 static void a_120_pair_draws_atoms_where_the_scene_does(void **state) {
     (void)state;
     write_text("atoms.xyz", "3\n\nO 100 0 0\nN 101.4 0.6 0.5\nS 98.7 0.9 -0.4\n");
@@ -113,6 +126,7 @@ int main(void) {
         cmocka_unit_test(texture_files_come_out_upright),
         cmocka_unit_test(a_shader_is_an_input_with_a_clock_and_settings),
         cmocka_unit_test(a_mesh_takes_a_shader_and_then_a_ramp),
+        cmocka_unit_test(an_option_that_cannot_apply_is_not_passed_over),
         cmocka_unit_test(a_120_pair_draws_atoms_where_the_scene_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,8 @@
 #include "molecule/beads.h"
 
 #include "base/memory.h"
-#include "base/sort.h"
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "molecule/classify.h"
 
 #include <math.h>
