@@ -1,10 +1,10 @@
 #include "base/download.h"
 
+#include "base/library.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 
 enum {
     CONNECT_SECONDS = 15,
@@ -33,24 +33,16 @@ typedef struct transfer {
     char cause[CURL_ERROR_SIZE];
 } transfer;
 
-/* The library stays loaded, for the next download. */
 static bool load_api(curl_api *api, gesso_error *error) {
-    const struct {
-        const char *name;
-        void *address;
-    } functions[] = {{"curl_easy_init", &api->create}, {"curl_easy_cleanup", &api->destroy},
-                     {"curl_easy_setopt", &api->set},  {"curl_easy_perform", &api->perform},
-                     {"curl_easy_getinfo", &api->get}, {"curl_easy_strerror", &api->error_text}};
-    void *library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-    for (size_t i = 0; i < GESSO_COUNT(functions); i++) {
-        void *found = library ? dlsym(library, functions[i].name) : NULL;
-        if (!found) {
-            gesso_fail(error, "downloading needs libcurl: %s", dlerror());
-            return false;
-        }
-        memcpy(functions[i].address, &found, sizeof found);
+    const gesso_symbol symbols[] = {
+        {"curl_easy_init", &api->create}, {"curl_easy_cleanup", &api->destroy},
+        {"curl_easy_setopt", &api->set},  {"curl_easy_perform", &api->perform},
+        {"curl_easy_getinfo", &api->get}, {"curl_easy_strerror", &api->error_text}};
+    const char *fault = gesso_load_library("libcurl.so.4", symbols, GESSO_COUNT(symbols));
+    if (fault) {
+        gesso_fail(error, "downloading needs libcurl: %s", fault);
     }
-    return true;
+    return !fault;
 }
 
 static size_t receive(char *bytes, size_t item_size, size_t count, void *user) {

@@ -2,22 +2,16 @@
 
 #if GESSO_HAS_WINDOW
 
+#include "base/library.h"
 #include "base/memory.h"
 #include "gpu/internal.h"
 #include "window/sdl.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* SDL starts on these with no screen at all. */
 static const char *const BLIND_DRIVERS[] = {"offscreen", "dummy", "evdev"};
-
-#define SYMBOL(name) {"SDL_" #name, offsetof(gesso_sdl, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} SYMBOLS[] = {GESSO_SDL_FUNCTIONS(SYMBOL)};
 
 /* The user's environment overrides each of them. */
 static const char *const HINTS[][2] = {
@@ -27,17 +21,14 @@ static const char *const HINTS[][2] = {
     {SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"},
     {SDL_HINT_TOUCH_MOUSE_EVENTS, "0"}};
 
-/* The library stays loaded, for the next window. */
 static bool load_sdl(gesso_sdl *sdl, gesso_error *error) {
-    void *library = dlopen(GESSO_SDL_SONAME, RTLD_LAZY | RTLD_LOCAL);
-    for (size_t i = 0; i < GESSO_COUNT(SYMBOLS); i++) {
-        void *function = library ? dlsym(library, SYMBOLS[i].name) : NULL;
-        if (!function) {
-            return gesso_fail(error, "no display: a window needs the SDL2 library: %s", dlerror());
-        }
-        memcpy((char *)sdl + SYMBOLS[i].offset, &function, sizeof function);
+#define SYMBOL(name) {"SDL_" #name, &sdl->name},
+    const gesso_symbol symbols[] = {GESSO_SDL_FUNCTIONS(SYMBOL)};
+    const char *fault = gesso_load_library(GESSO_SDL_SONAME, symbols, GESSO_COUNT(symbols));
+    if (fault) {
+        gesso_fail(error, "no display: a window needs the SDL2 library: %s", fault);
     }
-    return true;
+    return !fault;
 }
 
 static bool is_set(const char *variable) {

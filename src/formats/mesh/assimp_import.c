@@ -3,6 +3,7 @@
 #include "formats/mesh/assimp.h"
 
 #include "base/error.h"
+#include "base/library.h"
 #include "base/memory.h"
 #include "formats/mesh/sibling.h"
 #include "formats/mesh/words.h"
@@ -11,7 +12,6 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,26 +42,19 @@ typedef struct open_file {
     bool owns_bytes;
 } open_file;
 
-static bool find_function(void *library, const char *name, void *function_address) {
-    void *found = dlsym(library, name);
-    memcpy(function_address, &found, sizeof found);
-    return found != NULL;
-}
-
-/* The library stays loaded, for the next file. */
 static bool load_api(const gesso_draft *draft, assimp_api *api) {
-    void *library = dlopen(GESSO_ASSIMP_SONAME, RTLD_LAZY | RTLD_LOCAL);
-    if (library && find_function(library, "aiImportFileExWithProperties", &api->import_file) &&
-        find_function(library, "aiReleaseImport", &api->release_import) &&
-        find_function(library, "aiGetErrorString", &api->error_text) &&
-        find_function(library, "aiCreatePropertyStore", &api->create_properties) &&
-        find_function(library, "aiReleasePropertyStore", &api->release_properties) &&
-        find_function(library, "aiSetImportPropertyInteger", &api->set_property) &&
-        find_function(library, "aiAttachLogStream", &api->attach_log)) {
-        return true;
+    const gesso_symbol symbols[] = {{"aiImportFileExWithProperties", &api->import_file},
+                                    {"aiReleaseImport", &api->release_import},
+                                    {"aiGetErrorString", &api->error_text},
+                                    {"aiCreatePropertyStore", &api->create_properties},
+                                    {"aiReleasePropertyStore", &api->release_properties},
+                                    {"aiSetImportPropertyInteger", &api->set_property},
+                                    {"aiAttachLogStream", &api->attach_log}};
+    const char *fault = gesso_load_library(GESSO_ASSIMP_SONAME, symbols, GESSO_COUNT(symbols));
+    if (fault) {
+        gesso_draft_fail(draft, "this format needs the Assimp library: %s", fault);
     }
-    gesso_draft_fail(draft, "this format needs the Assimp library: %s", dlerror());
-    return false;
+    return !fault;
 }
 
 static size_t read_items(struct aiFile *base, char *buffer, size_t item_bytes, size_t count) {
