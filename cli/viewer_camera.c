@@ -9,6 +9,8 @@ static const double CLOSEST = 1e-4;
 static const double FARTHEST = 100;
 /* A glide covers all but 1/e of its way in this time. */
 static const double GLIDE_SECONDS = 0.06;
+/* Of the least angle between the line of sight and a mesh's up direction. */
+static const float POLE_SINE = 0.005F;
 
 /* The image lies in the plane z = 0, a unit to a pixel, and is never enlarged to fit. */
 static gesso_camera image_camera(const gesso_app *app, gesso_rect image) {
@@ -50,15 +52,31 @@ static void move_to(viewer *self, gesso_camera camera) {
     }
 }
 
-void viewer_orbit(viewer *self, float right_degrees, float up_degrees) {
-    gesso_camera camera = self->app->camera;
-    float degrees = hypotf(right_degrees, up_degrees);
-    /* One turn about the axis across the drag, so that dragging back undoes it. */
+/* A mesh has a top, which stays up: it turns as on a turntable, and tips no further than a pole. */
+static gesso_camera turn_upright(gesso_camera camera, float right_degrees, float up_degrees) {
+    gesso_camera_turn(&camera, 0, right_degrees, 0);
+    gesso_camera tipped = camera;
+    gesso_camera_orbit(&tipped, 0, -up_degrees);
+    const float *up = has_up(&camera) ? camera.up : (const float[3]){0, 1, 0};
+    if (tipped.up[0] * up[0] + tipped.up[1] * up[1] + tipped.up[2] * up[2] > POLE_SINE) {
+        memcpy(camera.eye, tipped.eye, sizeof camera.eye);
+    }
+    return camera;
+}
+
+/* One turn about the axis across the drag, so that dragging back undoes it. */
+static gesso_camera turn_freely(gesso_camera camera, float right_degrees, float up_degrees) {
     float slant = atan2f(up_degrees, right_degrees) * 180 / (float)M_PI;
     gesso_camera_roll(&camera, -slant);
-    gesso_camera_orbit(&camera, -degrees, 0);
+    gesso_camera_orbit(&camera, -hypotf(right_degrees, up_degrees), 0);
     gesso_camera_roll(&camera, slant);
-    move_to(self, camera);
+    return camera;
+}
+
+void viewer_orbit(viewer *self, float right_degrees, float up_degrees) {
+    bool is_mesh = self->shown->set.inputs.items[0].kind == INPUT_MODEL;
+    move_to(self,
+            (is_mesh ? turn_upright : turn_freely)(self->app->camera, right_degrees, up_degrees));
 }
 
 void viewer_pan(viewer *self, float right_pixels, float up_pixels) {

@@ -136,12 +136,13 @@ static void put_point(const char *name, value_reader *reader, double size, doubl
 /* The window takes on the rounded numbers, so that the two agree to the last bit. */
 static void put_camera(gesso_camera *camera) {
     double height = gesso_camera_height(camera);
-    gesso_camera_roll(camera, 0);
     point up = {.at = {camera->up[0], camera->up[1], camera->up[2]}};
     put_point("eye", read_point, height, camera->eye);
     put_point("target", read_point, height, camera->target);
-    put_point("up", read_direction, 0.1, up.at);
-    point_to_floats(&up, camera->up);
+    if (has_up(camera)) {
+        put_point("up", read_direction, 0.1, up.at);
+        point_to_floats(&up, camera->up);
+    }
     put_number(camera->ortho_height > 0 ? "ortho" : "fov",
                camera->ortho_height > 0 ? camera->ortho_height : camera->fov_degrees);
 }

@@ -107,6 +107,11 @@ typedef struct viewer {
     bool shows_help, shows_speed;
 } viewer;
 
+/* Whether the up direction is stated, and not the default. */
+static inline bool has_up(const gesso_camera *camera) {
+    return camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0;
+}
+
 /* viewer.c */
 void viewer_schedule(viewer *self, chore task, double seconds_from_now);
 

@@ -81,6 +81,20 @@ static void two_fingers_zoom_about_their_middle(void **state) {
            "--target=1.5,0,0", "--ortho=6", "--look=flat");
 }
 
+static void a_dragged_mesh_stays_upright(void **state) {
+    (void)state;
+    const char *path = write_text("m.obj", "v 0 0 0\nv 3 0 0\nv 0 2 1\nf 1 2 3\n");
+    /* The height is 200 degrees. The last move would pass over the top. */
+    const gesso_scripted_event drag[] = {{1, {GESSO_EVENT_PRESS, .x = 100, .y = 200}},
+                                         {1, {GESSO_EVENT_MOVE, .x = 208, .y = 200}},
+                                         {2, {GESSO_EVENT_MOVE, .x = 208, .y = 146}},
+                                         {2, {GESSO_EVENT_MOVE, .x = 208, .y = 110}},
+                                         {2, {GESSO_EVENT_RELEASE, .x = 208, .y = 110}}};
+    /* From 30 degrees above the ground to 75. */
+    EXPECT(PLAY(drag, path, "--eye=0,10,17.320508", "--target=0,0,0", "--no-ao"), path,
+           "--eye=-5.176381,19.318517,0", "--target=0,0,0", "--no-ao");
+}
+
 static void a_tap_labels_one_copy_of_an_assembly(void **state) {
     (void)state;
     const char *path = write_text(
@@ -107,6 +121,7 @@ int main(void) {
         cmocka_unit_test(a_dropped_model_is_read_by_a_child_beside_the_driver),
         cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
         cmocka_unit_test(two_fingers_zoom_about_their_middle),
+        cmocka_unit_test(a_dragged_mesh_stays_upright),
         cmocka_unit_test(a_tap_labels_one_copy_of_an_assembly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
