@@ -26,7 +26,7 @@ enum {
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
 
 #define MP4                                                                                        \
-    TO_VIDEO_COLORS "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4 -pix_fmt "
+    TO_VIDEO_COLORS "-c:v libx264 -preset superfast -crf 18 -movflags +faststart -f mp4 -pix_fmt "
 #define WEBM                                                                                       \
     TO_VIDEO_COLORS "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 24 -b:v 0 "     \
                     "-f webm -pix_fmt "
