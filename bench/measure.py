@@ -13,7 +13,7 @@ from typing import Callable, Iterator, Mapping, Optional, Sequence, Union
 
 Word = Union[str, Path]
 WIDTH, HEIGHT = 1920, 1080
-UNDER_XVFB = ("xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{HEIGHT}x24")
+UNDER_XVFB = ("xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{HEIGHT}x24 -noreset")
 # A peer's run that takes longer than this is not repeated.
 LONG_RUN_SECONDS = 2
 

@@ -198,19 +198,15 @@ static bool compare_sides(trial *run, FILE *line, gesso_error *error) {
     return true;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     static trial run;
+    gesso_error error = {"usage: sprites PIXELS DEGREES"};
     scatter(&run);
-    printf("{\"sprites\": %d, \"cases\": [", COUNT);
-    for (int i = 0; i < 4; i++) {
-        gesso_error error;
-        run.side = i % 2 ? 32 : 8;
-        run.degrees = i < 2 ? 0 : 30;
-        fputs(i ? ", " : "", stdout);
-        if (!compare_sides(&run, stdout, &error)) {
-            fprintf(stderr, "%s\n", error.message);
-            return 1;
-        }
+    run.side = argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
+    run.degrees = argc == 3 ? strtof(argv[2], NULL) : 0;
+    if (run.side < 1 || !compare_sides(&run, stdout, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
     }
-    puts("]}");
+    putchar('\n');
 }

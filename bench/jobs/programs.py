@@ -4,7 +4,7 @@ from typing import Iterator
 from gesso import Gesso
 from inputs import Inputs
 from measure import Figure
-from table import Job, within
+from table import Job, faster, within
 
 TITLE = "Programs"
 
@@ -15,6 +15,23 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         return Job(name, lambda: Figure(gesso.program(program, key).seconds), "GL by hand",
                    lambda: Figure(gesso.program(program, "by_hand_ms").seconds), [within(times)])
 
+    def sprites(side: int, degrees: int) -> Job:
+        def part(key: str) -> Figure:
+            window = gesso.once().in_window()
+            return Figure(window.program("sprites", key, str(side), str(degrees)).seconds)
+
+        return Job(f"20,000 {'turned ' if degrees else ''}sprites of {side} px, in a window",
+                   lambda: part("gesso_ms"), "SDL2 on OpenGL ES", lambda: part("sdl_ms"),
+                   [faster(1.2)])
+
+    def own_share(side: int) -> Job:
+        window = gesso.once().in_window()
+        words = (str(side), "0")
+        return Job(f"Gesso's own share of that frame at {side} px, blending included",
+                   lambda: Figure(window.program("sprites", "gesso_own_ms", *words).seconds))
+
+    for side in (8, 32):
+        yield from (sprites(side, 0), own_share(side), sprites(side, 30))
     yield by_turns("10,000 draw calls", "executor", "executor_ms", 1.1)
     yield by_turns("10,000 moving cubes in a scene", "instances", "scene_ms", 1.2)
     yield Job("2BTV's frame in a window",

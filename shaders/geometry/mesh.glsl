@@ -14,7 +14,11 @@ in vec3 mesh_position;
 in vec3 mesh_normal;
 in vec2 mesh_texcoord;
 in vec4 mesh_tangent;
+#ifdef GESSO_COLORS
 in vec4 mesh_color;
+#else
+flat in vec4 mesh_color;
+#endif
 in vec3 mesh_front_light;
 in vec3 mesh_back_light;
 flat in uvec3 mesh_copy;

@@ -27,7 +27,11 @@ out vec3 mesh_position;
 out vec3 mesh_normal;
 out vec2 mesh_texcoord;
 out vec4 mesh_tangent;
+#ifdef GESSO_COLORS
 out vec4 mesh_color;
+#else
+flat out vec4 mesh_color;
+#endif
 out vec3 mesh_front_light;
 out vec3 mesh_back_light;
 flat out uvec3 mesh_copy; // id, group, whether it is mirrored

@@ -74,21 +74,23 @@ static bool take_in(gesso_shot *shot, const gesso_mesh *mesh, const gesso_placem
                     float *depth) {
     const gesso_lens *lens = &shot->wide_lens;
     const float size[2] = {(float)lens->tile.width, (float)lens->tile.height};
-    float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
-    float high[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-    for (int corner = 0; corner < 8; corner++) {
-        float point[3];
+    float low[3];
+    float high[3];
+    for (int row = 0; row < 3; row++) {
+        low[row] = high[row] = placed->rows[row][3];
         for (int axis = 0; axis < 3; axis++) {
-            point[axis] = (corner >> axis & 1 ? mesh->high : mesh->low)[axis];
+            float ends[2] = {placed->rows[row][axis] * mesh->low[axis],
+                             placed->rows[row][axis] * mesh->high[axis]};
+            low[row] += GESSO_MIN(ends[0], ends[1]);
+            high[row] += GESSO_MAX(ends[0], ends[1]);
         }
-        float at[3] = {0, 0, apply_row(placed->rows[2], point)};
-        float scale = 1 / ((lens->perspective ? at[2] : 1) * lens->step);
-        for (int axis = 0; axis < 2; axis++) {
-            at[axis] =
-                apply_row(placed->rows[axis], point) * scale - lens->origin[axis] / lens->step;
-        }
-        glm_vec3_minv(low, at, low);
-        glm_vec3_maxv(high, at, high);
+    }
+    float scale = 1 / lens->step;
+    float front = lens->perspective ? scale / low[2] : scale;
+    float back = lens->perspective ? scale / high[2] : scale;
+    for (int axis = 0; axis < 2; axis++) {
+        low[axis] = GESSO_MIN(low[axis] * front, low[axis] * back) - lens->origin[axis] * scale;
+        high[axis] = GESSO_MAX(high[axis] * front, high[axis] * back) - lens->origin[axis] * scale;
     }
     int first[2];
     int past[2];

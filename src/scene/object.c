@@ -7,11 +7,11 @@
 #include <string.h>
 
 static bool check_copies(const gesso_copies *copies, size_t count, gesso_error *error) {
-    bool fits = gesso_is_drawable(copies->origin);
+    int too_large = !gesso_is_drawable(copies->origin);
     for (size_t i = 0; copies->transforms && i < 16 * count; i++) {
-        fits &= fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE;
+        too_large |= !(fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE);
     }
-    return fits || gesso_fail(error, "a transform is not finite, or too large");
+    return too_large == 0 || gesso_fail(error, "a transform is not finite, or too large");
 }
 
 bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_error *error) {
