@@ -76,9 +76,11 @@ static bool refuse(const input *named, const options *given, gesso_error *error)
                           given->format);
     }
     struct stat status;
-    bool is_missing = strcmp(named->name, "-") != 0 && stat(named->name, &status) != 0;
-    if (is_missing || (strcmp(named->name, "-") != 0 && S_ISDIR(status.st_mode))) {
-        return gesso_fail(error, "%s: %s", named->name, strerror(is_missing ? errno : EISDIR));
+    if (strcmp(named->name, "-") != 0) {
+        int cause = stat(named->name, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+        if (cause) {
+            return gesso_fail(error, "%s: %s", named->name, strerror(cause));
+        }
     }
     return gesso_fail(error,
                       "%s: the name is not that of a molecule, mesh, image or shader; use --format",
