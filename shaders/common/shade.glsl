@@ -2,7 +2,9 @@
 #include <common/lights.glsl>
 #include <common/srgb.glsl>
 #include <common/surface_reader.glsl>
+#ifdef GESSO_OCCLUSION
 #include <effects/occlusion_lookup.glsl>
+#endif
 
 uniform vec4 gesso_depth_rows; // the projection's z and w rows, as they act on view z and on 1
 uniform vec4 gesso_depth_cue;  // colour and amount
@@ -14,7 +16,7 @@ vec3 look(Surface surface);
 
 // Occlusion for a look that works on stored values, where a square root stands for the sRGB curve.
 vec3 occluded(vec3 color, Surface surface) {
-    return clamp(color, 0.0, 1.0) * sqrt(min(surface.occlusion, 1.0));
+    return clamp(color, 0.0, 1.0) * sqrt(clamp(surface.occlusion, 0.0, 1.0));
 }
 
 void main() {
@@ -27,7 +29,7 @@ void main() {
     surface.occlusion = light.x;
     surface.shadow = light.y;
 #endif
-#if defined(GESSO_OUTLINE) && !defined(GESSO_BLEND)
+#if defined(GESSO_OUTLINE) && !defined(GESSO_BLEND) && !defined(GESSO_PLAIN)
     surface.outline = outline_at(depth, surface.group);
 #endif
     gesso_color = vec4(clamp(look(surface), 0.0, 1.0), surface.color.a);

@@ -13,11 +13,12 @@ uint pack_color(vec3 color) {
     return bytes.r << 16 | bytes.g << 8 | bytes.b;
 }
 
-// With the slot.
+// With the slot. A normal of no length gives any bits, which must not reach the slot.
 uint pack_normal(vec3 normal) {
     uvec2 xy = uvec2(vec2(normal.x + normal.y, normal.x - normal.y) *
                          (2047.0 / dot(abs(normal), vec3(1.0))) +
-                     2047.5);
+                     2047.5) &
+               0xfffu;
     return xy.x | xy.y << 12 | (normal.z < 0.0 ? 1u << 24 : 0u) | gesso_slot << 25;
 }
 

@@ -1,6 +1,7 @@
 // Reading the surface buffer while shading. It may hold a margin round the tile, for outlines.
 #include <common/lens.glsl>
 
+#ifndef GESSO_PLAIN
 uniform usampler2D gesso_surfaces;
 uniform vec2 gesso_surface_texel;
 uniform float gesso_margin;        // in pixels; also the width of outlines
@@ -25,3 +26,4 @@ float outline_at(float depth, uint group) {
     return max(outline_across(vec2(gesso_margin, 0.0), depth, group),
                outline_across(vec2(0.0, gesso_margin), depth, group));
 }
+#endif

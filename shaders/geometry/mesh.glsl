@@ -19,6 +19,8 @@ in vec3 mesh_front_light;
 in vec3 mesh_back_light;
 flat in uvec3 mesh_copy;
 
+// A driver may ask for the texture of a function that is never called.
+#ifdef GESSO_NORMAL_MAP
 vec3 mapped_normal(vec3 normal) {
 #ifdef GESSO_TANGENTS
     vec3 across = mesh_tangent.xyz - normal * dot(normal, mesh_tangent.xyz);
@@ -35,6 +37,7 @@ vec3 mapped_normal(vec3 normal) {
     bend.xy *= gesso_factors[0].z / max(vec2(length(across), length(up)), 1e-30);
     return normalize(across * bend.x + up * bend.y + normal * bend.z);
 }
+#endif
 
 // Maps are read before any discard, which would leave their derivatives undefined.
 Surface mesh_surface() {

@@ -41,10 +41,16 @@ void gesso_gl_begin(gesso_context *context) {
     if (context->open_brackets++ > 0) {
         return;
     }
+    context->is_out_of_reach = false;
     if (context->host) {
         gesso_host_state_borrow(context->host);
     } else if (!is_current(context)) {
         context->make_current(context->owner);
+        context->is_out_of_reach = !is_current(context);
+        if (context->is_out_of_reach) {
+            /* The calls that follow must not land in another of this thread's contexts. */
+            gesso_release_egl_context();
+        }
     }
 }
 
@@ -52,6 +58,9 @@ bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error)
     GLenum code = gesso_gl_take_error();
     if (--context->open_brackets == 0 && context->host) {
         gesso_host_state_return(context->host);
+    }
+    if (context->is_out_of_reach) {
+        return gesso_fail(error, "the GL context is lost, or belongs to another thread");
     }
     if (code == GL_OUT_OF_MEMORY) {
         return gesso_fail(error, "the GL driver ran out of memory while %s", doing);

@@ -59,7 +59,10 @@ static bool check_indices(const gesso_buffer *indices, size_t first, size_t coun
         /* The large index may lie in a part that other calls draw. */
         const void *part = glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(first * size),
                                             (GLsizeiptr)(count * size), GL_MAP_READ_BIT);
-        largest = part ? gesso_largest_index(part, count, indices->index_size) : largest;
+        if (!part) {
+            return gesso_fail(error, "the GL driver cannot read the indices back");
+        }
+        largest = gesso_largest_index(part, count, indices->index_size);
         glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
     }
     return largest < vertices || count == 0 ||

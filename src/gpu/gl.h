@@ -22,6 +22,7 @@ struct gesso_context {
     void *egl_context;
     void (*make_current)(void *owner);
     void *owner;
+    bool is_out_of_reach; /* it could not be made current */
     int open_brackets;
     uint64_t brackets; /* how often GL has been begun */
     GLuint zeros;      /* a buffer for attributes that are left unbound */

@@ -70,7 +70,7 @@ static EGLAttrib granted_place(EGLDeviceEXT device, const char *extensions) {
     PFNEGLQUERYDEVICEATTRIBEXTPROC query =
         (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
     EGLAttrib place;
-    return query(device, EGL_CUDA_DEVICE_NV, &place) ? place : -1;
+    return query && query(device, EGL_CUDA_DEVICE_NV, &place) ? place : -1;
 }
 
 /* Lists the software devices, or else the granted GPUs in order. */
@@ -84,7 +84,7 @@ static size_t list_devices(bool software, EGLDeviceEXT listed[MOST_DEVICES]) {
     EGLint count = 0;
     if (!gesso_lists_extension(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS),
                                "EGL_EXT_platform_device") ||
-        !query_devices(MOST_DEVICES, devices, &count)) {
+        !query_devices || !query_string || !query_devices(MOST_DEVICES, devices, &count)) {
         return 0;
     }
     for (EGLint i = 0; i < count; i++) {

@@ -135,7 +135,8 @@ gesso_program *gesso_program_end(gesso_program *program, const gesso_source sour
          (link_stages(program->id, log) || explain_link(log, sources, preamble_lines, error)) &&
          (gesso_program_reflect(program, error) ||
           gesso_blame(error, fragment->files[fragment->main_file].path));
-    ok = gesso_gl_end(program->context, "making a program", ok ? error : NULL) && ok;
+    /* A driver that ran out of memory is the cause, whatever its log says. */
+    ok = gesso_gl_end(program->context, "making a program", error) && ok;
     for (int stage = 0; ok && stage < STAGES; stage++) {
         set_defaults(program, &sources[stage]);
         ok = note_files(gesso_program_extras(program), &sources[STAGES - 1 - stage], error);

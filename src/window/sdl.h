@@ -12,7 +12,7 @@
     X(GetTouchDeviceType) X(GetWindowFlags) X(GetWindowSize) X(GL_CreateContext)                   \
     X(GL_GetDrawableSize) X(GL_MakeCurrent) X(GL_SetAttribute) X(GL_SetSwapInterval)               \
     X(GL_SwapWindow) X(InitSubSystem) X(PumpEvents) X(PushEvent) X(Quit) X(SetHint)                \
-    X(GL_DeleteContext) X(SetWindowTitle) X(WaitEventTimeout)
+    X(GL_DeleteContext) X(SetWindowTitle) X(WaitEventTimeout) X(QuitSubSystem) X(WasInit)
 /* clang-format on */
 
 #define GESSO_SDL_MEMBER(name) __typeof__(SDL_##name) *(name);
@@ -23,7 +23,7 @@ typedef struct gesso_sdl {
 
 struct gesso_window {
     gesso_sdl sdl;
-    bool is_started;
+    bool is_started, holds_video;
     SDL_Window *handle;
     SDL_GLContext context;
     unsigned modifiers;   /* as of the last event, which may be older than the keyboard's state */

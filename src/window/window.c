@@ -61,7 +61,8 @@ static bool start_video(gesso_window *window, gesso_error *error) {
         sdl->SetHint(HINTS[i][0], HINTS[i][1]);
     }
     window->is_started = true;
-    if (sdl->InitSubSystem(SDL_INIT_VIDEO) != 0) {
+    window->holds_video = sdl->InitSubSystem(SDL_INIT_VIDEO) == 0;
+    if (!window->holds_video) {
         return gesso_fail(error, "no display: %s", sdl->GetError());
     }
     for (size_t i = 0; i < GESSO_COUNT(BLIND_DRIVERS); i++) {
@@ -119,7 +120,13 @@ void gesso_window_close(gesso_window *window) {
         if (window->handle) {
             window->sdl.DestroyWindow(window->handle);
         }
-        window->sdl.Quit();
+        /* The host may be using SDL too, for sound or a window of its own. */
+        if (window->holds_video) {
+            window->sdl.QuitSubSystem(SDL_INIT_VIDEO);
+        }
+        if (!window->sdl.WasInit(0)) {
+            window->sdl.Quit();
+        }
     }
     free(window);
 }
