@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Messages quote file names and file contents, which must not break the line or drive a terminal.
  */
@@ -13,6 +14,9 @@ __attribute__((format(printf, 2, 0))) static void write_message(gesso_error *err
     for (char *c = written.message; *c; c++) {
         if ((unsigned char)*c < ' ' || *c == '\x7f') {
             *c = '?';
+        } else if (*c == '\xc2' && (c[1] & 0xe0) == 0x80) {
+            /* U+0080 to U+009F are controls too, and one of them stands for "ESC [". */
+            c[0] = c[1] = '?';
         }
     }
     if (error) {
@@ -42,6 +46,10 @@ bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char
 
 bool gesso_blame(gesso_error *error, const char *file) {
     return error && gesso_fail(error, "%s: %s", file, error->message);
+}
+
+bool gesso_is_out_of_memory(const gesso_error *error) {
+    return strstr(error->message, "out of memory") != NULL;
 }
 
 void gesso_warn(const gesso_warnings *warnings, const char *format, ...) {

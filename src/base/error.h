@@ -11,6 +11,9 @@ bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char
 /* Puts "FILE: " before the message that `error` already holds. Returns false. */
 bool gesso_blame(gesso_error *error, const char *file);
 
+/* Such a failure says nothing about the file, so it must not be passed over as a bad one. */
+bool gesso_is_out_of_memory(const gesso_error *error);
+
 void gesso_warn(const gesso_warnings *warnings, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

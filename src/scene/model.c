@@ -64,7 +64,9 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
     gesso_image *image = gesso_image_load(
         &(gesso_image_desc){file->path, .bytes = file->bytes, .size_bytes = file->size}, &cause);
     bool ok = true;
-    if (!image || image->faces > 1) {
+    if (!image && gesso_is_out_of_memory(&cause)) {
+        ok = gesso_fail(job->error, "%s", cause.message);
+    } else if (!image || image->faces > 1) {
         gesso_warn(&job->style.warnings, "%s; drawn without that texture",
                    image ? file->path : cause.message);
     } else {

@@ -113,11 +113,11 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     if (strcmp(name, files->model_name) == 0) {
         return &file->base;
     }
-    char *path = gesso_find_sibling(files->draft->desc->path, name);
+    char path[PATH_MAX];
     file->owns_bytes =
-        path ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &file->bytes, &files->missing)
-             : gesso_fail(&files->missing, "cannot find %s", name);
-    free(path);
+        gesso_find_sibling(files->draft->desc->path, name, path)
+            ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &file->bytes, &files->missing)
+            : gesso_fail(&files->missing, "cannot find %s", name);
     if (!file->owns_bytes) {
         free(file);
         return NULL;

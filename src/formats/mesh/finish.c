@@ -38,11 +38,14 @@ static bool complete_texcoords(gesso_draft *draft, const bool *is_textured) {
     return true;
 }
 
-static bool locate_image(const gesso_draft *draft, gesso_model_image *image) {
-    char *found = image->bytes ? NULL : gesso_find_sibling(draft->desc->path, image->path);
+/* Returns whether the image is there. Clears `*ok` if memory runs out. */
+static bool locate_image(const gesso_draft *draft, gesso_model_image *image, bool *ok) {
+    char path[PATH_MAX];
+    bool found = !image->bytes && gesso_find_sibling(draft->desc->path, image->path, path);
     if (found) {
         free(image->path);
-        image->path = found;
+        image->path = gesso_copy_text(path, draft->error);
+        *ok &= image->path != NULL;
     } else if (!image->bytes) {
         gesso_warn(&draft->desc->warnings, "%s: cannot find the texture %s", draft->desc->path,
                    image->path);
@@ -56,7 +59,7 @@ static gesso_model_texture *texture_at(const gesso_model *model, size_t index) {
 }
 
 /* Keeps the images that are used and found. `numbers` gets each one's new index plus one. */
-static void settle_images(gesso_draft *draft, size_t *numbers) {
+static bool settle_images(gesso_draft *draft, size_t *numbers) {
     gesso_model *model = &draft->model;
     size_t texture_count = model->material_count * GESSO_MODEL_SLOT_COUNT;
     for (size_t i = 0; i < texture_count; i++) {
@@ -64,10 +67,11 @@ static void settle_images(gesso_draft *draft, size_t *numbers) {
             numbers[texture_at(model, i)->image] = 1;
         }
     }
+    bool ok = true;
     size_t kept = 0;
     for (size_t i = 0; i < model->image_count; i++) {
         gesso_model_image image = model->images[i];
-        if (numbers[i] && locate_image(draft, &image)) {
+        if (numbers[i] && locate_image(draft, &image, &ok)) {
             model->images[kept++] = image;
             numbers[i] = kept;
         } else {
@@ -87,6 +91,7 @@ static void settle_images(gesso_draft *draft, size_t *numbers) {
             *texture = (gesso_model_texture){0};
         }
     }
+    return ok;
 }
 
 static bool settle_looks(gesso_draft *draft) {
@@ -95,8 +100,7 @@ static bool settle_looks(gesso_draft *draft) {
     bool ok = is_textured && numbers;
     if (ok) {
         settle_materials(draft, is_textured);
-        settle_images(draft, numbers);
-        ok = complete_texcoords(draft, is_textured);
+        ok = settle_images(draft, numbers) && complete_texcoords(draft, is_textured);
     }
     free(is_textured);
     free(numbers);

@@ -79,13 +79,11 @@ static bool read_map(library *file, gesso_model_slot slot) {
         return true;
     }
     /* A name is relative to the library, whose folder may not be the model's. */
-    char *found = gesso_find_sibling(file->words.path, name);
-    char *absolute = found ? realpath(found, NULL) : NULL;
-    bool ok = gesso_draft_use_image(file->draft, absolute ? absolute : name,
-                                    &file->material->textures[slot]);
-    free(found);
-    free(absolute);
-    return ok;
+    char found[PATH_MAX];
+    char absolute[PATH_MAX];
+    bool is_found = gesso_find_sibling(file->words.path, name, found) && realpath(found, absolute);
+    return gesso_draft_use_image(file->draft, is_found ? absolute : name,
+                                 &file->material->textures[slot]);
 }
 
 static bool read_scalar(library *file, gesso_word keyword) {
@@ -167,18 +165,19 @@ static bool read_statements(library *file, gesso_mtl_entry *entries) {
     return true;
 }
 
-static bool read_library(gesso_draft *draft, char *path, gesso_mtl_entry *entries) {
+static bool read_library(gesso_draft *draft, const char *path, gesso_mtl_entry *entries) {
     gesso_bytes bytes;
     gesso_error cause;
     bool ok = true;
     if (gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &bytes, &cause)) {
         library file = {.draft = draft, .words = gesso_words_start(bytes, path, draft->error)};
         ok = read_statements(&file, entries);
+    } else if (gesso_is_out_of_memory(&cause)) {
+        ok = gesso_fail(draft->error, "%s", cause.message);
     } else {
         gesso_warn(&draft->desc->warnings, "%s", cause.message);
     }
     free(bytes.data);
-    free(path);
     return ok;
 }
 
@@ -193,8 +192,8 @@ bool gesso_read_mtl(gesso_draft *draft, gesso_word names, gesso_mtl_entry *entri
             end += strlen(".mtl");
             *end++ = '\0';
         }
-        char *path = gesso_find_sibling(draft->desc->path, name);
-        if (!path) {
+        char path[PATH_MAX];
+        if (!gesso_find_sibling(draft->desc->path, name, path)) {
             gesso_warn(&draft->desc->warnings, "%s: cannot find the material library %s",
                        draft->desc->path, name);
             *all_found = false;

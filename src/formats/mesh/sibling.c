@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 #include <dirent.h>
-#include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,10 +28,9 @@ static void match_case(char *path, char *part) {
     }
 }
 
-static char *find_in(const char *folder, int folder_length, const char *name) {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%.*s%s", folder_length, folder, name) >= PATH_MAX) {
-        return NULL;
+static bool find_in(const char *folder, int folder_length, const char *name, char path[PATH_MAX]) {
+    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, folder, name) >= PATH_MAX) {
+        return false;
     }
     for (char *part = path + folder_length; *part;) {
         char *end = part + strcspn(part, "/");
@@ -46,16 +43,16 @@ static char *find_in(const char *folder, int folder_length, const char *name) {
         part = end + (separator != '\0');
     }
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? strdup(path) : NULL;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static char *find_spelling(const char *from, const char *name) {
+static bool find_spelling(const char *from, const char *name, char path[PATH_MAX]) {
     const char *slash = strrchr(from, '/');
     int folder_length = slash ? (int)(slash + 1 - from) : 0;
-    char *found = find_in(from, *name == '/' ? 0 : folder_length, name);
+    bool found = find_in(from, *name == '/' ? 0 : folder_length, name, path);
     while (!found && (name = strchr(name, '/'))) {
         name += strspn(name, "/");
-        found = find_in(from, folder_length, name);
+        found = find_in(from, folder_length, name, path);
     }
     return found;
 }
@@ -75,14 +72,14 @@ static bool decode_percents(char *text) {
     return out != text;
 }
 
-char *gesso_find_sibling(const char *from, const char *name) {
+bool gesso_find_sibling(const char *from, const char *name, char path[PATH_MAX]) {
     char spelling[PATH_MAX];
     if (snprintf(spelling, sizeof spelling, "%s", name) >= PATH_MAX) {
-        return NULL;
+        return false;
     }
     for (char *c = spelling; (c = strchr(c, '\\'));) {
         *c = '/';
     }
-    char *found = find_spelling(from, spelling);
-    return !found && decode_percents(spelling) ? find_spelling(from, spelling) : found;
+    return find_spelling(from, spelling, path) ||
+           (decode_percents(spelling) && find_spelling(from, spelling, path));
 }
