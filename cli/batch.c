@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 
 typedef struct claim {
     char *path;
@@ -44,6 +46,40 @@ static bool check_names(const job *work, const options *given, const inputs *lis
         free(claims[i].path);
     }
     free(claims);
+    return ok;
+}
+
+/* A pipe can be read only once. */
+static bool is_regular(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool may_replace_a_file(const options *given, const input *named) {
+    char path[PATH_MAX];
+    return pattern_has_number(given->output) ||
+           (pattern_expand(given->output, named, 0, path, NULL) && is_regular(path) &&
+            !outputs_are_finished(given, named, 0));
+}
+
+/* An early input's picture must not replace a later model's texture. To know that, every model is
+ * read beforehand, and so only where a file may be replaced. Its faults are told at its turn. */
+static bool guard_all_textures(job *work, const options *given, const inputs *list,
+                               gesso_error *error) {
+    bool is_needed = false;
+    for (size_t i = 0; !is_needed && list->count > 1 && i < list->count; i++) {
+        is_needed = may_replace_a_file(given, &list->items[i]);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && is_needed && i < list->count; i++) {
+        input *named = &list->items[i];
+        if (named->kind == INPUT_MODEL) {
+            gesso_model_desc desc = {named->name, given->format, .skip_normals = true};
+            named->model = is_regular(named->name) ? gesso_model_load(&desc, NULL) : NULL;
+            ok = guard_add_textures(&work->read, named, error);
+            input_unload(named);
+        }
+    }
     return ok;
 }
 
@@ -109,8 +145,11 @@ static bool write_all(job *work, const options *given, const inputs *list, gesso
 
 bool batch_write(job *work, const options *given, gesso_error *error) {
     inputs list;
-    bool ok = inputs_list(&list, given, error) && check_names(work, given, &list, error);
+    bool ok = inputs_list(&list, given, error) && guard_all_textures(work, given, &list, error) &&
+              check_names(work, given, &list, error);
     if (ok) {
+        work->frames_apart = MIN(pattern_frames_apart(given->output, &list),
+                                 pattern_frames_apart(given->depth, &list));
         keep_own(&list, given);
         ok = list.count == 0 || write_all(work, given, &list, error);
     }

@@ -109,6 +109,10 @@ static bool write_numbered(job *work, timeline *line, gesso_error *error) {
     stage *set = &work->set;
     const options *given = set->given;
     const input *named = set->inputs.items;
+    if (work->frames_apart > 0 && line->frame_count > work->frames_apart) {
+        return gesso_fail(error, "the names of these frames could be another input's; put a dash "
+                                 "between {name} and the number");
+    }
     size_t end;
     size_t start = shard_start(given->shard, line->frame_count, &end);
     size_t count = 0;

@@ -10,7 +10,8 @@ typedef struct job {
     stage set;
     guard read;
     progress bar;
-    stretch extent; /* of this stage in the whole run */
+    stretch extent;      /* of this stage in the whole run */
+    size_t frames_apart; /* in a batch, as from pattern_frames_apart() */
 } job;
 
 /* Whether the outputs hold frames, and whether those then follow a trajectory. */

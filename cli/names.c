@@ -1,10 +1,12 @@
 #include "names.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 static const char NAME_MARK[] = "{name}";
@@ -70,6 +72,35 @@ bool pattern_expand(const char *pattern, const input *named, size_t number, char
         }
     }
     return used < PATH_MAX || gesso_fail(error, "%s: the output's name is too long", named->name);
+}
+
+/* A number that fills its padding exactly leaves no doubt, and nor do names of one length. */
+size_t pattern_frames_apart(const char *pattern, const inputs *list) {
+    int shortest = INT_MAX;
+    int longest[2] = {0}; /* of the names that start, and that end, with a digit */
+    for (size_t i = 0; i < list->count; i++) {
+        int length;
+        const char *stem = stem_of(&list->items[i], &length);
+        shortest = MIN(shortest, length);
+        for (int end = 0; end < 2 && length > 0; end++) {
+            bool is_digit = isdigit((unsigned char)stem[end * (length - 1)]);
+            longest[end] = MAX(longest[end], is_digit ? length : 0);
+        }
+    }
+    size_t frames = SIZE_MAX;
+    for (const char *at = pattern; at && *at; at++) {
+        const char *before = at;
+        while (before > pattern && isdigit((unsigned char)before[-1])) {
+            before--;
+        }
+        const char *after = at + number_mark(at);
+        after += strspn(after, "0123456789");
+        if (number_mark(at) && ((*after == '{' && longest[0] > shortest) ||
+                                (before > pattern && before[-1] == '}' && longest[1] > shortest))) {
+            frames = MIN(frames, (size_t)pow(10, at[1] == '0' ? MAX(at[2] - '0', 1) : 1));
+        }
+    }
+    return frames;
 }
 
 void make_folders(const char *path) {

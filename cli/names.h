@@ -15,6 +15,10 @@ bool pattern_has_number(const char *pattern);
 bool pattern_expand(const char *pattern, const input *named, size_t number, char path[PATH_MAX],
                     gesso_error *error);
 
+/* How many frames these inputs can have with no doubt whose a file is. With {name}%d, frame 10 of
+ * "a" would be frame 0 of "a1". */
+size_t pattern_frames_apart(const char *pattern, const inputs *list);
+
 /* Makes the missing folders above `path`. A failure shows when the file is written. */
 void make_folders(const char *path);
 

@@ -111,6 +111,31 @@ static void no_kind_of_input_is_overwritten(void **state) {
     }
 }
 
+static void a_later_models_texture_is_not_overwritten(void **state) {
+    (void)state;
+    write_text("f.obj",
+               "mtllib f.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    write_text("f.mtl", "newmtl m\nmap_Kd b.png\n");
+    assert_success(run_script("cp d.png b.png"));
+    assert_failure(run_gesso("b.xyz", "f.obj", SMALL, "--shard", "0/2", "-o", "{name}.png"), 1,
+                   "b.png: the output would overwrite an input");
+    assert_same_bytes("b.png", "d.png");
+}
+
+static void numbers_never_run_into_names(void **state) {
+    (void)state;
+    assert_success(run_script("cp a.xyz a1.xyz && cp a.xyz 1a.xyz"));
+    const char *clashes[] = {"a1.xyz -o run/{name}%d.png", "1a.xyz -o run/%d{name}.png"};
+    for (int i = 0; i < 2; i++) {
+        outcome result = run_script(formatted("$0 --size 8x8 --spin 12 a.xyz %s", clashes[i]));
+        assert_int_equal(result.status, 1);
+        assert_contains(result.errors, "put a dash between {name} and the number");
+        assert_int_equal(count_files("run"), 0);
+    }
+    assert_success(run_script("$0 --size 8x8 --spin 12 a.xyz a1.xyz -o run/{name}%02d.png"));
+    assert_int_equal(count_files("run"), 24);
+}
+
 static void a_gpu_is_chosen_by_option_or_environment(void **state) {
     (void)state;
     assert_failure(run_script("GESSO_GPU=99 $0 a.xyz -o g.png"), 1, "there is no GPU 99");
@@ -152,6 +177,8 @@ int main(void) {
         cmocka_unit_test(a_list_is_read_as_people_save_it_and_split_into_shards),
         cmocka_unit_test(finished_outputs_are_skipped),
         cmocka_unit_test(no_kind_of_input_is_overwritten),
+        cmocka_unit_test(a_later_models_texture_is_not_overwritten),
+        cmocka_unit_test(numbers_never_run_into_names),
         cmocka_unit_test(a_gpu_is_chosen_by_option_or_environment),
         cmocka_unit_test(the_tightest_quota_above_a_group_holds),
         cmocka_unit_test(slurms_grant_limits_the_threads),
