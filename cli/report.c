@@ -3,8 +3,10 @@
 #include "input.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Enough for a float, and for a site survey's coordinates to the tenth of a millimetre. */
 enum {
@@ -14,10 +16,27 @@ enum {
 /* Takes the report, which is NULL if it could not be built. */
 static bool print(json_t *report, gesso_error *error) {
     bool ok = report &&
-              json_dumpf(report, stdout, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS)) == 0 &&
+              json_dumpf(report, stdout,
+                         JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS)) == 0 &&
               putchar('\n') != EOF;
     json_decref(report);
     return ok || gesso_fail(error, "cannot write the report");
+}
+
+/* JSON holds only Unicode, so in a name that is not UTF-8 each byte past ASCII is spelled \xNN. */
+static json_t *name_from_file(const char *name) {
+    json_t *valid = json_string(name);
+    char *spelled = valid ? NULL : calloc(strlen(name) + 1, strlen("\\xff"));
+    if (!spelled) {
+        return valid;
+    }
+    for (char *end = spelled; *name; name++) {
+        unsigned char byte = (unsigned char)*name;
+        end += snprintf(end, sizeof "\\xff", byte > SCHAR_MAX ? "\\x%02x" : "%c", byte);
+    }
+    valid = json_string(spelled);
+    free(spelled);
+    return valid;
 }
 
 static double thousandths(double value) {
@@ -50,7 +69,7 @@ static bool describe_assembly(json_t *report, const gesso_molecule *molecule, co
     }
     json_t *ids = json_array();
     for (size_t i = 0; i < molecule->assembly_count; i++) {
-        json_array_append_new(ids, json_string(molecule->assembly_ids[i].text));
+        json_array_append_new(ids, name_from_file(molecule->assembly_ids[i].text));
     }
     float min[3];
     float max[3];
@@ -96,7 +115,7 @@ static bool report_molecule(const input *loaded, const options *given, gesso_err
             json_object_set_new(report, "columns", json_array());
         }
         json_array_append_new(json_object_get(report, "columns"),
-                              json_string(molecule->columns[i].name));
+                              name_from_file(molecule->columns[i].name));
     }
     if (((molecule->assembly_count > 0 || given->assembly) &&
          !describe_assembly(report, molecule, given->assembly, error)) ||

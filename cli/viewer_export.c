@@ -24,9 +24,16 @@ static void put_word(const char *word) {
         fputs(word, stdout);
         return;
     }
+    /* Messages have '?' for what would drive the terminal. The shell needs those bytes spelled. */
     putchar('\'');
     for (; *word; word++) {
-        fputs(*word == '\'' ? "'\\''" : (char[]){*word, '\0'}, stdout);
+        gesso_error shown;
+        gesso_fail(&shown, "%.2s", word);
+        if (shown.message[0] != *word) {
+            printf("'$'\\%03o''", (unsigned char)*word);
+        } else {
+            fputs(*word == '\'' ? "'\\''" : (char[]){*word, '\0'}, stdout);
+        }
     }
     putchar('\'');
 }

@@ -141,6 +141,17 @@ static void a_setting_of_an_earlier_look_is_not_printed(void **state) {
     finish(&program);
 }
 
+static void a_printed_name_is_harmless_and_still_names_its_file(void **state) {
+    (void)state;
+    windowed program = view(write_text("it's\033[2J.xyz", ATOMS));
+    expect_picture("it's\033[2J.xyz");
+    const char *command = command_of(&program);
+    assert_null(strchr(command, '\033'));
+    const char *script = formatted("'%s'/%s -o again.png", GESSO_BUILD_DIR, command);
+    assert_success(run_program((const char *[]){"bash", "-c", script, NULL}));
+    finish(&program);
+}
+
 static void a_trajectory_steps_scrubs_and_plays(void **state) {
     (void)state;
     const char *frames = "";
@@ -288,6 +299,7 @@ int main(void) {
         cmocka_unit_test(the_mouse_turns_pans_zooms_and_centres),
         cmocka_unit_test(the_printed_command_reproduces_every_change),
         cmocka_unit_test(a_setting_of_an_earlier_look_is_not_printed),
+        cmocka_unit_test(a_printed_name_is_harmless_and_still_names_its_file),
         cmocka_unit_test(a_shaders_texture_and_an_effect_reload),
         cmocka_unit_test(a_trajectory_steps_scrubs_and_plays),
         cmocka_unit_test(a_shader_reloads_and_a_broken_one_leaves_the_last),

@@ -44,6 +44,9 @@ static bool read_look(gesso_look *look, const char *name, gesso_error *error) {
     bool ok =
         gesso_look_check(name, error) && gesso_read_file(name, LARGEST_LOOK_BYTES, &bytes, error);
     look->text = (char *)bytes.data;
+    if (ok && strlen(look->text) != bytes.size) {
+        return gesso_fail(error, "%s: a look must be text in UTF-8 or ASCII", name);
+    }
     return ok && (look->path = gesso_copy_text(name, error));
 }
 
