@@ -34,3 +34,13 @@ set(viewer_sources ${command_sources})
 list(FILTER viewer_sources EXCLUDE REGEX "/main\\.c$")
 target_sources(test_viewer_script PRIVATE ${viewer_sources})
 target_include_directories(test_viewer_script PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+
+# These run the command's code in their own process, where they can make it meet faults.
+foreach(name test_faults test_drivers)
+    target_sources(${name} PRIVATE ${viewer_sources})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+endforeach()
+target_link_options(test_faults PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup
+    LINKER:--wrap=strndup,--wrap=reallocarray,--wrap=open_memstream
+    LINKER:--wrap=gesso_context_create,--wrap=gesso_context_destroy)

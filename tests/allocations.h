@@ -1,11 +1,14 @@
-/* Counts allocations, for tests that tests/CMakeLists.txt links with --wrap. */
+/* Counts or refuses allocations, for tests that tests/CMakeLists.txt links with --wrap. */
 #ifndef TESTS_ALLOCATIONS_H
 #define TESTS_ALLOCATIONS_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 static atomic_size_t allocations;
+/* May be NULL. */
+static bool (*refuses_allocation)(void);
 
 /* The linker sends the library's calls here; those of shared libraries go straight on. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -13,7 +16,7 @@ static atomic_size_t allocations;
     void *__real_##name parameters;                                                                \
     void *__wrap_##name parameters {                                                               \
         allocations++;                                                                             \
-        return __real_##name arguments;                                                            \
+        return refuses_allocation && refuses_allocation() ? NULL : __real_##name arguments;        \
     }
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))

@@ -1,0 +1,131 @@
+/* What other drivers may do and Mesa does not: leave new memory dirty, grant only what OpenGL
+ * ES 3.0 promises, and refuse all but strict GLSL ES 3.00. */
+#include "base/memory.h"
+#include "scene/scene.h"
+#include "support/interpose.h"
+#include "whole_jobs.h"
+
+enum {
+    LARGEST_TEXEL_BYTES = 16,
+    /* As a depth this is near, and as a colour far from the background. */
+    DIRT = 0x3c
+};
+
+static bool is_harsh, skips_compiling;
+static size_t dirtied, shader_count;
+
+void glTexImage2D(GLenum target, GLint level, GLint internalformat, GLsizei width, GLsizei height,
+                  GLint border, GLenum format, GLenum type, const void *pixels) {
+    size_t size = (size_t)width * height * LARGEST_TEXEL_BYTES;
+    void *dirt = is_harsh && !pixels ? memset(malloc(size), DIRT, size) : NULL;
+    dirtied += dirt != NULL;
+    __typeof__(&glTexImage2D) fill = DRIVERS(glTexImage2D);
+    fill(target, level, internalformat, width, height, border, format, type, dirt ? dirt : pixels);
+    free(dirt);
+}
+
+void glGetFloatv(GLenum pname, GLfloat *data) {
+    DRIVERS(glGetFloatv)(pname, data);
+    if (is_harsh && pname == GL_ALIASED_POINT_SIZE_RANGE) {
+        data[1] = 1;
+    }
+}
+
+const GLubyte *glGetString(GLenum name) {
+    return is_harsh && name == GL_EXTENSIONS ? (const GLubyte *)"" : DRIVERS(glGetString)(name);
+}
+
+/* Keeps each shader's text, in a file whose suffix tells glslang its stage. */
+void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *string,
+                    const GLint *length) {
+    GLint type = 0;
+    glGetShaderiv(shader, GL_SHADER_TYPE, &type);
+    if (is_harsh) {
+        write_text(
+            formatted("shader%zu.%s", shader_count++, type == GL_VERTEX_SHADER ? "vert" : "frag"),
+            *string);
+    }
+    const char *empty = "#version 300 es\nvoid main() {}";
+    DRIVERS(glShaderSource)(shader, count, skips_compiling ? &empty : string, length);
+}
+
+static void assert_all_strict(size_t fewest) {
+    assert_true(shader_count >= fewest);
+    outcome result = run_script(("! grep -L '^#version 300 es$' shader* | grep . && "
+                                 "glslangValidator shader* && rm shader*"));
+    require(result.status == 0, "%s%s", result.output, result.errors);
+    shader_count = 0;
+}
+
+static void pictures_need_no_clean_memory_large_points_or_extensions(void **state) {
+    (void)state;
+    for (size_t i = 0; i < GESSO_COUNT(JOBS); i++) {
+        picture pictures[2];
+        for (int harsh = 0; harsh < 2; harsh++) {
+            is_harsh = harsh;
+            assert_ok(run_job(formatted("%s|--size|150x110|--samples|4", JOBS[i])));
+            pictures[harsh] = read_png("out/0.png");
+        }
+        require(count_different(pictures[0], pictures[1], 1) == 0, "%s", JOBS[i]);
+    }
+    assert_true(dirtied > 0);
+    assert_all_strict(2 * GESSO_COUNT(JOBS));
+}
+
+/* Each feature alone, none, and all with the most lights. */
+static void compose_variants(gesso_scene *scene, const char *vertex, const char *fragment,
+                             const gesso_look *look, uint32_t features) {
+    uint32_t lights = look ? GESSO_ONE_LIGHT : 0;
+    assert_ok(gesso_scene_program(scene, features | lights * GESSO_MOST_LIGHTS, vertex, fragment,
+                                  look, &error));
+    for (uint32_t one = 1; one <= GESSO_ONE_LIGHT; one *= 2) {
+        assert_ok(
+            gesso_scene_program(scene, (one & features) | lights, vertex, fragment, look, &error));
+    }
+}
+
+static void every_built_in_shader_is_strict(void **state) {
+    (void)state;
+    is_harsh = skips_compiling = true;
+    gesso_context *context = test_context();
+    gesso_scene *scene = gesso_scene_create(context, NULL, &error);
+    assert_ok(scene);
+    const uint32_t all = GESSO_ONE_LIGHT - 1;
+    for (size_t i = 0; gesso_look_name(i); i++) {
+        gesso_look *look = gesso_look_create(scene, gesso_look_name(i), &error);
+        assert_ok(look);
+        compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh_direct.glsl", look,
+                         i == 0 ? all : 0);
+        compose_variants(scene, "common/screen.glsl", "geometry/stored.glsl", look,
+                         i == 0 ? GESSO_WITH_CUT - 1 : 0);
+    }
+    compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh_store.glsl", NULL, all);
+    compose_variants(scene, "geometry/sphere_vertex.glsl", "geometry/sphere.glsl", NULL,
+                     GESSO_WITH_CUT | GESSO_WITH_STICKS);
+    const char *passes[] = {
+        "common/copy.glsl",    "geometry/block_test.glsl",    "geometry/farthest.glsl",
+        "geometry/merge.glsl", "effects/occlusion_blur.glsl", "viewer/image.glsl"};
+    for (size_t i = 0; i < GESSO_COUNT(passes); i++) {
+        assert_ok(gesso_screen_program(context, passes[i], &error));
+    }
+    gesso_program_parts sprite = {{gesso_builtin_shader("sprite/sprite_vertex.glsl")},
+                                  {gesso_builtin_shader("sprite/sprite.glsl")}};
+    assert_ok(gesso_program_compose(context, NULL, &sprite, &error) &&
+              gesso_program_compose(context, "#define KEEPS_TO_TEXELS\n", &sprite, &error));
+    gesso_effects *chain = gesso_effects_create(context, NULL, &error);
+    const char *effect_names[] = {"wave", "outline", "greyscale"};
+    for (size_t i = 0; i < GESSO_COUNT(effect_names); i++) {
+        assert_ok(chain && gesso_effects_add(chain, effect_names[i], &error));
+    }
+    gesso_effects_destroy(chain);
+    gesso_scene_destroy(scene);
+    assert_all_strict(100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pictures_need_no_clean_memory_large_points_or_extensions),
+        cmocka_unit_test(every_built_in_shader_is_strict),
+    };
+    return cmocka_run_group_tests(tests, write_job_inputs, NULL);
+}
