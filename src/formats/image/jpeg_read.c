@@ -31,6 +31,7 @@ typedef struct jpeg_reader {
     struct jpeg_progress_mgr progress;
     gesso_jpeg_errors errors;
     orientation turn;
+    bool header_only;
 } jpeg_reader;
 
 /* EXIF is a TIFF file. Damage in it only loses the orientation, as in other viewers. */
@@ -124,7 +125,7 @@ static void read_rows(jpeg_reader *reader, uint8_t *rgba) {
     }
 }
 
-static bool decode(jpeg_reader *reader, gesso_span file, bool header_only, gesso_image *image) {
+static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
     j_decompress_ptr codec = &reader->codec;
     gesso_error *error = reader->errors.error;
     jpeg_create_decompress(codec);
@@ -136,7 +137,7 @@ static bool decode(jpeg_reader *reader, gesso_span file, bool header_only, gesso
     image->width = reader->turn.swaps_axes ? codec->image_height : codec->image_width;
     image->height = reader->turn.swaps_axes ? codec->image_width : codec->image_height;
     snprintf(image->codec, sizeof image->codec, "JPEG");
-    if (header_only) {
+    if (reader->header_only) {
         return true;
     }
     if (!codec->arith_code && image->width * image->height / MOST_PIXELS_PER_BYTE > file.size) {
@@ -154,18 +155,17 @@ static bool decode(jpeg_reader *reader, gesso_span file, bool header_only, gesso
 }
 
 /* Apart from its caller, whose variables longjmp() would leave indeterminate. */
-static bool try_to_decode(jpeg_reader *reader, gesso_span file, bool header_only,
-                          gesso_image *image) {
+static bool try_to_decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
     if (setjmp(reader->errors.escape)) {
         return false;
     }
-    return decode(reader, file, header_only, image);
+    return decode(reader, file, image);
 }
 
 bool gesso_jpeg_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
-    jpeg_reader reader = {.progress.progress_monitor = limit_scans};
+    jpeg_reader reader = {.progress.progress_monitor = limit_scans, .header_only = header_only};
     reader.codec.err = gesso_jpeg_errors_start(&reader.errors, error);
-    bool ok = try_to_decode(&reader, file, header_only, image);
+    bool ok = try_to_decode(&reader, file, image);
     jpeg_destroy_decompress(&reader.codec);
     return ok;
 }
