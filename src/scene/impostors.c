@@ -199,7 +199,8 @@ bool gesso_impostors_store(gesso_shot *shot) {
     uint32_t *order = scene->visits.order;
     size_t left = scene->visits.count;
     bool ok = start(scene, shot->error);
-    for (size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : ROUNDS; ok && left > 0; shares--) {
+    size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : ROUNDS;
+    for (; ok && shares > 0 && left > 0; shares--) {
         size_t count = shares == ROUNDS ? left / FIRST_ROUND_PARTS : gesso_divide_up(left, shares);
         ok = list_instances(shot, order, count);
         for (size_t i = 0; ok && i < 2 * scene->object_count; i++) {
