@@ -139,8 +139,8 @@ static void occlusion_darkens_a_valley_at_any_zoom_and_leaves_no_halo(void **sta
         picture image =
             scene_picture(scene, (gesso_camera){.eye = {0, 0, 500}, .ortho_height = height},
                           (gesso_capture_desc){241, 241, .samples = 4});
-        assert_true(pixel_at(image, 120, 120)[0] <
-                    0.8 * pixel_at(image, 120 + 18 * 241 / height, 120)[0]);
+        int aside = 18 * 241 / height;
+        assert_true(pixel_at(image, 120, 120)[0] < 0.8 * pixel_at(image, 120 + aside, 120)[0]);
     }
     gesso_camera camera = {.eye = {15, 15, 500}, .target = {15, 15, 0}, .ortho_height = 16};
     picture before = scene_picture(scene, camera, (gesso_capture_desc){160, 160, .samples = 1});

@@ -47,7 +47,7 @@ static void compile_errors_give_the_users_file_and_line(void **state) {
                    "c = iTime * oops;\n}",
                    "b.frag:4: ", "oops");
     assert_refused("c.frag", "vec4 effect(vec2 at) {\nreturn source(at);\n",
-                   "c.frag:2: ", "syntax");
+                   "c.frag:2: ", "return source(at);");
     assert_refused("d.frag", "\n#include \"absent.glsl\"", "d.frag:2: ", "cannot find absent.glsl");
     write_text("e.vert", "#version 120\nvoid main() {\ngl_Position = gl_Vertex.q2; }");
     assert_refused("e.frag", "void main() {}", "e.vert:3: ", "gl_Vertex.q2");

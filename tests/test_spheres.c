@@ -59,7 +59,7 @@ static answer cast_anew(ray along) {
 
 /* Every path asks about the same rays, so the answers are remembered. */
 static struct {
-    ray along;
+    uint64_t words[6]; /* the ray's bits */
     answer found;
 } remembered[1 << 18];
 
@@ -72,9 +72,8 @@ static answer cast(const void *unused, ray along) {
         hash = (hash ^ hash >> 31 ^ words[i]) * 0x9e3779b97f4a7c15U;
     }
     size_t at = hash >> (64 - 18);
-    if (memcmp(words, &remembered[at].along, sizeof words) !=
-        0) { // NOLINT(bugprone-suspicious-memory-comparison)
-        remembered[at].along = along;
+    if (memcmp(words, remembered[at].words, sizeof words) != 0) {
+        memcpy(remembered[at].words, words, sizeof words);
         remembered[at].found = cast_anew(along);
     }
     return remembered[at].found;

@@ -10,6 +10,9 @@ uniform float stick_radius;
 uniform int row_shift; // the textures are 1 << row_shift wide
 uniform vec2 tile_size;
 uniform bool as_points; // a square point, in place of four corners
+uniform float gesso_farthest;
+uniform bool has_farthest;
+uniform usampler2D farthest; // of earlier rounds: see farthest.glsl
 
 in vec4 row_x;
 in vec4 row_y;
@@ -22,6 +25,22 @@ flat out uvec4 colors_and_ids;
 #ifdef GESSO_STICKS
 flat out vec4 axis; // and half the length
 #endif
+
+// Whether all of these pixels already show something nearer. Only small spheres are worth asking.
+bool is_hidden(vec2 low, vec2 high, float nearest) {
+    ivec2 first = ivec2(clamp(low, vec2(0), tile_size - 1.0)) >> 2;
+    ivec2 last = ivec2(clamp(high - 1.0, vec2(0), tile_size - 1.0)) >> 2;
+    if (any(greaterThan(last - first, ivec2(3)))) {
+        return false;
+    }
+    uint most = 0u;
+    for (int y = first.y; y <= last.y; y++) {
+        for (int x = first.x; x <= last.x; x++) {
+            most = max(most, texelFetch(farthest, ivec2(x, y), 0).x);
+        }
+    }
+    return most < floatBitsToUint(nearest);
+}
 
 void main() {
     const float slack_pixels = 0.01;
@@ -54,6 +73,8 @@ void main() {
     bool shown = bound > 0.0 && sphere.z + bound > 0.0 && !is_cut_away(sphere.xyz);
     gl_PointSize = max(max(high.x - low.x, high.y - low.y), 1.0);
     vec2 at = as_points ? (low + high) / 2.0 : corner;
-    shown = shown && all(lessThan(low, high));
-    gl_Position = vec4(clamp(at / tile_size, 0.0, 1.0) * 2.0 - 1.0, shown ? 0.0 : 2.0, 1.0);
+    float nearest = max(sphere.z - bound, 0.0) * (1.0 - 1e-5);
+    shown = shown && all(lessThan(low, high)) && !(has_farthest && is_hidden(low, high, nearest));
+    vec3 unit = clamp(vec3(at / tile_size, nearest / gesso_farthest - 1e-6), 0.0, 1.0);
+    gl_Position = vec4(unit.xy * 2.0 - 1.0, shown ? unit.z * 2.0 - 1.0 : 2.0, 1.0);
 }

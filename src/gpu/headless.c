@@ -135,8 +135,13 @@ static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc
     if (!software && gpu && *gpu) {
         return open_numbered(headless, gpu, error);
     }
+    if (software) {
+        return open_first(headless, true) ||
+               gesso_fail(error, "no software driver for OpenGL ES 3.0 was found: install Mesa's "
+                                 "(libegl-mesa0 and libgl1-mesa-dri)");
+    }
     /* The surfaceless platform may take any GPU, so it is not for a job that was granted none. */
-    software = software || (getenv("CUDA_VISIBLE_DEVICES") && !open_first(headless, false));
+    software = getenv("CUDA_VISIBLE_DEVICES") && !open_first(headless, false);
     return headless->context || open_first(headless, software) ||
            open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
            gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "

@@ -83,6 +83,7 @@ bool gesso_block_test_run(gesso_block_test *test, const gesso_shot *shot, uint32
     if (!ask(test, shot, used)) {
         return false;
     }
+    test->has_farthest = true;
     /* The answers, a pixel each, have taken the questions' place. */
     const uint8_t *answers = (const uint8_t *)test->staging;
     size_t kept = 0;

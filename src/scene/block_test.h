@@ -11,6 +11,7 @@ typedef struct gesso_block_test {
     gesso_texture *blocks;
     uint32_t (*staging)[4];
     size_t capacity;
+    bool has_farthest; /* of this view */
 } gesso_block_test;
 
 /* Drops the hidden visits from `order`, and lowers `*count`. It waits for the driver. */

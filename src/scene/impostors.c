@@ -9,8 +9,8 @@
 /* Each round but the last waits for the driver, which only many blocks repay. */
 enum {
     FEWEST_TESTED_BLOCKS = 1000,
-    ROUNDS = 3,
-    FIRST_ROUND_PARTS = 5
+    ROUNDS = 6,
+    FIRST_ROUND_PARTS = 12
 };
 
 typedef struct instance {
@@ -183,6 +183,12 @@ static bool draw_list(const gesso_shot *shot, size_t index) {
     for (size_t i = 0; i < GESSO_COUNT(TEXTURE_NAMES); i++) {
         gesso_pass_set_texture(&pass, TEXTURE_NAMES[i], object->textures[i]);
     }
+    const gesso_block_test *test = &impostors->test;
+    /* Unread or not, a sampler needs a texture of its type. */
+    gesso_pass_set_texture(&pass, "farthest",
+                           test->has_farthest ? gesso_target_texture(test->farthest)
+                                              : object->textures[0]);
+    gesso_pass_set_int(&pass, "has_farthest", test->has_farthest);
     gesso_pass_set_int(&pass, "as_points", as_points);
     gesso_pass_set_int(&pass, "row_shift", row_shift_of(&object->spheres));
     gesso_pass_set_int(&pass, "gesso_slot", (int)object->leaves.slot);
@@ -193,12 +199,17 @@ static bool draw_list(const gesso_shot *shot, size_t index) {
 }
 
 /* The nearest blocks hide most of the rest, so a large scene is drawn in rounds, each of the
- * nearest share of the blocks that are still not hidden. */
+ * nearest share of the blocks that are still not hidden. Within those, the vertex shader drops
+ * single spheres by the same test. */
 bool gesso_impostors_store(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
     uint32_t *order = scene->visits.order;
     size_t left = scene->visits.count;
-    bool ok = start(scene, shot->error);
+    if (!start(scene, shot->error)) {
+        return false;
+    }
+    scene->impostors->test.has_farthest = false;
+    bool ok = true;
     size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : ROUNDS;
     for (; ok && shares > 0 && left > 0; shares--) {
         size_t count = shares == ROUNDS ? left / FIRST_ROUND_PARTS : gesso_divide_up(left, shares);

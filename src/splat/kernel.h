@@ -45,7 +45,7 @@ LANES_INLINE uint32_t find_open_pixels(const tile *pixels, const work_list *list
             return FEW_PIXELS + 1;
         }
     }
-    for (uint32_t i = 0, at = 0; i < count; i++) {
+    for (uint32_t i = 0, at = 0; at < cells; i++) {
         found[i] = (uint16_t)((shown[at] >> CELL_PIXELS) * CELL_PIXELS +
                               (uint32_t)__builtin_ctz(shown[at]));
         shown[at] &= shown[at] - 1;
