@@ -52,6 +52,7 @@ include(cmake/assimp.cmake)
 include(cmake/text.cmake)
 include(cmake/window.cmake)
 include(cmake/molecule_formats.cmake)
+include(cmake/fuzz.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gesso_command ${command_sources})

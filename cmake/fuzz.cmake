@@ -1,0 +1,37 @@
+# The libFuzzer targets. Other builds compile them too, without linking, for the linter.
+option(GESSO_FUZZ "Build the fuzz targets; needs clang, and a build folder of their own" OFF)
+if(NOT GESSO_FUZZ AND NOT GESSO_EXTRAS)
+    return()
+endif()
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL fuzz/support.c)
+target_include_directories(fuzz_support PUBLIC src cli)
+target_link_libraries(fuzz_support PUBLIC gesso z)
+if(NOT GESSO_FUZZ)
+    target_sources(fuzz_support PRIVATE ${fuzz_sources})
+    return()
+endif()
+
+# Only what reads input is optimised and watched, which keeps this build short.
+set(fuzz_checks address,undefined,float-cast-overflow)
+set(fuzz_flags -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all
+               -fsanitize=${fuzz_checks},fuzzer-no-link -Wno-pass-failed)
+set(fuzzed ${gesso_sources})
+set(fuzzed_folders "base|formats|geometry|molecule")
+set(fuzzed_files "neighbors|proximity|cut|figure|default_vertex|dialect_.*|names|settings|source|tokens")
+list(FILTER fuzzed INCLUDE REGEX "/src/(${fuzzed_folders})/|/(${fuzzed_files})\\.c$")
+list(FILTER fuzzed EXCLUDE REGEX "/(assimp_[a-z]*|(jpeg|pfm|png)_write|writer)\\.c$")
+set(option_sources cli/options.c cli/values.c)
+set_source_files_properties(${fuzzed} ${option_sources} ${fuzz_sources} fuzz/support.c
+                            PROPERTIES COMPILE_OPTIONS "${fuzz_flags}")
+
+add_custom_target(fuzzers)
+foreach(source ${fuzz_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE fuzz_support)
+    target_link_options(${name} PRIVATE -fsanitize=${fuzz_checks},fuzzer LINKER:--wrap=gesso_read_file)
+    add_dependencies(fuzzers ${name})
+endforeach()
+target_sources(fuzz_options PRIVATE ${option_sources})
