@@ -1,6 +1,8 @@
+#include "list.h"
 #include "options.h"
 #include "render.h"
 #include "report.h"
+#include "viewer.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,6 +14,8 @@ static bool run(const options *given, gesso_error *error) {
         options_print_help(stdout);
     } else if (given->version) {
         printf("gesso %s\n", gesso_version());
+    } else if (viewer_is_wanted(given)) {
+        return viewer_run(given, NULL, error);
     } else if (!(given->info ? report_info(given, error) : render(given, error))) {
         return false;
     }
@@ -25,7 +29,9 @@ int main(int argc, char **argv) {
     options given;
     gesso_error error;
     bool is_usable = options_parse(&given, argc, argv, &error);
-    if (is_usable && run(&given, &error)) {
+    bool ok = is_usable && list_read(&given, &error) && run(&given, &error);
+    list_release(&given);
+    if (ok) {
         return EXIT_SUCCESS;
     }
     fprintf(stderr, "gesso: %s\n", error.message);

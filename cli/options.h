@@ -49,6 +49,20 @@ typedef struct zoom {
     const char *select;
 } zoom;
 
+enum {
+    MOST_FRAMES = 1000000
+};
+
+/* In a trajectory, from 0. */
+typedef struct place {
+    bool is_given;
+    int number;
+} place;
+
+typedef struct shard {
+    int index, count;
+} shard;
+
 /* For a length that is asked for and left to Gesso. */
 #define AUTOMATIC_LENGTH (-1.0F)
 
@@ -56,9 +70,13 @@ typedef struct zoom {
 typedef struct options {
     char **files;
     size_t file_count;
-    bool demo;
     const char *format, *assembly;
     int frame;
+    bool demo;
+    bool holds_frame; /* --frame was given, so a movie shows only that one */
+    bool owns_files;  /* once the list is read */
+    bool skips_existing;
+    const char *list;
 
     const char *output, *depth;
     int size[2];
@@ -77,6 +95,7 @@ typedef struct options {
     bool no_occlusion;
     float depth_cue;
     double seconds;
+    float mouse[4];
 
     const char *label_residues, *label_atoms;
     bool has_legend;
@@ -87,7 +106,11 @@ typedef struct options {
     zoom zoom;
     float fov_degrees, ortho_height;
 
-    int spin_frames;
+    double duration_seconds, frames_per_second, dots_per_inch;
+    const char *gpu;
+    place first, last;
+    shard shard;
+    int spin_frames, frame_count, stride;
 
     gesso_sphere_path spheres;
     bool info, help, version;

@@ -167,6 +167,12 @@ static void check_sprites(picture image) {
     assert_in_range(blue_lead / 100, 80, 255);
 }
 
+/* After a whole turn the oxygen is on top again. */
+static void check_turntable(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.25), 0);
+    assert_memory_equal(read_bytes(scratch_path("turntable.mp4"), NULL) + 4, "ftyp", 4);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
@@ -185,6 +191,7 @@ static const example EXAMPLES[] = {
     {"sprites", check_sprites},
     {"textured_cube", check_textured_cube},
     {"triangle", check_triangle},
+    {"turntable", check_turntable},
 };
 
 enum {

@@ -24,6 +24,7 @@
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
+#include <gesso/movie.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
 #include <gesso/screens.h>
@@ -37,5 +38,6 @@
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/view.h>
+#include <gesso/watch.h>
 
 #endif
