@@ -4,11 +4,12 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 FILE ?=
 OUTPUT ?= gesso.png
+FUZZ_SECONDS ?= 300
 # Passed through the environment, so that any file name stays one word.
 export FILE OUTPUT
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint format bench clean configure
+.PHONY: all run test lint format bench fuzz clean configure
 
 all: configure
 	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command
@@ -40,5 +41,11 @@ bench: configure
 	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command benchmarks
 	@bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
+fuzz:
+	@scripts/packages build fuzz
+	@CC=clang cmake -S . -B $(BUILD)-fuzz --log-level=WARNING -DGESSO_EXTRAS=OFF -DGESSO_FUZZ=ON -DCMAKE_BUILD_TYPE=None
+	@cmake --build $(BUILD)-fuzz -j $(JOBS) --target fuzzers
+	@fuzz/run $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-fuzz

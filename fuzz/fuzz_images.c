@@ -2,6 +2,8 @@
  * into a PNG: it is chunks with no CRC, and an IDAT's data is not yet deflated. */
 #include "support.h"
 
+#include <gesso/image.h>
+
 #include <endian.h>
 #include <zlib.h>
 

@@ -1,5 +1,5 @@
 /* A line with the format's name, then a file, and optionally its material library. */
-#include "support.h"
+#include "checks.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* A line with the format's name, then a file. What loads goes through all that a figure needs. */
-#include "support.h"
+#include "checks.h"
 
 #include "molecule/colors.h"
 

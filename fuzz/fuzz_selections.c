@@ -1,5 +1,5 @@
 /* A selection, which is worked out on a small molecule, as stored and as an assembly. */
-#include "support.h"
+#include "checks.h"
 
 static const char MOLECULE[] =
     "HELIX    1   1 ALA A    1  GLY A    2  1\n"

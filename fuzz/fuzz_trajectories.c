@@ -1,5 +1,5 @@
 /* A line with the format's name and, for a topology, its count of atoms; then a file. */
-#include "support.h"
+#include "checks.h"
 
 enum {
     MOST_ATOMS = 64,

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <gesso/gesso.h>
+#include <gesso/base.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,13 +36,5 @@ const char *write_file(const char *name, gesso_text content);
 /* An empty error, and a check that a failure has left one line in it. Both use one variable. */
 gesso_error *fresh_error(void);
 bool is_done(bool ok);
-
-/* Checks that every index is in range and every position finite. */
-void check_molecule(const gesso_molecule *molecule);
-void check_mesh(const gesso_mesh_data *mesh);
-
-/* `assembly` may be NULL. */
-void check_selection(const gesso_selection *selection, const gesso_molecule *molecule,
-                     const gesso_assembly *assembly);
 
 #endif

@@ -205,6 +205,7 @@ static void write_bad_inputs(void) {
     write_text("cut.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2");
     write_text("cut.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\n"
                           "property float y\nproperty float z\nend_header\n0 0 0\n1 0 0\n");
+    write_text("cut.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1");
     write_bytes("cut.stl", (uint8_t[84 + 70]){[80] = 2}, 84 + 70);
     write_bytes("cut.glb", "glTF\2\0\0\0\xff\0\0\0\x80\0\0\0JSON{\"asset\"", 28);
     write_bytes("cut.png", "\x89PNG\r\n\x1a\n\0\0", 10);
@@ -222,6 +223,7 @@ static void bad_input_is_status_1_and_names_the_file_and_cause(void **state) {
                               {"cut.pdb.gz", ": the gzip data is cut short"},
                               {"cut.obj", ":4: a face needs 3 corners"},
                               {"cut.ply", ":10: expected a number"},
+                              {"cut.off", ":6: expected"},
                               {"cut.stl", ": cut short"},
                               {"cut.glb", ": the file is cut short"},
                               {"cut.png", ": the file is cut short"}};

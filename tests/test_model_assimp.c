@@ -1,10 +1,12 @@
 /* The formats that Assimp reads, and what happens when it cannot. */
 #include "support/models.h"
+#include "support/render.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <dlfcn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* One triangle, with every attribute. */
 static const struct {
@@ -182,6 +184,12 @@ static void damaged_gltf_gets_its_cause(void **state) {
     assert_contains(model_error(path), "cannot find the%20data.bin");
 }
 
+/* The command gives the library's message, and no picture. */
+static void assert_command_refuses(const char *path) {
+    assert_failure(run_gesso(path, "-o", "out.png"), 1, model_error(path));
+    assert_int_equal(access(scratch_path("out.png"), F_OK), -1);
+}
+
 static void a_crash_or_a_passed_limit_is_an_error_and_leaves_no_child(void **state) {
     (void)state;
     enum {
@@ -190,6 +198,7 @@ static void a_crash_or_a_passed_limit_is_an_error_and_leaves_no_child(void **sta
     static char nested[DEPTH] = "{\"a\":";
     memset(nested + strlen(nested), '[', DEPTH - strlen(nested));
     assert_contains(model_error(write_bytes("deep.gltf", nested, DEPTH)), "Assimp crashed");
+    assert_command_refuses(scratch_path("deep.gltf"));
     const char *path = write_gltf("'attributes':{'POSITION':8}", ONE_NODE);
     assert_contains(model_error_with((gesso_model_desc){path, .time_limit_seconds = 0.001}),
                     "within the limit of 0.001 s");
@@ -234,7 +243,10 @@ static void every_other_format_is_read_whole_and_never_in_part(void **state) {
         for (size_t part = 1; part < 16; part++) {
             model_error(write_bytes(formats[i][1], bytes, size * part / 16));
         }
+        assert_command_refuses(path);
     }
+    const char *text = gltf_text(POSITIONS, ONE_NODE);
+    assert_command_refuses(write_bytes("cut.gltf", text, strlen(text) / 2));
 }
 
 int main(void) {

@@ -73,6 +73,9 @@ static void damaged_files_are_refused_with_their_column(void **state) {
         {X("0101", "{'kind':'Zip'}," BCIF_BYTES(1)), "encoding 'Zip'"},
         {X("0101", "{'kind':'RunLength'}"), "encoding 'RunLength'"},
         {X("0101", "{'kind':'FixedPoint','factor':0}," BCIF_BYTES(1)), "encoding 'FixedPoint'"},
+        {X("7f000000ffffffff",
+           "{'kind':'IntegerPacking','byteCount':1},{'kind':'RunLength'}," BCIF_BYTES(6)),
+         "encoding 'IntegerPacking'"},
         {X("0000c03f0000807f", BCIF_BYTES(32)), "row 2 of _atom_site: the atom's Cartn_x"},
         {STRINGS("Cartn_x", "1", "0001", "0001", ""), "a string that it does not have"},
     };

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "molecule/measure.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ typedef struct expansion {
     gesso_assembly *assembly;
     gesso_assembly_part *parts;
     bool *is_listed; /* by label */
-    size_t run_visits;
+    size_t run_visits, part_atoms;
     gesso_text missing_label;
     size_t line; /* of the recipe in hand */
 } expansion;
@@ -98,6 +99,11 @@ static bool add_part(expansion *work, const gesso_recipes *operators, const gess
     if (part->atom_count == 0) {
         assembly->part_count--;
         return true;
+    }
+    work->part_atoms += part->atom_count;
+    if (work->part_atoms > work->source->view.atom_count + GESSO_MOST_REPEATED_ATOMS) {
+        return gesso_fail(error, "its parts repeat more than the limit of %d atoms",
+                          GESSO_MOST_REPEATED_ATOMS);
     }
     if (!gesso_recipe_expand(operators, recipe, GESSO_MOST_COPIES - assembly->copy_count, part,
                              error)) {

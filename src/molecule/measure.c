@@ -1,7 +1,8 @@
 /* Radii, counts and bounds. */
-#include "base/memory.h"
+#include "molecule/measure.h"
 
-#include <gesso/molecule.h>
+#include "base/memory.h"
+#include "molecule/builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,6 +15,10 @@ typedef struct box {
 
 static const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY, INFINITY},
                               {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+
+const char *gesso_molecule_path(const gesso_molecule *molecule) {
+    return gesso_builder_of(molecule)->path;
+}
 
 float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
     if (molecule->radii) {

@@ -6,8 +6,9 @@
 #include <string.h>
 
 enum {
-    /* A selection that differs between copies takes a few bytes for each atom of each. */
-    MOST_EXPANDED_ATOMS = 500000000
+    /* A selection that differs between copies takes up to 30 bytes for each atom of each, and as
+     * many for each run of adjacent atoms. */
+    MOST_EXPANDED_ATOMS = 100000000
 };
 
 /* One copy's marks. */
@@ -113,7 +114,7 @@ static bool group_part(grouping *g, size_t part_index, const uint8_t *marks) {
 static bool select_groups(grouping *g) {
     const gesso_selected_desc *desc = g->desc;
     size_t count = g->is_by_copy ? g->assembly->atom_count : desc->molecule->atom_count;
-    if (count > MOST_EXPANDED_ATOMS) {
+    if (count > GESSO_MAX(desc->molecule->atom_count, (size_t)MOST_EXPANDED_ATOMS)) {
         return gesso_fail(g->error,
                           "selecting by copy, coordinate or distance is limited to %d atoms",
                           MOST_EXPANDED_ATOMS);

@@ -88,7 +88,7 @@ gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule 
     memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
     scene->figures = figure;
     if (!start(figure, molecule, &given, error) ||
-        !gesso_draw_layers(figure, molecule, true, error)) {
+        !gesso_draw_layers(figure, molecule, &given, error)) {
         gesso_figure_destroy(figure);
         return NULL;
     }
@@ -129,7 +129,7 @@ bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
         figure->stored_atom_count = molecule->atom_count;
     }
     memcpy(figure->transform, transform ? transform : GESSO_IDENTITY, sizeof figure->transform);
-    return gesso_draw_layers(figure, molecule, false, error);
+    return gesso_draw_layers(figure, molecule, NULL, error);
 }
 
 size_t gesso_figure_hidden_solvent(const gesso_figure *figure) {
@@ -161,8 +161,8 @@ void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing) {
     memcpy(framing->to_eye, figure->axes.axes[2], sizeof framing->to_eye);
 }
 
-static gesso_atom_site site_of(const gesso_molecule *molecule, uint32_t atom,
-                               const float transform[16]) {
+gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
+                              const float transform[16]) {
     gesso_atom_site site = {.atom = atom};
     for (int axis = 0; axis < 3; axis++) {
         site.position[axis] = transform[12 + axis];
@@ -188,7 +188,7 @@ bool gesso_figure_identify(const gesso_figure *figure, const gesso_molecule *mol
                            const gesso_hit *hit, gesso_atom_site *site) {
     for (size_t i = 0; i < figure->object_count && hit->index < molecule->atom_count; i++) {
         if (figure->objects[i] == hit->object) {
-            *site = site_of(molecule, hit->index, hit->object->copies[hit->copy].transform);
+            *site = gesso_site_of(molecule, hit->index, hit->object->copies[hit->copy].transform);
             return true;
         }
     }
@@ -261,7 +261,7 @@ bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *m
             for (size_t copy = 0; ok && copy < group->copy_count; copy++) {
                 float transform[16];
                 gesso_multiply(figure->transform, group->transforms[copy], transform);
-                sites[(*count)++] = site_of(molecule, atom, transform);
+                sites[(*count)++] = gesso_site_of(molecule, atom, transform);
             }
         }
     }

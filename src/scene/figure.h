@@ -51,6 +51,12 @@ struct gesso_figure {
     gesso_object *cell;
 };
 
+/* The cube outside which a stored atom is a stray. */
+typedef struct gesso_bulk {
+    float center[3], reach;
+    bool has_strays;
+} gesso_bulk;
+
 /* One pass over a figure's layers, which makes its objects or, where it can, updates them. */
 typedef struct gesso_drawing {
     gesso_figure *figure;
@@ -59,6 +65,9 @@ typedef struct gesso_drawing {
     bool is_first;
     size_t used_objects;
     gesso_color_tables tables;
+    gesso_bulk bulk;
+    bool shows_bulk, shows_stray;
+    uint32_t stray; /* the first that is shown */
     /* For each stored atom. */
     float *radii;
     uint32_t *colors;
@@ -79,8 +88,19 @@ bool gesso_draw_cell(gesso_drawing *drawing);
 /* Destroys the objects that this pass has not used. */
 void gesso_drop_objects(gesso_figure *figure, size_t kept);
 
-/* Draws every layer of the figure, which must have its assembly. */
-bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, bool is_first,
-                       gesso_error *error);
+/* Draws every layer of the figure, which must have its assembly. `first` is the figure's descriptor
+ * the first time, and NULL afterwards. */
+bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
+                       const gesso_figure_desc *first, gesso_error *error);
+
+gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
+                              const float transform[16]);
+
+/* figure_strays.c */
+gesso_bulk gesso_find_bulk(const gesso_molecule *molecule);
+bool gesso_is_stray(const gesso_drawing *drawing, uint32_t atom);
+/* Afterwards a group has only strays, or none. */
+bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected);
+void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *warnings);
 
 #endif

@@ -1,5 +1,6 @@
 /* From a figure's layers to pieces: which atoms, in which copies, with which colours. */
 #include "base/memory.h"
+#include "molecule/measure.h"
 #include "molecule/palette.h"
 #include "scene/figure.h"
 
@@ -10,7 +11,14 @@
 #include <string.h>
 
 enum {
-    FEW_ATOMS = 200
+    FEW_ATOMS = 200,
+    /* These bound what a small file can cost, by an assembly whose copies cannot share their
+     * spheres. Each piece also takes a pass over the stored atoms. */
+    MOST_PIECES = 20000,
+    MOST_ATOM_VISITS = 1000000000,
+    FEW_PIECES = 200,
+    MOST_RADIAL_COPIES = 20000,
+    MOST_CARTOON_RESIDUES = 20000000
 };
 
 /* In ångströms: too little to see, and more than rounding in a depth. */
@@ -25,6 +33,7 @@ typedef struct job {
     gesso_legend *legend; /* NULL if it is already made */
     gesso_selected *selected;
     gesso_piece piece;
+    size_t piece_count, piece_atoms, radial_copies;
 } job;
 
 static gesso_atom_list list_of(const gesso_drawing *drawing, const gesso_atom_group *group) {
@@ -33,9 +42,42 @@ static gesso_atom_list list_of(const gesso_drawing *drawing, const gesso_atom_gr
 
 static gesso_selected *select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
                                     uint8_t hidden_flags) {
-    return gesso_selected_create(&(gesso_selected_desc){drawing->molecule, selection,
-                                                        drawing->figure->assembly, hidden_flags},
-                                 drawing->error);
+    gesso_selected_desc desc = {drawing->molecule, selection, drawing->figure->assembly,
+                                hidden_flags};
+    gesso_selected *selected = gesso_selected_create(&desc, drawing->error);
+    if (selected && !gesso_split_strays(drawing, selected)) {
+        gesso_selected_destroy(selected);
+        return NULL;
+    }
+    return selected;
+}
+
+static bool check_limit(const job *work, size_t count, size_t limit, const char *what) {
+    return count <= limit ||
+           gesso_fail(work->drawing->error, "the figure needs more than the limit of %zu %s", limit,
+                      what);
+}
+
+static bool count_piece(job *work, const gesso_atom_group *group) {
+    size_t stored = work->drawing->molecule->atom_count;
+    /* However large the molecule, it may have a few. */
+    size_t most_pieces = GESSO_MAX(MOST_ATOM_VISITS / stored, (size_t)FEW_PIECES);
+    work->piece_atoms += group->atom_count;
+    return check_limit(work, ++work->piece_count, GESSO_MIN(most_pieces, (size_t)MOST_PIECES),
+                       "pieces, for copies that differ in their atoms or colours") &&
+           check_limit(work, work->piece_atoms, stored + GESSO_MOST_REPEATED_ATOMS,
+                       "atoms in copies that differ in their atoms or colours");
+}
+
+/* Notes whether the objects from `first` on, which show this group, are of strays. */
+static void note_strays(gesso_drawing *drawing, const gesso_atom_group *group, size_t first) {
+    bool is_stray = gesso_is_stray(drawing, group->atoms[0]);
+    for (size_t i = first; i < drawing->used_objects; i++) {
+        drawing->figure->objects[i]->is_stray = is_stray;
+    }
+    drawing->stray = drawing->shows_stray ? drawing->stray : group->atoms[0];
+    drawing->shows_stray |= is_stray;
+    drawing->shows_bulk |= !is_stray;
 }
 
 /* Where the assembly's centre lies as seen from one copy, which is rigid. */
@@ -73,22 +115,41 @@ static bool draw_copies(job *work, const gesso_atom_group *group, const uint32_t
     work->piece.list = list_of(drawing, group);
     work->piece.copies =
         (gesso_copies){(float *)transforms, count, .colors = by_copy ? colors : NULL};
+    size_t first_object = drawing->used_objects;
     bool ok = transforms && colors &&
               gesso_color_atoms(work->piece.list, work->coloring, &drawing->tables, drawing->colors,
                                 work->legend, drawing->error) &&
               gesso_draw_piece(drawing, &work->piece);
+    note_strays(drawing, group, first_object);
     free(transforms);
     free(colors);
     return ok;
 }
 
-/* Takes a group's copies in sets that can share colours, and draws each or else widens `range`.
- * By radius, those are the copies that the symmetry about the centre relates; otherwise all. */
+static bool lacks_range(const gesso_coloring *coloring) {
+    return coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->has_range;
+}
+
+/* Strays count towards axes and ranges only where there is nothing else. */
+static bool counts(const gesso_drawing *drawing, const gesso_selected *selected,
+                   const gesso_atom_group *group) {
+    bool has_bulk = false;
+    for (size_t i = 0; !has_bulk && i < selected->group_count; i++) {
+        has_bulk = !gesso_is_stray(drawing, selected->groups[i].atoms[0]);
+    }
+    return !has_bulk || !gesso_is_stray(drawing, group->atoms[0]);
+}
+
+/* Takes a group's copies in sets that can share colours, and draws each, or else counts it
+ * and widens `range`. By radius, those are the copies that the symmetry about the centre relates;
+ * otherwise all. */
 static bool visit_group(job *work, const gesso_atom_group *group, float *range) {
     gesso_drawing *drawing = work->drawing;
     gesso_coloring *coloring = work->coloring;
     uint32_t *members = gesso_allocate(group->copy_count, sizeof *members, drawing->error);
-    bool ok = members != NULL;
+    work->radial_copies += range && coloring->scheme == GESSO_COLOR_RADIAL ? group->copy_count : 0;
+    bool ok = members && check_limit(work, work->radial_copies, MOST_RADIAL_COPIES,
+                                     "copies coloured by radius");
     for (uint32_t i = 0; ok && i < group->copy_count; i++) {
         members[i] = i;
     }
@@ -104,10 +165,10 @@ static bool visit_group(job *work, const gesso_atom_group *group, float *range) 
                 members[end++] = member;
             }
         }
-        if (range) {
+        ok = range ? count_piece(work, group)
+                   : draw_copies(work, group, members + first, end - first);
+        if (range && lacks_range(coloring) && counts(drawing, work->selected, group)) {
             gesso_widen_range(list_of(drawing, group), coloring, range);
-        } else {
-            ok = draw_copies(work, group, members + first, end - first);
         }
     }
     free(members);
@@ -124,11 +185,11 @@ static bool visit_groups(job *work, float *range) {
 
 static bool draw_selected(job *work) {
     gesso_coloring *coloring = work->coloring;
-    if (coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->has_range) {
-        float range[2] = {NAN, NAN};
-        if (!visit_groups(work, range)) {
-            return false;
-        }
+    float range[2] = {NAN, NAN};
+    if (!visit_groups(work, range)) {
+        return false;
+    }
+    if (lacks_range(coloring)) {
         /* Numbers of both signs, such as charges, are mapped evenly about zero. */
         float largest = fmaxf(-range[0], range[1]);
         bool is_signed = fminf(-range[0], range[1]) > largest / 4;
@@ -143,7 +204,9 @@ static bool draw_selected(job *work) {
             group->copy_count *
             gesso_cartoon_count_residues(work->drawing->molecule, group->atoms, group->atom_count);
     }
-    return visit_groups(work, NULL);
+    return check_limit(work, work->piece.cartoon_residues, MOST_CARTOON_RESIDUES,
+                       "residues of cartoon") &&
+           visit_groups(work, NULL);
 }
 
 /* Whether a later layer takes its atoms away from an earlier one, which would hide it or show
@@ -244,13 +307,16 @@ static bool stands_on_z(const gesso_drawing *drawing) {
 
 static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
     gesso_point_set *sets = gesso_allocate(selected->group_count, sizeof *sets, drawing->error);
+    size_t count = 0;
     for (size_t i = 0; sets && i < selected->group_count; i++) {
         const gesso_atom_group *group = &selected->groups[i];
-        sets[i] = (gesso_point_set){drawing->molecule->positions, group->atoms, group->atom_count,
-                                    (const float(*)[16])group->transforms, group->copy_count};
+        sets[count] =
+            (gesso_point_set){drawing->molecule->positions, group->atoms, group->atom_count,
+                              (const float(*)[16])group->transforms, group->copy_count};
+        count += counts(drawing, selected, group);
     }
     if (sets) {
-        drawing->figure->axes = gesso_fit_axes(sets, selected->group_count);
+        drawing->figure->axes = gesso_fit_axes(sets, count);
     }
     free(sets);
     return sets != NULL;
@@ -365,10 +431,11 @@ static bool draw_layer(gesso_drawing *drawing, size_t index) {
     return ok;
 }
 
-bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, bool is_first,
-                       gesso_error *error) {
+bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
+                       const gesso_figure_desc *first, gesso_error *error) {
     size_t count = molecule->atom_count;
-    gesso_drawing drawing = {figure, molecule, error, .is_first = is_first};
+    gesso_drawing drawing = {figure, molecule, error, .is_first = first != NULL,
+                             .bulk = gesso_find_bulk(molecule)};
     bool ok = (drawing.radii = gesso_allocate(count, sizeof *drawing.radii, error)) &&
               (drawing.colors = gesso_allocate(count, sizeof *drawing.colors, error)) &&
               (drawing.groups = gesso_allocate(count, sizeof *drawing.groups, error));
@@ -381,6 +448,9 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule, boo
         ok = draw_layer(&drawing, i);
     }
     ok = ok && (!figure->shows_cell || gesso_draw_cell(&drawing));
+    if (ok && first) {
+        gesso_warn_of_strays(&drawing, &first->warnings);
+    }
     gesso_drop_objects(figure, drawing.used_objects);
     gesso_tables_release(&drawing.tables);
     free(drawing.radii);

@@ -12,6 +12,8 @@ static const double FILL = 0.95;
 enum {
     SPIN_STEPS = 18
 };
+/* Times the depth of all else. A 24-bit depth buffer then has 17 bits left for that. */
+static const double HORIZON = 100;
 static const float DEFAULT_ASPECT = 16.0F / 9;
 
 static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const double direction[3],
@@ -33,13 +35,13 @@ static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const 
     *farthest = fmax(*farthest, offset + most);
 }
 
-double gesso_scene_reach(const gesso_scene *scene, const double direction[3]) {
+static double objects_reach(const gesso_scene *scene, bool strays, const double direction[3]) {
     double farthest = -INFINITY;
     for (size_t i = 0; i < scene->object_count; i++) {
         const gesso_object *object = scene->objects[i];
         double shift = gesso_dot(object->origin, direction);
         farthest -= shift;
-        for (size_t copy = 0; copy < object->copy_count; copy++) {
+        for (size_t copy = 0; object->is_stray == strays && copy < object->copy_count; copy++) {
             const float *transform = object->copies[copy].transform;
             if (object->mesh) {
                 mesh_reach(object->mesh, transform, direction, &farthest);
@@ -50,6 +52,24 @@ double gesso_scene_reach(const gesso_scene *scene, const double direction[3]) {
         farthest += shift;
     }
     return farthest;
+}
+
+double gesso_scene_reach(const gesso_scene *scene, const double direction[3]) {
+    double farthest = objects_reach(scene, false, direction);
+    return isfinite(farthest) ? farthest : objects_reach(scene, true, direction);
+}
+
+double gesso_scene_horizon(const gesso_scene *scene, const gesso_lens *lens) {
+    bool has_strays = false;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        has_strays |= scene->objects[i]->is_stray;
+    }
+    if (!has_strays) {
+        return INFINITY;
+    }
+    const double ahead[3] = {-lens->axes[2][0], -lens->axes[2][1], -lens->axes[2][2]};
+    double rear = gesso_scene_reach(scene, ahead) - gesso_dot(lens->eye, ahead);
+    return HORIZON * fmax(rear, lens->target_distance);
 }
 
 /* The greatest dot product of any point with `sign` * `across` + `slope` * `back`. */

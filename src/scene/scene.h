@@ -44,6 +44,7 @@ struct gesso_object {
     gesso_copy *copies;
     size_t copy_count, copy_capacity;
     bool colors_by_copy;
+    bool is_stray;                 /* far from the rest, and framed only if there is nothing else */
     gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
     gesso_program *program;
     size_t index_limit;
@@ -214,6 +215,8 @@ bool gesso_draw_programs(const gesso_shot *shot, const gesso_view *view);
 /* framing.c */
 /* The greatest dot product of a unit direction with any point of the scene; -infinity if empty. */
 double gesso_scene_reach(const gesso_scene *scene, const double direction[3]);
+/* The depth past which GL leaves strays out, lest they take all of its depth buffer's precision. */
+double gesso_scene_horizon(const gesso_scene *scene, const gesso_lens *lens);
 
 /* A draw list that holds only this producer. */
 gesso_draw_list *gesso_list_of(gesso_context *context, gesso_producer producer, gesso_error *error);

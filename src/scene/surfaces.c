@@ -214,7 +214,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
         return shot->is_plain;
     }
     /* Nothing may lie at the very depth that the buffer is cleared to. */
-    shot->farthest *= 1.01F;
+    shot->farthest = 1.01F * (float)fmin(shot->farthest, gesso_scene_horizon(scene, &shot->lens));
     if (!uses_gl) {
         return splat_into(shot, scene->surfaces);
     }

@@ -10,6 +10,8 @@
 enum {
     /* Runs let a tiny file claim any number of rows. Real tables take over a byte a row. */
     MOST_ROWS_PER_BYTE = 64,
+    /* Each takes 24 bytes once unpacked. A large entry has about a hundred thousand. */
+    MOST_OBJECTS = 10000000,
     NUMBER_TEXT_BYTES = 24
 };
 
@@ -157,12 +159,18 @@ static bool unpack(gesso_stream *stream, bcif_file *file) {
         stream->fault = GESSO_FAULT_BROKEN;
         return false;
     }
+    /* The library allocates for a list as soon as it has read its length. */
+    size_t count = gesso_packed_count_objects(file->bytes.data, file->bytes.size);
+    if (count == 0 || gesso_input_is_cut(stream->input)) {
+        return gesso_stream_fail(stream, "the BinaryCIF data is cut short");
+    }
+    if (count > MOST_OBJECTS) {
+        return gesso_stream_fail(stream, "more than the limit of %d MessagePack values",
+                                 MOST_OBJECTS);
+    }
     size_t offset = 0;
     msgpack_unpack_return result = msgpack_unpack_next(
         &file->unpacked, (const char *)file->bytes.data, file->bytes.size, &offset);
-    if (result == MSGPACK_UNPACK_CONTINUE || gesso_input_is_cut(stream->input)) {
-        return gesso_stream_fail(stream, "the BinaryCIF data is cut short");
-    }
     return (result == MSGPACK_UNPACK_SUCCESS &&
             gesso_packed_member(&file->unpacked.data, "dataBlocks")) ||
            gesso_stream_fail(stream, "not BinaryCIF, or damaged");

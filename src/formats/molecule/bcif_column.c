@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_ENCODINGS = 16
+    /* Files have up to five. Runs of runs double the work at each. */
+    MOST_ENCODINGS = 8
 };
 
 typedef enum encoding_kind {
@@ -48,6 +49,60 @@ struct gesso_bcif_decoder {
     size_t taken, held;
     double batch[GESSO_BCIF_BATCH];
 };
+
+/* What follows the first byte of a MessagePack object. */
+typedef struct layout {
+    uint8_t length_bytes, fixed_bytes;
+    uint8_t objects_per_unit; /* of the length; 0 where it counts bytes */
+    uint8_t length;           /* where the first byte holds it */
+} layout;
+
+static layout layout_of(uint8_t first) {
+    // clang-format off
+    static const layout FROM_BIN_8[] = {
+        {1, 0, 0, 0}, {2, 0, 0, 0}, {4, 0, 0, 0},                              /* bin */
+        {1, 1, 0, 0}, {2, 1, 0, 0}, {4, 1, 0, 0},                              /* ext */
+        {0, 4, 0, 0}, {0, 8, 0, 0},                                            /* float */
+        {0, 1, 0, 0}, {0, 2, 0, 0}, {0, 4, 0, 0}, {0, 8, 0, 0},                /* uint */
+        {0, 1, 0, 0}, {0, 2, 0, 0}, {0, 4, 0, 0}, {0, 8, 0, 0},                /* int */
+        {0, 2, 0, 0}, {0, 3, 0, 0}, {0, 5, 0, 0}, {0, 9, 0, 0}, {0, 17, 0, 0}, /* fixext */
+        {1, 0, 0, 0}, {2, 0, 0, 0}, {4, 0, 0, 0},                              /* str */
+        {2, 0, 1, 0}, {4, 0, 1, 0},                                            /* array */
+        {2, 0, 2, 0}, {4, 0, 2, 0}};                                           /* map */
+    // clang-format on
+    enum {
+        FIXMAP = 0x80,
+        FIXARRAY = 0x90,
+        FIXSTR = 0xa0,
+        NIL = 0xc0,
+        BIN_8 = 0xc4
+    };
+    if (first >= FIXMAP && first < FIXSTR) {
+        return (layout){.objects_per_unit = first < FIXARRAY ? 2 : 1, .length = first & 0xf};
+    }
+    if (first >= BIN_8 && first < BIN_8 + GESSO_COUNT(FROM_BIN_8)) {
+        return FROM_BIN_8[first - BIN_8];
+    }
+    return (layout){.length = first >= FIXSTR && first < NIL ? first & 0x1f : 0};
+}
+
+size_t gesso_packed_count_objects(const uint8_t *data, size_t size) {
+    uint64_t count = 1, at = 0;
+    for (uint64_t done = 0; done < count; done++) {
+        /* Every object still to come takes at least a byte. */
+        if (at + count - done > size) {
+            return 0;
+        }
+        layout form = layout_of(data[at++]);
+        uint64_t length = form.length;
+        for (size_t i = 0; i < form.length_bytes; i++, at++) {
+            length = length << 8 | (at < size ? data[at] : 0);
+        }
+        count += length * form.objects_per_unit;
+        at += form.fixed_bytes + (form.objects_per_unit ? 0 : length);
+    }
+    return at <= size ? (size_t)count : 0;
+}
 
 static gesso_text text_of(const msgpack_object *object) {
     if (object && object->type == MSGPACK_OBJECT_STR && object->via.str.size) {
@@ -269,7 +324,9 @@ static bool open_decoders(gesso_bcif_decoder **opened, msgpack_object_array enco
         }
         decoder->source = decoder + 1;
         decoder->bytes = bytes;
+        /* Packing takes any number of values for one, so only the file's bytes may feed it. */
         if (!set_parameters(decoder, &encodings.ptr[i]) ||
+            (decoder->kind == INTEGER_PACKING && i + 2 != encodings.size) ||
             (decoder->kind == BYTE_ARRAY) != (i + 1 == encodings.size)) {
             gesso_fail(error, "its encoding '%.*s' is unknown, out of place or incomplete",
                        GESSO_QUOTE(name));

@@ -7,6 +7,9 @@
 
 #include <msgpack.h>
 
+/* How many MessagePack objects the first one is made of, or 0 if the data ends before it does. */
+size_t gesso_packed_count_objects(const uint8_t *data, size_t size);
+
 /* Each of these takes NULL, and gives NULL or nothing for what is absent or of another type. */
 const msgpack_object *gesso_packed_member(const msgpack_object *map, const char *key);
 msgpack_object_array gesso_packed_array(const msgpack_object *map, const char *key);

@@ -71,10 +71,14 @@ bool gesso_source_check_positions(gesso_source *source, const float *coordinates
     for (size_t i = 0; i < 3 * source->atom_count; i++) {
         has_fault |= !(fabsf(coordinates[i]) <= (float)GESSO_LARGEST_COORDINATE);
     }
+    size_t first = 0;
+    while (has_fault && fabsf(coordinates[first]) <= (float)GESSO_LARGEST_COORDINATE) {
+        first++;
+    }
     return !has_fault ||
            gesso_stream_fail(&source->stream,
-                             "frame %zu has a position that is not finite, or is past 1e9",
-                             source->frame);
+                             "in frame %zu, the %c of atom %zu is not finite, or is past 1e9",
+                             source->frame, 'x' + (int)(first % 3), first / 3 + 1);
 }
 
 bool gesso_source_check_atom_count(gesso_source *source, size_t count) {
