@@ -22,8 +22,9 @@ static input_kind kind_of(const char *path, const char *format) {
     if (gesso_image_format(path, format)) {
         return INPUT_IMAGE;
     }
-    return (format ? strcmp(format, "glsl") == 0 : gesso_is_shader_path(path)) ? INPUT_SHADER
-                                                                               : INPUT_UNKNOWN;
+    char suffix[sizeof ".longest"];
+    snprintf(suffix, sizeof suffix, ".%s", format ? format : "");
+    return gesso_is_shader_path(format ? suffix : path) ? INPUT_SHADER : INPUT_UNKNOWN;
 }
 
 /* A format that needs a topology is never the topology's own. */
@@ -75,9 +76,11 @@ static bool refuse(const input *named, const options *given, gesso_error *error)
                           given->format);
     }
     struct stat status;
-    bool is_missing = strcmp(named->name, "-") != 0 && stat(named->name, &status) != 0;
-    if (is_missing || (strcmp(named->name, "-") != 0 && S_ISDIR(status.st_mode))) {
-        return gesso_fail(error, "%s: %s", named->name, strerror(is_missing ? errno : EISDIR));
+    if (strcmp(named->name, "-") != 0) {
+        int cause = stat(named->name, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+        if (cause) {
+            return gesso_fail(error, "%s: %s", named->name, strerror(cause));
+        }
     }
     return gesso_fail(error,
                       "%s: the name is not that of a molecule, mesh, image or shader; use --format",

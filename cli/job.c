@@ -109,6 +109,10 @@ static bool write_numbered(job *work, timeline *line, gesso_error *error) {
     stage *set = &work->set;
     const options *given = set->given;
     const input *named = set->inputs.items;
+    if (work->frames_apart > 0 && line->frame_count > work->frames_apart) {
+        return gesso_fail(error, "the names of these frames could be another input's; put a dash "
+                                 "between {name} and the number");
+    }
     size_t end;
     size_t start = shard_start(given->shard, line->frame_count, &end);
     size_t count = 0;
@@ -188,6 +192,10 @@ bool job_write(job *work, gesso_error *error) {
     const options *given = work->set.given;
     bool is_still = !has_frames(given);
     timeline line;
+    if (given->shader && work->set.kind != STAGE_SCENE) {
+        return gesso_fail(error, "%s: --shader is for meshes and molecules; use --effect",
+                          work->set.inputs.items[0].name);
+    }
     if (!guard_textures(work, error) ||
         (!is_still && !timeline_measure(&line, &work->set, error))) {
         return false;

@@ -2,6 +2,7 @@
 #ifndef CLI_VIEWER_STATE_H
 #define CLI_VIEWER_STATE_H
 
+#include "progress.h"
 #include "stage.h"
 
 #include <stdatomic.h>
@@ -106,8 +107,12 @@ typedef struct viewer {
     bool shows_help, shows_speed;
 } viewer;
 
+/* Whether the up direction is stated, and not the default. */
+static inline bool has_up(const gesso_camera *camera) {
+    return camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0;
+}
+
 /* viewer.c */
-double viewer_now(void);
 void viewer_schedule(viewer *self, chore task, double seconds_from_now);
 
 /* viewer_load.c. Only a failure of the first load is returned; others are shown. */

@@ -1,6 +1,7 @@
 /* A model from a file becomes an object for each of its instances. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "scene/scene.h"
 #include "spatial/order.h"
 
@@ -64,7 +65,9 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
     gesso_image *image = gesso_image_load(
         &(gesso_image_desc){file->path, .bytes = file->bytes, .size_bytes = file->size}, &cause);
     bool ok = true;
-    if (!image || image->faces > 1) {
+    if (!image && gesso_is_out_of_memory(&cause)) {
+        ok = gesso_fail(job->error, "%s", cause.message);
+    } else if (!image || image->faces > 1) {
         gesso_warn(&job->style.warnings, "%s; drawn without that texture",
                    image ? file->path : cause.message);
     } else {
@@ -112,10 +115,6 @@ static bool make_material(importer *job, const gesso_model_material *source,
     return true;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* The median distance between points that follow each other in spatial order. */
 static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *spacing,
                          gesso_error *error) {
@@ -137,9 +136,8 @@ static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *sp
             gaps[count++] = gap;
         }
     }
-    qsort(gaps, count, sizeof *gaps, ascending);
     /* A handful of points are markers, not a surface. */
-    *spacing = gaps[count / 2] * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
+    *spacing = gesso_median(gaps, count) * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
     return true;
 }
 
