@@ -2,6 +2,9 @@
 
 #include "base/input.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 static gesso_error error;
 
 /* Inputs name other files, and may read only those of the working folder. */
@@ -30,11 +33,10 @@ char *copy_string(gesso_text text) {
 }
 
 const char *write_file(const char *name, gesso_text content) {
-    /* A file system may write an overwritten file to disk at once, but not a new one. */
-    remove(name);
-    FILE *file = fopen(name, "wb");
-    require(file && fwrite(content.start, 1, content.length, file) == content.length);
-    require(fclose(file) == 0);
+    /* Emptying or removing the file would cost more than parsing it. */
+    int file = open(name, O_WRONLY | O_CREAT, 0600);
+    require(file >= 0 && write(file, content.start, content.length) == (ssize_t)content.length);
+    require(ftruncate(file, (off_t)content.length) == 0 && close(file) == 0);
     return name;
 }
 

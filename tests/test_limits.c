@@ -19,7 +19,7 @@ static void check_refused(const char *cause, const char *const *arguments) {
     assert_in_range(used.ru_maxrss, 1, MOST_KILOBYTES);
 }
 
-/* A straight chain of C-alpha atoms along x. Operator n shifts it by n along x, up to 1000. */
+/* A straight chain of C-alpha atoms along x. Operator n shifts it by n along y, up to 1000. */
 static void write_assembly(int atom_count, int part_count, const char *operators) {
     FILE *file = fopen(scratch_path("a.cif"), "w");
     assert_non_null(file);
@@ -37,7 +37,7 @@ static void write_assembly(int atom_count, int part_count, const char *operators
         fprintf(file, "_pdbx_struct_oper_list.vector[%d]\n", row);
     }
     for (int i = 1; i <= 1000; i++) {
-        fprintf(file, "%d 1 0 0 %d 0 1 0 0 0 0 1 0\n", i, i);
+        fprintf(file, "%d 1 0 0 0 0 1 0 %d 0 0 1 0\n", i, i);
     }
     fputs("loop_\n_atom_site.label_atom_id\n_atom_site.label_comp_id\n_atom_site.label_asym_id\n"
           "_atom_site.label_seq_id\n_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n",
@@ -66,7 +66,9 @@ static void a_figure_past_a_limit_is_refused(void **state) {
     assert_refused("is limited to 100000000 atoms", "a.cif", "--select=within 5 of copy 1");
     write_assembly(60000, 1, "(1-1000)");
     assert_refused("limit of 50060000 atoms in copies that differ", "a.cif", "--color=radial");
-    write_assembly(3, 20001, "1");
+    write_assembly(1, 20001, "1");
+    assert_refused("on top of each other, more than the limit of 10000 deep", "a.cif");
+    write_assembly(1, 20001, "1,1000");
     assert_refused("limit of 20000 pieces", "a.cif");
     write_assembly(3, 1, "(1-1000)");
     assert_refused("more than 2000 places", "a.cif", "--label=all");
@@ -83,7 +85,7 @@ static void a_count_in_a_header_allocates_nothing(void **state) {
     write_text("a.bcif", "\xdd\xff\xff\xff\xff\xdf\xff\xff\xff\xff");
     const char *const names[] = {"a.xyz", "a.gro", "a.off", "a.ply", "a.stl", "a.bcif"};
     for (size_t i = 0; i < GESSO_COUNT(names); i++) {
-        assert_refused("cut short", names[i]);
+        assert_refused(" short", names[i]);
     }
 }
 

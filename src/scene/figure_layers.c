@@ -17,6 +17,8 @@ enum {
     MOST_PIECES = 20000,
     MOST_ATOM_VISITS = 1000000000,
     FEW_PIECES = 200,
+    /* Solid matter gives about 4, and 4000 if its nanometres are taken for ångströms. */
+    MOST_HEAPED_ATOMS = 10000,
     MOST_RADIAL_COPIES = 20000,
     MOST_CARTOON_RESIDUES = 20000000
 };
@@ -347,6 +349,20 @@ static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gess
                : GESSO_COLOR_ELEMENT;
 }
 
+/* Atoms in a heap hide none of each other for certain, so each costs all its pixels. */
+static bool check_crowding(const gesso_drawing *drawing, const gesso_selected *found) {
+    double radius = gesso_molecule_radius(drawing->molecule, found->groups->atoms[0]);
+    double depth = (double)found->atom_count;
+    for (int axis = 0; axis < 3; axis++) {
+        /* An even spread is the root of 12 deviations wide. */
+        depth *= 2 * radius / (2 * radius + sqrt(12) * drawing->figure->axes.deviations[axis]);
+    }
+    return !(depth > MOST_HEAPED_ATOMS) ||
+           gesso_fail(drawing->error,
+                      "the atoms lie on top of each other, more than the limit of %d deep",
+                      MOST_HEAPED_ATOMS);
+}
+
 /* What the first layer decides for the whole figure. */
 static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     gesso_figure *figure = drawing->figure;
@@ -357,7 +373,8 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
         *style = *style ? *style : i == 0 ? usual : figure->layers->style;
     }
     figure->axes.is_round = true;
-    bool ok = found->atom_count == 0 || find_axes(drawing, found);
+    bool ok =
+        found->atom_count == 0 || (find_axes(drawing, found) && check_crowding(drawing, found));
     figure->stands_on_z = stands_on_z(drawing);
     return ok &&
            (!(figure->layers->hidden_flags & GESSO_ATOM_SOLVENT) || count_hidden_solvent(drawing));
