@@ -135,7 +135,8 @@ def images() -> Seeds:
     yield jpeg()
     for code in 0x10, 0x12, 0x18, 0x19, 0x1017, 0x36:
         yield struct.pack("<11I4sI", 52, 4, 4, 1, code, 0, 0, 0, 0, 0, 0, b"PVR!", 1) + texels
-    records = b"PVR\3" + struct.pack("<2I", 2, 6) + b"xXYyZzPVR\3" + struct.pack("<2I", 3, 2) + b"11"
+    records = b"PVR\3" + struct.pack("<2I", 2, 6) + b"xXYyZz"
+    records += b"PVR\3" + struct.pack("<2I", 3, 2) + b"11"
     for code in 0, 3, 22, 25, 0x0808080861626772:
         pvr = struct.pack("<2IQ9I", 0x03525650, 2, code, 0, 0, 4, 4, 1, 1, 6, 2, len(records))
         pvr += records + texels
@@ -145,7 +146,8 @@ def images() -> Seeds:
     for order, kind, layout, inner in ("<", 0x1401, 0x1907, 0), (">", 0, 0, 0x8c02):
         ktx = struct.pack(order + "14I", 0x04030201, kind, 1, layout, inner, 0, 8, 8, 0, 0, 1, 1,
                           28, 23) + b"KTXorientation\0S=r,T=u\0\0"
-        yield b"\xabKTX 11\xbb\r\n\x1a\n" + ktx + struct.pack(order + "I", 192 if kind else 32) + texels
+        ktx += struct.pack(order + "I", 192 if kind else 32) + texels
+        yield b"\xabKTX 11\xbb\r\n\x1a\n" + ktx
 
 
 def meshes() -> Seeds:

@@ -45,7 +45,6 @@ gesso_error *fresh_error(void) {
     return &error;
 }
 
-bool is_done(bool ok) {
-    require(ok || (error.message[0] && !strchr(error.message, '\n')));
-    return ok;
+void check_error(void) {
+    require(error.message[0] && !strchr(error.message, '\n'));
 }

@@ -35,6 +35,13 @@ const char *write_file(const char *name, gesso_text content);
 
 /* An empty error, and a check that a failure has left one line in it. Both use one variable. */
 gesso_error *fresh_error(void);
-bool is_done(bool ok);
+void check_error(void);
+
+static inline bool is_done(bool ok) {
+    if (!ok) {
+        check_error();
+    }
+    return ok;
+}
 
 #endif

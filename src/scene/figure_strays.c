@@ -117,8 +117,8 @@ void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *wa
         count += gesso_is_stray(drawing, atom);
     }
     gesso_atom_site site = gesso_site_of(molecule, drawing->stray, GESSO_IDENTITY);
-    char others[sizeof "; so are 18446744073709551615 more"];
-    snprintf(others, sizeof others, "; so are %zu more", count - 1);
+    char others[sizeof "; there are 18446744073709551615 such atoms"];
+    snprintf(others, sizeof others, "; there are %zu such atoms", count);
     gesso_warn(warnings, "%s: atom %u (%s) is too far from the rest to be framed, at %g %g %g%s",
                gesso_molecule_path(molecule), site.atom + 1, site.name, site.position[0],
                site.position[1], site.position[2], count > 1 ? others : "");
