@@ -87,6 +87,11 @@ static void a_count_in_a_header_allocates_nothing(void **state) {
     for (size_t i = 0; i < GESSO_COUNT(names); i++) {
         assert_refused(" short", names[i]);
     }
+    /* The header and an empty scan of an arithmetic-coded picture, 16000 pixels a side. */
+    static const char JPEG[] = "\xff\xd8\xff\xc9\0\x0b\x08\x3e\x80\x3e\x80\1\1\x11\0"
+                               "\xff\xda\0\x08\1\1\0\0\x3f\0\xff\xd9";
+    write_bytes("a.jpg", JPEG, sizeof JPEG - 1);
+    assert_refused("limit of 512 pixels for each byte", "a.jpg");
 }
 
 static void a_list_of_millions_in_binary_cif_is_refused(void **state) {

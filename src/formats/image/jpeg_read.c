@@ -7,6 +7,8 @@ enum {
     MOST_SCANS = 500,
     /* Huffman coding spends at least a bit on each block. */
     MOST_PIXELS_PER_BYTE = 8 * DCTSIZE2,
+    /* Arithmetic coding may spend nothing, and is held to that rate only past this size. */
+    MOST_UNPAID_PIXELS = 1 << 24,
     /* A turned picture is written this many pixels of a row at a time: one cache line. */
     BATCH_ROWS = 16,
     EXIF_MARKER = JPEG_APP0 + 1,
@@ -140,8 +142,13 @@ static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
     if (reader->header_only) {
         return true;
     }
-    if (!codec->arith_code && image->width * image->height / MOST_PIXELS_PER_BYTE > file.size) {
+    size_t pixels = image->width * image->height;
+    if (!codec->arith_code && pixels / MOST_PIXELS_PER_BYTE > file.size) {
         return gesso_fail_cut_short(error);
+    }
+    if (pixels > MOST_UNPAID_PIXELS && pixels / MOST_PIXELS_PER_BYTE > file.size) {
+        return gesso_fail(error, "more than the limit of %d pixels for each byte of the file",
+                          MOST_PIXELS_PER_BYTE);
     }
     if (!gesso_image_allocate(image, error)) {
         return false;
