@@ -26,7 +26,7 @@ LANES_INLINE uint32_t find_open_pixels(const tile *pixels, const work_list *list
                                        const gesso_footprint *bound, uint16_t found[FEW_PIXELS],
                                        bool perspective) {
     spheres sphere = spread_sphere(bound);
-    uint32_t shown[FEW_PIXELS + 1];
+    uint32_t shown[FEW_PIXELS + 1] = {0};
     uint32_t cells = 0;
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
@@ -45,7 +45,7 @@ LANES_INLINE uint32_t find_open_pixels(const tile *pixels, const work_list *list
             return FEW_PIXELS + 1;
         }
     }
-    for (uint32_t i = 0, at = 0; at < cells; i++) {
+    for (uint32_t i = 0, at = 0; i < count; i++) {
         found[i] = (uint16_t)((shown[at] >> CELL_PIXELS) * CELL_PIXELS +
                               (uint32_t)__builtin_ctz(shown[at]));
         shown[at] &= shown[at] - 1;
