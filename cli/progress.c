@@ -7,6 +7,7 @@
 
 static const double QUIET_SECONDS = 0.5;
 static const double REFRESH_SECONDS = 0.1;
+static const unsigned LONGEST_HOLD_SECONDS = 2;
 static const char FULL_BAR[] = "########################";
 static const int STOPPING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -70,8 +71,16 @@ void progress_hide(progress *bar) {
     }
 }
 
+static void stop_waiting(int number) {
+    (void)number;
+    raise(held_signal);
+}
+
+/* A view cannot be left halfway, and with a slow shader it may take minutes. */
 static void hold(int number) {
     held_signal = number;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
+    alarm(LONGEST_HOLD_SECONDS);
 }
 
 /* A signal that is ignored, as under nohup, stays so. */

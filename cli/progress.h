@@ -30,8 +30,8 @@ gesso_producer progress_producer(progress *bar);
 void progress_hide(progress *bar);
 
 /* While outputs are open, Ctrl-C, a hangup or a scheduler's SIGTERM is held back, so that they can
- * be cleared away. On release it ends the process as it would have. A second one does so at once.
- */
+ * be cleared away. On release, or after two seconds, it ends the process as it would have. A second
+ * one does so at once. */
 void signals_hold(void);
 void signals_release(progress *bar);
 

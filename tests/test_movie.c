@@ -186,6 +186,18 @@ static void a_stopped_run_leaves_only_whole_frames(void **state) {
     }
 }
 
+static void a_run_stops_within_a_frame_that_would_take_minutes(void **state) {
+    (void)state;
+    write_text("slow.frag",
+               "void mainImage(out vec4 c, vec2 p) { c = p.xyxy;\n"
+               "for (int i = 0; i < 60000 && iTime > 0.0; i++) c = sin(c + c.yzwx); }");
+    outcome result = run_script(
+        "timeout --foreground -k 30 900 $0 slow.frag --samples 1 --frames 9999 -o slow/%d.png &"
+        "until [ -e slow/0.png ] || ! kill -0 $!; do sleep 0.01; done; sleep 0.2; kill $!; wait "
+        "$!");
+    assert_int_equal(result.status, 128 + 15);
+}
+
 static void options_that_clash_are_refused(void **state) {
     (void)state;
     const char *cases[][4] = {{"a.png", "--spin=4", "--dpi=9", "%04d"},
@@ -215,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_videos_name_is_only_a_name),
         cmocka_unit_test(a_missing_or_failing_ffmpeg_leaves_the_earlier_file),
         cmocka_unit_test(a_stopped_run_leaves_only_whole_frames),
+        cmocka_unit_test(a_run_stops_within_a_frame_that_would_take_minutes),
         cmocka_unit_test(options_that_clash_are_refused),
     };
     return cmocka_run_group_tests(tests, write_inputs, NULL);
