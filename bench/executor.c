@@ -9,7 +9,7 @@ enum {
     COLUMNS = 100,
     DRAWS = COLUMNS * COLUMNS,
     SIDE = 512,
-    ROUNDS = 30
+    ROUNDS = 150
 };
 
 static const char *const VERTEX = "attribute vec3 position; uniform mat4 matrix;\n"

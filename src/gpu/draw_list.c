@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    PREFETCH_ENTRIES = 32
+};
+
 /* A call or a producer. The call's uniforms and attributes follow it in the same allocation, since
  * a long list is drawn at the speed at which memory can be read. */
 typedef struct entry {
@@ -213,6 +217,8 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     bool ok = true;
     for (size_t i = 0; ok && i < list->entries.count; i++) {
         const entry *item = list->entries.items[i];
+        __builtin_prefetch(
+            list->entries.items[GESSO_MIN(i + PREFETCH_ENTRIES, list->entries.count - 1)]);
         const gesso_producer *producer = &item->producer;
         ok = item->call.disabled ||
              (producer->prepare ? producer->prepare(producer->user, view, frame, error)

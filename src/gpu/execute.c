@@ -8,7 +8,7 @@
 
 enum {
     CACHE_LINE_BYTES = 64,
-    PREFETCH_BYTES = 512 /* a call, and the few uniforms and attributes that follow it */
+    PREFETCH_BYTES = 576 /* a list's entry: its head, the call, and a few uniforms and attributes */
 };
 
 /* In the order of gesso_primitive. */
@@ -148,10 +148,13 @@ static void reset(gesso_gl_state *gl) {
 /* The driver's work pushes the list out of the cache between frames. */
 static void prefetch(const gesso_draw_call *next, const gesso_draw_call *later) {
     for (size_t i = 0; i < next->uniform_count; i++) {
-        __builtin_prefetch(next->uniforms[i].data);
+        if (next->uniforms[i].data) {
+            __builtin_prefetch(next->uniforms[i].data);
+            __builtin_prefetch((const char *)next->uniforms[i].data + CACHE_LINE_BYTES - 1);
+        }
     }
     for (size_t at = 0; at <= PREFETCH_BYTES; at += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)later + at);
+        __builtin_prefetch((const char *)later - CACHE_LINE_BYTES + at);
     }
 }
 
@@ -174,7 +177,7 @@ bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const gesso_draw_call *call = calls[i];
-        prefetch(calls[GESSO_MIN(i + 1, count - 1)], calls[GESSO_MIN(i + 2, count - 1)]);
+        prefetch(calls[GESSO_MIN(i + 2, count - 1)], calls[GESSO_MIN(i + 4, count - 1)]);
         if (filter.apply && (target || call->target)) {
             call = filter_call(&gl, filter, call);
         }

@@ -34,7 +34,9 @@ static void set_value(gesso_variable *uniform, const void *value, size_t bytes) 
         return;
     }
     memcpy(uniform->current, value, bytes);
-    memset((char *)uniform->current + bytes, 0, uniform->bytes - bytes);
+    if (bytes < uniform->bytes) {
+        memset((char *)uniform->current + bytes, 0, uniform->bytes - bytes);
+    }
     send(uniform);
 }
 

@@ -133,7 +133,7 @@ void gesso_variables_release(gesso_variables *variables) {
 
 gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name) {
     for (size_t i = 0; name && i < variables->count; i++) {
-        if (strcmp(variables->items[i].name, name) == 0) {
+        if (variables->items[i].name[0] == name[0] && strcmp(variables->items[i].name, name) == 0) {
             return &variables->items[i];
         }
     }
