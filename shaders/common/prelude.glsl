@@ -1,7 +1,4 @@
 #version 300 es
-#ifdef GL_EXT_conservative_depth
-#extension GL_EXT_conservative_depth : enable
-#endif
 precision highp float;
 precision highp int;
 precision highp sampler2D;

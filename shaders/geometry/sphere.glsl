@@ -10,11 +10,6 @@ flat in uvec4 colors_and_ids;
 
 out uvec4 texel;
 
-// The point or quad lies before its sphere, so a driver that is told so can skip what is hidden.
-#ifdef GL_EXT_conservative_depth
-layout(depth_greater) out highp float gl_FragDepth;
-#endif
-
 #ifdef GESSO_STICKS
 flat in vec4 axis;
 

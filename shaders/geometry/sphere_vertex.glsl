@@ -10,7 +10,6 @@ uniform float stick_radius;
 uniform int row_shift; // the textures are 1 << row_shift wide
 uniform vec2 tile_size;
 uniform bool as_points; // a square point, in place of four corners
-uniform float gesso_farthest;
 uniform bool has_farthest;
 uniform usampler2D farthest; // of earlier rounds: see farthest.glsl
 
@@ -75,6 +74,5 @@ void main() {
     vec2 at = as_points ? (low + high) / 2.0 : corner;
     float nearest = max(sphere.z - bound, 0.0) * (1.0 - 1e-5);
     shown = shown && all(lessThan(low, high)) && !(has_farthest && is_hidden(low, high, nearest));
-    vec3 unit = clamp(vec3(at / tile_size, nearest / gesso_farthest - 1e-6), 0.0, 1.0);
-    gl_Position = vec4(unit.xy * 2.0 - 1.0, shown ? unit.z * 2.0 - 1.0 : 2.0, 1.0);
+    gl_Position = vec4(clamp(at / tile_size, 0.0, 1.0) * 2.0 - 1.0, shown ? 0.0 : 2.0, 1.0);
 }
