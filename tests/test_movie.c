@@ -191,10 +191,11 @@ static void a_run_stops_within_a_frame_that_would_take_minutes(void **state) {
     write_text("slow.frag",
                "void mainImage(out vec4 c, vec2 p) { c = p.xyxy;\n"
                "for (int i = 0; i < 60000 && iTime > 0.0; i++) c = sin(c + c.yzwx); }");
-    outcome result = run_script(
+    const char *script =
         "timeout --foreground -k 30 900 $0 slow.frag --samples 1 --frames 9999 -o slow/%d.png &"
         "until [ -e slow/0.png ] || ! kill -0 $!; do sleep 0.01; done; sleep 0.2; kill $!; wait "
-        "$!");
+        "$!";
+    outcome result = run_script(script);
     assert_int_equal(result.status, 128 + 15);
 }
 
