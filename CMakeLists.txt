@@ -31,16 +31,6 @@ add_custom_command(OUTPUT shaders.c
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${gesso_shaders} cmake/embed.cmake)
 
-# One kernel is compiled for each instruction set, and the best is chosen at run time.
-set(kernel_flags -ffp-contract=fast)
-set_source_files_properties(src/splat/kernel_baseline.c PROPERTIES COMPILE_OPTIONS ${kernel_flags})
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    set_source_files_properties(src/splat/kernel_avx2.c PROPERTIES
-        COMPILE_OPTIONS "${kernel_flags};-mavx2;-mfma;-mbmi;-mpopcnt")
-    set_source_files_properties(src/splat/kernel_avx512.c PROPERTIES
-        COMPILE_OPTIONS "${kernel_flags};-mavx512f;-mavx512dq;-mfma;-mbmi;-mpopcnt")
-endif()
-
 add_library(gesso ${gesso_sources} shaders.c)
 add_library(gesso::gesso ALIAS gesso)
 gesso_strict(gesso)
@@ -48,6 +38,7 @@ set_target_properties(gesso PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEP
 target_include_directories(gesso PUBLIC include PRIVATE src)
 target_compile_definitions(gesso PRIVATE GESSO_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
+include(cmake/kernels.cmake)
 include(cmake/assimp.cmake)
 include(cmake/text.cmake)
 include(cmake/window.cmake)

@@ -23,6 +23,22 @@ static const float SMOOTH_GAP = 10;
 /* The light that a gap between grains loses at each level that is too coarse to see it. */
 static const float DARKEST_PIT = 0.4F;
 
+typedef enum step {
+    REDUCE,
+    OCCLUDE,
+    BLUR
+} step;
+static const char *const SHADERS[GESSO_OCCLUSION_SHADERS] = {
+    "effects/occlusion_reduce.glsl", "effects/occlusion_level.glsl", "effects/occlusion_blur.glsl"};
+
+typedef struct job {
+    gesso_occlusion *occlusion;
+    gesso_context *context;
+    const gesso_occlusion_input *input;
+    gesso_frame *frame;
+    gesso_error *error;
+} job;
+
 static gesso_rect shrink(gesso_rect rect, int ratio) {
     int x = rect.x / ratio;
     int y = rect.y / ratio;
@@ -30,8 +46,15 @@ static gesso_rect shrink(gesso_rect rect, int ratio) {
                         (rect.y + rect.height + ratio - 1) / ratio - y};
 }
 
-static bool size_level(gesso_occlusion_level *level, gesso_context *context,
-                       const gesso_occlusion_level *finer, int ratio, gesso_error *error) {
+/* A level's planes have a border of one texel, which stands for all that lies outside. */
+static gesso_rect with_border(gesso_rect rect, gesso_rect tile) {
+    return gesso_rect_intersection(
+        (gesso_rect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
+        (gesso_rect){0, 0, tile.width, tile.height});
+}
+
+static void place_level(gesso_occlusion_level *level, const gesso_occlusion_level *finer,
+                        int ratio) {
     level->rect = shrink(finer->rect, ratio);
     level->lens = finer->lens;
     level->lens.tile = shrink(finer->lens.tile, ratio);
@@ -39,43 +62,69 @@ static bool size_level(gesso_occlusion_level *level, gesso_context *context,
     for (int axis = 0; axis < 2; axis++) {
         level->lens.origin[axis] += (level->lens.step - finer->lens.step) / 2;
     }
-    gesso_target_desc desc = {level->lens.tile.width, level->lens.tile.height,
-                              .format = GESSO_TEXEL_R32UI};
-    if (!gesso_target_renew(&level->depth, context, &desc, error)) {
+}
+
+static void start_pass(gesso_pass *pass, const gesso_occlusion_level *level) {
+    gesso_pass_start(pass, (gesso_draw_call){.state.scissor = level->rect}, &level->lens);
+}
+
+/* Clears all of the sheet first, so that reads outside the level's rectangle find nothing. */
+static bool run_pass(const job *work, gesso_pass *pass, step shader,
+                     const gesso_occlusion_level *level, gesso_sheet *sheet) {
+    gesso_rect tile = level->lens.tile;
+    bool is_light = shader != REDUCE;
+    if (work->occlusion->is_on_cpu) {
+        if (!gesso_planes_resize(&sheet->planes, tile, with_border(level->rect, tile),
+                                 is_light ? 2 : 1, work->error)) {
+            return false;
+        }
+        gesso_software_pass bound;
+        gesso_software_pass_start(
+            &bound, gesso_software_shader_find(work->input->kernel, SHADERS[shader]), &pass->call);
+        gesso_software_run(&bound, 1, &sheet->planes, true);
+        return true;
+    }
+    gesso_target_desc desc = {tile.width, tile.height,
+                              .format = is_light ? GESSO_TEXEL_RG32UI : GESSO_TEXEL_R32UI};
+    gesso_program **program = &work->occlusion->programs[shader];
+    if (!gesso_target_renew(&sheet->target, work->context, &desc, work->error) ||
+        (!*program &&
+         !(*program = gesso_screen_program(work->context, SHADERS[shader], work->error)))) {
         return false;
     }
-    desc.format = GESSO_TEXEL_RG32UI;
-    return gesso_target_renew(&level->light, context, &desc, error) &&
-           (!level->is_smoothed || gesso_target_renew(&level->rough_light, context, &desc, error));
+    pass->call.program = *program;
+    pass->call.target = sheet->target;
+    gesso_draw_call clear = {.target = sheet->target, .clear.color = true};
+    return gesso_frame_add(work->frame, &clear, work->error) &&
+           gesso_frame_add(work->frame, &pass->call, work->error);
 }
 
-/* Clears all of the target, so that reads outside the level's rectangle find nothing. */
-static bool start_pass(gesso_pass *pass, const gesso_occlusion_level *level, gesso_target *target,
-                       gesso_program *program, gesso_frame *frame, gesso_error *error) {
-    gesso_draw_call call = {.target = target, .program = program, .state.scissor = level->rect};
-    gesso_pass_start(pass, call, &level->lens);
-    return gesso_frame_add(frame, &(gesso_draw_call){.target = target, .clear.color = true}, error);
+static void bind_sheet(const gesso_occlusion *occlusion, gesso_pass *pass, const char *name,
+                       const char *texel_name, const gesso_sheet *sheet) {
+    if (!occlusion->is_on_cpu) {
+        gesso_pass_set_target(pass, name, texel_name, sheet->target);
+    } else if (sheet->planes.words) {
+        gesso_pass_set_planes(pass, name, texel_name, &sheet->planes);
+    }
 }
 
-static bool add_reduction(const gesso_occlusion *occlusion, const gesso_occlusion_level *level,
-                          const gesso_occlusion_level *finer, int ratio, gesso_frame *frame,
-                          gesso_error *error) {
+/* A level is clear outside its rectangle, but the surface buffer is stale there: `valid` is the
+ * part that may be read. */
+static bool add_reduction(const job *work, gesso_occlusion_level *level, const gesso_sheet *finer,
+                          gesso_rect valid, int ratio) {
     gesso_pass pass;
-    if (!start_pass(&pass, level, level->depth, occlusion->reduce, frame, error)) {
-        return false;
-    }
-    /* A level is clear outside its rectangle, but the surface buffer is stale there. */
-    gesso_rect valid = finer->light ? finer->lens.tile : finer->rect;
-    gesso_pass_set_target(&pass, "finer", "finer_texel", finer->depth);
+    start_pass(&pass, level);
+    bind_sheet(work->occlusion, &pass, "finer", "finer_texel", finer);
     gesso_pass_set_vec2(&pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);
     gesso_pass_set_float(&pass, "gesso_surface_gap", level->surface_gap);
     gesso_pass_set_float(&pass, "ratio", (float)ratio);
-    return gesso_frame_add(frame, &pass.call, error);
+    return run_pass(work, &pass, REDUCE, level, &level->depth);
 }
 
-static void bind_level(const gesso_occlusion_level *level, gesso_target *light, gesso_pass *pass) {
-    gesso_pass_set_target(pass, "gesso_occlusion", "gesso_occlusion_texel", light);
+static void bind_level(const gesso_occlusion *occlusion, const gesso_occlusion_level *level,
+                       const gesso_sheet *light, gesso_pass *pass) {
+    bind_sheet(occlusion, pass, "gesso_occlusion", "gesso_occlusion_texel", light);
     gesso_pass_set_vec2(pass, "gesso_occlusion_origin", level->lens.origin[0],
                         level->lens.origin[1]);
     gesso_pass_set_float(pass, "gesso_surface_gap", level->surface_gap);
@@ -83,106 +132,110 @@ static void bind_level(const gesso_occlusion_level *level, gesso_target *light, 
     gesso_pass_set_float(pass, "gesso_occlusion_scale", 1 / level->lens.step);
 }
 
-static bool add_light(const gesso_occlusion *occlusion, const gesso_occlusion_input *input,
-                      const gesso_occlusion_level *level, const gesso_occlusion_level *coarser,
-                      gesso_frame *frame, gesso_error *error) {
+static bool add_light(const job *work, gesso_occlusion_level *level,
+                      const gesso_occlusion_level *coarser) {
+    const gesso_occlusion_input *input = work->input;
     gesso_pass pass;
-    if (!start_pass(&pass, level, level->is_smoothed ? level->rough_light : level->light,
-                    occlusion->occlude, frame, error)) {
-        return false;
-    }
+    start_pass(&pass, level);
     const gesso_lens *lens = input->lens;
     float side = (float)GESSO_MIN(lens->tile.width, lens->tile.height) * lens->step;
     /* The coarsest level fades in as the picture grows, so that no size looks unlike the next. */
     float octave = log2f(side / level->lens.step / COARSEST_TEXELS);
     float strength = fminf(fmaxf(octave + 1, 0), 1) * powf(FINER_STRENGTH, fmaxf(octave, 0));
-    bind_level(coarser, coarser->light, &pass);
-    gesso_pass_set_target(&pass, "depths", "depth_texel", level->depth);
+    bind_level(work->occlusion, coarser, &coarser->light, &pass);
+    bind_sheet(work->occlusion, &pass, "depths", "depth_texel", &level->depth);
     gesso_pass_set_float(&pass, "strength", strength);
     gesso_pass_set_float(&pass, "form",
                          input->is_granular ? strength * fminf(fmaxf(FORM_OCTAVES - octave, 0), 1)
                                             : 0);
-    gesso_pass_set_float(&pass, "gain", input->is_granular && !coarser->depth ? GRANULAR_GAIN : 1);
+    gesso_pass_set_float(&pass, "gain",
+                         input->is_granular && coarser == &work->occlusion->nothing ? GRANULAR_GAIN
+                                                                                    : 1);
     gesso_pass_set_float(&pass, "reach", REACH * side);
     gesso_pass_set(&pass, (gesso_uniform){"to_light", GESSO_VEC3,
                                           .value.floats = {input->to_light[0], input->to_light[1],
                                                            input->to_light[2]}});
-    return gesso_frame_add(frame, &pass.call, error);
+    return run_pass(work, &pass, OCCLUDE, level,
+                    level->is_smoothed ? &level->rough_light : &level->light);
 }
 
-static bool add_blur(const gesso_occlusion *occlusion, const gesso_occlusion_level *level,
-                     gesso_frame *frame, gesso_error *error) {
+static bool add_blur(const job *work, gesso_occlusion_level *level) {
     gesso_pass pass;
-    if (!start_pass(&pass, level, level->light, occlusion->blur, frame, error)) {
-        return false;
-    }
-    bind_level(level, level->rough_light, &pass);
-    return gesso_frame_add(frame, &pass.call, error);
+    start_pass(&pass, level);
+    bind_level(work->occlusion, level, &level->rough_light, &pass);
+    return run_pass(work, &pass, BLUR, level, &level->light);
 }
 
-static bool start(gesso_occlusion *occlusion, gesso_context *context, gesso_error *error) {
-    gesso_target_desc one = {1, 1, .format = GESSO_TEXEL_RG32UI};
-    return occlusion->nothing ||
-           ((occlusion->reduce =
-                 gesso_screen_program(context, "effects/occlusion_reduce.glsl", error)) &&
-            (occlusion->occlude =
-                 gesso_screen_program(context, "effects/occlusion_level.glsl", error)) &&
-
-            (occlusion->nothing = gesso_target_create(context, &one, error)) &&
-            gesso_texture_update(gesso_target_texture(occlusion->nothing), (gesso_rect){0, 0, 1, 1},
-                                 (uint32_t[2]){0}, error));
+static bool make_nothing(const job *work) {
+    gesso_occlusion_level *nothing = &work->occlusion->nothing;
+    nothing->lens = *work->input->lens;
+    nothing->surface_gap = 1;
+    if (work->occlusion->is_on_cpu) {
+        return true;
+    }
+    gesso_target_desc desc = {1, 1, .format = GESSO_TEXEL_RG32UI};
+    return gesso_target_renew(&nothing->light.target, work->context, &desc, work->error) &&
+           gesso_frame_add(work->frame,
+                           &(gesso_draw_call){.target = nothing->light.target, .clear.color = true},
+                           work->error);
 }
 
-bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,
-                             const gesso_occlusion_input *input, gesso_frame *frame,
-                             gesso_error *error) {
-    if (!start(occlusion, context, error) ||
-        (!input->is_granular && !occlusion->blur &&
-         !(occlusion->blur =
-               gesso_screen_program(context, "effects/occlusion_blur.glsl", error)))) {
-        return false;
-    }
+/* Returns how many levels there are, or 0 on failure. */
+static int add_reductions(const job *work) {
+    const gesso_occlusion_input *input = work->input;
     const gesso_occlusion_level source = {input->surfaces, .lens = *input->lens,
                                           .rect = input->rect};
     const gesso_occlusion_level *finer = &source;
     int count = 0;
     do {
-        gesso_occlusion_level *level = &occlusion->levels[count];
+        gesso_occlusion_level *level = &work->occlusion->levels[count];
         level->is_smoothed = count > 0 && !input->is_granular;
         level->surface_gap = input->is_granular ? GRANULAR_GAP : SMOOTH_GAP;
         level->darkest_pit = input->is_granular ? DARKEST_PIT : 0;
-        int ratio = count++ == 0 ? input->ratio : 2;
-        if (!size_level(level, context, finer, ratio, error) ||
-            !add_reduction(occlusion, level, finer, ratio, frame, error)) {
-            return false;
+        int ratio = count == 0 ? input->ratio : 2;
+        place_level(level, finer, ratio);
+        if (!add_reduction(work, level, &finer->depth, count == 0 ? finer->rect : finer->lens.tile,
+                           ratio)) {
+            return 0;
         }
         finer = level;
-    } while (count < GESSO_OCCLUSION_LEVELS &&
+    } while (++count < GESSO_OCCLUSION_LEVELS &&
              GESSO_MIN(finer->lens.tile.width, finer->lens.tile.height) > COARSEST_TEXELS);
+    return count;
+}
 
-    const gesso_occlusion_level above = {
-        .light = occlusion->nothing, .lens = finer->lens, .surface_gap = 1};
-    const gesso_occlusion_level *coarser = &above;
-    while (count-- > 0) {
-        if (!add_light(occlusion, input, &occlusion->levels[count], coarser, frame, error) ||
-            (occlusion->levels[count].is_smoothed &&
-             !add_blur(occlusion, &occlusion->levels[count], frame, error))) {
-            return false;
-        }
-        coarser = &occlusion->levels[count];
+bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,
+                             const gesso_occlusion_input *input, gesso_frame *frame,
+                             gesso_error *error) {
+    const job work = {occlusion, context, input, frame, error};
+    occlusion->is_on_cpu = !input->surfaces.target;
+    occlusion->finest = NULL;
+    int count = make_nothing(&work) ? add_reductions(&work) : 0;
+    bool ok = count > 0;
+    const gesso_occlusion_level *coarser = &occlusion->nothing;
+    while (ok && count-- > 0) {
+        gesso_occlusion_level *level = &occlusion->levels[count];
+        ok = add_light(&work, level, coarser) && (!level->is_smoothed || add_blur(&work, level));
+        coarser = level;
     }
-    return true;
+    occlusion->finest = ok ? coarser : NULL;
+    return ok;
 }
 
 void gesso_occlusion_bind(const gesso_occlusion *occlusion, gesso_pass *pass) {
-    bind_level(&occlusion->levels[0], occlusion->levels[0].light, pass);
+    bind_level(occlusion, occlusion->finest, &occlusion->finest->light, pass);
+}
+
+static void release_sheet(gesso_sheet *sheet) {
+    gesso_target_destroy(sheet->target);
+    gesso_planes_release(&sheet->planes);
 }
 
 void gesso_occlusion_release(gesso_occlusion *occlusion) {
-    gesso_target_destroy(occlusion->nothing);
+    release_sheet(&occlusion->nothing.light);
     for (int i = 0; i < GESSO_OCCLUSION_LEVELS; i++) {
-        gesso_target_destroy(occlusion->levels[i].depth);
-        gesso_target_destroy(occlusion->levels[i].light);
-        gesso_target_destroy(occlusion->levels[i].rough_light);
+        release_sheet(&occlusion->levels[i].depth);
+        release_sheet(&occlusion->levels[i].light);
+        release_sheet(&occlusion->levels[i].rough_light);
     }
 }

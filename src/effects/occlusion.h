@@ -7,14 +7,22 @@
 #define GESSO_EFFECTS_OCCLUSION_H
 
 #include "effects/pass.h"
+#include "software/shaders.h"
 
 enum {
-    GESSO_OCCLUSION_LEVELS = 12
+    GESSO_OCCLUSION_LEVELS = 12,
+    GESSO_OCCLUSION_SHADERS = 3
 };
 
+/* GL's passes use the target, and the CPU's the planes. */
+typedef struct gesso_sheet {
+    gesso_target *target;
+    gesso_planes planes;
+} gesso_sheet;
+
 typedef struct gesso_occlusion_level {
-    gesso_target *depth, *light;
-    gesso_target *rough_light; /* before smoothing, for a level that is smoothed */
+    gesso_sheet depth, light;
+    gesso_sheet rough_light; /* before smoothing, for a level that is smoothed */
     gesso_lens lens;
     float surface_gap, darkest_pit;
     bool is_smoothed;
@@ -23,14 +31,17 @@ typedef struct gesso_occlusion_level {
 
 /* Start from zeros. */
 typedef struct gesso_occlusion {
-    gesso_program *reduce, *occlude, *blur;
-    gesso_target *nothing; /* stands above the coarsest level */
+    gesso_program *programs[GESSO_OCCLUSION_SHADERS];
+    bool is_on_cpu;
+    const gesso_occlusion_level *finest; /* NULL until occlusion has been found */
+    gesso_occlusion_level nothing;       /* stands above the coarsest level */
     gesso_occlusion_level levels[GESSO_OCCLUSION_LEVELS];
 } gesso_occlusion;
 
 typedef struct gesso_occlusion_input {
     const gesso_lens *lens; /* of the whole picture */
-    gesso_target *surfaces;
+    gesso_sheet surfaces;   /* with no target, the passes are run at once on the CPU */
+    gesso_kernel kernel;
     gesso_rect rect; /* of `surfaces` that is valid; it starts at even pixels */
     int ratio;       /* 1 or 2: how much coarser than `surfaces` the finest level is */
     float to_light[3];

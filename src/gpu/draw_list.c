@@ -27,7 +27,7 @@ typedef struct entries {
 } entries;
 
 struct gesso_frame {
-    const gesso_target *target;
+    gesso_target *target;
     const gesso_draw_call **calls;
     size_t call_count, call_capacity;
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
@@ -46,6 +46,9 @@ typedef struct run {
     const gesso_view *view;
     gesso_rect tile;
     gesso_draw_call moved;
+    gesso_frame *frame;
+    gesso_error *error;
+    bool has_failed;
 } run;
 
 static entry *entry_of(const gesso_draw_call *call) {
@@ -101,7 +104,7 @@ static bool enqueue(gesso_frame *frame, const gesso_draw_call *call, gesso_error
     return true;
 }
 
-const gesso_target *gesso_frame_target(const gesso_frame *frame) {
+gesso_target *gesso_frame_target(const gesso_frame *frame) {
     return frame->target;
 }
 
@@ -110,8 +113,20 @@ bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_erro
         return true;
     }
     entry *item = store_call(&frame->produced, frame->produced_count, call, error);
-    frame->produced_count += item != NULL;
-    return item && enqueue(frame, &item->call, error);
+    if (!item) {
+        return false;
+    }
+    item->producer = (gesso_producer){0};
+    frame->produced_count++;
+    return enqueue(frame, &item->call, error);
+}
+
+bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error) {
+    if (!gesso_frame_add(frame, &(gesso_draw_call){0}, error)) {
+        return false;
+    }
+    frame->produced.items[frame->produced_count - 1]->producer = work;
+    return true;
 }
 
 gesso_draw_list *gesso_draw_list_create(gesso_context *context, gesso_error *error) {
@@ -250,6 +265,9 @@ static const gesso_draw_call *finish_call(void *user, const gesso_draw_call *cal
     run *current = user;
     entry *item = entry_of(call);
     if (!item->list) {
+        gesso_producer work = item->producer;
+        current->has_failed |=
+            work.prepare && !work.prepare(work.user, current->view, current->frame, current->error);
         return call;
     }
     gesso_draw_hook hook = item->list->hook;
@@ -277,8 +295,9 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
     if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
         return false;
     }
-    run current = {view, .tile = gesso_lens_of(view).tile};
+    run current = {view, .tile = gesso_lens_of(view).tile, .frame = frame, .error = error};
     return gesso_execute_filtered(list->context, frame->calls, frame->call_count, target,
                                   (gesso_rect){0, 0, current.tile.width, current.tile.height},
-                                  (gesso_call_filter){finish_call, &current}, error);
+                                  (gesso_call_filter){finish_call, &current}, error) &&
+           !current.has_failed;
 }

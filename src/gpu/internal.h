@@ -3,6 +3,7 @@
 #define GESSO_GPU_INTERNAL_H
 
 #include <gesso/draw.h>
+#include <gesso/settings.h>
 
 enum {
     GESSO_MOST_SHADER_PARTS = 5
@@ -36,8 +37,14 @@ void gesso_release_egl_context(void);
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
 bool gesso_target_has_fine_depth(const gesso_target *target);
+/* Whether it is an RGBA8 texture and nothing else. */
+bool gesso_target_is_bare(const gesso_target *target);
 /* The one that the list is being run on; may be NULL. */
-const gesso_target *gesso_frame_target(const gesso_frame *frame);
+gesso_target *gesso_frame_target(const gesso_frame *frame);
+
+/* Has `work` run at this place among the frame's calls, if the frame has a target. It may read and
+ * update textures and targets, but not add to the frame. */
+bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
 
 /* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
  */
@@ -45,6 +52,9 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
+
+/* True for NULL. */
+bool gesso_settings_is_empty(const gesso_settings *settings);
 
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);

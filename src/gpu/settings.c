@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "gpu/internal.h"
 #include "gpu/program.h"
 
 #include <float.h>
@@ -221,6 +222,10 @@ bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *call, size_
         call->uniform_count += place == call->uniform_count;
     }
     return true;
+}
+
+bool gesso_settings_is_empty(const gesso_settings *settings) {
+    return !settings || settings->count == 0;
 }
 
 bool gesso_settings_check_used(const gesso_settings *settings, gesso_error *error) {

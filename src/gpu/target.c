@@ -95,6 +95,11 @@ bool gesso_target_has_fine_depth(const gesso_target *target) {
     return target && target->has_fine_depth;
 }
 
+bool gesso_target_is_bare(const gesso_target *target) {
+    return target && target->texture && target->texture->format == GESSO_TEXEL_RGBA8 &&
+           !target->depth_buffer;
+}
+
 gesso_rect gesso_target_rect(const gesso_target *target) {
     return target ? (gesso_rect){0, 0, target->width, target->height} : (gesso_rect){0};
 }

@@ -34,9 +34,10 @@ bool gesso_look_check(const char *name, gesso_error *error) {
                       name);
 }
 
-static bool read_look(gesso_look *look, const char *name, gesso_error *error) {
+static bool read_look(gesso_look *look, const char *name, gesso_kernel kernel, gesso_error *error) {
     gesso_shader builtin = builtin_look(name);
     if (builtin.text) {
+        look->software = gesso_software_shader_find(kernel, builtin.path);
         return (look->path = gesso_copy_text(builtin.path, error)) &&
                (look->text = gesso_copy_text(builtin.text, error));
     }
@@ -56,7 +57,7 @@ static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error
         return NULL;
     }
     gesso_look *look = gesso_allocate(1, sizeof *look, error);
-    if (!look || !read_look(look, name, error) ||
+    if (!look || !read_look(look, name, scene->splatter.kernel, error) ||
         !(look->settings = gesso_settings_create(error))) {
         gesso_look_destroy(look);
         return NULL;

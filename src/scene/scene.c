@@ -72,6 +72,8 @@ void gesso_scene_destroy(gesso_scene *scene) {
     gesso_target_destroy(scene->splatted);
     gesso_visits_release(&scene->visits);
     gesso_splatter_release(&scene->splatter);
+    free(scene->band);
+    gesso_painter_release(&scene->painter);
     gesso_impostors_destroy(scene->impostors);
     gesso_occlusion_release(&scene->occlusion);
     free(scene);
@@ -130,12 +132,13 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
         scene->cue_range[0] = (float)front;
         scene->cue_range[1] = (float)fmin(rear, fmax(target, front) + span);
     }
-    gesso_occlusion_input input = {&shot->wide_lens, scene->surfaces, shot->rect,
-                                   .ratio = occlusion_ratio};
     if (scene->desc.no_occlusion) {
         return true;
     }
-    input.is_granular = is_granular(scene);
+    gesso_sheet surfaces = {shot->is_painted ? NULL : scene->surfaces, scene->splatter.surfaces};
+    gesso_occlusion_input input = {&shot->wide_lens,       surfaces,
+                                   scene->splatter.kernel, shot->rect,
+                                   occlusion_ratio,        .is_granular = is_granular(scene)};
     gesso_light_direction(&scene->lights[0], lens, input.to_light);
     return gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, shot->frame,
                                    shot->error);
@@ -147,12 +150,15 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     if (view->stage == GESSO_VIEW_SURVEY) {
         return (shot.scene->desc.no_occlusion || gesso_find_surfaces(&shot)) && survey(&shot, 1);
     }
+    if (!gesso_find_surfaces(&shot)) {
+        return false;
+    }
+    const gesso_occlusion *surveyed = &shot.scene->occlusion;
     if (view->stage == GESSO_VIEW_PART && !shot.scene->desc.no_occlusion &&
-        !shot.scene->occlusion.levels[0].light) {
+        (!surveyed->finest || surveyed->is_on_cpu != shot.is_painted)) {
         return gesso_fail(error, "a part of a picture was drawn before its survey");
     }
-    return gesso_find_surfaces(&shot) &&
-           (view->stage == GESSO_VIEW_PART ||
+    return (view->stage == GESSO_VIEW_PART ||
             survey(&shot, view->stage == GESSO_VIEW_WHOLE ? 2 : 1)) &&
            gesso_shade_surfaces(&shot) && gesso_draw_programs(&shot, view) &&
            gesso_meshes_draw_direct(&shot);

@@ -27,9 +27,10 @@ struct gesso_look {
     const char *shared_name; /* if the scene made it for its own use */
     bool uses_outline, uses_vertex_light, uses_emission;
     gesso_settings *settings;
-    gesso_program *program; /* shades the surface buffer */
-    uint32_t features;      /* of that program */
-    bool is_shown;          /* in the view being prepared */
+    gesso_program *program;                /* shades the surface buffer */
+    uint32_t features;                     /* of that program */
+    const gesso_software_shader *software; /* does the same on the CPU, for a built-in look */
+    bool is_shown;                         /* in the view being prepared */
 };
 
 typedef struct gesso_copy {
@@ -82,6 +83,15 @@ struct gesso_mesh {
     gesso_buffer *buffers[GESSO_MESH_BUFFERS];
 };
 
+/* Start from zeros. */
+typedef struct gesso_painter {
+    gesso_software_pass *passes; /* one for each look that the view shows */
+    size_t pass_count, pass_capacity;
+    gesso_planes pixels;
+    gesso_target *colors, *depths;
+    gesso_program *paste;
+} gesso_painter;
+
 typedef struct gesso_impostors gesso_impostors;
 typedef struct gesso_mesh_calls gesso_mesh_calls;
 
@@ -109,6 +119,9 @@ struct gesso_scene {
     gesso_program *merge;
     gesso_visits visits;
     gesso_splatter splatter;
+    gesso_surface_texel *band; /* some rows of its result, on their way to GL */
+    size_t band_capacity;
+    gesso_painter painter;
     gesso_impostors *impostors;
     gesso_mesh_calls *mesh_calls;
     gesso_occlusion occlusion;
@@ -132,10 +145,16 @@ typedef struct gesso_shot {
     /* With nothing but GL's meshes, and no use for the surface buffer, they are drawn straight
      * through their looks and the target's depth test. */
     bool is_plain;
+    /* With nothing that GL must draw or shade, the surface buffer stays in the splatter's planes,
+     * and occlusion and looks are run on the CPU. */
+    bool is_painted;
 } gesso_shot;
 
 /* surfaces.c */
 bool gesso_find_surfaces(gesso_shot *shot);
+/* Makes a target, which may be NULL, large enough for the view. */
+bool gesso_target_grow(const gesso_shot *shot, gesso_target **target, gesso_texel_format format,
+                       bool depth);
 /* Starts a call that draws into the surface buffer. */
 void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_call call);
 /* For a call with a target of its own, whose result is needed while the view is being prepared. */
@@ -203,10 +222,20 @@ gesso_program *gesso_scene_program(gesso_scene *scene, uint32_t features, const 
 bool gesso_look_compile(gesso_look *look, gesso_error *error);
 /* Sets all that a look's program reads, and adds the call to the frame. */
 bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass *pass);
+/* The part of the target that shading may cover. */
+gesso_rect gesso_shaded_rect(const gesso_shot *shot);
 bool gesso_shade_surfaces(const gesso_shot *shot);
 
 /* The unit direction, in view space, from the camera's target to a light. */
 void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]);
+
+/* painter.c */
+bool gesso_painter_can_shade(const gesso_scene *scene);
+bool gesso_painter_add(gesso_painter *painter, const gesso_look *look, const gesso_draw_call *call,
+                       gesso_error *error);
+/* Has the passes that were added shade the frame's target. */
+bool gesso_painter_finish(const gesso_shot *shot);
+void gesso_painter_release(gesso_painter *painter);
 
 /* programs.c */
 gesso_program *gesso_object_program(const gesso_object *object);

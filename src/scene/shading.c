@@ -80,6 +80,11 @@ static void set_vec4(gesso_pass *pass, const char *name, float x, float y, float
     gesso_pass_set(pass, (gesso_uniform){name, GESSO_VEC4, .value.floats = {x, y, z, w}});
 }
 
+gesso_rect gesso_shaded_rect(const gesso_shot *shot) {
+    gesso_rect rect = shot->rect;
+    return (gesso_rect){rect.x - shot->margin, rect.y - shot->margin, rect.width, rect.height};
+}
+
 bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass *pass) {
     gesso_scene *scene = shot->scene;
     for (size_t i = 0; i < scene->light_count; i++) {
@@ -99,7 +104,10 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
              projection[15]);
     gesso_pass_set(pass, (gesso_uniform){"gesso_depth_cue", GESSO_VEC4, .data = scene->depth_cue});
     gesso_pass_set_vec2(pass, "gesso_cue_range", scene->cue_range[0], scene->cue_range[1]);
-    if (!shot->is_plain) {
+    if (shot->is_painted) {
+        gesso_pass_set_planes(pass, "gesso_surfaces", "gesso_surface_texel",
+                              &scene->splatter.surfaces);
+    } else if (!shot->is_plain) {
         gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
     }
     gesso_pass_set_float(pass, "gesso_margin", (float)shot->margin);
@@ -108,23 +116,26 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
     if (!scene->desc.no_occlusion) {
         gesso_occlusion_bind(&scene->occlusion, pass);
     }
-    gesso_rect rect = shot->rect;
-    pass->call.state.scissor =
-        (gesso_rect){rect.x - shot->margin, rect.y - shot->margin, rect.width, rect.height};
+    pass->call.state.scissor = gesso_shaded_rect(shot);
     pass->call.state.depth_test = GESSO_COMPARE_LESS_EQUAL;
     return gesso_settings_apply(scene->desc.settings, &pass->call, GESSO_PASS_UNIFORMS,
                                 shot->error) &&
            gesso_settings_apply(look->settings, &pass->call, GESSO_PASS_UNIFORMS, shot->error) &&
-           gesso_frame_add(shot->frame, &pass->call, shot->error);
+           (shot->is_painted ? gesso_painter_add(&scene->painter, look, &pass->call, shot->error)
+                             : gesso_frame_add(shot->frame, &pass->call, shot->error));
 }
 
 bool gesso_shade_surfaces(const gesso_shot *shot) {
+    shot->scene->painter.pass_count = 0;
     for (size_t i = 0; !shot->is_plain && i < shot->scene->look_count; i++) {
         gesso_look *look = shot->scene->looks[i];
         if (!look->is_shown) {
             continue;
         }
-        if (!gesso_look_compile(look, shot->error)) {
+        /* The CPU needs the program only for the types that it gives to settings. */
+        bool needs_program =
+            !shot->is_painted || !gesso_settings_is_empty(shot->scene->desc.settings);
+        if (needs_program && !gesso_look_compile(look, shot->error)) {
             return false;
         }
         gesso_pass pass;
@@ -134,5 +145,5 @@ bool gesso_shade_surfaces(const gesso_shot *shot) {
             return false;
         }
     }
-    return true;
+    return gesso_painter_finish(shot);
 }

@@ -1,14 +1,15 @@
 /* Filling the surface buffer for a view. */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "scene/scene.h"
 
 #include <gesso/color.h>
 #include <math.h>
 #include <string.h>
 
-/* Odd, so that 256 copies in a row all differ in group. */
 enum {
-    GROUP_STEP = 37
+    GROUP_STEP = 37, /* odd, so that 256 copies in a row all differ in group */
+    BAND_ROWS = 128
 };
 
 gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens) {
@@ -124,12 +125,12 @@ static bool find_visits(gesso_shot *shot) {
 }
 
 /* A buffer only grows, since the views of one picture differ in size. */
-static bool make_room(const gesso_shot *shot, gesso_target **target, bool depth) {
+bool gesso_target_grow(const gesso_shot *shot, gesso_target **target, gesso_texel_format format,
+                       bool depth) {
     gesso_rect held = gesso_target_rect(*target);
     gesso_rect tile = shot->wide_lens.tile;
     gesso_target_desc desc = {GESSO_MAX(held.width, tile.width),
-                              GESSO_MAX(held.height, tile.height), GESSO_TEXEL_RGBA32UI,
-                              .depth = depth};
+                              GESSO_MAX(held.height, tile.height), format, .depth = depth};
     return gesso_target_renew(target, shot->scene->context, &desc, shot->error);
 }
 
@@ -165,21 +166,55 @@ void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_ca
     gesso_bind_cut(shot, pass);
 }
 
-static bool upload_band(void *texture, gesso_rect band, const gesso_surface_texel *texels,
-                        gesso_error *error) {
-    return gesso_texture_update(texture, band, texels, error);
+typedef struct band_job {
+    const gesso_planes *surfaces;
+    gesso_rect band;
+    gesso_surface_texel *texels;
+} band_job;
+
+static void interleave_row(void *user, size_t row, size_t thread) {
+    (void)thread;
+    const band_job *job = user;
+    size_t width = (size_t)job->band.width;
+    const uint32_t *words[GESSO_SURFACE_WORDS];
+    for (size_t i = 0; i < GESSO_SURFACE_WORDS; i++) {
+        words[i] = gesso_planes_at(job->surfaces, i, job->band.x, job->band.y + (int)row);
+    }
+    uint32_t *restrict texels = (uint32_t *)(job->texels + row * width);
+    for (size_t x = 0; x < width; x++) {
+        for (size_t i = 0; i < GESSO_SURFACE_WORDS; i++) {
+            texels[x * GESSO_SURFACE_WORDS + i] = words[i][x];
+        }
+    }
 }
 
-static bool splat_into(gesso_shot *shot, gesso_target *target) {
+static bool splat(const gesso_shot *shot, bool keeps_ids) {
+    return gesso_splat(&shot->scene->splatter, &shot->wide_lens, &shot->scene->visits, shot->rect,
+                       keeps_ids, shot->error);
+}
+
+static bool splat_into(const gesso_shot *shot, gesso_target *target) {
     gesso_scene *scene = shot->scene;
-    return gesso_splat(&scene->splatter, &shot->wide_lens, &scene->visits, shot->rect, upload_band,
-                       gesso_target_texture(target), shot->error);
+    bool ok = splat(shot, true) && gesso_reserve(&scene->band, &scene->band_capacity,
+                                                 (size_t)shot->wide_lens.tile.width * BAND_ROWS,
+                                                 sizeof *scene->band, shot->error);
+    gesso_rect rect = shot->rect;
+    for (int y = rect.y; ok && y < rect.y + rect.height; y += BAND_ROWS) {
+        band_job job = {
+            &scene->splatter.surfaces,
+            gesso_rect_intersection(rect, (gesso_rect){rect.x, y, rect.width, BAND_ROWS}),
+            scene->band};
+        gesso_parallel_for((size_t)job.band.height, interleave_row, &job);
+        ok = gesso_texture_update(gesso_target_texture(target), job.band, job.texels, shot->error);
+    }
+    return ok;
 }
 
 /* What the CPU found goes through GL's depth test, so that GL can draw among it. */
 static bool merge_splats(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
-    if (!make_room(shot, &scene->splatted, false) || !splat_into(shot, scene->splatted) ||
+    if (!gesso_target_grow(shot, &scene->splatted, GESSO_TEXEL_RGBA32UI, false) ||
+        !splat_into(shot, scene->splatted) ||
         (!scene->merge && !(scene->merge = gesso_screen_program(
                                 scene->context, "geometry/merge.glsl", shot->error)))) {
         return false;
@@ -210,7 +245,14 @@ bool gesso_find_surfaces(gesso_shot *shot) {
                      gesso_target_has_fine_depth(gesso_frame_target(shot->frame)) &&
                      shot->nearest > shot->lens.near_distance &&
                      shot->farthest < shot->lens.far_distance;
-    if (shot->is_plain || !make_room(shot, &scene->surfaces, uses_gl)) {
+    shot->is_painted =
+        !shot->is_plain && !uses_gl && !shot->finds_hits && gesso_painter_can_shade(scene);
+    if (shot->is_painted) {
+        /* A mesh's material stands in the place of its id. */
+        return splat(shot, scene->meshes != NULL);
+    }
+    if (shot->is_plain ||
+        !gesso_target_grow(shot, &scene->surfaces, GESSO_TEXEL_RGBA32UI, uses_gl)) {
         return shot->is_plain;
     }
     /* Nothing may lie at the very depth that the buffer is cleared to. */

@@ -268,3 +268,10 @@ gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b) {
     return (gesso_rect){x, y, GESSO_MAX(a.x + a.width, b.x + b.width) - x,
                         GESSO_MAX(a.y + a.height, b.y + b.height) - y};
 }
+
+gesso_rect gesso_rect_intersection(gesso_rect a, gesso_rect b) {
+    int x = GESSO_MAX(a.x, b.x);
+    int y = GESSO_MAX(a.y, b.y);
+    return (gesso_rect){x, y, GESSO_MIN(a.x + a.width, b.x + b.width) - x,
+                        GESSO_MIN(a.y + a.height, b.y + b.height) - y};
+}

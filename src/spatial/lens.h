@@ -58,5 +58,6 @@ static inline bool gesso_rect_is_empty(gesso_rect rect) {
 }
 
 gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b);
+gesso_rect gesso_rect_intersection(gesso_rect a, gesso_rect b);
 
 #endif

@@ -89,10 +89,8 @@ static void start_tile(tile *pixels, const gesso_tile_job *job) {
 }
 
 /* Packs the normal as pack_normal does in shaders/common/surface_buffer.glsl. */
-LANES_INLINE void pack_cell(const tile *pixels, size_t cell,
-                            gesso_surface_texel texels[CELL_SIDE][CELL_SIDE]) {
+LANES_INLINE void pack_cell(const tile *pixels, size_t cell, pack_ints words[GESSO_SURFACE_WORDS]) {
     const cell_surface *surface = &pixels->surface[cell];
-    pack_ints words[4];
     for (int v = 0; v < PACK_VECTORS; v++) {
         floats depth = pixels->depth[cell].vectors[v];
         floats x = surface->normal[0].vectors[v];
@@ -106,29 +104,27 @@ LANES_INLINE void pack_cell(const tile *pixels, size_t cell,
         words[2].vectors[v] = (ints)surface->color.vectors[v];
         words[3].vectors[v] = (ints)surface->id.vectors[v];
     }
-    int32_t interleaved[CELL_PIXELS][4];
-    for (int pixel = 0; pixel < CELL_PIXELS; pixel++) {
-        for (int word = 0; word < 4; word++) {
-            interleaved[pixel][word] = words[word].each[pixel];
-        }
-    }
-    memcpy(texels, interleaved, sizeof interleaved);
 }
 
 static void copy_out(const tile *pixels, const gesso_tile_job *job) {
-    size_t width = (size_t)job->rect.width;
-    size_t height = (size_t)job->rect.height;
-    for (size_t y = 0; y < height; y += CELL_SIDE) {
-        for (size_t x = 0; x < width; x += CELL_SIDE) {
-            gesso_surface_texel texels[CELL_SIDE][CELL_SIDE];
-            pack_cell(pixels, y / CELL_SIDE * COLUMNS + x / CELL_SIDE, texels);
-            for (size_t row = 0; row < CELL_SIDE && y + row < height; row++) {
-                gesso_surface_texel *first = job->texels + (y + row) * job->row_length + x;
-                if (width - x >= CELL_SIDE) {
-                    memcpy(first, texels[row], sizeof texels[row]);
-                } else {
-                    memcpy(first, texels[row], (width - x) * sizeof *first);
+    const gesso_planes planes = *job->surfaces;
+    gesso_rect rect = job->rect;
+    for (int y = 0; y < rect.height; y += CELL_SIDE) {
+        uint32_t rows[GESSO_SURFACE_WORDS][CELL_SIDE][GESSO_TILE_SIDE];
+        for (int x = 0; x < rect.width; x += CELL_SIDE) {
+            pack_ints words[GESSO_SURFACE_WORDS];
+            pack_cell(pixels, (size_t)(y / CELL_SIDE * COLUMNS + x / CELL_SIDE), words);
+            for (int word = 0; word < GESSO_SURFACE_WORDS; word++) {
+                for (int row = 0; row < CELL_SIDE; row++) {
+                    memcpy(&rows[word][row][x], &words[word].each[row * CELL_SIDE],
+                           CELL_SIDE * sizeof(uint32_t));
                 }
+            }
+        }
+        for (size_t word = 0; word < planes.count; word++) {
+            for (int row = 0; row < CELL_SIDE && y + row < rect.height; row++) {
+                memcpy(gesso_planes_at(&planes, word, rect.x, rect.y + y + row), rows[word][row],
+                       (size_t)rect.width * sizeof(uint32_t));
             }
         }
     }

@@ -139,8 +139,12 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
 }
 
 static void splat_tile(const gesso_tile_job *job) {
-    for (size_t y = 0; job->bin_count == 0 && y < (size_t)job->rect.height; y++) {
-        memset(job->texels + y * job->row_length, 0, (size_t)job->rect.width * sizeof *job->texels);
+    gesso_rect rect = job->rect;
+    for (size_t word = 0; job->bin_count == 0 && word < job->surfaces->count; word++) {
+        for (int y = rect.y; y < rect.y + rect.height; y++) {
+            memset(gesso_planes_at(job->surfaces, word, rect.x, y), 0,
+                   (size_t)rect.width * sizeof(uint32_t));
+        }
     }
     if (job->bin_count == 0) {
         return;

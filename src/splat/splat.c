@@ -16,18 +16,12 @@ static void (*const KERNELS[])(const gesso_tile_job *) = {
 #endif
 };
 
-/* A band of this many stays in the cache, and keeps its threads busy to near its end. */
-enum {
-    TILES_FOR_EACH_THREAD = 40
-};
-
 typedef struct grid {
     gesso_splatter *splatter;
     const gesso_lens *lens;
     const gesso_visits *visits;
     gesso_rect rect;
     size_t columns, count;
-    size_t first_row; /* of the band */
 } grid;
 
 gesso_kernel gesso_best_kernel(void) {
@@ -91,12 +85,11 @@ static bool fill_bins(const grid *tiles, gesso_error *error) {
     return true;
 }
 
-static void run_tile(void *user, size_t in_band, size_t thread) {
+static void run_tile(void *user, size_t tile, size_t thread) {
     (void)thread;
     const grid *tiles = user;
     const gesso_splatter *splatter = tiles->splatter;
     gesso_rect rect = tiles->rect;
-    size_t tile = tiles->first_row * tiles->columns + in_band;
     int x = (int)(tile % tiles->columns) * GESSO_TILE_SIDE;
     int y = (int)(tile / tiles->columns) * GESSO_TILE_SIDE;
     KERNELS[splatter->kernel](&(gesso_tile_job){
@@ -106,39 +99,26 @@ static void run_tile(void *user, size_t in_band, size_t thread) {
         .bin_count = splatter->bin_starts[tile + 1] - splatter->bin_starts[tile],
         .rect = {rect.x + x, rect.y + y, GESSO_MIN(rect.width - x, GESSO_TILE_SIDE),
                  GESSO_MIN(rect.height - y, GESSO_TILE_SIDE)},
-        .texels = splatter->texels +
-                  in_band / tiles->columns * GESSO_TILE_SIDE * (size_t)rect.width + (size_t)x,
-        .row_length = (size_t)rect.width,
+        .surfaces = &splatter->surfaces,
     });
 }
 
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,
-                 gesso_rect rect, gesso_band_sink *sink, void *user, gesso_error *error) {
+                 gesso_rect rect, bool keeps_ids, gesso_error *error) {
     size_t columns = gesso_divide_up((size_t)rect.width, GESSO_TILE_SIDE);
     size_t rows = gesso_divide_up((size_t)rect.height, GESSO_TILE_SIDE);
     grid tiles = {splatter, lens, visits, rect, columns, .count = columns * rows};
-    size_t most_tiles = GESSO_MAX(TILES_FOR_EACH_THREAD * gesso_thread_count(), columns);
-    size_t band_rows = gesso_divide_up(rows, gesso_divide_up(rows, most_tiles / columns));
-    if (!gesso_reserve(&splatter->texels, &splatter->texel_capacity,
-                       most_tiles * GESSO_TILE_SIDE * GESSO_TILE_SIDE, sizeof *splatter->texels,
-                       error) ||
+    if (!gesso_planes_resize(&splatter->surfaces, lens->tile, rect,
+                             GESSO_SURFACE_WORDS - !keeps_ids, error) ||
         !fill_bins(&tiles, error)) {
         return false;
     }
-    bool ok = true;
-    for (; ok && tiles.first_row < rows; tiles.first_row += band_rows) {
-        gesso_parallel_for(GESSO_MIN(band_rows, rows - tiles.first_row) * columns, run_tile,
-                           &tiles);
-        int y = (int)tiles.first_row * GESSO_TILE_SIDE;
-        gesso_rect band = {rect.x, rect.y + y, rect.width,
-                           GESSO_MIN((int)band_rows * GESSO_TILE_SIDE, rect.height - y)};
-        ok = sink(user, band, splatter->texels, error);
-    }
-    return ok;
+    gesso_parallel_for(tiles.count, run_tile, &tiles);
+    return true;
 }
 
 void gesso_splatter_release(gesso_splatter *splatter) {
-    free(splatter->texels);
+    gesso_planes_release(&splatter->surfaces);
     free(splatter->bin_starts);
     free(splatter->bins);
 }

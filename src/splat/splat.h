@@ -3,12 +3,17 @@
 #define GESSO_SPLAT_SPLAT_H
 
 #include "spatial/visits.h"
+#include "splat/planes.h"
 
 /* A pixel of the surface buffer. shaders/common/surface_buffer.glsl has the layout. */
 typedef struct gesso_surface_texel {
     float depth;
     uint32_t normal, color, id;
 } gesso_surface_texel;
+
+enum {
+    GESSO_SURFACE_WORDS = sizeof(gesso_surface_texel) / sizeof(uint32_t)
+};
 
 /* Slowest first. */
 typedef enum gesso_kernel {
@@ -24,19 +29,14 @@ gesso_kernel gesso_best_kernel(void);
 /* Start from zeros and a kernel, and keep it from view to view for its memory. */
 typedef struct gesso_splatter {
     gesso_kernel kernel;
-    gesso_surface_texel *texels; /* of one band */
-    size_t texel_capacity;
+    gesso_planes surfaces;       /* the result, with a plane for each word of a texel */
     uint32_t *bin_starts, *bins; /* the visits of each tile */
     size_t start_capacity, bin_capacity;
 } gesso_splatter;
 
-/* Takes some rows of the result, bottom row first. */
-typedef bool gesso_band_sink(void *user, gesso_rect band, const gesso_surface_texel *texels,
-                             gesso_error *error);
-
 /* Finds the pixels of `rect`, which must hold that of the visits. */
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,
-                 gesso_rect rect, gesso_band_sink *sink, void *user, gesso_error *error);
+                 gesso_rect rect, bool keeps_ids, gesso_error *error);
 void gesso_splatter_release(gesso_splatter *splatter);
 
 #endif

@@ -15,8 +15,7 @@ typedef struct gesso_tile_job {
     const uint32_t *bin; /* the visits that touch the tile, near to far */
     size_t bin_count;
     gesso_rect rect;
-    gesso_surface_texel *texels; /* of the rectangle's first pixel */
-    size_t row_length;
+    const gesso_planes *surfaces;
 } gesso_tile_job;
 
 void gesso_splat_tile_baseline(const gesso_tile_job *job);

@@ -1,0 +1,119 @@
+#include "software/shaders.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <string.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+/* In the order of gesso_kernel. Each ends with a row of zeros. */
+extern const gesso_software_shader gesso_shaders_baseline[], gesso_shaders_avx2[],
+    gesso_shaders_avx512[];
+static const gesso_software_shader *const TABLES[] = {
+    gesso_shaders_baseline,
+#ifdef __x86_64__
+    gesso_shaders_avx2,
+    gesso_shaders_avx512,
+#endif
+};
+
+/* Fewer take less time than handing them to another thread does. */
+enum {
+    TASK_PIXELS = 24000
+};
+
+typedef struct job {
+    const gesso_software_pass *passes;
+    size_t count;
+    const gesso_planes *target;
+    bool clears;
+    int task_rows;
+} job;
+
+const gesso_software_shader *gesso_software_shader_find(gesso_kernel kernel, const char *path) {
+    const gesso_software_shader *shader = TABLES[kernel];
+    while (shader->path && strcmp(shader->path, path) != 0) {
+        shader++;
+    }
+    return shader->path ? shader : NULL;
+}
+
+static void set_uniform(gesso_software_inputs *inputs, const gesso_software_uniform *place,
+                        const gesso_uniform *given) {
+    const void *data = given->data ? given->data : &given->value;
+    if (place->count == 0) {
+        inputs->samplers[place->first] = *(const gesso_planes *)data;
+    }
+    for (size_t i = 0; i < place->count; i++) {
+        inputs->numbers[place->first + i] =
+            given->type < GESSO_INT ? ((const float *)data)[i] : (float)((const int32_t *)data)[i];
+    }
+}
+
+void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_shader *shader,
+                               const gesso_draw_call *call) {
+    *pass = (gesso_software_pass){shader, *shader->defaults, call->state.scissor};
+    static const uint32_t zeros[GESSO_READABLE_WORDS];
+    for (size_t i = 0; i < GESSO_SOFTWARE_SAMPLERS; i++) {
+        pass->inputs.samplers[i] =
+            (gesso_planes){1, 1, {0, 0, 1, 1}, 1, .words = (uint32_t *)zeros};
+    }
+    for (size_t i = 0; i < call->uniform_count; i++) {
+        const gesso_software_uniform *place = shader->uniforms;
+        while (place->name && strcmp(place->name, call->uniforms[i].name) != 0) {
+            place++;
+        }
+        if (place->name) {
+            set_uniform(&pass->inputs, place, &call->uniforms[i]);
+        }
+    }
+}
+
+static void run_row(const job *work, int y) {
+    const gesso_planes *target = work->target;
+    gesso_rect held = target->rect;
+    for (size_t plane = 0; work->clears && plane < target->count; plane++) {
+        memset(gesso_planes_at(target, plane, held.x, y), 0,
+               (size_t)held.width * sizeof *target->words);
+    }
+    for (const gesso_software_pass *pass = work->passes; pass < work->passes + work->count;
+         pass++) {
+        gesso_rect scissor = pass->scissor;
+        gesso_run run = {GESSO_MAX(scissor.x, held.x),
+                         GESSO_MIN(scissor.x + scissor.width, held.x + held.width), .y = y};
+        if (y < scissor.y || y >= scissor.y + scissor.height || run.start >= run.end) {
+            continue;
+        }
+        for (size_t plane = 0; plane < target->count; plane++) {
+            run.words[plane] = gesso_planes_at(target, plane, run.start, y);
+        }
+        pass->shader->shade(&pass->inputs, run);
+    }
+}
+
+static void run_task(void *user, size_t index, size_t thread) {
+    (void)thread;
+    const job *work = user;
+#ifdef __SSE__
+    /* Highlights fade through numbers so small that some processors are a hundred times slower. */
+    unsigned mode = _MM_GET_FLUSH_ZERO_MODE();
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+    gesso_rect held = work->target->rect;
+    int first = (int)index * work->task_rows;
+    for (int row = first; row < GESSO_MIN(first + work->task_rows, held.height); row++) {
+        run_row(work, held.y + row);
+    }
+#ifdef __SSE__
+    _MM_SET_FLUSH_ZERO_MODE(mode);
+#endif
+}
+
+void gesso_software_run(const gesso_software_pass *passes, size_t count, const gesso_planes *target,
+                        bool clears) {
+    job work = {passes, count, target, clears, 1 + TASK_PIXELS / target->rect.width};
+    gesso_parallel_for(gesso_divide_up((size_t)target->rect.height, (size_t)work.task_rows),
+                       run_task, &work);
+}

@@ -1,0 +1,34 @@
+// GLSL's own functions. The translator heeds no parameter's type, so each serves vectors too.
+
+float clamp(float x, float low, float high) {
+    return min(max(x, low), high);
+}
+
+float mix(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+float step(float edge, float x) {
+    return mix(0.0 * x + 1.0, 0.0 * x, x < edge);
+}
+
+float smoothstep(float from, float to, float x) {
+    float share = clamp((x - from) / (to - from), 0.0, 1.0);
+    return share * share * (3.0 - 2.0 * share);
+}
+
+vec3 normalize(vec3 vector) {
+    return vector / sqrt(dot(vector, vector));
+}
+
+vec3 reflect(vec3 ray, vec3 normal) {
+    return ray - 2.0 * dot(normal, ray) * normal;
+}
+
+bool lessThan(float a, float b) {
+    return a < b;
+}
+
+bool greaterThan(float a, float b) {
+    return a > b;
+}

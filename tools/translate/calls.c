@@ -1,0 +1,123 @@
+/* Constructors, the shader's functions, and those of GLSL's that builtins.glsl cannot define. */
+#include "translator.h"
+
+#include <string.h>
+
+typedef struct primitive {
+    const char *name, *format;
+    term_kind kind;
+} primitive;
+
+static const primitive PRIMITIVES[] = {{"min", "least($, $)", KIND_FLOAT},
+                                       {"max", "most($, $)", KIND_FLOAT},
+                                       {"abs", "magnitude($)", KIND_FLOAT},
+                                       {"sqrt", "root($)", KIND_FLOAT},
+                                       {"floor", "floored($)", KIND_FLOAT},
+                                       {"pow", "power($, $)", KIND_FLOAT},
+                                       {"uintBitsToFloat", "(floats)$", KIND_FLOAT},
+                                       {"floatBitsToUint", "(unsigned_ints)$", KIND_UINT}};
+
+static value construct(translator *state, const glsl_type *made, const value *arguments,
+                       int count) {
+    value listed = {0};
+    for (int i = 0; i < count; i++) {
+        for (int part = 0; part < arguments[i].count; part++) {
+            listed.parts[claim(state, &listed.count, MOST_PARTS)] = arguments[i].parts[part];
+        }
+    }
+    value result = {made, .count = made->count};
+    for (int i = 0; i < made->count; i++) {
+        result.parts[i] = converted_term(state, made->kinds[i], part_of(&listed, i));
+    }
+    return result;
+}
+
+static value run_function(translator *state, const function *called, const value *arguments,
+                          int count) {
+    int at = state->at;
+    int variable_count = state->variable_count;
+    int cell_count = state->cell_count;
+    const term *called_on = state->called_on;
+    state->called_on = state->condition;
+    state->at = called->parameters;
+    for (int i = 0; i < count; i++) {
+        take(state);
+        add_variable(state, take(state), arguments[i]);
+        accept(state, ",");
+    }
+    expect(state, ")");
+    run_statement(state);
+    state->at = at;
+    state->called_on = called_on;
+    state->variable_count = variable_count;
+    state->cell_count = cell_count;
+    return state->returned;
+}
+
+/* A sampler's value is its number. */
+static value read_texture(translator *state, const value *sampler, const value *at) {
+    if (at->parts[1]->varies) {
+        fail(state, "the pixels of a row read different rows of a texture");
+    }
+    int number = (int)sampler->parts[0]->constant;
+    char format[LONGEST_TEXT];
+    snprintf(format, sizeof format, "columns_at(&samplers[%d], $)", number);
+    const term *columns = term_of(state, KIND_COLUMNS, format, at->parts[0], NULL, NULL);
+    value texel = {.count = 4};
+    for (int word = 0; word < texel.count; word++) {
+        snprintf(format, sizeof format, "row_at(&samplers[%d], %d, $)", number, word);
+        const term *row = term_of(state, KIND_ROW, format, at->parts[1], NULL, NULL);
+        texel.parts[word] = term_of(state, KIND_UINT, "fetch($, $)", row, columns, NULL);
+    }
+    return texel;
+}
+
+static value dot(translator *state, const value *a, const value *b) {
+    value products = combine(state, "*", a, b);
+    const term *sum = products.parts[0];
+    for (int i = 1; i < products.count; i++) {
+        sum = binary_term(state, "+", sum, products.parts[i]);
+    }
+    return single(sum);
+}
+
+static const term *run_primitive(translator *state, const char *name, const term *const *operands) {
+    if (strcmp(name, "mix") == 0) {
+        return chosen_term(state, operands[2], operands[1], operands[0]);
+    }
+    for (size_t i = 0; i < sizeof PRIMITIVES / sizeof *PRIMITIVES; i++) {
+        if (strcmp(PRIMITIVES[i].name, name) == 0) {
+            return term_of(state, PRIMITIVES[i].kind, PRIMITIVES[i].format, operands[0],
+                           operands[1], NULL);
+        }
+    }
+    fail(state, "the function is unknown");
+}
+
+value run_call(translator *state, const char *name, const value *arguments, int count) {
+    const glsl_type *made = find_type(state, name);
+    if (made) {
+        return construct(state, made, arguments, count);
+    }
+    const function *called = find_function(state, name);
+    bool is_choice =
+        count == 3 && strcmp(name, "mix") == 0 && arguments[2].parts[0]->kind == KIND_BOOL;
+    if (called && !is_choice) {
+        return run_function(state, called, arguments, count);
+    }
+    if (count == 2 && strcmp(name, "texture") == 0) {
+        return read_texture(state, &arguments[0], &arguments[1]);
+    }
+    if (count == 2 && strcmp(name, "dot") == 0) {
+        return dot(state, &arguments[0], &arguments[1]);
+    }
+    value result = {.count = count > 0 ? arguments[0].count : 1};
+    for (int part = 0; part < result.count; part++) {
+        const term *operands[3] = {0};
+        for (int i = 0; i < count && i < 3; i++) {
+            operands[i] = part_of(&arguments[i], part);
+        }
+        result.parts[part] = run_primitive(state, name, operands);
+    }
+    return result;
+}

@@ -1,0 +1,151 @@
+/* A build tool that turns Gesso's own fragment shaders into C, for src/software.
+ *
+ * It runs a shader once on symbols: calls are inlined, loops unrolled, vectors and structs split
+ * into their numbers, and branches made into choices. What remains is a list of terms, each one
+ * operation on a vector of pixels. It knows only the GLSL that those shaders use, leaves type
+ * checking to GL, and stops the build at anything else. */
+#ifndef GESSO_TOOLS_TRANSLATOR_H
+#define GESSO_TOOLS_TRANSLATOR_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum {
+    LONGEST_TEXT = 128,
+    MOST_TOKENS = 16384,
+    MOST_TERMS = 4096,
+    MOST_NAMES = 512,
+    MOST_CELLS = 2048,
+    MOST_PARTS = 32 /* of one value; a Surface is the largest */
+};
+
+typedef enum term_kind {
+    KIND_FLOAT,
+    KIND_INT,
+    KIND_UINT,
+    KIND_BOOL,
+    KIND_COLUMNS, /* where a texture is read, across */
+    KIND_ROW      /* and upwards */
+} term_kind;
+
+/* One number for each pixel. */
+typedef struct term {
+    char name[16], expression[LONGEST_TEXT];
+    term_kind kind;
+    bool is_constant;
+    bool varies; /* along a row */
+    double constant;
+} term;
+
+typedef struct member {
+    const char *name;
+    int first, count;
+} member;
+
+/* A number, a vector, an array of vectors, or a struct of numbers and vectors. */
+typedef struct glsl_type {
+    const char *name;
+    int count;
+    int element_count; /* what an index picks */
+    term_kind kinds[MOST_PARTS];
+    member members[MOST_PARTS];
+} glsl_type;
+
+typedef struct value {
+    const glsl_type *type; /* NULL for a computed number or vector */
+    int count;
+    const term *parts[MOST_PARTS];
+    const term **cells[MOST_PARTS]; /* where each part lives, if it can be assigned */
+} value;
+
+typedef struct variable {
+    const char *name;
+    value value;
+} variable;
+
+typedef struct function {
+    const char *name;
+    int parameters; /* the token after the opening bracket */
+} function;
+
+typedef struct uniform {
+    const char *name;
+    int first, count; /* among the numbers; or among the samplers, with a count of 0 */
+} uniform;
+
+/* Start from zeros. */
+typedef struct translator {
+    const char *path;
+    char *text;
+    const char *tokens[MOST_TOKENS];
+    int at;
+
+    term terms[MOST_TERMS];
+    int term_count;
+    glsl_type types[MOST_PARTS];
+    int type_count;
+    function functions[MOST_NAMES];
+    int function_count;
+    variable variables[MOST_NAMES];
+    int variable_count;
+    const term *cells[MOST_CELLS];
+    int cell_count;
+
+    uniform uniforms[MOST_NAMES];
+    int uniform_count, sampler_count, number_count;
+    double defaults[MOST_NAMES];
+    const variable *output;
+
+    const term *condition; /* of the statement being run */
+    const term *kept;      /* the pixels not discarded */
+    const term *called_on; /* the condition on which the function being run was called */
+    value returned;
+} translator;
+
+/* tokens.c */
+void read_tokens(translator *state, const char *path);
+_Noreturn void fail(const translator *state, const char *cause);
+/* Advances a count of things for which there are `capacity` places, and returns its old value. */
+int claim(const translator *state, int *count, int capacity);
+const char *peek(const translator *state);
+const char *take(translator *state);
+bool accept(translator *state, const char *token);
+void expect(translator *state, const char *token);
+/* From an opening bracket or brace to just past the one that closes it. */
+void skip_brackets(translator *state);
+
+/* terms.c */
+/* `format` has a $ for each operand that is not NULL. */
+const term *term_of(translator *state, term_kind kind, const char *format, const term *a,
+                    const term *b, const term *c);
+const term *constant_term(translator *state, term_kind kind, double constant);
+const term *binary_term(translator *state, const char *symbol, const term *a, const term *b);
+const term *chosen_term(translator *state, const term *condition, const term *yes, const term *no);
+const term *converted_term(translator *state, term_kind kind, const term *source);
+
+/* names.c */
+void add_builtin_types(translator *state);
+/* These give NULL for a name that is not of their sort. */
+const glsl_type *find_type(const translator *state, const char *name);
+const function *find_function(const translator *state, const char *name);
+const variable *find_variable(const translator *state, const char *name);
+const variable *add_variable(translator *state, const char *name, value initial);
+value zeros_of(translator *state, const glsl_type *type);
+value single(const term *only);
+/* A single number stands for each part of a vector. */
+const term *part_of(const value *whole, int index);
+
+/* expressions.c */
+value run_expression(translator *state);
+value combine(translator *state, const char *symbol, const value *a, const value *b);
+
+/* calls.c */
+value run_call(translator *state, const char *name, const value *arguments, int count);
+
+/* statements.c */
+void run_statement(translator *state);
+
+/* declarations.c */
+void read_declarations(translator *state);
+
+#endif
