@@ -2,6 +2,7 @@
 #ifndef GESSO_SPLAT_CELLS_H
 #define GESSO_SPLAT_CELLS_H
 
+#include "base/memory.h"
 #include "spatial/project.h"
 #include "splat/tile.h"
 
@@ -28,7 +29,7 @@ typedef struct tile {
     pack_floats depth[CELLS];
     cell_surface surface[CELLS];
     pack_floats plane_x[COLUMNS], plane_y[COLUMNS]; /* each pixel's place on the image plane */
-    uint64_t open[CELLS / 64];
+    uint16_t open[COLUMNS + WORD_ROWS]; /* a bit a cell; any four rows can be read as one word */
     window window;
 } tile;
 
@@ -38,32 +39,61 @@ typedef struct work_list {
     uint16_t items[GESSO_PACK_SIZE * CELLS + 1];
 } work_list;
 
+/* 1 if the cell has a pixel behind `front`, and else 0. */
+LANES_INLINE uint32_t cell_shows(const tile *pixels, uint32_t cell, float front) {
+    flags behind = less(spread(front), pixels->depth[cell].vectors[0]);
+    for (int v = 1; v < PACK_VECTORS; v++) {
+        behind |= less(spread(front), pixels->depth[cell].vectors[v]);
+    }
+    return bits_of(behind) != 0;
+}
+
 /* Adds the open cells under a footprint that have a pixel behind `front`. */
 LANES_INLINE void list_cells(tile *pixels, const gesso_footprint *under, float front, bool closes,
                              uint32_t tag, work_list *list) {
-    uint32_t bottom = (uint32_t)under->bottom / CELL_SIDE;
     uint32_t top = (uint32_t)under->top / CELL_SIDE;
     uint64_t columns =
         (2U << (uint32_t)under->right / CELL_SIDE) - (1U << (uint32_t)under->left / CELL_SIDE);
     columns *= UINT64_MAX / ((1U << COLUMNS) - 1);
-    uint64_t rows = UINT64_MAX << bottom % WORD_ROWS * COLUMNS;
     uint32_t count = list->count;
     front *= 1 / DEPTH_SLACK;
-    for (uint32_t word = bottom / WORD_ROWS; word <= top / WORD_ROWS; word++, rows = UINT64_MAX) {
-        rows &= UINT64_MAX >> (word == top / WORD_ROWS ? ~top % WORD_ROWS * COLUMNS : 0);
+    uint32_t row = (uint32_t)under->bottom / CELL_SIDE;
+    do {
+        uint64_t open;
+        memcpy(&open, &pixels->open[row], sizeof open);
+        uint32_t rows_over = row + WORD_ROWS - 1 - GESSO_MIN(top, row + WORD_ROWS - 1);
         uint64_t closed = 0;
-        for (uint64_t bits = pixels->open[word] & columns & rows; bits; bits &= bits - 1) {
-            uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            flags behind = less(spread(front), pixels->depth[cell].vectors[0]);
-            for (int v = 1; v < PACK_VECTORS; v++) {
-                behind |= less(spread(front), pixels->depth[cell].vectors[v]);
-            }
-            uint64_t shows = bits_of(behind) != 0;
+        for (uint64_t bits = open & columns >> rows_over * COLUMNS; bits; bits &= bits - 1) {
+            uint32_t cell = row * COLUMNS + (uint32_t)__builtin_ctzll(bits);
+            uint64_t shows = cell_shows(pixels, cell, front);
             list->items[count] = (uint16_t)(tag + cell);
             count += (uint32_t)shows;
             closed |= bits & -bits & (shows - 1);
         }
-        pixels->open[word] &= closes ? ~closed : UINT64_MAX;
+        if (closes && closed) {
+            open &= ~closed;
+            memcpy(&pixels->open[row], &open, sizeof open);
+        }
+    } while ((row += WORD_ROWS) <= top);
+    list->count = count;
+}
+
+/* The same for a footprint of at most 2x2 cells. Trying four is quicker than guessing how many. */
+LANES_INLINE void list_few_cells(const tile *pixels, const gesso_footprint *under, float front,
+                                 uint32_t tag, work_list *list) {
+    uint32_t left = (uint32_t)under->left / CELL_SIDE;
+    uint32_t right = (uint32_t)under->right / CELL_SIDE;
+    uint32_t bottom = (uint32_t)under->bottom / CELL_SIDE;
+    uint32_t top = (uint32_t)under->top / CELL_SIDE;
+    const uint32_t cells[] = {bottom * COLUMNS + left, bottom * COLUMNS + right,
+                              top * COLUMNS + left, top * COLUMNS + right};
+    const uint32_t are_new[] = {1, right - left, top - bottom, (right - left) & (top - bottom)};
+    uint32_t count = list->count;
+    front *= 1 / DEPTH_SLACK;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        list->items[count] = (uint16_t)(tag + cells[i]);
+        count += cell_shows(pixels, cells[i], front) & are_new[i];
     }
     list->count = count;
 }
@@ -106,26 +136,31 @@ LANES_INLINE void pack_cell(const tile *pixels, size_t cell, pack_ints words[GES
     }
 }
 
+LANES_INLINE void copy_cell(const tile *pixels, const gesso_planes *planes, gesso_rect rect, int x,
+                            int y, int width, int height) {
+    pack_ints words[GESSO_SURFACE_WORDS];
+    pack_cell(pixels, (size_t)(y / CELL_SIDE * COLUMNS + x / CELL_SIDE), words);
+#pragma GCC unroll 4
+    for (size_t word = 0; word < GESSO_SURFACE_WORDS; word++) {
+        for (int row = 0; word < planes->count && row < height; row++) {
+            memcpy(gesso_planes_at(planes, word, rect.x + x, rect.y + y + row),
+                   &words[word].each[row * CELL_SIDE], (size_t)width * sizeof(uint32_t));
+        }
+    }
+}
+
 static void copy_out(const tile *pixels, const gesso_tile_job *job) {
     const gesso_planes planes = *job->surfaces;
     gesso_rect rect = job->rect;
     for (int y = 0; y < rect.height; y += CELL_SIDE) {
-        uint32_t rows[GESSO_SURFACE_WORDS][CELL_SIDE][GESSO_TILE_SIDE];
-        for (int x = 0; x < rect.width; x += CELL_SIDE) {
-            pack_ints words[GESSO_SURFACE_WORDS];
-            pack_cell(pixels, (size_t)(y / CELL_SIDE * COLUMNS + x / CELL_SIDE), words);
-            for (int word = 0; word < GESSO_SURFACE_WORDS; word++) {
-                for (int row = 0; row < CELL_SIDE; row++) {
-                    memcpy(&rows[word][row][x], &words[word].each[row * CELL_SIDE],
-                           CELL_SIDE * sizeof(uint32_t));
-                }
-            }
+        int height = GESSO_MIN(rect.height - y, CELL_SIDE);
+        int x = 0;
+        /* Whole cells get code of their own, with constant sizes. */
+        for (; height == CELL_SIDE && x + CELL_SIDE <= rect.width; x += CELL_SIDE) {
+            copy_cell(pixels, &planes, rect, x, y, CELL_SIDE, CELL_SIDE);
         }
-        for (size_t word = 0; word < planes.count; word++) {
-            for (int row = 0; row < CELL_SIDE && y + row < rect.height; row++) {
-                memcpy(gesso_planes_at(&planes, word, rect.x, rect.y + y + row), rows[word][row],
-                       (size_t)rect.width * sizeof(uint32_t));
-            }
+        for (; x < rect.width; x += CELL_SIDE) {
+            copy_cell(pixels, &planes, rect, x, y, GESSO_MIN(rect.width - x, CELL_SIDE), height);
         }
     }
 }

@@ -94,12 +94,29 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
     size_t first = cluster * GESSO_PACK_SIZE;
     uint32_t shown = open_bound(pixels, list, bound, placement, &leaves->set->spheres[cluster],
                                 false, &members, perspective);
+    if (!shown) {
+        return;
+    }
+    __builtin_prefetch(leaves->set->colors + first);
+    __builtin_prefetch(leaves->set->indices + first);
     if (leaves->mesh) {
         draw_triangles(pixels, list, &members, shown, placement, first, perspective);
         return;
     }
     list->count = 0;
-    for (; shown; shown &= shown - 1) {
+    uint32_t large = 0;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        ints across = (members.right.vectors[v] >> 2) - (members.left.vectors[v] >> 2);
+        ints up = (members.top.vectors[v] >> 2) - (members.bottom.vectors[v] >> 2);
+        large |= bits_of(less_ints((ints){0} + 1, across | up)) << v * LANES;
+    }
+    for (uint32_t small = shown & ~large; small; small &= small - 1) {
+        int member = __builtin_ctz(small);
+        gesso_footprint sphere = footprint_at(&members, member);
+        list_few_cells(pixels, &sphere, sphere.depth - sphere.radius, (uint32_t)member * CELLS,
+                       list);
+    }
+    for (shown &= large; shown; shown &= shown - 1) {
         int member = __builtin_ctz(shown);
         gesso_footprint sphere = footprint_at(&members, member);
         list_cells(pixels, &sphere, sphere.depth - sphere.radius, false, (uint32_t)member * CELLS,
@@ -112,12 +129,21 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
     }
 }
 
+LANES_INLINE void prefetch_pack(const gesso_pack *pack) {
+    __builtin_prefetch(pack->x);
+    __builtin_prefetch(pack->y);
+    __builtin_prefetch(pack->z);
+    __builtin_prefetch(pack->radius);
+}
+
 LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspective) {
     gesso_rect rect = job->rect;
     work_list list;
     for (size_t i = 0; i < job->bin_count; i++) {
         const gesso_visit *visit = &job->visits->items[job->bin[i]];
         const gesso_placement *placement = &job->visits->placements[visit->placement];
+        __builtin_prefetch(&job->visits->items[job->bin[GESSO_MIN(i + 4, job->bin_count - 1)]]);
+        prefetch_pack(&placement->leaves->set->clusters[visit->block]);
         gesso_footprint bound = visit->bound;
         bound.left = GESSO_MAX(bound.left - rect.x, 0);
         bound.bottom = GESSO_MAX(bound.bottom - rect.y, 0);
@@ -129,6 +155,10 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
         uint32_t shown = open_bound(pixels, &list, &bound, placement,
                                     &placement->leaves->set->clusters[visit->block], true,
                                     &clusters, perspective);
+        for (uint32_t bits = shown; bits; bits &= bits - 1) {
+            prefetch_pack(&placement->leaves->set->spheres[(size_t)visit->block * GESSO_PACK_SIZE +
+                                                           (size_t)__builtin_ctz(bits)]);
+        }
         for (; shown; shown &= shown - 1) {
             int lane = __builtin_ctz(shown);
             gesso_footprint cluster = footprint_at(&clusters, lane);
