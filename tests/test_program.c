@@ -57,6 +57,43 @@ static void compile_errors_give_the_users_file_and_line(void **state) {
     assert_refused("h.vert", "void main() {}", "h.vert: ", "no fragment shader");
 }
 
+static const char PASTED[] =
+    "\ufeff#include\u00a0\"s\u00e9rie//gain.glsl\" // \u00e9t\u00e9\n"
+    "/* \u00b1 */ uniform\u00a0vec3 tint =\u202fvec3(0.2,\u2003/* g */ 0.4, 0);\n"
+    "#if 0\n\u03c0\n#endif\n"
+    "vec3\u3000pasted() { return ga\u200bin * tint; }\n";
+
+static void pasted_spaces_and_marks_change_nothing_in_a_program_or_a_look(void **state) {
+    (void)state;
+    mkdir(scratch_path("s\u00e9rie"), 0700);
+    write_text("s\u00e9rie/gain.glsl", "const\u00a0float gain = 2.0;");
+    const char *shader = formatted("%svoid main() { gl_FragColor = vec4(pasted(), 1); }", PASTED);
+    picture image =
+        backdrop_picture((gesso_backdrop){.program = program_of("p.frag", shader)}, TINY);
+    assert_color(image.rgba, 102, 204, 0, 255, 0);
+
+    const char *look = formatted("%svec3 look(Surface s) { return pasted(); }", PASTED);
+    gesso_scene *scene = gesso_scene_create(
+        test_context(), &(gesso_scene_desc){.look = write_text("p.glsl", look)}, &error);
+    gesso_spheres_desc ball = {1, .centers = (float[3]){0}};
+    assert_ok(scene && gesso_scene_add_spheres(scene, &ball, &error));
+    image = scene_picture(scene, (gesso_camera){.ortho_height = 1}, TINY);
+    assert_color(image.rgba, 102, 204, 0, 255, 0);
+    gesso_scene_destroy(scene);
+}
+
+static void a_character_that_is_not_ascii_and_an_open_comment_are_named(void **state) {
+    (void)state;
+    assert_refused("n.frag", "void main() {\nfloat x = 1.0 \u2212 2.0; // \u00e9\n}",
+                   "n.frag:2: '\u2212' is not ASCII", "in `float x = 1.0 \u2212 2.0;`");
+    assert_refused("n.frag", "uniform float x = \u20131.0;\nvoid main() {}",
+                   "n.frag:1: ", "'\u2013' is not ASCII");
+    assert_refused("n.frag", "void main() {\n\xa0 return;\n}", "n.frag:2: ", "is not ASCII");
+    assert_refused("n.frag", "void main() {\noops; // \u00e9\n}", "n.frag:2: ", "undeclared");
+    assert_refused("n.frag", "#include \u201ca.glsl\u201d", "n.frag:1: ", "plain quotation marks");
+    assert_refused("n.frag", "/**/\r\n\r\n/*/ main\r\nvoid main() {}", "n.frag:3: ", "has no */");
+}
+
 static void link_errors_give_the_line_that_names_the_fault(void **state) {
     (void)state;
     const char *fragment = "// haze\nvarying vec3 haze;\nvoid main() { gl_FragColor = haze.xyzz; }";
@@ -183,6 +220,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_are_found_once_and_listed),
         cmocka_unit_test(compile_errors_give_the_users_file_and_line),
+        cmocka_unit_test(pasted_spaces_and_marks_change_nothing_in_a_program_or_a_look),
+        cmocka_unit_test(a_character_that_is_not_ascii_and_an_open_comment_are_named),
         cmocka_unit_test(link_errors_give_the_line_that_names_the_fault),
         cmocka_unit_test(multi_pass_shaders_are_told_so),
         cmocka_unit_test(logs_of_other_drivers_are_read),

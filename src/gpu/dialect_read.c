@@ -72,8 +72,8 @@ bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fr
         stage->form = is_toy ? GESSO_FORM_SHADERTOY : GESSO_FORM_EFFECT;
         return true;
     }
-    /* A macro may define it, and a fault in the text may hide it: the compiler can tell. */
-    return gesso_tokens_find(tokens, "main") || strstr(tokens->text, "/*") ||
+    /* A macro may define it: the compiler can tell. */
+    return gesso_tokens_find(tokens, "main") ||
            gesso_source_fail(source, 0,
                              is_fragment ? "the shader defines no main(), mainImage() or effect()"
                                          : "the shader defines no main()",

@@ -4,8 +4,11 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/text.h"
+#include "gpu/clean.h"
 #include "gpu/internal.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +22,6 @@ enum {
 
 static const char SPACE[] = " \t";
 static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 /* A line being read. */
 typedef struct place {
@@ -71,9 +73,9 @@ static bool parse_default(const char *text, const char *end, gesso_source_defaul
 }
 
 /* Notes the default of the uniform on the line just appended, and blanks it out there. */
-static bool take_default(gesso_source *source, const place *at, gesso_error *error) {
+static bool take_default(gesso_source *source, gesso_error *error) {
     char *line = source->text + source->lines[source->line_count - 1].start;
-    char *equals = line + strcspn(line, "=;/");
+    char *equals = line + strcspn(line, "=;");
     if (*equals != '=') {
         return true;
     }
@@ -88,8 +90,8 @@ static bool take_default(gesso_source *source, const place *at, gesso_error *err
     gesso_source_default found = {0};
     snprintf(found.name, sizeof found.name, "%.*s", (int)(name_end - name), name);
     if (name == name_end || !parse_default(after(equals, "="), strchr(line, '\n'), &found)) {
-        return gesso_fail_at(error, source->files[at->file].path, at->number,
-                             "a uniform's default must be plain numbers, on one line");
+        return gesso_source_fail(source, source->line_count,
+                                 "a uniform's default must be plain numbers, on one line", error);
     }
     memset(equals, ' ', strcspn(equals, ";"));
     if (!gesso_reserve(&source->defaults, &source->default_capacity, source->default_count + 1,
@@ -123,7 +125,7 @@ static bool include(gesso_source *source, const place *at, const char *quoted, g
     if (length == 0 || at->depth == DEEPEST_INCLUDE) {
         return gesso_fail_at(error, includer, at->number, "%s",
                              length ? "includes are nested too deeply"
-                                    : "#include needs a \"file\"");
+                                    : "#include needs a \"file\", in plain quotation marks");
     }
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s", length, quoted + 1);
@@ -144,65 +146,59 @@ static bool include(gesso_source *source, const place *at, const char *quoted, g
     return append_file(source, shader, at->depth + 1, error);
 }
 
-/* Whether a block comment is open after the line. */
-static bool ends_in_comment(const place *at, bool in_comment) {
-    for (const char *c = at->start; c + 1 < at->end; c++) {
-        if (!in_comment && c[0] == '/' && c[1] == '/') {
-            break;
+static bool append_text(gesso_source *source, char *text, place at, gesso_error *error) {
+    const char *unclosed = gesso_glsl_clean(text);
+    const char *next = text;
+    for (at.number = 1; *next; at.number++) {
+        at.start = next;
+        at.end = next + strcspn(next, "\r\n");
+        next = at.end + (*at.end != '\0') + (strncmp(at.end, "\r\n", 2) == 0);
+        if (unclosed && unclosed < at.end) {
+            return gesso_fail_at(error, source->files[at.file].path, at.number,
+                                 "the comment that starts here has no */");
         }
-        if (strncmp(c, in_comment ? "*/" : "/*", 2) == 0) {
-            in_comment = !in_comment;
-            c++;
-        }
-    }
-    return in_comment;
-}
-
-static bool append_text(gesso_source *source, const char *text, place at, gesso_error *error) {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        text += strlen(BYTE_ORDER_MARK);
-    }
-    bool in_comment = false;
-    for (at.number = 1; *text; at.number++) {
-        at.start = text;
-        at.end = text + strcspn(text, "\r\n");
-        text = at.end + (*at.end != '\0') + (strncmp(at.end, "\r\n", 2) == 0);
-        const char *code = in_comment ? "" : at.start;
-        const char *directive = after(code, "#");
+        const char *directive = after(at.start, "#");
         const char *pragma = after(directive, "pragma");
         const char *included = after(pragma ? pragma : directive, "include");
-        const char *declared = after(code, "uniform");
+        const char *declared = after(at.start, "uniform");
         bool is_uniform = declared && strchr(SPACE, declared[-1]);
         if (!(included ? include(source, &at, included, error) : append_line(source, &at, error)) ||
-            (is_uniform && !take_default(source, &at, error))) {
+            (is_uniform && !take_default(source, error))) {
             return false;
         }
-        in_comment = ends_in_comment(&at, in_comment);
     }
     return true;
 }
 
-static bool read_text(const char *path, gesso_bytes *bytes, gesso_error *error) {
-    return gesso_read_file(path, LARGEST_FILE_BYTES, bytes, error) &&
-           (!memchr(bytes->data, 0, bytes->size) ||
-            gesso_fail_at(error, path, 0, "a shader must be text in UTF-8 or ASCII"));
+/* The caller frees it. */
+static char *read_text(gesso_shader shader, gesso_error *error) {
+    if (shader.text) {
+        return gesso_copy_text(shader.text, error);
+    }
+    gesso_bytes bytes = {0};
+    if (gesso_read_file(shader.path, LARGEST_FILE_BYTES, &bytes, error) &&
+        (!memchr(bytes.data, 0, bytes.size) ||
+         gesso_fail_at(error, shader.path, 0, "a shader must be text in UTF-8 or ASCII"))) {
+        return (char *)bytes.data;
+    }
+    free(bytes.data);
+    return NULL;
 }
 
 static bool append_file(gesso_source *source, gesso_shader shader, int depth, gesso_error *error) {
-    const char *path = shader.path ? shader.path : "shader";
+    shader.path = shader.path ? shader.path : "shader";
     char *name;
     if (!gesso_reserve(&source->files, &source->file_capacity, source->file_count + 1,
                        sizeof *source->files, error) ||
-        !(name = gesso_copy_text(path, error))) {
+        !(name = gesso_copy_text(shader.path, error))) {
         return false;
     }
     place start = {.file = source->file_count, .depth = depth};
     source->files[source->file_count++] = (gesso_source_file){name, !shader.text};
     source->main_file = depth == 0 ? start.file : source->main_file;
-    gesso_bytes bytes = {0};
-    bool ok = (shader.text || read_text(path, &bytes, error)) &&
-              append_text(source, shader.text ? shader.text : (char *)bytes.data, start, error);
-    free(bytes.data);
+    char *text = read_text(shader, error);
+    bool ok = text && append_text(source, text, start, error);
+    free(text);
     return ok;
 }
 
@@ -220,18 +216,40 @@ void gesso_source_release(gesso_source *source) {
     free(source->defaults);
 }
 
+/* The first run of bytes that are not ASCII; it may be empty. */
+static gesso_text find_foreign(gesso_text code) {
+    const char *start = code.start;
+    const char *end = gesso_text_end(code);
+    while (start < end && isascii(*start)) {
+        start++;
+    }
+    const char *stop = start;
+    while (stop < end && !isascii(*stop)) {
+        stop++;
+    }
+    return gesso_text_between(start, stop);
+}
+
 bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
                        gesso_error *error) {
     if (line == 0 || source->line_count == 0) {
         return gesso_fail_at(error, source->files[source->main_file].path, 0, "%s", cause);
     }
     const gesso_source_line *at = &source->lines[GESSO_MIN(line, source->line_count) - 1];
-    const char *start = source->text + at->start + strspn(source->text + at->start, SPACE);
-    char code[LONGEST_QUOTE];
-    snprintf(code, sizeof code, "%.*s", (int)strcspn(start, "\n"), start);
-    for (char *tab = code; (tab = strchr(tab, '\t'));) {
+    const char *path = source->files[at->file].path;
+    const char *start = source->text + at->start;
+    gesso_text code = gesso_text_trim((gesso_text){start, strcspn(start, "\n")});
+    char quote[LONGEST_QUOTE];
+    snprintf(quote, sizeof quote, "%.*s", (int)code.length, code.start);
+    for (char *tab = quote; (tab = strchr(tab, '\t'));) {
         *tab = ' ';
     }
-    return gesso_fail_at(error, source->files[at->file].path, at->number, "%s, in `%s`", cause,
-                         code);
+    /* A driver's word for such a character is "unexpected end", or the like. */
+    gesso_text foreign = find_foreign(code);
+    if (foreign.length > 0) {
+        return gesso_fail_at(error, path, at->number,
+                             "'%.*s' is not ASCII, so GLSL takes it only in a comment, in `%s`",
+                             GESSO_QUOTE(foreign), quote);
+    }
+    return gesso_fail_at(error, path, at->number, "%s, in `%s`", cause, quote);
 }

@@ -39,12 +39,13 @@ static inline bool gesso_shader_is_given(gesso_shader shader) {
     return shader.path || shader.text;
 }
 
-/* Appends a shader with all that it includes. */
+/* Appends a shader with all that it includes, as gesso_glsl_clean() leaves them. */
 bool gesso_source_append(gesso_source *source, gesso_shader shader, gesso_error *error);
 void gesso_source_release(gesso_source *source);
 
 /* Writes "FILE:LINE: cause, in `code`" for a line of the joined text, from 1. With line 0 it names
- * only the file. Returns false. */
+ * only the file. A character in the line that is not ASCII takes the place of `cause`. Returns
+ * false. */
 bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
                        gesso_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "gpu/clean.h"
 
 #include <stdlib.h>
 
@@ -20,32 +21,6 @@ bool gesso_is_among(gesso_text word, const char *words) {
         }
     }
     return false;
-}
-
-static void blank_comments(char *text) {
-    while ((text = strchr(text, '/'))) {
-        char *end = text;
-        if (text[1] == '/') {
-            end += strcspn(text, "\n");
-        } else if (text[1] == '*') {
-            end = strstr(text + 2, "*/");
-            if (!end) {
-                return; /* the compiler will report it */
-            }
-            end += 2;
-        }
-        for (char *c = text; c < end; c++) {
-            *c = *c == '\n' ? '\n' : ' ';
-        }
-        text++;
-    }
-}
-
-/* Code copied from a web page has them. */
-static void blank_no_break_spaces(char *text) {
-    while ((text = strstr(text, "\xc2\xa0"))) {
-        text[0] = text[1] = ' ';
-    }
 }
 
 static bool is_word_part(char c) {
@@ -147,8 +122,7 @@ bool gesso_tokens_read(gesso_tokens *tokens, const char *text, gesso_error *erro
     if (!tokens->text) {
         return false;
     }
-    blank_comments(tokens->text);
-    blank_no_break_spaces(tokens->text);
+    gesso_glsl_clean(tokens->text);
     size_t count = split(tokens->text, NULL);
     tokens->storage = gesso_allocate(count + 2 * (size_t)MARGIN_TOKENS, sizeof(gesso_token), error);
     if (!tokens->storage) {
