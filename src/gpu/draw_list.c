@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PREFETCH_ENTRIES = 32
-};
-
 /* A call or a producer. The call's uniforms and attributes follow it in the same allocation, since
  * a long list is drawn at the speed at which memory can be read. */
 typedef struct entry {
@@ -20,6 +16,15 @@ typedef struct entry {
     gesso_uniform uniforms[];
 } entry;
 
+/* The driver's work pushes the list out of the cache between frames, so it is fetched ahead. */
+enum {
+    CACHE_LINE_BYTES = 64,
+    ENTRIES_AHEAD_PREPARING = 32,
+    ENTRIES_AHEAD_DRAWING = 4,
+    UNIFORMS_AHEAD_DRAWING = 2, /* in entries; by then their entry has arrived */
+    USUAL_ENTRY_BYTES = sizeof(entry) + 3 * sizeof(gesso_uniform) + 2 * sizeof(gesso_attribute)
+};
+
 /* Each entry has an allocation of its own, so that its address lasts. */
 typedef struct entries {
     entry **items;
@@ -28,8 +33,7 @@ typedef struct entries {
 
 struct gesso_frame {
     const gesso_target *target;
-    const gesso_draw_call **calls;
-    size_t call_count, call_capacity;
+    entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
 };
@@ -43,14 +47,11 @@ struct gesso_draw_list {
 };
 
 typedef struct run {
+    const gesso_frame *frame;
     const gesso_view *view;
     gesso_rect tile;
     gesso_draw_call moved;
 } run;
-
-static entry *entry_of(const gesso_draw_call *call) {
-    return (entry *)((const char *)call - offsetof(entry, call));
-}
 
 static void release_entries(entries *list) {
     for (size_t i = 0; i < list->count; i++) {
@@ -92,13 +93,18 @@ static entry *store_call(entries *list, size_t index, const gesso_draw_call *cal
     return item;
 }
 
-static bool enqueue(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
-    if (!gesso_reserve(&frame->calls, &frame->call_capacity, frame->call_count + 1,
-                       sizeof(gesso_draw_call *), error)) {
+static bool enqueue(gesso_frame *frame, entry *item, gesso_error *error) {
+    entries *queue = &frame->queue;
+    if (!gesso_reserve(&queue->items, &queue->capacity, queue->count + 1, sizeof(entry *), error)) {
         return false;
     }
-    frame->calls[frame->call_count++] = call;
+    queue->items[queue->count++] = item;
     return true;
+}
+
+/* The last, for an index past it. */
+static const entry *entry_near(const entries *list, size_t index) {
+    return list->items[GESSO_MIN(index, list->count - 1)];
 }
 
 const gesso_target *gesso_frame_target(const gesso_frame *frame) {
@@ -111,7 +117,7 @@ bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_erro
     }
     entry *item = store_call(&frame->produced, frame->produced_count, call, error);
     frame->produced_count += item != NULL;
-    return item && enqueue(frame, &item->call, error);
+    return item && enqueue(frame, item, error);
 }
 
 gesso_draw_list *gesso_draw_list_create(gesso_context *context, gesso_error *error) {
@@ -126,7 +132,7 @@ void gesso_draw_list_destroy(gesso_draw_list *list) {
     if (list) {
         release_entries(&list->entries);
         release_entries(&list->frame.produced);
-        free(list->frame.calls);
+        free(list->frame.queue.items);
         free(list);
     }
 }
@@ -158,7 +164,7 @@ gesso_draw_call *gesso_draw_list_add_producer(gesso_draw_list *list, gesso_produ
                                               gesso_error *error) {
     gesso_draw_call *call = gesso_draw_list_add(list, &(gesso_draw_call){0}, error);
     if (call) {
-        entry_of(call)->producer = producer;
+        list->entries.items[list->entries.count - 1]->producer = producer;
     }
     return call;
 }
@@ -216,13 +222,12 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     list->is_preparing = true;
     bool ok = true;
     for (size_t i = 0; ok && i < list->entries.count; i++) {
-        const entry *item = list->entries.items[i];
-        __builtin_prefetch(
-            list->entries.items[GESSO_MIN(i + PREFETCH_ENTRIES, list->entries.count - 1)]);
+        entry *item = list->entries.items[i];
+        __builtin_prefetch(entry_near(&list->entries, i + ENTRIES_AHEAD_PREPARING));
         const gesso_producer *producer = &item->producer;
         ok = item->call.disabled ||
              (producer->prepare ? producer->prepare(producer->user, view, frame, error)
-                                : enqueue(frame, &item->call, error));
+                                : enqueue(frame, item, error));
     }
     list->is_preparing = false;
     return ok;
@@ -246,10 +251,29 @@ static gesso_rect move_rect(gesso_rect rect, int scale, gesso_rect tile) {
                         to_view_pixels(rect.height, scale, 0)};
 }
 
-static const gesso_draw_call *finish_call(void *user, const gesso_draw_call *call) {
+/* Always inlined, because GCC drops a call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void fetch_ahead(const entries *queue, size_t index) {
+    const gesso_draw_call *soon = &entry_near(queue, index + UNIFORMS_AHEAD_DRAWING)->call;
+    for (size_t i = 0; i < soon->uniform_count; i++) {
+        const char *data = soon->uniforms[i].data;
+        if (data) {
+            __builtin_prefetch(data);
+            __builtin_prefetch(data + CACHE_LINE_BYTES - 1);
+        }
+    }
+    const char *later = (const char *)entry_near(queue, index + ENTRIES_AHEAD_DRAWING);
+    for (size_t at = 0; at < USUAL_ENTRY_BYTES; at += CACHE_LINE_BYTES) {
+        __builtin_prefetch(later + at);
+    }
+}
+
+/* A list's own call gets its hook, and has its rectangles moved to the view's tile. */
+static const gesso_draw_call *finish_call(void *user, size_t index) {
     run *current = user;
-    entry *item = entry_of(call);
-    if (!item->list) {
+    fetch_ahead(&current->frame->queue, index);
+    entry *item = current->frame->queue.items[index];
+    const gesso_draw_call *call = &item->call;
+    if (!item->list || (!current->frame->target && !call->target)) {
         return call;
     }
     gesso_draw_hook hook = item->list->hook;
@@ -273,12 +297,12 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
     }
     gesso_frame *frame = &list->frame;
     frame->target = target;
-    frame->call_count = frame->produced_count = 0;
+    frame->queue.count = frame->produced_count = 0;
     if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
         return false;
     }
-    run current = {view, .tile = gesso_lens_of(view).tile};
-    return gesso_execute_filtered(list->context, frame->calls, frame->call_count, target,
-                                  (gesso_rect){0, 0, current.tile.width, current.tile.height},
-                                  (gesso_call_filter){finish_call, &current}, error);
+    run current = {frame, view, .tile = gesso_lens_of(view).tile};
+    gesso_call_supply supply = {finish_call, &current, frame->queue.count};
+    gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
+    return gesso_execute_supplied(list->context, supply, target, viewport, error);
 }

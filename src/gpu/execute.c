@@ -6,11 +6,6 @@
 
 #include <limits.h>
 
-enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCH_BYTES = 576 /* a list's entry: its head, the call, and a few uniforms and attributes */
-};
-
 /* In the order of gesso_primitive. */
 static const GLenum PRIMITIVES[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_LINE_STRIP,
                                     GL_POINTS};
@@ -145,41 +140,17 @@ static void reset(gesso_gl_state *gl) {
     *gl = (gesso_gl_state){.context = gl->context};
 }
 
-/* The driver's work pushes the list out of the cache between frames. */
-static void prefetch(const gesso_draw_call *next, const gesso_draw_call *later) {
-    for (size_t i = 0; i < next->uniform_count; i++) {
-        if (next->uniforms[i].data) {
-            __builtin_prefetch(next->uniforms[i].data);
-            __builtin_prefetch((const char *)next->uniforms[i].data + CACHE_LINE_BYTES - 1);
-        }
-    }
-    for (size_t at = 0; at <= PREFETCH_BYTES; at += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)later - CACHE_LINE_BYTES + at);
-    }
-}
-
-static const gesso_draw_call *filter_call(gesso_gl_state *gl, gesso_call_filter filter,
-                                          const gesso_draw_call *call) {
-    uint64_t brackets = gl->context->brackets;
-    call = filter.apply(filter.user, call);
-    if (gl->context->brackets != brackets) {
-        reset(gl);
-    }
-    return call;
-}
-
-bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const *calls,
-                            size_t count, gesso_target *target, gesso_rect viewport,
-                            gesso_call_filter filter, gesso_error *error) {
+bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, gesso_target *target,
+                            gesso_rect viewport, gesso_error *error) {
     gesso_gl_state gl = {.context = context};
     gesso_gl_begin(context);
     reset(&gl);
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        const gesso_draw_call *call = calls[i];
-        prefetch(calls[GESSO_MIN(i + 2, count - 1)], calls[GESSO_MIN(i + 4, count - 1)]);
-        if (filter.apply && (target || call->target)) {
-            call = filter_call(&gl, filter, call);
+    for (size_t i = 0; ok && i < supply.count; i++) {
+        uint64_t brackets = context->brackets;
+        const gesso_draw_call *call = supply.call_at(supply.user, i);
+        if (context->brackets != brackets) {
+            reset(&gl); /* the supply has used GL */
         }
         gesso_error cause;
         ok = run_call(&gl, call, target, viewport, &cause) ||
@@ -190,8 +161,13 @@ bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const
     return gesso_gl_end(context, "drawing", ok ? error : NULL) && ok;
 }
 
+static const gesso_draw_call *call_in_array(void *user, size_t index) {
+    const gesso_draw_call *const **calls = user;
+    return (*calls)[index];
+}
+
 bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
                    gesso_target *target, gesso_rect viewport, gesso_error *error) {
-    return gesso_execute_filtered(context, calls, count, target, viewport, (gesso_call_filter){0},
-                                  error);
+    gesso_call_supply supply = {call_in_array, &calls, count};
+    return gesso_execute_supplied(context, supply, target, viewport, error);
 }

@@ -60,14 +60,15 @@ gesso_context *gesso_draw_list_context(const gesso_draw_list *list);
 bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
                    gesso_target *target, gesso_rect viewport, gesso_error *error);
 
-/* Is given each call just before it is drawn, and returns the one to draw in its place. */
-typedef struct gesso_call_filter {
-    const gesso_draw_call *(*apply)(void *user, const gesso_draw_call *call);
+/* Gives each call just before it is drawn, and may use GL to make it. */
+typedef struct gesso_call_supply {
+    const gesso_draw_call *(*call_at)(void *user, size_t index);
     void *user;
-} gesso_call_filter;
+    size_t count;
+} gesso_call_supply;
 
-bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const *calls,
-                            size_t count, gesso_target *target, gesso_rect viewport,
-                            gesso_call_filter filter, gesso_error *error);
+/* As gesso_execute. */
+bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, gesso_target *target,
+                            gesso_rect viewport, gesso_error *error);
 
 #endif
