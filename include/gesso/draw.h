@@ -193,11 +193,6 @@ GESSO_API void gesso_draw_list_set_hook(gesso_draw_list *list, gesso_draw_hook h
 /* Lets a whole list stand in another, as a layer or one screen of a game. */
 GESSO_API gesso_producer gesso_draw_list_producer(gesso_draw_list *list);
 
-/* A target for a framebuffer of a hosted context, which stays the host's; 0 is the default one.
- * It has no texture. Wrap it anew when its size changes. */
-GESSO_API gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, int width,
-                                          int height, gesso_error *error);
-
 /* Has every producer prepare for the view, then draws all calls in order. With a NULL target, as
  * for a survey, only the calls that have targets of their own are drawn. */
 GESSO_API bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view,

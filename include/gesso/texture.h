@@ -78,6 +78,10 @@ typedef struct gesso_target_desc {
 
 GESSO_API gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
                                             gesso_error *error);
+/* A target for a framebuffer of a hosted context, which stays the host's; 0 is the default one.
+ * It has no texture. Wrap it anew when its size changes. */
+GESSO_API gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, int width,
+                                          int height, gesso_error *error);
 GESSO_API void gesso_target_destroy(gesso_target *target);
 
 /* What has been drawn, for use in a later call. The target owns it. */

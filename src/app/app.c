@@ -72,7 +72,7 @@ static bool resolve(gesso_loop *loop, gesso_error *error) {
         .width = desc->width, .height = desc->height, .samples = desc->samples};
     return gesso_plan_make(&plan, &picture, error) &&
            gesso_app_set_background(&loop->app, desc->background, error) &&
-           gesso_headless_resolve(&desc->headless, error);
+           gesso_loop_resolve_headless(loop, error);
 }
 
 static gesso_app_status open_context(gesso_loop *loop, gesso_error *error) {

@@ -27,7 +27,8 @@ typedef struct recorder {
     size_t capacity;
 } recorder;
 
-bool gesso_headless_resolve(gesso_app_headless *headless, gesso_error *error) {
+bool gesso_loop_resolve_headless(gesso_loop *loop, gesso_error *error) {
+    gesso_app_headless *headless = &loop->desc.headless;
     const char *frames = getenv("GESSO_APP_FRAMES");
     const char *output = getenv("GESSO_APP_OUTPUT");
     if (frames && *frames) {

@@ -70,7 +70,7 @@ bool gesso_loop_refine(gesso_loop *loop, gesso_error *error);
 void gesso_refiner_release(gesso_refiner *refiner);
 
 /* headless.c */
-bool gesso_headless_resolve(gesso_app_headless *headless, gesso_error *error);
+bool gesso_loop_resolve_headless(gesso_loop *loop, gesso_error *error);
 bool gesso_loop_run_headless(gesso_loop *loop, gesso_error *error);
 
 #endif

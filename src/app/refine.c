@@ -1,7 +1,7 @@
 /* Replacing the canvas by the picture that a capture gives. */
 #include "app/loop.h"
 #include "base/memory.h"
-#include "text/paste.h"
+#include "effects/paste.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "gpu/internal.h"
-#include "gpu/tokens.h"
 #include "gpu/traits.h"
+#include "gpu/word_list.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -69,8 +69,7 @@ void gesso_effects_destroy(gesso_effects *effects) {
 
 gesso_shader gesso_effect_shader(const char *name_or_path) {
     const char *name = strcmp(name_or_path, "grayscale") == 0 ? "greyscale" : name_or_path;
-    if (strchr(name, ' ') ||
-        (!gesso_is_among(gesso_text_from(name), BUILT_IN) && strcmp(name, "ramp") != 0)) {
+    if (strchr(name, ' ') || (!gesso_lists(BUILT_IN, name) && strcmp(name, "ramp") != 0)) {
         return (gesso_shader){.path = name_or_path};
     }
     char path[64];
@@ -78,12 +77,18 @@ gesso_shader gesso_effect_shader(const char *name_or_path) {
     return gesso_builtin_shader(path);
 }
 
-static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
-    gesso_program_desc desc = {.fragment = shader};
-    if (!shader.text) {
-        desc = (gesso_program_desc){.path = shader.path};
+gesso_program_desc gesso_effect_program_desc(gesso_shader shader) {
+    gesso_program_desc desc = {.has_texcoords = true};
+    if (shader.text) {
+        desc.fragment = shader;
+    } else {
+        desc.path = shader.path;
     }
-    desc.has_texcoords = true;
+    return desc;
+}
+
+static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
+    gesso_program_desc desc = gesso_effect_program_desc(shader);
     return gesso_program_create(effects->context, &desc, error);
 }
 

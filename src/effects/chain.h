@@ -1,10 +1,13 @@
-/* What running a chain over a large picture needs from it. */
+/* What the rest of the library needs from a chain beyond its public header. */
 #ifndef GESSO_EFFECTS_CHAIN_H
 #define GESSO_EFFECTS_CHAIN_H
 
 #include <gesso/effects.h>
 
 bool gesso_ramp_is_built_in(const char *name);
+
+/* For what gesso_effect_shader() gives. A file may be of either stage. */
+gesso_program_desc gesso_effect_program_desc(gesso_shader shader);
 
 gesso_context *gesso_effects_context(const gesso_effects *effects);
 

@@ -1,8 +1,9 @@
 /* Filling a call for a user's program by the meanings of its names. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "gpu/gl.h"
+#include "gpu/internal.h"
 #include "gpu/meanings.h"
-#include "gpu/program.h"
 
 #include <stdlib.h>
 
@@ -20,38 +21,33 @@ static const float CONSTANTS[VERTEX_MEANINGS][4] = {{0},          {0, 0, 1},    
 static const float RECTANGLE[CORNERS][4] = {
     {-1, -1, 0, 1}, {1, -1, 1, 1}, {-1, 1, 0, 0}, {1, 1, 1, 0}};
 
+static void look_up_names(gesso_variables *variables, gesso_name_kind kind) {
+    for (size_t i = 0; i < variables->count; i++) {
+        gesso_variable *variable = &variables->items[i];
+        variable->known = gesso_known_name_find(gesso_text_from(variable->name), kind);
+    }
+}
+
 /* Looks the names up once, and makes what stands in for missing inputs. */
 static bool prepare_program(gesso_program *program, gesso_error *error) {
-    gesso_extras *extras = gesso_program_extras(program);
-    if (extras->names) {
+    gesso_stand_ins *made = &program->stand_ins;
+    if (made->rectangle) {
         return true;
     }
+    look_up_names(&program->uniforms, GESSO_NAME_UNIFORM);
+    look_up_names(&program->attributes, GESSO_NAME_ATTRIBUTE);
     gesso_context *context = program->context;
     gesso_texture_desc white = {1, 1, .pixels = (uint8_t[]){255, 255, 255, 255}};
     gesso_buffer_desc rectangle = {RECTANGLE, .size = sizeof RECTANGLE};
-    size_t uniforms = program->uniforms.count;
-    size_t count = uniforms + program->attributes.count;
-    if (!(extras->white || (extras->white = gesso_texture_create(context, &white, error))) ||
-        !(extras->rectangle ||
-          (extras->rectangle = gesso_buffer_create(context, &rectangle, error))) ||
-        !(extras->names = gesso_allocate(count, sizeof(gesso_name *), error))) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const gesso_variable *variable =
-            i < uniforms ? &program->uniforms.items[i] : &program->attributes.items[i - uniforms];
-        extras->names[i] =
-            gesso_name_find(gesso_text_from(variable->name),
-                            i < uniforms ? GESSO_NAME_UNIFORM : GESSO_NAME_ATTRIBUTE);
-    }
-    return true;
+    return (made->white || (made->white = gesso_texture_create(context, &white, error))) &&
+           (made->rectangle = gesso_buffer_create(context, &rectangle, error));
 }
 
 /* A constant is read once an instance, or once a corner of a point, so it needs that many copies.
  */
 static bool hold_constants(gesso_program *program, size_t copies, gesso_error *error) {
-    gesso_extras *extras = gesso_program_extras(program);
-    if (extras->constants && extras->constants->size / sizeof CONSTANTS >= copies) {
+    gesso_buffer **constants = &program->stand_ins.constants;
+    if (*constants && (*constants)->size / sizeof CONSTANTS >= copies) {
         return true;
     }
     char *data = gesso_allocate(copies, sizeof CONSTANTS, error);
@@ -59,16 +55,13 @@ static bool hold_constants(gesso_program *program, size_t copies, gesso_error *e
         memcpy(data + i * sizeof CONSTANTS, CONSTANTS, sizeof CONSTANTS);
     }
     gesso_buffer_desc desc = {data, .size = copies * sizeof CONSTANTS};
-    bool ok =
-        data && (extras->constants
-                     ? gesso_buffer_update(extras->constants, data, desc.size, error)
-                     : !!(extras->constants = gesso_buffer_create(program->context, &desc, error)));
+    bool ok = data && gesso_buffer_refill(constants, program->context, &desc, error);
     free(data);
     return ok;
 }
 
-static gesso_attribute attribute_for(const gesso_shader_inputs *inputs, const gesso_extras *extras,
-                                     gesso_meaning meaning) {
+static gesso_attribute attribute_for(const gesso_shader_inputs *inputs,
+                                     const gesso_stand_ins *stand_ins, gesso_meaning meaning) {
     const gesso_attribute *given[] = {&inputs->position, &inputs->normal,  &inputs->texcoord,
                                       &inputs->color,    &inputs->tangent, &inputs->radius};
     gesso_attribute attribute = *given[meaning];
@@ -78,12 +71,12 @@ static gesso_attribute attribute_for(const gesso_shader_inputs *inputs, const ge
     }
     if (!inputs->position.buffer &&
         (meaning == GESSO_MEANS_POSITION || meaning == GESSO_MEANS_TEXCOORD)) {
-        return (gesso_attribute){.buffer = extras->rectangle,
+        return (gesso_attribute){.buffer = stand_ins->rectangle,
                                  .components = 2,
                                  .offset = meaning == GESSO_MEANS_POSITION ? 0 : 2 * sizeof(float),
                                  .stride = sizeof RECTANGLE[0]};
     }
-    return (gesso_attribute){.buffer = extras->constants,
+    return (gesso_attribute){.buffer = stand_ins->constants,
                              .components = COMPONENTS[meaning],
                              .offset = meaning * sizeof CONSTANTS[0],
                              .stride = sizeof CONSTANTS,
@@ -93,11 +86,10 @@ static gesso_attribute attribute_for(const gesso_shader_inputs *inputs, const ge
 static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *inputs,
                             gesso_error *error) {
     const gesso_program *program = call->program;
-    const gesso_extras *extras = gesso_program_extras(call->program);
     size_t own = call->attribute_count;
     for (size_t i = 0; i < program->attributes.count; i++) {
         const char *name = program->attributes.items[i].name;
-        const gesso_name *row = extras->names[program->uniforms.count + i];
+        const gesso_known_name *row = program->attributes.items[i].known;
         size_t found = 0;
         while (found < own && strcmp(call->attributes[found].name, name) != 0) {
             found++;
@@ -112,7 +104,7 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
                               name);
         }
         gesso_attribute *attribute = &call->attributes[call->attribute_count++];
-        *attribute = attribute_for(inputs, extras, row->meaning);
+        *attribute = attribute_for(inputs, &program->stand_ins, row->meaning);
         attribute->name = name;
     }
     return true;
@@ -120,11 +112,12 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
 
 /* Makes each point an instance of four corners. False, with no change, where that cannot be. */
 static bool make_squares(gesso_draw_call *call) {
-    const gesso_extras *extras = gesso_program_extras(call->program);
-    bool can = call->primitive == GESSO_POINTS && extras->traits.draws_points && !call->indices &&
+    const gesso_program *program = call->program;
+    bool can = call->primitive == GESSO_POINTS && program->traits.draws_points && !call->indices &&
                call->first == 0 && call->instance_count == 1;
     for (size_t i = 0; i < call->attribute_count; i++) {
-        can &= !call->attributes[i].per_instance || call->attributes[i].buffer == extras->constants;
+        can &= !call->attributes[i].per_instance ||
+               call->attributes[i].buffer == program->stand_ins.constants;
     }
     if (can) {
         for (size_t i = 0; i < call->attribute_count; i++) {
@@ -138,41 +131,32 @@ static bool make_squares(gesso_draw_call *call) {
     return can;
 }
 
-static gesso_uniform *find_given(const gesso_draw_call *call, gesso_text name) {
-    for (size_t i = 0; i < call->uniform_count; i++) {
-        if (gesso_text_equals(name, call->uniforms[i].name)) {
-            return &call->uniforms[i];
-        }
-    }
-    return NULL;
-}
-
-static bool is_texture(const gesso_name *row) {
+static bool is_texture(const gesso_known_name *row) {
     return row && row->meaning == GESSO_MEANS_TEXTURE;
 }
 
 /* Gives the textures that no known name claims to the other samplers, in the order declared. */
 static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings) {
     const gesso_variables *uniforms = &call->program->uniforms;
-    const gesso_extras *extras = gesso_program_extras(call->program);
-    bool claimed[GESSO_SHADER_TEXTURES + 1] = {0};
+    bool claimed[GESSO_SHADER_TEXTURES] = {0};
     for (size_t i = 0; i < uniforms->count; i++) {
-        claimed[is_texture(extras->names[i]) ? extras->names[i]->detail : GESSO_SHADER_TEXTURES] =
-            true;
+        if (is_texture(uniforms->items[i].known)) {
+            claimed[uniforms->items[i].known->detail] = true;
+        }
     }
-    gesso_text list = gesso_text_from(extras->traits.samplers);
+    gesso_text list = gesso_text_from(call->program->traits.samplers);
     size_t next = 0;
     for (gesso_text name; (name = gesso_text_next_item(&list)).length > 0;) {
         for (size_t i = 0; i < uniforms->count; i++) {
+            const gesso_variable *sampler = &uniforms->items[i];
             while (next < GESSO_SHADER_TEXTURES && claimed[next]) {
                 next++;
             }
             if (next < GESSO_SHADER_TEXTURES && meanings->textures[next] &&
-                gesso_text_equals(name, uniforms->items[i].name) && !is_texture(extras->names[i]) &&
-                !find_given(call, name)) {
-                call->uniforms[call->uniform_count++] =
-                    (gesso_uniform){uniforms->items[i].name, GESSO_SAMPLER,
-                                    .value.texture = meanings->textures[next++]};
+                gesso_text_equals(name, sampler->name) && !is_texture(sampler->known) &&
+                !gesso_draw_call_uniform(call, sampler->name)) {
+                call->uniforms[call->uniform_count++] = (gesso_uniform){
+                    sampler->name, GESSO_SAMPLER, .value.texture = meanings->textures[next++]};
             }
         }
     }
@@ -183,11 +167,11 @@ static bool bind_samplers(gesso_draw_call *call, gesso_meanings *meanings, gesso
     const gesso_variables *uniforms = &call->program->uniforms;
     for (size_t i = 0; i < uniforms->count; i++) {
         const char *name = uniforms->items[i].name;
-        const gesso_name *row = gesso_program_extras(call->program)->names[i];
+        const gesso_known_name *row = uniforms->items[i].known;
         if (uniforms->items[i].type->given_as != GESSO_SAMPLER) {
             continue;
         }
-        const gesso_uniform *given = find_given(call, gesso_text_from(name));
+        const gesso_uniform *given = gesso_draw_call_uniform(call, name);
         if (given && is_texture(row)) {
             meanings->textures[row->detail] = given->value.texture; /* for its size */
         } else if (is_texture(row) && meanings->textures[row->detail]) {
@@ -210,7 +194,7 @@ static bool has_default(const gesso_variable *variable) {
 
 /* A name of the right spelling and the wrong shape is the user's own. So is a plain word or a
  * constant that the shader gives a default. */
-static bool takes_meaning(const gesso_variable *variable, const gesso_name *row) {
+static bool takes_meaning(const gesso_variable *variable, const gesso_known_name *row) {
     gesso_meaning what = row->meaning;
     bool is_matrix = what <= GESSO_MEANS_MODEL_VIEW_PROJECTION;
     bool yields =
@@ -225,9 +209,9 @@ static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
     const gesso_variables *uniforms = &call->program->uniforms;
     for (size_t i = 0; i < uniforms->count; i++) {
         const gesso_variable *variable = &uniforms->items[i];
-        const gesso_name *row = gesso_program_extras(call->program)->names[i];
+        const gesso_known_name *row = variable->known;
         if (!row || !takes_meaning(variable, row) ||
-            find_given(call, gesso_text_from(variable->name))) {
+            gesso_draw_call_uniform(call, variable->name)) {
             continue;
         }
         const gesso_glsl_type *type = variable->type;
@@ -238,11 +222,7 @@ static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
         *uniform = (gesso_uniform){variable->name, .type = type->given_as};
         for (int at = 0; at < type->rows * type->columns; at++) {
             float number = value[at / type->rows][first + at % type->rows];
-            if (type->scalar == GL_FLOAT) {
-                uniform->value.floats[at] = number;
-            } else {
-                uniform->value.ints[at] = (int32_t)fmaxf(fminf(number, 2e9F), -2e9F);
-            }
+            gesso_glsl_store(type, &uniform->value, at, number);
         }
     }
 }
@@ -250,7 +230,7 @@ static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
 static bool copy_call(const gesso_draw_call *call, gesso_bound_call *bound, gesso_error *error) {
     size_t wanted = call->uniform_count;
     for (size_t i = 0; i < call->program->uniforms.count; i++) {
-        wanted += gesso_program_extras(call->program)->names[i] != NULL;
+        wanted += call->program->uniforms.items[i].known != NULL;
     }
     /* The other half is for settings. */
     if (call->attribute_count > GESSO_BOUND_ATTRIBUTES || wanted > GESSO_BOUND_UNIFORMS / 2) {
@@ -280,7 +260,6 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
         return false;
     }
     gesso_draw_call *result = &bound->call;
-    const gesso_extras *extras = gesso_program_extras(program);
     gesso_meanings meanings;
     gesso_meanings_resolve(&meanings, inputs);
     meanings.alpha_form[1] = call->state.blend == GESSO_BLEND_PREMULTIPLIED;
@@ -289,13 +268,13 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
         result->primitive = GESSO_TRIANGLE_STRIP;
         result->count = CORNERS;
     } else if (!meanings.textures[0]) {
-        meanings.textures[0] = extras->white;
+        meanings.textures[0] = program->stand_ins.white;
     }
     size_t room = GESSO_BOUND_UNIFORMS / 2 - GESSO_SHADER_TEXTURES;
     if (!bind_attributes(result, inputs, error) ||
         !gesso_settings_apply(inputs->settings, result, room, error) ||
         !bind_samplers(result, &meanings, error)) {
-        return extras->file_count > 0 && gesso_blame(error, extras->files[0]);
+        return program->file_count > 0 && gesso_blame(error, program->files[0]);
     }
     if (make_squares(result)) {
         meanings.point[0] = 1 / meanings.resolution[0];

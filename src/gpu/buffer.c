@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "gpu/gl.h"
+#include "gpu/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,12 @@ gesso_buffer *gesso_buffer_create(gesso_context *context, const gesso_buffer_des
 
 bool gesso_buffer_update(gesso_buffer *buffer, const void *data, size_t size, gesso_error *error) {
     return store(buffer, data, size, GL_DYNAMIC_DRAW, error);
+}
+
+bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
+                         const gesso_buffer_desc *desc, gesso_error *error) {
+    return *buffer ? gesso_buffer_update(*buffer, desc->data, desc->size, error)
+                   : (*buffer = gesso_buffer_create(context, desc, error)) != NULL;
 }
 
 void gesso_buffer_destroy(gesso_buffer *buffer) {

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
+#include "gpu/word_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +13,8 @@ enum {
     MOST_ERROR_FLAGS = 8
 };
 
-bool gesso_lists_extension(const char *extensions, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = extensions; at && (at = strstr(at, name)); at += length) {
-        if ((at == extensions || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
-            return true;
-        }
-    }
-    return false;
+bool gesso_gl_has_extension(const char *name) {
+    return gesso_lists((const char *)glGetString(GL_EXTENSIONS), name);
 }
 
 GLenum gesso_gl_take_error(void) {
@@ -100,8 +95,7 @@ static gesso_context *start(gesso_context parts, gesso_error *error) {
     context->egl_context = context->host ? NULL : gesso_current_egl_context();
     gesso_gl_begin(context);
     context->driver = describe_driver();
-    context->reads_pvrtc = gesso_lists_extension((const char *)glGetString(GL_EXTENSIONS),
-                                                 "GL_IMG_texture_compression_pvrtc");
+    context->reads_pvrtc = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");
     glGenVertexArrays(1, &context->vertex_array);
     const float zeros[4] = {0};
     glGenBuffers(1, &context->zeros);

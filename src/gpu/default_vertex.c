@@ -31,7 +31,7 @@ static const char *value_of(const gesso_token *name, const gesso_token *type) {
     char plain[128];
     snprintf(plain, sizeof plain, "%.*s", (int)name->text.length, name->text.start);
     gesso_restore_names(plain);
-    const gesso_name *row = gesso_name_find(gesso_text_from(plain), GESSO_NAME_VARYING);
+    const gesso_known_name *row = gesso_known_name_find(gesso_text_from(plain), GESSO_NAME_VARYING);
     if (gesso_token_is(name + 1, "[") && strcmp(plain, "gl_TexCoord") != 0) {
         return NULL;
     }
@@ -92,7 +92,8 @@ char *gesso_default_vertex_shader(const gesso_stage *fragment, bool draws_points
         fputs(draws_points ? "    gl_PointSize = point_size();\n}\n" : "}\n", out);
     }
     gesso_tokens_release(&tokens);
-    if (!out || fclose(out) != 0) {
+    bool is_whole = out && !ferror(out);
+    if (!out || fclose(out) != 0 || !is_whole) {
         free(text);
         gesso_fail(error, "out of memory");
         return NULL;

@@ -2,6 +2,7 @@
 #ifndef GESSO_GPU_DIALECT_H
 #define GESSO_GPU_DIALECT_H
 
+#include "gpu/names.h"
 #include "gpu/program.h"
 #include "gpu/tokens.h"
 

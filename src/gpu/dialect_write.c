@@ -70,14 +70,14 @@ static void add_word(word_set *set, gesso_text word) {
     }
 }
 
-static const gesso_name *predeclared(const writer *to, gesso_text name) {
+static const gesso_known_name *predeclared(const writer *to, gesso_text name) {
     int kinds = GESSO_NAME_VARYING | GESSO_NAME_UNIFORM | GESSO_NAME_OTHER;
-    return gesso_name_find_predeclared(name,
-                                       kinds | (to->stage->is_fragment ? 0 : GESSO_NAME_ATTRIBUTE));
+    return gesso_known_name_find_predeclared(
+        name, kinds | (to->stage->is_fragment ? 0 : GESSO_NAME_ATTRIBUTE));
 }
 
 static bool is_texcoord(gesso_text name) {
-    const gesso_name *row = gesso_name_find(name, GESSO_NAME_ATTRIBUTE);
+    const gesso_known_name *row = gesso_known_name_find(name, GESSO_NAME_ATTRIBUTE);
     return row && row->meaning == GESSO_MEANS_TEXCOORD;
 }
 
@@ -110,7 +110,7 @@ static const char *prefix_of(gesso_text name) {
 }
 
 static void predeclare(writer *to, gesso_text name) {
-    const gesso_name *row = predeclared(to, name);
+    const gesso_known_name *row = predeclared(to, name);
     if (!row || !row->type || gesso_is_among(name, to->declared.words)) {
         return;
     }

@@ -251,8 +251,7 @@ static gesso_rect move_rect(gesso_rect rect, int scale, gesso_rect tile) {
                         to_view_pixels(rect.height, scale, 0)};
 }
 
-/* Always inlined, because GCC drops a call to a function that only prefetches. */
-__attribute__((always_inline)) static inline void fetch_ahead(const entries *queue, size_t index) {
+static void fetch_ahead(const entries *queue, size_t index) {
     const gesso_draw_call *soon = &entry_near(queue, index + UNIFORMS_AHEAD_DRAWING)->call;
     for (size_t i = 0; i < soon->uniform_count; i++) {
         const char *data = soon->uniforms[i].data;

@@ -2,6 +2,8 @@
 #ifndef GESSO_GPU_GL_H
 #define GESSO_GPU_GL_H
 
+#include "gpu/traits.h"
+
 #include <gesso/draw.h>
 
 #include <GLES3/gl3.h>
@@ -75,15 +77,22 @@ typedef struct gesso_variable {
     int array_length;
     int texture_unit;
     size_t bytes;
-    void *fallback;    /* its default */
-    void *current;     /* what GL holds */
-    uint64_t given_at; /* the program's draw count when a call last named it */
+    void *fallback;                       /* its default */
+    void *current;                        /* what GL holds */
+    const struct gesso_known_name *known; /* set when a call is first bound; NULL for no meaning */
+    uint64_t given_at;                    /* the program's draw count when a call last named it */
 } gesso_variable;
 
 typedef struct gesso_variables {
     gesso_variable *items;
     size_t count;
 } gesso_variables;
+
+/* What a bound call reads in place of the inputs that it is not given. */
+typedef struct gesso_stand_ins {
+    gesso_buffer *constants, *rectangle;
+    gesso_texture *white;
+} gesso_stand_ins;
 
 struct gesso_program {
     gesso_context *context;
@@ -92,6 +101,10 @@ struct gesso_program {
     uint64_t draws;
     uint64_t cache_key;
     gesso_program *next_cached;
+    char **files;
+    size_t file_count, file_capacity;
+    gesso_traits traits;
+    gesso_stand_ins stand_ins; /* made when a call is first bound */
 };
 
 /* Every use of GL lies between these two. The second reports any GL error since the first.
@@ -116,8 +129,8 @@ GLenum gesso_gl_take_error(void);
 
 uint32_t gesso_largest_index(const void *indices, size_t count, int index_size);
 
-/* Whether a list of extensions holds `name` as a whole word. The list may be NULL. */
-bool gesso_lists_extension(const char *extensions, const char *name);
+/* GL must be begun. */
+bool gesso_gl_has_extension(const char *name);
 
 static inline bool gesso_texel_is_integer(gesso_texel_format format) {
     return format >= GESSO_TEXEL_R32UI;
@@ -127,14 +140,12 @@ static inline bool gesso_texel_is_integer(gesso_texel_format format) {
 gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
                                    gesso_error *error);
 /* Ends GL, and returns the texture, or destroys it and returns NULL. */
-gesso_texture *gesso_texture_end(gesso_texture *texture, bool ok, gesso_error *error);
+gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error);
 
 static inline GLenum gesso_texture_face(const gesso_texture *texture, size_t face) {
     return texture->binding == GL_TEXTURE_2D ? GL_TEXTURE_2D
                                              : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face;
 }
-
-bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);
 
 /* Lists the attributes and uniforms of a program that has just been linked. */
 bool gesso_program_reflect(gesso_program *program, gesso_error *error);
@@ -143,6 +154,8 @@ gesso_variable *gesso_variables_find(const gesso_variables *variables, const cha
 /* The error for a name that is not there, which lists those that are. */
 bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
                           gesso_error *error);
+/* Writes a float or, for a type of integers, an int32_t. */
+void gesso_glsl_store(const gesso_glsl_type *type, void *values, int index, float value);
 const char *gesso_uniform_type_name(gesso_uniform_type type);
 
 #endif

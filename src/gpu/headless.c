@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
+#include "gpu/word_list.h"
 
 #if GESSO_HAS_EGL
 
@@ -63,8 +64,7 @@ static bool open_display(gesso_headless *headless, EGLenum platform, void *devic
 /* Where a GPU stands among those granted, or a negative number. Schedulers grant NVIDIA's through
  * CUDA_VISIBLE_DEVICES, which EGL's own list ignores; a hidden one has no CUDA number. */
 static EGLAttrib granted_place(EGLDeviceEXT device, const char *extensions) {
-    if (!getenv("CUDA_VISIBLE_DEVICES") ||
-        !gesso_lists_extension(extensions, "EGL_NV_device_cuda")) {
+    if (!getenv("CUDA_VISIBLE_DEVICES") || !gesso_lists(extensions, "EGL_NV_device_cuda")) {
         return MOST_DEVICES;
     }
     PFNEGLQUERYDEVICEATTRIBEXTPROC query =
@@ -82,14 +82,13 @@ static size_t list_devices(bool software, EGLDeviceEXT listed[MOST_DEVICES]) {
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLAttrib places[MOST_DEVICES];
     EGLint count = 0;
-    if (!gesso_lists_extension(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS),
-                               "EGL_EXT_platform_device") ||
+    if (!gesso_lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device") ||
         !query_devices || !query_string || !query_devices(MOST_DEVICES, devices, &count)) {
         return 0;
     }
     for (EGLint i = 0; i < count; i++) {
         const char *extensions = query_string(devices[i], EGL_EXTENSIONS);
-        bool suits = gesso_lists_extension(extensions, "EGL_MESA_device_software") == software;
+        bool suits = gesso_lists(extensions, "EGL_MESA_device_software") == software;
         places[i] = suits ? granted_place(devices[i], extensions) : -1;
     }
     size_t listed_count = 0;

@@ -62,7 +62,7 @@ static gesso_texture *upload(gesso_context *context, const gesso_image *image, s
     } else {
         glTexParameteri(texture->binding, GL_TEXTURE_MAX_LEVEL, (GLint)levels - 1);
     }
-    return gesso_texture_end(texture, true, error);
+    return gesso_texture_end(texture, error);
 }
 
 bool gesso_context_decode_image(gesso_context *context, const gesso_image *image, size_t level,

@@ -32,6 +32,10 @@ gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owne
 /* Must come before a window's context is made current, since that may not be one of EGL's. */
 void gesso_release_egl_context(void);
 
+/* Updates `*buffer`, or makes it if it is NULL. */
+bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
+                         const gesso_buffer_desc *desc, gesso_error *error);
+
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
@@ -45,6 +49,8 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
+
+bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);
 
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);

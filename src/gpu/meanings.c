@@ -3,28 +3,11 @@
 #include "base/memory.h"
 #include "spatial/lens.h"
 
-#include <time.h>
-
 static const float DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
 static const float WHITE[4] = {1, 1, 1, 1};
 static const float DEFAULT_DELTA_SECONDS = 1.0F / 60;
 /* In distances of the eye: far enough to pass for a direction. */
 static const float LIGHT_DISTANCE = 1000;
-
-void gesso_shader_clock_advance(gesso_shader_clock *clock, double seconds) {
-    clock->delta_seconds = (float)(seconds - clock->seconds);
-    clock->seconds = seconds;
-    clock->frame++;
-    struct timespec now;
-    struct tm local;
-    if (clock_gettime(CLOCK_REALTIME, &now) == 0 && localtime_r(&now.tv_sec, &local)) {
-        clock->date[0] = (float)local.tm_year + 1900;
-        clock->date[1] = (float)local.tm_mon;
-        clock->date[2] = (float)local.tm_mday;
-        clock->date[3] = (float)(local.tm_hour * 3600 + local.tm_min * 60 + local.tm_sec) +
-                         (float)now.tv_nsec * 1e-9F;
-    }
-}
 
 static void resolve_matrices(gesso_meanings *meanings, const gesso_shader_inputs *inputs) {
     glm_mat4_identity(meanings->model);
@@ -49,9 +32,7 @@ static void resolve_matrices(gesso_meanings *meanings, const gesso_shader_inputs
  */
 static void resolve_tile(gesso_meanings *meanings, const gesso_shader_inputs *inputs) {
     const gesso_view *view = inputs->view;
-    gesso_rect tile = gesso_rect_is_empty(view->tile)
-                          ? (gesso_rect){0, 0, view->width, view->height}
-                          : view->tile;
+    gesso_rect tile = gesso_lens_of(view).tile;
     double scale = GESSO_MAX(view->scale, 1);
     for (int axis = 0; axis < 2; axis++) {
         double whole = axis ? view->height : view->width;
@@ -86,7 +67,7 @@ void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs 
     resolve_tile(meanings, inputs);
 }
 
-static void matrix_value(gesso_meanings *meanings, const gesso_name *name, mat4 value) {
+static void matrix_value(gesso_meanings *meanings, const gesso_known_name *name, mat4 value) {
     gesso_meaning what = name->meaning;
     glm_mat4_identity(value);
     if (what == GESSO_MEANS_PROJECTION || what >= GESSO_MEANS_VIEW_PROJECTION) {
@@ -137,7 +118,7 @@ static float clock_value(gesso_meaning what, double seconds, int index) {
                                                  : noise - floor(noise));
 }
 
-static void vector_value(const gesso_meanings *meanings, const gesso_name *name, vec4 value) {
+static void vector_value(const gesso_meanings *meanings, const gesso_known_name *name, vec4 value) {
     const gesso_shader_clock *clock = &meanings->clock;
     const float *size = meanings->resolution;
     const struct {
@@ -164,7 +145,7 @@ static void vector_value(const gesso_meanings *meanings, const gesso_name *name,
     }
 }
 
-void gesso_meanings_value(gesso_meanings *meanings, const gesso_name *name, mat4 value) {
+void gesso_meanings_value(gesso_meanings *meanings, const gesso_known_name *name, mat4 value) {
     gesso_meaning what = name->meaning;
     glm_mat4_zero(value);
     if (what <= GESSO_MEANS_MODEL_VIEW_PROJECTION) {

@@ -21,6 +21,6 @@ typedef struct gesso_meanings {
 void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs *inputs);
 
 /* A matrix fills `value`, and anything else its first column. */
-void gesso_meanings_value(gesso_meanings *meanings, const gesso_name *name, mat4 value);
+void gesso_meanings_value(gesso_meanings *meanings, const gesso_known_name *name, mat4 value);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gpu/names.h"
 
 #include "base/memory.h"
-#include "gpu/tokens.h"
+#include "gpu/word_list.h"
 
 #include <stdio.h>
 
@@ -17,7 +17,7 @@ const char GESSO_BOTTOM_AT_ZERO_NAMES[] =
     .kind = GESSO_NAME_OTHER, .meaning = GESSO_MEANS_CONSTANT, .type = (declaration),              \
     .predeclared = (name)
 
-static const gesso_name NAMES[] = {
+static const gesso_known_name NAMES[] = {
     {ATTRIBUTE(POSITION) "a_position position IN_SLOT_Position vertexPosition", "vec4",
      "gl_Vertex cc_Position"},
     {ATTRIBUTE(NORMAL) "a_normal normal IN_SLOT_Normal vertexNormal", "vec3", "gl_Normal"},
@@ -120,7 +120,7 @@ static const gesso_name NAMES[] = {
            "uniform vec3 gesso_size0, gesso_size1, gesso_size2, gesso_size3;\n"
            "#define iChannelResolution vec3[4](gesso_size0,gesso_size1,gesso_size2,gesso_size3)")},
     {OTHER("iChannelTime", "const float iChannelTime[4] = float[4](0.0, 0.0, 0.0, 0.0);")},
-    /* shaders/dialects/ and dialect.c declare these. */
+    /* shaders/dialects/ and dialect_write.c declare these. */
     {OTHER("gl_LightSource gl_FrontMaterial gl_LightModel gl_FrontLightProduct "
            "gl_FrontLightModelProduct gl_TextureMatrix gl_BackColor gl_ClipVertex gl_FragColor "
            "gl_FragData gl_FragCoord gl_PointCoord gl_VertexID",
@@ -128,7 +128,7 @@ static const gesso_name NAMES[] = {
 };
 
 /* The first that fits counts: "vertexNormal" is no position. */
-static const gesso_name PARTS[] = {
+static const gesso_known_name PARTS[] = {
     {.meaning = GESSO_MEANS_NORMAL, .names = "norm"},
     {.meaning = GESSO_MEANS_TANGENT, .names = "tangent"},
     {.meaning = GESSO_MEANS_COLOR, .names = "color colour"},
@@ -144,15 +144,13 @@ void gesso_restore_names(char *text) {
     }
 }
 
-static const gesso_name *find_by_part(gesso_text name) {
-    char whole[128];
-    snprintf(whole, sizeof whole, "%.*s", (int)name.length, name.start);
+static const gesso_known_name *find_by_part(gesso_text name) {
     for (size_t i = 0; i < GESSO_COUNT(PARTS); i++) {
         gesso_text list = gesso_text_from(PARTS[i].names);
         for (gesso_text item; (item = gesso_text_next_item(&list)).length > 0;) {
             char part[16];
             snprintf(part, sizeof part, "%.*s", (int)item.length, item.start);
-            if (strcasestr(whole, part)) {
+            if (gesso_text_has_any_case(name, part)) {
                 return &PARTS[i];
             }
         }
@@ -160,8 +158,8 @@ static const gesso_name *find_by_part(gesso_text name) {
     return NULL;
 }
 
-const gesso_name *gesso_name_find(gesso_text name, gesso_name_kind kind) {
-    for (const gesso_name *row = NAMES; row < NAMES + GESSO_COUNT(NAMES); row++) {
+const gesso_known_name *gesso_known_name_find(gesso_text name, gesso_name_kind kind) {
+    for (const gesso_known_name *row = NAMES; row < NAMES + GESSO_COUNT(NAMES); row++) {
         if (row->kind == kind &&
             (gesso_is_among(name, row->names) || gesso_is_among(name, row->predeclared))) {
             return row;
@@ -170,8 +168,8 @@ const gesso_name *gesso_name_find(gesso_text name, gesso_name_kind kind) {
     return kind == GESSO_NAME_UNIFORM ? NULL : find_by_part(name);
 }
 
-const gesso_name *gesso_name_find_predeclared(gesso_text name, int kinds) {
-    for (const gesso_name *row = NAMES; row < NAMES + GESSO_COUNT(NAMES); row++) {
+const gesso_known_name *gesso_known_name_find_predeclared(gesso_text name, int kinds) {
+    for (const gesso_known_name *row = NAMES; row < NAMES + GESSO_COUNT(NAMES); row++) {
         if (((int)row->kind & kinds) && gesso_is_among(name, row->predeclared)) {
             return row;
         }

@@ -65,7 +65,7 @@ enum {
     GESSO_FOR_NORMALS = GESSO_INVERSE | GESSO_TRANSPOSE
 };
 
-typedef struct gesso_name {
+typedef struct gesso_known_name {
     gesso_name_kind kind;
     gesso_meaning meaning;
     const char *names;
@@ -73,7 +73,7 @@ typedef struct gesso_name {
     const char *type, *predeclared;
     int detail;
     float constant; /* of red, green and blue, or of a float */
-} gesso_name;
+} gesso_known_name;
 
 /* Where a name of the user's is taken in GLSL ES, the driver sees it behind this. */
 #define GESSO_RENAMED "gesso_as_"
@@ -82,10 +82,10 @@ typedef struct gesso_name {
 void gesso_restore_names(char *text);
 
 /* NULL if it has no meaning. Attributes and varyings are also known by parts of their names. */
-const gesso_name *gesso_name_find(gesso_text name, gesso_name_kind kind);
+const gesso_known_name *gesso_known_name_find(gesso_text name, gesso_name_kind kind);
 
 /* The row, of one of these kinds, that can declare the name. NULL if there is none. */
-const gesso_name *gesso_name_find_predeclared(gesso_text name, int kinds);
+const gesso_known_name *gesso_known_name_find_predeclared(gesso_text name, int kinds);
 
 /* Names that show which way up a shader has its textures. Those for the top decide. */
 extern const char GESSO_TOP_AT_ZERO_NAMES[], GESSO_BOTTOM_AT_ZERO_NAMES[];

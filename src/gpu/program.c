@@ -2,25 +2,22 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/internal.h"
 #include "gpu/tokens.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LOG_BYTES = 4096,
-    STAGES = GESSO_STAGES
+    LOG_BYTES = 4096
 };
 
 gesso_program *gesso_program_begin(gesso_context *context, gesso_error *error) {
-    gesso_whole_program *whole = gesso_allocate(1, sizeof *whole, error);
-    if (!whole) {
-        return NULL;
+    gesso_program *program = gesso_allocate(1, sizeof *program, error);
+    if (program) {
+        gesso_gl_begin(context);
+        *program = (gesso_program){.context = context, .id = glCreateProgram()};
     }
-    gesso_gl_begin(context);
-    whole->program = (gesso_program){.context = context, .id = glCreateProgram()};
-    return &whole->program;
+    return program;
 }
 
 bool gesso_program_compile(gesso_program *program, int stage, const char *text,
@@ -53,8 +50,8 @@ static size_t find_word(const gesso_source *source, const char *word) {
 }
 
 /* A linker seldom gives a line, but it names what is at fault. */
-static bool explain_link(const char *log, const gesso_source sources[STAGES],
-                         const size_t preamble_lines[STAGES], gesso_error *error) {
+static bool explain_link(const char *log, const gesso_source sources[GESSO_STAGES],
+                         const size_t preamble_lines[GESSO_STAGES], gesso_error *error) {
     gesso_complaint complaint = gesso_complaint_read(log);
     int stage = complaint.is_of_vertex_stage ? GESSO_VERTEX : GESSO_FRAGMENT;
     size_t line = complaint.line - GESSO_MIN(complaint.line, preamble_lines[stage]);
@@ -71,9 +68,9 @@ static bool explain_link(const char *log, const gesso_source sources[STAGES],
 static bool link_stages(GLuint program, char log[LOG_BYTES]) {
     glLinkProgram(program);
     /* The shaders are already marked for deletion, so detaching frees them. */
-    GLuint shaders[STAGES];
+    GLuint shaders[GESSO_STAGES];
     GLsizei count = 0;
-    glGetAttachedShaders(program, STAGES, &count, shaders);
+    glGetAttachedShaders(program, GESSO_STAGES, &count, shaders);
     for (GLsizei i = 0; i < count; i++) {
         glDetachShader(program, shaders[i]);
     }
@@ -89,11 +86,7 @@ static void set_default(gesso_variable *uniform, const gesso_source_default *giv
     for (int i = 0; i < type->rows * type->columns; i++) {
         bool filled = type->columns == 1 || i % (type->rows + 1) == 0;
         float value = given->count == 1 && filled ? given->values[0] : given->values[i];
-        if (type->scalar == GL_FLOAT) {
-            ((float *)uniform->fallback)[i] = value;
-        } else {
-            ((int32_t *)uniform->fallback)[i] = (int32_t)GESSO_MAX(GESSO_MIN(value, 2e9F), -2e9F);
-        }
+        gesso_glsl_store(type, uniform->fallback, i, value);
     }
 }
 
@@ -107,15 +100,15 @@ static void set_defaults(gesso_program *program, const gesso_source *source) {
     }
 }
 
-static bool note_files(gesso_extras *extras, const gesso_source *source, gesso_error *error) {
+static bool note_files(gesso_program *program, const gesso_source *source, gesso_error *error) {
     for (size_t i = 0; i < source->file_count; i++) {
         bool is_new = source->files[i].was_read;
-        for (size_t known = 0; known < extras->file_count; known++) {
-            is_new &= strcmp(extras->files[known], source->files[i].path) != 0;
+        for (size_t known = 0; known < program->file_count; known++) {
+            is_new &= strcmp(program->files[known], source->files[i].path) != 0;
         }
-        if (is_new && !(gesso_reserve(&extras->files, &extras->file_capacity,
-                                      extras->file_count + 1, sizeof(char *), error) &&
-                        (extras->files[extras->file_count++] =
+        if (is_new && !(gesso_reserve(&program->files, &program->file_capacity,
+                                      program->file_count + 1, sizeof(char *), error) &&
+                        (program->files[program->file_count++] =
                              gesso_copy_text(source->files[i].path, error)))) {
             return false;
         }
@@ -137,9 +130,9 @@ gesso_program *gesso_program_end(gesso_program *program, const gesso_source sour
           gesso_blame(error, fragment->files[fragment->main_file].path));
     /* A driver that ran out of memory is the cause, whatever its log says. */
     ok = gesso_gl_end(program->context, "making a program", error) && ok;
-    for (int stage = 0; ok && stage < STAGES; stage++) {
+    for (int stage = 0; ok && stage < GESSO_STAGES; stage++) {
         set_defaults(program, &sources[stage]);
-        ok = note_files(gesso_program_extras(program), &sources[STAGES - 1 - stage], error);
+        ok = note_files(program, &sources[GESSO_STAGES - 1 - stage], error);
     }
     if (!ok) {
         gesso_program_destroy(program);
@@ -148,81 +141,8 @@ gesso_program *gesso_program_end(gesso_program *program, const gesso_source sour
     return program;
 }
 
-static bool join(gesso_source *source, const char *defines, const gesso_shader *parts,
-                 gesso_error *error) {
-    bool ok = gesso_source_append(source, gesso_builtin_shader("common/prelude.glsl"), error) &&
-              gesso_source_append(source, (gesso_shader){"defines", defines ? defines : ""}, error);
-    for (size_t i = 0; ok && i < GESSO_MOST_SHADER_PARTS; i++) {
-        ok = !gesso_shader_is_given(parts[i]) || gesso_source_append(source, parts[i], error);
-    }
-    return ok;
-}
-
-/* FNV-1a over the joined text and the defaults that were taken out of it. */
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
-    }
-    return hash;
-}
-
-static gesso_program *build_composed(gesso_context *context, const gesso_source sources[STAGES],
-                                     gesso_error *error) {
-    gesso_program *program = gesso_program_begin(context, error);
-    bool ok = program != NULL;
-    for (int stage = 0; ok && stage < STAGES; stage++) {
-        gesso_complaint complaint;
-        ok = gesso_program_compile(program, stage, sources[stage].text, &complaint) ||
-             gesso_source_fail(&sources[stage], complaint.line, complaint.cause, error);
-    }
-    return gesso_program_end(program, sources, (size_t[STAGES]){0}, ok, error);
-}
-
-static gesso_program *find_or_build(gesso_context *context, const gesso_source sources[STAGES],
-                                    gesso_error *error) {
-    uint64_t key = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < STAGES; i++) {
-        key = hash_bytes(key, sources[i].text, sources[i].length);
-        key = hash_bytes(key, sources[i].defaults,
-                         sources[i].default_count * sizeof *sources[i].defaults);
-    }
-    gesso_program *program = context->cached_programs;
-    while (program && program->cache_key != key) {
-        program = program->next_cached;
-    }
-    if (!program && (program = build_composed(context, sources, error))) {
-        program->cache_key = key;
-        program->next_cached = context->cached_programs;
-        context->cached_programs = program;
-    }
-    return program;
-}
-
-gesso_program *gesso_program_compose(gesso_context *context, const char *defines,
-                                     const gesso_program_parts *parts, gesso_error *error) {
-    gesso_source sources[STAGES] = {0};
-    bool ok = join(&sources[0], defines, parts->vertex, error) &&
-              join(&sources[1], defines, parts->fragment, error);
-    gesso_program *program = ok ? find_or_build(context, sources, error) : NULL;
-    gesso_source_release(&sources[0]);
-    gesso_source_release(&sources[1]);
-    return program;
-}
-
 const char *gesso_program_file(const gesso_program *program, size_t index) {
-    const gesso_extras *extras = &((const gesso_whole_program *)program)->extras;
-    return index < extras->file_count ? extras->files[index] : NULL;
-}
-
-static void release_extras(gesso_extras *extras) {
-    for (size_t i = 0; i < extras->file_count; i++) {
-        free(extras->files[i]);
-    }
-    free(extras->files);
-    free(extras->names);
-    gesso_buffer_destroy(extras->constants);
-    gesso_buffer_destroy(extras->rectangle);
-    gesso_texture_destroy(extras->white);
+    return index < program->file_count ? program->files[index] : NULL;
 }
 
 void gesso_program_destroy(gesso_program *program) {
@@ -232,13 +152,13 @@ void gesso_program_destroy(gesso_program *program) {
         gesso_gl_end(program->context, "deleting a program", NULL);
         gesso_variables_release(&program->attributes);
         gesso_variables_release(&program->uniforms);
-        release_extras(gesso_program_extras(program));
+        gesso_buffer_destroy(program->stand_ins.constants);
+        gesso_buffer_destroy(program->stand_ins.rectangle);
+        gesso_texture_destroy(program->stand_ins.white);
+        for (size_t i = 0; i < program->file_count; i++) {
+            free(program->files[i]);
+        }
+        free(program->files);
         free(program);
     }
-}
-
-gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error) {
-    gesso_program_parts parts = {{gesso_builtin_shader("common/screen.glsl")},
-                                 {gesso_builtin_shader(path)}};
-    return gesso_program_compose(context, NULL, &parts, error);
 }

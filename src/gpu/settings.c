@@ -1,7 +1,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "gpu/program.h"
+#include "base/text.h"
+#include "gpu/gl.h"
 
 #include <float.h>
 #include <gesso/color.h>
@@ -149,8 +150,7 @@ static gesso_sampling sampling_for(gesso_program *program, const char *name) {
     if (strcasestr(name, "ramp")) {
         return (gesso_sampling){.magnify_nearest = true, .minify_nearest = true};
     }
-    gesso_wrap wrap =
-        gesso_program_traits(program)->is_for_sprites ? GESSO_WRAP_CLAMP : GESSO_WRAP_REPEAT;
+    gesso_wrap wrap = program->traits.is_for_sprites ? GESSO_WRAP_CLAMP : GESSO_WRAP_REPEAT;
     return (gesso_sampling){.mipmaps = true, .wrap = {wrap, wrap}};
 }
 
@@ -173,7 +173,11 @@ static bool resolve_numbers(const setting *item, const gesso_variable *variable,
     /* The driver may have dropped an array's unused end, so a longer one is no fault. */
     if (count == 0 || (variable->array_length > 1 ? count % size != 0 : count != size)) {
         gesso_error given;
-        item->text ? gesso_fail(&given, "'%s'", item->text) : gesso_fail(&given, "%zu", count);
+        if (item->text) {
+            gesso_fail(&given, "'%s'", item->text);
+        } else {
+            gesso_fail(&given, "%zu", count);
+        }
         return gesso_fail(error, "'%s' is a %s%s, and takes %zu number%s%s%s, not %s", item->name,
                           type->name, variable->array_length > 1 ? " array" : "", size,
                           size > 1 ? "s" : "", variable->array_length > 1 ? " an element" : "",
@@ -208,10 +212,8 @@ bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *call, size_
         if (!variable) {
             continue;
         }
-        size_t place = 0;
-        while (place < call->uniform_count && strcmp(call->uniforms[place].name, item->name) != 0) {
-            place++;
-        }
+        const gesso_uniform *same = gesso_draw_call_uniform(call, item->name);
+        size_t place = same ? (size_t)(same - call->uniforms) : call->uniform_count;
         if (place >= capacity) {
             return gesso_fail(error, "a call has room for only %zu uniforms", capacity);
         }
@@ -235,7 +237,7 @@ bool gesso_settings_check_used(const gesso_settings *settings, gesso_error *erro
 
 bool gesso_program_reach(gesso_program *program, gesso_settings *settings, double *pixels,
                          gesso_error *error) {
-    const char *reach = gesso_program_traits(program)->reach;
+    const char *reach = program->traits.reach;
     const gesso_variable *variable = gesso_variables_find(&program->uniforms, reach);
     *pixels = INFINITY;
     if (!variable || variable->type->given_as == GESSO_SAMPLER) {

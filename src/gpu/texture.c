@@ -74,8 +74,8 @@ gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_d
     return texture;
 }
 
-gesso_texture *gesso_texture_end(gesso_texture *texture, bool ok, gesso_error *error) {
-    if (!gesso_gl_end(texture->context, "making a texture", ok ? error : NULL) || !ok) {
+gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error) {
+    if (!gesso_gl_end(texture->context, "making a texture", error)) {
         gesso_texture_destroy(texture);
         return NULL;
     }
@@ -99,7 +99,7 @@ gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_
         glGenerateMipmap(texture->binding);
     }
     texture->is_plain &= desc->pixels != NULL; /* not a target's */
-    return gesso_texture_end(texture, true, error);
+    return gesso_texture_end(texture, error);
 }
 
 bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context) {

@@ -2,7 +2,7 @@
 #ifndef GESSO_GPU_TOKENS_H
 #define GESSO_GPU_TOKENS_H
 
-#include "base/text.h"
+#include "gpu/word_list.h"
 
 typedef enum gesso_token_kind {
     GESSO_TOKEN_MARK, /* one character of punctuation */
@@ -34,9 +34,6 @@ typedef struct gesso_tokens {
 /* Release the tokens after a failure too. */
 bool gesso_tokens_read(gesso_tokens *tokens, const char *text, gesso_error *error);
 void gesso_tokens_release(gesso_tokens *tokens);
-
-/* Whether `words`, which has single spaces between them and may be NULL, holds `word`. */
-bool gesso_is_among(gesso_text word, const char *words);
 
 static inline bool gesso_token_is(const gesso_token *token, const char *words) {
     return gesso_is_among(token->text, words);

@@ -20,7 +20,7 @@ typedef struct gesso_traits {
     char samplers[512]; /* of the fragment stage, in the order declared, with spaces between */
 } gesso_traits;
 
-const gesso_traits *gesso_program_traits(gesso_program *program);
+const gesso_traits *gesso_program_traits(const gesso_program *program);
 
 /* How many pixels from the one that it writes an effect reads in one pass; infinite if unknown. */
 bool gesso_program_reach(gesso_program *program, gesso_settings *settings, double *pixels,

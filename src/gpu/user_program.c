@@ -108,8 +108,7 @@ static void choose_version(build *work) {
         translation->version = GESSO_MAX(translation->version, stage->is_es ? stage->version : 0);
     }
     translation->converts =
-        is_desktop && gesso_lists_extension((const char *)glGetString(GL_EXTENSIONS),
-                                            "GL_EXT_shader_implicit_conversions");
+        is_desktop && gesso_gl_has_extension("GL_EXT_shader_implicit_conversions");
     if (translation->converts) {
         translation->version = GESSO_MAX(translation->version, OLDEST_CONVERTING_VERSION);
     }
@@ -150,8 +149,7 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     if (!program) {
         return NULL;
     }
-    gesso_program_extras(program)->traits = work->translation.traits =
-        gesso_stages_traits(work->stages);
+    program->traits = work->translation.traits = gesso_stages_traits(work->stages);
     choose_version(work);
     const gesso_stage *stages = work->stages;
     /* A fault in the fragment stage can spoil a default vertex stage, so it is compiled first. */
@@ -174,6 +172,6 @@ gesso_program *gesso_program_create(gesso_context *context, const gesso_program_
     return program;
 }
 
-const gesso_traits *gesso_program_traits(gesso_program *program) {
-    return &gesso_program_extras(program)->traits;
+const gesso_traits *gesso_program_traits(const gesso_program *program) {
+    return &program->traits;
 }

@@ -3,6 +3,7 @@
 #include "gpu/gl.h"
 #include "gpu/names.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,9 @@
 enum {
     LONGEST_NAME = 256
 };
+
+/* A round number that both a float and an int32_t hold. */
+static const float LARGEST_INT = 2e9F;
 
 /* The first row for each gesso_uniform_type names that type. */
 static const gesso_glsl_type TYPES[] = {
@@ -44,6 +48,14 @@ const char *gesso_uniform_type_name(gesso_uniform_type type) {
         }
     }
     return "value of no known type";
+}
+
+void gesso_glsl_store(const gesso_glsl_type *type, void *values, int index, float value) {
+    if (type->scalar == GL_FLOAT) {
+        ((float *)values)[index] = value;
+    } else {
+        ((int32_t *)values)[index] = (int32_t)fmaxf(fminf(value, LARGEST_INT), -LARGEST_INT);
+    }
 }
 
 static bool describe(gesso_variable *variable, char *name, GLenum type, gesso_error *error) {

@@ -145,12 +145,6 @@ static bool gather(void *user, gesso_branch *branch, const gesso_pose *pose) {
     return true;
 }
 
-static bool fill_buffer(gesso_buffer **buffer, gesso_context *context,
-                        const gesso_buffer_desc *desc, gesso_error *error) {
-    return *buffer ? gesso_buffer_update(*buffer, desc->data, desc->size, error)
-                   : (*buffer = gesso_buffer_create(context, desc, error)) != NULL;
-}
-
 static bool upload(gesso_sprite_batcher *batcher, gesso_context *context, gesso_error *error) {
     static const uint32_t PATTERN[QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
     size_t quads = batcher->quad_count;
@@ -166,14 +160,14 @@ static bool upload(gesso_sprite_batcher *batcher, gesso_context *context, gesso_
         }
         gesso_buffer_desc indices = {batcher->indices, count * sizeof(uint32_t), sizeof(uint32_t)};
         batcher->indexed_quads = 0;
-        if (!fill_buffer(&batcher->index_buffer, context, &indices, error)) {
+        if (!gesso_buffer_refill(&batcher->index_buffer, context, &indices, error)) {
             return false;
         }
         batcher->indexed_quads = quads;
     }
     gesso_buffer_desc vertices = {batcher->vertices,
                                   .size = quads * CORNERS * sizeof *batcher->vertices};
-    return fill_buffer(&batcher->vertex_buffer, context, &vertices, error);
+    return gesso_buffer_refill(&batcher->vertex_buffer, context, &vertices, error);
 }
 
 static gesso_program *plain_program(gesso_canvas *canvas, bool keeps_to_texels,

@@ -59,6 +59,9 @@ struct gesso_canvas {
 /* Brings the size and paint of a label or a menu up to date. */
 void gesso_branch_measure(gesso_branch *branch);
 
+/* Sets its size, and the places of its items. */
+void gesso_menu_line_up(gesso_branch *menu);
+
 /* False ends the walk. */
 typedef bool (*gesso_node_visitor)(void *user, gesso_branch *branch, const gesso_pose *pose);
 

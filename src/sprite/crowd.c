@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "effects/paste.h"
 #include "splat/splat.h"
-#include "text/paste.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The images, ramps and shaders that a canvas has read for its sprites. */
 #include "base/memory.h"
+#include "effects/chain.h"
 #include "sprite/canvas.h"
 
-#include <gesso/effects.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,12 +29,8 @@ static bool is_same_sampling(gesso_sampling a, gesso_sampling b) {
 
 static bool read_file(gesso_context *context, gesso_sprite_file *file, gesso_error *error) {
     if (file->use == SHADER) {
-        gesso_shader shader = gesso_effect_shader(file->name);
-        gesso_program_desc desc = {.fragment = shader, .has_colors = true, .has_texcoords = true};
-        if (!shader.text) {
-            desc.fragment = (gesso_shader){0};
-            desc.path = file->name; /* which may be either stage */
-        }
+        gesso_program_desc desc = gesso_effect_program_desc(gesso_effect_shader(file->name));
+        desc.has_colors = true;
         file->program = gesso_program_create(context, &desc, error);
     } else if (file->use == RAMP) {
         file->texture = gesso_ramp_load(context, file->name, error);

@@ -1,5 +1,7 @@
 /* Making and destroying canvases and their nodes. */
 #include "base/memory.h"
+#include "gpu/internal.h"
+#include "spatial/lens.h"
 #include "sprite/canvas.h"
 
 #include <stdlib.h>
@@ -85,9 +87,8 @@ static bool find_region(const gesso_texture *texture, gesso_rect *region, gesso_
     if (region->width == 0 && region->height == 0) {
         *region = whole;
     }
-    return (region->x >= 0 && region->y >= 0 && region->width > 0 && region->height > 0 &&
-            region->width <= whole.width - region->x &&
-            region->height <= whole.height - region->y) ||
+    return (!gesso_rect_is_empty(*region) &&
+            gesso_check_inside(*region, whole.width, whole.height, NULL)) ||
            gesso_fail(error, "a region of %dx%d at %d,%d is not inside a texture of %dx%d",
                       region->width, region->height, region->x, region->y, whole.width,
                       whole.height);

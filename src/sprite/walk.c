@@ -50,36 +50,6 @@ static void sort_children(gesso_branch *parent) {
     }
 }
 
-static float extent(const gesso_branch *item, int axis) {
-    return fabsf(item->node.size[axis] * item->node.scale[axis]);
-}
-
-static void line_up(gesso_branch *menu) {
-    int along = menu->is_row ? 0 : 1;
-    int across = 1 - along;
-    float *size = menu->node.size;
-    size[along] = -menu->padding;
-    size[across] = 0;
-    for (gesso_branch *item = menu->first; item; item = item->next) {
-        if (!item->node.hidden) {
-            gesso_branch_measure(item);
-            size[along] += extent(item, along) + menu->padding;
-            size[across] = fmaxf(size[across], extent(item, across));
-        }
-    }
-    size[along] = fmaxf(size[along], 0);
-    float direction = menu->is_row ? 1 : -1;
-    float edge = ((menu->is_row ? 0.0F : 1.0F) - menu->node.anchor[along]) * size[along];
-    for (gesso_branch *item = menu->first; item; item = item->next) {
-        if (!item->node.hidden) {
-            item->node.anchor[0] = item->node.anchor[1] = 0.5F;
-            item->node.position[along] = edge + direction * extent(item, along) / 2;
-            item->node.position[across] = (0.5F - menu->node.anchor[across]) * size[across];
-            edge += direction * (extent(item, along) + menu->padding);
-        }
-    }
-}
-
 void gesso_branch_measure(gesso_branch *branch) {
     if (branch->label) {
         gesso_rect box = gesso_label_rect(branch->label, &(gesso_view){.width = 1, .height = 1});
@@ -88,7 +58,7 @@ void gesso_branch_measure(gesso_branch *branch) {
         branch->node.paint.texture = gesso_label_texture(branch->label);
         branch->node.paint.premultiplied = true;
     } else if (branch->is_menu) {
-        line_up(branch);
+        gesso_menu_line_up(branch);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "base/memory.h"
+#include "effects/paste.h"
 #include "text/lettering.h"
-#include "text/paste.h"
 
 #include <gesso/color.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "text/paste.h"
+#include "effects/paste.h"
 
 #include "base/memory.h"
 
 gesso_program *gesso_paste_program(gesso_context *context, gesso_error *error) {
-    return gesso_screen_program(context, "text/paste.glsl", error);
+    return gesso_screen_program(context, "effects/paste.glsl", error);
 }
 
 void gesso_paste(gesso_pass *pass, gesso_program *program, gesso_texture *texture, int x, int y,

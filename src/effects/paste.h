@@ -1,6 +1,6 @@
 /* Laying a finished image over a picture, pixel for pixel. */
-#ifndef GESSO_TEXT_PASTE_H
-#define GESSO_TEXT_PASTE_H
+#ifndef GESSO_EFFECTS_PASTE_H
+#define GESSO_EFFECTS_PASTE_H
 
 #include "effects/pass.h"
 
