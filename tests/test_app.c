@@ -1,8 +1,9 @@
 /* The application loop with no window. */
 #include "allocations.h"
+#include "base/memory.h"
 #include "support/calls.h"
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include <unistd.h>
 
 static gesso_error error;
 
@@ -12,6 +13,7 @@ typedef struct program {
     size_t event_count, allocations[8];
     gesso_scene *scene;
     gesso_label *label;
+    gesso_effects *effects;
     gesso_sphere_path path;
     gesso_object *cubes[3];
 } program;
@@ -61,6 +63,7 @@ static void stop(gesso_app *app) {
     program *own = app->user;
     note(app, "stop");
     gesso_label_destroy(own->label);
+    gesso_effects_destroy(own->effects);
     gesso_scene_destroy(own->scene);
 }
 
@@ -165,10 +168,10 @@ static void presses_become_clicks_and_drags(void **state) {
         {1, {GESSO_EVENT_PRESS, .x = 11}},   {1, {GESSO_EVENT_RELEASE, .x = 11}},
         {9, {GESSO_EVENT_PRESS, .x = 11}},   {9, {GESSO_EVENT_MOVE, .x = 30, .y = 2}},
         {9, {GESSO_EVENT_RELEASE, .x = 11}}, {9, {GESSO_EVENT_WHEEL, .dy = 1}}};
-    run(plain(&own, 10, script, COUNT(script)));
+    run(plain(&own, 10, script, GESSO_COUNT(script)));
     const int clicks[] = {1, 1, 2, 2, 1, 0, 0, 0};
     const unsigned buttons[] = {1, 0, 1, 0, 1, 1, 0, 0};
-    for (size_t i = 0; i < COUNT(script); i++) {
+    for (size_t i = 0; i < GESSO_COUNT(script); i++) {
         assert_int_equal(own.events[i].clicks, clicks[i]);
         assert_int_equal(own.events[i].buttons, buttons[i]);
     }
@@ -188,7 +191,7 @@ static void one_finger_drags_and_two_pinch(void **state) {
                                            {0, {GESSO_EVENT_MOVE, .x = 80, .finger = 8}},
                                            {0, {GESSO_EVENT_RELEASE, .x = 80, .finger = 8}},
                                            {0, {GESSO_EVENT_PRESS, .x = 1, .finger = 8}}};
-    run(plain(&own, 1, script, COUNT(script)));
+    run(plain(&own, 1, script, GESSO_COUNT(script)));
     const gesso_event *got = own.events;
     assert_int_equal(own.event_count, 5);
     assert_true(got[1].type == GESSO_EVENT_MOVE && got[1].dx == 5 &&
@@ -240,8 +243,8 @@ static bool start_cubes(gesso_app *app, gesso_error *failure) {
     bool ok = start_scene(app, failure) &&
               (cube.mesh = gesso_mesh_create_shape(own->scene, &(gesso_shape_desc){.radius = 0.3F},
                                                    failure));
-    for (size_t i = 0; ok && i < COUNT(own->cubes); i++) {
-        cube.material.color[3] = i + 1 < COUNT(own->cubes) ? 1 : 0.5F;
+    for (size_t i = 0; ok && i < GESSO_COUNT(own->cubes); i++) {
+        cube.material.color[3] = i + 1 < GESSO_COUNT(own->cubes) ? 1 : 0.5F;
         ok = (own->cubes[i] = gesso_scene_add_mesh(own->scene, &cube, failure)) != NULL;
     }
     return ok;
@@ -250,7 +253,7 @@ static bool start_cubes(gesso_app *app, gesso_error *failure) {
 static bool move_cubes(gesso_app *app, gesso_error *failure) {
     program *own = app->user;
     bool ok = turn(app, failure);
-    for (size_t i = 0; ok && i < COUNT(own->cubes); i++) {
+    for (size_t i = 0; ok && i < GESSO_COUNT(own->cubes); i++) {
         gesso_copies place = {.origin = {(double)i - 1, 0.05 * (double)app->frame, 1}};
         ok = gesso_object_place(own->cubes[i], &place, failure);
     }
@@ -283,6 +286,40 @@ static void a_refined_frame_equals_the_capture(void **state) {
         0);
 }
 
+/* The picture of frame 0 is as the descriptor has it, that of 1 has hard edges, and 2 inverts that.
+ */
+static bool change_settings(gesso_app *app, gesso_error *failure) {
+    program *own = app->user;
+    gesso_view view = gesso_app_view(app);
+    assert_true(view.width == 96 && view.height == 64 && view.camera.ortho_height == 3);
+    gesso_app_set_title(app, "harmless with no window");
+    if (app->frame == 1) {
+        gesso_app_set_samples(app, 1);
+    } else if (app->frame == 2) {
+        own->effects = gesso_effects_create(app->context, NULL, failure);
+        gesso_app_set_effects(app, own->effects);
+        gesso_app_quit(app);
+        return own->effects && gesso_effects_add_ramp(own->effects, "invert", failure);
+    }
+    return gesso_label_set_text(own->label, NULL, failure);
+}
+
+static void samples_and_effects_change_while_it_runs_until_it_quits(void **state) {
+    (void)state;
+    program own = {0};
+    run((gesso_app_desc){start_scene, change_settings, .stop = stop, .user = &own, .width = 96,
+                         .height = 64, .camera.ortho_height = 3, .refine = true,
+                         .headless = {9, .output = scratch_path("changed%d.png")}});
+    picture smooth = read_png(scratch_path("changed0.png"));
+    picture hard = read_png(scratch_path("changed1.png"));
+    picture inverted = read_png(scratch_path("changed2.png"));
+    assert_true(count_different(smooth, hard, 20) > 0);
+    for (int i = 0; i < 96 * 64 * 4; i++) {
+        assert_int_equal(inverted.rgba[i], i % 4 == 3 ? 255 : 255 - hard.rgba[i]);
+    }
+    assert_int_not_equal(access(scratch_path("changed3.png"), F_OK), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(callbacks_run_in_order_on_a_fixed_clock_and_frames_are_saved),
@@ -294,6 +331,7 @@ int main(void) {
         cmocka_unit_test(one_finger_drags_and_two_pinch),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(nor_does_one_with_moving_meshes),
-        cmocka_unit_test(a_refined_frame_equals_the_capture)};
+        cmocka_unit_test(a_refined_frame_equals_the_capture),
+        cmocka_unit_test(samples_and_effects_change_while_it_runs_until_it_quits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

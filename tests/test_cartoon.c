@@ -193,6 +193,19 @@ static void deposited_structures_are_closed_and_within_the_budget(void **state) 
     }
 }
 
+static void detail_falls_as_the_residues_of_chains_grow_many(void **state) {
+    (void)state;
+    put_peptide((peptide_desc){'A', 5, -60, -45, .is_trace = true});
+    put_atom("A HOH 9 O O", 20, 0, 0);
+    gesso_molecule *molecule = take_molecule("");
+    assert_int_equal(gesso_cartoon_count_residues(molecule, (uint32_t[]){0, 1, 4, 5}, 4), 3);
+    gesso_molecule_destroy(molecule);
+    for (size_t residues = 1000; residues <= 30000; residues += 500) {
+        gesso_cartoon_detail detail = gesso_cartoon_detail_for(residues);
+        assert_in_range(2 * residues * detail.along * detail.around, 200000, 600000);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(surfaces_are_closed_at_every_detail_and_cut),
@@ -201,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_strand_loses_its_pleat_and_ends_in_an_arrow),
         cmocka_unit_test(coincident_or_straight_residues_give_finite_normals),
         cmocka_unit_test(deposited_structures_are_closed_and_within_the_budget),
+        cmocka_unit_test(detail_falls_as_the_residues_of_chains_grow_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

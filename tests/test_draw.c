@@ -1,13 +1,13 @@
 /* Each feature and each error of a draw call. */
+#include "base/memory.h"
 #include "support/calls.h"
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define UNIFORMS(...)                                                                              \
     .uniforms = (gesso_uniform[]){__VA_ARGS__},                                                    \
-    .uniform_count = COUNT(((gesso_uniform[]){__VA_ARGS__}))
+    .uniform_count = GESSO_COUNT(((gesso_uniform[]){__VA_ARGS__}))
 #define ATTRIBUTES(...)                                                                            \
     .attributes = (gesso_attribute[]){__VA_ARGS__},                                                \
-    .attribute_count = COUNT(((gesso_attribute[]){__VA_ARGS__}))
+    .attribute_count = GESSO_COUNT(((gesso_attribute[]){__VA_ARGS__}))
 #define CALL(...) ((gesso_draw_call){__VA_ARGS__})
 #define BUFFER(type, index_size, ...)                                                              \
     buffer_of((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), index_size)
@@ -113,7 +113,7 @@ static void every_primitive_covers_its_pixels(void **state) {
         {GESSO_LINES, BUFFER(float, 0, -1, 2.5F, 9, 2.5F, -1, 3.5F, 9, 3.5F), {0, 2, 8, 2}},
         {GESSO_LINE_STRIP, BUFFER(float, 0, 6.5F, -1, 6.5F, 3.2F, 6.5F, 9), {6, 0, 1, 8}},
         {GESSO_POINTS, BUFFER(float, 0, 3.5F, 5.5F, 4.5F, 5.5F), {3, 5, 2, 1}}};
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < GESSO_COUNT(cases); i++) {
         assert_only_rect(alone(CALL(.program = program, .primitive = cases[i].primitive,
                                     ATTRIBUTES({"at", .buffer = cases[i].points}))),
                          cases[i].covered, WHITE);

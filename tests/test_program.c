@@ -216,6 +216,42 @@ static void damaged_shaders_fail_cleanly(void **state) {
     }
 }
 
+static void settings_replace_a_calls_uniforms_and_follow_their_texture(void **state) {
+    (void)state;
+    gesso_texture *texture = texture_of((picture){2, 2, (uint8_t[16]){0}});
+    gesso_settings *settings = gesso_settings_create(&error);
+    assert_ok(settings && gesso_settings_set_texture(settings, "picture", texture, &error) &&
+              gesso_settings_set_floats(settings, "gain", (float[]){1}, 1, &error));
+    gesso_uniform uniforms[3] = {{.optional = true}, {"gain", .value.floats = {3}}};
+    gesso_draw_call call = {
+        .program =
+            program_of("t.frag", "uniform sampler2D picture; uniform float gain; varying vec2 at;\n"
+                                 "void main() { gl_FragColor = gain * texture2D(picture, at); }"),
+        .uniforms = uniforms,
+        .uniform_count = 2};
+    assert_false(gesso_settings_apply(settings, &call, 2, &error));
+    assert_contains(error.message, "room for only 2");
+    assert_ok(gesso_settings_apply(settings, &call, 3, &error));
+    assert_true(call.uniform_count == 3 && *(const float *)uniforms[1].data == 1);
+    assert_ptr_equal(uniforms[2].value.texture, texture);
+
+    assert_false(gesso_texture_update(texture, (gesso_rect){1, 0, 2, 2}, quarters().rgba, &error));
+    assert_ok(gesso_texture_update(texture, gesso_texture_rect(texture), quarters().rgba, &error));
+    assert_quarters(backdrop_picture((gesso_backdrop){call.program, .settings = settings}, TINY));
+    gesso_settings_destroy(settings);
+    gesso_texture_destroy(texture);
+}
+
+static void a_shader_sees_the_clock_advance(void **state) {
+    (void)state;
+    gesso_backdrop backdrop = {
+        .program = program_of("c.frag", "void main() { gl_FragColor = vec4(iTime, iTimeDelta,\n"
+                                        "float(iFrame) / 255.0, step(2020.0, iDate.x)); }")};
+    gesso_shader_clock_advance(&backdrop.clock, 0.4);
+    gesso_shader_clock_advance(&backdrop.clock, 0.6);
+    assert_color(backdrop_picture(backdrop, TINY).rgba, 153, 51, 2, 255, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_are_found_once_and_listed),
@@ -228,6 +264,8 @@ int main(void) {
         cmocka_unit_test(settings_take_the_types_of_their_uniforms),
         cmocka_unit_test(settings_that_do_not_fit_are_explained),
         cmocka_unit_test(damaged_shaders_fail_cleanly),
+        cmocka_unit_test(settings_replace_a_calls_uniforms_and_follow_their_texture),
+        cmocka_unit_test(a_shader_sees_the_clock_advance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

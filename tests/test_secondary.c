@@ -51,6 +51,9 @@ static void the_files_assignment_comes_first(void **state) {
     assigned.residues = residues;
     assigned.has_secondary = true;
     assert_string_equal(structure_letters(&assigned), "--E---");
+    uint8_t computed[6];
+    assert_true(gesso_secondary_compute(&assigned, computed, NULL));
+    assert_int_equal(computed[2], GESSO_SECONDARY_HELIX);
     gesso_molecule_destroy(molecule);
 }
 

@@ -104,11 +104,47 @@ static void a_steady_frame_allocates_nothing(void **state) {
     assert_int_equal(allocations_at[7], allocations_at[2]);
 }
 
+static bool start_own(gesso_app *app, gesso_error *failure) {
+    gesso_screen_desc first = named("a");
+    return (app->user = gesso_screen_stack_create(app, &first, failure)) != NULL;
+}
+
+/* Keeps 'b' from the screens. */
+static bool take_own_event(gesso_app *app, const gesso_event *input, gesso_error *failure) {
+    return input->key == 'b' || gesso_screen_stack_event(app->user, input, failure);
+}
+
+static bool take_own_frame(gesso_app *app, gesso_error *failure) {
+    return gesso_screen_stack_frame(app->user, failure);
+}
+
+static void stop_own(gesso_app *app) {
+    gesso_screen_stack_destroy(app->user);
+    assert_null(gesso_draw_list_at(app->list, 0));
+}
+
+static void an_app_with_its_own_callbacks_holds_a_stack(void **state) {
+    (void)state;
+    const gesso_scripted_event script[] = {{0, {GESSO_EVENT_KEY_DOWN, .key = 'b'}},
+                                           {1, {GESSO_EVENT_KEY_DOWN, .key = 'd'}}};
+    gesso_app_desc app = {start_own,
+                          take_own_frame,
+                          .event = take_own_event,
+                          .stop = stop_own,
+                          .width = 120,
+                          .height = 40,
+                          .headless = {2, NULL, 0, script, 2}};
+    diary[0] = 0;
+    assert_ok(gesso_app_run(&app, &error) == GESSO_APP_OK);
+    assert_string_equal(diary, "+a +d -d -a ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_top_screen_shows_and_those_that_it_lets_through),
         cmocka_unit_test(a_screen_outlasts_the_action_that_replaces_it),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(an_app_with_its_own_callbacks_holds_a_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
