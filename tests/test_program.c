@@ -100,6 +100,10 @@ static void link_errors_give_the_line_that_names_the_fault(void **state) {
     assert_refused("lone.frag", fragment, "lone.frag:2: cannot link", "in `varying vec3 haze;`");
     write_text("pair.vert", "varying vec2 haze; void main() { haze = vec2(1); }");
     assert_refused("pair.frag", fragment, "cannot link", "haze;");
+    gesso_scene_desc desc = {
+        .look = write_text("misnamed.glsl", "vec3 shine(Surface s) { return vec3(1); }")};
+    assert_null(gesso_scene_create(test_context(), &desc, &error));
+    assert_contains(error.message, "misnamed.glsl: cannot link");
 }
 
 static void multi_pass_shaders_are_told_so(void **state) {

@@ -45,8 +45,7 @@ typedef struct gesso_effects_source {
 } gesso_effects_source;
 
 /* Runs the chain now. The result has its top row at v = 0 and alpha in the form of the source, and
- * is the chain's until it next runs.
- */
+ * is the chain's until it next runs. */
 GESSO_API gesso_texture *
 gesso_effects_apply(gesso_effects *effects, const gesso_effects_source *source, gesso_error *error);
 

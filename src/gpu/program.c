@@ -38,13 +38,18 @@ bool gesso_program_compile(gesso_program *program, int stage, const char *text,
     return compiled;
 }
 
-/* The first line that uses a word, or 0. */
+/* The first line that uses a word, or 0. What was joined on before the main file is Gesso's own,
+ * and is not to blame. */
 static size_t find_word(const gesso_source *source, const char *word) {
     gesso_tokens tokens;
-    const gesso_token *found = gesso_tokens_read(&tokens, source->text ? source->text : "", NULL)
-                                   ? gesso_tokens_find(&tokens, word)
-                                   : NULL;
-    size_t line = found ? found->line : 0;
+    size_t line = 0;
+    gesso_tokens_read(&tokens, source->text ? source->text : "", NULL);
+    for (const gesso_token *token = tokens.items; !line && token < tokens.end; token++) {
+        if (token->kind == GESSO_TOKEN_WORD && gesso_token_is(token, word) &&
+            source->lines[token->line - 1].file >= source->main_file) {
+            line = token->line;
+        }
+    }
     gesso_tokens_release(&tokens);
     return line;
 }
