@@ -88,6 +88,8 @@ static void a_character_that_is_not_ascii_and_an_open_comment_are_named(void **s
                    "n.frag:2: '\u2212' is not ASCII", "in `float x = 1.0 \u2212 2.0;`");
     assert_refused("n.frag", "uniform float x = \u20131.0;\nvoid main() {}",
                    "n.frag:1: ", "'\u2013' is not ASCII");
+    assert_refused("n.frag", "float x; /* a */ \u2022\nvoid main() {}",
+                   "n.frag:1: '\u2022' is not ASCII", "in `float x; \u2022`");
     assert_refused("n.frag", "void main() {\n\xa0 return;\n}", "n.frag:2: ", "is not ASCII");
     assert_refused("n.frag", "void main() {\noops; // \u00e9\n}", "n.frag:2: ", "undeclared");
     assert_refused("n.frag", "#include \u201ca.glsl\u201d", "n.frag:1: ", "plain quotation marks");

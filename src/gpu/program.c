@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "gpu/tokens.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,15 +39,20 @@ bool gesso_program_compile(gesso_program *program, int stage, const char *text,
     return compiled;
 }
 
-/* The first line that uses a word, or 0. What was joined on before the main file is Gesso's own,
+/* With no word, a character that is not ASCII and that the compiler cannot have passed over. */
+static bool is_sought(const gesso_token *token, const char *word) {
+    return word ? token->kind == GESSO_TOKEN_WORD && gesso_token_is(token, word)
+                : !isascii(*token->text.start) && !token->directive && !token->is_conditional;
+}
+
+/* The first line with what is sought, or 0. What was joined on before the main file is Gesso's own,
  * and is not to blame. */
-static size_t find_word(const gesso_source *source, const char *word) {
+static size_t find_line(const gesso_source *source, const char *word) {
     gesso_tokens tokens;
     size_t line = 0;
     gesso_tokens_read(&tokens, source->text ? source->text : "", NULL);
     for (const gesso_token *token = tokens.items; !line && token < tokens.end; token++) {
-        if (token->kind == GESSO_TOKEN_WORD && gesso_token_is(token, word) &&
-            source->lines[token->line - 1].file >= source->main_file) {
+        if (is_sought(token, word) && source->lines[token->line - 1].file >= source->main_file) {
             line = token->line;
         }
     }
@@ -57,12 +63,19 @@ static size_t find_word(const gesso_source *source, const char *word) {
 /* A linker seldom gives a line, but it names what is at fault. */
 static bool explain_link(const char *log, const gesso_source sources[GESSO_STAGES],
                          const size_t preamble_lines[GESSO_STAGES], gesso_error *error) {
+    /* Between declarations, Mesa takes a character that is not ASCII for the end of the text. */
+    for (int stage = 0; stage < GESSO_STAGES; stage++) {
+        size_t line = find_line(&sources[stage], NULL);
+        if (line) {
+            return gesso_source_fail(&sources[stage], line, "cannot link", error);
+        }
+    }
     gesso_complaint complaint = gesso_complaint_read(log);
     int stage = complaint.is_of_vertex_stage ? GESSO_VERTEX : GESSO_FRAGMENT;
     size_t line = complaint.line - GESSO_MIN(complaint.line, preamble_lines[stage]);
-    line = line ? line : find_word(&sources[stage], complaint.name);
+    line = line ? line : find_line(&sources[stage], complaint.name);
     if (!line && stage == GESSO_FRAGMENT && !strstr(complaint.cause, "fragment") &&
-        (line = find_word(&sources[GESSO_VERTEX], complaint.name))) {
+        (line = find_line(&sources[GESSO_VERTEX], complaint.name))) {
         stage = GESSO_VERTEX;
     }
     gesso_error cause;

@@ -230,6 +230,16 @@ static gesso_text find_foreign(gesso_text code) {
     return gesso_text_between(start, stop);
 }
 
+/* With single spaces, since comments and defaults have left gaps. */
+static void write_quote(char quote[LONGEST_QUOTE], gesso_text code) {
+    size_t length = 0;
+    *quote = '\0';
+    for (gesso_text word; length < LONGEST_QUOTE && (word = gesso_text_next_word(&code)).length;) {
+        length += (size_t)snprintf(quote + length, LONGEST_QUOTE - length, "%s%.*s",
+                                   length ? " " : "", (int)word.length, word.start);
+    }
+}
+
 bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
                        gesso_error *error) {
     if (line == 0 || source->line_count == 0) {
@@ -238,12 +248,9 @@ bool gesso_source_fail(const gesso_source *source, size_t line, const char *caus
     const gesso_source_line *at = &source->lines[GESSO_MIN(line, source->line_count) - 1];
     const char *path = source->files[at->file].path;
     const char *start = source->text + at->start;
-    gesso_text code = gesso_text_trim((gesso_text){start, strcspn(start, "\n")});
+    gesso_text code = {start, strcspn(start, "\n")};
     char quote[LONGEST_QUOTE];
-    snprintf(quote, sizeof quote, "%.*s", (int)code.length, code.start);
-    for (char *tab = quote; (tab = strchr(tab, '\t'));) {
-        *tab = ' ';
-    }
+    write_quote(quote, code);
     /* A driver's word for such a character is "unexpected end", or the like. */
     gesso_text foreign = find_foreign(code);
     if (foreign.length > 0) {
