@@ -32,7 +32,7 @@ typedef struct entries {
 } entries;
 
 struct gesso_frame {
-    const gesso_target *target;
+    gesso_target *target;
     entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
@@ -47,10 +47,12 @@ struct gesso_draw_list {
 };
 
 typedef struct run {
-    const gesso_frame *frame;
+    gesso_frame *frame;
     const gesso_view *view;
     gesso_rect tile;
     gesso_draw_call moved;
+    gesso_error *error;
+    bool has_failed;
 } run;
 
 static void release_entries(entries *list) {
@@ -107,7 +109,7 @@ static const entry *entry_near(const entries *list, size_t index) {
     return list->items[GESSO_MIN(index, list->count - 1)];
 }
 
-const gesso_target *gesso_frame_target(const gesso_frame *frame) {
+gesso_target *gesso_frame_target(const gesso_frame *frame) {
     return frame->target;
 }
 
@@ -116,8 +118,20 @@ bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_erro
         return true;
     }
     entry *item = store_call(&frame->produced, frame->produced_count, call, error);
-    frame->produced_count += item != NULL;
-    return item && enqueue(frame, item, error);
+    if (!item) {
+        return false;
+    }
+    item->producer = (gesso_producer){0};
+    frame->produced_count++;
+    return enqueue(frame, item, error);
+}
+
+bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error) {
+    if (!gesso_frame_add(frame, &(gesso_draw_call){0}, error)) {
+        return false;
+    }
+    frame->produced.items[frame->produced_count - 1]->producer = work;
+    return true;
 }
 
 gesso_draw_list *gesso_draw_list_create(gesso_context *context, gesso_error *error) {
@@ -266,13 +280,20 @@ static void fetch_ahead(const entries *queue, size_t index) {
     }
 }
 
-/* A list's own call gets its hook, and has its rectangles moved to the view's tile. */
+/* Work is done here. A list's own call gets its hook, and has its rectangles moved to the view's
+ * tile. */
 static const gesso_draw_call *finish_call(void *user, size_t index) {
     run *current = user;
     fetch_ahead(&current->frame->queue, index);
     entry *item = current->frame->queue.items[index];
     const gesso_draw_call *call = &item->call;
-    if (!item->list || (!current->frame->target && !call->target)) {
+    if (!current->frame->target && !call->target) {
+        return call;
+    }
+    if (!item->list) {
+        gesso_producer work = item->producer;
+        current->has_failed |=
+            work.prepare && !work.prepare(work.user, current->view, current->frame, current->error);
         return call;
     }
     gesso_draw_hook hook = item->list->hook;
@@ -300,8 +321,9 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
     if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
         return false;
     }
-    run current = {frame, view, .tile = gesso_lens_of(view).tile};
+    run current = {frame, view, .tile = gesso_lens_of(view).tile, .error = error};
     gesso_call_supply supply = {finish_call, &current, frame->queue.count};
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
-    return gesso_execute_supplied(list->context, supply, target, viewport, error);
+    return gesso_execute_supplied(list->context, supply, target, viewport, error) &&
+           !current.has_failed;
 }

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "gpu/gl.h"
+#include "gpu/internal.h"
 
 #include <float.h>
 #include <gesso/color.h>
@@ -223,6 +224,10 @@ bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *call, size_
         call->uniform_count += place == call->uniform_count;
     }
     return true;
+}
+
+bool gesso_settings_is_empty(const gesso_settings *settings) {
+    return !settings || settings->count == 0;
 }
 
 bool gesso_settings_check_used(const gesso_settings *settings, gesso_error *error) {
