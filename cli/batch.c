@@ -133,7 +133,7 @@ static bool write_all(job *work, const options *given, const inputs *list, gesso
         if (!write_input(work, &one, &list->items[i], error)) {
             input_blame(&list->items[i], error);
             progress_hide(&work->bar);
-            fprintf(stderr, "gesso: %s\n", error->message);
+            print_note("%s", error->message);
             failures++;
         }
     }

@@ -5,13 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static void print_warning(void *user, const char *message) {
-    (void)user;
-    fprintf(stderr, "gesso: warning: %s\n", message);
-}
-
-const gesso_warnings PRINTED_WARNINGS = {.report = print_warning};
-
 static input_kind kind_of(const char *path, const char *format) {
     if (gesso_molecule_format(path, format)) {
         return INPUT_MOLECULE;

@@ -2,6 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
+#include "messages.h"
 #include "options.h"
 
 typedef enum input_kind {
@@ -33,9 +34,6 @@ typedef struct inputs {
     size_t count;
     input *items;
 } inputs;
-
-/* Prints each warning on standard error. */
-extern const gesso_warnings PRINTED_WARNINGS;
 
 /* Names and kinds, with nothing read yet. Release the list either way. */
 bool inputs_list(inputs *list, const options *given, gesso_error *error);

@@ -1,6 +1,7 @@
 #include "job.h"
 
-#include "frames.h"
+#include "signals.h"
+#include "timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,10 @@ bool has_frames(const options *given) {
 
 bool plays_trajectory(const options *given) {
     return has_frames(given) && !given->holds_frame;
+}
+
+bool is_batch(const options *given) {
+    return pattern_has_name(given->output) || pattern_has_name(given->depth);
 }
 
 size_t shard_start(shard part, size_t count, size_t *end) {
@@ -169,9 +174,7 @@ static bool write_video(job *work, timeline *line, gesso_error *error) {
               gesso_movie_commit(movie, error);
     gesso_movie_destroy(movie);
     if (ok && line->frame_count == 1) {
-        gesso_error note;
-        gesso_fail(&note, "%s: the video has only one frame; see --spin", files.picture);
-        PRINTED_WARNINGS.report(NULL, note.message);
+        print_warning("%s: the video has only one frame; see --spin", files.picture);
     }
     return ok;
 }
@@ -204,6 +207,9 @@ bool job_write(job *work, gesso_error *error) {
     bool ok = is_still                             ? write_still(work, error)
               : gesso_is_movie_path(given->output) ? write_video(work, &line, error)
                                                    : write_numbered(work, &line, error);
-    signals_release(&work->bar);
+    if (signals_have_come()) {
+        progress_hide(&work->bar);
+    }
+    signals_release();
     return ok;
 }

@@ -2,7 +2,8 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
-#include "names.h"
+#include "guard.h"
+#include "pattern.h"
 #include "progress.h"
 #include "stage.h"
 
@@ -17,6 +18,8 @@ typedef struct job {
 /* Whether the outputs hold frames, and whether those then follow a trajectory. */
 bool has_frames(const options *given);
 bool plays_trajectory(const options *given);
+/* Whether each input has outputs of its own. */
+bool is_batch(const options *given);
 
 /* The items that --shard gives this process: from the index returned up to `*end`. */
 size_t shard_start(shard part, size_t count, size_t *end);

@@ -1,4 +1,5 @@
-#include "list.h"
+#include "input_list.h"
+#include "messages.h"
 #include "options.h"
 #include "render.h"
 #include "report.h"
@@ -29,11 +30,11 @@ int main(int argc, char **argv) {
     options given;
     gesso_error error;
     bool is_usable = options_parse(&given, argc, argv, &error);
-    bool ok = is_usable && list_read(&given, &error) && run(&given, &error);
-    list_release(&given);
+    bool ok = is_usable && input_list_read(&given, &error) && run(&given, &error);
+    input_list_release(&given);
     if (ok) {
         return EXIT_SUCCESS;
     }
-    fprintf(stderr, "gesso: %s\n", error.message);
+    print_note("%s", error.message);
     return is_usable ? EXIT_FAILURE : EXIT_USAGE;
 }

@@ -1,7 +1,7 @@
 /* One table of options feeds both the parser and --help. */
 #include "options.h"
 
-#include "render.h"
+#include "usage.h"
 #include "values.h"
 
 #include <getopt.h>
@@ -212,44 +212,8 @@ static bool read_arguments(options *given, int argc, char **argv, gesso_error *e
     return true;
 }
 
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
-static bool check_camera(const options *given, gesso_error *error) {
-    if (given->fov_degrees > 0 && given->ortho_height != 0) {
-        return gesso_fail(error, "give either --fov or --ortho");
-    }
-    if (given->center && given->target.is_given) {
-        return gesso_fail(error, "give either --center or --target");
-    }
-    gesso_camera camera = {0};
-    for (int i = 0; i < 3 && given->eye.is_given && given->target.is_given; i++) {
-        camera.eye[i] = given->eye.at[i] - given->target.at[i] + 1;
-        camera.target[i] = 1;
-        camera.up[i] = (float)given->up.at[i];
-    }
-    return gesso_camera_check(&camera, error);
-}
-
-static bool check_together(const options *given, gesso_error *error) {
-    if (given->file_count == 0 && !given->demo && !given->list) {
-        return gesso_fail(error, "no input file; see gesso --help");
-    }
-    if (given->info && (given->output || given->depth || given->benchmark_frames)) {
-        return gesso_fail(error,
-                          "--info draws nothing, so it goes with no -o, --depth or --benchmark");
-    }
-    if (is_standard_output(given->output) + is_standard_output(given->depth) +
-            (given->benchmark_frames > 0) >
-        1) {
-        return gesso_fail(error, "only one thing can go to standard output");
-    }
-    return render_check_options(given, error) && check_camera(given, error);
-}
-
 bool options_parse(options *given, int argc, char **argv, gesso_error *error) {
     *given = (options){0};
     return read_arguments(given, argc, argv, error) &&
-           (given->help || given->version || check_together(given, error));
+           (given->help || given->version || usage_check(given, error));
 }

@@ -1,18 +1,14 @@
 #include "progress.h"
 
-#include <signal.h>
+#include "signals.h"
+
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 static const double QUIET_SECONDS = 0.5;
 static const double REFRESH_SECONDS = 0.1;
-static const unsigned LONGEST_HOLD_SECONDS = 2;
 static const char FULL_BAR[] = "########################";
-static const int STOPPING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-
-/* A handler has no other place to leave word. */
-static volatile sig_atomic_t held_signal;
 
 stretch stretch_part(stretch whole, size_t index, size_t count) {
     double length = whole.length / (double)count;
@@ -44,7 +40,7 @@ static bool advance(progress *bar, double share_of_picture, gesso_error *error) 
         bar->shown_seconds = now;
         bar->is_showing = true;
     }
-    return !held_signal || gesso_fail(error, "interrupted");
+    return !signals_have_come() || gesso_fail(error, "interrupted");
 }
 
 bool progress_begin(progress *bar, stretch picture, gesso_error *error) {
@@ -68,40 +64,5 @@ void progress_hide(progress *bar) {
     if (bar->is_showing) {
         fputs("\033[K", stderr);
         bar->is_showing = false;
-    }
-}
-
-static void stop_waiting(int number) {
-    (void)number;
-    raise(held_signal);
-}
-
-/* A view cannot be left halfway, and with a slow shader it may take minutes. */
-static void hold(int number) {
-    held_signal = number;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
-    alarm(LONGEST_HOLD_SECONDS);
-}
-
-/* A signal that is ignored, as under nohup, stays so. */
-static void handle_with(void (*handler)(int)) {
-    for (size_t i = 0; i < sizeof STOPPING_SIGNALS / sizeof *STOPPING_SIGNALS; i++) {
-        struct sigaction action;
-        if (sigaction(STOPPING_SIGNALS[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action = (struct sigaction){.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
-            sigaction(STOPPING_SIGNALS[i], &action, NULL);
-        }
-    }
-}
-
-void signals_hold(void) {
-    handle_with(hold);
-}
-
-void signals_release(progress *bar) {
-    handle_with(SIG_DFL);
-    if (held_signal) {
-        progress_hide(bar);
-        raise(held_signal);
     }
 }

@@ -1,4 +1,4 @@
-/* How far a long run has come, and stopping it cleanly. */
+/* How far a long run has come. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
@@ -28,11 +28,5 @@ bool progress_begin(progress *bar, stretch picture, gesso_error *error);
 gesso_producer progress_producer(progress *bar);
 /* Takes the bar off the screen, until there is more progress. */
 void progress_hide(progress *bar);
-
-/* While outputs are open, Ctrl-C, a hangup or a scheduler's SIGTERM is held back, so that they can
- * be cleared away. On release, or after two seconds, it ends the process as it would have. A second
- * one does so at once. */
-void signals_hold(void);
-void signals_release(progress *bar);
 
 #endif

@@ -1,11 +1,8 @@
-/* Drawing to files, and timing frames. */
+/* Drawing to files: one scene, or a batch. */
 #ifndef CLI_RENDER_H
 #define CLI_RENDER_H
 
 #include "options.h"
-
-/* Whether the options for outputs, frames and shards go together. */
-bool render_check_options(const options *given, gesso_error *error);
 
 bool render(const options *given, gesso_error *error);
 

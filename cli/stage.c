@@ -96,10 +96,7 @@ static bool add_model(stage *set, const input *loaded, gesso_error *error) {
         has_texcoords |= loaded->model->meshes[i].texcoords != NULL;
     }
     if (set->texture && !has_texcoords && !set->given->shader) {
-        gesso_error note;
-        gesso_fail(&note, "%s: --texture needs texture coordinates, and there are none",
-                   loaded->name);
-        PRINTED_WARNINGS.report(NULL, note.message);
+        print_warning("%s: --texture needs texture coordinates, and there are none", loaded->name);
     }
     return gesso_scene_add_model(set->scene, loaded->model, &style, error);
 }
@@ -125,7 +122,8 @@ static bool fill_scene(stage *set, gesso_error *error) {
             return input_blame(loaded, error);
         }
     }
-    bool ok = stage_annotate(set, error) && stage_aim(set, error);
+    bool ok =
+        stage_check_matches(set, error) && stage_annotate(set, error) && stage_aim(set, error);
     for (size_t i = 0; !set->keeps_inputs && i < set->inputs.count; i++) {
         /* A model stays, until its textures have been guarded from being overwritten. */
         if (!set->inputs.items[i].model) {
@@ -261,17 +259,4 @@ bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error) {
                   : ready_capture(set, error) &&
                         gesso_capture_write(set->capture, &set->camera, writer, error);
     return ok && gesso_settings_check_used(set->settings, error);
-}
-
-void stage_print_notes(const stage *set) {
-    for (size_t i = 0; i < set->inputs.count; i++) {
-        const input *shown = &set->inputs.items[i];
-        size_t count = shown->figure ? gesso_figure_hidden_solvent(shown->figure) : 0;
-        if (count > 0) {
-            gesso_error note;
-            gesso_fail(&note, "%s: %zu atoms of solvent are hidden; --select all shows them",
-                       shown->name, count);
-            fprintf(stderr, "gesso: %s\n", note.message);
-        }
-    }
 }

@@ -51,22 +51,25 @@ bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error);
 /* The same into memory, for a scene or a shader. */
 bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error);
 
+/* stage_figures.c. The last two need the inputs kept. */
+bool stage_add_figure(stage *set, input *loaded, gesso_error *error);
 /* Says, in a line for each input, what solvent is hidden. */
 void stage_print_notes(const stage *set);
-
-/* figures.c. The last four need the inputs kept. */
-bool stage_add_figure(stage *set, input *loaded, gesso_error *error);
-bool stage_annotate(stage *set, gesso_error *error);
-/* Places the labels anew, after the atoms or the cut have moved. */
-bool stage_relabel(stage *set, gesso_error *error);
-/* Builds the figures anew, after the options have changed. */
-bool stage_restyle(stage *set, gesso_error *error);
+/* Fails if a selection, which may be NULL, has a `count` of 0 over all inputs. */
+bool stage_require_match(const stage *set, const char *select, size_t count, gesso_error *error);
+/* Checks what each figure of several was allowed to lack, and what a mesh cannot have. */
+bool stage_check_matches(const stage *set, gesso_error *error);
 /* The frames of the longest trajectory; at least 1. */
 bool stage_count_frames(stage *set, size_t *count, gesso_error *error);
 /* Shows a frame of every trajectory. One that is shorter stays at its last. */
 bool stage_seek(stage *set, size_t frame, gesso_error *error);
 
-/* camera.c: the camera and the cut that the options ask for, at the picture's size. */
+/* stage_annotations.c */
+bool stage_annotate(stage *set, gesso_error *error);
+/* Places the labels anew, after the atoms or the cut have moved. It needs the inputs kept. */
+bool stage_relabel(stage *set, gesso_error *error);
+
+/* stage_camera.c: the camera and the cut that the options ask for, at the picture's size. */
 bool stage_aim(stage *set, gesso_error *error);
 
 #endif

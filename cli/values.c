@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t read_numbers(const char *text, double *numbers, size_t most) {
+/* Reads finite numbers with commas between. Returns how many, or 0 if that is not all the text. */
+static size_t read_numbers(const char *text, double *numbers, size_t most) {
     for (size_t count = 0; count < most;) {
         char *end;
         numbers[count] = strtod(text, &end);
@@ -115,7 +116,7 @@ bool read_zoom(const char *text, void *field, gesso_error *error) {
                                                : read_selection(text, &result->select, error);
 }
 
-bool read_index(const char *text, void *field, gesso_error *error) {
+static bool read_index(const char *text, void *field, gesso_error *error) {
     *(int *)field = 0;
     const char *end = strcmp(text, "0") == 0 ? "" : take_count(text, INT_MAX, field);
     return (end && !*end) || gesso_fail(error, "'%s' is not a whole number from 0", text);

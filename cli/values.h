@@ -16,7 +16,6 @@ value_reader read_layer;       /* layers; it cuts the text into its parts */
 value_reader read_ramp;        /* effects */
 value_reader read_effect;      /* effects */
 value_reader read_zoom;        /* zoom */
-value_reader read_index;       /* int, from 0 */
 value_reader read_frame;       /* options */
 value_reader read_place;       /* place */
 value_reader read_shard;       /* shard */
@@ -37,8 +36,5 @@ value_reader read_mouse;       /* float[4] */
 value_reader read_point;       /* point */
 value_reader read_direction;   /* point, not zero */
 value_reader read_sphere_path; /* gesso_sphere_path */
-
-/* Reads finite numbers with commas between. Returns how many, or 0 if that is not all the text. */
-size_t read_numbers(const char *text, double *numbers, size_t most);
 
 #endif

@@ -242,6 +242,6 @@ bool viewer_save_picture(viewer *self, gesso_error *error) {
         unlink(path);
         return false;
     }
-    fprintf(stderr, "gesso: saved %s\n", path);
+    print_note("saved %s", path);
     return viewer_say(self, "Saved %s", path);
 }

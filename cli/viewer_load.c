@@ -68,7 +68,7 @@ static void *read_inputs(void *user) {
     /* A fault in a later frame need not keep the earlier ones from being seen. */
     if (subject->is_read &&
         !stage_count_frames(&subject->set, &subject->frame_count, &subject->error)) {
-        PRINTED_WARNINGS.report(NULL, subject->error.message);
+        print_warning("%s", subject->error.message);
     }
     let_go(subject);
     return NULL;

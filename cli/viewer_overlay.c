@@ -127,7 +127,7 @@ bool viewer_say(viewer *self, const char *format, ...) {
 }
 
 void viewer_refuse(viewer *self, const gesso_error *refusal) {
-    fprintf(stderr, "gesso: %s\n", refusal->message);
+    print_note("%s", refusal->message);
     viewer_say(self, "%s", refusal->message);
 }
 

@@ -2,7 +2,6 @@
 #include "viewer_state.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* For a drag across the window's shorter side. */
@@ -11,12 +10,6 @@ static const float NOTCH_ZOOM = 1.15F;
 /* A pick costs much of a frame, so it waits for the pointer to rest. */
 static const double REST_SECONDS = 0.06;
 static const float BAR_REACH_POINTS = 14;
-
-typedef struct pick {
-    gesso_hit hit;
-    const input *owner; /* NULL unless the hit is on an atom */
-    gesso_atom_site site;
-} pick;
 
 static pick pick_at_pointer(viewer *self) {
     const stage *set = &self->shown->set;
@@ -37,7 +30,8 @@ static pick pick_at_pointer(viewer *self) {
     return found;
 }
 
-static size_t count_molecules(const stage *set) {
+size_t viewer_count_molecules(const viewer *self) {
+    const stage *set = &self->shown->set;
     size_t count = 0;
     for (size_t i = 0; i < set->inputs.count; i++) {
         count += set->inputs.items[i].figure != NULL;
@@ -46,7 +40,7 @@ static size_t count_molecules(const stage *set) {
 }
 
 void viewer_hover(viewer *self) {
-    pick found = count_molecules(&self->shown->set) > 0 ? pick_at_pointer(self) : (pick){0};
+    pick found = viewer_count_molecules(self) > 0 ? pick_at_pointer(self) : (pick){0};
     float gap = 10 * self->app->pixel_ratio;
     /* The name lies on the side of the pointer that has room. */
     bool is_right = self->pointer[0] > 0.75F * (float)self->app->width;
@@ -56,108 +50,6 @@ void viewer_hover(viewer *self) {
                                          self->pointer[1] + (is_high ? -2 * gap : gap)}};
     gesso_label_set_place(self->captions[CAPTION_ATOM], &spot);
     viewer_caption(self, CAPTION_ATOM, found.owner ? found.site.name : NULL);
-}
-
-/* The labels that the command line asked for, and those clicked since. NULL for none. */
-static char *label_selection(const visit *state, bool names_atoms) {
-    const char *first = names_atoms ? state->first.label_atoms : state->first.label_residues;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) {
-        return NULL;
-    }
-    if (first) {
-        fprintf(stream, "(%s)", first);
-    }
-    for (const clicked_label *label = state->labels; label < state->labels + state->label_count;
-         label++) {
-        if (label->names_atom == names_atoms) {
-            fprintf(stream, "%sindex %u", ftell(stream) > 0 ? " or " : "", label->atom + 1);
-            if (label->copy > 0) {
-                fprintf(stream, " and copy %u", label->copy);
-            }
-        }
-    }
-    if (fclose(stream) != 0 || size == 0) {
-        free(text);
-        return NULL;
-    }
-    return text;
-}
-
-bool viewer_apply_labels(viewer *self, gesso_error *error) {
-    char **selections = self->visit.label_texts;
-    for (int i = 0; i < 2; i++) {
-        free(selections[i]);
-        selections[i] = label_selection(&self->visit, i);
-    }
-    self->shown->given.label_residues = selections[0];
-    self->shown->given.label_atoms = selections[1];
-    gesso_app_redraw(self->app);
-    return stage_annotate(&self->shown->set, error);
-}
-
-static bool part_has(const gesso_assembly_part *part, uint32_t atom) {
-    bool has = false;
-    for (size_t i = 0; i < part->range_count; i++) {
-        has |= atom - part->ranges[i].first < part->ranges[i].count;
-    }
-    return has;
-}
-
-/* The copy's number in a selection, or 0 if there is only one. A hit counts only those drawn. */
-static uint32_t copy_of(const viewer *self, const pick *found) {
-    const gesso_molecule *molecule = found->owner->molecule;
-    const float *stored = molecule->positions[found->site.atom];
-    gesso_assembly *assembly = gesso_assembly_create(
-        &(gesso_assembly_desc){molecule, .id = self->shown->given.assembly}, NULL);
-    uint32_t number = 0;
-    uint32_t nearest = 0;
-    double least = INFINITY;
-    for (size_t i = 0; assembly && assembly->copy_count > 1 && i < assembly->part_count; i++) {
-        const gesso_assembly_part *part = &assembly->parts[i];
-        double penalty = part_has(part, found->site.atom) ? 0 : INFINITY;
-        for (size_t copy = 0; copy < part->transform_count; copy++) {
-            const float *matrix = part->transforms[copy];
-            double distance = penalty;
-            for (int row = 0; row < 3; row++) {
-                distance += fabs(matrix[row] * stored[0] + matrix[4 + row] * stored[1] +
-                                 matrix[8 + row] * stored[2] + matrix[12 + row] -
-                                 found->site.position[row]);
-            }
-            number++;
-            nearest = distance < least ? number : nearest;
-            least = fmin(least, distance);
-        }
-    }
-    gesso_assembly_destroy(assembly);
-    return nearest;
-}
-
-static bool toggle_label(viewer *self, const pick *found, bool names_atom, gesso_error *error) {
-    visit *state = &self->visit;
-    if (count_molecules(&self->shown->set) > 1) {
-        return viewer_say(self, "%s: %s", found->owner->name, found->site.name);
-    }
-    uint32_t copy = copy_of(self, found);
-    for (size_t i = 0; i < state->label_count; i++) {
-        if (state->labels[i].atom == found->site.atom && state->labels[i].copy == copy) {
-            state->labels[i] = state->labels[--state->label_count];
-            return viewer_apply_labels(self, error);
-        }
-    }
-    if (state->label_count == MOST_CLICKED_LABELS) {
-        return gesso_fail(error, "at most %d labels can be clicked", MOST_CLICKED_LABELS);
-    }
-    state->labels[state->label_count++] = (clicked_label){
-        found->site.atom, copy, names_atom || found->owner->molecule->residue_count <= 1};
-    if (viewer_apply_labels(self, error)) {
-        return true;
-    }
-    state->label_count--;
-    viewer_apply_labels(self, &(gesso_error){0});
-    return false;
 }
 
 /* The second click of a pair takes back the label of the first. */
@@ -174,7 +66,7 @@ static bool click(viewer *self, const gesso_event *event, gesso_error *error) {
         gesso_app_redraw(self->app);
     }
     return !found.owner || event->clicks > 2 ||
-           toggle_label(self, &found, event->modifiers & GESSO_MODIFIER_SHIFT, error);
+           viewer_toggle_label(self, &found, event->modifiers & GESSO_MODIFIER_SHIFT, error);
 }
 
 static void drag(viewer *self, const gesso_event *event) {

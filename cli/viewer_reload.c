@@ -20,7 +20,7 @@ static void watch_file(viewer *self, const char *path) {
         self->watch = gesso_watch_create(&(gesso_watch_desc){wake, self->app}, &error);
     }
     if (!self->watch || !gesso_watch_add(self->watch, path, &error)) {
-        PRINTED_WARNINGS.report(NULL, error.message);
+        print_warning("%s", error.message);
     }
 }
 
@@ -66,7 +66,7 @@ void viewer_watch_files(viewer *self, const showing *subject) {
 void viewer_show_fault(viewer *self, const gesso_error *fault) {
     viewer_caption(self, CAPTION_ERROR, fault ? fault->message : NULL);
     if (fault) {
-        fprintf(stderr, "gesso: %s\n", fault->message);
+        print_note("%s", fault->message);
     }
 }
 

@@ -67,6 +67,13 @@ typedef struct clicked_label {
     bool names_atom; /* and not its residue */
 } clicked_label;
 
+/* What lies under the pointer. */
+typedef struct pick {
+    gesso_hit hit;
+    const input *owner; /* NULL unless the hit is on an atom */
+    gesso_atom_site site;
+} pick;
+
 /* What belongs to the files on show, and starts afresh when others are dropped. */
 typedef struct visit {
     options first; /* as it was before any key */
@@ -91,7 +98,7 @@ typedef struct viewer {
     gesso_app *app;
     showing *shown; /* NULL until the first load ends */
     visit visit;
-    double due[CHORE_COUNT]; /* by viewer_now(); 0 for never */
+    double due[CHORE_COUNT]; /* by now_seconds(); 0 for never */
     float pointer[2];
 
     showing *loading;
@@ -145,6 +152,10 @@ bool viewer_set_cut(viewer *self, gesso_cut cut, gesso_error *error);
 /* viewer_pointer.c */
 bool viewer_take_pointer(viewer *self, const gesso_event *event, gesso_error *error);
 void viewer_hover(viewer *self);
+size_t viewer_count_molecules(const viewer *self);
+
+/* viewer_labels.c */
+bool viewer_toggle_label(viewer *self, const pick *found, bool names_atom, gesso_error *error);
 /* Puts the clicked labels into the options and the picture. */
 bool viewer_apply_labels(viewer *self, gesso_error *error);
 

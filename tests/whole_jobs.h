@@ -2,7 +2,7 @@
 #ifndef TESTS_WHOLE_JOBS_H
 #define TESTS_WHOLE_JOBS_H
 
-#include "list.h"
+#include "input_list.h"
 #include "render.h"
 #include "shader_checks.h"
 #include "support/command.h"
@@ -95,9 +95,9 @@ static inline bool run_job(const char *job) {
     options given;
     optind = 0;
     error.message[0] = '\0';
-    bool ok = options_parse(&given, count, words, &error) && list_read(&given, &error) &&
+    bool ok = options_parse(&given, count, words, &error) && input_list_read(&given, &error) &&
               render(&given, &error);
-    list_release(&given);
+    input_list_release(&given);
     return ok;
 }
 

@@ -83,16 +83,49 @@ typedef struct gesso_piece {
     size_t cartoon_residues; /* of the whole layer, which set its detail */
 } gesso_piece;
 
-bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
-bool gesso_draw_cell(gesso_drawing *drawing);
-/* Destroys the objects that this pass has not used. */
-void gesso_drop_objects(gesso_figure *figure, size_t kept);
+/* A layer, or the ligands of a cartoon, while it is drawn. */
+typedef struct gesso_layer_job {
+    gesso_drawing *drawing;
+    gesso_coloring *coloring;
+    gesso_legend *legend; /* NULL if it is already made */
+    gesso_selected *selected;
+    gesso_piece piece;
+    size_t piece_count, piece_atoms, radial_copies;
+} gesso_layer_job;
 
+static inline gesso_atom_list gesso_atoms_of(const gesso_drawing *drawing,
+                                             const gesso_atom_group *group) {
+    return (gesso_atom_list){drawing->molecule, group->atoms, group->atom_count};
+}
+
+/* figure.c. Release the layer either way. */
+bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error);
+void gesso_layer_release(gesso_figure_layer *layer);
+
+/* figure_layers.c */
 /* Draws every layer of the figure, which must have its assembly. `first` is the figure's descriptor
  * the first time, and NULL afterwards. */
 bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
                        const gesso_figure_desc *first, gesso_error *error);
+/* In the figure's assembly, with strays in groups of their own. */
+gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
+                                   uint8_t hidden_flags);
 
+/* figure_defaults.c: settles all that a layer leaves to the molecule. It may replace its atoms. */
+bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected);
+
+/* figure_pieces.c */
+bool gesso_draw_selected(gesso_layer_job *work);
+
+/* figure_styles.c */
+bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
+/* Destroys the objects that this pass has not used. */
+void gesso_drop_objects(gesso_figure *figure, size_t kept);
+
+/* figure_cell.c */
+bool gesso_draw_cell(gesso_drawing *drawing);
+
+/* figure_sites.c */
 gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
                               const float transform[16]);
 
@@ -101,6 +134,11 @@ gesso_bulk gesso_find_bulk(const gesso_molecule *molecule);
 bool gesso_is_stray(const gesso_drawing *drawing, uint32_t atom);
 /* Afterwards a group has only strays, or none. */
 bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected);
+/* Strays count towards axes and ranges only where there is nothing else. */
+bool gesso_is_measured(const gesso_drawing *drawing, const gesso_selected *selected,
+                       const gesso_atom_group *group);
+/* Notes whether the objects from `first` on, which show this group, are of strays. */
+void gesso_note_strays(gesso_drawing *drawing, const gesso_atom_group *group, size_t first);
 void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *warnings);
 
 #endif

@@ -123,3 +123,22 @@ void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *wa
                gesso_molecule_path(molecule), site.atom + 1, site.name, site.position[0],
                site.position[1], site.position[2], count > 1 ? others : "");
 }
+
+bool gesso_is_measured(const gesso_drawing *drawing, const gesso_selected *selected,
+                       const gesso_atom_group *group) {
+    bool has_bulk = false;
+    for (size_t i = 0; !has_bulk && i < selected->group_count; i++) {
+        has_bulk = !gesso_is_stray(drawing, selected->groups[i].atoms[0]);
+    }
+    return !has_bulk || !gesso_is_stray(drawing, group->atoms[0]);
+}
+
+void gesso_note_strays(gesso_drawing *drawing, const gesso_atom_group *group, size_t first) {
+    bool is_stray = gesso_is_stray(drawing, group->atoms[0]);
+    for (size_t i = first; i < drawing->used_objects; i++) {
+        drawing->figure->objects[i]->is_stray = is_stray;
+    }
+    drawing->stray = drawing->shows_stray ? drawing->stray : group->atoms[0];
+    drawing->shows_stray |= is_stray;
+    drawing->shows_bulk |= !is_stray;
+}

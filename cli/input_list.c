@@ -1,4 +1,4 @@
-#include "list.h"
+#include "input_list.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -54,7 +54,7 @@ static bool read_lines(options *given, FILE *file, gesso_error *error) {
     return !ferror(file) || gesso_fail(error, "%s: %s", given->list, strerror(errno));
 }
 
-bool list_read(options *given, gesso_error *error) {
+bool input_list_read(options *given, gesso_error *error) {
     if (!given->list) {
         return true;
     }
@@ -80,7 +80,7 @@ bool list_read(options *given, gesso_error *error) {
                   gesso_fail(error, "%s: the list names no file", given->list));
 }
 
-void list_release(options *given) {
+void input_list_release(options *given) {
     if (given->owns_files) {
         for (size_t i = 0; i < given->file_count; i++) {
             free(given->files[i]);

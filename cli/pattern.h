@@ -1,6 +1,6 @@
-/* The names of outputs: patterns with {name} and %04d, and the files that must not be written. */
-#ifndef CLI_NAMES_H
-#define CLI_NAMES_H
+/* The names of outputs: patterns with {name} and %04d. */
+#ifndef CLI_PATTERN_H
+#define CLI_PATTERN_H
 
 #include "input.h"
 
@@ -21,18 +21,5 @@ size_t pattern_frames_apart(const char *pattern, const inputs *list);
 
 /* Makes the missing folders above `path`. A failure shows when the file is written. */
 void make_folders(const char *path);
-
-/* The files that a run reads, under whatever name or link. Zeros are an empty guard. */
-typedef struct guard {
-    void *tree;
-} guard;
-
-/* Adds all files that the command line names. */
-bool guard_add_options(guard *read, const options *given, gesso_error *error);
-/* Adds the textures that a loaded model names. */
-bool guard_add_textures(guard *read, const input *loaded, gesso_error *error);
-/* Fails if writing to `path` would replace one of them. */
-bool guard_check(const guard *read, const char *path, gesso_error *error);
-void guard_release(guard *read);
 
 #endif

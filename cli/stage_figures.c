@@ -1,12 +1,5 @@
-/* The molecules on a stage: their figures, their annotations and their frames. */
+/* The molecules on a stage: their figures and their frames. */
 #include "stage.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-    MOST_LABELS = 2000
-};
 
 static bool align(const stage *set, const input *shown, float transform[16], gesso_error *error) {
     const gesso_molecule *molecule = shown->molecule;
@@ -60,55 +53,27 @@ bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
     return loaded->figure != NULL;
 }
 
-static bool add_labels(stage *set, const input *shown, const char *select, bool by_residue,
-                       size_t *total, gesso_error *error) {
-    if (!select || !shown->figure) {
-        return true;
+void stage_print_notes(const stage *set) {
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        const input *shown = &set->inputs.items[i];
+        size_t count = shown->figure ? gesso_figure_hidden_solvent(shown->figure) : 0;
+        if (count > 0) {
+            print_note("%s: %zu atoms of solvent are hidden; --select all shows them", shown->name,
+                       count);
+        }
     }
-    gesso_atom_site *sites = calloc(MOST_LABELS, sizeof *sites);
-    size_t count = 0;
-    bool ok = (sites || gesso_fail(error, "out of memory")) &&
-              gesso_figure_find_sites(shown->figure, shown->molecule, select, by_residue, sites,
-                                      MOST_LABELS, &count, error);
-    for (size_t i = 0; sites && ok && i < count; i++) {
-        const char *after_residue = strrchr(sites[i].name, '/');
-        const char *atom = after_residue ? after_residue + 1 : sites[i].name;
-        ok = gesso_cut_removes(&set->cut, sites[i].position) ||
-             gesso_annotations_add_label(set->annotations, by_residue ? sites[i].residue : atom,
-                                         sites[i].position, error);
-    }
-    free(sites);
-    *total += count;
-    return ok || input_blame(shown, error);
 }
 
-/* Of several inputs, one is enough to match. */
-static bool require_match(const stage *set, const char *select, size_t count, gesso_error *error) {
+bool stage_require_match(const stage *set, const char *select, size_t count, gesso_error *error) {
     return !select || count > 0 ||
            gesso_fail(error, "%s: no atom matches '%s'%s", set->inputs.items[0].name, select,
                       set->inputs.count > 1 ? ", here or in the other inputs" : "");
 }
 
-static bool label_atoms(stage *set, bool must_match, gesso_error *error) {
-    const char *selects[] = {set->given->label_residues, set->given->label_atoms};
-    bool ok = true;
-    gesso_annotations_clear_labels(set->annotations);
-    for (size_t kind = 0; ok && kind < 2; kind++) {
-        size_t total = 0;
-        for (size_t i = 0; ok && i < set->inputs.count; i++) {
-            ok = add_labels(set, &set->inputs.items[i], selects[kind], kind == 0, &total, error);
-        }
-        ok = ok && (!must_match || require_match(set, selects[kind], total, error));
+bool stage_check_matches(const stage *set, gesso_error *error) {
+    if (set->inputs.count == 1 && set->inputs.items[0].figure) {
+        return true;
     }
-    return ok;
-}
-
-bool stage_relabel(stage *set, gesso_error *error) {
-    return !set->annotations || label_atoms(set, false, error);
-}
-
-/* Checks what each figure of several was allowed to lack, and what a mesh cannot have. */
-static bool check_matches(const stage *set, gesso_error *error) {
     const options *given = set->given;
     bool ok = true;
     for (size_t layer = 0; ok && layer <= given->layers.count; layer++) {
@@ -118,7 +83,7 @@ static bool check_matches(const stage *set, gesso_error *error) {
             count += figure ? gesso_figure_count_atoms(figure, layer) : 0;
         }
         const gesso_layer *asked = layer == 0 ? &given->layer : &given->layers.items[layer - 1];
-        ok = require_match(set, asked->select, count, error);
+        ok = stage_require_match(set, asked->select, count, error);
     }
     bool has_cell = !given->shows_cell;
     for (size_t i = 0; i < set->inputs.count; i++) {
@@ -126,44 +91,6 @@ static bool check_matches(const stage *set, gesso_error *error) {
     }
     return ok && (has_cell ||
                   gesso_fail(error, "%s: no input gives a unit cell", set->inputs.items[0].name));
-}
-
-bool stage_annotate(stage *set, gesso_error *error) {
-    const options *given = set->given;
-    if ((set->inputs.count > 1 || !set->inputs.items[0].figure) && !check_matches(set, error)) {
-        return false;
-    }
-    gesso_annotations_destroy(set->annotations);
-    set->annotations = NULL;
-    if (!given->has_legend && given->scale_bar == 0 && !given->label_atoms &&
-        !given->label_residues) {
-        return true;
-    }
-    gesso_annotations_desc desc = {set->picture.background, .scale_bar = given->scale_bar != 0,
-                                   .scale_length = given->scale_bar,
-                                   .unit = set->inputs.items[0].figure ? "Å" : ""};
-    bool ok = (set->annotations = gesso_annotations_create(set->context, &desc, error)) != NULL;
-    for (size_t i = 0; given->has_legend && i < set->inputs.count; i++) {
-        const gesso_figure *figure = set->inputs.items[i].figure;
-        for (size_t layer = 0; ok && figure && gesso_figure_legend(figure, layer); layer++) {
-            ok = gesso_annotations_add_legend(set->annotations, gesso_figure_legend(figure, layer),
-                                              error);
-        }
-    }
-    return ok && label_atoms(set, true, error);
-}
-
-bool stage_restyle(stage *set, gesso_error *error) {
-    for (size_t i = 0; i < set->inputs.count; i++) {
-        input *shown = &set->inputs.items[i];
-        gesso_figure *earlier = shown->figure;
-        if (earlier && !stage_add_figure(set, shown, error)) {
-            shown->figure = earlier;
-            return input_blame(shown, error);
-        }
-        gesso_figure_destroy(earlier);
-    }
-    return stage_annotate(set, error);
 }
 
 bool stage_count_frames(stage *set, size_t *count, gesso_error *error) {

@@ -1,7 +1,7 @@
 /* What each frame of a movie shows: a step of the trajectory, a turn and a time. All depend on the
  * frame's number alone, so that any process can draw any frame. */
-#ifndef CLI_FRAMES_H
-#define CLI_FRAMES_H
+#ifndef CLI_TIMELINE_H
+#define CLI_TIMELINE_H
 
 #include "stage.h"
 

@@ -1,4 +1,4 @@
-#include "frames.h"
+#include "timeline.h"
 
 #include <math.h>
 

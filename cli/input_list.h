@@ -1,11 +1,11 @@
 /* --inputs: the names of further inputs, one a line. */
-#ifndef CLI_LIST_H
-#define CLI_LIST_H
+#ifndef CLI_INPUT_LIST_H
+#define CLI_INPUT_LIST_H
 
 #include "options.h"
 
 /* Adds them to the options' files, if there is a list. Release the options either way. */
-bool list_read(options *given, gesso_error *error);
-void list_release(options *given);
+bool input_list_read(options *given, gesso_error *error);
+void input_list_release(options *given);
 
 #endif

@@ -1,0 +1,14 @@
+/* Lines on standard error. As in errors, control characters in them are made harmless. */
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include <gesso/base.h>
+
+/* "gesso: ..." */
+void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* "gesso: warning: ...", from the command or from the library. */
+#define print_warning(...) print_note("warning: " __VA_ARGS__)
+extern const gesso_warnings PRINTED_WARNINGS;
+
+#endif

@@ -1,0 +1,165 @@
+/* What a figure leaves to the molecule: styles, colour schemes, axes, and whether solvent shows. */
+#include "base/memory.h"
+#include "molecule/measure.h"
+#include "scene/figure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEW_ATOMS = 200,
+    /* Solid matter gives about 4, and 4000 if its nanometres are taken for ångströms. */
+    MOST_HEAPED_ATOMS = 10000
+};
+
+/* Counts the stored atoms of solvent that the first layer matches and leaves out. */
+static bool count_hidden_solvent(const gesso_drawing *drawing) {
+    const gesso_molecule *molecule = drawing->molecule;
+    gesso_figure *figure = drawing->figure;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        figure->hidden_solvent += (molecule->flags[i] & GESSO_ATOM_SOLVENT) != 0;
+    }
+    if (figure->hidden_solvent == 0 || !figure->layers->selection) {
+        return true;
+    }
+    gesso_selected *all = gesso_select_atoms(drawing, figure->layers->selection, 0);
+    bool *is_counted = all ? gesso_allocate(molecule->atom_count, 1, drawing->error) : NULL;
+    figure->hidden_solvent = 0;
+    for (size_t i = 0; is_counted && i < all->group_count; i++) {
+        for (size_t j = 0; j < all->groups[i].atom_count; j++) {
+            uint32_t atom = all->groups[i].atoms[j];
+            figure->hidden_solvent +=
+                (molecule->flags[atom] & GESSO_ATOM_SOLVENT) && !is_counted[atom];
+            is_counted[atom] = true;
+        }
+    }
+    gesso_selected_destroy(all);
+    free(is_counted);
+    return is_counted != NULL;
+}
+
+/* Whether it is a simulation's box of particles, or a protein between the planes of dummy atoms
+ * that mark a membrane. */
+static bool stands_on_z(const gesso_drawing *drawing) {
+    const gesso_molecule *molecule = drawing->molecule;
+    const gesso_figure *figure = drawing->figure;
+    bool has_polymer = false;
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        has_polymer |= gesso_is_polymer(&molecule->residues[i]);
+        if (has_polymer && strcmp(molecule->residues[i].name, "DUM") == 0) {
+            return true;
+        }
+    }
+    const float *extents = figure->axes.deviations;
+    bool is_thin = extents[0] > 2 * extents[1] || extents[1] > 10 * extents[2];
+    bool fills_box = molecule->has_cell && !has_polymer && figure->layers->atom_count >= FEW_ATOMS;
+    return !is_thin && (figure->shows_cell || fills_box);
+}
+
+static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
+    gesso_point_set *sets = gesso_allocate(selected->group_count, sizeof *sets, drawing->error);
+    size_t count = 0;
+    for (size_t i = 0; sets && i < selected->group_count; i++) {
+        const gesso_atom_group *group = &selected->groups[i];
+        sets[count] =
+            (gesso_point_set){drawing->molecule->positions, group->atoms, group->atom_count,
+                              (const float(*)[16])group->transforms, group->copy_count};
+        count += gesso_is_measured(drawing, selected, group);
+    }
+    if (sets) {
+        drawing->figure->axes = gesso_fit_axes(sets, count);
+    }
+    free(sets);
+    return sets != NULL;
+}
+
+/* Radii are measured from the middle of the whole assembly, whatever part of it is shown. */
+static bool find_center(gesso_drawing *drawing) {
+    gesso_figure *figure = drawing->figure;
+    gesso_axes shown = figure->axes;
+    gesso_selected *all = gesso_select_atoms(drawing, NULL, 0);
+    bool ok = all && find_axes(drawing, all);
+    memcpy(figure->center, figure->axes.center, sizeof figure->center);
+    figure->axes = shown;
+    gesso_selected_destroy(all);
+    return ok;
+}
+
+static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gesso_selected *found,
+                                        gesso_style style) {
+    const gesso_atom_group *largest = found->groups;
+    for (size_t i = 1; i < found->group_count; i++) {
+        largest = found->groups[i].atom_count > largest->atom_count ? &found->groups[i] : largest;
+    }
+    gesso_atom_list list = gesso_atoms_of(drawing, largest);
+    bool shows_fold = style == GESSO_STYLE_CARTOON || gesso_is_trace(list);
+    return shows_fold || style == GESSO_STYLE_SPACEFILL
+               ? gesso_suitable_scheme(list, found->atom_count / largest->atom_count, shows_fold)
+               : GESSO_COLOR_ELEMENT;
+}
+
+/* Atoms in a heap hide none of each other for certain, so each costs all its pixels. */
+static bool check_crowding(const gesso_drawing *drawing, const gesso_selected *found) {
+    double radius = gesso_molecule_radius(drawing->molecule, found->groups->atoms[0]);
+    double depth = (double)found->atom_count;
+    for (int axis = 0; axis < 3; axis++) {
+        /* An even spread is the root of 12 deviations wide. */
+        depth *= 2 * radius / (2 * radius + sqrt(12) * drawing->figure->axes.deviations[axis]);
+    }
+    return !(depth > MOST_HEAPED_ATOMS) ||
+           gesso_fail(drawing->error,
+                      "the atoms lie on top of each other, more than the limit of %d deep",
+                      MOST_HEAPED_ATOMS);
+}
+
+/* What the first layer decides for the whole figure. */
+static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
+    gesso_figure *figure = drawing->figure;
+    gesso_style usual =
+        found->atom_count < FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
+    for (size_t i = 0; i < figure->layer_count; i++) {
+        gesso_style *style = &figure->layers[i].style;
+        *style = *style ? *style : i == 0 ? usual : figure->layers->style;
+    }
+    figure->axes.is_round = true;
+    bool ok =
+        found->atom_count == 0 || (find_axes(drawing, found) && check_crowding(drawing, found));
+    figure->stands_on_z = stands_on_z(drawing);
+    return ok &&
+           (!(figure->layers->hidden_flags & GESSO_ATOM_SOLVENT) || count_hidden_solvent(drawing));
+}
+
+bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
+    gesso_figure *figure = drawing->figure;
+    gesso_figure_layer *layer = &figure->layers[index];
+    if ((*selected)->atom_count == 0) {
+        gesso_selected_destroy(*selected);
+        layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC;
+        if (!(*selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags))) {
+            return false;
+        }
+    }
+    layer->atom_count = (*selected)->atom_count;
+    const char *text = gesso_layer_text(layer);
+    if (layer->atom_count == 0 && !figure->may_be_empty) {
+        return gesso_fail(drawing->error, "no atom matches '%s'", text);
+    }
+    if (index == 0 && !settle_figure(drawing, *selected)) {
+        return false;
+    }
+    gesso_coloring *coloring = &layer->coloring;
+    coloring->has_copies = figure->assembly->copy_count > figure->assembly->part_count;
+    if (coloring->scheme == GESSO_COLOR_AUTO) {
+        coloring->scheme = layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer->style)
+                                                 : GESSO_COLOR_ELEMENT;
+    }
+    if (layer->atom_count > 0 && coloring->scheme == GESSO_COLOR_UNIFORM) {
+        gesso_legend_add(&layer->legend, text, coloring->color);
+    }
+    /* Whoever asks for some of the solvent knows of the rest. */
+    if (layer->atom_count > 0 && !(layer->hidden_flags & GESSO_ATOM_SOLVENT)) {
+        figure->hidden_solvent = 0;
+    }
+    return coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing);
+}
