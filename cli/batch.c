@@ -130,7 +130,9 @@ static bool write_all(job *work, const options *given, const inputs *list, gesso
     size_t failures = 0;
     for (size_t i = 0; i < list->count; i++) {
         work->extent = stretch_part((stretch){0, 1}, i, list->count);
-        if (!write_input(work, &one, &list->items[i], error)) {
+        if (write_input(work, &one, &list->items[i], error)) {
+            stage_print_notes(&work->set);
+        } else {
             input_blame(&list->items[i], error);
             progress_hide(&work->bar);
             print_note("%s", error->message);

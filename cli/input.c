@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,10 @@ static input_kind kind_of(const char *path, const char *format) {
     return gesso_is_shader_path(format ? suffix : path) ? INPUT_SHADER : INPUT_UNKNOWN;
 }
 
+bool input_is_format(const char *format) {
+    return kind_of("", format) != INPUT_UNKNOWN || gesso_trajectory_needs_topology("", format);
+}
+
 /* A format that needs a topology is never the topology's own. */
 static const char *topology_format(const options *given) {
     return given->format && gesso_trajectory_needs_topology("", given->format) ? NULL
@@ -38,6 +43,10 @@ bool inputs_list(inputs *list, const options *given, gesso_error *error) {
         bool can_follow = last && last->kind == INPUT_MOLECULE && !last->frames_name;
         bool is_frames =
             gesso_trajectory_needs_topology(path, NULL) || (format != given->format && can_follow);
+        if (is_frames && last && last->frames_name) {
+            return gesso_fail(error, "%s: a topology takes one trajectory, and already has %s",
+                              path, last->frames_name);
+        }
         if (is_frames && !can_follow) {
             return gesso_fail(
                 error, "%s: a trajectory must follow its topology, as in: gesso top.pdb run.xtc",
@@ -63,21 +72,25 @@ void inputs_release(inputs *list) {
     *list = (inputs){0};
 }
 
-static bool refuse(const input *named, const options *given, gesso_error *error) {
-    if (given->format) {
-        return gesso_fail(error, "%s: there is no format '%s'; see gesso --help", named->name,
-                          given->format);
-    }
+/* Such as 2btv: a digit and three letters or digits. */
+static bool is_like_entry(const char *name) {
+    return strlen(name) == 4 && isdigit((unsigned char)name[0]) && !strpbrk(name, "./");
+}
+
+static bool refuse(const char *name, gesso_error *error) {
     struct stat status;
-    if (strcmp(named->name, "-") != 0) {
-        int cause = stat(named->name, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
-        if (cause) {
-            return gesso_fail(error, "%s: %s", named->name, strerror(cause));
-        }
+    if (strcmp(name, "-") == 0) {
+        return gesso_fail(error, "-: standard input has no suffix; use --format");
     }
-    return gesso_fail(error,
-                      "%s: the name is not that of a molecule, mesh, image or shader; use --format",
-                      named->name);
+    int cause = stat(name, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+    if (cause == ENOENT && is_like_entry(name)) {
+        return gesso_fail(error, "%s: %s; pdb:%s downloads that entry", name, strerror(cause),
+                          name);
+    }
+    return gesso_fail(error, "%s: %s", name,
+                      cause ? strerror(cause)
+                            : "its suffix is none of the formats in gesso --help; if the file is "
+                              "in one of them, use --format");
 }
 
 static bool keep_reference(input *named, gesso_error *error) {
@@ -133,7 +146,7 @@ bool input_load(input *named, const options *given, bool streams, gesso_error *e
     case INPUT_SHADER:
         return true;
     default:
-        return refuse(named, given, error);
+        return refuse(path, error);
     }
 }
 

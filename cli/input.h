@@ -35,6 +35,9 @@ typedef struct inputs {
     input *items;
 } inputs;
 
+/* Whether --format knows this name. */
+bool input_is_format(const char *format);
+
 /* Names and kinds, with nothing read yet. Release the list either way. */
 bool inputs_list(inputs *list, const options *given, gesso_error *error);
 void inputs_release(inputs *list);

@@ -7,6 +7,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* A shorter video is over before it can be seen. */
+static const double BRIEF_SECONDS = 0.3;
+
 typedef struct paths {
     char picture[PATH_MAX], depth[PATH_MAX]; /* empty where not asked for */
 } paths;
@@ -139,7 +142,8 @@ static bool write_numbered(job *work, timeline *line, gesso_error *error) {
 
 static bool film(job *work, const timeline *line, gesso_movie *movie, gesso_error *error) {
     stage *set = &work->set;
-    uint8_t *rgba = calloc((size_t)set->picture.width * (size_t)set->picture.height, 4);
+    gesso_image_writer_desc file = stage_file(set, NULL);
+    uint8_t *rgba = calloc(file.width * file.height, 4);
     bool ok = rgba || gesso_fail(error, "out of memory");
     for (size_t frame = 0; ok && frame < line->frame_count; frame++) {
         ok = progress_begin(&work->bar, stretch_part(work->extent, frame, line->frame_count),
@@ -151,30 +155,37 @@ static bool film(job *work, const timeline *line, gesso_movie *movie, gesso_erro
     return ok;
 }
 
+static void warn_if_brief(const options *given, const timeline *line, const char *path) {
+    double seconds = (double)line->frame_count / frame_rate(given);
+    bool is_timed = given->spin_frames > 0 || given->frame_count > 0 ||
+                    given->duration_seconds > 0 || given->frames_per_second > 0;
+    if (line->frame_count == 1) {
+        print_warning("%s: the video has only one frame; see --spin and --duration", path);
+    } else if (!is_timed && seconds < BRIEF_SECONDS) {
+        print_warning("%s: the video's %zu frames last only %.2g s; see --duration", path,
+                      line->frame_count, seconds);
+    }
+}
+
 static bool write_video(job *work, timeline *line, gesso_error *error) {
     stage *set = &work->set;
     const input *named = set->inputs.items;
-    if (set->kind == STAGE_IMAGE) {
-        return gesso_fail(error, "%s: an image makes no video; write numbered images", named->name);
-    }
     paths files;
     if (!job_check_outputs(work, set->given, named, 0, error) ||
         !find_paths(&files, set->given, named, 0, error)) {
         return false;
     }
     make_room_for(files.picture, set->given->output);
-    gesso_movie_desc desc = {files.picture,
-                             set->picture.width,
-                             set->picture.height,
-                             frame_rate(set->given),
-                             stage_file(set, NULL).has_alpha,
-                             .frame_count = line->frame_count};
+    gesso_image_writer_desc file = stage_file(set, NULL);
+    gesso_movie_desc desc = {files.picture,    (int)file.width,
+                             (int)file.height, frame_rate(set->given),
+                             file.has_alpha,   .frame_count = line->frame_count};
     gesso_movie *movie = gesso_movie_create(&desc, error);
     bool ok = movie && timeline_aim(line, set, error) && film(work, line, movie, error) &&
               gesso_movie_commit(movie, error);
     gesso_movie_destroy(movie);
-    if (ok && line->frame_count == 1) {
-        print_warning("%s: the video has only one frame; see --spin", files.picture);
+    if (ok) {
+        warn_if_brief(set->given, line, files.picture);
     }
     return ok;
 }

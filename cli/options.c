@@ -122,6 +122,7 @@ static const row ROWS[] = {
 enum {
     ROW_COUNT = sizeof ROWS / sizeof *ROWS,
     FIRST_ROW_CODE = 256,
+    SHORTEST_LIKENESS = 4,
     HELP_COLUMN = 33,
     HELP_WIDTH = 66
 };
@@ -172,14 +173,36 @@ static const row *row_of(int code) {
     return NULL;
 }
 
+/* The one option that starts most like `typed`, as --color does like --colour; or NULL. */
+static const row *row_like(const char *typed) {
+    const row *best = NULL;
+    size_t most = SHORTEST_LIKENESS - 1;
+    for (const row *option = ROWS; option < ROWS + ROW_COUNT; option++) {
+        size_t length = 0;
+        while (option->name && typed[length] && typed[length] == option->name[length]) {
+            length++;
+        }
+        best = length > most ? option : length == most ? NULL : best;
+        most = length > most ? length : most;
+    }
+    return best;
+}
+
 static bool refuse(int code, const char *argument, gesso_error *error) {
     const row *option = row_of(optopt);
+    if (option && code == ':' && (option->read == read_color || option->read == read_scheme)) {
+        return gesso_fail(error, "--%s needs a value; put quotes round one that starts with #",
+                          option->name);
+    }
     if (option) {
         return gesso_fail(error, "--%s %s", option->name,
                           code == ':' ? "needs a value" : "takes no value");
     }
     if (optopt) {
         return gesso_fail(error, "unknown option -%c; see gesso --help", optopt);
+    }
+    if ((option = row_like(argument + strspn(argument, "-")))) {
+        return gesso_fail(error, "unknown option %s; did you mean --%s?", argument, option->name);
     }
     return gesso_fail(error, "unknown or ambiguous option %s; see gesso --help", argument);
 }

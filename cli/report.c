@@ -60,6 +60,31 @@ static json_t *count_elements(const gesso_molecule *molecule) {
     return elements;
 }
 
+/* Takes the name. */
+static void count_name(json_t *counts, json_t *name) {
+    const char *key = json_string_value(name);
+    if (key && *key) {
+        json_object_set_new(counts, key,
+                            json_integer(json_integer_value(json_object_get(counts, key)) + 1));
+    }
+    json_decref(name);
+}
+
+/* What a selection can name: the residues of each chain, and of each kind of ligand or ion. */
+static void describe_residues(json_t *report, const gesso_molecule *molecule) {
+    json_t *chains = json_object();
+    json_t *ligands = json_object();
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        const gesso_residue *residue = &molecule->residues[i];
+        if (residue->kind == GESSO_RESIDUE_LIGAND || residue->kind == GESSO_RESIDUE_ION) {
+            count_name(ligands, name_from_file(residue->name));
+        } else if (residue->kind != GESSO_RESIDUE_WATER) {
+            count_name(chains, name_from_file(molecule->chains[residue->chain].name.text));
+        }
+    }
+    json_object_update_new(report, json_pack("{soso}", "chains", chains, "ligands", ligands));
+}
+
 static bool describe_assembly(json_t *report, const gesso_molecule *molecule, const char *id,
                               gesso_error *error) {
     gesso_assembly *assembly =
@@ -110,6 +135,7 @@ static bool report_molecule(const input *loaded, const options *given, gesso_err
         json_pack("{sssssIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
                   (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "min",
                   angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
+    describe_residues(report, molecule);
     for (size_t i = 0; i < molecule->column_count; i++) {
         if (i == 0) {
             json_object_set_new(report, "columns", json_array());

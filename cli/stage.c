@@ -230,14 +230,8 @@ void stage_release(stage *set) {
     *set = (stage){0};
 }
 
-static gesso_image_job image_job(const stage *set) {
-    const options *given = set->given;
-    return (gesso_image_job){set->inputs.items[0].image, given->size[0], given->size[1],
-                             given->background,          set->effects,   set->context};
-}
-
 gesso_image_writer_desc stage_file(const stage *set, const char *path) {
-    gesso_image_job job = image_job(set);
+    gesso_image_job job = stage_image_job(set);
     return set->kind == STAGE_IMAGE ? gesso_image_job_file(&job, path)
                                     : gesso_capture_file(&set->picture, path);
 }
@@ -247,13 +241,15 @@ static bool ready_capture(stage *set, gesso_error *error) {
 }
 
 bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error) {
-    return ready_capture(set, error) &&
-           gesso_capture_read(set->capture, &set->camera, rgba, error) &&
-           gesso_settings_check_used(set->settings, error);
+    bool ok = set->kind == STAGE_IMAGE
+                  ? stage_read_image(set, rgba, error)
+                  : ready_capture(set, error) &&
+                        gesso_capture_read(set->capture, &set->camera, rgba, error);
+    return ok && gesso_settings_check_used(set->settings, error);
 }
 
 bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error) {
-    gesso_image_job job = image_job(set);
+    gesso_image_job job = stage_image_job(set);
     bool ok = set->kind == STAGE_IMAGE
                   ? gesso_image_job_write(&job, writer, error)
                   : ready_capture(set, error) &&

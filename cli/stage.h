@@ -48,8 +48,13 @@ void stage_release(stage *set);
 gesso_image_writer_desc stage_file(const stage *set, const char *path);
 /* Draws the picture into a writer made from that, and leaves it uncommitted. */
 bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error);
-/* The same into memory, for a scene or a shader. */
+/* The same into memory. */
 bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error);
+
+/* stage_image.c */
+gesso_image_job stage_image_job(const stage *set);
+/* At the size of stage_file(). Unlike a file, it must fit one texture. */
+bool stage_read_image(const stage *set, uint8_t *rgba, gesso_error *error);
 
 /* stage_figures.c. The last two need the inputs kept. */
 bool stage_add_figure(stage *set, input *loaded, gesso_error *error);

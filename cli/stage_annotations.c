@@ -8,6 +8,19 @@ enum {
     MOST_LABELS = 2000
 };
 
+static bool has_one_chain(const stage *set, const gesso_molecule *molecule) {
+    bool has = set->inputs.count == 1;
+    for (size_t i = 1; has && i < molecule->chain_count; i++) {
+        has = strcmp(molecule->chains[i].name.text, molecule->chains[0].name.text) == 0;
+    }
+    return has;
+}
+
+static const char *last_part(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
 static bool add_labels(stage *set, const input *shown, const char *select, bool by_residue,
                        size_t *total, gesso_error *error) {
     if (!select || !shown->figure) {
@@ -18,11 +31,11 @@ static bool add_labels(stage *set, const input *shown, const char *select, bool 
     bool ok = (sites || gesso_fail(error, "out of memory")) &&
               gesso_figure_find_sites(shown->figure, shown->molecule, select, by_residue, sites,
                                       MOST_LABELS, &count, error);
+    bool names_chains = by_residue && !has_one_chain(set, shown->molecule);
     for (size_t i = 0; sites && ok && i < count; i++) {
-        const char *after_residue = strrchr(sites[i].name, '/');
-        const char *atom = after_residue ? after_residue + 1 : sites[i].name;
+        const char *name = by_residue ? sites[i].residue : sites[i].name;
         ok = gesso_cut_removes(&set->cut, sites[i].position) ||
-             gesso_annotations_add_label(set->annotations, by_residue ? sites[i].residue : atom,
+             gesso_annotations_add_label(set->annotations, names_chains ? name : last_part(name),
                                          sites[i].position, error);
     }
     free(sites);

@@ -58,8 +58,9 @@ void stage_print_notes(const stage *set) {
         const input *shown = &set->inputs.items[i];
         size_t count = shown->figure ? gesso_figure_hidden_solvent(shown->figure) : 0;
         if (count > 0) {
-            print_note("%s: %zu atoms of solvent are hidden; --select all shows them", shown->name,
-                       count);
+            print_note("%s: %zu %s hidden; --select all shows %s", shown->name, count,
+                       count == 1 ? "atom of solvent is" : "atoms of solvent are",
+                       count == 1 ? "it" : "them");
         }
     }
 }

@@ -4,6 +4,11 @@
 #include "timeline.h"
 
 #include <string.h>
+#include <strings.h>
+
+static bool is_standard_output(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
 
 static bool check_frame_options(const options *given, gesso_error *error) {
     int lengths =
@@ -24,6 +29,26 @@ static bool check_frame_options(const options *given, gesso_error *error) {
     }
     return given->duration_seconds * frame_rate(given) <= MOST_FRAMES ||
            gesso_fail(error, "--duration: that is more than %d frames", MOST_FRAMES);
+}
+
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+static bool check_formats(const options *given, gesso_error *error) {
+    const char *output = given->output;
+    if (output && !is_standard_output(output) && !gesso_is_movie_path(output) &&
+        !has_suffix(output, ".png") && !has_suffix(output, ".jpg") &&
+        !has_suffix(output, ".jpeg")) {
+        return gesso_fail(error, "%s: the output must be a .png, .jpg, .mp4, .webm or .gif",
+                          output);
+    }
+    if (given->depth && !is_standard_output(given->depth) && !has_suffix(given->depth, ".pfm")) {
+        return gesso_fail(error, "%s: depth can be written only as .pfm", given->depth);
+    }
+    return !given->format || input_is_format(given->format) ||
+           gesso_fail(error, "--format: there is no format '%s'; see gesso --help", given->format);
 }
 
 static bool check_outputs(const options *given, gesso_error *error) {
@@ -49,10 +74,6 @@ static bool check_outputs(const options *given, gesso_error *error) {
         return gesso_fail(error, "--benchmark writes only its last frame, to one image");
     }
     return check_frame_options(given, error);
-}
-
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
 }
 
 static bool check_camera(const options *given, gesso_error *error) {
@@ -84,5 +105,5 @@ bool usage_check(const options *given, gesso_error *error) {
         1) {
         return gesso_fail(error, "only one thing can go to standard output");
     }
-    return check_outputs(given, error) && check_camera(given, error);
+    return check_formats(given, error) && check_outputs(given, error) && check_camera(given, error);
 }

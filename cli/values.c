@@ -95,6 +95,15 @@ static char *trim(char *text) {
     return text ? text + strspn(text, " ") : NULL;
 }
 
+/* 'resn HEM, sticks' would else pass as a list of two residue names. */
+static bool ends_in_style(const char *select) {
+    const char *word = strchr(select, '\0');
+    while (word > select && !strchr(", ", word[-1])) {
+        word--;
+    }
+    return *word && gesso_layer_check(&(gesso_layer){.style = word}, NULL);
+}
+
 bool read_layer(const char *text, void *field, gesso_error *error) {
     layers *list = field;
     if (list->count == GESSO_MOST_LAYERS) {
@@ -105,15 +114,19 @@ bool read_layer(const char *text, void *field, gesso_error *error) {
     layer->select = trim(strsep(&rest, ";"));
     layer->style = trim(strsep(&rest, ";"));
     layer->color = trim(strsep(&rest, ";"));
-    return rest || !*layer->select ? gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR'")
-                                   : gesso_layer_check(layer, error);
+    bool is_whole = !rest && *layer->select && (layer->style || !ends_in_style(layer->select));
+    return is_whole ? gesso_layer_check(layer, error)
+                    : gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR', with semicolons");
 }
 
 bool read_zoom(const char *text, void *field, gesso_error *error) {
     zoom *result = field;
     *result = (zoom){0};
-    return read_numbers(text, &(double){0}, 1) ? read_length(text, &result->factor, error)
-                                               : read_selection(text, &result->select, error);
+    if (!read_numbers(text, &(double){0}, 1)) {
+        return read_selection(text, &result->select, error);
+    }
+    return read_length(text, &result->factor, NULL) ||
+           gesso_fail(error, "'%s' is not a number above 0", text);
 }
 
 static bool read_index(const char *text, void *field, gesso_error *error) {
@@ -206,7 +219,7 @@ bool read_length(const char *text, void *field, gesso_error *error) {
     *(float *)field = AUTOMATIC_LENGTH;
     return strcmp(text, "auto") == 0 ||
            (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
-           gesso_fail(error, "'%s' is not a number above 0", text);
+           gesso_fail(error, "'%s' is neither a number above 0 nor auto", text);
 }
 
 bool read_fov(const char *text, void *field, gesso_error *error) {

@@ -15,21 +15,19 @@ typedef struct sheet {
     gesso_texture *texture;
     bool fills; /* with its one texel, whatever the camera */
     float backing[4];
-    float square_pixels; /* 0 for no chequerboard */
+    float square_pixels; /* of the chequerboard */
 } sheet;
 
-static bool draw_sheet(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
-    const sheet *drawn = user;
+static bool draw_sheet(const sheet *drawn, const gesso_view *view, gesso_frame *frame,
+                       gesso_error *error) {
     const float *backing = drawn->backing;
-    float square =
-        drawn->square_pixels > 0 ? 1 / (drawn->square_pixels * fmaxf((float)view->scale, 1)) : 0;
+    float square = 1 / (drawn->square_pixels * fmaxf((float)view->scale, 1));
     gesso_uniform uniforms[] = {
         {"backing", GESSO_VEC4,
          .value.floats = {backing[0] * backing[3], backing[1] * backing[3], backing[2] * backing[3],
                           backing[3]}},
         {"squares", GESSO_VEC4,
-         .value.floats = {(float)view->tile.x * square, (float)view->tile.y * square, square,
-                          square > 0}},
+         .value.floats = {(float)view->tile.x * square, (float)view->tile.y * square, square, 1}},
         {"placing", .type = GESSO_VEC4},
         {"image", GESSO_SAMPLER, .value.texture = drawn->texture}};
     gesso_rect size = gesso_texture_rect(drawn->texture);
@@ -56,38 +54,19 @@ static bool load_texture(showing *subject, const gesso_image *image, gesso_error
 }
 
 /* Effects run on the image's own pixels, as they do for a file, and not on the window's. */
-static bool apply_effects(viewer *self, showing *subject, gesso_error *error) {
-    gesso_rect size = gesso_texture_rect(subject->image);
-    size_t width = (size_t)size.width;
-    size_t height = (size_t)size.height;
-    const char *background = subject->given.background;
-    gesso_capture_desc desc = {size.width,
-                               size.height,
-                               1,
-                               background ? background : "transparent",
-                               .no_depth = true,
-                               .effects = subject->set.effects};
-    gesso_camera camera = {{size.width / 2.0, size.height / 2.0, 1},
-                           {size.width / 2.0, size.height / 2.0, 0},
-                           .ortho_height = (float)size.height};
-    gesso_image result = {.width = width,
-                          .height = height,
+static bool load_with_effects(showing *subject, gesso_error *error) {
+    gesso_image_writer_desc file = stage_file(&subject->set, NULL);
+    gesso_image result = {.width = file.width,
+                          .height = file.height,
                           .mip_levels = 1,
                           .faces = 1,
                           .pixel_format = GESSO_IMAGE_RGBA8,
                           .has_alpha = true};
-    uint8_t *rgba = calloc(width * height, 4);
-    result.levels[0][0] = (gesso_image_level){width, height, rgba, width * height * 4};
-    sheet source = {self->image_program, .texture = subject->image};
-    gesso_draw_list *list = gesso_draw_list_create(subject->set.context, error);
-    gesso_capture *capture = NULL;
-    bool ok = (rgba || gesso_fail(error, "out of memory")) && list &&
-              gesso_draw_list_add_producer(list, (gesso_producer){draw_sheet, &source}, error) &&
-              (capture = gesso_capture_create(list, &desc, error)) &&
-              gesso_capture_read(capture, &camera, rgba, error) &&
-              load_texture(subject, &result, error);
-    gesso_capture_destroy(capture);
-    gesso_draw_list_destroy(list);
+    uint8_t *rgba = calloc(file.width * file.height, 4);
+    result.levels[0][0] =
+        (gesso_image_level){file.width, file.height, rgba, file.width * file.height * 4};
+    bool ok = (rgba || gesso_fail(error, "out of memory")) &&
+              stage_read_image(&subject->set, rgba, error) && load_texture(subject, &result, error);
     free(rgba);
     return ok;
 }
@@ -107,8 +86,8 @@ bool viewer_prepare_image(viewer *self, showing *subject, gesso_error *error) {
         gesso_texture_desc clear = {1, 1, .pixels = (uint8_t[4]){0}};
         return (subject->image = gesso_texture_create(set->context, &clear, error)) != NULL;
     }
-    return load_texture(subject, set->inputs.items[0].image, error) &&
-           (!set->effects || apply_effects(self, subject, error));
+    return set->effects ? load_with_effects(subject, error)
+                        : load_texture(subject, set->inputs.items[0].image, error);
 }
 
 bool viewer_draw_image(viewer *self, const gesso_view *view, gesso_frame *frame,

@@ -84,6 +84,8 @@ static void hidden_solvent_takes_one_line(void **state) {
     assert_contains(result.errors, "solvent");
     assert_string_equal(strchr(result.errors, '\n'), "\n");
     assert_string_equal(run_gesso("atoms.pdb", FLAT, "--select", "all").errors, "");
+    assert_string_equal(run_gesso("atoms.pdb", "frames.xyz", FLAT, "-o", "{name}.png").errors,
+                        result.errors);
 }
 
 static void info_counts_the_selection(void **state) {
@@ -91,6 +93,19 @@ static void info_counts_the_selection(void **state) {
     assert_contains(run_gesso("atoms.pdb", "--info", "--select", "chain B").output,
                     "\"selected_atoms\":2");
     assert_null(strstr(run_gesso("atoms.pdb", "--info").output, "selected_atoms"));
+}
+
+static void info_names_the_chains_and_ligands(void **state) {
+    (void)state;
+    write_text(
+        "site.pdb",
+        formatted(
+            "%s%s",
+            "ATOM      1  CA  GLY P   1       0.000   0.000   0.000  1.00  0.00           C\n"
+            "ATOM      2  CA  ALA P   2       3.800   0.000   0.000  1.00  0.00           C\n",
+            strstr(ATOMS, "HETATM")));
+    assert_contains(run_gesso("site.pdb", "--info").output,
+                    "\"chains\":{\"P\":2},\"ligands\":{\"LIG\":2}");
 }
 
 static void a_frame_is_chosen_from_a_file_or_a_pipe(void **state) {
@@ -124,6 +139,7 @@ static void a_trajectory_moves_its_topology(void **state) {
     fclose(file);
     assert_disc(draw("atoms.pdb", "run.dcd", FRONT, MARKED), RED, 110, 90, 17);
     assert_disc(draw("atoms.pdb", "run.dcd", FRONT, MARKED, "--frame", "1"), RED, 70, 120, 17);
+    assert_failure(run_gesso("atoms.pdb", "run.dcd", "run.dcd", FLAT), 1, "takes one trajectory");
     assert_failure(run_gesso("run.dcd", FLAT), 1, "must follow its topology");
 }
 
@@ -158,6 +174,21 @@ static void cuts_remove_atoms_and_their_labels(void **state) {
     }
 }
 
+static void labels_name_the_chain_only_among_several(void **state) {
+    (void)state;
+    write_text("lone.pdb", formatted("%.*s", (int)(strstr(ATOMS, "HETATM    2") - ATOMS), ATOMS));
+    int widths[2];
+    for (int i = 0; i < 2; i++) {
+        picture image = draw(i ? "atoms.pdb" : "lone.pdb", FRONT, MARKED, "--label", "chain A",
+                             "--size", "800x800");
+        patch text = find_color(image, 0x202328, 60);
+        widths[i] = text.right - text.left;
+    }
+    /* "LIG 1" and "A/LIG 1", in letters of 19 pixels. */
+    assert_in_range(widths[0], 40, 55);
+    assert_in_range(widths[1] - widths[0], 15, 25);
+}
+
 static void turns_are_right_handed_about_the_frames_axes(void **state) {
     (void)state;
     assert_disc(draw("atoms.pdb", FRONT, MARKED, "--turn", "90,0,0"), RED, 50, 130, 17);
@@ -176,6 +207,35 @@ static void the_camera_centres_and_zooms(void **state) {
     assert_disc(draw("atoms.pdb", FLAT, MARKED, "--zoom", "chain A", "--ortho", "auto"), RED, 100,
                 100, 76);
     assert_disc(draw("atoms.pdb", FRONT, MARKED, "--zoom", "1.5"), RED, 25, 100, 25.5);
+}
+
+static void a_far_copy_is_named_and_leaves_the_picture_as_it_was(void **state) {
+    (void)state;
+    const char *const shifts[] = {"0.00000", "900000.00000", "-900000.00000"};
+    picture near = {0};
+    for (int run = 0; run < 3; run++) {
+        const char *text =
+            "REMARK 350 BIOMOLECULE: 1\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: A, B\n";
+        for (int row = 0; row < 9; row++) {
+            int copy = row / 3;
+            int axis = row % 3;
+            const char *shift = copy == 0                ? shifts[run]
+                                : copy == 2 && axis == 1 ? "7.00000"
+                                                         : "0.00000";
+            text = formatted("%sREMARK 350   BIOMT%d %3d%10.6f%10.6f%10.6f%15s\n", text, axis + 1,
+                             copy + 1, (double)(axis == 0), (double)(axis == 1),
+                             (double)(axis == 2), shift);
+        }
+        write_text("copies.pdb", formatted("%s%s", text, ATOMS));
+        outcome result =
+            run_gesso("copies.pdb", FLAT, "--select", run ? "all" : "(water or all) and not copy 1",
+                      "--color", "element");
+        near = run ? near : drawn(result);
+        assert_in_range(count_different(near, drawn(result), 0), 0, 20);
+        assert_int_equal(
+            strstr(result.errors, "copies.pdb: copy 1 of assembly 1 is too far") != NULL, run > 0);
+    }
+    assert_true(find_color(near, gesso_element_get(7)->color, 0).count > 100);
 }
 
 static void the_cell_has_its_edges(void **state) {
@@ -216,12 +276,15 @@ int main(void) {
         cmocka_unit_test(of_several_files_one_is_enough_to_match),
         cmocka_unit_test(hidden_solvent_takes_one_line),
         cmocka_unit_test(info_counts_the_selection),
+        cmocka_unit_test(info_names_the_chains_and_ligands),
         cmocka_unit_test(a_frame_is_chosen_from_a_file_or_a_pipe),
         cmocka_unit_test(a_trajectory_moves_its_topology),
         cmocka_unit_test(an_entry_is_downloaded_and_drawn),
         cmocka_unit_test(cuts_remove_atoms_and_their_labels),
+        cmocka_unit_test(labels_name_the_chain_only_among_several),
         cmocka_unit_test(turns_are_right_handed_about_the_frames_axes),
         cmocka_unit_test(the_camera_centres_and_zooms),
+        cmocka_unit_test(a_far_copy_is_named_and_leaves_the_picture_as_it_was),
         cmocka_unit_test(the_cell_has_its_edges),
         cmocka_unit_test(the_model_makes_way_for_its_legend_only_if_it_must),
     };

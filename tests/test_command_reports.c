@@ -166,6 +166,15 @@ static void wrong_usage_is_status_2(void **state) {
     (void)state;
     const char *cases[][3] = {{"--frobnicate", "--frobnicate"},
                               {"-Z", "-Z"},
+                              {"did you mean --color?", "--colour=red"},
+                              {"ambiguous option --fram;", "--fram"},
+                              {"quotes round one that starts with #", "--background"},
+                              {"new.tiff: the output must be", "--output=new.tiff"},
+                              {"new.png.gz: the output must be", "--output=new.png.gz"},
+                              {"new.png: depth can be", "--depth=new.png"},
+                              {"no format 'trr'", "--format=trr"},
+                              {"with semicolons", "--add=resn HEM, sticks"},
+                              {"--zoom: '0' is not", "--zoom=0"},
                               {"--size needs a value", "--size"},
                               {"--no-ao takes no value", "--no-ao=1"},
                               {"--size: '640'", "--size=640"},
@@ -215,10 +224,11 @@ static void bad_input_is_status_1_and_names_the_file_and_cause(void **state) {
     (void)state;
     write_bad_inputs();
     const char *cases[][2] = {{"absent.pdb", ": No such file"},
+                              {"2btv", ": No such file or directory; pdb:2btv downloads"},
                               {"empty.pdb", ": the file is empty"},
                               {"page.pdb", ": no atoms"},
                               {"page.cif", ":1: '<html>"},
-                              {"notes.txt", ": the name is not"},
+                              {"notes.txt", ": its suffix is none of"},
                               {"cut.pdb", ":253: the file is cut short in the middle"},
                               {"cut.pdb.gz", ": the gzip data is cut short"},
                               {"cut.obj", ":4: a face needs 3 corners"},

@@ -107,6 +107,21 @@ static void labels_follow_their_points_and_avoid_each_other(void **state) {
     assert_int_equal(find_color(seen(FRONT, 800, 800, 1), INK, 60).count, 0);
 }
 
+static void the_edge_of_the_picture_cuts_no_label(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    const double places[][3] = {{0, 0, 0}, {19.8, 0, 0}, {-19.8, 0, 0}, {0, 19.8, 0}, {21, 0, 0}};
+    size_t whole = 0;
+    for (int i = 0; i < 5; i++) {
+        gesso_annotations_clear_labels(notes);
+        assert_ok(gesso_annotations_add_label(notes, "HHHHH", places[i], &error));
+        size_t count = find_color(seen(FRONT, 800, 800, 1), INK, 60).count;
+        whole = i == 0 ? count : whole;
+        assert_int_equal(count, i < 4 ? whole : 0);
+    }
+    assert_true(whole > 0);
+}
+
 static void tiles_have_no_seams(void **state) {
     (void)state;
     enum {
@@ -148,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_map_has_its_highest_colour_on_top),
         cmocka_unit_test(long_legends_shrink_to_fit),
         cmocka_unit_test(labels_follow_their_points_and_avoid_each_other),
+        cmocka_unit_test(the_edge_of_the_picture_cuts_no_label),
         cmocka_unit_test(tiles_have_no_seams),
     };
     return cmocka_run_group_tests(tests, NULL, stop);

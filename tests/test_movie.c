@@ -142,6 +142,27 @@ static void every_format_keeps_colours_and_frames_at_an_odd_size(void **state) {
     assert_int_equal(pixel_at(decode("a.GIF", 33), 5, 45)[3], 0);
 }
 
+static void an_images_video_has_the_frames_of_its_numbered_images(void **state) {
+    (void)state;
+    assert_success(run_gesso("walk.xyz", FIXED, "--look=flat", "--style=spacefill",
+                             "--background=transparent", "-o", "sprite.png"));
+    assert_success(
+        run_gesso("sprite.png", "--effect=wave", "--frames=3", "--fps=2", "-o", "wave/%02d.png"));
+    assert_success(run_gesso("sprite.png", "--effect=wave", "--frames=3", "--fps=2",
+                             "--background=white", "-o", "wave.gif"));
+    picture frames = decode("wave.gif", 64);
+    assert_int_equal(frames.height, 3 * 48);
+    for (int frame = 0; frame < 3; frame++) {
+        picture expected = frame_of("wave", frame);
+        for (int i = 0; i < 64 * 48; i++) {
+            const uint8_t *pixel = pixel_at(expected, i % 64, i / 64);
+            int green = 255 - (255 - pixel[1]) * pixel[3] / 255;
+            assert_in_range(abs(pixel_at(frames, i % 64, frame * 48 + i / 64)[1] - green), 0, 8);
+        }
+    }
+    assert_true(count_different(frame_of("wave", 0), frame_of("wave", 1), 8) > 50);
+}
+
 static void a_videos_name_is_only_a_name(void **state) {
     (void)state;
     const char *names[] = {"-y.mp4", "concat:a|b.gif"};
@@ -151,6 +172,14 @@ static void a_videos_name_is_only_a_name(void **state) {
         assert_int_equal(frames.height, 10 * 48);
         assert_atom_at((picture){64, 48, (uint8_t *)pixel_at(frames, 0, 9 * 48)}, 5);
     }
+}
+
+static void a_video_too_brief_to_see_gets_a_warning(void **state) {
+    (void)state;
+    outcome result = run_gesso("walk.xyz", SMALL, "--last=2", "-o", "brief.gif");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.errors, "3 frames last only 0.1 s");
+    assert_success(run_gesso("walk.xyz", SMALL, "--last=2", "--fps=30", "-o", "brief.gif"));
 }
 
 static void a_missing_or_failing_ffmpeg_leaves_the_earlier_file(void **state) {
@@ -225,7 +254,9 @@ int main(void) {
         cmocka_unit_test(a_shaders_clock_follows_the_frame_rate),
         cmocka_unit_test(shards_together_are_the_whole),
         cmocka_unit_test(every_format_keeps_colours_and_frames_at_an_odd_size),
+        cmocka_unit_test(an_images_video_has_the_frames_of_its_numbered_images),
         cmocka_unit_test(a_videos_name_is_only_a_name),
+        cmocka_unit_test(a_video_too_brief_to_see_gets_a_warning),
         cmocka_unit_test(a_missing_or_failing_ffmpeg_leaves_the_earlier_file),
         cmocka_unit_test(a_stopped_run_leaves_only_whole_frames),
         cmocka_unit_test(a_run_stops_within_a_frame_that_would_take_minutes),

@@ -22,7 +22,7 @@ GESSO_API gesso_annotations *gesso_annotations_create(gesso_context *context,
                                                       gesso_error *error);
 GESSO_API void gesso_annotations_destroy(gesso_annotations *annotations);
 
-/* Text beside a point of the scene. */
+/* Text beside a point of the scene. It is left out where the picture's edge would cut it. */
 GESSO_API bool gesso_annotations_add_label(gesso_annotations *annotations, const char *text,
                                            const double point[3], gesso_error *error);
 GESSO_API void gesso_annotations_clear_labels(gesso_annotations *annotations);

@@ -43,8 +43,8 @@ GESSO_API bool gesso_layer_check(const gesso_layer *layer, gesso_error *error);
 typedef struct gesso_figure gesso_figure;
 
 /* `desc` may be NULL. A layer that matches no atom is an error. The molecule may be destroyed
- * afterwards; the calls below that need it are given it again. Atoms far from the rest get a
- * warning, and gesso_scene_frame passes over them. */
+ * afterwards; the calls below that need it are given it again. Atoms or copies far from the rest
+ * get a warning, and gesso_scene_frame passes over them. */
 GESSO_API gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule *molecule,
                                                  const gesso_figure_desc *desc, gesso_error *error);
 GESSO_API void gesso_figure_destroy(gesso_figure *figure);

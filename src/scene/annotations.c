@@ -211,9 +211,8 @@ static bool draw_box(const gesso_annotations *annotations, const gesso_view *vie
     return gesso_frame_add(frame, &call, error);
 }
 
-static bool draw_label(gesso_label *label, gesso_label_place place, const gesso_view *view,
-                       gesso_frame *frame, gesso_error *error) {
-    gesso_label_set_place(label, &place);
+static bool draw_label(gesso_label *label, const gesso_view *view, gesso_frame *frame,
+                       gesso_error *error) {
     gesso_producer producer = gesso_label_producer(label);
     return producer.prepare(producer.user, view, frame, error);
 }
@@ -241,8 +240,9 @@ static bool draw_scale_bar(gesso_annotations *annotations, const gesso_view *vie
     uint32_t ink = annotations->is_on_dark ? 0xf0f0f0 : 0x202328;
     gesso_label_place place = {.anchor = {0.5F, 0},
                                .offset = {(box[0] + box[2]) / 2, box[3] + annotations->em / 6}};
+    gesso_label_set_place(annotations->scale_label, &place);
     return gesso_label_set_text(annotations->scale_label, text, error) &&
-           draw_label(annotations->scale_label, place, view, frame, error) &&
+           draw_label(annotations->scale_label, view, frame, error) &&
            draw_box(annotations, view, box, (uint32_t[2]){ink, ink}, frame, error);
 }
 
@@ -301,25 +301,35 @@ static bool covers_earlier(const note *notes, size_t index) {
     return false;
 }
 
-/* Above its point or, if an earlier label is there, on the first side that is free. */
-static gesso_label_place place_at_point(gesso_annotations *annotations, size_t index,
-                                        const gesso_view *view) {
-    static const float ANCHORS[][2] = {{0.5F, 0}, {0.5F, 1}, {0, 0.5F}, {1, 0.5F}, {0.5F, 0}};
-    note *text = &annotations->notes[index];
-    gesso_label_place place = {.follows_point = true};
+static gesso_rect put_beside(const note *text, const float anchor[2], float gap,
+                             const gesso_view *view) {
+    gesso_label_place place = {.anchor = {anchor[0], anchor[1]},
+                               .offset = {(0.5F - anchor[0]) * gap, (0.5F - anchor[1]) * gap},
+                               .follows_point = true};
     memcpy(place.point, text->point, sizeof place.point);
-    for (size_t side = 0; side < GESSO_COUNT(ANCHORS); side++) {
-        for (int axis = 0; axis < 2; axis++) {
-            place.anchor[axis] = ANCHORS[side][axis];
-            place.offset[axis] = (0.5F - ANCHORS[side][axis]) * annotations->em / 2;
-        }
-        gesso_label_set_place(text->label, &place);
-        text->rect = gesso_label_rect(text->label, view);
-        if (index > MOST_SPREAD_LABELS || !covers_earlier(annotations->notes, index)) {
-            break;
+    gesso_label_set_place(text->label, &place);
+    return gesso_label_rect(text->label, view);
+}
+
+/* Above its point or else on the first side that is in the picture and free of earlier labels.
+ * Where no side is free it overlaps them. Returns false if the picture's edge would cut it on every
+ * side. */
+static bool place_at_point(gesso_annotations *annotations, size_t index, const gesso_view *view) {
+    static const float ANCHORS[][2] = {{0.5F, 0}, {0.5F, 1}, {0, 0.5F}, {1, 0.5F}};
+    note *text = &annotations->notes[index];
+    int scale = GESSO_MAX(view->scale, 1);
+    for (size_t try = 0; try < 2 * GESSO_COUNT(ANCHORS); try++) {
+        gesso_rect box = text->rect =
+            put_beside(text, ANCHORS[try % GESSO_COUNT(ANCHORS)], annotations->em / 2, view);
+        bool may_overlap = try >= GESSO_COUNT(ANCHORS) || index > MOST_SPREAD_LABELS;
+        if (box.x >= 0 && box.y >= 0 && box.x <= view->width / scale - box.width &&
+            box.y <= view->height / scale - box.height &&
+            (may_overlap || !covers_earlier(annotations->notes, index))) {
+            return true;
         }
     }
-    return place;
+    text->rect = (gesso_rect){0};
+    return false;
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
@@ -338,9 +348,11 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         gesso_label_place in_legend = {
             .anchor = {0, 0.5F},
             .offset = {left + (text->is_title ? 0 : LINE * em), top - text->row * em}};
-        ok = draw_label(text->label,
-                        text->follows_point ? place_at_point(annotations, i, view) : in_legend,
-                        view, frame, error);
+        if (!text->follows_point) {
+            gesso_label_set_place(text->label, &in_legend);
+        }
+        ok = (text->follows_point && !place_at_point(annotations, i, view)) ||
+             draw_label(text->label, view, frame, error);
     }
     for (size_t i = 0; ok && i < annotations->swatch_count; i++) {
         const swatch *patch = &annotations->swatches[i];

@@ -51,7 +51,7 @@ struct gesso_figure {
     gesso_object *cell;
 };
 
-/* The cube outside which a stored atom is a stray. */
+/* The cube outside which a point is a stray. */
 typedef struct gesso_bulk {
     float center[3], reach;
     bool has_strays;
@@ -65,9 +65,10 @@ typedef struct gesso_drawing {
     bool is_first;
     size_t used_objects;
     gesso_color_tables tables;
-    gesso_bulk bulk;
-    bool shows_bulk, shows_stray;
-    uint32_t stray; /* the first that is shown */
+    gesso_bulk atoms;  /* as stored */
+    gesso_bulk copies; /* by where each puts the middle of those */
+    bool shows_bulk, shows_stray_atom, shows_stray_copy;
+    uint32_t stray_atom; /* the first that is shown */
     /* For each stored atom. */
     float *radii;
     uint32_t *colors;
@@ -130,8 +131,7 @@ gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
                               const float transform[16]);
 
 /* figure_strays.c */
-gesso_bulk gesso_find_bulk(const gesso_molecule *molecule);
-bool gesso_is_stray(const gesso_drawing *drawing, uint32_t atom);
+void gesso_find_bulk(gesso_drawing *drawing);
 /* Afterwards a group has only strays, or none. */
 bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected);
 /* Strays count towards axes and ranges only where there is nothing else. */

@@ -111,8 +111,8 @@ static bool draw_layer(gesso_drawing *drawing, size_t index) {
 bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
                        const gesso_figure_desc *first, gesso_error *error) {
     size_t count = molecule->atom_count;
-    gesso_drawing drawing = {figure, molecule, error, .is_first = first != NULL,
-                             .bulk = gesso_find_bulk(molecule)};
+    gesso_drawing drawing = {figure, molecule, error, .is_first = first != NULL};
+    gesso_find_bulk(&drawing);
     bool ok = (drawing.radii = gesso_allocate(count, sizeof *drawing.radii, error)) &&
               (drawing.colors = gesso_allocate(count, sizeof *drawing.colors, error)) &&
               (drawing.groups = gesso_allocate(count, sizeof *drawing.groups, error));

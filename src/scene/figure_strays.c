@@ -1,5 +1,5 @@
-/* Atoms so far from the rest that a picture of them all would be blank. They get objects of their
- * own, which framing passes over, and which cost the others none of their precision. */
+/* Atoms and copies so far from the rest that a picture of them all would be blank. They get objects
+ * of their own, which framing passes over, and which cost the others none of their precision. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "molecule/measure.h"
@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    SAMPLES = 256
+    SAMPLES = 256,
+    NAME_BYTES = 96
 };
 
 /* The bulk is the cube round the median that holds this share of the atoms. */
@@ -39,7 +40,7 @@ static float offset_from(const float center[3], const float position[3]) {
     return offset;
 }
 
-gesso_bulk gesso_find_bulk(const gesso_molecule *molecule) {
+static gesso_bulk bulk_of_atoms(const gesso_molecule *molecule) {
     size_t count = GESSO_MIN(molecule->atom_count, (size_t)SAMPLES);
     const float *sampled[SAMPLES];
     float values[SAMPLES];
@@ -62,83 +63,202 @@ gesso_bulk gesso_find_bulk(const gesso_molecule *molecule) {
     return bulk;
 }
 
-bool gesso_is_stray(const gesso_drawing *drawing, uint32_t atom) {
-    return offset_from(drawing->bulk.center, drawing->molecule->positions[atom]) >
-           drawing->bulk.reach;
+static float offset_of_copy(const gesso_drawing *drawing, const float center[3],
+                            const float transform[16], float place[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        place[axis] = transform[12 + axis];
+        for (int column = 0; column < 3; column++) {
+            place[axis] += transform[4 * column + axis] * drawing->atoms.center[column];
+        }
+    }
+    return offset_from(center, place);
 }
 
-/* `strays` is a group that `selected` already owns. */
-static bool split_group(const gesso_drawing *drawing, gesso_atom_group *group,
-                        gesso_atom_group *strays, size_t count) {
-    size_t copies = group->copy_count;
-    *strays = (gesso_atom_group){
-        group->part, .atoms = gesso_allocate(count, sizeof *group->atoms, drawing->error),
-        .copy_count = copies,
-        .copies = gesso_allocate(copies, sizeof *group->copies, drawing->error),
-        .transforms = gesso_allocate(copies, sizeof *group->transforms, drawing->error)};
-    if (!strays->atoms || !strays->copies || !strays->transforms) {
-        return false;
+/* Two copies have no median, so the bulk is round the copy that moves the atoms least. */
+static gesso_bulk bulk_of_copies(const gesso_drawing *drawing) {
+    const gesso_assembly *assembly = drawing->figure->assembly;
+    const gesso_assembly_part *end = assembly->parts + assembly->part_count;
+    gesso_bulk bulk = {0};
+    float place[3];
+    float least = INFINITY;
+    for (const gesso_assembly_part *part = assembly->parts; part < end; part++) {
+        for (size_t i = 0; i < part->transform_count; i++) {
+            float offset =
+                offset_of_copy(drawing, drawing->atoms.center, part->transforms[i], place);
+            if (offset < least) {
+                least = offset;
+                memcpy(bulk.center, place, sizeof place);
+            }
+        }
     }
-    memcpy(strays->copies, group->copies, copies * sizeof *group->copies);
-    memcpy(strays->transforms, group->transforms, copies * sizeof *group->transforms);
-    size_t total = group->atom_count;
-    group->atom_count = 0;
-    for (size_t i = 0; i < total; i++) {
-        gesso_atom_group *home = gesso_is_stray(drawing, group->atoms[i]) ? strays : group;
-        home->atoms[home->atom_count++] = group->atoms[i];
+    float offsets[SAMPLES] = {0};
+    size_t count = GESSO_MIN(assembly->copy_count, (size_t)SAMPLES);
+    size_t number = 0;
+    float most = 0;
+    for (const gesso_assembly_part *part = assembly->parts; part < end; part++) {
+        for (size_t i = 0; i < part->transform_count; i++) {
+            float offset = offset_of_copy(drawing, bulk.center, part->transforms[i], place);
+            offsets[number++ * count / assembly->copy_count] = offset;
+            most = fmaxf(most, offset);
+        }
     }
-    return true;
+    bulk.reach = drawing->atoms.reach + FAR_RATIO * quantile(offsets, count, BULK_SHARE);
+    bulk.has_strays = most > bulk.reach;
+    return bulk;
 }
 
-bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected) {
-    size_t group_count = drawing->bulk.has_strays ? selected->group_count : 0;
+void gesso_find_bulk(gesso_drawing *drawing) {
+    drawing->atoms = bulk_of_atoms(drawing->molecule);
+    drawing->copies = bulk_of_copies(drawing);
+}
+
+static bool is_stray_atom(const gesso_drawing *drawing, uint32_t atom) {
+    return offset_from(drawing->atoms.center, drawing->molecule->positions[atom]) >
+           drawing->atoms.reach;
+}
+
+static bool is_stray_copy(const gesso_drawing *drawing, const float transform[16]) {
+    return offset_of_copy(drawing, drawing->copies.center, transform, (float[3]){0}) >
+           drawing->copies.reach;
+}
+
+static bool is_stray(const gesso_drawing *drawing, const gesso_atom_group *group) {
+    return is_stray_atom(drawing, group->atoms[0]) || is_stray_copy(drawing, group->transforms[0]);
+}
+
+static void *copy_of(const void *items, size_t count, size_t size, gesso_error *error) {
+    void *copy = gesso_allocate(count, size, error);
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+/* Appends a twin of the group to a selection that has room for it. */
+static gesso_atom_group *add_twin(gesso_selected *selected, const gesso_atom_group *group,
+                                  gesso_error *error) {
+    gesso_atom_group *twin = &selected->groups[selected->group_count++];
+    *twin = *group;
+    twin->atoms = copy_of(group->atoms, group->atom_count, sizeof *group->atoms, error);
+    twin->copies = copy_of(group->copies, group->copy_count, sizeof *group->copies, error);
+    twin->transforms =
+        copy_of(group->transforms, group->copy_count, sizeof *group->transforms, error);
+    return twin->atoms && twin->copies && twin->transforms ? twin : NULL;
+}
+
+/* These two return how many of the group's atoms, or copies, are strays or else are not. With
+ * `drops` they leave it only those. */
+typedef size_t sieve(const gesso_drawing *drawing, gesso_atom_group *group, bool strays,
+                     bool drops);
+
+static size_t sift_atoms(const gesso_drawing *drawing, gesso_atom_group *group, bool strays,
+                         bool drops) {
+    size_t count = 0;
+    for (size_t i = 0; i < group->atom_count; i++) {
+        if (is_stray_atom(drawing, group->atoms[i]) == strays) {
+            group->atoms[drops ? count : i] = group->atoms[i];
+            count++;
+        }
+    }
+    group->atom_count = drops ? count : group->atom_count;
+    return count;
+}
+
+static size_t sift_copies(const gesso_drawing *drawing, gesso_atom_group *group, bool strays,
+                          bool drops) {
+    size_t count = 0;
+    for (size_t i = 0; i < group->copy_count; i++) {
+        if (is_stray_copy(drawing, group->transforms[i]) == strays) {
+            size_t home = drops ? count : i;
+            group->copies[home] = group->copies[i];
+            memmove(group->transforms[home], group->transforms[i], sizeof *group->transforms);
+            count++;
+        }
+    }
+    group->copy_count = drops ? count : group->copy_count;
+    return count;
+}
+
+static bool split(const gesso_drawing *drawing, gesso_selected *selected, sieve *sift) {
+    size_t group_count = selected->group_count;
     size_t capacity = group_count;
     bool ok = gesso_reserve(&selected->groups, &capacity, 2 * group_count, sizeof *selected->groups,
                             drawing->error);
     for (size_t i = 0; ok && i < group_count; i++) {
         gesso_atom_group *group = &selected->groups[i];
-        size_t count = 0;
-        for (size_t at = 0; at < group->atom_count; at++) {
-            count += gesso_is_stray(drawing, group->atoms[at]);
+        if (sift(drawing, group, true, false) > 0 && sift(drawing, group, false, false) > 0) {
+            gesso_atom_group *twin = add_twin(selected, group, drawing->error);
+            ok = twin && sift(drawing, twin, true, true) && sift(drawing, group, false, true);
         }
-        ok = count == 0 || count == group->atom_count ||
-             split_group(drawing, group, &selected->groups[selected->group_count++], count);
     }
     return ok;
 }
 
-void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *warnings) {
-    if (!drawing->shows_bulk || !drawing->shows_stray) {
-        return;
-    }
-    const gesso_molecule *molecule = drawing->molecule;
-    size_t count = 0;
-    for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
-        count += gesso_is_stray(drawing, atom);
-    }
-    gesso_atom_site site = gesso_site_of(molecule, drawing->stray, GESSO_IDENTITY);
-    char others[sizeof "; there are 18446744073709551615 such atoms"];
-    snprintf(others, sizeof others, "; there are %zu such atoms", count);
-    gesso_warn(warnings, "%s: atom %u (%s) is too far from the rest to be framed, at %g %g %g%s",
-               gesso_molecule_path(molecule), site.atom + 1, site.name, site.position[0],
-               site.position[1], site.position[2], count > 1 ? others : "");
+bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected) {
+    return (!drawing->atoms.has_strays || split(drawing, selected, sift_atoms)) &&
+           (!drawing->copies.has_strays || split(drawing, selected, sift_copies));
 }
 
 bool gesso_is_measured(const gesso_drawing *drawing, const gesso_selected *selected,
                        const gesso_atom_group *group) {
     bool has_bulk = false;
     for (size_t i = 0; !has_bulk && i < selected->group_count; i++) {
-        has_bulk = !gesso_is_stray(drawing, selected->groups[i].atoms[0]);
+        has_bulk = !is_stray(drawing, &selected->groups[i]);
     }
-    return !has_bulk || !gesso_is_stray(drawing, group->atoms[0]);
+    return !has_bulk || !is_stray(drawing, group);
 }
 
 void gesso_note_strays(gesso_drawing *drawing, const gesso_atom_group *group, size_t first) {
-    bool is_stray = gesso_is_stray(drawing, group->atoms[0]);
     for (size_t i = first; i < drawing->used_objects; i++) {
-        drawing->figure->objects[i]->is_stray = is_stray;
+        drawing->figure->objects[i]->is_stray = is_stray(drawing, group);
     }
-    drawing->stray = drawing->shows_stray ? drawing->stray : group->atoms[0];
-    drawing->shows_stray |= is_stray;
-    drawing->shows_bulk |= !is_stray;
+    drawing->stray_atom = drawing->shows_stray_atom ? drawing->stray_atom : group->atoms[0];
+    drawing->shows_stray_atom |= is_stray_atom(drawing, group->atoms[0]);
+    drawing->shows_stray_copy |= is_stray_copy(drawing, group->transforms[0]);
+    drawing->shows_bulk |= !is_stray(drawing, group);
+}
+
+static void warn(const gesso_drawing *drawing, const gesso_warnings *warnings, const char *first,
+                 const float at[3], size_t count) {
+    char others[sizeof "; it is one of 18446744073709551615"];
+    snprintf(others, sizeof others, "; it is one of %zu", count);
+    gesso_warn(warnings, "%s: %s is too far from the rest to be framed, at %g %g %g%s",
+               gesso_molecule_path(drawing->molecule), first, at[0], at[1], at[2],
+               count > 1 ? others : "");
+}
+
+static void warn_of_atoms(const gesso_drawing *drawing, const gesso_warnings *warnings) {
+    const gesso_molecule *molecule = drawing->molecule;
+    size_t count = 0;
+    for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
+        count += is_stray_atom(drawing, atom);
+    }
+    gesso_atom_site site = gesso_site_of(molecule, drawing->stray_atom, GESSO_IDENTITY);
+    char first[NAME_BYTES];
+    snprintf(first, sizeof first, "atom %u (%s)", site.atom + 1, site.name);
+    warn(drawing, warnings, first, molecule->positions[site.atom], count);
+}
+
+static void warn_of_copies(const gesso_drawing *drawing, const gesso_warnings *warnings) {
+    const gesso_assembly *assembly = drawing->figure->assembly;
+    char first[NAME_BYTES] = "";
+    float place[3] = {0};
+    size_t count = 0;
+    size_t number = 1;
+    for (size_t part = 0; part < assembly->part_count; part++) {
+        for (size_t i = 0; i < assembly->parts[part].transform_count; i++, number++) {
+            const float *transform = assembly->parts[part].transforms[i];
+            if (is_stray_copy(drawing, transform) && count++ == 0) {
+                offset_of_copy(drawing, drawing->copies.center, transform, place);
+                snprintf(first, sizeof first, "copy %zu of assembly %s", number, assembly->id.text);
+            }
+        }
+    }
+    warn(drawing, warnings, first, place, count);
+}
+
+void gesso_warn_of_strays(const gesso_drawing *drawing, const gesso_warnings *warnings) {
+    if (drawing->shows_bulk && drawing->shows_stray_atom) {
+        warn_of_atoms(drawing, warnings);
+    }
+    if (drawing->shows_bulk && drawing->shows_stray_copy) {
+        warn_of_copies(drawing, warnings);
+    }
 }
