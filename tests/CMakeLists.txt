@@ -44,3 +44,18 @@ target_link_options(test_faults PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup
     LINKER:--wrap=strndup,--wrap=reallocarray,--wrap=open_memstream
     LINKER:--wrap=gesso_context_create,--wrap=gesso_context_destroy)
+
+# What the docs' `pkg-config gesso` finds in their test and in scripts/gallery: this build.
+set(docs_libraries $<TARGET_FILE:gesso> ${GESSO_LIBS_LDFLAGS} ${TEXT_LIBS_LDFLAGS} ${MSGPACK_LDFLAGS}
+                   -pthread -lm -ldl)
+if(GESSO_SANITIZE)
+    list(PREPEND docs_libraries ${gesso_sanitizers} ${CMAKE_CURRENT_SOURCE_DIR}/leaks.c)
+endif()
+list(JOIN docs_libraries " " docs_libraries)
+file(GENERATE OUTPUT gesso.pc CONTENT "Name: gesso
+Description: Gesso in its build folder
+Version: ${PROJECT_VERSION}
+Cflags: -I${PROJECT_SOURCE_DIR}/include -Wall -Werror
+Libs: ${docs_libraries}
+")
+add_dependencies(test_docs ${examples})
