@@ -14,22 +14,9 @@ static bool add_in_look(gesso_scene *scene, const gesso_model *model, size_t ind
         model ? 1.1F * (float)fmax(model->max[0] - model->min[0], model->max[1] - model->min[1])
               : 2.3F;
     size_t row = index / COLUMNS;
-    float place[16] = {1,
-                       0,
-                       0,
-                       0,
-                       0,
-                       1,
-                       0,
-                       0,
-                       0,
-                       0,
-                       1,
-                       0,
-                       step * (float)(index % COLUMNS),
-                       -step * (float)row * (model ? 0.85F : 1.3F),
-                       0,
-                       1};
+    float place[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    place[12] = step * (float)(index % COLUMNS);
+    place[13] = -step * (float)row * (model ? 0.85F : 1.3F);
     if (model) {
         gesso_model_style style = {.transform = place, .color = "#e08a50", .look = look};
         return look && gesso_scene_add_model(scene, model, &style, error);
