@@ -2,6 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
+#include "messages.h"
 #include "options.h"
 
 typedef enum input_kind {
@@ -34,8 +35,8 @@ typedef struct inputs {
     input *items;
 } inputs;
 
-/* Prints each warning on standard error. */
-extern const gesso_warnings PRINTED_WARNINGS;
+/* Whether --format knows this name. */
+bool input_is_format(const char *format);
 
 /* Names and kinds, with nothing read yet. Release the list either way. */
 bool inputs_list(inputs *list, const options *given, gesso_error *error);
