@@ -62,12 +62,13 @@ bool read_setting(const char *text, void *field, gesso_error *error) {
 }
 
 bool read_effect(const char *text, void *field, gesso_error *error) {
-    return append_text(text, &((effects *)field)->names, error);
+    return append_text(text, &((effects *)field)->names, error) && gesso_effect_check(text, error);
 }
 
 bool read_ramp(const char *text, void *field, gesso_error *error) {
     effects *list = field;
-    return read_effect(text, list, error) && (list->is_ramp[list->names.count - 1] = true);
+    return append_text(text, &list->names, error) && gesso_ramp_check(text, error) &&
+           (list->is_ramp[list->names.count - 1] = true);
 }
 
 bool read_selection(const char *text, void *field, gesso_error *error) {

@@ -166,6 +166,8 @@ static void wrong_usage_is_status_2(void **state) {
     (void)state;
     const char *cases[][3] = {{"--frobnicate", "--frobnicate"},
                               {"-Z", "-Z"},
+                              {"--effect: 'glow' is neither", "--effect=glow"},
+                              {"--ramp: 'fire' is neither", "--ramp=fire"},
                               {"did you mean --color?", "--colour=red"},
                               {"ambiguous option --fram;", "--fram"},
                               {"quotes round one that starts with #", "--background"},

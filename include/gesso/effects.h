@@ -27,6 +27,10 @@ GESSO_API bool gesso_effects_add(gesso_effects *effects, const char *name_or_pat
 GESSO_API bool gesso_effects_add_ramp(gesso_effects *effects, const char *name_or_path,
                                       gesso_error *error);
 
+/* These fail for a bare word that is neither built in nor a file. They need no context. */
+GESSO_API bool gesso_effect_check(const char *name_or_path, gesso_error *error);
+GESSO_API bool gesso_ramp_check(const char *name_or_path, gesso_error *error);
+
 /* The shader and ramp files that the chain has read; NULL past the last. The chain owns them. */
 GESSO_API const char *gesso_effects_file(const gesso_effects *effects, size_t index);
 

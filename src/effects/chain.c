@@ -103,14 +103,18 @@ static bool append(gesso_effects *effects, effect item, gesso_error *error) {
     return true;
 }
 
+bool gesso_effect_check(const char *name_or_path, gesso_error *error) {
+    bool is_known = gesso_effect_shader(name_or_path).text || strpbrk(name_or_path, "./") ||
+                    access(name_or_path, F_OK) == 0;
+    return (is_known && strcmp(name_or_path, "ramp") != 0) ||
+           gesso_fail(error, "'%s' is neither a shader file nor one of the effects: %s",
+                      name_or_path, BUILT_IN);
+}
+
 bool gesso_effects_add(gesso_effects *effects, const char *name_or_path, gesso_error *error) {
     gesso_shader shader = gesso_effect_shader(name_or_path);
-    if (strcmp(name_or_path, "ramp") == 0 ||
-        (!shader.text && !strpbrk(name_or_path, "./") && access(name_or_path, F_OK) != 0)) {
-        return gesso_fail(error, "'%s' is neither a shader file nor one of the effects: %s",
-                          name_or_path, BUILT_IN);
-    }
-    return append(effects, (effect){.program = compile(effects, shader, error)}, error);
+    return gesso_effect_check(name_or_path, error) &&
+           append(effects, (effect){.program = compile(effects, shader, error)}, error);
 }
 
 bool gesso_effects_add_ramp(gesso_effects *effects, const char *name_or_path, gesso_error *error) {

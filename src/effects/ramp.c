@@ -32,19 +32,21 @@ bool gesso_ramp_is_built_in(const char *name) {
     return find_ramp(name) < GESSO_COUNT(RAMPS);
 }
 
+bool gesso_ramp_check(const char *name_or_path, gesso_error *error) {
+    return gesso_ramp_is_built_in(name_or_path) || strpbrk(name_or_path, "./") ||
+           access(name_or_path, F_OK) == 0 ||
+           gesso_fail(error, "'%s' is neither an image file nor one of the ramps: invert toon heat",
+                      name_or_path);
+}
+
 gesso_texture *gesso_ramp_load(gesso_context *context, const char *name_or_path,
                                gesso_error *error) {
     gesso_sampling nearest = {.magnify_nearest = true, .minify_nearest = true};
     size_t index = find_ramp(name_or_path);
     if (index == GESSO_COUNT(RAMPS)) {
-        if (!strpbrk(name_or_path, "./") && access(name_or_path, F_OK) != 0) {
-            gesso_fail(error,
-                       "'%s' is neither an image file nor one of the ramps: invert toon heat",
-                       name_or_path);
-            return NULL;
-        }
         gesso_texture_source source = {.path = name_or_path, .sampling = nearest};
-        return gesso_texture_load(context, &source, error);
+        return gesso_ramp_check(name_or_path, error) ? gesso_texture_load(context, &source, error)
+                                                     : NULL;
     }
     int width = RAMPS[index].width;
     int span = (width - 1) / (STOPS - 1);
