@@ -248,6 +248,18 @@ static void the_cell_has_its_edges(void **state) {
     assert_float_equal(box.count, 2 * (800 + 600) * 4, 400);
 }
 
+static void a_cut_leaves_the_cell_whole(void **state) {
+    (void)state;
+    const char *const paths[] = {"cpu", "gl"};
+    for (int i = 0; i < 2; i++) {
+        picture image = draw("atoms.pdb", FLAT, MARKED, "--cell", "--eye", "4,3,100", "--target",
+                             "4,3,0", "--ortho", "20", "--size", "1000x1000", "--cut",
+                             "all:2,0,0,-1,0,0", "--spheres", paths[i]);
+        assert_int_equal(find_color(image, RED, 0).count, 0);
+        assert_float_equal(find_color(image, 0x8a8f98, 0).left, 299, 1);
+    }
+}
+
 static void the_model_makes_way_for_its_legend_only_if_it_must(void **state) {
     (void)state;
     FILE *file = fopen(scratch_path("sheet.xyz"), "w");
@@ -286,6 +298,7 @@ int main(void) {
         cmocka_unit_test(the_camera_centres_and_zooms),
         cmocka_unit_test(a_far_copy_is_named_and_leaves_the_picture_as_it_was),
         cmocka_unit_test(the_cell_has_its_edges),
+        cmocka_unit_test(a_cut_leaves_the_cell_whole),
         cmocka_unit_test(the_model_makes_way_for_its_legend_only_if_it_must),
     };
     return cmocka_run_group_tests(tests, start, stop_server);

@@ -46,5 +46,8 @@ bool gesso_draw_cell(gesso_drawing *drawing) {
     figure->cell = drawing->molecule->has_cell
                        ? gesso_scene_add_sticks(figure->scene, &desc, drawing->error)
                        : NULL;
+    if (figure->cell) {
+        figure->cell->is_never_cut = true;
+    }
     return figure->cell || !drawing->molecule->has_cell;
 }

@@ -155,7 +155,7 @@ static bool draw_list(const gesso_shot *shot, size_t index) {
     gesso_impostors *impostors = shot->scene->impostors;
     const gesso_object *object = shot->scene->objects[index / 2];
     bool as_points = index % 2 == 0;
-    bool is_cut = shot->scene->cut.count > 0;
+    bool is_cut = shot->scene->cut.count > 0 && !object->is_never_cut;
     gesso_program **program = &impostors->programs[object->sticks != NULL][is_cut];
     uint32_t features = (object->sticks ? GESSO_WITH_STICKS : 0U) | (is_cut ? GESSO_WITH_CUT : 0U);
     if (!*program &&

@@ -46,6 +46,7 @@ struct gesso_object {
     size_t copy_count, copy_capacity;
     bool colors_by_copy;
     bool is_stray;                 /* far from the rest, and framed only if there is nothing else */
+    bool is_never_cut;             /* of spheres or sticks */
     gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
     gesso_program *program;
     size_t index_limit;

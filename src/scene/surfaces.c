@@ -52,7 +52,8 @@ static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
                              .slot = gesso_object_look(object)->number,
                              .color_mask = object->colors_by_copy ? 0xff000000 : UINT32_MAX,
                              .sticks = object->sticks,
-                             .stick_radius = object->stick_radius};
+                             .stick_radius = object->stick_radius,
+                             .is_never_cut = object->is_never_cut};
     object->is_stored = shot->finds_hits || !gesso_object_program(object);
     gesso_mesh *mesh = object->mesh;
     if (!mesh) {

@@ -99,7 +99,7 @@ LANES_INLINE uint32_t project_pack(const window *within, const gesso_placement *
                             &out->right.vectors[i]) &
                       cover(within, 1, moved[1], radius, front, back, &out->bottom.vectors[i],
                             &out->top.vectors[i]);
-        if (within->cut->count > 0) {
+        if (within->cut->count > 0 && !leaves->is_never_cut) {
             shown &= less(cut_depth(within->cut, moved[0], moved[1], moved[2]), radius * cut_slack);
         }
         out->x.vectors[i] = moved[0];

@@ -27,7 +27,7 @@ typedef struct gesso_leaves {
     const uint8_t *vertex_groups;   /* may be NULL */
     float tint[3];
     uint32_t material; /* stored in place of a triangle's id, unless 0 */
-    bool one_sided, normals_oppose_winding;
+    bool one_sided, normals_oppose_winding, is_never_cut;
 } gesso_leaves;
 
 /* One copy of a set, in one view. */
