@@ -42,7 +42,7 @@ GESSO_API bool gesso_capture_write(gesso_capture *capture, const gesso_camera *c
 GESSO_API gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc,
                                                      const char *path);
 
-/* Draws one picture into a PNG or JPEG file. */
+/* Draws one picture into a PNG or JPEG file. `camera` and `desc` may be NULL. */
 GESSO_API bool gesso_draw_list_save(gesso_draw_list *list, const gesso_camera *camera,
                                     const gesso_capture_desc *desc, const char *path,
                                     gesso_error *error);

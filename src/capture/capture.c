@@ -211,7 +211,8 @@ bool gesso_draw_list_save(gesso_draw_list *list, const gesso_camera *camera,
     gesso_image_writer_desc file = gesso_capture_file(desc, path);
     gesso_capture *capture = gesso_capture_create(list, desc, error);
     gesso_image_writer *writer = capture ? gesso_image_writer_create(&file, error) : NULL;
-    bool ok = writer && gesso_capture_write(capture, camera, writer, error) &&
+    bool ok = writer &&
+              gesso_capture_write(capture, camera ? camera : &(gesso_camera){0}, writer, error) &&
               gesso_image_writer_commit(writer, error);
     gesso_image_writer_destroy(writer);
     gesso_capture_destroy(capture);
