@@ -11,11 +11,9 @@ static void colours_are_read_as_in_css(void **state) {
         const char *text;
         uint32_t rgb;
         float alpha;
-    } colors[] = {{"#1aF", 0x11aaff, 1},
-                  {"#012345", 0x012345, 1},
-                  {"#01234533", 0x012345, 0.2F},
-                  {"SteelBlue", 0x4682b4, 1},
-                  {"transparent", 0, 0}};
+    } colors[] = {{"#1aF", 0x11aaff, 1},         {"#012345", 0x012345, 1},
+                  {"#01234533", 0x012345, 0.2F}, {"SteelBlue", 0x4682b4, 1},
+                  {"midnightblue", 0x191970, 1}, {"transparent", 0, 0}};
     float rgba[4];
     for (size_t i = 0; i < sizeof colors / sizeof colors[0]; i++) {
         assert_ok(gesso_color_parse(colors[i].text, rgba, &error));

@@ -4,7 +4,7 @@
 
 #include <gesso/base.h>
 
-/* Reads "#rgb", "#rrggbb", "#rrggbbaa", a common CSS name or "transparent", in any letter case,
+/* Reads "#rgb", "#rrggbb", "#rrggbbaa", a CSS name or "transparent", in any letter case,
  * as sRGB with straight alpha in 0..1. */
 GESSO_API bool gesso_color_parse(const char *text, float rgba[4], gesso_error *error);
 
