@@ -5,7 +5,7 @@ uniform usampler2D finer;
 uniform vec2 finer_texel;
 uniform vec2 finer_last; // the centre of the last texel that holds anything
 uniform float gesso_surface_gap;
-uniform float ratio; // 2, or 1 for a copy
+uniform float ratio; // of the two levels' sizes
 
 out uvec4 result;
 
@@ -14,8 +14,9 @@ float finer_depth(vec2 at) {
 }
 
 void main() {
-    vec2 low = (gl_FragCoord.xy - 0.5) * ratio + 0.5;
-    vec2 high = low + ratio - 1.0;
+    // With an odd ratio these are one texel, and with an even one the middle two.
+    vec2 low = gl_FragCoord.xy * ratio - 0.25;
+    vec2 high = low + 0.5;
     vec4 depths = vec4(finer_depth(low), finer_depth(vec2(high.x, low.y)),
                        finer_depth(vec2(low.x, high.y)), finer_depth(high));
     vec4 held = mix(vec4(1e30), depths, greaterThan(depths, vec4(0.0)));

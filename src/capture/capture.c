@@ -20,7 +20,7 @@ struct gesso_capture {
     gesso_plan plan;
     gesso_effects *effects;
     gesso_target *target;
-    uint8_t *samples; /* of one view */
+    uint32_t *samples; /* of one view */
     uint16_t *sums;   /* of one tile */
     uint8_t *band;    /* a row of tiles, top row first */
 };
@@ -37,19 +37,24 @@ static void add_bytes(uint16_t *restrict sums, const uint8_t *restrict bytes, si
     }
 }
 
-/* Adds up the samples of `count` pixels, first down the columns, which vectorises. */
+/* Adds up the samples of `count` pixels, first down the columns, which vectorises. Across, the four
+ * sums of a pixel are added as one number; none can carry into the next. */
 static void add_run(const uint8_t *samples, size_t row_bytes, size_t scale, uint16_t *sums,
                     size_t count) {
-    uint16_t columns[RUN_PIXELS * GESSO_LARGEST_SCALE * CHANNELS] = {0};
+    union {
+        uint16_t channels[RUN_PIXELS * GESSO_LARGEST_SCALE * CHANNELS];
+        uint64_t pixels[RUN_PIXELS * GESSO_LARGEST_SCALE];
+    } columns = {0};
     for (size_t row = 0; row < scale; row++) {
-        add_bytes(columns, samples + row * row_bytes, count * scale * CHANNELS);
+        add_bytes(columns.channels, samples + row * row_bytes, count * scale * CHANNELS);
     }
-    for (size_t column = 0; column < scale; column++) {
-        for (size_t x = 0; x < count; x++) {
-            for (size_t channel = 0; channel < CHANNELS; channel++) {
-                sums[x * CHANNELS + channel] += columns[(x * scale + column) * CHANNELS + channel];
-            }
+    for (size_t x = 0; x < count; x++) {
+        uint64_t sum;
+        memcpy(&sum, sums + x * CHANNELS, sizeof sum);
+        for (size_t column = 0; column < scale; column++) {
+            sum += columns.pixels[x * scale + column];
         }
+        memcpy(sums + x * CHANNELS, &sum, sizeof sum);
     }
 }
 
@@ -80,7 +85,7 @@ static void add_row(void *user, size_t y, size_t thread) {
     size_t scale = (size_t)plan->scale;
     size_t width = (size_t)job->tile.width;
     size_t row_bytes = width * scale * CHANNELS;
-    const uint8_t *samples = job->capture->samples + y * scale * row_bytes;
+    const uint8_t *samples = (const uint8_t *)job->capture->samples + y * scale * row_bytes;
     uint16_t *sums = job->capture->sums + y * width * CHANNELS;
     if (job->shift == 0) {
         memset(sums, 0, width * CHANNELS * sizeof *sums);
@@ -102,16 +107,10 @@ static void add_row(void *user, size_t y, size_t thread) {
 
 static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_rect tile,
                       gesso_error *error) {
-    gesso_context *context = gesso_draw_list_context(capture->list);
-    gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
-    memcpy(clear.clear.rgba, capture->plan.background, sizeof clear.clear.rgba);
     for (int shift = 0; shift < capture->plan.shifts; shift++) {
         gesso_view view = gesso_plan_part(&capture->plan, camera, tile, shift);
-        gesso_rect drawn = {0, 0, view.tile.width, view.tile.height};
-        if (!gesso_execute(context, &(const gesso_draw_call *){&clear}, 1, capture->target, drawn,
-                           error) ||
-            !gesso_draw_list_run(capture->list, &view, capture->target, error) ||
-            !gesso_target_read(capture->target, drawn, capture->samples, error)) {
+        if (!gesso_draw_list_read(capture->list, &view, capture->target, capture->plan.background,
+          capture->samples, error)) {
             return false;
         }
         gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift});

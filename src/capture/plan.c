@@ -70,7 +70,7 @@ bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_err
 }
 
 bool gesso_plan_is_single(const gesso_plan *plan) {
-    return plan->scale == 1 && plan->tile_width == plan->width && plan->tile_height == plan->height;
+    return plan->tile_width == plan->width && plan->tile_height == plan->height;
 }
 
 gesso_rect gesso_plan_tile(const gesso_plan *plan, int left, int top) {
@@ -91,7 +91,7 @@ gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, g
     /* Even across. Upwards, a rotated grid for four samples, and else by the golden ratio. */
     const double rotated[] = {0.125, -0.375, 0.375, -0.125};
     const double golden = 0.6180339887;
-    gesso_view_stage first = plan->shifts == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
+    gesso_view_stage first = plan->shifts * plan->scale == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
     double centered = shift - (plan->shifts - 1) / 2.0;
     int scale = plan->scale;
     return (gesso_view){

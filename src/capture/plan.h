@@ -19,7 +19,7 @@ typedef struct gesso_plan {
 
 bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_error *error);
 
-/* Whether the picture is a single tile at its own size, which needs no survey apart. */
+/* Whether the picture is a single tile, which needs no survey apart. */
 bool gesso_plan_is_single(const gesso_plan *plan);
 
 /* The tile that starts `left` pixels across and `top` pixels down. */

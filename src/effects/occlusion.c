@@ -81,7 +81,7 @@ static bool run_pass(const job *work, gesso_pass *pass, step shader,
         gesso_software_pass bound;
         gesso_software_pass_start(
             &bound, gesso_software_shader_find(work->input->kernel, SHADERS[shader]), &pass->call);
-        gesso_software_run(&bound, 1, &sheet->planes, true);
+        gesso_software_run(&bound, 1, &sheet->planes, &(uint32_t){0});
         return true;
     }
     gesso_target_desc desc = {tile.width, tile.height,

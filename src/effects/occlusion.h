@@ -42,8 +42,8 @@ typedef struct gesso_occlusion_input {
     const gesso_lens *lens; /* of the whole picture */
     gesso_sheet surfaces;   /* with no target, the passes are run at once on the CPU */
     gesso_kernel kernel;
-    gesso_rect rect; /* of `surfaces` that is valid; it starts at even pixels */
-    int ratio;       /* 1 or 2: how much coarser than `surfaces` the finest level is */
+    gesso_rect rect; /* of `surfaces` that is valid; its sides are at multiples of `ratio` */
+    int ratio;       /* how much coarser than `surfaces` the finest level is */
     float to_light[3];
     /* For a surface made of many small things, whose normals tell nothing of its broad form, and
      * whose countless crevices would leave it dim. Its roughness hides what smoothing would. */

@@ -3,6 +3,7 @@
 #include "spatial/lens.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,7 @@ typedef struct entries {
 
 struct gesso_frame {
     gesso_target *target;
+    const gesso_readback *readback;
     entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
@@ -111,6 +113,10 @@ static const entry *entry_near(const entries *list, size_t index) {
 
 gesso_target *gesso_frame_target(const gesso_frame *frame) {
     return frame->target;
+}
+
+const gesso_readback *gesso_frame_readback(const gesso_frame *frame) {
+    return frame->readback;
 }
 
 bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
@@ -310,20 +316,52 @@ static const gesso_draw_call *finish_call(void *user, size_t index) {
     return &current->moved;
 }
 
-bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
-                         gesso_error *error) {
+static bool start_frame(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                        gesso_error *error) {
     if (view->width < 1 || view->height < 1) {
         return gesso_fail(error, "a view of %dx%d pixels is empty", view->width, view->height);
     }
     gesso_frame *frame = &list->frame;
     frame->target = target;
     frame->queue.count = frame->produced_count = 0;
-    if (!gesso_camera_check(&view->camera, error) || !prepare(list, view, frame, error)) {
-        return false;
-    }
+    return gesso_camera_check(&view->camera, error) && prepare(list, view, frame, error);
+}
+
+static bool draw_frame(gesso_draw_list *list, const gesso_view *view, gesso_error *error) {
+    gesso_frame *frame = &list->frame;
     run current = {frame, view, .tile = gesso_lens_of(view).tile, .error = error};
     gesso_call_supply supply = {finish_call, &current, frame->queue.count};
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
-    return gesso_execute_supplied(list->context, supply, target, viewport, error) &&
+    return gesso_execute_supplied(list->context, supply, frame->target, viewport, error) &&
            !current.has_failed;
+}
+
+bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                         gesso_error *error) {
+    return start_frame(list, view, target, error) && draw_frame(list, view, error);
+}
+
+bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                          const float ground[4], uint32_t *pixels, gesso_error *error) {
+    if (!start_frame(list, view, target, error)) {
+        return false;
+    }
+    gesso_frame *frame = &list->frame;
+    gesso_rect tile = gesso_lens_of(view).tile;
+    gesso_rect all = {0, 0, tile.width, tile.height};
+    const entry *only = frame->queue.count == 1 ? frame->queue.items[0] : NULL;
+    if (only && only->producer.prepare) {
+        gesso_readback readback = {.pixels = {all.width, all.height, all, 1, .words = pixels}};
+        for (int channel = 0; channel < 4; channel++) {
+            readback.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
+        }
+        frame->readback = &readback;
+        bool ok = only->producer.prepare(only->producer.user, view, frame, error);
+        frame->readback = NULL;
+        return ok;
+    }
+    gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
+    memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
+    return gesso_execute(list->context, &(const gesso_draw_call *){&clear}, 1, target, all, error) &&
+           draw_frame(list, view, error) && gesso_target_read(target, all, pixels, error);
 }

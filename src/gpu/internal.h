@@ -2,6 +2,8 @@
 #ifndef GESSO_GPU_INTERNAL_H
 #define GESSO_GPU_INTERNAL_H
 
+#include "splat/planes.h"
+
 #include <gesso/draw.h>
 #include <gesso/settings.h>
 
@@ -49,6 +51,20 @@ gesso_target *gesso_frame_target(const gesso_frame *frame);
 /* Has `work` run at this place among the frame's calls, if the frame has a target. It may read and
  * update textures and targets, but not add to the frame. */
 bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
+
+/* A view's pixels in memory, as RGBA8. They are unset, and `ground` is what they are to start as. */
+typedef struct gesso_readback {
+    gesso_planes pixels;
+    uint32_t ground;
+} gesso_readback;
+
+/* For work that is being run. If this is not NULL, the work must fill it and leave the target. */
+const gesso_readback *gesso_frame_readback(const gesso_frame *frame);
+
+/* Clears the target to `ground`, runs the list on it and reads the view's pixels. GL is left out if
+ * the frame is one piece of work. */
+bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                          const float ground[4], uint32_t *pixels, gesso_error *error);
 
 /* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
  */

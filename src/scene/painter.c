@@ -26,12 +26,17 @@ bool gesso_painter_add(gesso_painter *painter, const gesso_look *look, const ges
 static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     (void)view;
     gesso_painter *painter = user;
+    const gesso_readback *readback = gesso_frame_readback(frame);
+    if (readback) {
+        gesso_software_run(painter->passes, painter->pass_count, &readback->pixels, &readback->ground);
+        return true;
+    }
     gesso_target *target = gesso_frame_target(frame);
     const gesso_planes *pixels = &painter->pixels;
     if (!gesso_target_read(target, pixels->rect, pixels->words, error)) {
         return false;
     }
-    gesso_software_run(painter->passes, painter->pass_count, pixels, false);
+    gesso_software_run(painter->passes, painter->pass_count, pixels, NULL);
     return gesso_texture_update(gesso_target_texture(target), pixels->rect, pixels->words, error);
 }
 
@@ -46,7 +51,7 @@ static bool upload(const gesso_shot *shot, gesso_target **target, gesso_texel_fo
 
 static bool paste(const gesso_shot *shot) {
     gesso_painter *painter = &shot->scene->painter;
-    gesso_software_run(painter->passes, painter->pass_count, &painter->pixels, true);
+    gesso_software_run(painter->passes, painter->pass_count, &painter->pixels, &(uint32_t){0});
     if (!upload(shot, &painter->colors, GESSO_TEXEL_RGBA8, 0) ||
         !upload(shot, &painter->depths, GESSO_TEXEL_R32UI, 1) ||
         (!painter->paste && !(painter->paste = gesso_screen_program(

@@ -118,7 +118,7 @@ static bool is_granular(const gesso_scene *scene) {
 }
 
 /* What all the views of one picture share. */
-static bool survey(gesso_shot *shot, int occlusion_ratio) {
+static bool survey(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
     const gesso_lens *lens = &shot->lens;
     if (scene->depth_cue[3] > 0) {
@@ -138,7 +138,7 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
     gesso_sheet surfaces = {shot->is_painted ? NULL : scene->surfaces, scene->splatter.surfaces};
     gesso_occlusion_input input = {&shot->wide_lens,       surfaces,
                                    scene->splatter.kernel, shot->rect,
-                                   occlusion_ratio,        .is_granular = is_granular(scene)};
+                                   shot->occlusion_ratio, .is_granular = is_granular(scene)};
     gesso_light_direction(&scene->lights[0], lens, input.to_light);
     return gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, shot->frame,
                                    shot->error);
@@ -146,9 +146,10 @@ static bool survey(gesso_shot *shot, int occlusion_ratio) {
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_shot shot = {user, frame, error, .lens = gesso_lens_of(view)};
+    shot.occlusion_ratio = view->stage == GESSO_VIEW_WHOLE ? 2 : GESSO_MAX(view->scale, 1);
     find_looks(&shot, view);
     if (view->stage == GESSO_VIEW_SURVEY) {
-        return (shot.scene->desc.no_occlusion || gesso_find_surfaces(&shot)) && survey(&shot, 1);
+        return (shot.scene->desc.no_occlusion || gesso_find_surfaces(&shot)) && survey(&shot);
     }
     if (!gesso_find_surfaces(&shot)) {
         return false;
@@ -159,7 +160,7 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         return gesso_fail(error, "a part of a picture was drawn before its survey");
     }
     return (view->stage == GESSO_VIEW_PART ||
-            survey(&shot, view->stage == GESSO_VIEW_WHOLE ? 2 : 1)) &&
+            survey(&shot)) &&
            gesso_shade_surfaces(&shot) && gesso_draw_programs(&shot, view) &&
            gesso_meshes_draw_direct(&shot);
 }

@@ -135,13 +135,16 @@ bool gesso_target_grow(const gesso_shot *shot, gesso_target **target, gesso_texe
     return gesso_target_renew(target, shot->scene->context, &desc, shot->error);
 }
 
-/* Never empty, with sides at even pixels as occlusion needs, and with room for outlines' reads. */
-static gesso_rect widen(gesso_rect rect, int margin, gesso_rect tile) {
-    int x = GESSO_MAX(rect.x - margin, 0) & ~1;
-    int y = GESSO_MAX(rect.y - margin, 0) & ~1;
-    return (gesso_rect){
-        x, y, GESSO_MIN((rect.x + GESSO_MAX(rect.width, 1) + margin + 1) & ~1, tile.width) - x,
-        GESSO_MIN((rect.y + GESSO_MAX(rect.height, 1) + margin + 1) & ~1, tile.height) - y};
+/* Never empty, with sides where occlusion needs them, and with room for outlines' reads. */
+static gesso_rect widened_rect(const gesso_shot *shot) {
+    gesso_rect rect = shot->rect;
+    gesso_rect tile = shot->wide_lens.tile;
+    int step = GESSO_MAX(shot->occlusion_ratio, 2);
+    int x = GESSO_MAX(rect.x - shot->margin, 0) / step * step;
+    int y = GESSO_MAX(rect.y - shot->margin, 0) / step * step;
+    int right = (rect.x + GESSO_MAX(rect.width, 1) + shot->margin + step - 1) / step * step;
+    int top = (rect.y + GESSO_MAX(rect.height, 1) + shot->margin + step - 1) / step * step;
+    return (gesso_rect){x, y, GESSO_MIN(right, tile.width) - x, GESSO_MIN(top, tile.height) - y};
 }
 
 bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call) {
@@ -241,7 +244,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     if (!gesso_meshes_cull(shot)) {
         return false;
     }
-    shot->rect = widen(shot->rect, shot->margin, shot->wide_lens.tile);
+    shot->rect = widened_rect(shot);
     shot->is_plain = scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
                      gesso_target_has_fine_depth(gesso_frame_target(shot->frame)) &&
                      shot->nearest > shot->lens.near_distance &&

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <string.h>
+#include <wchar.h>
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -24,11 +25,13 @@ enum {
     TASK_PIXELS = 24000
 };
 
+_Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset() fills words");
+
 typedef struct job {
     const gesso_software_pass *passes;
     size_t count;
     const gesso_planes *target;
-    bool clears;
+    const uint32_t *ground;
     int task_rows;
 } job;
 
@@ -74,9 +77,9 @@ void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_s
 static void run_row(const job *work, int y) {
     const gesso_planes *target = work->target;
     gesso_rect held = target->rect;
-    for (size_t plane = 0; work->clears && plane < target->count; plane++) {
-        memset(gesso_planes_at(target, plane, held.x, y), 0,
-               (size_t)held.width * sizeof *target->words);
+    for (size_t plane = 0; work->ground && plane < target->count; plane++) {
+        wmemset((wchar_t *)gesso_planes_at(target, plane, held.x, y), (wchar_t)*work->ground,
+               (size_t)held.width);
     }
     for (const gesso_software_pass *pass = work->passes; pass < work->passes + work->count;
          pass++) {
@@ -112,8 +115,8 @@ static void run_task(void *user, size_t index, size_t thread) {
 }
 
 void gesso_software_run(const gesso_software_pass *passes, size_t count, const gesso_planes *target,
-                        bool clears) {
-    job work = {passes, count, target, clears, 1 + TASK_PIXELS / target->rect.width};
+                        const uint32_t *ground) {
+    job work = {passes, count, target, ground, 1 + TASK_PIXELS / target->rect.width};
     gesso_parallel_for(gesso_divide_up((size_t)target->rect.height, (size_t)work.task_rows),
                        run_task, &work);
 }

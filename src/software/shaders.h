@@ -53,8 +53,8 @@ void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_s
 
 /* Runs passes, in order, on all cores. A shader of integers writes a word to each plane; one of
  * colours writes RGBA8 to the first and its depth to any second. Pixels that are discarded stay as
- * they were, or with `clears` are zero. */
+ * they were, or become `ground` if that is not NULL. */
 void gesso_software_run(const gesso_software_pass *passes, size_t count, const gesso_planes *target,
-                        bool clears);
+                        const uint32_t *ground);
 
 #endif

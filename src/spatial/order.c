@@ -145,9 +145,15 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
     }
 }
 
-static void sort_top_bucket(void *user, size_t digit, size_t thread) {
+static size_t top_task_count(const sorter *work) {
+    return work->count > KEY_CHUNK ? DIGITS : 1;
+}
+
+static void sort_top_buckets(void *user, size_t task, size_t thread) {
     (void)thread;
-    sort_bucket(user, digit, TOP_SHIFT - DIGIT_BITS);
+    for (size_t digit = task; digit < DIGITS; digit += top_task_count(user)) {
+        sort_bucket(user, digit, TOP_SHIFT - DIGIT_BITS);
+    }
 }
 
 void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size_t count,
@@ -162,7 +168,7 @@ void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size
     if (fit_cube(&work)) {
         gesso_parallel_for(gesso_divide_up(count, KEY_CHUNK), make_keys, &work);
         split_by_digit(&work, TOP_SHIFT);
-        gesso_parallel_for(DIGITS, sort_top_bucket, &work);
+        gesso_parallel_for(top_task_count(&work), sort_top_buckets, &work);
     }
     for (size_t i = 0; i < count; i++) {
         indices[i] = (uint32_t)entries[i];

@@ -13,6 +13,8 @@ enum {
     LONGEST_SIDE = 1000000,
     /* Small enough to stay in a core's cache. */
     STRIP_BYTES = 1 << 18,
+ LEAST_STRIP_BYTES = 1 << 16,
+ SMALL_PICTURE_STRIPS = 2,
     TRIAL_BYTES = 12 << 10,
     ADLER_MODULUS = 65521,
     ADLER_OF_NOTHING = 1
@@ -36,7 +38,10 @@ static size_t row_bytes(const gesso_encoding *encoding) {
 }
 
 static size_t strip_rows(const gesso_encoding *encoding) {
-    return gesso_divide_up(STRIP_BYTES, row_bytes(encoding));
+    /* Even a small picture is shared among threads. */
+    size_t share = encoding->desc.height * row_bytes(encoding) / SMALL_PICTURE_STRIPS;
+    size_t bytes = GESSO_MIN(GESSO_MAX(share, LEAST_STRIP_BYTES), STRIP_BYTES);
+    return gesso_divide_up(bytes, row_bytes(encoding));
 }
 
 static size_t workspace_bytes(const gesso_encoding *encoding) {
