@@ -21,8 +21,8 @@ struct gesso_capture {
     gesso_effects *effects;
     gesso_target *target;
     uint32_t *samples; /* of one view */
-    uint16_t *sums;   /* of one tile */
-    uint8_t *band;    /* a row of tiles, top row first */
+    uint16_t *sums;    /* of one tile */
+    uint8_t *band;     /* a row of tiles, top row first */
 };
 
 typedef struct tile_job {
@@ -110,7 +110,7 @@ static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_
     for (int shift = 0; shift < capture->plan.shifts; shift++) {
         gesso_view view = gesso_plan_part(&capture->plan, camera, tile, shift);
         if (!gesso_draw_list_read(capture->list, &view, capture->target, capture->plan.background,
-          capture->samples, error)) {
+                                  capture->samples, error)) {
             return false;
         }
         gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift});

@@ -52,7 +52,8 @@ gesso_target *gesso_frame_target(const gesso_frame *frame);
  * update textures and targets, but not add to the frame. */
 bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
 
-/* A view's pixels in memory, as RGBA8. They are unset, and `ground` is what they are to start as. */
+/* A view's pixels in memory, as RGBA8. They are unset, and `ground` is what they are to start as.
+ */
 typedef struct gesso_readback {
     gesso_planes pixels;
     uint32_t ground;

@@ -28,7 +28,8 @@ static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, g
     gesso_painter *painter = user;
     const gesso_readback *readback = gesso_frame_readback(frame);
     if (readback) {
-        gesso_software_run(painter->passes, painter->pass_count, &readback->pixels, &readback->ground);
+        gesso_software_run(painter->passes, painter->pass_count, &readback->pixels,
+                           &readback->ground);
         return true;
     }
     gesso_target *target = gesso_frame_target(frame);

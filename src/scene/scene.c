@@ -138,7 +138,7 @@ static bool survey(gesso_shot *shot) {
     gesso_sheet surfaces = {shot->is_painted ? NULL : scene->surfaces, scene->splatter.surfaces};
     gesso_occlusion_input input = {&shot->wide_lens,       surfaces,
                                    scene->splatter.kernel, shot->rect,
-                                   shot->occlusion_ratio, .is_granular = is_granular(scene)};
+                                   shot->occlusion_ratio,  .is_granular = is_granular(scene)};
     gesso_light_direction(&scene->lights[0], lens, input.to_light);
     return gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, shot->frame,
                                    shot->error);
@@ -159,10 +159,8 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         (!surveyed->finest || surveyed->is_on_cpu != shot.is_painted)) {
         return gesso_fail(error, "a part of a picture was drawn before its survey");
     }
-    return (view->stage == GESSO_VIEW_PART ||
-            survey(&shot)) &&
-           gesso_shade_surfaces(&shot) && gesso_draw_programs(&shot, view) &&
-           gesso_meshes_draw_direct(&shot);
+    return (view->stage == GESSO_VIEW_PART || survey(&shot)) && gesso_shade_surfaces(&shot) &&
+           gesso_draw_programs(&shot, view) && gesso_meshes_draw_direct(&shot);
 }
 
 gesso_producer gesso_scene_producer(gesso_scene *scene) {

@@ -139,7 +139,7 @@ typedef struct gesso_shot {
     /* Outlines read their neighbours, so the surface buffer may hold a margin round the tile. */
     int margin;
     int occlusion_ratio; /* this view's pixels along a texel of occlusion */
-    float picture_side; /* the shorter, in pixels */
+    float picture_side;  /* the shorter, in pixels */
     gesso_lens wide_lens;
     bool finds_hits;         /* meshes store ids in place of materials */
     gesso_rect rect;         /* the valid part of the surface buffer; outside it there is nothing */

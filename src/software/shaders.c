@@ -79,7 +79,7 @@ static void run_row(const job *work, int y) {
     gesso_rect held = target->rect;
     for (size_t plane = 0; work->ground && plane < target->count; plane++) {
         wmemset((wchar_t *)gesso_planes_at(target, plane, held.x, y), (wchar_t)*work->ground,
-               (size_t)held.width);
+                (size_t)held.width);
     }
     for (const gesso_software_pass *pass = work->passes; pass < work->passes + work->count;
          pass++) {

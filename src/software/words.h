@@ -31,11 +31,6 @@ LANES_INLINE bool is_none(ints condition) {
     return bits_where(condition) == 0;
 }
 
-LANES_INLINE ints lane_numbers(void) {
-    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return truncated(load(numbers));
-}
-
 LANES_INLINE floats centers_from(int x) {
     return __builtin_convertvector(lane_numbers() + x, floats) + 0.5F;
 }

@@ -125,4 +125,9 @@ LANES_INLINE ints truncated(floats a) {
     return __builtin_convertvector(a, ints);
 }
 
+LANES_INLINE ints lane_numbers(void) {
+    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return truncated(load(numbers));
+}
+
 #endif

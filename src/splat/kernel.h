@@ -85,6 +85,29 @@ LANES_INLINE uint32_t open_bound(const tile *pixels, const work_list *list,
     return seen & reached;
 }
 
+/* Lists the `shown` children from near to far, and returns how many there are. */
+LANES_INLINE int sort_by_depth(const projected_pack *children, uint32_t shown, uint8_t *order) {
+    /* Positive floats sort as integers do. The lowest bits tell the children apart. */
+    pack_ints keys;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        ints lanes = lane_numbers() + v * LANES;
+        ints is_hidden = ((((ints){0} + (int32_t)shown) >> lanes) & 1) - 1;
+        keys.vectors[v] =
+            (((ints)children->depth.vectors[v] | is_hidden) & (INT32_MAX - GESSO_PACK_SIZE + 1)) |
+            lanes;
+    }
+    for (uint32_t bits = shown; bits; bits &= bits - 1) {
+        int child = __builtin_ctz(bits);
+        int nearer = 0;
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            nearer += __builtin_popcount(
+                bits_of(less_ints(keys.vectors[v], (ints){0} + keys.each[child])));
+        }
+        order[nearer] = (uint8_t)child;
+    }
+    return __builtin_popcount(shown);
+}
+
 LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footprint *bound,
                                const gesso_placement *placement, size_t cluster, bool perspective) {
     list->count = 0;
@@ -159,8 +182,9 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
             prefetch_pack(&placement->leaves->set->spheres[(size_t)visit->block * GESSO_PACK_SIZE +
                                                            (size_t)__builtin_ctz(bits)]);
         }
-        for (; shown; shown &= shown - 1) {
-            int lane = __builtin_ctz(shown);
+        uint8_t order[GESSO_PACK_SIZE + 1];
+        for (int next = 0, count = sort_by_depth(&clusters, shown, order); next < count; next++) {
+            int lane = order[next];
             gesso_footprint cluster = footprint_at(&clusters, lane);
             draw_cluster(pixels, &list, &cluster, placement,
                          (size_t)visit->block * GESSO_PACK_SIZE + (size_t)lane, perspective);

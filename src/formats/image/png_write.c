@@ -13,8 +13,8 @@ enum {
     LONGEST_SIDE = 1000000,
     /* Small enough to stay in a core's cache. */
     STRIP_BYTES = 1 << 18,
- LEAST_STRIP_BYTES = 1 << 16,
- SMALL_PICTURE_STRIPS = 2,
+    LEAST_STRIP_BYTES = 1 << 16,
+    SMALL_PICTURE_STRIPS = 2,
     TRIAL_BYTES = 12 << 10,
     ADLER_MODULUS = 65521,
     ADLER_OF_NOTHING = 1
