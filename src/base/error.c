@@ -1,13 +1,11 @@
 #include "base/error.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Messages quote file names and file contents, which must not break the line or drive a terminal.
  */
-__attribute__((format(printf, 2, 0))) static void write_message(gesso_error *error,
-                                                                const char *format, va_list list) {
+void gesso_write_message(gesso_error *error, const char *format, va_list list) {
     gesso_error written;
     // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): every caller has run va_start
     vsnprintf(written.message, sizeof written.message, format, list);
@@ -27,7 +25,7 @@ __attribute__((format(printf, 2, 0))) static void write_message(gesso_error *err
 bool gesso_fail(gesso_error *error, const char *format, ...) {
     va_list list;
     va_start(list, format);
-    write_message(error, format, list);
+    gesso_write_message(error, format, list);
     va_end(list);
     return false;
 }
@@ -36,7 +34,7 @@ bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char
     gesso_error cause;
     va_list list;
     va_start(list, format);
-    write_message(&cause, format, list);
+    gesso_write_message(&cause, format, list);
     va_end(list);
     if (line == 0) {
         return gesso_fail(error, "%s: %s", file, cause.message);
@@ -59,7 +57,7 @@ void gesso_warn(const gesso_warnings *warnings, const char *format, ...) {
     gesso_error warning;
     va_list list;
     va_start(list, format);
-    write_message(&warning, format, list);
+    gesso_write_message(&warning, format, list);
     va_end(list);
     warnings->report(warnings->user, warning.message);
 }

@@ -4,6 +4,12 @@
 
 #include <gesso/base.h>
 
+#include <stdarg.h>
+
+/* What gesso_fail() does, for functions that take a format of their own. */
+void gesso_write_message(gesso_error *error, const char *format, va_list list)
+    __attribute__((format(printf, 2, 0)));
+
 /* Writes "FILE:LINE: cause", or "FILE: cause" where `line` is 0. Returns false. */
 bool gesso_fail_at(gesso_error *error, const char *file, size_t line, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

@@ -10,8 +10,6 @@ enum {
     SAMPLE_BYTES = 1024
 };
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-
 struct gesso_lines {
     const char *path;
     gesso_input *input;
@@ -33,11 +31,6 @@ gesso_lines *gesso_lines_adopt(gesso_input *input, gesso_error *error) {
     return lines;
 }
 
-gesso_lines *gesso_lines_open(const char *path, gesso_error *error) {
-    gesso_input *input = gesso_input_open(path, error);
-    return input ? gesso_lines_adopt(input, error) : NULL;
-}
-
 bool gesso_lines_seek(gesso_lines *lines, uint64_t offset, gesso_error *error) {
     lines->unfinished_line = gesso_text_from("");
     return gesso_input_seek(lines->input, offset, error);
@@ -53,9 +46,7 @@ void gesso_lines_close(gesso_lines *lines) {
 }
 
 static bool check_start(const gesso_lines *lines, gesso_text *text, gesso_error *error) {
-    if (gesso_text_starts_with(*text, BYTE_ORDER_MARK)) {
-        *text = gesso_text_between(text->start + strlen(BYTE_ORDER_MARK), gesso_text_end(*text));
-    }
+    *text = gesso_text_after_byte_order_mark(*text);
     if (memchr(text->start, 0, GESSO_MIN(text->length, (size_t)SAMPLE_BYTES))) {
         return gesso_fail_at(error, lines->path, 0, "binary or UTF-16 data, not plain text");
     }

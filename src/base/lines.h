@@ -21,9 +21,7 @@ enum {
     GESSO_LINE_BLOCK_BYTES = 1 << 20
 };
 
-/* `path` must outlive the reader; every error here names it. */
-gesso_lines *gesso_lines_open(const char *path, gesso_error *error);
-/* The same for an open input, which it closes, on failure too. */
+/* Takes over `input`, on failure too. Every error here names it. */
 gesso_lines *gesso_lines_adopt(gesso_input *input, gesso_error *error);
 void gesso_lines_close(gesso_lines *lines);
 

@@ -78,8 +78,12 @@ static inline bool gesso_text_starts_with(gesso_text text, const char *prefix) {
     return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool gesso_texts_equal(gesso_text a, gesso_text b) {
+    return a.length == b.length && memcmp(a.start, b.start, b.length) == 0;
+}
+
 static inline bool gesso_text_equals(gesso_text text, const char *string) {
-    return text.length == strlen(string) && gesso_text_starts_with(text, string);
+    return gesso_texts_equal(text, gesso_text_from(string));
 }
 
 static inline bool gesso_text_starts_any_case(gesso_text text, const char *prefix) {
@@ -101,6 +105,16 @@ static inline bool gesso_text_has_any_case(gesso_text text, const char *part) {
 static inline gesso_text gesso_text_after(gesso_text text, size_t count) {
     return gesso_text_between(text.start + (count < text.length ? count : text.length),
                               gesso_text_end(text));
+}
+
+/* Or 0 if there is none. */
+static inline char gesso_text_first(gesso_text text) {
+    return (char)(text.length ? text.start[0] : 0);
+}
+
+static inline gesso_text gesso_text_after_byte_order_mark(gesso_text text) {
+    const char mark[] = "\xef\xbb\xbf";
+    return gesso_text_after(text, gesso_text_starts_with(text, mark) ? strlen(mark) : 0);
 }
 
 /* What stands in `width` columns from `first` on, less the space around it. */

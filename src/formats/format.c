@@ -36,3 +36,14 @@ bool gesso_format_matches(const gesso_format *format, const char *path, const ch
     }
     return false;
 }
+
+const void *gesso_format_find(const void *rows, size_t count, size_t row_bytes, const char *path,
+                              const char *name) {
+    for (size_t i = 0; (path || name) && i < count; i++) {
+        const void *row = (const char *)rows + i * row_bytes;
+        if (gesso_format_matches(row, path, name)) {
+            return row;
+        }
+    }
+    return NULL;
+}

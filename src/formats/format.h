@@ -18,4 +18,10 @@ typedef struct gesso_format {
  * whether `path` ends in one of the suffixes, with or without ".gz". Letter case is ignored. */
 bool gesso_format_matches(const gesso_format *format, const char *path, const char *name);
 
+/* The first such row of a table whose rows start with a gesso_format, or NULL. */
+const void *gesso_format_find(const void *rows, size_t count, size_t row_bytes, const char *path,
+                              const char *name);
+#define GESSO_FIND_FORMAT(table, path, name)                                                       \
+    gesso_format_find(table, sizeof(table) / sizeof *(table), sizeof *(table), path, name)
+
 #endif

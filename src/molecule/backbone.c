@@ -67,7 +67,7 @@ static void list_monomers(gesso_backbone *backbone) {
     uint32_t last_oxygen = GESSO_NO_ATOM;
     for (uint32_t residue = 0; residue < molecule->residue_count; residue++) {
         bool is_nucleic = molecule->residues[residue].kind == GESSO_RESIDUE_NUCLEIC;
-        if (!is_nucleic && molecule->residues[residue].kind != GESSO_RESIDUE_PROTEIN) {
+        if (!gesso_is_polymer(&molecule->residues[residue])) {
             continue;
         }
         uint32_t atoms[GESSO_ROLE_COUNT];

@@ -44,6 +44,10 @@ typedef struct gesso_backbone {
     gesso_monomer *monomers;
 } gesso_backbone;
 
+static inline bool gesso_is_polymer(const gesso_residue *residue) {
+    return residue->kind == GESSO_RESIDUE_PROTEIN || residue->kind == GESSO_RESIDUE_NUCLEIC;
+}
+
 /* Release the backbone even after a failure. */
 bool gesso_backbone_find(gesso_backbone *backbone, const gesso_molecule *molecule,
                          gesso_error *error);

@@ -63,9 +63,7 @@ size_t gesso_cartoon_count_residues(const gesso_molecule *molecule, const uint32
     uint32_t latest = UINT32_MAX;
     for (size_t i = 0; i < atom_count; i++) {
         uint32_t residue = molecule->residue_indices[atoms ? atoms[i] : i];
-        uint8_t kind = molecule->residues[residue].kind;
-        count +=
-            residue != latest && (kind == GESSO_RESIDUE_PROTEIN || kind == GESSO_RESIDUE_NUCLEIC);
+        count += residue != latest && gesso_is_polymer(&molecule->residues[residue]);
         latest = residue;
     }
     return count;

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/parallel.h"
 #include "molecule/elements.h"
+#include "spatial/neighbors.h"
 
 enum {
     RESIDUES_PER_TASK = 1 << 14
@@ -86,11 +87,8 @@ static bool is_linked(const gesso_molecule *molecule, size_t residue, const char
     for (size_t first = residue - (residue > 0); first < last; first++) {
         const float *a = find_position(molecule, first, from);
         const float *b = a ? find_position(molecule, first + 1, to) : NULL;
-        if (b) {
-            float d[3] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-            if (d[0] * d[0] + d[1] * d[1] + d[2] * d[2] < LONGEST_LINK * LONGEST_LINK) {
-                return true;
-            }
+        if (b && gesso_squared_distance(a, b) < LONGEST_LINK * LONGEST_LINK) {
+            return true;
         }
     }
     return false;

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "molecule/elements.h"
 #include "molecule/palette.h"
+#include "spatial/neighbors.h"
 
 #include <gesso/color.h>
 #include <gesso/secondary.h>
@@ -149,10 +151,6 @@ static const gesso_residue *residue_of(const gesso_molecule *molecule, uint32_t 
     return &molecule->residues[molecule->residue_indices[atom]];
 }
 
-bool gesso_is_polymer(const gesso_residue *residue) {
-    return residue->kind == GESSO_RESIDUE_PROTEIN || residue->kind == GESSO_RESIDUE_NUCLEIC;
-}
-
 bool gesso_is_trace(gesso_atom_list list) {
     size_t count = 0;
     const gesso_residue *last = NULL;
@@ -244,12 +242,7 @@ static float value_at(const gesso_molecule *molecule, const gesso_coloring *colo
     if (coloring->scheme != GESSO_COLOR_RADIAL) {
         return values[atom];
     }
-    float squared = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float offset = molecule->positions[atom][axis] - coloring->center[axis];
-        squared += offset * offset;
-    }
-    return sqrtf(squared);
+    return sqrtf(gesso_squared_distance(molecule->positions[atom], coloring->center));
 }
 
 void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]) {
@@ -395,7 +388,6 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
                               const gesso_color_tables *known, uint32_t *colors,
                               gesso_legend *legend) {
     enum {
-        CARBON = 6,
         SEEN = 251
     };
     const gesso_molecule *molecule = list.molecule;
@@ -411,7 +403,7 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
         }
         category own = whole;
         uint8_t element = molecule->elements[atom];
-        if (!own.text && !(coloring->scheme == GESSO_COLOR_CARBON && element == CARBON)) {
+        if (!own.text && !(coloring->scheme == GESSO_COLOR_CARBON && element == GESSO_CARBON)) {
             own.color = gesso_molecule_element_color(molecule, atom);
         }
         if (legend && lists_elements) {

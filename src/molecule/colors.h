@@ -2,8 +2,9 @@
 #ifndef GESSO_MOLECULE_COLORS_H
 #define GESSO_MOLECULE_COLORS_H
 
+#include "molecule/backbone.h"
+
 #include <gesso/legend.h>
-#include <gesso/molecule.h>
 
 typedef enum gesso_color_scheme {
     GESSO_COLOR_AUTO,
@@ -51,8 +52,6 @@ typedef struct gesso_color_tables {
 bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecule *molecule,
                                  gesso_error *error);
 void gesso_tables_release(gesso_color_tables *tables);
-
-bool gesso_is_polymer(const gesso_residue *residue);
 
 /* Whether the atoms are one for each residue of a polymer, as in a C-alpha trace. */
 bool gesso_is_trace(gesso_atom_list list);

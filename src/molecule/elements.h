@@ -7,9 +7,7 @@
 enum {
     GESSO_HYDROGEN = 1,
     GESSO_CARBON = 6,
-    GESSO_NITROGEN = 7,
     GESSO_OXYGEN = 8,
-    GESSO_SULPHUR = 16,
     GESSO_BISMUTH = 83
 };
 

@@ -1,6 +1,7 @@
 #include "molecule/palette.h"
 
 #include "base/memory.h"
+#include "molecule/backbone.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,7 @@ uint32_t gesso_distinct_color(size_t number) {
 static void read_sequences(const gesso_molecule *molecule, strand *strands) {
     for (size_t i = 0; i < molecule->residue_count; i++) {
         const gesso_residue *residue = &molecule->residues[i];
-        if (residue->kind != GESSO_RESIDUE_PROTEIN && residue->kind != GESSO_RESIDUE_NUCLEIC) {
+        if (!gesso_is_polymer(residue)) {
             continue;
         }
         strand *chain = &strands[residue->chain];

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "molecule/classify.h"
-#include "molecule/elements.h"
 #include "molecule/selection_words.h"
 
 #include <math.h>
@@ -168,8 +167,7 @@ static bool add_name(parser *p, gesso_term *term) {
         return bits || fail(p, "expected H, S or L");
     }
     if (term->kind == GESSO_TERM_ELEMENT) {
-        bool fits = name.length == 1 || (name.length == 2 && gesso_is_letter(name.start[1]));
-        value.low = value.high = fits ? gesso_element_find(name.start[0], name.start[1]) : 0;
+        value.low = value.high = gesso_element_by_symbol(name);
         if (value.low == 0 && !gesso_spelling_is(name, "X")) {
             return fail(p, "expected an element's symbol, such as C or Fe");
         }

@@ -44,12 +44,8 @@ static const struct {
 };
 
 const char *gesso_image_format(const char *path, const char *format) {
-    for (size_t i = 0; i < GESSO_COUNT(formats) && (path || format); i++) {
-        if (gesso_format_matches(&formats[i].format, path, format)) {
-            return formats[i].format.name;
-        }
-    }
-    return NULL;
+    const gesso_format *found = GESSO_FIND_FORMAT(formats, path, format);
+    return found ? found->name : NULL;
 }
 
 static bool read_content(gesso_span file, bool header_only, gesso_image *image,

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/library.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "formats/mesh/sibling.h"
-#include "formats/mesh/words.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -198,8 +198,8 @@ static bool check_references(const gesso_draft *draft) {
 }
 
 bool gesso_read_with_assimp(gesso_draft *draft, gesso_bytes file) {
-    size_t mark = gesso_byte_order_mark_size(file);
-    file = (gesso_bytes){file.data + mark, file.size - mark};
+    gesso_text text = gesso_text_after_byte_order_mark((gesso_text){(char *)file.data, file.size});
+    file = (gesso_bytes){(uint8_t *)text.start, text.length};
     bool ok = check_length(draft, file) &&
               (!gesso_draft_is_gltf(draft) || check_gltf(draft, file)) &&
               (draft->desc->in_process ? gesso_assimp_import(draft, file, false)

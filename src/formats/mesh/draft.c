@@ -91,9 +91,9 @@ bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_tex
         if (!image) {
             return false;
         }
-        image->path = strdup(name);
+        image->path = gesso_copy_text(name, draft->error);
         if (!image->path) {
-            return gesso_draft_fail(draft, "out of memory");
+            return gesso_draft_blame(draft, false);
         }
     }
     texture->present = true;

@@ -20,22 +20,13 @@ static const mesh_format FORMATS[] = {
     {{"3ds", {".3ds"}}, gesso_read_with_assimp},   {{"3mf", {".3mf"}}, gesso_read_with_assimp},
 };
 
-static const mesh_format *find_format(const char *path, const char *name) {
-    for (size_t i = 0; (path || name) && i < GESSO_COUNT(FORMATS); i++) {
-        if (gesso_format_matches(&FORMATS[i].format, path, name)) {
-            return &FORMATS[i];
-        }
-    }
-    return NULL;
-}
-
 const char *gesso_model_format(const char *path, const char *format) {
-    const mesh_format *found = find_format(path, format);
+    const mesh_format *found = GESSO_FIND_FORMAT(FORMATS, path, format);
     return found ? found->format.name : NULL;
 }
 
 bool gesso_model_forks(const char *path, const char *format) {
-    const mesh_format *found = find_format(path, format);
+    const mesh_format *found = GESSO_FIND_FORMAT(FORMATS, path, format);
     return found && found->read == gesso_read_with_assimp;
 }
 
@@ -58,7 +49,7 @@ gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error) 
         gesso_fail(error, "a model needs a path");
         return NULL;
     }
-    const mesh_format *format = find_format(desc->path, desc->format);
+    const mesh_format *format = GESSO_FIND_FORMAT(FORMATS, desc->path, desc->format);
     if (!format) {
         gesso_fail_at(error, desc->path, 0, "%s is not a known mesh format",
                       desc->format ? desc->format : "the suffix");

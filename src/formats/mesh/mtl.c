@@ -17,17 +17,16 @@ typedef struct library {
     bool has_dissolve, has_roughness;
 } library;
 
-size_t gesso_mtl_find(const gesso_mtl_entry *entries, size_t count, gesso_word name) {
+size_t gesso_mtl_find(const gesso_mtl_entry *entries, size_t count, gesso_text name) {
     size_t index = 0;
-    while (index < count && (entries[index].name.length != name.length ||
-                             memcmp(entries[index].name.text, name.text, name.length) != 0)) {
+    while (index < count && !gesso_texts_equal(entries[index].name, name)) {
         index++;
     }
     return index;
 }
 
-static const char *spell(gesso_word word, char text[PATH_MAX]) {
-    snprintf(text, PATH_MAX, "%.*s", (int)GESSO_MIN(word.length, PATH_MAX), word.text);
+static const char *spell(gesso_text word, char text[PATH_MAX]) {
+    snprintf(text, PATH_MAX, "%.*s", (int)GESSO_MIN(word.length, PATH_MAX), word.start);
     return text;
 }
 
@@ -49,22 +48,23 @@ static bool read_color(gesso_words *words, float color[3]) {
 }
 
 static void read_map_option(library *file, gesso_model_slot slot) {
-    gesso_word option = gesso_words_next(&file->words);
+    gesso_text option = gesso_words_next(&file->words);
     double values[3];
     size_t count = 0;
     while (count < 3 && gesso_words_try_real(&file->words, &values[count])) {
         count++;
     }
     if (count == 0) {
-        bool is_on = gesso_word_is(gesso_words_next(&file->words), "on");
+        bool is_on = gesso_text_equals_any_case(gesso_words_next(&file->words), "on");
         gesso_model_wrap *wrap = file->material->textures[slot].wrap;
-        if (is_on && gesso_word_is(option, "-clamp")) {
+        if (is_on && gesso_text_equals_any_case(option, "-clamp")) {
             wrap[0] = wrap[1] = GESSO_MODEL_WRAP_CLAMP;
         }
-    } else if (gesso_word_is(option, "-s") || gesso_word_is(option, "-o")) {
-        memcpy(gesso_word_is(option, "-s") ? file->entry->scale : file->entry->offset, values,
-               GESSO_MIN(count, 2) * sizeof *values);
-    } else if (gesso_word_is(option, "-bm") && slot == GESSO_MODEL_SLOT_NORMAL) {
+    } else if (gesso_text_equals_any_case(option, "-s") ||
+               gesso_text_equals_any_case(option, "-o")) {
+        memcpy(gesso_text_equals_any_case(option, "-s") ? file->entry->scale : file->entry->offset,
+               values, GESSO_MIN(count, 2) * sizeof *values);
+    } else if (gesso_text_equals_any_case(option, "-bm") && slot == GESSO_MODEL_SLOT_NORMAL) {
         file->material->normal_scale = (float)fmin(fabs(values[0]), 1e3);
     }
 }
@@ -86,7 +86,7 @@ static bool read_map(library *file, gesso_model_slot slot) {
                                  &file->material->textures[slot]);
 }
 
-static bool read_scalar(library *file, gesso_word keyword) {
+static bool read_scalar(library *file, gesso_text keyword) {
     gesso_model_material *material = file->material;
     if (gesso_words_more(&file->words) && strncmp(file->words.at, "-halo", strlen("-halo")) == 0) {
         gesso_words_next(&file->words);
@@ -95,46 +95,48 @@ static bool read_scalar(library *file, gesso_word keyword) {
     if (!gesso_words_real(&file->words, &value)) {
         return false;
     }
-    if (gesso_word_is(keyword, "d")) {
+    if (gesso_text_equals_any_case(keyword, "d")) {
         material->base_color[3] = gesso_unit_clamp(value);
         file->has_dissolve = true;
-    } else if (gesso_word_is(keyword, "Tr") && !file->has_dissolve && value < 1) {
+    } else if (gesso_text_equals_any_case(keyword, "Tr") && !file->has_dissolve && value < 1) {
         /* Some exporters mean "opaque" by Tr 1, and none means "invisible". */
         material->base_color[3] = gesso_unit_clamp(1 - value);
-    } else if (gesso_word_is(keyword, "Ns") && !file->has_roughness) {
+    } else if (gesso_text_equals_any_case(keyword, "Ns") && !file->has_roughness) {
         material->roughness = gesso_roughness_from_exponent(value);
-    } else if (gesso_word_is(keyword, "Pr")) {
+    } else if (gesso_text_equals_any_case(keyword, "Pr")) {
         material->roughness = gesso_unit_clamp(value);
         material->shading = GESSO_MODEL_SHADING_PBR;
         file->has_roughness = true;
-    } else if (gesso_word_is(keyword, "Pm")) {
+    } else if (gesso_text_equals_any_case(keyword, "Pm")) {
         material->metallic = gesso_unit_clamp(value);
         material->shading = GESSO_MODEL_SHADING_PBR;
     }
     return true;
 }
 
-static bool read_statement(library *file, gesso_word keyword) {
+static bool read_statement(library *file, gesso_text keyword) {
     static const char *const scalars[] = {"d", "Tr", "Ns", "Pr", "Pm"};
     for (size_t i = 0; i < GESSO_COUNT(scalars); i++) {
-        if (gesso_word_is(keyword, scalars[i])) {
+        if (gesso_text_equals_any_case(keyword, scalars[i])) {
             return read_scalar(file, keyword);
         }
     }
-    if (gesso_word_is(keyword, "Kd")) {
+    if (gesso_text_equals_any_case(keyword, "Kd")) {
         file->material->has_color = true;
         return read_color(&file->words, file->material->base_color);
     }
-    if (gesso_word_is(keyword, "Ke")) {
+    if (gesso_text_equals_any_case(keyword, "Ke")) {
         return read_color(&file->words, file->material->emissive);
     }
-    if (gesso_word_is(keyword, "map_d")) {
+    if (gesso_text_equals_any_case(keyword, "map_d")) {
         file->material->alpha_mode = GESSO_MODEL_ALPHA_BLEND;
     }
-    return gesso_word_is(keyword, "map_Kd")   ? read_map(file, GESSO_MODEL_SLOT_BASE_COLOR)
-           : gesso_word_is(keyword, "map_Ke") ? read_map(file, GESSO_MODEL_SLOT_EMISSIVE)
-           : gesso_word_is(keyword, "norm")   ? read_map(file, GESSO_MODEL_SLOT_NORMAL)
-                                              : true;
+    return gesso_text_equals_any_case(keyword, "map_Kd")
+               ? read_map(file, GESSO_MODEL_SLOT_BASE_COLOR)
+           : gesso_text_equals_any_case(keyword, "map_Ke")
+               ? read_map(file, GESSO_MODEL_SLOT_EMISSIVE)
+           : gesso_text_equals_any_case(keyword, "norm") ? read_map(file, GESSO_MODEL_SLOT_NORMAL)
+                                                         : true;
 }
 
 static void end_material(const library *file) {
@@ -146,8 +148,8 @@ static void end_material(const library *file) {
 static bool read_statements(library *file, gesso_mtl_entry *entries) {
     gesso_model *model = &file->draft->model;
     for (; gesso_words_skip_empty_lines(&file->words); gesso_words_next_line(&file->words)) {
-        gesso_word keyword = gesso_words_next(&file->words);
-        if (gesso_word_is(keyword, "newmtl")) {
+        gesso_text keyword = gesso_words_next(&file->words);
+        if (gesso_text_equals_any_case(keyword, "newmtl")) {
             end_material(file);
             size_t index =
                 gesso_mtl_find(entries, model->material_count, gesso_words_rest(&file->words));
@@ -181,7 +183,7 @@ static bool read_library(gesso_draft *draft, const char *path, gesso_mtl_entry *
     return ok;
 }
 
-bool gesso_read_mtl(gesso_draft *draft, gesso_word names, gesso_mtl_entry *entries,
+bool gesso_read_mtl(gesso_draft *draft, gesso_text names, gesso_mtl_entry *entries,
                     bool *all_found) {
     char text[PATH_MAX];
     spell(names, text);

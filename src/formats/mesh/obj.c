@@ -34,10 +34,9 @@ static void survey_chunks(assembly *work) {
         if (chunk->first_ignored && !has_warned && work->obj.counts[GESSO_OBJ_POSITION]) {
             gesso_words words = chunk->words;
             words.at = chunk->first_ignored;
-            gesso_word keyword = gesso_words_next(&words);
+            gesso_text keyword = gesso_words_next(&words);
             gesso_warn(&work->draft->desc->warnings, "%s:%zu: '%.*s' statements are not drawn",
-                       words.path, gesso_words_line(&words), (int)GESSO_MIN(keyword.length, 40),
-                       keyword.text);
+                       words.path, gesso_words_line(&words), GESSO_QUOTE(keyword));
             has_warned = true;
         }
     }
@@ -172,7 +171,7 @@ static bool build_mesh(assembly *work) {
     return gesso_draft_blame(draft, ok);
 }
 
-static bool find_material(assembly *work, gesso_word name, uint32_t *index) {
+static bool find_material(assembly *work, gesso_text name, uint32_t *index) {
     gesso_draft *draft = work->draft;
     size_t count = draft->model.material_count;
     *index = (uint32_t)gesso_mtl_find(work->entries, count, name);
@@ -191,7 +190,7 @@ static bool find_material(assembly *work, gesso_word name, uint32_t *index) {
 }
 
 /* Gives the triangles from `*next` up to `end` a material, which exists only once it is used. */
-static bool assign_run(assembly *work, gesso_word name, size_t *next, size_t end) {
+static bool assign_run(assembly *work, gesso_text name, size_t *next, size_t end) {
     gesso_surface *surface = &work->surface;
     uint32_t material = 0;
     if (*next < end && !find_material(work, name, &material)) {
@@ -212,7 +211,7 @@ static bool assign_run(assembly *work, gesso_word name, size_t *next, size_t end
 }
 
 static bool assign_materials(assembly *work) {
-    gesso_word name = {"", 0};
+    gesso_text name = {"", 0};
     size_t next = 0;
     size_t first = 0;
     for (size_t i = 0; i < work->obj.chunk_count; first += work->obj.chunks[i++].corner_count / 3) {
@@ -236,7 +235,7 @@ static bool list_libraries(const assembly *work, gesso_mtl_entry *libraries, siz
     for (size_t i = 0; i < work->obj.chunk_count; i++) {
         const gesso_obj_chunk *chunk = &work->obj.chunks[i];
         for (size_t n = 0; n < chunk->note_count; n++) {
-            gesso_word name = chunk->notes[n].name;
+            gesso_text name = chunk->notes[n].name;
             if (!chunk->notes[n].is_library || gesso_mtl_find(libraries, *count, name) < *count) {
                 continue;
             }
@@ -259,10 +258,10 @@ static bool read_libraries(assembly *work) {
         ok = gesso_read_mtl(draft, libraries[i].name, work->entries, &all_found);
     }
     for (size_t i = 0; ok && all_found && i < draft->model.material_count; i++) {
-        gesso_word name = work->entries[i].name;
+        gesso_text name = work->entries[i].name;
         if (!work->entries[i].is_defined && name.length > 0) {
             gesso_warn(&draft->desc->warnings, "%s: no library defines the material %.*s",
-                       draft->desc->path, (int)GESSO_MIN(name.length, 256), name.text);
+                       draft->desc->path, (int)GESSO_MIN(name.length, 256), name.start);
             break;
         }
     }

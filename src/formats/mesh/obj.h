@@ -16,7 +16,7 @@ enum {
 /* A "usemtl" or "mtllib" line. */
 typedef struct gesso_obj_note {
     bool is_library;
-    gesso_word name;
+    gesso_text name;
     size_t triangle; /* how many of its chunk's come before it */
 } gesso_obj_note;
 

@@ -55,19 +55,19 @@ static inline void skip_statement(gesso_words *words, size_t statement) {
 static bool read_other(gesso_obj_chunk *chunk, gesso_words *words) {
     static const char *const harmless[] = {"",       "o",     "g",        "s",        "vp", "mg",
                                            "usemap", "bevel", "c_interp", "d_interp", "lod"};
-    gesso_word keyword = gesso_words_next(words);
-    if (memchr(keyword.text, '\0', keyword.length)) {
-        words->at = keyword.text;
+    gesso_text keyword = gesso_words_next(words);
+    if (memchr(keyword.start, '\0', keyword.length)) {
+        words->at = keyword.start;
         return gesso_words_expected(words, "a statement");
     }
     for (size_t i = 0; i < GESSO_COUNT(harmless); i++) {
-        if (gesso_word_is(keyword, harmless[i])) {
+        if (gesso_text_equals_any_case(keyword, harmless[i])) {
             return true;
         }
     }
-    bool is_library = gesso_word_is(keyword, "mtllib");
-    if (!is_library && !gesso_word_is(keyword, "usemtl")) {
-        chunk->first_ignored = chunk->first_ignored ? chunk->first_ignored : keyword.text;
+    bool is_library = gesso_text_equals_any_case(keyword, "mtllib");
+    if (!is_library && !gesso_text_equals_any_case(keyword, "usemtl")) {
+        chunk->first_ignored = chunk->first_ignored ? chunk->first_ignored : keyword.start;
         return true;
     }
     if (!gesso_reserve(&chunk->notes, &chunk->note_capacity, chunk->note_count + 1,

@@ -28,8 +28,8 @@ static bool fail_in_row(const ply_file *file, const char *cause) {
     const gesso_ply_element *element = file->element;
     return gesso_fail_at(file->words.error, file->words.path,
                          file->header.is_text ? gesso_words_line(&file->words) : 0,
-                         "%.*s %zu of %zu: %s", (int)GESSO_MIN(element->name.length, 40),
-                         element->name.text, file->row + 1, element->count, cause);
+                         "%.*s %zu of %zu: %s", GESSO_QUOTE(element->name), file->row + 1,
+                         element->count, cause);
 }
 
 static inline double decode(const char *at, gesso_ply_type type, bool is_swapped) {
@@ -283,8 +283,7 @@ static bool check_room(const ply_file *file) {
     }
     return row_bytes * element->count <= (uint64_t)(file->words.end - file->words.at) ||
            gesso_draft_fail(file->draft, "the file is cut short: no room for %zu of '%.*s'",
-                            element->count, (int)GESSO_MIN(element->name.length, 40),
-                            element->name.text);
+                            element->count, GESSO_QUOTE(element->name));
 }
 
 typedef bool row_handler(ply_file *file);
@@ -294,7 +293,7 @@ static bool read_element(ply_file *file, const gesso_ply_element *element, row_h
     file->element = element;
     file->row = file->texcoord_count = 0;
     file->is_skipped = store != store_face;
-    file->is_strip = gesso_word_is(element->name, "tristrips");
+    file->is_strip = gesso_text_equals_any_case(element->name, "tristrips");
     memset(file->values, 0, sizeof file->values);
     if (!check_room(file) || (store == store_vertex &&
                               !gesso_draft_blame(draft, allocate_vertices(file, draft->error)))) {
@@ -323,7 +322,7 @@ static bool read_elements(ply_file *file) {
     const char *start = file->words.at;
     size_t vertices = 0;
     for (; vertices < file->header.element_count; vertices++) {
-        bool found = gesso_word_is(elements[vertices].name, "vertex");
+        bool found = gesso_text_equals_any_case(elements[vertices].name, "vertex");
         if (!read_element(file, &elements[vertices], found ? store_vertex : NULL)) {
             return false;
         }
@@ -334,8 +333,8 @@ static bool read_elements(ply_file *file) {
     const char *after_vertices = file->words.at;
     file->words.at = start;
     for (size_t i = 0; i < file->header.element_count; i++) {
-        bool has_faces =
-            gesso_word_is(elements[i].name, "face") || gesso_word_is(elements[i].name, "tristrips");
+        bool has_faces = gesso_text_equals_any_case(elements[i].name, "face") ||
+                         gesso_text_equals_any_case(elements[i].name, "tristrips");
         if (i == vertices) {
             file->words.at = after_vertices;
         } else if (!read_element(file, &elements[i], has_faces ? store_face : NULL)) {

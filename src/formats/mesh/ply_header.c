@@ -31,20 +31,20 @@ static const char *const ROLE_NAMES[GESSO_PLY_UNUSED][4] = {
 
 static bool read_type(gesso_words *words, gesso_ply_type *type) {
     gesso_words before = *words;
-    gesso_word name = gesso_words_next(words);
+    gesso_text name = gesso_words_next(words);
     for (*type = 0; *type < GESSO_PLY_NO_TYPE; ++*type) {
-        if (gesso_word_is(name, TYPE_NAMES[*type][0]) ||
-            gesso_word_is(name, TYPE_NAMES[*type][1])) {
+        if (gesso_text_equals_any_case(name, TYPE_NAMES[*type][0]) ||
+            gesso_text_equals_any_case(name, TYPE_NAMES[*type][1])) {
             return true;
         }
     }
     return gesso_words_expected(&before, "a PLY number type");
 }
 
-static gesso_ply_role find_role(gesso_word name, bool is_list) {
+static gesso_ply_role find_role(gesso_text name, bool is_list) {
     for (gesso_ply_role role = 0; role < GESSO_PLY_UNUSED; role++) {
         for (size_t i = 0; i < GESSO_COUNT(*ROLE_NAMES) && ROLE_NAMES[role][i]; i++) {
-            if (gesso_word_is(name, ROLE_NAMES[role][i]) &&
+            if (gesso_text_equals_any_case(name, ROLE_NAMES[role][i]) &&
                 is_list == (role >= GESSO_PLY_INDEX_LIST)) {
                 return role;
             }
@@ -63,7 +63,7 @@ static bool read_property(gesso_words *words, gesso_ply_header *header) {
     gesso_ply_property *property = &header->properties[header->property_count++];
     property->count_type = GESSO_PLY_NO_TYPE;
     gesso_words ahead = *words;
-    bool is_list = gesso_word_is(gesso_words_next(&ahead), "list");
+    bool is_list = gesso_text_equals_any_case(gesso_words_next(&ahead), "list");
     words->at = is_list ? ahead.at : words->at;
     if ((is_list && !read_type(words, &property->count_type)) ||
         !read_type(words, &property->type)) {
@@ -91,20 +91,20 @@ static bool read_element(gesso_words *words, gesso_ply_header *header) {
 
 static bool read_format(gesso_words *words, gesso_ply_header *header) {
     gesso_words before = *words;
-    gesso_word name = gesso_words_next(words);
-    bool is_big = gesso_word_is(name, "binary_big_endian");
-    header->is_text = gesso_word_is(name, "ascii");
+    gesso_text name = gesso_words_next(words);
+    bool is_big = gesso_text_equals_any_case(name, "binary_big_endian");
+    header->is_text = gesso_text_equals_any_case(name, "ascii");
     header->is_swapped = is_big != (BYTE_ORDER == BIG_ENDIAN);
-    return header->is_text || is_big || gesso_word_is(name, "binary_little_endian") ||
+    return header->is_text || is_big || gesso_text_equals_any_case(name, "binary_little_endian") ||
            gesso_words_expected(&before, "ascii, binary_little_endian or binary_big_endian");
 }
 
 static bool read_comment(gesso_draft *draft, gesso_words *words) {
-    if (!gesso_word_is(gesso_words_next(words), "TextureFile")) {
+    if (!gesso_text_equals_any_case(gesso_words_next(words), "TextureFile")) {
         return true;
     }
-    gesso_word written = gesso_words_rest(words);
-    char *name = strndup(written.text, written.length);
+    gesso_text written = gesso_words_rest(words);
+    char *name = strndup(written.start, written.length);
     if (!name) {
         return gesso_draft_fail(draft, "out of memory");
     }
@@ -118,7 +118,7 @@ static bool read_comment(gesso_draft *draft, gesso_words *words) {
 bool gesso_ply_read_header(gesso_draft *draft, gesso_words *words, gesso_ply_header *header) {
     gesso_words_skip_empty_lines(words);
     gesso_words before = *words;
-    if (!gesso_word_is(gesso_words_next(words), "ply")) {
+    if (!gesso_text_equals_any_case(gesso_words_next(words), "ply")) {
         return gesso_words_expected(&before, "'ply'");
     }
     bool has_format = false;
@@ -128,19 +128,19 @@ bool gesso_ply_read_header(gesso_draft *draft, gesso_words *words, gesso_ply_hea
             return gesso_words_expected(words, "'end_header'");
         }
         /* Other lines are skipped: exporters write remarks without "comment". */
-        gesso_word keyword = gesso_words_next(words);
-        if (gesso_word_is(keyword, "end_header")) {
+        gesso_text keyword = gesso_words_next(words);
+        if (gesso_text_equals_any_case(keyword, "end_header")) {
             ok = has_format || gesso_words_fail(words, "the header has no 'format' line");
             gesso_words_next_line(words);
             return ok;
         }
-        if (gesso_word_is(keyword, "format")) {
+        if (gesso_text_equals_any_case(keyword, "format")) {
             ok = has_format = read_format(words, header);
-        } else if (gesso_word_is(keyword, "element")) {
+        } else if (gesso_text_equals_any_case(keyword, "element")) {
             ok = read_element(words, header);
-        } else if (gesso_word_is(keyword, "property")) {
+        } else if (gesso_text_equals_any_case(keyword, "property")) {
             ok = read_property(words, header);
-        } else if (gesso_word_is(keyword, "comment")) {
+        } else if (gesso_text_equals_any_case(keyword, "comment")) {
             ok = read_comment(draft, words);
         }
     }

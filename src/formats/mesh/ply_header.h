@@ -35,7 +35,7 @@ typedef struct gesso_ply_property {
 } gesso_ply_property;
 
 typedef struct gesso_ply_element {
-    gesso_word name;
+    gesso_text name;
     size_t count, first_property, property_count;
     gesso_ply_type types[GESSO_PLY_ROLES]; /* GESSO_PLY_NO_TYPE where no property has the role */
 } gesso_ply_element;

@@ -44,7 +44,7 @@ typedef struct text_corners {
 static bool take_keyword(gesso_words *words, const char *keyword) {
     gesso_words_skip_empty_lines(words);
     const char *before = words->at;
-    bool found = gesso_word_is(gesso_words_next(words), keyword);
+    bool found = gesso_text_equals_any_case(gesso_words_next(words), keyword);
     words->at = found ? words->at : before;
     return found;
 }

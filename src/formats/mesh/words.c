@@ -3,19 +3,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <strings.h>
-
-enum {
-    MOST_QUOTED_BYTES = 40
-};
-
-size_t gesso_byte_order_mark_size(gesso_bytes file) {
-    static const char mark[] = "\xef\xbb\xbf";
-    return memcmp(file.data, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-}
-
 gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *error) {
     char *text = (char *)file.data;
     if (!memchr(text, '\n', file.size)) {
@@ -23,8 +10,8 @@ gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *e
             *c = '\n';
         }
     }
-    return (gesso_words){text + gesso_byte_order_mark_size(file), text + file.size, text, path,
-                         error};
+    gesso_text rest = gesso_text_after_byte_order_mark((gesso_text){text, file.size});
+    return (gesso_words){rest.start, gesso_text_end(rest), text, path, error};
 }
 
 size_t gesso_words_line(const gesso_words *words) {
@@ -39,36 +26,34 @@ bool gesso_words_fail(const gesso_words *words, const char *format, ...) {
     gesso_error cause;
     va_list list;
     va_start(list, format);
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is on the line above
-    vsnprintf(cause.message, sizeof cause.message, format, list);
+    gesso_write_message(&cause, format, list);
     va_end(list);
     return gesso_fail_at(words->error, words->path, gesso_words_line(words), "%s", cause.message);
 }
 
 bool gesso_words_expected(const gesso_words *words, const char *what) {
     gesso_words ahead = *words;
-    gesso_word found = gesso_words_next(&ahead);
+    gesso_text found = gesso_words_next(&ahead);
     if (found.length == 0) {
         return gesso_words_fail(words, "expected %s, but the %s ends", what,
                                 ahead.at == ahead.end ? "file" : "line");
     }
-    if (memchr(found.text, '\0', found.length)) {
+    if (memchr(found.start, '\0', found.length)) {
         return gesso_words_fail(words, "expected %s, not binary data or UTF-16", what);
     }
-    return gesso_words_fail(words, "expected %s, not '%.*s'", what,
-                            (int)GESSO_MIN(found.length, MOST_QUOTED_BYTES), found.text);
+    return gesso_words_fail(words, "expected %s, not '%.*s'", what, GESSO_QUOTE(found));
 }
 
-gesso_word gesso_words_next(gesso_words *words) {
+gesso_text gesso_words_next(gesso_words *words) {
     bool found = gesso_words_more(words);
     const char *first = words->at;
     while (found && words->at < words->end && !gesso_is_blank(*words->at) && *words->at != '\n') {
         words->at++;
     }
-    return (gesso_word){first, (size_t)(words->at - first)};
+    return gesso_text_between(first, words->at);
 }
 
-gesso_word gesso_words_rest(gesso_words *words) {
+gesso_text gesso_words_rest(gesso_words *words) {
     gesso_words_more(words);
     const char *first = words->at;
     const char *last = words->at += strcspn(first, "\n");
@@ -76,11 +61,7 @@ gesso_word gesso_words_rest(gesso_words *words) {
         last--;
     }
     size_t quotes = last - first >= 2 && *first == '"' && last[-1] == '"';
-    return (gesso_word){first + quotes, (size_t)(last - first) - 2 * quotes};
-}
-
-bool gesso_word_is(gesso_word word, const char *text) {
-    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
+    return (gesso_text){first + quotes, (size_t)(last - first) - 2 * quotes};
 }
 
 bool gesso_words_skip_empty_lines(gesso_words *words) {

@@ -5,9 +5,8 @@
 
 #include "base/input.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "geometry/vector.h"
-
-#include <string.h>
 
 /* `end` is the start of a line or the end of the file, where a NUL stands. */
 typedef struct gesso_words {
@@ -15,13 +14,6 @@ typedef struct gesso_words {
     const char *file_start, *path;
     gesso_error *error;
 } gesso_words;
-
-typedef struct gesso_word {
-    const char *text;
-    size_t length;
-} gesso_word;
-
-size_t gesso_byte_order_mark_size(gesso_bytes file);
 
 /* Skips a byte-order mark, and turns the line ends of a file that has only CRs into LFs. */
 gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *error);
@@ -34,11 +26,9 @@ bool gesso_words_fail(const gesso_words *words, const char *format, ...)
 bool gesso_words_expected(const gesso_words *words, const char *what);
 
 /* The length is 0 at the end of the line. */
-gesso_word gesso_words_next(gesso_words *words);
+gesso_text gesso_words_next(gesso_words *words);
 /* The rest of the line, with any '#' in it, less the blanks and quotes around it. */
-gesso_word gesso_words_rest(gesso_words *words);
-/* Letter case is ignored. */
-bool gesso_word_is(gesso_word word, const char *text);
+gesso_text gesso_words_rest(gesso_words *words);
 
 /* Moves to the first word at or after the cursor. Returns false if there is none. */
 bool gesso_words_skip_empty_lines(gesso_words *words);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -153,10 +154,8 @@ double gesso_packed_number(const msgpack_object *map, const char *key) {
 
 static inline uint64_t read_little_endian(const char *bytes, size_t size) {
     uint64_t bits = 0;
-    for (size_t i = 0; i < size; i++) {
-        bits |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
-    }
-    return bits;
+    memcpy(&bits, bytes, size);
+    return le64toh(bits);
 }
 
 static double read_item(const char *bytes, int type) {

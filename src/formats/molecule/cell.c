@@ -35,7 +35,7 @@ static double cosine(double degrees) {
     return sin((90 - degrees) * M_PI / 180);
 }
 
-bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[6]) {
+bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[GESSO_CELL_PARAMETERS]) {
     double a = parameters[0];
     double b = parameters[1];
     double c = parameters[2];

@@ -8,8 +8,12 @@
 /* The edges a, b and c, one after another, in units of `scale` ångströms. */
 bool gesso_cell_from_vectors(gesso_cell *cell, const double edges[9], double scale);
 
+enum {
+    GESSO_CELL_PARAMETERS = 6
+};
+
 /* Three lengths, then alpha, beta and gamma in degrees. a is along x, and b in the xy plane. */
-bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[6]);
+bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[GESSO_CELL_PARAMETERS]);
 
 #define GESSO_ANGSTROMS_PER_NANOMETRE 10.0
 

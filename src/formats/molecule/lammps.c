@@ -137,8 +137,7 @@ static bool take_title(gesso_text *line, const char *title) {
     gesso_text rest = *line;
     gesso_text words = gesso_text_from(title);
     for (gesso_text word; (word = gesso_text_next_word(&words)).length > 0;) {
-        gesso_text found = gesso_text_next_word(&rest);
-        if (found.length != word.length || memcmp(found.start, word.start, word.length) != 0) {
+        if (!gesso_texts_equal(gesso_text_next_word(&rest), word)) {
             return false;
         }
     }

@@ -1,7 +1,6 @@
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "formats/molecule/entry.h"
 
 static const gesso_molecule_format_row FORMATS[] = {
@@ -22,13 +21,7 @@ static const gesso_molecule_format_row FORMATS[] = {
 };
 
 const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name) {
-    name = path && gesso_is_pdb_entry(path) ? "mmcif" : name;
-    for (size_t i = 0; (path || name) && i < GESSO_COUNT(FORMATS); i++) {
-        if (gesso_format_matches(&FORMATS[i].format, path, name)) {
-            return &FORMATS[i];
-        }
-    }
-    return NULL;
+    return GESSO_FIND_FORMAT(FORMATS, path, path && gesso_is_pdb_entry(path) ? "mmcif" : name);
 }
 
 const char *gesso_molecule_format(const char *path, const char *format) {

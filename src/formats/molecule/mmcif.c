@@ -64,9 +64,6 @@ static const char *const OPERATOR_COLUMNS[] = {"matrix[1][1]",
                                                "vector[3]",
                                                "id"};
 
-enum {
-    CELL_PARAMETERS = 6
-};
 static const char *const CELL_COLUMNS[] = {"length_a",    "length_b",   "length_c",
                                            "angle_alpha", "angle_beta", "angle_gamma"};
 
@@ -154,10 +151,6 @@ static gesso_text prefer_author(const gesso_text *values, int author_column) {
     return values[author_column + (values[author_column].length == 0)];
 }
 
-static char first_character(gesso_text text) {
-    return (char)(text.length ? text.start[0] : 0);
-}
-
 /* A number may end with its uncertainty in brackets. */
 static inline bool get_number(const gesso_cif_row *row, int column, double *value) {
     gesso_text text = row->values[column];
@@ -192,7 +185,7 @@ static bool start_residue(mmcif_reader *reader, const gesso_text key[KEY_COUNT],
         .chain = reader->residue[KEY_CHAIN],
         .label = reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
         .number = number,
-        .insertion_code = first_character(key[KEY_INSERTION_CODE])};
+        .insertion_code = gesso_text_first(key[KEY_INSERTION_CODE])};
     return gesso_builder_add_residue(reader->builder, &residue, error);
 }
 
@@ -209,8 +202,8 @@ static bool enter_residue(mmcif_reader *reader, const gesso_text *values, gesso_
 
 static bool add_atom(mmcif_reader *reader, const gesso_cif_row *row, gesso_error *error) {
     const gesso_text *values = row->values;
-    gesso_atom_desc atom = {.altloc = first_character(values[ALTLOC]),
-                            .is_hetero = first_character(values[GROUP]) == 'H'};
+    gesso_atom_desc atom = {.altloc = gesso_text_first(values[ALTLOC]),
+                            .is_hetero = gesso_text_first(values[GROUP]) == 'H'};
     double number;
     for (int axis = 0; axis < 3; axis++) {
         gesso_text text = values[CARTN_X + axis];
@@ -228,8 +221,8 @@ static bool add_atom(mmcif_reader *reader, const gesso_cif_row *row, gesso_error
         return false;
     }
     gesso_text symbol = values[SYMBOL];
-    atom.element = gesso_element_find(first_character(symbol),
-                                      (char)(symbol.length > 1 ? symbol.start[1] : 0));
+    atom.element =
+        gesso_element_find(gesso_text_first(symbol), gesso_text_first(gesso_text_after(symbol, 1)));
     atom.element = atom.element ? atom.element : GESSO_ELEMENT_FROM_NAME;
     return gesso_name_set(&atom.name, prefer_author(values, AUTH_ATOM), error) &&
            enter_residue(reader, values, error) &&
@@ -307,9 +300,9 @@ static bool read_operator(void *user, const gesso_cif_row *row, gesso_error *err
 static bool read_cell(void *user, const gesso_cif_row *row, gesso_error *error) {
     (void)error;
     mmcif_reader *reader = user;
-    double parameters[CELL_PARAMETERS];
+    double parameters[GESSO_CELL_PARAMETERS];
     bool ok = !is_later_structure(reader, row);
-    for (int i = 0; ok && i < CELL_PARAMETERS; i++) {
+    for (int i = 0; ok && i < GESSO_CELL_PARAMETERS; i++) {
         ok = get_number(row, i, &parameters[i]);
     }
     if (ok) {
@@ -324,7 +317,7 @@ static bool add_note(mmcif_reader *reader, const gesso_cif_row *row, uint8_t kin
     for (int i = 0; i < 2; i++) {
         const gesso_text *values = row->values + i * END_COLUMNS;
         ends[i].chain = prefer_author(values, END_CHAIN);
-        ends[i].insertion_code = first_character(values[END_INSERTION_CODE]);
+        ends[i].insertion_code = gesso_text_first(values[END_INSERTION_CODE]);
         ends[i].atom = kind == GESSO_NOTE_LINK ? row->values[LINK_ATOMS + i] : ends[i].atom;
         if (!gesso_field_int32(prefer_author(values, END_NUMBER), &ends[i].number)) {
             return true;
@@ -353,9 +346,7 @@ static bool read_link(void *user, const gesso_cif_row *row, gesso_error *error) 
         gesso_text given = row->values[LINK_SYMMETRIES + i];
         symmetries[i] = given.length ? given : gesso_text_from("1_555");
     }
-    bool is_in_one_copy =
-        symmetries[0].length == symmetries[1].length &&
-        memcmp(symmetries[0].start, symmetries[1].start, symmetries[0].length) == 0;
+    bool is_in_one_copy = gesso_texts_equal(symmetries[0], symmetries[1]);
     gesso_text type = row->values[NOTE_TYPE];
     bool is_bond =
         gesso_text_starts_any_case(type, "covale") || gesso_text_starts_any_case(type, "disulf");
@@ -376,7 +367,7 @@ static const gesso_cif_category CATEGORIES[] = {
     {"_atom_site.", COLUMNS(ATOM_COLUMNS), OCCUPANCY + 1, read_atom},
     {"_pdbx_struct_assembly_gen.", COLUMNS(RECIPE_COLUMNS), 0, read_recipe},
     {"_pdbx_struct_oper_list.", COLUMNS(OPERATOR_COLUMNS), OPERATOR_ID, read_operator},
-    {"_cell.", COLUMNS(CELL_COLUMNS), CELL_PARAMETERS, read_cell},
+    {"_cell.", COLUMNS(CELL_COLUMNS), GESSO_CELL_PARAMETERS, read_cell},
     {"_struct_conf.", COLUMNS(SPAN_COLUMNS), 0, read_conformation},
     {"_struct_sheet_range.", COLUMNS(SPAN_COLUMNS), 0, read_strand},
     {"_struct_conn.", COLUMNS(LINK_COLUMNS), 0, read_link},

@@ -7,7 +7,6 @@
 #include "molecule/classify.h"
 
 enum {
-    CELL_PARAMETERS = 6,
     BOND_FIELDS = 4
 };
 
@@ -196,9 +195,9 @@ static bool read_section(mol2_molecule *molecule, gesso_text title) {
                        : count_section(stream, &molecule->bond_count);
     }
     gesso_text line;
-    double parameters[CELL_PARAMETERS];
+    double parameters[GESSO_CELL_PARAMETERS];
     if (builder && is_section(title, "CRYSIN") && gesso_stream_peek(stream, &line) &&
-        gesso_take_numbers(&line, parameters, CELL_PARAMETERS) == CELL_PARAMETERS) {
+        gesso_take_numbers(&line, parameters, GESSO_CELL_PARAMETERS) == GESSO_CELL_PARAMETERS) {
         builder->view.has_cell = gesso_cell_from_parameters(&builder->view.cell, parameters);
     }
     size_t ignored = 0;

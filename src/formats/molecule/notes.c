@@ -1,8 +1,8 @@
 #include "formats/molecule/notes.h"
 
 #include "base/memory.h"
+#include "spatial/neighbors.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -135,7 +135,7 @@ static bool add_link(const gesso_note *note, const uint32_t entries[2], gesso_bu
             const float *a = builder->positions[atoms[0][i]];
             const float *b = builder->positions[atoms[1][j]];
             bool is_mixed = counts[0] > 1 && counts[1] > 1 && i != j;
-            bool is_near = hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]) < LONGEST_BOND;
+            bool is_near = gesso_squared_distance(a, b) < LONGEST_BOND * LONGEST_BOND;
             if (((is_near && !is_mixed) || counts[0] * counts[1] == 1) &&
                 !gesso_builder_add_bond(builder, atoms[0][i], atoms[1][j], error)) {
                 return false;

@@ -14,8 +14,7 @@ enum {
     CONNECT_FIELDS = 5,
     NUMBER_WIDTH = 4,
     CELL_LENGTH_WIDTH = 9,
-    CELL_ANGLE_WIDTH = 7,
-    CELL_PARAMETERS = 6
+    CELL_ANGLE_WIDTH = 7
 };
 
 /* Where a helix or strand names each end. The chain's column is the first of two. */
@@ -34,7 +33,7 @@ static bool read_span(gesso_notes *notes, gesso_text line, uint8_t kind,
     for (int i = 0; i < 2; i++) {
         gesso_text code = gesso_text_columns(line, columns[i].number + NUMBER_WIDTH, 1);
         ends[i].chain = gesso_text_columns(line, columns[i].chain, 2);
-        ends[i].insertion_code = (char)(code.length ? code.start[0] : 0);
+        ends[i].insertion_code = gesso_text_first(code);
         if (!gesso_field_int32(gesso_text_columns(line, columns[i].number, NUMBER_WIDTH),
                                &ends[i].number)) {
             return true;
@@ -44,11 +43,12 @@ static bool read_span(gesso_notes *notes, gesso_text line, uint8_t kind,
 }
 
 static bool read_cell(gesso_text line, gesso_cell *cell) {
-    double parameters[CELL_PARAMETERS];
+    double parameters[GESSO_CELL_PARAMETERS];
     gesso_text words = gesso_text_after(line, NAME_WIDTH);
-    bool ok = gesso_take_numbers(&words, parameters, CELL_PARAMETERS) == CELL_PARAMETERS;
+    bool ok =
+        gesso_take_numbers(&words, parameters, GESSO_CELL_PARAMETERS) == GESSO_CELL_PARAMETERS;
     /* Long edges touch. */
-    for (size_t i = 0, column = NAME_WIDTH; !ok && i < CELL_PARAMETERS; i++) {
+    for (size_t i = 0, column = NAME_WIDTH; !ok && i < GESSO_CELL_PARAMETERS; i++) {
         size_t width = i < 3 ? CELL_LENGTH_WIDTH : CELL_ANGLE_WIDTH;
         if (!gesso_field_real(gesso_text_columns(line, column, width), &parameters[i])) {
             return false;

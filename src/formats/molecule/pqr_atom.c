@@ -91,8 +91,7 @@ static bool set_labels(labels *found, gesso_site *site, gesso_error *error) {
         found->number.length--;
     }
     site->residue_name = found->residue;
-    site->insertion_code =
-        (char)(found->insertion_code.length ? found->insertion_code.start[0] : 0);
+    site->insertion_code = gesso_text_first(found->insertion_code);
     if (!gesso_field_int32(found->number, &site->residue_number)) {
         return gesso_fail(error, "'%.*s' is not a residue number", GESSO_QUOTE(found->number));
     }

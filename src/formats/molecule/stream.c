@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <stdarg.h>
-
 enum {
     /* Newlines are counted this many bytes at a time, in vectors of 8-bit sums. */
     COUNTED_BYTES = 128
@@ -22,8 +20,7 @@ bool gesso_stream_fail(gesso_stream *stream, const char *format, ...) {
     gesso_error cause;
     va_list list;
     va_start(list, format);
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is on the line above
-    vsnprintf(cause.message, sizeof cause.message, format, list);
+    gesso_write_message(&cause, format, list);
     va_end(list);
     bool is_unfinished = stream->block.newline_added && stream->rest.length == 0;
     return gesso_stream_fail_at(stream, is_unfinished ? GESSO_FAULT_CUT : GESSO_FAULT_BROKEN,

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 enum {
@@ -60,10 +61,6 @@ typedef struct unpacking {
     float scale;
 } unpacking;
 
-static uint32_t big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
 static float as_float(uint32_t word) {
     float value;
     memcpy(&value, &word, sizeof value);
@@ -74,7 +71,7 @@ static float as_float(uint32_t word) {
 static bool next_words(gesso_stream *stream, uint32_t *words, size_t count) {
     bool ok = gesso_stream_next_bytes(stream, words, count * sizeof *words);
     for (size_t i = 0; ok && i < count; i++) {
-        words[i] = big_endian((const uint8_t *)&words[i]);
+        words[i] = be32toh(words[i]);
     }
     return ok;
 }
@@ -85,8 +82,9 @@ static unsigned bit_length(uint64_t value) {
 
 /* From 1 to 32 bits, the highest first. */
 static inline uint32_t take_bits(unpacking *work, unsigned count) {
-    const uint8_t *at = work->bytes + work->bit / 8;
-    uint64_t window = ((uint64_t)big_endian(at) << 32 | big_endian(at + 4)) << work->bit % 8;
+    uint64_t window;
+    memcpy(&window, work->bytes + work->bit / 8, sizeof window);
+    window = be64toh(window) << work->bit % 8;
     work->bit += count;
     return (uint32_t)(window >> (64 - count));
 }
