@@ -1,5 +1,5 @@
 /* Batches: names, failures, resuming, and what a job is granted. */
-#include "base/parallel.h"
+#include "base/thread_count.h"
 #include "support/outputs.h"
 
 #include <sys/stat.h>

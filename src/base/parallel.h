@@ -8,10 +8,6 @@
  */
 typedef void gesso_task(void *user, size_t index, size_t thread);
 
-/* The CPUs' worth of time, rounded up, that quotas allow; 0 for no limit. `membership` is a file
- * like /proc/self/cgroup, and `root` the folder where control groups are mounted. */
-long gesso_cpu_quota(const char *membership, const char *root);
-
 /* Runs `task` once for each index below `count`, and returns when all have ended. */
 void gesso_parallel_for(size_t count, gesso_task *task, void *user);
 

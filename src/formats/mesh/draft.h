@@ -35,14 +35,6 @@ typedef bool gesso_mesh_reader(gesso_draft *draft, gesso_bytes file);
 gesso_mesh_reader gesso_read_obj, gesso_read_ply, gesso_read_stl, gesso_read_off,
     gesso_read_with_assimp;
 
-/* The only geometry of an OBJ, PLY, STL or OFF file. The arrays belong to the holder. */
-typedef struct gesso_surface {
-    gesso_mesh_data mesh;
-    gesso_vector offset;          /* taken from every position */
-    uint32_t *triangle_materials; /* NULL: all have the first material */
-    bool is_welded;
-} gesso_surface;
-
 #define gesso_draft_fail(draft, ...)                                                               \
     gesso_fail_at((draft)->error, (draft)->desc->path, 0, __VA_ARGS__)
 
@@ -59,15 +51,6 @@ bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_tex
 
 /* Checks a mesh, drops repeated and unused vertices, and completes its normals. */
 bool gesso_draft_prepare_mesh(gesso_draft *draft, gesso_mesh_data *mesh, bool is_welded);
-
-/* Makes the surface's float positions, less an offset if they are far from zero. `sample` holds
- * indices of positions that are in use, `stride` apart; with none, all are. */
-bool gesso_draft_narrow(gesso_draft *draft, gesso_surface *surface, const gesso_vector *positions,
-                        size_t count, const uint32_t *sample, size_t sample_count, size_t stride);
-
-/* Prepares the surface, and adds a mesh and an instance for each material that it uses. */
-bool gesso_draft_add_surface(gesso_draft *draft, gesso_surface *surface);
-void gesso_surface_release(gesso_surface *surface);
 
 /* Finds the images, the bounds and the origin, and makes the instances. */
 bool gesso_draft_finish(gesso_draft *draft);

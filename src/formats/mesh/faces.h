@@ -3,7 +3,7 @@
 #ifndef GESSO_FORMATS_MESH_FACES_H
 #define GESSO_FORMATS_MESH_FACES_H
 
-#include "formats/mesh/draft.h"
+#include "formats/mesh/surface.h"
 
 typedef struct gesso_face {
     const uint32_t *vertices; /* all in range */

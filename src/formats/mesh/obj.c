@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/mtl.h"
+#include "formats/mesh/surface.h"
 #include "geometry/mesh_data.h"
 
 #include <stdlib.h>

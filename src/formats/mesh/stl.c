@@ -1,7 +1,7 @@
 /* STL, binary and text. The file's facet normals are often zero or wrong, and are not read. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/mesh/draft.h"
+#include "formats/mesh/surface.h"
 #include "formats/mesh/words.h"
 #include "geometry/mesh_data.h"
 #include "geometry/weld.h"

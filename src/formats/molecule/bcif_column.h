@@ -3,18 +3,7 @@
 #ifndef GESSO_FORMATS_MOLECULE_BCIF_COLUMN_H
 #define GESSO_FORMATS_MOLECULE_BCIF_COLUMN_H
 
-#include "base/text.h"
-
-#include <msgpack.h>
-
-/* How many MessagePack objects the first one is made of, or 0 if the data ends before it does. */
-size_t gesso_packed_count_objects(const uint8_t *data, size_t size);
-
-/* Each of these takes NULL, and gives NULL or nothing for what is absent or of another type. */
-const msgpack_object *gesso_packed_member(const msgpack_object *map, const char *key);
-msgpack_object_array gesso_packed_array(const msgpack_object *map, const char *key);
-gesso_text gesso_packed_text(const msgpack_object *map, const char *key);
-double gesso_packed_number(const msgpack_object *map, const char *key); /* NaN for nothing */
+#include "formats/molecule/message_pack.h"
 
 enum {
     GESSO_BCIF_BATCH = 128

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
-#include "formats/molecule/fields.h"
+#include "formats/molecule/last_line.h"
 
 #include <stdlib.h>
 

@@ -53,29 +53,4 @@ bool gesso_field_atom_count(gesso_text text, size_t *count, gesso_error *error);
 
 size_t gesso_count_words(gesso_text text);
 
-/* How many characters a number has from its point on. */
-size_t gesso_count_decimals(gesso_text number);
-
-/* Takes the last line off text that ends in a newline, or is empty. */
-gesso_text gesso_take_last_line(gesso_text *text);
-
-/* Cut tests for a table of numbers: the row has fewer words than the one before; or that, or its
- * last number has fewer decimals than the fixed count of its neighbours. */
-bool gesso_row_is_short(gesso_text before, gesso_text line);
-bool gesso_row_is_cut(gesso_text before, gesso_text line);
-
-/* For numbers printed to a count of significant digits: the last has far fewer than the one above.
- */
-bool gesso_row_may_be_cut(gesso_text before, gesso_text line);
-
-/* The numbers by which a file's bonds name its atoms. All zero is empty. */
-typedef struct gesso_atom_ids {
-    uint32_t in_order; /* so many atoms at the start are numbered 1, 2, 3... */
-    gesso_names others;
-} gesso_atom_ids;
-
-bool gesso_atom_ids_add(gesso_atom_ids *ids, int64_t id, gesso_error *error);
-bool gesso_add_bond_by_ids(gesso_builder *builder, const gesso_atom_ids *ids, const int64_t ends[2],
-                           gesso_error *error);
-
 #endif

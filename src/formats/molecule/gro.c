@@ -3,6 +3,7 @@
 
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/last_line.h"
 #include "formats/molecule/records.h"
 
 enum {

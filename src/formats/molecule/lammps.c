@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formats/molecule/atom_table.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/last_line.h"
 
 typedef struct frame_header {
     size_t atom_count;

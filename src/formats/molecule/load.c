@@ -1,7 +1,7 @@
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
-#include "formats/molecule/entry.h"
+#include "formats/molecule/pdb_entry.h"
 
 static const gesso_molecule_format_row FORMATS[] = {
     {{"pdb", {".pdb", ".ent"}}, &gesso_pdb_reader},

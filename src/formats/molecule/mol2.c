@@ -1,6 +1,7 @@
 /* Tripos MOL2 files: the MOLECULE, ATOM, BOND and CRYSIN sections. */
 #include "formats/molecule/readers.h"
 
+#include "formats/molecule/atom_ids.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/records.h"

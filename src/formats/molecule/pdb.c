@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/last_line.h"
 #include "formats/molecule/pdb_assembly.h"
 #include "formats/molecule/pdb_header.h"
 #include "formats/molecule/pqr_atom.h"

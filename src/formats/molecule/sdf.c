@@ -2,6 +2,7 @@
 #include "formats/molecule/readers.h"
 
 #include "base/memory.h"
+#include "formats/molecule/atom_ids.h"
 #include "formats/molecule/fields.h"
 #include "molecule/classify.h"
 #include "molecule/elements.h"

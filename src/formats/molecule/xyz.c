@@ -4,6 +4,7 @@
 #include "formats/molecule/atom_table.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/last_line.h"
 
 enum {
     LATTICE_VALUES = 9

@@ -1,6 +1,6 @@
 /* Entries of the Protein Data Bank, named as "pdb:2btv", by way of the user's cache folder. */
-#ifndef GESSO_FORMATS_MOLECULE_ENTRY_H
-#define GESSO_FORMATS_MOLECULE_ENTRY_H
+#ifndef GESSO_FORMATS_MOLECULE_PDB_ENTRY_H
+#define GESSO_FORMATS_MOLECULE_PDB_ENTRY_H
 
 #include "formats/molecule/source.h"
 

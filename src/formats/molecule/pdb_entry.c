@@ -1,4 +1,4 @@
-#include "formats/molecule/entry.h"
+#include "formats/molecule/pdb_entry.h"
 
 #include "base/download.h"
 #include "base/error.h"
