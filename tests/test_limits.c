@@ -1,5 +1,6 @@
 /* Small files that ask for a great deal, and atoms that are nowhere or far away. */
 #include "base/memory.h"
+#include "support/molecule_support.h"
 #include "support/render.h"
 
 #include <sys/resource.h>
@@ -112,8 +113,33 @@ static void includes_nest_only_so_deep(void **state) {
     assert_refused("32.frag:1: includes are nested too deeply", "0.frag");
 }
 
-static void a_position_that_is_not_finite_names_the_atom_in_a_trajectory(void **state) {
+static void a_position_that_is_not_finite_names_its_atom(void **state) {
     (void)state;
+    const char *cases[][3] = {
+        {"a.pdb", "HETATM   17 FE   HEM A  12         nan   2.000   3.000\n", "(atom 17, FE)"},
+        {"a.pqr", "ATOM 17 CA GLY 1 1.0 inf 3.0 0.1 1.5\n", "(atom 17, CA)"},
+        {"a.gro", "\n1\n    1ALA     CA   17   0.100     nan   0.300\n1 1 1\n", "(atom 17, CA)"},
+        {"a.gro", "\n1\n    1ALA     CA   17     nan     nan     nan\n1 1 1\n", "(atom 17, CA)"},
+        {"a.xyz", "2\n\nC 0 0 0\nO 0 0 -inf\n", ": -inf (atom 2, O)"},
+        {"a.dump", "ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z element id\nnan 0 0 Fe 17\n",
+         "(atom 17, Fe)"},
+        {"a.mol2", "@<TRIPOS>MOLECULE\na\n1\n@<TRIPOS>ATOM\n17 C1 0 1e99 0 C.3\n", "(atom 17, C1)"},
+        {"a.sdf", "\n\n\n  2  0 V2000\n0 0 0 C\nnan 0 0 N\nM  END\n", "(atom 2)"},
+        {"a.sdf", "\n\n\n  0  0 V3000\nM  V30 BEGIN ATOM\nM  V30 17 N 0 nan 0\n", "(atom 17, N)"},
+        {"a.cif",
+         "data_a loop_ _atom_site.label_atom_id _atom_site.Cartn_x _atom_site.Cartn_y "
+         "_atom_site.Cartn_z\nN 1 2 3\nCA 1 NaN 3\n",
+         "(atom 2, CA)"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_contains(molecule_error(write_text(cases[i][0], cases[i][1])), cases[i][2]);
+    }
+    FILE *file = fopen(scratch_path("long.xyz"), "w");
+    require(file && fputs("300000\n\n", file) >= 0, "cannot write long.xyz");
+    for (int atom = 1; atom <= 300000; atom++) {
+        fputs(atom == 250000 ? "S nan 2.0 3.0\n" : "C 1.0 2.0 3.0\n", file);
+    }
+    assert_int_equal(fclose(file), 0);
+    assert_contains(molecule_error(scratch_path("long.xyz")), "(atom 250000, S)");
     write_text("top.xyz", "2\n\nC 0 0 0\nC 1 0 0\n");
     uint8_t xtc[80] = {0, 0, 0x07, 0xcb, [7] = 2, [55] = 2, [72] = 0x7f, 0xc0};
     write_bytes("a.xtc", xtc, sizeof xtc);
@@ -175,7 +201,7 @@ int main(void) {
         cmocka_unit_test(a_count_in_a_header_allocates_nothing),
         cmocka_unit_test(a_list_of_millions_in_binary_cif_is_refused),
         cmocka_unit_test(includes_nest_only_so_deep),
-        cmocka_unit_test(a_position_that_is_not_finite_names_the_atom_in_a_trajectory),
+        cmocka_unit_test(a_position_that_is_not_finite_names_its_atom),
         cmocka_unit_test(a_far_atom_is_named_and_leaves_the_picture_as_it_was),
         cmocka_unit_test(a_far_atom_is_still_drawn_and_can_be_framed),
     };

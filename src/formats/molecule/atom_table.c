@@ -17,8 +17,7 @@ typedef struct row {
 } row;
 
 typedef struct filling {
-    gesso_builder *builder;
-    bool has_ids;
+    const gesso_atom_table *table;
     int64_t *ids;
     size_t id_capacity;
 } filling;
@@ -127,7 +126,7 @@ static bool add_row(void *user, const void *record, size_t line, gesso_error *er
     (void)line;
     filling *work = user;
     const row *added = record;
-    gesso_builder *builder = work->builder;
+    gesso_builder *builder = work->table->builder;
     size_t index = builder->view.atom_count;
     gesso_atom_desc atom = {.name = added->name};
     memcpy(atom.position, added->position, sizeof atom.position);
@@ -137,7 +136,7 @@ static bool add_row(void *user, const void *record, size_t line, gesso_error *er
     for (size_t i = 0; i < builder->view.column_count; i++) {
         builder->column_values[i][index] = added->values[i];
     }
-    if (work->has_ids) {
+    if (work->table->has_ids) {
         if (index >= work->id_capacity &&
             !gesso_reserve(&work->ids, &work->id_capacity, builder->atom_capacity,
                            sizeof *work->ids, error)) {
@@ -146,6 +145,22 @@ static bool add_row(void *user, const void *record, size_t line, gesso_error *er
         work->ids[index] = added->id;
     }
     return true;
+}
+
+/* By its id or else its place, and its name. */
+static void blame_row(void *user, gesso_text line, gesso_error *error) {
+    const gesso_atom_table *table = ((const filling *)user)->table;
+    int64_t number = (int64_t)table->builder->view.atom_count + 1;
+    gesso_text name = gesso_text_from("");
+    for (size_t i = 0; i < table->field_count; i++) {
+        gesso_text word = gesso_text_next_word(&line);
+        if (table->roles[i] == GESSO_FIELD_ID) {
+            gesso_field_integer(word, &number);
+        } else if (table->roles[i] == GESSO_FIELD_NAME) {
+            name = word;
+        }
+    }
+    gesso_blame_numbered_atom(error, number, name);
 }
 
 static bool start_residue(gesso_builder *builder, int32_t number, gesso_error *error) {
@@ -205,10 +220,10 @@ bool gesso_atom_table_read(const gesso_atom_table *table, gesso_stream *stream, 
         gesso_fail(&cause, "only the first %d columns of numbers are kept", GESSO_MOST_COLUMNS);
         gesso_stream_warn(stream, cause.message);
     }
-    filling work = {builder, .has_ids = table->has_ids};
+    filling work = {.table = table};
     size_t record_bytes = sizeof(row) + table->value_count * sizeof(float);
     bool ok = gesso_read_records(stream, &(gesso_records_desc){true, count, record_bytes, parse_row,
-                                                               table, add_row, &work}) &&
+                                                               table, add_row, &work, blame_row}) &&
               (((!work.ids || gesso_sort_atoms(builder, work.ids, &cause)) &&
                 use_columns(builder, &cause)) ||
                gesso_stream_fail_at(stream, GESSO_FAULT_BROKEN, 0, cause.message));

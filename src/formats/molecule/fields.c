@@ -1,5 +1,8 @@
 #include "formats/molecule/fields.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 size_t gesso_take_numbers(gesso_text *text, double *values, size_t most) {
     size_t count = 0;
     for (double value; count < most && gesso_take_number(text, &value);) {
@@ -14,6 +17,17 @@ bool gesso_fail_coordinate(gesso_text word, int axis, gesso_error *error) {
     }
     return gesso_fail(error, "the atom's %c is not a finite coordinate: %.*s", 'x' + axis,
                       GESSO_QUOTE(word));
+}
+
+bool gesso_blame_atom(gesso_error *error, gesso_text number, gesso_text name) {
+    return gesso_fail(error, "%s (atom %.*s%s%.*s)", error->message, GESSO_QUOTE(number),
+                      number.length && name.length ? ", " : "", GESSO_QUOTE(name));
+}
+
+bool gesso_blame_numbered_atom(gesso_error *error, int64_t number, gesso_text name) {
+    char digits[sizeof "-9223372036854775808"];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    return gesso_blame_atom(error, gesso_text_from(digits), name);
 }
 
 bool gesso_take_position(gesso_text *text, float position[3], gesso_error *error) {

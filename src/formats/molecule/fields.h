@@ -42,6 +42,10 @@ size_t gesso_take_numbers(gesso_text *text, double *values, size_t most);
 /* Says that `word` is no good as a coordinate. Returns false. */
 bool gesso_fail_coordinate(gesso_text word, int axis, gesso_error *error);
 
+/* Adds to the cause in `error` which atom it is about. Either text may be empty. Returns false. */
+bool gesso_blame_atom(gesso_error *error, gesso_text number, gesso_text name);
+bool gesso_blame_numbered_atom(gesso_error *error, int64_t number, gesso_text name);
+
 /* Takes three words as x, y and z. */
 bool gesso_take_position(gesso_text *text, float position[3], gesso_error *error);
 

@@ -11,7 +11,9 @@ enum {
     NUMBER = 0,
     RESIDUE = 5,
     NAME = 10,
+    SERIAL = 15,
     X = 20,
+    USUAL_WIDTH = 8,
     BOX_VALUES = 9
 };
 
@@ -21,16 +23,17 @@ static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *rec
     gesso_site *site = record;
     *site = (gesso_site){.atom.element = GESSO_ELEMENT_FROM_NAME,
                          .residue_name = gesso_text_columns(line, RESIDUE, LABEL_WIDTH)};
+    gesso_text name = gesso_text_columns(line, NAME, LABEL_WIDTH);
     if (!gesso_columns_position(gesso_text_after(line, X), *width, GESSO_ANGSTROMS_PER_NANOMETRE,
                                 site->atom.position, error)) {
-        return GESSO_LINE_FAULT;
+        return gesso_blame_atom(error, gesso_text_columns(line, SERIAL, LABEL_WIDTH), name);
     }
     gesso_text number = gesso_text_columns(line, NUMBER, LABEL_WIDTH);
     if (!gesso_field_int32(number, &site->residue_number)) {
         return gesso_fail(error, "'%.*s' is not a residue number in the GRO format's columns",
                           GESSO_QUOTE(number));
     }
-    return gesso_name_set(&site->atom.name, gesso_text_columns(line, NAME, LABEL_WIDTH), error);
+    return gesso_name_set(&site->atom.name, name, error);
 }
 
 static bool add_atom(void *builder, const void *site, size_t line, gesso_error *error) {
@@ -44,7 +47,7 @@ static size_t find_width(gesso_text line) {
     const char *first = memchr(numbers.start, '.', numbers.length);
     const char *second =
         first ? memchr(first + 1, '.', (size_t)(gesso_text_end(line) - first - 1)) : NULL;
-    return second ? (size_t)(second - first) : 0;
+    return second ? (size_t)(second - first) : USUAL_WIDTH;
 }
 
 static bool read_atoms(gesso_stream *stream, size_t count, gesso_builder *builder) {
@@ -53,12 +56,9 @@ static bool read_atoms(gesso_stream *stream, size_t count, gesso_builder *builde
         return gesso_stream_skip_lines(stream, count);
     }
     size_t width = find_width(first);
-    if (width == 0) {
-        return gesso_stream_next(stream, &first) &&
-               gesso_stream_fail(stream, "the atom has no coordinates in the GRO format's columns");
-    }
-    return gesso_read_records(stream, &(gesso_records_desc){true, count, sizeof(gesso_site),
-                                                            parse_atom, &width, add_atom, builder});
+    return gesso_read_records(stream,
+                              &(gesso_records_desc){true, count, sizeof(gesso_site), parse_atom,
+                                                    &width, add_atom, .user = builder});
 }
 
 static bool is_integer(gesso_text line) {

@@ -200,17 +200,25 @@ static bool enter_residue(mmcif_reader *reader, const gesso_text *values, gesso_
     return is_same || start_residue(reader, key, error);
 }
 
+static bool fail_coordinate(const mmcif_reader *reader, const gesso_cif_row *row, int column,
+                            gesso_error *error) {
+    gesso_text text = row->values[column];
+    const char *fault = text.length    ? "not a finite coordinate: "
+                        : row->numbers ? "missing, or not a finite coordinate"
+                                       : "missing";
+    gesso_fail(error, "the atom's %s is %s%.*s", ATOM_COLUMNS[column], fault, GESSO_QUOTE(text));
+    return gesso_blame_numbered_atom(error, (int64_t)reader->builder->view.atom_count + 1,
+                                     prefer_author(row->values, AUTH_ATOM));
+}
+
 static bool add_atom(mmcif_reader *reader, const gesso_cif_row *row, gesso_error *error) {
     const gesso_text *values = row->values;
     gesso_atom_desc atom = {.altloc = gesso_text_first(values[ALTLOC]),
                             .is_hetero = gesso_text_first(values[GROUP]) == 'H'};
     double number;
     for (int axis = 0; axis < 3; axis++) {
-        gesso_text text = values[CARTN_X + axis];
         if (!get_number(row, CARTN_X + axis, &number)) {
-            return gesso_fail(error, "the atom's %s is %s%.*s", ATOM_COLUMNS[CARTN_X + axis],
-                              text.length ? "not a finite coordinate: " : "missing",
-                              GESSO_QUOTE(text));
+            return fail_coordinate(reader, row, CARTN_X + axis, error);
         }
         atom.position[axis] = (float)number;
     }

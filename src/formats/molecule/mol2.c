@@ -108,8 +108,11 @@ static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *rec
     if (!gesso_field_integer(id, &parsed->id)) {
         return gesso_fail(error, "'%.*s' is not an atom's number", GESSO_QUOTE(id));
     }
-    if (!gesso_name_set(&site->atom.name, gesso_text_next_word(&line), error) ||
-        !gesso_take_position(&line, site->atom.position, error)) {
+    gesso_text name = gesso_text_next_word(&line);
+    if (!gesso_take_position(&line, site->atom.position, error)) {
+        return gesso_blame_atom(error, id, name);
+    }
+    if (!gesso_name_set(&site->atom.name, name, error)) {
         return GESSO_LINE_FAULT;
     }
     gesso_text type = gesso_text_next_word(&line);

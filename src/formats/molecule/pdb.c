@@ -102,30 +102,40 @@ static gesso_text from_record_name(gesso_text line) {
     return gesso_text_between(start, end);
 }
 
+static bool parse_atom(const record_layout *layout, gesso_text line, record *parsed,
+                       gesso_error *error) {
+    if (layout->is_pqr ? gesso_pqr_parse_atom(line, &parsed->site, error)
+                       : gesso_pdb_parse_atom(line, &parsed->atom, error)) {
+        return true;
+    }
+    /* By words, since the fault may be that the line keeps to no columns. */
+    gesso_text rest = gesso_text_after(line, strlen(line.start[0] == 'H' ? "HETATM" : "ATOM"));
+    gesso_text serial = gesso_text_next_word(&rest);
+    return serial.length > 0 && gesso_blame_atom(error, serial, gesso_text_next_word(&rest));
+}
+
 static gesso_line_kind parse_line(const void *user, gesso_text line, void *output,
                                   gesso_error *error) {
     const record_layout *layout = user;
     record *parsed = output;
     line = from_record_name(line);
     parsed->kind = find_kind(line);
-    const char *fault = NULL;
     if (parsed->kind == RECORD_MODEL || parsed->kind == RECORD_END) {
         return GESSO_LINE_STOP;
     }
-    if (parsed->kind != RECORD_ATOM) {
-        if (line.length == 0 || gesso_text_starts_with(line, "ANISOU")) {
-            return GESSO_LINE_IGNORED;
-        }
-        fault = line.start[0] == 0        ? "zero bytes in place of a record"
-                : line.start[0] == '\033' ? "terminal colour codes in place of a record"
-                                          : NULL;
-        parsed->line = line;
-    } else if (layout->is_pqr && !layout->skips_atoms) {
-        return gesso_pqr_parse_atom(line, &parsed->site, error);
-    } else if (!layout->skips_atoms) {
-        fault = gesso_pdb_parse_atom(line, &parsed->atom);
+    if (parsed->kind == RECORD_ATOM) {
+        return layout->skips_atoms || parse_atom(layout, line, parsed, error) ? GESSO_LINE_RECORD
+                                                                              : GESSO_LINE_FAULT;
     }
-    return fault ? gesso_fail(error, "%s", fault) : GESSO_LINE_RECORD;
+    if (line.length == 0 || gesso_text_starts_with(line, "ANISOU")) {
+        return GESSO_LINE_IGNORED;
+    }
+    if (line.start[0] == 0 || line.start[0] == '\033') {
+        return gesso_fail(error, "%s in place of a record",
+                          line.start[0] ? "terminal colour codes" : "zero bytes");
+    }
+    parsed->line = line;
+    return GESSO_LINE_RECORD;
 }
 
 static bool add_atom(pdb_frame *frame, const gesso_pdb_atom *parsed, gesso_error *error) {

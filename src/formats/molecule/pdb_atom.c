@@ -136,7 +136,7 @@ static void copy_padded(char *columns, size_t width, const char *start, const ch
 }
 
 /* For a record whose coordinates are not in standard form: reads them, and moves the fields before
- * and after them into their columns of `record`. */
+ * and after them into their columns of `record`. Returns NULL, or what is wrong. */
 static const char *realign(gesso_text line, char record[RECORD_WIDTH], float position[3]) {
     if (memchr(line.start, '\t', GESSO_MIN(line.length, (size_t)Z_END))) {
         return "the atom's fields are split by tabs, not set in the PDB format's columns";
@@ -199,7 +199,7 @@ static void read_name_and_element(const char *record, bool has_entry_code, gesso
     }
 }
 
-const char *gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed) {
+bool gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed, gesso_error *error) {
     char record[RECORD_WIDTH];
     if (line.length >= CHARGE) {
         /* Nearly every line is this long, and a copy of constant size is several times faster. */
@@ -214,7 +214,7 @@ const char *gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed) {
     if (!read_standard_position(record, atom->position)) {
         const char *fault = realign(line, record, atom->position);
         if (fault) {
-            return fault;
+            return gesso_fail(error, "%s", fault);
         }
     }
     /* Files from before 1996 end each line with the entry's code and a line number. */
@@ -227,7 +227,7 @@ const char *gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed) {
     memcpy(&parsed->residue, record + RESIDUE, offsetof(gesso_pdb_residue, segment));
     memcpy(parsed->residue.segment, has_entry_code ? "    " : record + SEGMENT,
            sizeof parsed->residue.segment);
-    return NULL;
+    return true;
 }
 
 bool gesso_pdb_atom_is_cut(gesso_text line, size_t previous_length) {

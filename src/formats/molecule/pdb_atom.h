@@ -24,8 +24,8 @@ typedef struct gesso_pdb_atom {
     gesso_pdb_serial serial;
 } gesso_pdb_atom;
 
-/* Returns NULL, or a constant that says what is wrong. */
-const char *gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed);
+/* An error gives the cause alone. */
+bool gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed, gesso_error *error);
 
 /* Whether a record with no newline after it stops short, going by the trimmed length of the atom
  * record before it (0 if there is none). */

@@ -21,7 +21,7 @@ enum {
 };
 
 static const char INCOMPLETE[] =
-    "the atom needs a name, a residue, its number, x, y, z, a charge and a radius";
+    "the atom needs a name, a residue, its number, a finite x, y and z, a charge and a radius";
 
 typedef struct labels {
     gesso_text name, residue, chain, number, insertion_code;

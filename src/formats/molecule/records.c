@@ -70,11 +70,18 @@ static void parse_slice(const pipeline *work, slice *parsed) {
     parsed->text = text;
 }
 
+/* `rest` starts at the line that could not be parsed. */
+static void blame(const gesso_records_desc *desc, gesso_text rest, gesso_error *cause) {
+    if (desc->blame) {
+        desc->blame(desc->user, gesso_take_line(&rest), cause);
+    }
+}
+
 static bool add_batch(const pipeline *work, batch *added) {
     const gesso_records_desc desc = *work->desc;
     size_t stride = 1 + work->record_words;
     gesso_error cause;
-    for (const slice *part = added->slices; part < added->slices + added->count; part++) {
+    for (slice *part = added->slices; part < added->slices + added->count; part++) {
         for (size_t at = 0; at < part->word_count; at += stride) {
             size_t line = part->first_line + (size_t)part->words[at];
             if (!desc.add(desc.user, part->words + at + 1, line, &cause)) {
@@ -82,6 +89,7 @@ static bool add_batch(const pipeline *work, batch *added) {
             }
         }
         if (part->ending == GESSO_LINE_FAULT) {
+            blame(&desc, part->text, &part->cause);
             return gesso_stream_fail_at(work->stream, GESSO_FAULT_BROKEN,
                                         part->first_line + part->line_count + 1,
                                         part->cause.message);
@@ -173,6 +181,9 @@ bool gesso_read_records(gesso_stream *stream, const gesso_records_desc *desc) {
         gesso_line_kind kind = desc->parse(desc->layout, line, record, &cause);
         if (kind == GESSO_LINE_STOP) {
             break;
+        }
+        if (kind == GESSO_LINE_FAULT) {
+            blame(desc, stream->rest, &cause);
         }
         stream->rest = rest;
         stream->line++;

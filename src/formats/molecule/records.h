@@ -24,6 +24,8 @@ typedef struct gesso_records_desc {
     /* Called for each record in turn, on any thread. */
     bool (*add)(void *user, const void *record, size_t line, gesso_error *error);
     void *user;
+    /* Optional: adds to the cause of a line's fault, once the records before it are added. */
+    void (*blame)(void *user, gesso_text line, gesso_error *error);
 } gesso_records_desc;
 
 bool gesso_read_records(gesso_stream *stream, const gesso_records_desc *desc);

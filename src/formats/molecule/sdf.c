@@ -64,7 +64,7 @@ static bool read_v2000_atom(sdf_record *record, gesso_text line, int64_t id) {
     if (!gesso_take_position(&rest, position, &record->cause)) {
         /* Large coordinates touch. */
         if (!gesso_columns_position(line, COORDINATE_WIDTH, 1, position, NULL)) {
-            return false;
+            return gesso_blame_numbered_atom(&record->cause, id, gesso_text_from(""));
         }
         rest = gesso_text_after(line, 3 * COORDINATE_WIDTH);
     }
@@ -130,8 +130,9 @@ static bool read_v3000_atom(sdf_record *record, int64_t id, gesso_text rest) {
         gesso_text_next_word(&rest);
     }
     float position[3];
-    return gesso_take_position(&rest, position, &record->cause) &&
-           add_atom(record, id, symbol, position);
+    return gesso_take_position(&rest, position, &record->cause)
+               ? add_atom(record, id, symbol, position)
+               : gesso_blame_numbered_atom(&record->cause, id, symbol);
 }
 
 static bool read_v3000_bond(sdf_record *record, gesso_text rest) {
