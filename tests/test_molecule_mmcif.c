@@ -70,6 +70,22 @@ static void one_atom_needs_no_loop_and_later_blocks_are_mentioned(void **state) 
     gesso_molecule_destroy(molecule);
 }
 
+static void items_come_in_any_order_and_save_frames_are_not_the_blocks(void **state) {
+    (void)state;
+    const char *text = "data_a _cell.length_a 5 _other.x ;y _cell.angle_alpha 90\n"
+                       "save_frame _cell.length_a 1 loop_ _atom_site.Cartn_x 7 save_\n"
+                       "loop_ _other.y 1 2 _cell.length_b\n;6\n; _cell.angle_beta '90'\n"
+                       "_symmetry.x '?' _cell.length_c 7.(1) _cell.angle_gamma +.9E2\n"
+                       "loop_ _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\n"
+                       "_atom_site.pdbx_PDB_model_num 1 2 3 1 4 5 6 2\n";
+    const char *endings[] = {"", "data_b _cell.length_a 9", "7 8"};
+    for (size_t i = 0; i < GESSO_COUNT(endings); i++) {
+        const char *path = cif(formatted("%s%s", text, endings[i]));
+        assert_string_equal(describe(path, describe_cell), "(0 0 0)(5 0 0)(0 6 0)(0 0 7)");
+        assert_string_equal(describe(path, describe_atoms), "X(1 2 3)");
+    }
+}
+
 static void a_models_rows_need_not_be_adjacent(void **state) {
     (void)state;
     gesso_molecule_desc desc = {
@@ -96,6 +112,8 @@ static void bad_files_are_refused_with_their_line(void **state) {
         {SITES "1 2 3\n_a.b", ":7: a tag has no value"},
         {SITES "_atom_site.auth_seq_id\n1 2 3 x\n", ":7: 'x' is not a residue number"},
         {SITES "_atom_site.auth_asym_id\n1 2 3 sixteen_letters_\n", "limit of 15"},
+        {SITES "_atom_site.Cartn_x\n1 2 3 4\n", ":6: _atom_site.Cartn_x is given twice"},
+        {SITES "1 2 3\nloop_ _atom_site.Cartn_y 4\n", ":7: _atom_site.Cartn_y is given twice"},
         {SITES, "middle of a loop"},
         {"data_a\n_cell.length_a 5\n", "no atoms"},
         {"<html>404</html>\n", ":1: '<html>404</html>' follows no tag"},
@@ -172,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_go_by_name_and_the_authors_win),
         cmocka_unit_test(one_atom_needs_no_loop_and_later_blocks_are_mentioned),
+        cmocka_unit_test(items_come_in_any_order_and_save_frames_are_not_the_blocks),
         cmocka_unit_test(a_models_rows_need_not_be_adjacent),
         cmocka_unit_test(bad_files_are_refused_with_their_line),
         cmocka_unit_test(every_cut_in_a_row_is_an_error),

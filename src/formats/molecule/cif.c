@@ -25,6 +25,12 @@ typedef struct loop_layout {
     size_t tag_count;
 } loop_layout;
 
+/* A category's items outside loops are its one row. They may lie anywhere in their data block. */
+typedef struct single_row {
+    gesso_string values[UNWANTED];
+    size_t line; /* of the first; 0 for none */
+} single_row;
+
 typedef struct cif_parser {
     const gesso_cif_reading *reading;
     gesso_line_block block;
@@ -39,7 +45,11 @@ typedef struct cif_parser {
     gesso_cif_row row;
     gesso_text values[UNWANTED + 1];
     gesso_string kept[UNWANTED]; /* values that must outlive their block of lines */
-    bool in_text_field;
+    bool in_text_field, in_save_frame;
+
+    /* Of the data block. */
+    single_row singles[GESSO_CIF_MOST_CATEGORIES];
+    bool has_tag[UNWANTED]; /* in the first category */
 
     const char *unterminated_end; /* of a file with no final newline */
     char previous_row_end[ROW_END_BYTES];
@@ -86,8 +96,8 @@ static void clear_values(cif_parser *parser) {
     }
 }
 
-/* Ends a loop, or a run of single items, which is a category's one row. */
-static bool end_category(cif_parser *parser) {
+/* Ends a loop, or a tag and its value. */
+static bool end_item(cif_parser *parser) {
     if (parser->state == AFTER_TAG) {
         return gesso_fail(&parser->cause, "a tag has no value");
     }
@@ -96,17 +106,36 @@ static bool end_category(cif_parser *parser) {
         return gesso_fail(&parser->cause, "the loop's last row has %zu of its %zu values",
                           parser->next_tag, parser->loop.tag_count);
     }
-    bool ok = parser->state != BETWEEN_ITEMS || emit_row(parser);
     parser->state = BETWEEN_ITEMS;
     parser->category = NULL;
     parser->loop.tag_count = 0;
     parser->previous_row_end[0] = 0;
     clear_values(parser);
+    return true;
+}
+
+static bool end_data_block(cif_parser *parser) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < parser->reading->category_count; i++) {
+        single_row *single = &parser->singles[i];
+        for (size_t slot = 0; slot < UNWANTED; slot++) {
+            parser->values[slot] = gesso_string_text(&single->values[slot]);
+            single->values[slot].length = 0;
+        }
+        parser->category = single->line ? &parser->reading->categories[i] : NULL;
+        parser->row.line = single->line;
+        single->line = 0;
+        ok = emit_row(parser);
+    }
+    parser->row.data_block++;
+    parser->category = NULL;
+    clear_values(parser);
+    memset(parser->has_tag, 0, sizeof parser->has_tag);
     return ok;
 }
 
 static const gesso_cif_category *find_category(const cif_parser *parser, gesso_text tag) {
-    for (size_t i = 0; i < parser->reading->category_count; i++) {
+    for (size_t i = 0; !parser->in_save_frame && i < parser->reading->category_count; i++) {
         if (gesso_text_starts_any_case(tag, parser->reading->categories[i].name)) {
             return &parser->reading->categories[i];
         }
@@ -127,23 +156,28 @@ static uint8_t find_slot(const gesso_cif_category *category, gesso_text tag) {
 
 static bool take_tag(cif_parser *parser, gesso_text tag) {
     const gesso_cif_category *category = find_category(parser, tag);
+    uint8_t slot = find_slot(category, tag);
+    if (category == parser->reading->categories && slot != UNWANTED) {
+        if (parser->has_tag[slot]) {
+            return gesso_fail(&parser->cause, "%.*s is given twice in one data block",
+                              GESSO_QUOTE(tag));
+        }
+        parser->has_tag[slot] = true;
+    }
     if (parser->state == IN_LOOP_TAGS) {
         if (parser->loop.tag_count == MOST_LOOP_TAGS) {
             return gesso_fail(&parser->cause, "more than the limit of %d columns", MOST_LOOP_TAGS);
         }
         parser->category = parser->category ? parser->category : category;
         parser->loop.slots[parser->loop.tag_count++] =
-            category == parser->category ? find_slot(category, tag) : UNWANTED;
+            category == parser->category ? slot : UNWANTED;
         return true;
     }
-    if (parser->state != BETWEEN_ITEMS || category != parser->category) {
-        if (!end_category(parser)) {
-            return false;
-        }
-        parser->row.line = parser->line;
+    if (parser->state != BETWEEN_ITEMS && !end_item(parser)) {
+        return false;
     }
     parser->category = category;
-    parser->loop.slots[0] = find_slot(category, tag);
+    parser->loop.slots[0] = slot;
     parser->state = AFTER_TAG;
     return true;
 }
@@ -179,9 +213,15 @@ static bool take_value_outside_loop(cif_parser *parser, gesso_text value) {
         return gesso_fail(&parser->cause, "'%.*s' follows no tag: this is not valid mmCIF",
                           GESSO_QUOTE(value));
     }
-    parser->values[parser->loop.slots[0]] = value;
     parser->state = BETWEEN_ITEMS;
-    return true;
+    if (parser->loop.slots[0] == UNWANTED) {
+        return true;
+    }
+    single_row *single = &parser->singles[parser->category - parser->reading->categories];
+    gesso_string *stored = &single->values[parser->loop.slots[0]];
+    single->line = single->line ? single->line : parser->line;
+    stored->length = 0;
+    return gesso_string_append(stored, value, &parser->cause);
 }
 
 static inline bool take_value(cif_parser *parser, gesso_text value) {
@@ -200,13 +240,16 @@ static inline bool take_value(cif_parser *parser, gesso_text value) {
 static bool take_possible_keyword(cif_parser *parser, gesso_text word) {
     bool is_loop = gesso_text_equals_any_case(word, "loop_");
     bool is_data = gesso_text_starts_any_case(word, "data_");
-    if (!is_loop && !is_data && !gesso_text_starts_any_case(word, "save_") &&
-        !gesso_text_equals_any_case(word, "stop_")) {
+    bool is_save = gesso_text_starts_any_case(word, "save_");
+    if (!is_loop && !is_data && !is_save && !gesso_text_equals_any_case(word, "stop_")) {
         return take_value(parser, word);
     }
-    bool ok = end_category(parser);
+    bool ok = end_item(parser) && (!is_data || end_data_block(parser));
     parser->state = is_loop ? IN_LOOP_TAGS : BETWEEN_ITEMS;
-    parser->row.data_block += is_data;
+    /* A save frame's items are not its block's. A bare "save_" ends it. */
+    if (is_save || is_data) {
+        parser->in_save_frame = is_save && word.length > strlen("save_");
+    }
     return ok;
 }
 
@@ -270,8 +313,8 @@ static bool parse_words(cif_parser *parser, gesso_text text) {
 
 /* A line that starts with a semicolon, or lies between two such. */
 static bool parse_text_field(cif_parser *parser, gesso_text line, bool is_delimiter) {
-    bool has_tag = parser->state == AFTER_TAG || parser->loop.tag_count > 0;
-    uint8_t slot = has_tag ? parser->loop.slots[parser->next_tag] : UNWANTED;
+    bool is_expected = parser->state == AFTER_TAG || parser->loop.tag_count > 0;
+    uint8_t slot = is_expected ? parser->loop.slots[parser->next_tag] : UNWANTED;
     gesso_string *field = slot == UNWANTED ? NULL : &parser->kept[slot];
     gesso_text rest = {line.start + is_delimiter, line.length - is_delimiter};
     if (is_delimiter && parser->in_text_field) {
@@ -295,7 +338,7 @@ static bool end_file(cif_parser *parser) {
         return gesso_fail(&parser->cause, "the file ends in the middle of a %s",
                           parser->in_text_field ? "text field" : "loop");
     }
-    return end_category(parser);
+    return end_item(parser);
 }
 
 /* Parses what is left of the stream's block, or until the wanted rows are read. */
@@ -339,15 +382,21 @@ static bool read_file(gesso_cif_reading *reading) {
     parser->reading = reading;
     parser->row.values = parser->values;
     parser->rows_left = SIZE_MAX;
-    end_category(parser);
+    end_item(parser);
     while (!stream->fault && gesso_stream_fill(stream)) {
         gesso_parallel_for(stream->block.is_last ? 1 : 2, run_step, parser);
     }
     if (stream->fault || stream->is_truncated) {
-        return gesso_stream_cut(stream);
+        gesso_stream_cut(stream);
+    } else if (!end_file(parser)) {
+        gesso_stream_fail_at(stream, GESSO_FAULT_CUT, parser->line, parser->cause.message);
     }
-    return end_file(parser) ||
-           gesso_stream_fail_at(stream, GESSO_FAULT_CUT, parser->line, parser->cause.message);
+    /* The whole models before a cut need these rows too. */
+    if (stream->fault != GESSO_FAULT_BROKEN && !end_data_block(parser)) {
+        stream->fault = GESSO_FAULT_NONE;
+        gesso_stream_fail_at(stream, GESSO_FAULT_BROKEN, parser->line, parser->cause.message);
+    }
+    return !stream->fault;
 }
 
 static bool read_rows(gesso_cif_reading *reading, gesso_mark first, size_t count) {
@@ -357,7 +406,7 @@ static bool read_rows(gesso_cif_reading *reading, gesso_mark first, size_t count
     parser->category = reading->categories;
     parser->loop = parser->first_loop;
     parser->next_tag = 0;
-    parser->in_text_field = false;
+    parser->in_text_field = parser->in_save_frame = false;
     parser->previous_row_end[0] = 0;
     parser->line = first.line;
     parser->rows_left = count;
@@ -373,6 +422,9 @@ static void destroy_parser(void *file) {
     cif_parser *parser = file;
     for (size_t slot = 0; slot < UNWANTED; slot++) {
         free(parser->kept[slot].bytes);
+        for (size_t i = 0; i < GESSO_CIF_MOST_CATEGORIES; i++) {
+            free(parser->singles[i].values[slot].bytes);
+        }
     }
     free(parser);
 }

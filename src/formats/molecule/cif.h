@@ -6,7 +6,8 @@
 #include "formats/molecule/stream.h"
 
 enum {
-    GESSO_CIF_MOST_COLUMNS = 24
+    GESSO_CIF_MOST_COLUMNS = 24,
+    GESSO_CIF_MOST_CATEGORIES = 8
 };
 
 typedef struct gesso_cif_row {

@@ -381,6 +381,7 @@ static const gesso_cif_category CATEGORIES[] = {
     {"_struct_conn.", COLUMNS(LINK_COLUMNS), 0, read_link},
     {"_ma_qa_metric.", COLUMNS(METRIC_COLUMNS), 0, read_metric},
 };
+_Static_assert(GESSO_COUNT(CATEGORIES) <= GESSO_CIF_MOST_CATEGORIES, "the parser has no room");
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
     mmcif_reader *reader = source->state;
