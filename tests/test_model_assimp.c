@@ -5,6 +5,8 @@
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,10 +62,61 @@ static const char *write_gltf(const char *primitive, const char *rest) {
     return write_text("a.gltf", gltf_text(primitive, rest));
 }
 
-static void assimp_is_not_loaded_into_the_caller(void **state) {
+static void assimp_is_loaded_only_when_a_file_needs_it(void **state) {
     (void)state;
-    load_model(write_gltf(POSITIONS, ONE_NODE));
+    load_model(write_text("a.off", "OFF\n1 0 0\n0 0 0\n"));
     assert_null(dlopen("libassimp.so", RTLD_LAZY | RTLD_NOLOAD));
+    load_model(write_gltf(POSITIONS, ONE_NODE));
+    assert_non_null(dlopen("libassimp.so", RTLD_LAZY | RTLD_NOLOAD));
+}
+
+static pthread_barrier_t turns;
+static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
+static int forks, stalling_forks;
+
+static void count_fork(void) {
+    forks++;
+}
+
+static void want_held_lock(void) {
+    if (forks <= stalling_forks) {
+        pthread_mutex_lock(&held);
+    }
+}
+
+/* Runs under the lock that the loader needs to add a library. */
+static int hold_locks(struct dl_phdr_info *info, size_t size, void *user) {
+    (void)info, (void)size, (void)user;
+    pthread_mutex_lock(&held);
+    pthread_barrier_wait(&turns);
+    pthread_barrier_wait(&turns);
+    pthread_mutex_unlock(&held);
+    return 1;
+}
+
+static void *stand_in_the_loader(void *user) {
+    dl_iterate_phdr(hold_locks, user);
+    return NULL;
+}
+
+static void locks_held_by_other_threads_do_not_stop_the_child(void **state) {
+    (void)state;
+    gesso_model_desc desc = {write_gltf(POSITIONS, ONE_NODE), .time_limit_seconds = 20};
+    load_model_with(desc);
+    pthread_t holder;
+    assert_int_equal(pthread_barrier_init(&turns, NULL, 2), 0);
+    assert_int_equal(pthread_atfork(count_fork, NULL, want_held_lock), 0);
+    assert_int_equal(pthread_create(&holder, NULL, stand_in_the_loader, NULL), 0);
+    pthread_barrier_wait(&turns);
+    stalling_forks = 1;
+    gesso_error error;
+    gesso_model *model = gesso_model_load(&desc, &error);
+    pthread_barrier_wait(&turns);
+    pthread_join(holder, NULL);
+    assert_ok(model);
+    assert_true(model->triangle_count == 1 && forks > stalling_forks);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+    gesso_model_destroy(model);
 }
 
 static void nodes_become_instances_of_one_mesh_in_the_child_or_in_process(void **state) {
@@ -251,7 +304,8 @@ static void every_other_format_is_read_whole_and_never_in_part(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(assimp_is_not_loaded_into_the_caller),
+        cmocka_unit_test(assimp_is_loaded_only_when_a_file_needs_it),
+        cmocka_unit_test(locks_held_by_other_threads_do_not_stop_the_child),
         cmocka_unit_test(nodes_become_instances_of_one_mesh_in_the_child_or_in_process),
         cmocka_unit_test(a_far_node_moves_the_origin),
         cmocka_unit_test(a_material_and_its_attributes_arrive_whole),

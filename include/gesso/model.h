@@ -129,7 +129,7 @@ typedef struct gesso_model_desc {
  * in. NULL if there is none. The string is static. */
 GESSO_API const char *gesso_model_format(const char *path, const char *format);
 
-/* Whether loading it forks, which must not happen while another thread starts a context. */
+/* Whether loading it forks, which costs least before other threads and a context have started. */
 GESSO_API bool gesso_model_forks(const char *path, const char *format);
 
 /* The model owns all that it points to. A missing material library or texture is a warning. */

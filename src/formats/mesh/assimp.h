@@ -4,13 +4,26 @@
 
 #include "formats/mesh/draft.h"
 
+#include <assimp/cimport.h>
 #include <assimp/scene.h>
 
+typedef struct gesso_assimp_api {
+    __typeof__(aiImportFileExWithProperties) *import_file;
+    __typeof__(aiReleaseImport) *release_import;
+    __typeof__(aiGetErrorString) *error_text;
+    __typeof__(aiCreatePropertyStore) *create_properties;
+    __typeof__(aiReleasePropertyStore) *release_properties;
+    __typeof__(aiSetImportPropertyInteger) *set_property;
+    __typeof__(aiAttachLogStream) *attach_log;
+} gesso_assimp_api;
+
 /* Runs Assimp in this process and converts its scene. Only a process of our own `owns_log`. */
-bool gesso_assimp_import(gesso_draft *draft, gesso_bytes file, bool owns_log);
+bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file,
+                         bool owns_log);
 
 /* The same in a child process, which hands the draft and any warnings back. */
-bool gesso_assimp_import_in_child(gesso_draft *draft, gesso_bytes file);
+bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draft,
+                                  gesso_bytes file);
 
 /* The texture coordinates that a material's meshes get: from Assimp's set number `set`, with v
  * down, times these two rows of an affine matrix. */

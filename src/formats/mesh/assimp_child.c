@@ -26,8 +26,12 @@ enum {
     BASE_MEGABYTES = 4096,
     MEMORY_PER_FILE_BYTE = 64,
     MOST_SECONDS = 1000000,
-    PIPE_BYTES = 1 << 20
+    PIPE_BYTES = 1 << 20,
+    /* A slow disk also leaves a child idle, so the last is waited for. */
+    MOST_CHILDREN = 4
 };
+
+static const double STALL_SECONDS = 0.5;
 
 typedef enum message_kind {
     MESSAGE_WARNING,
@@ -43,14 +47,14 @@ typedef struct message {
 /* Both ends run the same code, so that they cannot disagree on the layout. */
 typedef struct channel {
     int descriptor;
-    bool is_sending, has_timed_out;
+    bool is_sending, has_timed_out, is_out_of_memory;
     double deadline_seconds;
     size_t bytes_left; /* that the receiver will still allocate */
 } channel;
 
-static double now_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+static double seconds_on(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
@@ -58,7 +62,7 @@ static bool wait_for_bytes(channel *pipe) {
     struct pollfd waited = {.fd = pipe->descriptor, .events = POLLIN};
     int ready;
     do {
-        double seconds = pipe->deadline_seconds - now_seconds();
+        double seconds = pipe->deadline_seconds - seconds_on(CLOCK_MONOTONIC);
         ready = seconds > 0 ? poll(&waited, 1, (int)ceil(seconds * 1000)) : 0;
     } while (ready < 0 && errno == EINTR);
     pipe->has_timed_out = ready == 0;
@@ -87,7 +91,9 @@ static void *allocate_received(channel *pipe, size_t count, size_t item_size) {
         return NULL;
     }
     pipe->bytes_left -= count * item_size;
-    return gesso_allocate(count * item_size + GESSO_BYTES_PADDING, 1, NULL);
+    void *items = gesso_allocate(count * item_size + GESSO_BYTES_PADDING, 1, NULL);
+    pipe->is_out_of_memory = !items;
+    return items;
 }
 
 /* Moves an array of plain items, or the fact that it is NULL. */
@@ -198,17 +204,28 @@ static void confine_child(double seconds, size_t memory_bytes) {
     setrlimit(RLIMIT_AS, &space);
 }
 
-static _Noreturn void run_child(gesso_draft draft, gesso_bytes file, channel pipe, double seconds) {
-    /* In a host that has closed its standard streams, the pipe may have taken their numbers. */
-    pipe.descriptor = fcntl(pipe.descriptor, F_DUPFD, STDERR_FILENO + 1);
+typedef struct task {
+    const gesso_assimp_api *api;
+    gesso_draft *draft;
+    gesso_bytes file;
+    double seconds;
+} task;
+
+static _Noreturn void run_child(const task *work, channel pipe) {
+    /* In a host that has closed its standard streams, the pipe may have taken their numbers. The
+     * host's other pipes must not be kept open, or their readers would wait for this child. */
+    pipe.descriptor = dup2(pipe.descriptor, STDERR_FILENO + 1);
+    closefrom(STDERR_FILENO + 2);
     pipe.is_sending = true;
-    confine_child(seconds, pipe.bytes_left);
+    confine_child(work->seconds, pipe.bytes_left);
+    gesso_draft draft = *work->draft;
     gesso_model_desc desc = *draft.desc;
     desc.warnings = (gesso_warnings){send_warning, &pipe};
     message result = {0};
     draft.desc = &desc;
     draft.error = &result.text;
-    result.kind = gesso_assimp_import(&draft, file, true) ? MESSAGE_DRAFT : MESSAGE_ERROR;
+    result.kind =
+        gesso_assimp_import(work->api, &draft, work->file, true) ? MESSAGE_DRAFT : MESSAGE_ERROR;
     if (transfer(&pipe, &result, sizeof result) && result.kind == MESSAGE_DRAFT) {
         transfer_draft(&pipe, &draft);
     }
@@ -227,17 +244,25 @@ static bool receive(channel *pipe, gesso_draft *draft, message *result) {
     return false;
 }
 
-static bool collect(gesso_draft *draft, channel *pipe, pid_t child, double seconds) {
-    size_t megabytes = pipe->bytes_left >> 20;
-    message result;
-    bool is_complete = receive(pipe, draft, &result);
-    /* Closing the pipe ends a child that is still writing. */
+/* Closing the pipe ends a child that is still writing. Returns its status. */
+static int end_child(const channel *pipe, pid_t child, bool kills) {
     close(pipe->descriptor);
-    if (pipe->has_timed_out) {
+    if (kills) {
         kill(child, SIGKILL);
     }
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+static bool collect(gesso_draft *draft, channel *pipe, pid_t child, double seconds) {
+    size_t megabytes = pipe->bytes_left >> 20;
+    message result;
+    bool is_complete = receive(pipe, draft, &result);
+    int status = end_child(pipe, child, pipe->has_timed_out);
+    if (pipe->is_out_of_memory) {
+        return gesso_draft_fail(draft, "out of memory");
     }
     if (pipe->has_timed_out) {
         return gesso_draft_fail(draft, "Assimp did not finish within the limit of %g s", seconds);
@@ -253,31 +278,61 @@ static bool collect(gesso_draft *draft, channel *pipe, pid_t child, double secon
     return result.kind == MESSAGE_DRAFT || gesso_fail(draft->error, "%s", result.text.message);
 }
 
-bool gesso_assimp_import_in_child(gesso_draft *draft, gesso_bytes file) {
+/* Returns -1 on failure. */
+static pid_t start_child(const task *work, channel *pipe) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        gesso_draft_fail(work->draft, "cannot make a pipe for the reader: %s", strerror(errno));
+        return -1;
+    }
+    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
+    pid_t child = fork();
+    int cause = errno;
+    pipe->descriptor = ends[child == 0];
+    close(ends[child != 0]);
+    if (child == 0) {
+        run_child(work, *pipe);
+    }
+    if (child < 0) {
+        close(pipe->descriptor);
+        gesso_draft_fail(work->draft, "cannot start a process for the reader: %s", strerror(cause));
+    }
+    return child;
+}
+
+/* A lock that another thread held at the fork is never released in the child. Waits for the child's
+ * first bytes, and returns true if it stops using the processor before them. */
+static bool stalls(const channel *pipe, pid_t child) {
+    clockid_t clock;
+    if (clock_getcpuclockid(child, &clock) != 0) {
+        return false;
+    }
+    channel watched = *pipe;
+    for (double used = -1; used != seconds_on(clock);) {
+        used = seconds_on(clock);
+        watched.deadline_seconds = seconds_on(CLOCK_MONOTONIC) + STALL_SECONDS;
+        if (watched.deadline_seconds > pipe->deadline_seconds || wait_for_bytes(&watched)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draft,
+                                  gesso_bytes file) {
     const gesso_model_desc *desc = draft->desc;
     double seconds = desc->time_limit_seconds > 0
                          ? fmin(desc->time_limit_seconds, MOST_SECONDS)
                          : BASE_SECONDS + floor((double)file.size / BYTES_PER_SECOND);
     uint64_t memory = ((uint64_t)BASE_MEGABYTES << 20) + (uint64_t)file.size * MEMORY_PER_FILE_BYTE;
-    channel pipe = {.deadline_seconds = now_seconds() + seconds,
+    channel pipe = {.deadline_seconds = seconds_on(CLOCK_MONOTONIC) + seconds,
                     .bytes_left = desc->memory_limit_bytes ? desc->memory_limit_bytes
                                                            : (size_t)GESSO_MIN(memory, SIZE_MAX)};
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return gesso_draft_fail(draft, "cannot make a pipe for the reader: %s", strerror(errno));
+    const task work = {api, draft, file, seconds};
+    pid_t child = start_child(&work, &pipe);
+    for (int count = 1; child > 0 && count < MOST_CHILDREN && stalls(&pipe, child); count++) {
+        end_child(&pipe, child, true);
+        child = start_child(&work, &pipe);
     }
-    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
-    pid_t child = fork();
-    int cause = errno;
-    pipe.descriptor = ends[child == 0];
-    close(ends[child != 0]);
-    if (child == 0) {
-        run_child(*draft, file, pipe, seconds);
-    }
-    if (child < 0) {
-        close(pipe.descriptor);
-        return gesso_draft_fail(draft, "cannot start a process for the reader: %s",
-                                strerror(cause));
-    }
-    return collect(draft, &pipe, child, seconds);
+    return child > 0 && collect(draft, &pipe, child, seconds);
 }

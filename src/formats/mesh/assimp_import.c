@@ -9,7 +9,6 @@
 #include "formats/mesh/sibling.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <endian.h>
@@ -17,22 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct assimp_api {
-    __typeof__(aiImportFileExWithProperties) *import_file;
-    __typeof__(aiReleaseImport) *release_import;
-    __typeof__(aiGetErrorString) *error_text;
-    __typeof__(aiCreatePropertyStore) *create_properties;
-    __typeof__(aiReleasePropertyStore) *release_properties;
-    __typeof__(aiSetImportPropertyInteger) *set_property;
-    __typeof__(aiAttachLogStream) *attach_log;
-} assimp_api;
-
 typedef struct file_system {
     const gesso_draft *draft;
     char model_name[32]; /* what Assimp is told that the model is called */
     gesso_bytes model;
     gesso_error missing; /* why the last file could not be opened */
-    bool has_dropped_faces;
+    bool has_dropped_faces, is_out_of_memory;
 } file_system;
 
 typedef struct open_file {
@@ -42,7 +31,7 @@ typedef struct open_file {
     bool owns_bytes;
 } open_file;
 
-static bool load_api(const gesso_draft *draft, assimp_api *api) {
+static bool load_api(const gesso_draft *draft, gesso_assimp_api *api) {
     const gesso_symbol symbols[] = {{"aiImportFileExWithProperties", &api->import_file},
                                     {"aiReleaseImport", &api->release_import},
                                     {"aiGetErrorString", &api->error_text},
@@ -98,6 +87,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     file_system *files = (file_system *)io->UserData;
     open_file *file = *mode == 'r' ? gesso_allocate(1, sizeof *file, &files->missing) : NULL;
     if (!file) {
+        files->is_out_of_memory |= *mode == 'r';
         return NULL;
     }
     file->base = (struct aiFile){
@@ -112,6 +102,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
             ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &file->bytes, &files->missing)
             : gesso_fail(&files->missing, "cannot find %s", name);
     if (!file->owns_bytes) {
+        files->is_out_of_memory |= gesso_is_out_of_memory(&files->missing);
         free(file);
         return NULL;
     }
@@ -154,30 +145,32 @@ static bool check_length(const gesso_draft *draft, gesso_bytes file) {
                             le32toh(stated));
 }
 
-bool gesso_assimp_import(gesso_draft *draft, gesso_bytes file, bool owns_log) {
-    assimp_api api;
-    if (!load_api(draft, &api)) {
-        return false;
-    }
+bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file,
+                         bool owns_log) {
     file_system files = {.draft = draft, .model = file};
     snprintf(files.model_name, sizeof files.model_name, "(input)%s", draft->suffix);
     if (owns_log) {
-        api.attach_log(&(struct aiLogStream){watch_log, (char *)&files});
+        api->attach_log(&(struct aiLogStream){watch_log, (char *)&files});
     }
     struct aiFileIO io = {open_named, close_named, (char *)&files};
-    struct aiPropertyStore *properties = api.create_properties();
-    api.set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    api.set_property(properties, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
-    const struct aiScene *scene = api.import_file(files.model_name, 0, &io, properties);
-    api.release_properties(properties);
+    struct aiPropertyStore *properties = api->create_properties();
+    api->set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    api->set_property(properties, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    const struct aiScene *scene = api->import_file(files.model_name, 0, &io, properties);
+    api->release_properties(properties);
+    /* Assimp goes on without some files, or puts their absence down to the model. */
+    if (files.is_out_of_memory) {
+        api->release_import(scene);
+        return gesso_draft_fail(draft, "out of memory");
+    }
     if (!scene) {
         return gesso_draft_fail(draft, "%s",
-                                *files.missing.message ? files.missing.message : api.error_text());
+                                *files.missing.message ? files.missing.message : api->error_text());
     }
     bool ok = files.has_dropped_faces
                   ? gesso_draft_fail(draft, "a face uses a vertex that does not exist")
                   : gesso_assimp_add_scene(draft, scene);
-    api.release_import(scene);
+    api->release_import(scene);
     return ok;
 }
 
@@ -200,10 +193,12 @@ static bool check_references(const gesso_draft *draft) {
 bool gesso_read_with_assimp(gesso_draft *draft, gesso_bytes file) {
     gesso_text text = gesso_text_after_byte_order_mark((gesso_text){(char *)file.data, file.size});
     file = (gesso_bytes){(uint8_t *)text.start, text.length};
+    /* Loaded before any fork: in a child, the loader's locks may be those of a lost thread. */
+    gesso_assimp_api api;
     bool ok = check_length(draft, file) &&
-              (!gesso_draft_is_gltf(draft) || check_gltf(draft, file)) &&
-              (draft->desc->in_process ? gesso_assimp_import(draft, file, false)
-                                       : gesso_assimp_import_in_child(draft, file)) &&
+              (!gesso_draft_is_gltf(draft) || check_gltf(draft, file)) && load_api(draft, &api) &&
+              (draft->desc->in_process ? gesso_assimp_import(&api, draft, file, false)
+                                       : gesso_assimp_import_in_child(&api, draft, file)) &&
               check_references(draft);
     for (size_t i = 0; ok && i < draft->model.mesh_count; i++) {
         ok = gesso_draft_prepare_mesh(draft, &draft->model.meshes[i], false);
