@@ -2,13 +2,13 @@
  * is a whole chain of calls; with EVERY_ALLOCATION set, it is each turn of a loop too. The
  * sanitizer build finds what such a failure leaks. */
 #include "allocations.h"
-#include "base/memory.h"
+#include "further_jobs.h"
 #include "support/interpose.h"
-#include "whole_jobs.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 enum {
     DEEPEST_CHAIN = 48,
@@ -16,9 +16,14 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t places[MOST_PLACES];
-static size_t place_count, turn;
-static bool has_failed, counts_turns, driver_is_short, driver_has_failed, shares_context;
+/* Shared with the child process that runs Assimp. */
+static struct {
+    uint64_t places[MOST_PLACES];
+    size_t count;
+    bool has_failed;
+} * tried;
+static size_t turn;
+static bool counts_turns, driver_is_short, driver_has_failed, shares_context;
 
 /* True for the first place of a run that has not failed in an earlier one. */
 static bool is_time_to_fail(void) {
@@ -29,13 +34,13 @@ static bool is_time_to_fail(void) {
     for (int i = 0; i < depth; i++) {
         place = place * 0x100000001b3U + (uintptr_t)chain[i];
     }
-    bool fails = !has_failed && place_count < MOST_PLACES;
-    for (size_t i = 0; fails && i < place_count; i++) {
-        fails = places[i] != place;
+    bool fails = !tried->has_failed && tried->count < MOST_PLACES;
+    for (size_t i = 0; fails && i < tried->count; i++) {
+        fails = tried->places[i] != place;
     }
     if (fails) {
-        places[place_count++] = place;
-        has_failed = true;
+        tried->places[tried->count++] = place;
+        tried->has_failed = true;
     }
     pthread_mutex_unlock(&lock);
     return fails;
@@ -52,7 +57,8 @@ __typeof__(gesso_context_create) __real_gesso_context_create, __wrap_gesso_conte
 __typeof__(gesso_context_destroy) __real_gesso_context_destroy, __wrap_gesso_context_destroy;
 
 gesso_context *__wrap_gesso_context_create(const gesso_context_desc *desc, gesso_error *cause) {
-    return shares_context ? shared : __real_gesso_context_create(desc, cause);
+    return shares_context && !(desc && desc->hosted) ? shared
+                                                     : __real_gesso_context_create(desc, cause);
 }
 
 void __wrap_gesso_context_destroy(gesso_context *context) {
@@ -91,17 +97,18 @@ GLenum glGetError(void) {
 }
 
 /* A batch prints the cause, and returns only a count. */
-static bool run_short_of_memory(const char *job, bool in_driver) {
+static bool run_short_of_memory(bool (*run)(const char *), const char *job, bool in_driver) {
     int standard_error = dup(STDERR_FILENO);
     int file = open("printed", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     require(standard_error >= 0 && file >= 0, "cannot catch what is printed");
     bool is_batch = strstr(job, "{name}") != NULL;
     dup2(is_batch ? file : standard_error, STDERR_FILENO);
-    has_failed = false;
+    tried->has_failed = false;
     turn = 0;
     driver_is_short = in_driver;
     refuses_allocation = in_driver ? NULL : is_time_to_fail;
-    bool ok = run_job(job);
+    error.message[0] = '\0';
+    bool ok = run(job);
     refuses_allocation = NULL;
     driver_is_short = false;
     dup2(standard_error, STDERR_FILENO);
@@ -110,39 +117,50 @@ static bool run_short_of_memory(const char *job, bool in_driver) {
     return ok;
 }
 
+static bool draws(bool (*run)(const char *)) {
+    return run == run_job || run == run_sprites;
+}
+
 /* Each run gives the right picture, or else says why not and leaves the earlier file. */
-static void fail_at_each_place(const char *job, bool in_driver) {
-    assert_ok(run_job(job) && rename("out/0.png", "right.png") == 0);
-    __real_gesso_context_destroy(shared);
-    assert_ok(shared = __real_gesso_context_create(NULL, &error));
+static void fail_at_each_place(bool (*run)(const char *), const char *job, bool in_driver) {
+    require(run(job) && rename("out/0.png", "right.png") == 0, "%s: %s", job, error.message);
+    if (draws(run)) {
+        __real_gesso_context_destroy(shared);
+        assert_ok(shared = __real_gesso_context_create(NULL, &error));
+    }
     do {
         write_text("out/0.png", "earlier");
-        if (run_short_of_memory(job, in_driver)) {
+        if (run_short_of_memory(run, job, in_driver)) {
             assert_same_bytes("out/0.png", "right.png");
         } else {
-            require(has_failed && (strstr(error.message, "out of memory") ||
-                                   strstr(read_bytes("printed", NULL), "out of memory")),
+            require(tried->has_failed && (strstr(error.message, "out of memory") ||
+                                          strstr(read_bytes("printed", NULL), "out of memory")),
                     "%s: '%s'", job, error.message);
             assert_holds_text("out/0.png", "earlier");
         }
         assert_int_equal(count_files("out"), 1);
-    } while (has_failed);
+    } while (tried->has_failed);
 }
 
 static void fail_in_every_job(bool in_driver, size_t fewest_places) {
     counts_turns = getenv("EVERY_ALLOCATION") != NULL;
     shares_context = true;
     assert_ok(shared || (shared = __real_gesso_context_create(NULL, &error)));
-    place_count = 0;
+    tried->count = 0;
     for (size_t i = 0; i < GESSO_COUNT(JOBS); i++) {
-        fail_at_each_place(JOBS[i], in_driver);
+        fail_at_each_place(run_job, JOBS[i], in_driver);
     }
-    assert_in_range(place_count, fewest_places, MOST_PLACES - 1);
+    for (size_t i = 0; i < GESSO_COUNT(FURTHER_JOBS); i++) {
+        if (!in_driver || draws(FURTHER_JOBS[i].run)) {
+            fail_at_each_place(FURTHER_JOBS[i].run, FURTHER_JOBS[i].text, in_driver);
+        }
+    }
+    assert_in_range(tried->count, fewest_places, MOST_PLACES - 1);
 }
 
 static void a_failed_allocation_is_an_error_wherever_it_is(void **state) {
     (void)state;
-    fail_in_every_job(false, 1000);
+    fail_in_every_job(false, 2000);
 }
 
 static void so_is_a_driver_that_runs_out_of_memory(void **state) {
@@ -155,15 +173,16 @@ static void a_context_that_cannot_start_says_why(void **state) {
     shares_context = false;
     for (int in_driver = 0; in_driver < 2; in_driver++) {
         do {
-            has_failed = false;
+            tried->has_failed = false;
             driver_is_short = in_driver;
             refuses_allocation = in_driver ? NULL : is_time_to_fail;
             gesso_context *context = gesso_context_create(NULL, &error);
             refuses_allocation = NULL;
             driver_is_short = false;
-            assert_true(context ? !has_failed : strstr(error.message, "out of memory") != NULL);
+            assert_true(context ? !tried->has_failed
+                                : strstr(error.message, "out of memory") != NULL);
             gesso_context_destroy(context);
-        } while (has_failed);
+        } while (tried->has_failed);
     }
 }
 
@@ -197,5 +216,6 @@ int main(void) {
         cmocka_unit_test(a_context_that_cannot_start_says_why),
         cmocka_unit_test(a_trajectory_that_shrinks_while_it_is_read_is_an_error),
     };
-    return cmocka_run_group_tests(tests, write_job_inputs, NULL);
+    tried = mmap(NULL, sizeof *tried, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return tried == MAP_FAILED || cmocka_run_group_tests(tests, write_further_inputs, stop_server);
 }

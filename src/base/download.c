@@ -29,7 +29,7 @@ typedef struct curl_api {
 typedef struct transfer {
     gesso_download *reply;
     size_t capacity, limit_bytes;
-    bool is_too_large;
+    bool is_too_large, is_out_of_memory;
     char cause[CURL_ERROR_SIZE];
 } transfer;
 
@@ -50,8 +50,9 @@ static size_t receive(char *bytes, size_t item_size, size_t count, void *user) {
     gesso_download *reply = work->reply;
     size_t size = item_size * count;
     work->is_too_large = size > work->limit_bytes - reply->size;
-    if (size == 0 || work->is_too_large ||
-        !gesso_reserve(&reply->data, &work->capacity, reply->size + size, 1, NULL)) {
+    work->is_out_of_memory = !work->is_too_large && !gesso_reserve(&reply->data, &work->capacity,
+                                                                   reply->size + size, 1, NULL);
+    if (size == 0 || work->is_too_large || work->is_out_of_memory) {
         return 0;
     }
     memcpy(reply->data + reply->size, bytes, size);
@@ -119,6 +120,9 @@ bool gesso_download_get(const char *url, size_t limit_bytes, gesso_download *rep
     api.get(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated_size);
     api.destroy(curl);
     reply->has_stated_size = stated_size >= 0;
+    if (work.is_out_of_memory) {
+        return gesso_fail(error, "out of memory");
+    }
     if (work.is_too_large || code == CURLE_FILESIZE_EXCEEDED) {
         return gesso_fail(error, "the download is larger than the limit of %zu MB",
                           limit_bytes >> 20);

@@ -171,6 +171,9 @@ static bool unpack(gesso_stream *stream, bcif_file *file) {
     size_t offset = 0;
     msgpack_unpack_return result = msgpack_unpack_next(
         &file->unpacked, (const char *)file->bytes.data, file->bytes.size, &offset);
+    if (result == MSGPACK_UNPACK_NOMEM_ERROR) {
+        return gesso_stream_fail(stream, "out of memory, or MessagePack nested too deep");
+    }
     return (result == MSGPACK_UNPACK_SUCCESS &&
             gesso_packed_member(&file->unpacked.data, "dataBlocks")) ||
            gesso_stream_fail(stream, "not BinaryCIF, or damaged");

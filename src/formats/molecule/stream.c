@@ -10,8 +10,8 @@ enum {
 
 bool gesso_stream_fail_at(gesso_stream *stream, gesso_fault fault, size_t line, const char *cause) {
     if (!stream->fault) {
-        stream->fault = fault;
         gesso_fail_at(&stream->error, stream->name, line, "%s", cause);
+        stream->fault = gesso_is_out_of_memory(&stream->error) ? GESSO_FAULT_BROKEN : fault;
     }
     return false;
 }

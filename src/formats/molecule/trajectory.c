@@ -170,6 +170,13 @@ bool gesso_trajectory_count(gesso_trajectory *trajectory, size_t *count, gesso_e
     return ok;
 }
 
+/* Records that close the file may apply to every frame. A file's fault shows at its own frame. */
+static bool read_closing_records(gesso_source *source, gesso_error *error) {
+    gesso_error cause;
+    return gesso_source_look_ahead(source, GESSO_LOOK_AHEAD_BYTES, &cause) ||
+           !gesso_is_out_of_memory(&cause) || gesso_fail(error, "%s", cause.message);
+}
+
 /* A simulation may start with no atoms, and pour them in. */
 static bool read_first_atoms(gesso_trajectory *trajectory, gesso_error *error) {
     gesso_source *source = trajectory->source;
@@ -181,10 +188,9 @@ static bool read_first_atoms(gesso_trajectory *trajectory, gesso_error *error) {
             return is_empty && gesso_fail_at(error, source->name, 0, "no frame has atoms");
         }
         if (read->view.atom_count > 0) {
-            /* Records that close the file may apply to every frame. A fault shows at its own frame.
-             */
-            if (source->reader->complete) {
-                gesso_source_look_ahead(source, GESSO_LOOK_AHEAD_BYTES, NULL);
+            if (source->reader->complete && !read_closing_records(source, error)) {
+                destroy_builder(read);
+                return false;
             }
             return take_frame(trajectory, trajectory->frame, read, error) != GESSO_FRAME_FAILED;
         }

@@ -1,0 +1,335 @@
+/* Jobs for the allocations that those of whole_jobs.h do not reach. Each writes out/0.png, though
+ * not always a picture, leaves any cause of failure in `error`, and allocates nothing itself. */
+#ifndef TESTS_FURTHER_JOBS_H
+#define TESTS_FURTHER_JOBS_H
+
+#include "base/memory.h"
+#include "support/bcif_writer.h"
+#include "support/server.h"
+#include "whole_jobs.h"
+
+#include <GLES3/gl3.h>
+#include <endian.h>
+#include <zlib.h>
+
+#define SAMPLES GESSO_SOURCE_DIR "/fuzz/samples/"
+
+static uint64_t digest;
+
+static inline void add_to_digest(const void *items, size_t count, size_t item_size) {
+    for (size_t i = 0; items && i < count * item_size; i++) {
+        digest = digest * 0x100000001b3U + ((const uint8_t *)items)[i] + 1;
+    }
+}
+
+#define DIGEST(items, count) add_to_digest(items, count, sizeof *(items))
+
+static inline bool save_digest(bool ok) {
+    FILE *file = ok ? fopen("out/0.png", "w") : NULL;
+    ok = file && fwrite(&digest, sizeof digest, 1, file) == 1 && fclose(file) == 0;
+    digest = 0;
+    return ok;
+}
+
+/* Takes NULL. */
+static inline bool digest_molecule(const gesso_molecule *molecule) {
+    gesso_assembly *assembly =
+        molecule ? gesso_assembly_create(&(gesso_assembly_desc){.molecule = molecule}, &error)
+                 : NULL;
+    if (assembly) {
+        DIGEST(molecule->positions, molecule->atom_count);
+        DIGEST(molecule->elements, molecule->atom_count);
+        DIGEST(molecule->radii, molecule->atom_count);
+        DIGEST(molecule->residue_indices, molecule->atom_count);
+        DIGEST(molecule->bonds, molecule->bond_count);
+        DIGEST(&molecule->has_secondary, 1);
+        DIGEST(&molecule->has_cell, 1);
+        DIGEST(&molecule->column_count, 1);
+        DIGEST(&assembly->atom_count, 1);
+    }
+    gesso_assembly_destroy(assembly);
+    return assembly != NULL;
+}
+
+/* Every frame of a file, which has top.xyz as its topology if it needs one. */
+static inline bool read_frames(const char *path) {
+    const char *topology = gesso_trajectory_needs_topology(path, NULL) ? "top.xyz" : NULL;
+    gesso_trajectory *run =
+        gesso_trajectory_create(&(gesso_trajectory_desc){path, .topology_path = topology}, &error);
+    gesso_frame_result result = run ? GESSO_FRAME_MOVED : GESSO_FRAME_FAILED;
+    for (size_t frame = 1; result >= GESSO_FRAME_MOVED; frame++) {
+        result = digest_molecule(gesso_trajectory_molecule(run))
+                     ? gesso_trajectory_read(run, frame, &error)
+                     : GESSO_FRAME_FAILED;
+    }
+    gesso_trajectory_destroy(run);
+    return save_digest(result == GESSO_FRAME_PAST_END);
+}
+
+static inline bool download_entry(const char *path) {
+    const char *cached = "cache/gesso/pdb/1abc.cif.gz";
+    bool ok = read_frames(path);
+    struct stat status;
+    assert_true(stat(cached, &status) != 0 || (size_t)status.st_size == server.body_size);
+    unlink(cached);
+    return ok;
+}
+
+static inline bool generate_capsid(const char *unused) {
+    (void)unused;
+    gesso_molecule *capsid = gesso_molecule_generate(&error);
+    bool ok = digest_molecule(capsid);
+    gesso_molecule_destroy(capsid);
+    return save_digest(ok);
+}
+
+static inline void digest_mesh(const gesso_mesh_data *mesh) {
+    DIGEST(mesh->positions, mesh->vertex_count);
+    DIGEST(mesh->normals, mesh->vertex_count);
+    DIGEST(mesh->texcoords, mesh->vertex_count);
+    DIGEST(mesh->tangents, mesh->vertex_count);
+    DIGEST(mesh->colors, mesh->vertex_count);
+    DIGEST(mesh->triangles, mesh->triangle_count);
+}
+
+static inline bool read_model(const char *path) {
+    gesso_model *model = gesso_model_load(&(gesso_model_desc){.path = path}, &error);
+    for (size_t i = 0; model && i < model->instance_count; i++) {
+        digest_mesh(&model->meshes[model->instances[i].mesh]);
+        DIGEST(model->materials[model->instances[i].material].base_color, 4);
+        DIGEST(&model->image_count, 1);
+    }
+    bool ok = model != NULL;
+    gesso_model_destroy(model);
+    return save_digest(ok);
+}
+
+static inline bool make_shape(const char *unused) {
+    (void)unused;
+    gesso_mesh_data cube, smoothed = {0};
+    bool ok = gesso_shape_make(&(gesso_shape_desc){0}, &cube, &error) &&
+              gesso_mesh_data_make_normals(&cube, 0, &smoothed, &error);
+    digest_mesh(&smoothed);
+    gesso_mesh_data_release(&cube);
+    gesso_mesh_data_release(&smoothed);
+    return save_digest(ok);
+}
+
+static inline bool watch_file(const char *path) {
+    gesso_watch *watch = gesso_watch_create(NULL, &error);
+    bool ok = watch && gesso_watch_add(watch, path, &error);
+    gesso_watch_destroy(watch);
+    return save_digest(ok);
+}
+
+static inline bool wrap_a_hosts_framebuffer(const char *unused) {
+    (void)unused;
+    GLuint framebuffer, color;
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(1, &color);
+    glBindRenderbuffer(GL_RENDERBUFFER, color);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
+    gesso_context *guest = gesso_context_create(&(gesso_context_desc){.hosted = true}, &error);
+    gesso_target *target = guest ? gesso_target_wrap(guest, framebuffer, 1, 1, &error) : NULL;
+    bool ok = target != NULL;
+    gesso_target_destroy(target);
+    gesso_context_destroy(guest);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(1, &color);
+    return save_digest(ok);
+}
+
+static inline bool set_uniforms(const char *name) {
+    gesso_settings *settings = gesso_settings_create(&error);
+    bool ok = settings && gesso_settings_set_floats(settings, name, (float[]){1}, 1, &error) &&
+              gesso_settings_set_texture(settings, name, NULL, &error);
+    gesso_settings_destroy(settings);
+    return save_digest(ok);
+}
+
+static inline bool add_sprites(gesso_screen *screen, gesso_error *cause) {
+    /* Enough for a software driver to take them as a crowd. */
+    bool ok = true;
+    for (int i = 0; ok && i < 4; i++) {
+        ok = gesso_node_add_sprite(screen->root,
+                                   &(gesso_sprite_desc){"quarters.png", .size = {48, 36}}, cause);
+    }
+    gesso_menu_desc menu = {&(gesso_menu_item){.text = "Go"}, 1, .place.position = {20, 20}};
+    return ok && gesso_app_set_background(screen->app, "navy", cause) &&
+           gesso_node_add_sprite(screen->root, &(gesso_sprite_desc){"a.ccz", .ramp = "heat"},
+                                 cause) &&
+           gesso_node_add_label(screen->root, "Hi", NULL, NULL, cause) &&
+           gesso_node_add_menu(screen->root, &menu, cause);
+}
+
+/* With no output it asks for a window, and there is no display. */
+static inline bool run_sprites(const char *output) {
+    gesso_app_desc app = {.width = 48, .height = 36, .refine = true, .samples = 2};
+    app.headless = (gesso_app_headless){*output ? 2 : 0, .output = *output ? output : NULL};
+    gesso_app_status status =
+        gesso_screen_run(&app, &(gesso_screen_desc){.start = add_sprites}, &error);
+    return *output ? status == GESSO_APP_OK : save_digest(status == GESSO_APP_NO_DISPLAY);
+}
+
+static const struct {
+    bool (*run)(const char *text);
+    const char *text;
+} FURTHER_JOBS[] = {
+    {read_frames, "ensemble.pdb"},
+    {read_frames, SAMPLES "molecules/entry.pdb"},
+    {read_frames, SAMPLES "molecules/entry.cif"},
+    {read_frames, SAMPLES "molecules/links.cif"},
+    {read_frames, SAMPLES "molecules/extended.sdf"},
+    {read_frames, SAMPLES "molecules/frames.dump"},
+    {read_frames, SAMPLES "molecules/charges.pqr"},
+    {read_frames, "listed.pdb"},
+    {read_frames, "pairs.dump"},
+    {read_frames, "unended.xyz"},
+    {read_frames, "many.xyz"},
+    {read_frames, "copies.cif"},
+    {read_frames, "a.bcif"},
+    {read_frames, "a.dcd"},
+    {read_frames, "a.xtc"},
+    {download_entry, "pdb:1abc"},
+    {generate_capsid, ""},
+    {read_model, SAMPLES "meshes/scan.ply"},
+    {read_model, "two.obj"},
+    {read_model, "full.off"},
+    {read_model, "painted.off"},
+    {read_model, "points.ply"},
+    {read_model, "a.gltf"},
+    {make_shape, ""},
+    {watch_file, "top.xyz"},
+    {set_uniforms, "gain"},
+    {run_sprites, "out/0.png"},
+    {run_sprites, ""},
+    {run_job, "a.ccz|--ramp|quarters.png|--effect|emboss|--size|17000x2|-o|link.jpg"},
+    {run_job, "points.ply|--look|own.glsl|--no-ao|--spin|2|-o|link.mp4"},
+    {run_job, "copies.cif|--style|spacefill|--spheres|gl|--no-ao|--depth|depth.pfm"},
+    {run_job, "peptide.pdb|--shader|plain.frag"},
+    {run_job,
+     ("stray.pdb|--select|byres name CA or helix|--color|chain|--add|all;;residue|--no-ao")},
+    {wrap_a_hosts_framebuffer, ""}};
+
+static inline void write_lines(const char *name, const char *head, const char *line, int count) {
+    FILE *file = fopen(name, "w");
+    require(file && fputs(head, file) >= 0, "cannot write %s", name);
+    for (int i = 0; i < count; i++) {
+        fputs(line, file);
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+/* One frame of ten atoms at the origin. The DCD file has one fixed. */
+static inline void write_trajectories(void) {
+    write_lines("top.xyz", "10\n\n", "C 0 0 0\n", 10);
+    uint32_t dcd[75] = {84, [10] = 1, [22] = 84, [25] = 4, 10, 4, 36, 1, 2,
+                        3,  4,        5,         6,        7,  8, 9,  36};
+    memcpy(&dcd[1], (char[]){'C', 'O', 'R', 'D'}, 4);
+    for (int axis = 0; axis < 3; axis++) {
+        dcd[39 + 12 * axis] = dcd[50 + 12 * axis] = 40;
+    }
+    write_bytes("a.dcd", dcd, sizeof dcd);
+    uint32_t xtc[25] = {1995, 10, [13] = 10, 0x447a0000 /* 1000.0 */, [21] = 9, 8};
+    for (size_t i = 0; i < GESSO_COUNT(xtc); i++) {
+        xtc[i] = htobe32(xtc[i]);
+    }
+    write_bytes("a.xtc", xtc, sizeof xtc);
+}
+
+static inline void write_molecules(void) {
+    const char *pair = "ATOM      1  CA  GLY A   1       0.000   0.000   0.000\n"
+                       "ATOM      2  CA  GLY B   2       9.000   0.000   0.000\n";
+    write_text("ensemble.pdb",
+               formatted("MODEL\n%sENDMDL\nMODEL\n%sENDMDL\nCONECT 1 2\n", pair, pair));
+    write_text("stray.pdb", formatted("%sATOM     11  CA  GLY B   1    9000.000   0.000   0.000\n"
+                                      "HETATM   12  O   HOH B   2       0.000   0.000   0.000\n",
+                                      read_bytes("peptide.pdb", NULL)));
+    write_text("listed.pdb", formatted("REMARK 350 APPLY THE FOLLOWING TO CHAINS: A, B, C, D\n"
+                                       "REMARK 350 BIOMT1 1 1 0 0 0\nREMARK 350 BIOMT2 1 0 1 0 0\n"
+                                       "REMARK 350 BIOMT3 1 0 0 1 0\n%s",
+                                       pair));
+    write_lines("pairs.dump", "ITEM: NUMBER OF ATOMS\n10\nITEM: ATOMS mol x y\n", "1 0 0\n2 0 0\n",
+                5);
+    write_text("unended.xyz", "1\n\nC 0 0 0\n1\n\nC 1 0 0");
+    /* Long enough to be parsed in slices. */
+    write_lines("many.xyz", "300\n\n", formatted("C 0 0 0%1000s\n", ""), 300);
+    const char *sample = read_bytes(SAMPLES "molecules/entry.cif", NULL);
+    const char *product = strstr(sample, "'(1-2)(1,2)'");
+    write_text("copies.cif",
+               formatted("%.*s\n;(1-2,1-2,1-2)(1-2,1-2,1-2)(1-2,1-2,1-2)(1-2,1-2,1-2)\n;%s",
+                         (int)(product - sample), sample, product + strlen("'(1-2)(1,2)'")));
+    write_bcif("a.bcif", 1,
+               BCIF_COLUMN("Cartn_x", "01", BCIF_BYTES(1), "") "," BCIF_COLUMN(
+                   "Cartn_y", "02", BCIF_BYTES(1),
+                   "") "," BCIF_COLUMN("Cartn_z", "00",
+                                       "{'kind':'StringArray','stringData':'3','offsets':'#0001','"
+                                       "offsetEncoding':[" BCIF_BYTES(
+                                           4) "],'dataEncoding':[" BCIF_BYTES(1) "]}",
+                                       ""));
+    size_t size;
+    const char *entry = read_bytes("ions.cif.gz", &size);
+    reply("200 OK", entry, size);
+}
+
+static inline void write_meshes(void) {
+    write_text("two.obj",
+               "mtllib all.mtl\nv 9 9 9\nv 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\n"
+               "vn 0 0 1\nusemtl glass\nf 2/1/1 3/1/1 4/1/1\nusemtl mapped\nf 2 3 5\n"
+               "f 2 5 4\n");
+    write_text("full.off", "STCNOFF\n1 0 0\n0 0 0 0 0 1 255 0 0 0 0\n");
+    write_text("painted.off", "OFF\n4 1 0\n9 9 9\n0 0 0\n1 0 0\n0 1 0\n3 1 2 3 1 0 0\n");
+    write_text("points.ply", "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\n"
+                             "property float y\nproperty float z\nproperty float s\n"
+                             "property float t\nend_header\n0 0 0 0 0\n1 0 0 0 0\n");
+    /* Every attribute is read from the same twelve numbers. The joints follow them. */
+    write_bytes("a.bin", (float[16]){1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1}, 16 * sizeof(float));
+    char *text = (char *)formatted(
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],"
+        "'nodes':[{'mesh':0,'skin':0},{}],'skins':[{'joints':[1],'inverseBindMatrices':4}],"
+        "'buffers':[{'uri':'a.bin','byteLength':64}],'bufferViews':[{'buffer':0,'byteLength':64}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4'},"
+        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2'},"
+        "{'bufferView':0,'componentType':5121,'count':3,'type':'VEC4','byteOffset':48},"
+        "{'bufferView':0,'componentType':5126,'count':1,'type':'MAT4'}],"
+        "'images':[{'uri':'data:image/png;base64,aW5zaWRl'}],'textures':[{'source':0}],"
+        "'materials':[{'emissiveTexture':{'index':0}}],'meshes':[{'primitives':["
+        "{'material':0,'attributes':{'POSITION':0,'NORMAL':0,'TANGENT':1,'TEXCOORD_0':2,"
+        "'COLOR_0':1,'WEIGHTS_0':1,'JOINTS_0':3}},{'material':0,'attributes':{'POSITION':0}}]}]}");
+    for (char *quote = text; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    write_text("a.gltf", text);
+}
+
+/* PVRTC in a version 2 PVR file, in a CCZ file. */
+static inline void write_ccz(void) {
+    const uint32_t pvr[21] = {52, 8, 8, 0, 0x19, [11] = 0x21525650, 1, 0x1b1b1b1b, 0xfc1f83e0};
+    uint8_t ccz[256] = {'C', 'C', 'Z', '!', [15] = sizeof pvr};
+    uLongf size = sizeof ccz - 16;
+    assert_int_equal(compress(ccz + 16, &size, (const uint8_t *)pvr, sizeof pvr), Z_OK);
+    write_bytes("a.ccz", ccz, 16 + size);
+}
+
+/* A group's set-up, whose tear-down is stop_server(). */
+static inline int write_further_inputs(void **state) {
+    if (write_job_inputs(state) || start_server(state)) {
+        return 1;
+    }
+    write_trajectories();
+    write_molecules();
+    write_meshes();
+    write_ccz();
+    write_text("own.glsl", "vec3 look(Surface surface) { return surface.normal; }\n");
+    write_text("plain.frag", "void main() { gl_FragColor = vec4(1, 0, 0, 1); }\n");
+    /* In place of ffmpeg, which takes long to start. The movie is then the frames themselves. */
+    const char *encoder = write_text("encoder", "#!/bin/sh\nexec cat\n");
+    return chmod(encoder, 0700) || setenv("GESSO_FFMPEG", encoder, 1) ||
+           setenv("SDL_VIDEODRIVER", "dummy", 1) || symlink("out/0.png", "link.mp4") ||
+           symlink("out/0.png", "link.jpg");
+}
+
+#endif
