@@ -114,6 +114,8 @@ static void bad_files_are_refused_with_their_line(void **state) {
         {SITES "_atom_site.auth_asym_id\n1 2 3 sixteen_letters_\n", "limit of 15"},
         {SITES "_atom_site.Cartn_x\n1 2 3 4\n", ":6: _atom_site.Cartn_x is given twice"},
         {SITES "1 2 3\nloop_ _atom_site.Cartn_y 4\n", ":7: _atom_site.Cartn_y is given twice"},
+        {SITES "_atom_site.pdbx_PDB_model_num\n1 2 3 1\n1 2 3 2 9\n1 2 3 2\n1 2 3 2\n",
+         ":10: the loop's last row has 1 of its 4"},
         {SITES, "middle of a loop"},
         {"data_a\n_cell.length_a 5\n", "no atoms"},
         {"<html>404</html>\n", ":1: '<html>404</html>' follows no tag"},

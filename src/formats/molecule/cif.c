@@ -53,6 +53,7 @@ typedef struct cif_parser {
 
     const char *unterminated_end; /* of a file with no final newline */
     char previous_row_end[ROW_END_BYTES];
+    size_t previous_row_line; /* on which it ended */
 } cif_parser;
 
 /* Copies the values of an unfinished row out of the block that is about to go. */
@@ -195,6 +196,7 @@ static bool looks_cut(gesso_text value, const char *previous_text) {
 
 static bool end_row(cif_parser *parser, gesso_text last) {
     parser->next_tag = 0;
+    parser->previous_row_line = parser->line;
     if (!parser->category) {
         return true;
     }
@@ -389,7 +391,11 @@ static bool read_file(gesso_cif_reading *reading) {
     if (stream->fault || stream->is_truncated) {
         gesso_stream_cut(stream);
     } else if (!end_file(parser)) {
-        gesso_stream_fail_at(stream, GESSO_FAULT_CUT, parser->line, parser->cause.message);
+        /* Part of a row at the end of a whole line tells of a value too many or too few before. */
+        bool is_shifted = parser->next_tag != 0 && parser->row.line == parser->previous_row_line &&
+                          !stream->block.newline_added;
+        gesso_stream_fail_at(stream, is_shifted ? GESSO_FAULT_BROKEN : GESSO_FAULT_CUT,
+                             parser->line, parser->cause.message);
     }
     /* The whole models before a cut need these rows too. */
     if (stream->fault != GESSO_FAULT_BROKEN && !end_data_block(parser)) {

@@ -134,6 +134,10 @@ static gesso_line_kind parse_line(const void *user, gesso_text line, void *outpu
         return gesso_fail(error, "%s in place of a record",
                           line.start[0] ? "terminal colour codes" : "zero bytes");
     }
+    /* Passing over it would change the assembly. */
+    if (gesso_text_starts_with(line, u8"REMARK\u00a0350")) {
+        return gesso_fail(error, "no-break spaces, as from a web page, in place of spaces");
+    }
     parsed->line = line;
     return GESSO_LINE_RECORD;
 }
