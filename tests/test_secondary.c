@@ -126,6 +126,22 @@ static void hydrogen_bonds_agree_with_deposited_records(void **state) {
     assert_true(agreement(false) >= 0.85);
 }
 
+/* Crambin's records differ from its hydrogen bonds in 13 of 46 residues. The answer here is that of
+ * mkdssp 4.2.2, with each helix taking in the residue at either end. */
+static void crambin_is_as_dssp_has_it(void **state) {
+    (void)state;
+    const char *dssp = "-EE-SSHHHHHHHHHHHTTT--HHHHHHHHS-EE-SSS---GGG--";
+    gesso_molecule *molecule = load_molecule(data_path("molecules/1crn.pdb"));
+    gesso_molecule bare = *molecule;
+    bare.has_secondary = false;
+    const char *computed = structure_letters(&bare);
+    for (size_t i = 1; dssp[i + 1]; i++) {
+        bool is_helix = strcspn(dssp + i - 1, "HG") < 3;
+        assert_int_equal(computed[i], dssp[i] == 'E' ? 'E' : is_helix ? 'H' : '-');
+    }
+    gesso_molecule_destroy(molecule);
+}
+
 static void traces_agree_nearly_as_well(void **state) {
     (void)state;
     assert_true(agreement(true) >= 0.80);
@@ -137,6 +153,7 @@ int main(void) {
         cmocka_unit_test(no_helix_spans_a_gap),
         cmocka_unit_test(the_files_assignment_comes_first),
         cmocka_unit_test(hydrogen_bonds_agree_with_deposited_records),
+        cmocka_unit_test(crambin_is_as_dssp_has_it),
         cmocka_unit_test(traces_agree_nearly_as_well),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
