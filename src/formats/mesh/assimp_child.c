@@ -258,7 +258,7 @@ static int end_child(const channel *pipe, pid_t child, bool kills) {
 
 static bool collect(gesso_draft *draft, channel *pipe, pid_t child, double seconds) {
     size_t megabytes = pipe->bytes_left >> 20;
-    message result;
+    message result = {0};
     bool is_complete = receive(pipe, draft, &result);
     int status = end_child(pipe, child, pipe->has_timed_out);
     if (pipe->is_out_of_memory) {
