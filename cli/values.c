@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t read_numbers(const char *text, double *numbers, size_t most) {
+/* Reads finite numbers with commas between. Returns how many, or 0 if that is not all the text. */
+static size_t read_numbers(const char *text, double *numbers, size_t most) {
     for (size_t count = 0; count < most;) {
         char *end;
         numbers[count] = strtod(text, &end);
@@ -61,12 +62,13 @@ bool read_setting(const char *text, void *field, gesso_error *error) {
 }
 
 bool read_effect(const char *text, void *field, gesso_error *error) {
-    return append_text(text, &((effects *)field)->names, error);
+    return append_text(text, &((effects *)field)->names, error) && gesso_effect_check(text, error);
 }
 
 bool read_ramp(const char *text, void *field, gesso_error *error) {
     effects *list = field;
-    return read_effect(text, list, error) && (list->is_ramp[list->names.count - 1] = true);
+    return append_text(text, &list->names, error) && gesso_ramp_check(text, error) &&
+           (list->is_ramp[list->names.count - 1] = true);
 }
 
 bool read_selection(const char *text, void *field, gesso_error *error) {
@@ -94,6 +96,15 @@ static char *trim(char *text) {
     return text ? text + strspn(text, " ") : NULL;
 }
 
+/* 'resn HEM, sticks' would else pass as a list of two residue names. */
+static bool ends_in_style(const char *select) {
+    const char *word = strchr(select, '\0');
+    while (word > select && !strchr(", ", word[-1])) {
+        word--;
+    }
+    return *word && gesso_layer_check(&(gesso_layer){.style = word}, NULL);
+}
+
 bool read_layer(const char *text, void *field, gesso_error *error) {
     layers *list = field;
     if (list->count == GESSO_MOST_LAYERS) {
@@ -104,18 +115,22 @@ bool read_layer(const char *text, void *field, gesso_error *error) {
     layer->select = trim(strsep(&rest, ";"));
     layer->style = trim(strsep(&rest, ";"));
     layer->color = trim(strsep(&rest, ";"));
-    return rest || !*layer->select ? gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR'")
-                                   : gesso_layer_check(layer, error);
+    bool is_whole = !rest && *layer->select && (layer->style || !ends_in_style(layer->select));
+    return is_whole ? gesso_layer_check(layer, error)
+                    : gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR', with semicolons");
 }
 
 bool read_zoom(const char *text, void *field, gesso_error *error) {
     zoom *result = field;
     *result = (zoom){0};
-    return read_numbers(text, &(double){0}, 1) ? read_length(text, &result->factor, error)
-                                               : read_selection(text, &result->select, error);
+    if (!read_numbers(text, &(double){0}, 1)) {
+        return read_selection(text, &result->select, error);
+    }
+    return read_length(text, &result->factor, NULL) ||
+           gesso_fail(error, "'%s' is not a number above 0", text);
 }
 
-bool read_index(const char *text, void *field, gesso_error *error) {
+static bool read_index(const char *text, void *field, gesso_error *error) {
     *(int *)field = 0;
     const char *end = strcmp(text, "0") == 0 ? "" : take_count(text, INT_MAX, field);
     return (end && !*end) || gesso_fail(error, "'%s' is not a whole number from 0", text);
@@ -205,7 +220,7 @@ bool read_length(const char *text, void *field, gesso_error *error) {
     *(float *)field = AUTOMATIC_LENGTH;
     return strcmp(text, "auto") == 0 ||
            (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
-           gesso_fail(error, "'%s' is not a number above 0", text);
+           gesso_fail(error, "'%s' is neither a number above 0 nor auto", text);
 }
 
 bool read_fov(const char *text, void *field, gesso_error *error) {

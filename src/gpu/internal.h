@@ -3,6 +3,7 @@
 #define GESSO_GPU_INTERNAL_H
 
 #include <gesso/draw.h>
+#include <gesso/settings.h>
 
 enum {
     GESSO_MOST_SHADER_PARTS = 5
@@ -32,12 +33,22 @@ gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owne
 /* Must come before a window's context is made current, since that may not be one of EGL's. */
 void gesso_release_egl_context(void);
 
+/* Updates `*buffer`, or makes it if it is NULL. */
+bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
+                         const gesso_buffer_desc *desc, gesso_error *error);
+
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
 bool gesso_target_has_fine_depth(const gesso_target *target);
+/* Whether it is an RGBA8 texture and nothing else. */
+bool gesso_target_is_bare(const gesso_target *target);
 /* The one that the list is being run on; may be NULL. */
-const gesso_target *gesso_frame_target(const gesso_frame *frame);
+gesso_target *gesso_frame_target(const gesso_frame *frame);
+
+/* Has `work` run at this place among the frame's calls, if the frame has a target. It may read and
+ * update textures and targets, but not add to the frame. */
+bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
 
 /* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
  */
@@ -45,6 +56,11 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
+
+bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);
+
+/* True for NULL. */
+bool gesso_settings_is_empty(const gesso_settings *settings);
 
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);
@@ -60,14 +76,15 @@ gesso_context *gesso_draw_list_context(const gesso_draw_list *list);
 bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
                    gesso_target *target, gesso_rect viewport, gesso_error *error);
 
-/* Is given each call just before it is drawn, and returns the one to draw in its place. */
-typedef struct gesso_call_filter {
-    const gesso_draw_call *(*apply)(void *user, const gesso_draw_call *call);
+/* Gives each call just before it is drawn, and may use GL to make it. */
+typedef struct gesso_call_supply {
+    const gesso_draw_call *(*call_at)(void *user, size_t index);
     void *user;
-} gesso_call_filter;
+    size_t count;
+} gesso_call_supply;
 
-bool gesso_execute_filtered(gesso_context *context, const gesso_draw_call *const *calls,
-                            size_t count, gesso_target *target, gesso_rect viewport,
-                            gesso_call_filter filter, gesso_error *error);
+/* As gesso_execute. */
+bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, gesso_target *target,
+                            gesso_rect viewport, gesso_error *error);
 
 #endif
