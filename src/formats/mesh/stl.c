@@ -1,7 +1,7 @@
 /* STL, binary and text. The file's facet normals are often zero or wrong, and are not read. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/mesh/draft.h"
+#include "formats/mesh/surface.h"
 #include "formats/mesh/words.h"
 #include "geometry/mesh_data.h"
 #include "geometry/weld.h"
@@ -44,7 +44,7 @@ typedef struct text_corners {
 static bool take_keyword(gesso_words *words, const char *keyword) {
     gesso_words_skip_empty_lines(words);
     const char *before = words->at;
-    bool found = gesso_word_is(gesso_words_next(words), keyword);
+    bool found = gesso_text_equals_any_case(gesso_words_next(words), keyword);
     words->at = found ? words->at : before;
     return found;
 }

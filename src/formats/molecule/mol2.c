@@ -1,13 +1,13 @@
 /* Tripos MOL2 files: the MOLECULE, ATOM, BOND and CRYSIN sections. */
 #include "formats/molecule/readers.h"
 
+#include "formats/molecule/atom_ids.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/records.h"
 #include "molecule/classify.h"
 
 enum {
-    CELL_PARAMETERS = 6,
     BOND_FIELDS = 4
 };
 
@@ -108,8 +108,11 @@ static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *rec
     if (!gesso_field_integer(id, &parsed->id)) {
         return gesso_fail(error, "'%.*s' is not an atom's number", GESSO_QUOTE(id));
     }
-    if (!gesso_name_set(&site->atom.name, gesso_text_next_word(&line), error) ||
-        !gesso_take_position(&line, site->atom.position, error)) {
+    gesso_text name = gesso_text_next_word(&line);
+    if (!gesso_take_position(&line, site->atom.position, error)) {
+        return gesso_blame_atom(error, id, name);
+    }
+    if (!gesso_name_set(&site->atom.name, name, error)) {
         return GESSO_LINE_FAULT;
     }
     gesso_text type = gesso_text_next_word(&line);
@@ -196,9 +199,9 @@ static bool read_section(mol2_molecule *molecule, gesso_text title) {
                        : count_section(stream, &molecule->bond_count);
     }
     gesso_text line;
-    double parameters[CELL_PARAMETERS];
+    double parameters[GESSO_CELL_PARAMETERS];
     if (builder && is_section(title, "CRYSIN") && gesso_stream_peek(stream, &line) &&
-        gesso_take_numbers(&line, parameters, CELL_PARAMETERS) == CELL_PARAMETERS) {
+        gesso_take_numbers(&line, parameters, GESSO_CELL_PARAMETERS) == GESSO_CELL_PARAMETERS) {
         builder->view.has_cell = gesso_cell_from_parameters(&builder->view.cell, parameters);
     }
     size_t ignored = 0;
