@@ -14,7 +14,8 @@ void main() {
     bool is_open = size.x * size.y > MOST_CELLS;
     for (int y = 0; y < size.y && !is_open; y++) {
         for (int x = 0; x < size.x; x++) {
-            is_open = is_open || texelFetch(farthest, first + ivec2(x, y), 0).x >= block.z;
+            uvec4 quarters = texelFetch(farthest, first + ivec2(x, y), 0);
+            is_open = is_open || any(greaterThanEqual(quarters, block.zzzz));
         }
     }
     shows = vec4(is_open);

@@ -25,20 +25,33 @@ flat out uvec4 colors_and_ids;
 flat out vec4 axis; // and half the length
 #endif
 
-// Whether all of these pixels already show something nearer. Only small spheres are worth asking.
-bool is_hidden(vec2 low, vec2 high, float nearest) {
-    ivec2 first = ivec2(clamp(low, vec2(0), tile_size - 1.0)) >> 2;
-    ivec2 last = ivec2(clamp(high - 1.0, vec2(0), tile_size - 1.0)) >> 2;
-    if (any(greaterThan(last - first, ivec2(3)))) {
-        return false;
+// Narrows a rectangle of pixels to those quarters of cells that do not yet show something nearer.
+// Only small spheres are worth asking.
+vec4 open_part(vec4 rect, float nearest) {
+    ivec4 quarters = ivec4(clamp(rect - vec4(0, 0, 1, 1), vec4(0), tile_size.xyxy - 1.0)) >> 1;
+    if (any(greaterThan(quarters.zw - quarters.xy, ivec2(7)))) {
+        return rect;
     }
-    uint most = 0u;
-    for (int y = first.y; y <= last.y; y++) {
-        for (int x = first.x; x <= last.x; x++) {
-            most = max(most, texelFetch(farthest, ivec2(x, y), 0).x);
+    // A bit for each column and each row of quarters, from the first cell on.
+    ivec2 first = quarters.xy & ~1;
+    ivec2 wanted = (ivec2(2) << (quarters.zw - first)) - (ivec2(1) << (quarters.xy - first));
+    ivec2 open = ivec2(0);
+    for (int y = 0; first.y + y <= quarters.w; y += 2) {
+        for (int x = 0; first.x + x <= quarters.z; x += 2) {
+            uvec4 depths = texelFetch(farthest, (first + ivec2(x, y)) >> 1, 0);
+            ivec4 columns = ivec4(1, 2, 1, 2) << x & wanted.x;
+            ivec4 rows = ivec4(1, 1, 2, 2) << y & wanted.y;
+            ivec4 shows = ivec4(greaterThanEqual(depths, uvec4(floatBitsToUint(nearest)))) *
+                          min(min(columns, rows), 1);
+            ivec4 both = (columns | rows << 16) * shows;
+            int bits = both.x | both.y | both.z | both.w;
+            open |= ivec2(bits & 0xffff, bits >> 16);
         }
     }
-    return most < floatBitsToUint(nearest);
+    // A float's exponent tells an integer's highest bit.
+    ivec4 ends = (floatBitsToInt(vec4(open & -open, 2 * open)) >> 23) - 127;
+    vec4 part = vec4(2 * (first.xyxy + ends));
+    return vec4(max(rect.xy, part.xy), min(rect.zw, part.zw));
 }
 
 void main() {
@@ -68,11 +81,16 @@ void main() {
     low = ceil((low - gesso_lens_origin) / gesso_lens_step - slack_pixels);
     high = floor((high - gesso_lens_origin) / gesso_lens_step + slack_pixels) + 1.0;
 
+    if (has_farthest) {
+        vec4 rect = open_part(vec4(low, high), max(sphere.z - bound, 0.0) * (1.0 - 1e-5));
+        low = rect.xy;
+        high = rect.zw;
+    }
+
     vec2 corner = mix(low, high, bvec2(gl_VertexID & 1, gl_VertexID & 2));
     bool shown = bound > 0.0 && sphere.z + bound > 0.0 && !is_cut_away(sphere.xyz);
     gl_PointSize = max(max(high.x - low.x, high.y - low.y), 1.0);
     vec2 at = as_points ? (low + high) / 2.0 : corner;
-    float nearest = max(sphere.z - bound, 0.0) * (1.0 - 1e-5);
-    shown = shown && all(lessThan(low, high)) && !(has_farthest && is_hidden(low, high, nearest));
+    shown = shown && all(lessThan(low, high));
     gl_Position = vec4(clamp(at / tile_size, 0.0, 1.0) * 2.0 - 1.0, shown ? 0.0 : 2.0, 1.0);
 }

@@ -16,7 +16,7 @@ static bool equip(gesso_block_test *test, const gesso_shot *shot, int rows) {
     gesso_error *error = shot->error;
     gesso_rect size = gesso_target_rect(shot->scene->surfaces);
     gesso_target_desc cells = {size.width / CELL_PIXELS + 1, size.height / CELL_PIXELS + 1,
-                               .format = GESSO_TEXEL_R32UI};
+                               .format = GESSO_TEXEL_RGBA32UI};
     if (!test->blocks || gesso_texture_rect(test->blocks).height < rows) {
         gesso_texture_destroy(test->blocks);
         test->blocks = gesso_texture_create(
@@ -45,11 +45,12 @@ static bool ask(const gesso_block_test *test, const gesso_shot *shot, gesso_rect
                      (gesso_draw_call){
                          .target = test->farthest, .program = test->reduce, .state.scissor = cells},
                      &shot->lens);
-    gesso_pass_set_texture(&passes[0], "surfaces", gesso_target_texture(shot->scene->surfaces));
+    gesso_pass_set_target(&passes[0], "surfaces", "surface_texel", shot->scene->surfaces);
     gesso_pass_set(&passes[0],
-                   (gesso_uniform){"valid", GESSO_IVEC4,
-                                   .value.ints = {rect.x, rect.y, rect.x + rect.width - 1,
-                                                  rect.y + rect.height - 1}});
+                   (gesso_uniform){"valid", GESSO_VEC4,
+                                   .value.floats = {(float)rect.x + 0.5F, (float)rect.y + 0.5F,
+                                                    (float)(rect.x + rect.width) - 0.5F,
+                                                    (float)(rect.y + rect.height) - 0.5F}});
     gesso_pass_start(
         &passes[1],
         (gesso_draw_call){.target = test->answers, .program = test->test, .state.scissor = used},

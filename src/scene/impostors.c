@@ -9,8 +9,8 @@
 /* Each round but the last waits for the driver, which only many blocks repay. */
 enum {
     FEWEST_TESTED_BLOCKS = 1000,
-    ROUNDS = 6,
-    FIRST_ROUND_PARTS = 12
+    GPU_ROUNDS = 6,
+    SOFTWARE_ROUNDS = 12
 };
 
 typedef struct instance {
@@ -199,8 +199,8 @@ static bool draw_list(const gesso_shot *shot, size_t index) {
 }
 
 /* The nearest blocks hide most of the rest, so a large scene is drawn in rounds, each of the
- * nearest share of the blocks that are still not hidden. Within those, the vertex shader drops
- * single spheres by the same test. */
+ * nearest share of the blocks that are still not hidden. Within those, the vertex shader narrows
+ * each sphere to the pixels where it may show. */
 bool gesso_impostors_store(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
     uint32_t *order = scene->visits.order;
@@ -210,9 +210,12 @@ bool gesso_impostors_store(gesso_shot *shot) {
     }
     scene->impostors->test.has_farthest = false;
     bool ok = true;
-    size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : ROUNDS;
+    size_t rounds =
+        gesso_context_driver(scene->context)->is_software ? SOFTWARE_ROUNDS : GPU_ROUNDS;
+    size_t shares = left < FEWEST_TESTED_BLOCKS ? 1 : rounds;
     for (; ok && shares > 0 && left > 0; shares--) {
-        size_t count = shares == ROUNDS ? left / FIRST_ROUND_PARTS : gesso_divide_up(left, shares);
+        /* The first round has nothing to test against, and so takes half a share. */
+        size_t count = gesso_divide_up(left, shares == rounds ? 2 * shares : shares);
         ok = list_instances(shot, order, count);
         for (size_t i = 0; ok && i < 2 * scene->object_count; i++) {
             ok = scene->impostors->starts[i + 1] == scene->impostors->starts[i] ||
