@@ -1,4 +1,4 @@
-/* One table of options feeds both the parser and --help. */
+/* One table of options feeds the parser, --help, the man page and the completions. */
 #include "options.h"
 
 #include "render.h"
@@ -7,14 +7,7 @@
 #include <getopt.h>
 #include <string.h>
 
-typedef struct row {
-    const char *name;  /* NULL for a heading */
-    const char *value; /* NULL for a flag */
-    const char *help;
-    value_reader *read;
-    size_t field;
-    char letter;
-} row;
+typedef option_row row;
 
 #define INTO(reader, member) .read = (reader), .field = offsetof(options, member)
 
@@ -125,6 +118,10 @@ enum {
     HELP_COLUMN = 33,
     HELP_WIDTH = 66
 };
+
+const option_row *options_row(size_t index) {
+    return index < ROW_COUNT ? &ROWS[index] : NULL;
+}
 
 static void print_wrapped(FILE *stream, const char *text, int indent) {
     while (*text) {

@@ -2,6 +2,8 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "values.h"
+
 #include <gesso/gesso.h>
 
 #include <stdio.h>
@@ -121,5 +123,17 @@ typedef struct options {
 bool options_parse(options *given, int argc, char **argv, gesso_error *error);
 
 void options_print_help(FILE *stream);
+
+typedef struct option_row {
+    const char *name;  /* NULL for a heading */
+    const char *value; /* NULL for a flag */
+    const char *help;
+    value_reader *read;
+    size_t field;
+    char letter;
+} option_row;
+
+/* In the order of --help. NULL past the last. */
+const option_row *options_row(size_t index);
 
 #endif
