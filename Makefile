@@ -4,41 +4,65 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 FILE ?=
 OUTPUT ?= gesso.png
+PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 300
 # Passed through the environment, so that any file name stays one word.
-export FILE OUTPUT
+export FILE OUTPUT PREFIX
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint format bench fuzz clean configure
+# `sudo make install` builds as the checkout's owner, who could not replace root's files later.
+AS_OWNER = $(if $(filter $(shell stat -c %u .),$(SUDO_UID)),sudo -u "$$SUDO_USER" )
+CONFIGURE = $(AS_OWNER)cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
 
-all: configure
-	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command
+.PHONY: all run test install deb lint layers format bench fuzz test-install test-aarch64 clean
+# The goals share one build folder.
+.NOTPARALLEL:
 
-configure: PACKAGES += build
-configure:
-	@scripts/packages $(PACKAGES)
-	@cmake -S . -B $(BUILD) --log-level=WARNING -DGESSO_EXTRAS=$(if $(filter test,$(PACKAGES)),ON,OFF) $(CMAKE_FLAGS)
+all:
+	@scripts/packages build
+	@$(CONFIGURE) -DGESSO_EXTRAS=OFF
+	@$(COMPILE) --target installed
 
 run: all
 	@if [ -n "$$FILE" ]; then $(BUILD)/gesso -o "$$OUTPUT" -- "$$FILE"; else $(BUILD)/gesso -o "$$OUTPUT" --demo; fi
 	@echo "Wrote $$OUTPUT"
 
-test: PACKAGES += test
-test: configure
-	@cmake --build $(BUILD) -j $(JOBS)
-	@cd $(BUILD) && ctest -j $(JOBS) --output-on-failure --no-tests=error
+test:
+	@scripts/packages build test
+	@$(CONFIGURE) -DGESSO_EXTRAS=ON
+	@$(COMPILE)
+	@cd $(BUILD) && $(AS_OWNER)ctest -j $(JOBS) --output-on-failure --no-tests=error
 
-lint: PACKAGES += test lint
-lint: configure
+install: all
+	@$(CONFIGURE) -DCMAKE_INSTALL_PREFIX="$$PREFIX"
+	@rm -f $(BUILD)/install_manifest.txt
+	@cmake --install $(BUILD)
+	@if [ -z "$$DESTDIR" ] && [ "$$(id -u)" = 0 ]; then /sbin/ldconfig; fi
+
+deb: all
+	@scripts/packages deb
+	@$(CONFIGURE) -DCMAKE_INSTALL_PREFIX=/usr
+	@rm -f $(BUILD)/*.deb $(BUILD)/install_manifest.txt
+	@cd $(BUILD) && $(AS_OWNER)cpack
+
+lint:
+	@scripts/packages build test lint
+	@$(CONFIGURE) -DGESSO_EXTRAS=ON
 	@scripts/lint $(BUILD)
+
+layers: all
+	@scripts/packages layers
+	@scripts/layers.py $(BUILD)
 
 format:
 	@scripts/packages lint
 	@scripts/lint --format
 
-bench: PACKAGES += test bench
-bench: configure
-	@cmake --build $(BUILD) -j $(JOBS) --target gesso_command benchmarks
+bench:
+	@scripts/packages build test bench
+	@$(CONFIGURE) -DGESSO_EXTRAS=ON
+	@$(COMPILE) --target gesso_command benchmarks
 	@bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
 fuzz:
@@ -47,5 +71,13 @@ fuzz:
 	@cmake --build $(BUILD)-fuzz -j $(JOBS) --target fuzzers
 	@fuzz/run $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
+test-install: deb
+	@scripts/packages install
+	@tests/install/run $(BUILD)/*.deb $(CHECKS)
+
+test-aarch64:
+	@scripts/packages build aarch64
+	@scripts/aarch64 $(BUILD)-aarch64
+
 clean:
-	rm -rf $(BUILD) $(BUILD)-fuzz
+	rm -rf $(BUILD) $(BUILD)-fuzz $(BUILD)-aarch64

@@ -1,0 +1,21 @@
+# Run by CPack: asks dpkg which package holds each library that Gesso opens, because the names of
+# those packages differ between releases.
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+    return()
+endif()
+foreach(library ${CPACK_GESSO_OPENED_LIBRARIES})
+    string(REGEX MATCH "^([^>]+)>?=?(.*)" library ${library})
+    set(soname ${CMAKE_MATCH_1})
+    set(least_version "${CMAKE_MATCH_2}")
+    execute_process(COMMAND dpkg-query --search */${CPACK_GESSO_ARCHITECTURE}/${soname}
+                    OUTPUT_VARIABLE owner)
+    if(NOT owner MATCHES "^[^:]+")
+        message(FATAL_ERROR "No installed package holds ${soname}")
+    endif()
+    set(package ${CMAKE_MATCH_0})
+    if(least_version)
+        string(APPEND package " (>= ${least_version})")
+    endif()
+    list(APPEND CPACK_GESSO_DEPENDS ${package})
+endforeach()
+list(JOIN CPACK_GESSO_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)

@@ -1,0 +1,163 @@
+/* describe man|bash|zsh TEMPLATE OUTPUT: copies the template, with the command's options in place
+ * of the line that holds "@OPTIONS@". */
+#include "options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char WORD_LETTERS[] = "abcdefghijklmnopqrstuvwxyz-";
+
+static bool accepts(const option_row *option, const char *word) {
+    options scratch = {0};
+    char text[64]; /* a reader may write to its text */
+    snprintf(text, sizeof text, "%s", word);
+    return option->read(text, (char *)&scratch + option->field, NULL);
+}
+
+static bool takes_file(const option_row *option) {
+    return strstr(option->value, "FILE") || strstr(option->value, "IMAGE");
+}
+
+/* Whether the word stands alone between two marks of a list, as "heat" does in "toon, heat, or". */
+static bool is_list_item(const char *text, const char *word, size_t length) {
+    bool starts = word == text || (word - text >= 2 && strchr(",:", word[-2]));
+    return starts && word[length] == ',';
+}
+
+static void print_words_of(FILE *out, const option_row *option, const char *text, bool only_items) {
+    for (const char *at = text; (at = strpbrk(at, WORD_LETTERS)) != NULL;) {
+        size_t length = strspn(at, WORD_LETTERS);
+        char word[64];
+        snprintf(word, sizeof word, "%.*s", (int)length, at);
+        if ((!only_items || is_list_item(text, at, length)) && accepts(option, word)) {
+            fprintf(out, " %s", word);
+        }
+        at += length;
+    }
+}
+
+/* The words in an option's own texts that its reader accepts. Where the reader cannot tell, they
+ * are the keywords among the value's alternatives, and the names that the help lists. */
+static void print_choices(FILE *out, const option_row *option) {
+    bool accepts_anything = accepts(option, "nonsense");
+    if (strchr(option->value, '|')) {
+        print_words_of(out, option, option->value, false);
+    }
+    if (!strstr(option->value, "EXPR") && (!accepts_anything || strstr(option->value, "NAME"))) {
+        print_words_of(out, option, option->help, accepts_anything);
+    }
+}
+
+static void print_roff(FILE *out, const char *text) {
+    for (; *text; text++) {
+        const char *escape = *text == '-'    ? "\\-"
+                             : *text == '\'' ? "\\(aq"
+                             : *text == '\\' ? "\\e"
+                                             : NULL;
+        fputs(escape ? escape : (char[]){*text, '\0'}, out);
+    }
+}
+
+static void print_man(FILE *out, const option_row *option) {
+    fputs(option->name ? ".TP\n" : ".SS ", out);
+    if (option->letter) {
+        fprintf(out, "\\fB\\-%c\\fR, ", option->letter);
+    }
+    if (option->name) {
+        fputs("\\fB\\-\\-", out);
+        print_roff(out, option->name);
+        fputs(option->value ? " \\fI" : "", out);
+        print_roff(out, option->value ? option->value : "");
+        fputs("\\fR\n\\&", out);
+    }
+    print_roff(out, option->help);
+    fputc('\n', out);
+}
+
+typedef void spelling_printer(FILE *out, const option_row *option, const char *spelling);
+
+static void print_spellings(FILE *out, const option_row *option, spelling_printer *print) {
+    char spelling[64];
+    if (option->name) {
+        snprintf(spelling, sizeof spelling, "--%s", option->name);
+        print(out, option, spelling);
+    }
+    if (option->letter) {
+        print(out, option, (char[]){'-', option->letter, '\0'});
+    }
+}
+
+static void print_bash_spelling(FILE *out, const option_row *option, const char *spelling) {
+    fprintf(out, "        [%s]='", spelling);
+    if (option->value) {
+        fputs(takes_file(option) ? "file" : "word", out);
+        print_choices(out, option);
+    }
+    fputs(option->value ? "'\n" : "flag'\n", out);
+}
+
+static void print_bash(FILE *out, const option_row *option) {
+    print_spellings(out, option, print_bash_spelling);
+}
+
+/* Within single quotes, in a specification for _arguments. */
+static void print_zsh_text(FILE *out, const char *text) {
+    for (; *text; text++) {
+        fputs(*text == '\'' ? "'\\'" : strchr("[]:\\", *text) ? "\\" : "", out);
+        fputc(*text, out);
+    }
+}
+
+static void print_zsh_spelling(FILE *out, const option_row *option, const char *spelling) {
+    const char *joint = !option->value ? "" : spelling[1] == '-' ? "=" : "+";
+    fprintf(out, "    '*%s%s[", spelling, joint);
+    print_zsh_text(out, option->help);
+    fputc(']', out);
+    if (option->value) {
+        fputc(':', out);
+        print_zsh_text(out, option->value);
+        fputs(":{compadd --", out);
+        print_choices(out, option);
+        fputs(takes_file(option) ? " || _files}" : "}", out);
+    }
+    fputs("'\n", out);
+}
+
+static void print_zsh(FILE *out, const option_row *option) {
+    print_spellings(out, option, print_zsh_spelling);
+}
+
+typedef void row_printer(FILE *out, const option_row *option);
+
+static row_printer *printer_for(const char *kind) {
+    return strcmp(kind, "man") == 0    ? print_man
+           : strcmp(kind, "bash") == 0 ? print_bash
+           : strcmp(kind, "zsh") == 0  ? print_zsh
+                                       : NULL;
+}
+
+static void fill_template(FILE *in, FILE *out, row_printer *print) {
+    for (char line[256]; fgets(line, sizeof line, in);) {
+        if (!strstr(line, "@OPTIONS@")) {
+            fputs(line, out);
+            continue;
+        }
+        for (size_t i = 0; options_row(i); i++) {
+            print(out, options_row(i));
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    row_printer *print = argc == 4 ? printer_for(argv[1]) : NULL;
+    if (!print) {
+        fputs("Usage: describe man|bash|zsh TEMPLATE OUTPUT\n", stderr);
+        return EXIT_USAGE;
+    }
+    if (!freopen(argv[2], "r", stdin) || !freopen(argv[3], "w", stdout)) {
+        perror("describe");
+        return EXIT_FAILURE;
+    }
+    fill_template(stdin, stdout, print);
+    return fflush(stdout) != 0 || ferror(stdin) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
