@@ -6,6 +6,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-fno-math-errno -fno-trapping-math)
 # `#pragma omp simd` alone, which needs no run-time library.
 add_compile_options(-fopenmp-simd)
+# Clang leaves the loops that find a least or greatest float scalar, and warns of each.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 add_compile_definitions(_GNU_SOURCE)
 
 if(GESSO_SANITIZE)

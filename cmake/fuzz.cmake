@@ -17,7 +17,7 @@ endif()
 # Only what reads input is optimised and watched, which keeps this build short.
 set(fuzz_checks address,undefined,float-cast-overflow)
 set(fuzz_flags -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all
-               -fsanitize=${fuzz_checks},fuzzer-no-link -Wno-pass-failed)
+               -fsanitize=${fuzz_checks},fuzzer-no-link)
 set(fuzzed ${gesso_sources})
 set(fuzzed_folders "base|formats|geometry|molecule")
 set(fuzzed_files "neighbors|proximity|cut|figure|default_vertex|dialect_.*|names|settings|source|tokens")
