@@ -39,16 +39,6 @@ add_custom_command(OUTPUT shaders.c
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${gesso_shaders} cmake/embed.cmake)
 
-# One kernel is compiled for each instruction set, and the best is chosen at run time.
-set(kernel_flags -ffp-contract=fast)
-set_source_files_properties(src/splat/kernel_baseline.c PROPERTIES COMPILE_OPTIONS ${kernel_flags})
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    set_source_files_properties(src/splat/kernel_avx2.c PROPERTIES
-        COMPILE_OPTIONS "${kernel_flags};-mavx2;-mfma;-mbmi;-mpopcnt")
-    set_source_files_properties(src/splat/kernel_avx512.c PROPERTIES
-        COMPILE_OPTIONS "${kernel_flags};-mavx512f;-mavx512dq;-mfma;-mbmi;-mpopcnt")
-endif()
-
 # The command and the tests link this archive, and the installed libraries are made of its objects.
 add_library(gesso STATIC ${gesso_sources} shaders.c)
 gesso_strict(gesso)
@@ -61,6 +51,7 @@ target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
 if(GESSO_SANITIZE)
     target_sources(gesso INTERFACE ${PROJECT_SOURCE_DIR}/tests/leaks.c)
 endif()
+include(cmake/kernels.cmake)
 include(cmake/assimp.cmake)
 include(cmake/text.cmake)
 include(cmake/window.cmake)
