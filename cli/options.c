@@ -1,7 +1,7 @@
 /* One table of options feeds the parser, --help, the man page and the completions. */
 #include "options.h"
 
-#include "render.h"
+#include "usage.h"
 #include "values.h"
 
 #include <getopt.h>
@@ -115,6 +115,7 @@ static const row ROWS[] = {
 enum {
     ROW_COUNT = sizeof ROWS / sizeof *ROWS,
     FIRST_ROW_CODE = 256,
+    SHORTEST_LIKENESS = 4,
     HELP_COLUMN = 33,
     HELP_WIDTH = 66
 };
@@ -169,14 +170,36 @@ static const row *row_of(int code) {
     return NULL;
 }
 
+/* The one option that starts most like `typed`, as --color does like --colour; or NULL. */
+static const row *row_like(const char *typed) {
+    const row *best = NULL;
+    size_t most = SHORTEST_LIKENESS - 1;
+    for (const row *option = ROWS; option < ROWS + ROW_COUNT; option++) {
+        size_t length = 0;
+        while (option->name && typed[length] && typed[length] == option->name[length]) {
+            length++;
+        }
+        best = length > most ? option : length == most ? NULL : best;
+        most = length > most ? length : most;
+    }
+    return best;
+}
+
 static bool refuse(int code, const char *argument, gesso_error *error) {
     const row *option = row_of(optopt);
+    if (option && code == ':' && (option->read == read_color || option->read == read_scheme)) {
+        return gesso_fail(error, "--%s needs a value; put quotes round one that starts with #",
+                          option->name);
+    }
     if (option) {
         return gesso_fail(error, "--%s %s", option->name,
                           code == ':' ? "needs a value" : "takes no value");
     }
     if (optopt) {
         return gesso_fail(error, "unknown option -%c; see gesso --help", optopt);
+    }
+    if ((option = row_like(argument + strspn(argument, "-")))) {
+        return gesso_fail(error, "unknown option %s; did you mean --%s?", argument, option->name);
     }
     return gesso_fail(error, "unknown or ambiguous option %s; see gesso --help", argument);
 }
@@ -209,44 +232,8 @@ static bool read_arguments(options *given, int argc, char **argv, gesso_error *e
     return true;
 }
 
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
-static bool check_camera(const options *given, gesso_error *error) {
-    if (given->fov_degrees > 0 && given->ortho_height != 0) {
-        return gesso_fail(error, "give either --fov or --ortho");
-    }
-    if (given->center && given->target.is_given) {
-        return gesso_fail(error, "give either --center or --target");
-    }
-    gesso_camera camera = {0};
-    for (int i = 0; i < 3 && given->eye.is_given && given->target.is_given; i++) {
-        camera.eye[i] = given->eye.at[i] - given->target.at[i] + 1;
-        camera.target[i] = 1;
-        camera.up[i] = (float)given->up.at[i];
-    }
-    return gesso_camera_check(&camera, error);
-}
-
-static bool check_together(const options *given, gesso_error *error) {
-    if (given->file_count == 0 && !given->demo && !given->list) {
-        return gesso_fail(error, "no input file; see gesso --help");
-    }
-    if (given->info && (given->output || given->depth || given->benchmark_frames)) {
-        return gesso_fail(error,
-                          "--info draws nothing, so it goes with no -o, --depth or --benchmark");
-    }
-    if (is_standard_output(given->output) + is_standard_output(given->depth) +
-            (given->benchmark_frames > 0) >
-        1) {
-        return gesso_fail(error, "only one thing can go to standard output");
-    }
-    return render_check_options(given, error) && check_camera(given, error);
-}
-
 bool options_parse(options *given, int argc, char **argv, gesso_error *error) {
     *given = (options){0};
     return read_arguments(given, argc, argv, error) &&
-           (given->help || given->version || check_together(given, error));
+           (given->help || given->version || usage_check(given, error));
 }
