@@ -20,10 +20,11 @@ set(fuzz_flags -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-reco
                -fsanitize=${fuzz_checks},fuzzer-no-link)
 set(fuzzed ${gesso_sources})
 set(fuzzed_folders "base|formats|geometry|molecule")
-set(fuzzed_files "neighbors|proximity|cut|figure|default_vertex|dialect_.*|names|settings|source|tokens")
+set(fuzzed_files "neighbors|proximity|cut|figure|clean|default_vertex|dialect_.*|names|promote")
+string(APPEND fuzzed_files "|settings|source|tokens|word_list")
 list(FILTER fuzzed INCLUDE REGEX "/src/(${fuzzed_folders})/|/(${fuzzed_files})\\.c$")
 list(FILTER fuzzed EXCLUDE REGEX "/(assimp_[a-z]*|(jpeg|pfm|png)_write|writer)\\.c$")
-set(option_sources cli/names.c cli/options.c cli/render.c cli/values.c)
+set(option_sources cli/options.c cli/pattern.c cli/usage.c cli/values.c)
 set_source_files_properties(${fuzzed} ${option_sources} ${fuzz_sources} ${fuzz_support_sources}
                             PROPERTIES COMPILE_OPTIONS "${fuzz_flags}")
 

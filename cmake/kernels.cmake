@@ -44,13 +44,15 @@ add_custom_command(OUTPUT translated/shaders.h ${steps}
     DEPENDS ${translator} ${translator_folder}/builtins.glsl ${gesso_shaders} VERBATIM)
 target_sources(gesso PRIVATE translated/shaders.h)
 
+# The compiler is left to drop the terms that lead nowhere. Unoptimised, GCC's own macro for a
+# gather changes a sign.
+set(translated_flags -Wno-unused-variable -Wno-missing-field-initializers -Wno-sign-conversion)
 foreach(set ${instruction_sets})
     file(CONFIGURE OUTPUT translated/${set}.c
          CONTENT "#define TABLE gesso_shaders_${set}\n#include \"shaders.h\"\n")
     target_sources(gesso PRIVATE ${PROJECT_BINARY_DIR}/translated/${set}.c)
     set_source_files_properties(src/splat/kernel_${set}.c PROPERTIES
         COMPILE_OPTIONS "${${set}_flags}")
-    # The compiler is left to drop the terms that lead nowhere.
     set_source_files_properties(${PROJECT_BINARY_DIR}/translated/${set}.c PROPERTIES
-        COMPILE_OPTIONS "${${set}_flags};-Wno-unused-variable;-Wno-missing-field-initializers")
+        COMPILE_OPTIONS "${${set}_flags};${translated_flags}")
 endforeach()
