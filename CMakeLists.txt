@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(gesso VERSION 0.1.0 LANGUAGES C)
+project(gesso VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Fast renderer of molecules, meshes, sprites and shaders")
 
 set(gesso_is_top_level OFF)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
@@ -10,6 +11,7 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     endif()
 endif()
 
+option(GESSO_COMMAND "Build the command" ${gesso_is_top_level})
 option(GESSO_EXTRAS "Build the tests, examples and benchmarks" ${gesso_is_top_level})
 option(GESSO_WERROR "Treat compiler warnings as errors" OFF)
 option(GESSO_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -21,8 +23,14 @@ endif()
 include(cmake/flags.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET cglm ${gesso_egl} glesv2 libisal libjpeg)
-pkg_check_modules(COMMAND_LIBS REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET ${gesso_egl} glesv2 libisal libjpeg)
+# Only cglm's inline functions are used.
+pkg_check_modules(CGLM REQUIRED cglm)
+target_include_directories(PkgConfig::GESSO_LIBS INTERFACE ${CGLM_INCLUDE_DIRS})
+# What a program that links the installed static library must add.
+set(gesso_link_flags ${GESSO_LIBS_LDFLAGS} -pthread -lm -ldl)
+# The libraries that are opened when needed, each as SONAME or SONAME>=VERSION.
+set(gesso_opened_libraries "")
 
 file(GLOB_RECURSE gesso_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE gesso_shaders CONFIGURE_DEPENDS shaders/*.glsl)
@@ -31,27 +39,51 @@ add_custom_command(OUTPUT shaders.c
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${gesso_shaders} cmake/embed.cmake)
 
-add_library(gesso ${gesso_sources} shaders.c)
-add_library(gesso::gesso ALIAS gesso)
+# The command and the tests link this archive, and the installed libraries are made of its objects.
+add_library(gesso STATIC ${gesso_sources} shaders.c)
 gesso_strict(gesso)
-set_target_properties(gesso PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+set_target_properties(gesso PROPERTIES
+    OUTPUT_NAME gesso_internal C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(gesso PUBLIC include PRIVATE src)
-target_compile_definitions(gesso PRIVATE GESSO_VERSION_TEXT="${PROJECT_VERSION}")
+target_compile_definitions(gesso PRIVATE GESSO_VERSION_TEXT="${PROJECT_VERSION}"
+                                 PUBLIC GESSO_HAS_EGL=$<BOOL:${GESSO_EGL}>)
 target_link_libraries(gesso PRIVATE PkgConfig::GESSO_LIBS Threads::Threads m)
+if(GESSO_SANITIZE)
+    target_sources(gesso INTERFACE ${PROJECT_SOURCE_DIR}/tests/leaks.c)
+endif()
 include(cmake/kernels.cmake)
 include(cmake/assimp.cmake)
 include(cmake/text.cmake)
 include(cmake/window.cmake)
 include(cmake/molecule_formats.cmake)
+include(cmake/libraries.cmake)
+
+if(GESSO_COMMAND)
+    pkg_check_modules(COMMAND_LIBS REQUIRED IMPORTED_TARGET jansson)
+    file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+    list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+    add_library(gesso_command_parts STATIC ${command_sources})
+    gesso_strict(gesso_command_parts)
+    target_include_directories(gesso_command_parts INTERFACE cli)
+    target_link_libraries(gesso_command_parts
+        PUBLIC gesso PkgConfig::COMMAND_LIBS Threads::Threads m)
+
+    add_executable(gesso_command cli/main.c)
+    gesso_strict(gesso_command)
+    set_target_properties(gesso_command PROPERTIES OUTPUT_NAME gesso)
+    target_link_libraries(gesso_command PRIVATE gesso_command_parts)
+endif()
 include(cmake/fuzz.cmake)
 
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(gesso_command ${command_sources})
-gesso_strict(gesso_command)
-set_target_properties(gesso_command PROPERTIES OUTPUT_NAME gesso)
-target_link_libraries(gesso_command PRIVATE gesso PkgConfig::COMMAND_LIBS Threads::Threads m)
+if(gesso_is_top_level)
+    include(cmake/install.cmake)
+    include(cmake/deb.cmake)
+endif()
 
 if(GESSO_EXTRAS)
+    if(NOT (GESSO_COMMAND AND GESSO_EGL AND GESSO_TEXT))
+        message(FATAL_ERROR "The tests need the command, EGL and text: add -DGESSO_EXTRAS=OFF")
+    endif()
     enable_testing()
     add_subdirectory(bench)
     add_subdirectory(examples)
