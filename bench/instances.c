@@ -124,7 +124,7 @@ static void draw_by_hand(const by_hand *gl) {
 }
 
 static bool add_cubes(gesso_scene *scene, const gesso_mesh_data *cube, gesso_error *error) {
-    gesso_mesh_desc arrays = gesso_mesh_describe(cube);
+    gesso_mesh_desc arrays = gesso_mesh_data_describe(cube);
     gesso_mesh_object_desc desc = {gesso_mesh_create(scene, &arrays, error),
                                    .material.one_sided = true};
     bool ok = desc.mesh != NULL;

@@ -46,7 +46,7 @@ static point *place_copy(const gesso_molecule *molecule, const gesso_assembly_pa
             if (!(molecule->flags[atom] & (GESSO_ATOM_SOLVENT | GESSO_ATOM_LATER_ALTLOC))) {
                 glm_mat4_mulv3(transform, (float *)molecule->positions[atom], 1, next->center);
                 next->radius = gesso_molecule_radius(molecule, atom);
-                next->color = gesso_element_get(molecule->elements[atom])->color;
+                next->color = gesso_element_at(molecule->elements[atom])->color;
                 next++;
             }
         }

@@ -18,7 +18,7 @@ static input_kind kind_of(const char *path, const char *format) {
     }
     char suffix[sizeof ".longest"];
     snprintf(suffix, sizeof suffix, ".%s", format ? format : "");
-    return gesso_is_shader_path(format ? suffix : path) ? INPUT_SHADER : INPUT_UNKNOWN;
+    return gesso_path_is_shader(format ? suffix : path) ? INPUT_SHADER : INPUT_UNKNOWN;
 }
 
 bool input_is_format(const char *format) {
@@ -114,7 +114,7 @@ static bool open_trajectory(input *named, const options *given, gesso_error *err
     if (!(named->trajectory = gesso_trajectory_create(&desc, error)) ||
         (given->align && !keep_reference(named, error)) ||
         (given->frame > 0 && gesso_trajectory_read(named->trajectory, (size_t)given->frame, error) <
-                                 GESSO_FRAME_MOVED)) {
+                                 GESSO_TRAJECTORY_MOVED)) {
         return false;
     }
     named->molecule = gesso_trajectory_molecule(named->trajectory);

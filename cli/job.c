@@ -15,7 +15,7 @@ typedef struct paths {
 } paths;
 
 bool has_frames(const options *given) {
-    return gesso_is_movie_path(given->output) || pattern_has_number(given->output) ||
+    return gesso_path_is_movie(given->output) || pattern_has_number(given->output) ||
            pattern_has_number(given->depth);
 }
 
@@ -216,7 +216,7 @@ bool job_write(job *work, gesso_error *error) {
     }
     signals_hold();
     bool ok = is_still                             ? write_still(work, error)
-              : gesso_is_movie_path(given->output) ? write_video(work, &line, error)
+              : gesso_path_is_movie(given->output) ? write_video(work, &line, error)
                                                    : write_numbered(work, &line, error);
     if (signals_have_come()) {
         progress_hide(&work->bar);

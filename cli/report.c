@@ -53,7 +53,7 @@ static json_t *count_elements(const gesso_molecule *molecule) {
     json_t *elements = json_object();
     for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
         if (counts[number] > 0) {
-            json_object_set_new(elements, gesso_element_get(number)->symbol,
+            json_object_set_new(elements, gesso_element_at(number)->symbol,
                                 json_integer((json_int_t)counts[number]));
         }
     }
@@ -123,7 +123,7 @@ static bool count_selected(json_t *report, const gesso_molecule *molecule, const
 
 static bool report_molecule(const input *loaded, const options *given, gesso_error *error) {
     size_t models = loaded->molecule->model_count;
-    if (loaded->trajectory && !gesso_trajectory_count(loaded->trajectory, &models, error)) {
+    if (loaded->trajectory && !gesso_trajectory_count_frames(loaded->trajectory, &models, error)) {
         return false;
     }
     const gesso_molecule *molecule =

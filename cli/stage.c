@@ -232,8 +232,8 @@ void stage_release(stage *set) {
 
 gesso_image_writer_desc stage_file(const stage *set, const char *path) {
     gesso_image_job job = stage_image_job(set);
-    return set->kind == STAGE_IMAGE ? gesso_image_job_file(&job, path)
-                                    : gesso_capture_file(&set->picture, path);
+    return set->kind == STAGE_IMAGE ? gesso_image_job_writer_desc(&job, path)
+                                    : gesso_capture_writer_desc(&set->picture, path);
 }
 
 static bool ready_capture(stage *set, gesso_error *error) {

@@ -56,7 +56,7 @@ bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
 void stage_print_notes(const stage *set) {
     for (size_t i = 0; i < set->inputs.count; i++) {
         const input *shown = &set->inputs.items[i];
-        size_t count = shown->figure ? gesso_figure_hidden_solvent(shown->figure) : 0;
+        size_t count = shown->figure ? gesso_figure_count_hidden_solvent(shown->figure) : 0;
         if (count > 0) {
             print_note("%s: %zu %s hidden; --select all shows %s", shown->name, count,
                        count == 1 ? "atom of solvent is" : "atoms of solvent are",
@@ -100,7 +100,7 @@ bool stage_count_frames(stage *set, size_t *count, gesso_error *error) {
         input *shown = &set->inputs.items[i];
         size_t frames = 1;
         if (shown->trajectory) {
-            if (!gesso_trajectory_count(shown->trajectory, &frames, error)) {
+            if (!gesso_trajectory_count_frames(shown->trajectory, &frames, error)) {
                 return false;
             }
             shown->molecule = gesso_trajectory_molecule(shown->trajectory);
@@ -117,13 +117,13 @@ bool stage_seek(stage *set, size_t frame, gesso_error *error) {
             continue;
         }
         size_t count;
-        gesso_frame_result result = gesso_trajectory_read(shown->trajectory, frame, error);
-        if (result == GESSO_FRAME_PAST_END &&
-            gesso_trajectory_count(shown->trajectory, &count, error)) {
+        gesso_trajectory_status result = gesso_trajectory_read(shown->trajectory, frame, error);
+        if (result == GESSO_TRAJECTORY_PAST_END &&
+            gesso_trajectory_count_frames(shown->trajectory, &count, error)) {
             result = gesso_trajectory_read(shown->trajectory, count - 1, error);
         }
         shown->molecule = gesso_trajectory_molecule(shown->trajectory);
-        if (result < GESSO_FRAME_MOVED || !update_figure(set, shown, error)) {
+        if (result < GESSO_TRAJECTORY_MOVED || !update_figure(set, shown, error)) {
             return false;
         }
     }

@@ -38,7 +38,7 @@ static bool has_suffix(const char *path, const char *suffix) {
 
 static bool check_formats(const options *given, gesso_error *error) {
     const char *output = given->output;
-    if (output && !is_standard_output(output) && !gesso_is_movie_path(output) &&
+    if (output && !is_standard_output(output) && !gesso_path_is_movie(output) &&
         !has_suffix(output, ".png") && !has_suffix(output, ".jpg") &&
         !has_suffix(output, ".jpeg")) {
         return gesso_fail(error, "%s: the output must be a .png, .jpg, .mp4, .webm or .gif",
@@ -52,7 +52,7 @@ static bool check_formats(const options *given, gesso_error *error) {
 }
 
 static bool check_outputs(const options *given, gesso_error *error) {
-    if (gesso_is_movie_path(given->output)) {
+    if (gesso_path_is_movie(given->output)) {
         if (pattern_has_number(given->output) || given->depth) {
             return gesso_fail(error, "a video is one file, with no %%04d and no --depth");
         }

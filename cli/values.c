@@ -171,10 +171,10 @@ bool read_positive(const char *text, void *field, gesso_error *error) {
 
 bool read_rate(const char *text, void *field, gesso_error *error) {
     const double *rate = field;
-    return (read_numbers(text, field, 1) && *rate >= GESSO_LEAST_FRAME_RATE &&
-            *rate <= GESSO_MOST_FRAME_RATE) ||
-           gesso_fail(error, "'%s' is not a number from %g to %d", text, GESSO_LEAST_FRAME_RATE,
-                      GESSO_MOST_FRAME_RATE);
+    return (read_numbers(text, field, 1) && *rate >= GESSO_LOWEST_FRAME_RATE &&
+            *rate <= GESSO_HIGHEST_FRAME_RATE) ||
+           gesso_fail(error, "'%s' is not a number from %g to %d", text, GESSO_LOWEST_FRAME_RATE,
+                      GESSO_HIGHEST_FRAME_RATE);
 }
 
 bool read_number(const char *text, void *field, gesso_error *error) {

@@ -9,7 +9,7 @@ enum {
 
 static bool add_in_look(gesso_scene *scene, const gesso_model *model, size_t index,
                         gesso_error *error) {
-    gesso_look *look = gesso_look_create(scene, gesso_look_name(index), error);
+    gesso_look *look = gesso_scene_add_look(scene, gesso_look_name(index), error);
     float step =
         model ? 1.1F * (float)fmax(model->max[0] - model->min[0], model->max[1] - model->min[1])
               : 2.3F;

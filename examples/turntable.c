@@ -22,7 +22,7 @@ static bool film(gesso_scene *scene, gesso_draw_list *list, const char *path, ge
         ok = gesso_capture_read(capture, &camera, rgba, error) &&
              gesso_movie_add(movie, rgba, error);
     }
-    gesso_image_writer_desc still = gesso_capture_file(&picture, "turntable.png");
+    gesso_image_writer_desc still = gesso_capture_writer_desc(&picture, "turntable.png");
     ok = ok && gesso_movie_commit(movie, error) && gesso_image_save(&still, rgba, 0, error);
     gesso_movie_destroy(movie);
     gesso_capture_destroy(capture);

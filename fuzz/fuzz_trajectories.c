@@ -16,7 +16,8 @@ static const char *write_topology(size_t atom_count) {
 }
 
 static bool go_to(gesso_trajectory *trajectory, size_t frame) {
-    bool ok = is_done(gesso_trajectory_read(trajectory, frame, fresh_error()) >= GESSO_FRAME_MOVED);
+    bool ok =
+        is_done(gesso_trajectory_read(trajectory, frame, fresh_error()) >= GESSO_TRAJECTORY_MOVED);
     require(!ok || gesso_trajectory_frame(trajectory) == frame);
     check_molecule(gesso_trajectory_molecule(trajectory));
     return ok;
@@ -28,7 +29,7 @@ static void walk(gesso_trajectory *trajectory) {
     for (size_t i = 0; i < MOST_FRAMES && go_to(trajectory, first + i); i++) {
     }
     size_t count;
-    if (is_done(gesso_trajectory_count(trajectory, &count, fresh_error()))) {
+    if (is_done(gesso_trajectory_count_frames(trajectory, &count, fresh_error()))) {
         go_to(trajectory, count - 1);
         require(!go_to(trajectory, count));
     }

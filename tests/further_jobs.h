@@ -56,14 +56,14 @@ static inline bool read_frames(const char *path) {
     const char *topology = gesso_trajectory_needs_topology(path, NULL) ? "top.xyz" : NULL;
     gesso_trajectory *run =
         gesso_trajectory_create(&(gesso_trajectory_desc){path, .topology_path = topology}, &error);
-    gesso_frame_result result = run ? GESSO_FRAME_MOVED : GESSO_FRAME_FAILED;
-    for (size_t frame = 1; result >= GESSO_FRAME_MOVED; frame++) {
+    gesso_trajectory_status result = run ? GESSO_TRAJECTORY_MOVED : GESSO_TRAJECTORY_FAILED;
+    for (size_t frame = 1; result >= GESSO_TRAJECTORY_MOVED; frame++) {
         result = digest_molecule(gesso_trajectory_molecule(run))
                      ? gesso_trajectory_read(run, frame, &error)
-                     : GESSO_FRAME_FAILED;
+                     : GESSO_TRAJECTORY_FAILED;
     }
     gesso_trajectory_destroy(run);
-    return save_digest(result == GESSO_FRAME_PAST_END);
+    return save_digest(result == GESSO_TRAJECTORY_PAST_END);
 }
 
 static inline bool download_entry(const char *path) {

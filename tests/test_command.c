@@ -70,7 +70,7 @@ static void atoms_have_their_elements_colours_or_the_one_given(void **state) {
     int wrong = 0;
     for (int i = 0; i < PIXELS; i++) {
         answer hit = cast_nth(seen, i);
-        uint32_t element = gesso_element_get(atomic_numbers[hit.index % 4])->color;
+        uint32_t element = gesso_element_at(atomic_numbers[hit.index % 4])->color;
         wrong += nth_color(by_element, i) != (isinf(hit.depth) ? 0xffffff : element) ||
                  nth_color(plain, i) != (isinf(hit.depth) ? 0x000080 : 0x20a060);
     }

@@ -50,7 +50,7 @@ static void selections_styles_and_colours_layer(void **state) {
     assert_disc(image, BLUE, 150, 100, 15.5 / 4);
     image =
         draw("atoms.pdb", FRONT, "--style", "spacefill", "--color", "element", "--add", "water");
-    assert_disc(image, gesso_element_get(8)->color, 100, 40, 15.2);
+    assert_disc(image, gesso_element_at(8)->color, 100, 40, 15.2);
 }
 
 static void mistakes_are_named(void **state) {
@@ -235,7 +235,7 @@ static void a_far_copy_is_named_and_leaves_the_picture_as_it_was(void **state) {
         assert_int_equal(
             strstr(result.errors, "copies.pdb: copy 1 of assembly 1 is too far") != NULL, run > 0);
     }
-    assert_true(find_color(near, gesso_element_get(7)->color, 0).count > 100);
+    assert_true(find_color(near, gesso_element_at(7)->color, 0).count > 100);
 }
 
 static void the_cell_has_its_edges(void **state) {
@@ -269,7 +269,7 @@ static void the_model_makes_way_for_its_legend_only_if_it_must(void **state) {
         fprintf(file, "O %d %d 0\n", i % 20 * 2, i / 20 * 2);
     }
     fclose(file);
-    uint32_t oxygen = gesso_element_get(8)->color;
+    uint32_t oxygen = gesso_element_at(8)->color;
     picture image = draw("sheet.xyz", FLAT, "--size", "400x200", "--legend");
     picture below = {400, 100, (uint8_t *)pixel_at(image, 0, 100)};
     int edge = find_color(below, oxygen, 0).right;

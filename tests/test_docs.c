@@ -42,7 +42,7 @@ static void write_protein(void) {
         const gesso_residue *residue = &protein->residues[protein->residue_indices[i]];
         const float *at = protein->positions[i];
         text = formatted("%s%s %s %s %s %d %.3f %.3f %.3f\n", text,
-                         gesso_element_get(protein->elements[i])->symbol,
+                         gesso_element_at(protein->elements[i])->symbol,
                          protein->names[protein->name_indices[i]].text, residue->name,
                          protein->chains[residue->chain].name.text, residue->number, at[0], at[1],
                          at[2]);

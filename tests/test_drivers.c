@@ -92,7 +92,7 @@ static void every_built_in_shader_is_strict(void **state) {
     assert_ok(scene);
     const uint32_t all = GESSO_ONE_LIGHT - 1;
     for (size_t i = 0; gesso_look_name(i); i++) {
-        gesso_look *look = gesso_look_create(scene, gesso_look_name(i), &error);
+        gesso_look *look = gesso_scene_add_look(scene, gesso_look_name(i), &error);
         assert_ok(look);
         compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh_direct.glsl", look,
                          i == 0 ? all : 0);

@@ -38,7 +38,7 @@ static gesso_image *image_of(picture source) {
 
 /* Destroys the chain. */
 static bool write_job(gesso_image_job job) {
-    gesso_image_writer_desc file = gesso_image_job_file(&job, scratch_path("out.png"));
+    gesso_image_writer_desc file = gesso_image_job_writer_desc(&job, scratch_path("out.png"));
     gesso_image_writer *writer = gesso_image_writer_create(&file, &error);
     bool ok = writer && gesso_image_job_write(&job, writer, &error) &&
               gesso_image_writer_commit(writer, &error);

@@ -200,11 +200,11 @@ static void a_trajectory_that_shrinks_while_it_is_read_is_an_error(void **state)
     gesso_trajectory *run =
         gesso_trajectory_create(&(gesso_trajectory_desc){.path = "long.xyz"}, &error);
     size_t count = 0;
-    assert_ok(run && gesso_trajectory_count(run, &count, &error));
+    assert_ok(run && gesso_trajectory_count_frames(run, &count, &error));
     assert_int_equal(count, FRAMES);
-    assert_int_equal(gesso_trajectory_read(run, 1, &error), GESSO_FRAME_MOVED);
+    assert_int_equal(gesso_trajectory_read(run, 1, &error), GESSO_TRAJECTORY_MOVED);
     assert_int_equal(truncate("long.xyz", FRAMES / 2 * strlen(frame) - strlen("00\n")), 0);
-    assert_true(gesso_trajectory_read(run, FRAMES - 1, &error) < GESSO_FRAME_MOVED);
+    assert_true(gesso_trajectory_read(run, FRAMES - 1, &error) < GESSO_TRAJECTORY_MOVED);
     assert_contains(error.message, "long.xyz");
     gesso_trajectory_destroy(run);
 }

@@ -131,7 +131,7 @@ static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
     put_peptide((peptide_desc){'A', 12, -60, -45, .is_trace = false});
     put_atom("A ZN 20 ZN ZN", -15, -15, 0);
     use(take_molecule(""));
-    uint32_t zinc = gesso_element_get(30)->color;
+    uint32_t zinc = gesso_element_at(30)->color;
     show(NULL, "spacefill", "#0000ff");
     size_t filled = find_color(seen(WIDE), BLUE, 0).count;
     show(NULL, "cartoon", "#0000ff");
@@ -181,7 +181,7 @@ static void categories_match_their_legends(void **state) {
     }
     show(NULL, "spacefill", "carbon:#0000ff");
     assert_int_equal(color_at(0, 0), BLUE);
-    assert_int_equal(color_at(6, 0), gesso_element_get(8)->color);
+    assert_int_equal(color_at(6, 0), gesso_element_at(8)->color);
 }
 
 static void confidence_falls_into_four_bands(void **state) {
@@ -270,15 +270,16 @@ static void solvent_is_hidden_unless_asked_for_or_alone(void **state) {
     } CASES[] = {{NULL, 1, false}, {"chain B", 1, false},         {"chain A", 0, false},
                  {"all", 0, true}, {"chain A or water", 0, true}, {"resi 9", 0, true}};
     for (size_t i = 0; i < GESSO_COUNT(CASES); i++) {
-        assert_int_equal(gesso_figure_hidden_solvent(show(CASES[i].select, "spacefill", "#ff0000")),
-                         CASES[i].hidden);
+        assert_int_equal(
+            gesso_figure_count_hidden_solvent(show(CASES[i].select, "spacefill", "#ff0000")),
+            CASES[i].hidden);
         assert_int_equal(color_at(0, 6) == RED, CASES[i].is_drawn);
     }
     put_atom("A HOH 1 O O", 0, 0, 0);
     put_atom("A HOH 2 O O A", 5, 0, 0);
     put_atom("A HOH 2 O O B", -5, 0, 0);
     use(take_molecule(""));
-    assert_int_equal(gesso_figure_hidden_solvent(show(NULL, "spacefill", "#ff0000")), 0);
+    assert_int_equal(gesso_figure_count_hidden_solvent(show(NULL, "spacefill", "#ff0000")), 0);
     assert_int_equal(find_color(seen(FRONT), RED, 0).left, 85);
 }
 

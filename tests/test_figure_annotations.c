@@ -88,7 +88,7 @@ static void a_map_has_its_highest_colour_on_top(void **state) {
 static void long_legends_shrink_to_fit(void **state) {
     (void)state;
     begin((gesso_annotations_desc){0});
-    gesso_legend many = {"Many", .count = GESSO_LEGEND_ENTRIES};
+    gesso_legend many = {"Many", .count = GESSO_MOST_LEGEND_ENTRIES};
     assert_ok(gesso_annotations_add_legend(notes, &many, &error));
     assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
     assert_in_range(find_color(seen(FRONT, 300, 200, 1), BLUE, 0).bottom, 180, 199);

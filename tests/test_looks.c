@@ -76,7 +76,7 @@ static gesso_object *add_ball(gesso_scene *scene) {
 }
 
 static gesso_look *use_look(gesso_scene *scene, const char *name) {
-    gesso_look *look = gesso_look_create(scene, name, &error);
+    gesso_look *look = gesso_scene_add_look(scene, name, &error);
     assert_ok(look);
     gesso_scene_set_look(scene, look);
     return look;
@@ -128,10 +128,10 @@ static void constants_and_point_lights_follow_the_formulas(void **state) {
     gesso_scene *scene = gesso_scene_create(test_context(), &PLAIN, &error);
     add_ball(scene);
     gesso_look *look = use_look(scene, "phong");
-    assert_ok(gesso_look_set(look, "shininess", &(float){3}, 1, &error));
-    assert_false(gesso_look_set(look, "shine", &(float){3}, 1, &error));
+    assert_ok(gesso_look_set_floats(look, "shininess", &(float){3}, 1, &error));
+    assert_false(gesso_look_set_floats(look, "shine", &(float){3}, 1, &error));
     assert_contains(error.message, "shine");
-    assert_false(gesso_look_set(look, "shininess", (float[]){3, 4}, 2, &error));
+    assert_false(gesso_look_set_floats(look, "shininess", (float[]){3, 4}, 2, &error));
     assert_follows(scene, "phong", ROUND, NULL, 3);
     /* Two halves of one lamp, the first in the world's frame and the second in the camera's. */
     gesso_light lamps[] = {{{1.5, 1, 2}, true, true, .color = {0.5F, 0.5F, 0.5F}},
@@ -151,14 +151,14 @@ static void a_users_look_shades_one_object_and_its_errors_name_its_line(void **s
     const char *path = write_text(
         "mine.glsl",
         "uniform float blue = 0.6;\nvec3 look(Surface s) {\n return vec3(s.color.gr, blue);\n}\n");
-    gesso_object_set_look(second, gesso_look_create(scene, path, &error));
+    gesso_object_set_look(second, gesso_scene_add_look(scene, path, &error));
     picture image = scene_picture(scene, CAMERA, ONE_SAMPLE);
     assert_color(pixel_at(image, 20, 24), 0xcc, 0x66, 0x33, 255, 0);
     assert_color(pixel_at(image, 44, 24), 0x66, 0xcc, 153, 255, 0);
-    assert_null(gesso_look_create(
+    assert_null(gesso_scene_add_look(
         scene, write_text("bad.glsl", "\nvec3 look(Surface s) {\n return nothing;\n}\n"), &error));
     assert_contains(error.message, "bad.glsl:3:");
-    assert_null(gesso_look_create(scene, "fong", &error));
+    assert_null(gesso_scene_add_look(scene, "fong", &error));
     assert_contains(error.message, "phong");
     gesso_scene_destroy(scene);
 }

@@ -74,7 +74,7 @@ static void check_hiding(gesso_scene *scene) {
     assert_ok(
         gesso_scene_add_spheres(scene, &(gesso_spheres_desc){3, BALLS[0], .radius = 0.5F}, &error));
     for (int i = 0; i < 2; i++) {
-        gesso_mesh_desc arrays = gesso_mesh_describe(&world.meshes[i]);
+        gesso_mesh_desc arrays = gesso_mesh_data_describe(&world.meshes[i]);
         gesso_mesh_object_desc desc = {gesso_mesh_create(scene, &arrays, &error),
                                        .copies = {world.transforms[i][0], .count = 2}};
         assert_ok(gesso_scene_add_mesh(scene, &desc, &error));

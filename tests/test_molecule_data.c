@@ -68,18 +68,18 @@ static void bonds_and_secondary_structure_are_the_same_in_every_format(void **st
 static void every_element_has_a_radius_and_a_colour(void **state) {
     (void)state;
     for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
-        assert_true(gesso_element_get(number)->radius >= 1.2F);
-        assert_in_range(gesso_element_get(number)->color, 1, 0xffffff);
+        assert_true(gesso_element_at(number)->radius >= 1.2F);
+        assert_in_range(gesso_element_at(number)->color, 1, 0xffffff);
     }
     const char *bondi = "";
     const unsigned numbers[] = {1, 6, 7, 8, 15, 16, 79, 92};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        const gesso_element *element = gesso_element_get(numbers[i]);
+        const gesso_element *element = gesso_element_at(numbers[i]);
         bondi = formatted("%s%s %.2f ", bondi, element->symbol, element->radius);
     }
     assert_string_equal(bondi, "H 1.20 C 1.70 N 1.55 O 1.52 P 1.80 S 1.80 Au 1.66 U 1.86 ");
-    assert_string_equal(gesso_element_get(118)->symbol, "Og");
-    assert_string_equal(gesso_element_get(119)->symbol, "X");
+    assert_string_equal(gesso_element_at(118)->symbol, "Og");
+    assert_string_equal(gesso_element_at(119)->symbol, "X");
 }
 
 static bool line_hits_an_atom(const gesso_molecule *molecule, const gesso_assembly_part *part,

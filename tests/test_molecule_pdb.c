@@ -181,7 +181,7 @@ static void elements_and_kinds_follow_from_names(void **state) {
         gesso_molecule *molecule = load_molecule(pdb(atoms(cases[i][0])));
         const char *text = "";
         for (size_t atom = 0; atom < molecule->atom_count; atom++) {
-            text = formatted("%s%s ", text, gesso_element_get(molecule->elements[atom])->symbol);
+            text = formatted("%s%s ", text, gesso_element_at(molecule->elements[atom])->symbol);
         }
         for (size_t residue = 0; residue < molecule->residue_count; residue++) {
             text = formatted("%s%c", text, "LPNWI"[molecule->residues[residue].kind]);

@@ -107,9 +107,9 @@ static void xyz_names_are_symbols_numbers_or_atom_names(void **state) {
             load_molecule(write_text("a.xyz", formatted("3\n\n%s 0 0 0 extra\n%s 1 0 0\n%s 2 0 0\n",
                                                         names[0], names[1], names[2])));
         const uint8_t *e = molecule->elements;
-        assert_string_equal(formatted("%s %s %s", gesso_element_get(e[0])->symbol,
-                                      gesso_element_get(e[1])->symbol,
-                                      gesso_element_get(e[2])->symbol),
+        assert_string_equal(formatted("%s %s %s", gesso_element_at(e[0])->symbol,
+                                      gesso_element_at(e[1])->symbol,
+                                      gesso_element_at(e[2])->symbol),
                             cases[i][1]);
         gesso_molecule_destroy(molecule);
     }

@@ -39,10 +39,10 @@ static void a_look_is_built_in_or_a_path(void **state) {
 
 static void the_last_suffix_tells_a_file_in_any_letter_case(void **state) {
     (void)state;
-    assert_true(gesso_is_movie_path("a.png.MP4") && gesso_is_movie_path("a.gif"));
-    assert_false(gesso_is_movie_path("a.webm/b.png") || gesso_is_movie_path("mp4"));
-    assert_true(gesso_is_shader_path("a.VSH") && gesso_is_shader_path("a.b.glsl"));
-    assert_false(gesso_is_shader_path("a.frag.png") || gesso_is_shader_path("fs"));
+    assert_true(gesso_path_is_movie("a.png.MP4") && gesso_path_is_movie("a.gif"));
+    assert_false(gesso_path_is_movie("a.webm/b.png") || gesso_path_is_movie("mp4"));
+    assert_true(gesso_path_is_shader("a.VSH") && gesso_path_is_shader("a.b.glsl"));
+    assert_false(gesso_path_is_shader("a.frag.png") || gesso_path_is_shader("fs"));
     assert_true(gesso_model_forks("a.GLB", NULL) && gesso_model_forks("a.obj", "gltf"));
     assert_false(gesso_model_forks("a.obj", NULL) || gesso_model_forks("a.pdb", NULL));
 }

@@ -110,7 +110,7 @@ static void a_cut_hides_the_spheres_whose_centres_it_removes(void **state) {
 static void lights_stand_in_the_cameras_frame_or_the_worlds(void **state) {
     (void)state;
     add_ball(0, 0xffffff);
-    gesso_scene_set_look(scene, gesso_look_create(scene, "lambert", &error));
+    gesso_scene_set_look(scene, gesso_scene_add_look(scene, "lambert", &error));
     const gesso_light lights[] = {{.at = {0, 4, 3}},
                                   {{3, 4, 0}, .in_world = true},
                                   {{4, 4, 0}, .is_point = true, .in_world = true},
@@ -138,7 +138,7 @@ static void a_picture_and_its_depths_appear_only_when_committed(void **state) {
     gesso_capture_desc usual = gesso_capture_defaults(NULL);
     assert_true(usual.width == 1920 && usual.height == 1080 && usual.samples > 1);
     gesso_image_writer_desc files[] = {
-        gesso_capture_file(&SQUARE, scratch_path("both.png")),
+        gesso_capture_writer_desc(&SQUARE, scratch_path("both.png")),
         {scratch_path("both.pfm"), .width = SIDE, .height = SIDE, .is_depth = true}};
     gesso_image_writer *writers[] = {gesso_image_writer_create(&files[0], &error),
                                      gesso_image_writer_create(&files[1], &error)};

@@ -111,11 +111,11 @@ static bool start_own(gesso_app *app, gesso_error *failure) {
 
 /* Keeps 'b' from the screens. */
 static bool take_own_event(gesso_app *app, const gesso_event *input, gesso_error *failure) {
-    return input->key == 'b' || gesso_screen_stack_event(app->user, input, failure);
+    return input->key == 'b' || gesso_screen_stack_take_event(app->user, input, failure);
 }
 
 static bool take_own_frame(gesso_app *app, gesso_error *failure) {
-    return gesso_screen_stack_frame(app->user, failure);
+    return gesso_screen_stack_advance(app->user, failure);
 }
 
 static void stop_own(gesso_app *app) {

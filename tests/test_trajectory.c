@@ -38,7 +38,7 @@ static const char *write_frames(size_t format, int count) {
 
 static void assert_frame(gesso_trajectory *trajectory, size_t frame) {
     const gesso_molecule *molecule = gesso_trajectory_molecule(trajectory);
-    assert_ok(gesso_trajectory_read(trajectory, frame, &error) == GESSO_FRAME_MOVED);
+    assert_ok(gesso_trajectory_read(trajectory, frame, &error) == GESSO_TRAJECTORY_MOVED);
     assert_ptr_equal(molecule, gesso_trajectory_molecule(trajectory));
     assert_int_equal(gesso_trajectory_frame(trajectory), frame);
     assert_true(molecule->atom_count == 2 && molecule->positions[0][0] == frame);
@@ -63,7 +63,8 @@ static void frames_are_found_in_any_order_in_every_format(void **state) {
             assert_frame(trajectory, frame);
             assert_frame(trajectory, frame - 1);
         }
-        assert_int_equal(gesso_trajectory_read(trajectory, COUNT, &error), GESSO_FRAME_PAST_END);
+        assert_int_equal(gesso_trajectory_read(trajectory, COUNT, &error),
+                         GESSO_TRAJECTORY_PAST_END);
         assert_contains(error.message, "no frame 70000: the last is frame 69999");
         assert_int_equal(count_frames(trajectory), COUNT);
         assert_frame(trajectory, 0);
@@ -135,13 +136,13 @@ static void other_atoms_replace_the_molecule_and_a_fault_leaves_it(void **state)
     assert_int_equal(gesso_trajectory_frame(trajectory), 1);
     const struct {
         size_t frame;
-        gesso_frame_result result;
+        gesso_trajectory_status result;
         const char *atoms, *columns;
-    } steps[] = {{2, GESSO_FRAME_MOVED, "C(2 0 0)", "q=5"},
-                 {3, GESSO_FRAME_REPLACED, "N(3 0 0)", ""},
-                 {4, GESSO_FRAME_FAILED, "N(3 0 0)", ""},
-                 {0, GESSO_FRAME_FAILED, "N(3 0 0)", ""},
-                 {5, GESSO_FRAME_REPLACED, "N(5 0 0) N(6 0 0)", ""}};
+    } steps[] = {{2, GESSO_TRAJECTORY_MOVED, "C(2 0 0)", "q=5"},
+                 {3, GESSO_TRAJECTORY_REPLACED, "N(3 0 0)", ""},
+                 {4, GESSO_TRAJECTORY_FAILED, "N(3 0 0)", ""},
+                 {0, GESSO_TRAJECTORY_FAILED, "N(3 0 0)", ""},
+                 {5, GESSO_TRAJECTORY_REPLACED, "N(5 0 0) N(6 0 0)", ""}};
     for (size_t i = 0; i < GESSO_COUNT(steps); i++) {
         assert_int_equal(gesso_trajectory_read(trajectory, steps[i].frame, &error),
                          steps[i].result);

@@ -168,7 +168,7 @@ static void assert_frames(const char *path, int count, bool has_fixed, const cha
     const gesso_molecule *molecule = gesso_trajectory_molecule(trajectory);
     const int order[] = {2, 0, 1};
     for (int i = 0; i < FRAMES; i++) {
-        assert_ok(gesso_trajectory_read(trajectory, order[i], &error) == GESSO_FRAME_MOVED);
+        assert_ok(gesso_trajectory_read(trajectory, order[i], &error) == GESSO_TRAJECTORY_MOVED);
         for (int j = 0; j < 3 * count; j++) {
             int frame = has_fixed && j / 3 % 2 == 0 ? 0 : order[i];
             assert_float_equal(molecule->positions[j / 3][j % 3], coordinate(frame, j / 3, j % 3),
@@ -240,7 +240,7 @@ static void every_cut_in_the_last_frame_leaves_the_others(void **state) {
             gesso_trajectory *trajectory =
                 open_trajectory(write_bytes(name, out.bytes, out.size - missing), atoms, &warning);
             assert_true(missing % 2 ||
-                        gesso_trajectory_read(trajectory, 2, &error) == GESSO_FRAME_PAST_END);
+                        gesso_trajectory_read(trajectory, 2, &error) == GESSO_TRAJECTORY_PAST_END);
             assert_int_equal(count_frames(trajectory), 2);
             assert_contains(warning, "cut short");
             gesso_trajectory_destroy(trajectory);
@@ -298,8 +298,8 @@ static void frames_equal_the_models_of_their_ensemble(void **state) {
         gesso_trajectory *frames =
             open_trajectory(data_path(formatted("molecules/%s", names[i])), ensemble, NULL);
         for (size_t frame = 0; frame < 38; frame++) {
-            assert_ok(gesso_trajectory_read(models, frame, &error) == GESSO_FRAME_MOVED);
-            assert_ok(gesso_trajectory_read(frames, frame, &error) == GESSO_FRAME_MOVED);
+            assert_ok(gesso_trajectory_read(models, frame, &error) == GESSO_TRAJECTORY_MOVED);
+            assert_ok(gesso_trajectory_read(frames, frame, &error) == GESSO_TRAJECTORY_MOVED);
             for (size_t j = 0; j < 3 * 304; j++) {
                 /* XTC keeps hundredths of an ångström. */
                 assert_float_equal(gesso_trajectory_molecule(frames)->positions[j / 3][j % 3],

@@ -34,13 +34,14 @@ GESSO_API void gesso_capture_destroy(gesso_capture *capture);
 GESSO_API bool gesso_capture_read(gesso_capture *capture, const gesso_camera *camera, uint8_t *rgba,
                                   gesso_error *error);
 
-/* Draws band by band into a writer made from gesso_capture_file(), and leaves it uncommitted. */
+/* Draws band by band into a writer made from gesso_capture_writer_desc(), and leaves it
+ * uncommitted. */
 GESSO_API bool gesso_capture_write(gesso_capture *capture, const gesso_camera *camera,
                                    gesso_image_writer *writer, gesso_error *error);
 
 /* The file that holds such pictures. */
-GESSO_API gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc,
-                                                     const char *path);
+GESSO_API gesso_image_writer_desc gesso_capture_writer_desc(const gesso_capture_desc *desc,
+                                                            const char *path);
 
 /* Draws one picture into a PNG or JPEG file. `camera` and `desc` may be NULL. */
 GESSO_API bool gesso_draw_list_save(gesso_draw_list *list, const gesso_camera *camera,

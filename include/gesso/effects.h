@@ -67,10 +67,11 @@ typedef struct gesso_image_job {
 } gesso_image_job;
 
 /* The file that holds the result. */
-GESSO_API gesso_image_writer_desc gesso_image_job_file(const gesso_image_job *job,
-                                                       const char *path);
+GESSO_API gesso_image_writer_desc gesso_image_job_writer_desc(const gesso_image_job *job,
+                                                              const char *path);
 
-/* Writes band by band into a writer made from gesso_image_job_file(), and leaves it uncommitted. */
+/* Writes band by band into a writer made from gesso_image_job_writer_desc(), and leaves it
+ * uncommitted. */
 GESSO_API bool gesso_image_job_write(const gesso_image_job *job, gesso_image_writer *writer,
                                      gesso_error *error);
 

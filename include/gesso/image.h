@@ -7,7 +7,7 @@
 #include <gesso/base.h>
 
 enum {
-    GESSO_IMAGE_MOST_LEVELS = 16,
+    GESSO_MOST_IMAGE_LEVELS = 16,
     GESSO_IMAGE_CUBE_FACES = 6
 };
 
@@ -53,7 +53,7 @@ typedef struct gesso_image {
     /* The file can hold transparency. Without it, RGBA8 data has alpha 255. */
     bool has_alpha;
     /* By level, then face. */
-    gesso_image_level levels[GESSO_IMAGE_MOST_LEVELS][GESSO_IMAGE_CUBE_FACES];
+    gesso_image_level levels[GESSO_MOST_IMAGE_LEVELS][GESSO_IMAGE_CUBE_FACES];
 } gesso_image;
 
 typedef struct gesso_image_desc {

@@ -5,7 +5,7 @@
 #include <gesso/base.h>
 
 enum {
-    GESSO_LEGEND_ENTRIES = 24
+    GESSO_MOST_LEGEND_ENTRIES = 24
 };
 
 typedef struct gesso_legend_entry {
@@ -19,7 +19,7 @@ typedef struct gesso_legend {
     bool is_continuous;
     bool is_cut_short; /* there were more entries than fit */
     size_t count;
-    gesso_legend_entry entries[GESSO_LEGEND_ENTRIES];
+    gesso_legend_entry entries[GESSO_MOST_LEGEND_ENTRIES];
 } gesso_legend;
 
 #endif

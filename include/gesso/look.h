@@ -18,11 +18,12 @@ GESSO_API bool gesso_look_check(const char *name, gesso_error *error);
 
 /* Takes a built-in look's name or the path of a GLSL file, and compiles it. The scene owns the
  * result. Each call gives a new look, with values of its own. */
-GESSO_API gesso_look *gesso_look_create(gesso_scene *scene, const char *name, gesso_error *error);
+GESSO_API gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name,
+                                           gesso_error *error);
 
 /* Sets one of the look's uniforms, such as "shininess". */
-GESSO_API bool gesso_look_set(gesso_look *look, const char *name, const float *values, size_t count,
-                              gesso_error *error);
+GESSO_API bool gesso_look_set_floats(gesso_look *look, const char *name, const float *values,
+                                     size_t count, gesso_error *error);
 
 /* Changes the look of every object that has none of its own. NULL is the default. */
 GESSO_API void gesso_scene_set_look(gesso_scene *scene, gesso_look *look);

@@ -30,7 +30,7 @@ typedef struct gesso_mesh_desc {
     int index_size; /* 2 or 4 bytes; default 4 */
 } gesso_mesh_desc;
 
-GESSO_API gesso_mesh_desc gesso_mesh_describe(const gesso_mesh_data *data);
+GESSO_API gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data);
 
 GESSO_API gesso_mesh *gesso_mesh_create(gesso_scene *scene, const gesso_mesh_desc *desc,
                                         gesso_error *error);

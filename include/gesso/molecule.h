@@ -19,7 +19,7 @@ typedef struct gesso_element {
 } gesso_element;
 
 /* Never NULL: a number past the table gives the unknown element. */
-GESSO_API const gesso_element *gesso_element_get(unsigned atomic_number);
+GESSO_API const gesso_element *gesso_element_at(unsigned atomic_number);
 
 /* Text with no space around it, filled up with at least one NUL. */
 typedef struct gesso_name {

@@ -8,11 +8,11 @@
 
 enum {
     GESSO_DEFAULT_FRAME_RATE = 30,
-    GESSO_MOST_FRAME_RATE = 1000,
+    GESSO_HIGHEST_FRAME_RATE = 1000,
     GESSO_LARGEST_MOVIE_SIDE = 16384
 };
 
-#define GESSO_LEAST_FRAME_RATE 0.01
+#define GESSO_LOWEST_FRAME_RATE 0.01
 
 typedef struct gesso_movie gesso_movie;
 
@@ -31,7 +31,7 @@ typedef struct gesso_movie_desc {
 } gesso_movie_desc;
 
 /* Whether the name ends in .mp4, .webm or .gif, in any letter case. */
-GESSO_API bool gesso_is_movie_path(const char *path);
+GESSO_API bool gesso_path_is_movie(const char *path);
 
 /* Starts ffmpeg as a child process. Fails at once without it, or where nothing can be written. */
 GESSO_API gesso_movie *gesso_movie_create(const gesso_movie_desc *desc, gesso_error *error);

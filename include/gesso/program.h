@@ -35,6 +35,6 @@ GESSO_API void gesso_program_destroy(gesso_program *program);
 GESSO_API const char *gesso_program_file(const gesso_program *program, size_t index);
 
 /* Whether the name ends in .vsh, .fsh, .vert, .frag, .vs, .fs or .glsl, in any letter case. */
-GESSO_API bool gesso_is_shader_path(const char *path);
+GESSO_API bool gesso_path_is_shader(const char *path);
 
 #endif

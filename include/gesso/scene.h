@@ -21,8 +21,8 @@ typedef struct gesso_scene_desc {
     gesso_sphere_path spheres;
     bool no_occlusion;
     float to_light[3]; /* of one white light: x right, y up, z to the viewer; default upper left */
-    /* For objects with no look of their own, as gesso_look_create takes it. The default is "soft",
-     * or what a model's material asks for. */
+    /* For objects with no look of their own, as gesso_scene_add_look takes it. The default is
+     * "soft", or what a model's material asks for. */
     const char *look;
     gesso_settings *settings;        /* for the uniforms of every look; it must outlive the scene */
     const gesso_shader_clock *clock; /* for users' own programs; likewise */

@@ -50,9 +50,9 @@ GESSO_API bool gesso_screen_replace(gesso_screen *screen, const gesso_screen_des
  * `stop`. The stack stands in `app->list`, after what is there. */
 GESSO_API gesso_screen_stack *
 gesso_screen_stack_create(gesso_app *app, const gesso_screen_desc *first, gesso_error *error);
-GESSO_API bool gesso_screen_stack_event(gesso_screen_stack *stack, const gesso_event *event,
-                                        gesso_error *error);
-GESSO_API bool gesso_screen_stack_frame(gesso_screen_stack *stack, gesso_error *error);
+GESSO_API bool gesso_screen_stack_take_event(gesso_screen_stack *stack, const gesso_event *event,
+                                             gesso_error *error);
+GESSO_API bool gesso_screen_stack_advance(gesso_screen_stack *stack, gesso_error *error);
 GESSO_API void gesso_screen_stack_destroy(gesso_screen_stack *stack);
 
 #endif

@@ -5,9 +5,9 @@
 #include <gesso/settings.h>
 
 enum {
-    GESSO_SHADER_TEXTURES = 4,
-    GESSO_BOUND_ATTRIBUTES = 16,
-    GESSO_BOUND_UNIFORMS = 192
+    GESSO_MOST_SHADER_TEXTURES = 4,
+    GESSO_MOST_BOUND_ATTRIBUTES = 16,
+    GESSO_MOST_BOUND_UNIFORMS = 192
 };
 
 /* The moment at which a frame is drawn. */
@@ -34,7 +34,7 @@ typedef struct gesso_shader_inputs {
     const float *tint; /* RGBA; default white */
     const gesso_shader_clock *clock;
     /* Top row at v = 0. Where there are positions, the first defaults to white. */
-    gesso_texture *textures[GESSO_SHADER_TEXTURES];
+    gesso_texture *textures[GESSO_MOST_SHADER_TEXTURES];
     bool premultiplied; /* the first texture is */
     bool top_row_first; /* draw upside down, so that the target can serve as such a texture */
     gesso_settings *settings;
@@ -43,8 +43,8 @@ typedef struct gesso_shader_inputs {
 /* A call with room for its arrays. */
 typedef struct gesso_bound_call {
     gesso_draw_call call;
-    gesso_attribute attributes[GESSO_BOUND_ATTRIBUTES];
-    gesso_uniform uniforms[GESSO_BOUND_UNIFORMS];
+    gesso_attribute attributes[GESSO_MOST_BOUND_ATTRIBUTES];
+    gesso_uniform uniforms[GESSO_MOST_BOUND_UNIFORMS];
 } gesso_bound_call;
 
 /* Makes `bound->call` a copy of `call` with all that its program asks for. Settings come before the
@@ -59,7 +59,7 @@ GESSO_API bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_sha
 typedef struct gesso_backdrop {
     gesso_program *program;
     gesso_shader_clock clock;
-    gesso_texture *textures[GESSO_SHADER_TEXTURES];
+    gesso_texture *textures[GESSO_MOST_SHADER_TEXTURES];
     gesso_settings *settings;
 } gesso_backdrop;
 

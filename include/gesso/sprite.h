@@ -19,8 +19,8 @@ typedef struct gesso_node gesso_node;
 typedef struct gesso_sprite_paint {
     gesso_texture *texture; /* top row at v = 0; with neither this nor a program, nothing shows */
     gesso_program *program; /* default: the texture times the tint */
-    gesso_texture *extra_textures[GESSO_SHADER_TEXTURES - 1]; /* the program's second and on */
-    gesso_settings *settings;                                 /* the program's uniforms */
+    gesso_texture *extra_textures[GESSO_MOST_SHADER_TEXTURES - 1]; /* the program's second and on */
+    gesso_settings *settings;                                      /* the program's uniforms */
     bool premultiplied; /* the texture is; so, then, are the program's vertex colour and result */
 } gesso_sprite_paint;
 

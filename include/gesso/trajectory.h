@@ -20,16 +20,16 @@ typedef struct gesso_trajectory_desc {
     gesso_warnings warnings; /* used for as long as the trajectory lives */
 } gesso_trajectory_desc;
 
-typedef enum gesso_frame_result {
+typedef enum gesso_trajectory_status {
     /* After these two the error is filled in, and the molecule is as it was. */
-    GESSO_FRAME_FAILED,
-    GESSO_FRAME_PAST_END,
+    GESSO_TRAJECTORY_FAILED,
+    GESSO_TRAJECTORY_PAST_END,
     /* The same molecule at the same address. Its cell, positions, B factors and columns may have
      * changed, and those arrays may have moved. */
-    GESSO_FRAME_MOVED,
+    GESSO_TRAJECTORY_MOVED,
     /* Other atoms or bonds. The earlier molecule is destroyed. */
-    GESSO_FRAME_REPLACED
-} gesso_frame_result;
+    GESSO_TRAJECTORY_REPLACED
+} gesso_trajectory_status;
 
 /* Whether `format` (or, where that is NULL, the suffix of `path`) is a format that holds only
  * positions. The file is not opened. */
@@ -41,18 +41,18 @@ GESSO_API gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc 
 GESSO_API void gesso_trajectory_destroy(gesso_trajectory *trajectory);
 
 /* The present frame, which the trajectory owns. Unlike other molecules it changes, during
- * gesso_trajectory_read and gesso_trajectory_count. */
+ * gesso_trajectory_read and gesso_trajectory_count_frames. */
 GESSO_API const gesso_molecule *gesso_trajectory_molecule(const gesso_trajectory *trajectory);
 GESSO_API size_t gesso_trajectory_frame(const gesso_trajectory *trajectory);
 
 /* Counts the whole frames, skipping to the file's end the first time. A file that is cut short gets
  * one warning, from whichever call comes to the cut. */
-GESSO_API bool gesso_trajectory_count(gesso_trajectory *trajectory, size_t *count,
-                                      gesso_error *error);
+GESSO_API bool gesso_trajectory_count_frames(gesso_trajectory *trajectory, size_t *count,
+                                             gesso_error *error);
 
 /* Goes to a frame, from 0. Frames in between are skipped without being parsed. Going back is as
  * quick, except in gzip and BinaryCIF data, which are decoded again from their start. */
-GESSO_API gesso_frame_result gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
-                                                   gesso_error *error);
+GESSO_API gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
+                                                        gesso_error *error);
 
 #endif

@@ -152,8 +152,8 @@ static bool settle(gesso_screen_stack *stack, bool ok) {
     return ok;
 }
 
-bool gesso_screen_stack_event(gesso_screen_stack *stack, const gesso_event *event,
-                              gesso_error *error) {
+bool gesso_screen_stack_take_event(gesso_screen_stack *stack, const gesso_event *event,
+                                   gesso_error *error) {
     bool ok = true;
     for (entry *item = stack->top; event->type == GESSO_EVENT_RESIZE && item; item = item->below) {
         ok = ok && resize(item, error);
@@ -171,7 +171,7 @@ bool gesso_screen_stack_event(gesso_screen_stack *stack, const gesso_event *even
     return settle(stack, ok);
 }
 
-bool gesso_screen_stack_frame(gesso_screen_stack *stack, gesso_error *error) {
+bool gesso_screen_stack_advance(gesso_screen_stack *stack, gesso_error *error) {
     gesso_shader_clock_advance(&stack->clock, stack->app->time);
     entry *top = first_present(stack->top);
     return settle(stack, !top || !top->desc.frame || top->desc.frame(&top->screen, error));
@@ -183,11 +183,11 @@ static bool start_app(gesso_app *app, gesso_error *error) {
 }
 
 static bool take_frame(gesso_app *app, gesso_error *error) {
-    return gesso_screen_stack_frame(app->user, error);
+    return gesso_screen_stack_advance(app->user, error);
 }
 
 static bool take_event(gesso_app *app, const gesso_event *event, gesso_error *error) {
-    return gesso_screen_stack_event(app->user, event, error);
+    return gesso_screen_stack_take_event(app->user, event, error);
 }
 
 static void stop_app(gesso_app *app) {

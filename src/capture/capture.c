@@ -194,7 +194,8 @@ bool gesso_capture_write(gesso_capture *capture, const gesso_camera *camera,
     return draw_picture(capture, camera, writer, NULL, error);
 }
 
-gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc, const char *path) {
+gesso_image_writer_desc gesso_capture_writer_desc(const gesso_capture_desc *desc,
+                                                  const char *path) {
     gesso_capture_desc full = gesso_capture_defaults(desc);
     float background[4];
     bool has_alpha = (gesso_color_parse(full.background, background, NULL) && background[3] < 1) ||
@@ -207,7 +208,7 @@ gesso_image_writer_desc gesso_capture_file(const gesso_capture_desc *desc, const
 
 bool gesso_draw_list_save(gesso_draw_list *list, const gesso_camera *camera,
                           const gesso_capture_desc *desc, const char *path, gesso_error *error) {
-    gesso_image_writer_desc file = gesso_capture_file(desc, path);
+    gesso_image_writer_desc file = gesso_capture_writer_desc(desc, path);
     gesso_capture *capture = gesso_capture_create(list, desc, error);
     gesso_image_writer *writer = capture ? gesso_image_writer_create(&file, error) : NULL;
     bool ok = writer &&

@@ -38,13 +38,13 @@ struct gesso_movie {
     bool is_feeding, is_cut_off;
 };
 
-bool gesso_is_movie_path(const char *path) {
+bool gesso_path_is_movie(const char *path) {
     return gesso_movie_format_of(path) != GESSO_MOVIE_UNKNOWN;
 }
 
 static bool check(const gesso_movie_desc *desc, gesso_error *error) {
     gesso_movie_format format = gesso_movie_format_of(desc->path);
-    int fastest = format == GESSO_MOVIE_GIF ? MOST_GIF_FRAME_RATE : GESSO_MOST_FRAME_RATE;
+    int fastest = format == GESSO_MOVIE_GIF ? MOST_GIF_FRAME_RATE : GESSO_HIGHEST_FRAME_RATE;
     if (format == GESSO_MOVIE_UNKNOWN) {
         return gesso_fail_at(error, desc->path ? desc->path : "", 0,
                              "a movie's name must end in .mp4, .webm or .gif");
@@ -55,7 +55,7 @@ static bool check(const gesso_movie_desc *desc, gesso_error *error) {
                              "a movie's sides must be from 1 to %d pixels, not %dx%d",
                              GESSO_LARGEST_MOVIE_SIDE, desc->width, desc->height);
     }
-    return (desc->frames_per_second >= GESSO_LEAST_FRAME_RATE &&
+    return (desc->frames_per_second >= GESSO_LOWEST_FRAME_RATE &&
             desc->frames_per_second <= fastest) ||
            gesso_fail_at(error, desc->path, 0,
                          "this format takes from 0.01 to %d frames a second, not %g", fastest,

@@ -131,7 +131,7 @@ static size_t side_of(int given, size_t own, int other_given, size_t other_own) 
     return GESSO_MAX((own * (size_t)other_given + other_own / 2) / other_own, 1);
 }
 
-gesso_image_writer_desc gesso_image_job_file(const gesso_image_job *job, const char *path) {
+gesso_image_writer_desc gesso_image_job_writer_desc(const gesso_image_job *job, const char *path) {
     const gesso_image *image = job->image;
     float background[4];
     bool is_backed = job->background && gesso_color_parse(job->background, background, NULL) &&
@@ -162,7 +162,7 @@ static const uint8_t *upright_pixels(const gesso_image_job *job, uint8_t **owned
 
 bool gesso_image_job_write(const gesso_image_job *job, gesso_image_writer *writer,
                            gesso_error *error) {
-    gesso_image_writer_desc file = gesso_image_job_file(job, NULL);
+    gesso_image_writer_desc file = gesso_image_job_writer_desc(job, NULL);
     if (GESSO_MIN(file.width, file.height) == 0 ||
         GESSO_MAX(file.width, file.height) > LONGEST_SIDE) {
         return gesso_fail(error, "an image's sides must be from 1 to %d pixels", LONGEST_SIDE);

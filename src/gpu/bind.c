@@ -97,7 +97,7 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
         if (found < own) {
             continue;
         }
-        if (!row || call->attribute_count == GESSO_BOUND_ATTRIBUTES) {
+        if (!row || call->attribute_count == GESSO_MOST_BOUND_ATTRIBUTES) {
             return gesso_fail(error,
                               "Gesso has nothing for the attribute '%s': it gives positions, "
                               "normals, texture coordinates, colours, tangents and radii",
@@ -138,7 +138,7 @@ static bool is_texture(const gesso_known_name *row) {
 /* Gives the textures that no known name claims to the other samplers, in the order declared. */
 static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings) {
     const gesso_variables *uniforms = &call->program->uniforms;
-    bool claimed[GESSO_SHADER_TEXTURES] = {0};
+    bool claimed[GESSO_MOST_SHADER_TEXTURES] = {0};
     for (size_t i = 0; i < uniforms->count; i++) {
         if (is_texture(uniforms->items[i].known)) {
             claimed[uniforms->items[i].known->detail] = true;
@@ -149,10 +149,10 @@ static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings)
     for (gesso_text name; (name = gesso_text_next_item(&list)).length > 0;) {
         for (size_t i = 0; i < uniforms->count; i++) {
             const gesso_variable *sampler = &uniforms->items[i];
-            while (next < GESSO_SHADER_TEXTURES && claimed[next]) {
+            while (next < GESSO_MOST_SHADER_TEXTURES && claimed[next]) {
                 next++;
             }
-            if (next < GESSO_SHADER_TEXTURES && meanings->textures[next] &&
+            if (next < GESSO_MOST_SHADER_TEXTURES && meanings->textures[next] &&
                 gesso_text_equals(name, sampler->name) && !is_texture(sampler->known) &&
                 !gesso_draw_call_uniform(call, sampler->name)) {
                 call->uniforms[call->uniform_count++] = (gesso_uniform){
@@ -233,9 +233,10 @@ static bool copy_call(const gesso_draw_call *call, gesso_bound_call *bound, gess
         wanted += call->program->uniforms.items[i].known != NULL;
     }
     /* The other half is for settings. */
-    if (call->attribute_count > GESSO_BOUND_ATTRIBUTES || wanted > GESSO_BOUND_UNIFORMS / 2) {
+    if (call->attribute_count > GESSO_MOST_BOUND_ATTRIBUTES ||
+        wanted > GESSO_MOST_BOUND_UNIFORMS / 2) {
         return gesso_fail(error, "a bound call has room for %d attributes and %d uniforms",
-                          GESSO_BOUND_ATTRIBUTES, GESSO_BOUND_UNIFORMS / 2);
+                          GESSO_MOST_BOUND_ATTRIBUTES, GESSO_MOST_BOUND_UNIFORMS / 2);
     }
     for (size_t i = 0; i < call->attribute_count; i++) {
         bound->attributes[i] = call->attributes[i];
@@ -270,7 +271,7 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
     } else if (!meanings.textures[0]) {
         meanings.textures[0] = program->stand_ins.white;
     }
-    size_t room = GESSO_BOUND_UNIFORMS / 2 - GESSO_SHADER_TEXTURES;
+    size_t room = GESSO_MOST_BOUND_UNIFORMS / 2 - GESSO_MOST_SHADER_TEXTURES;
     if (!bind_attributes(result, inputs, error) ||
         !gesso_settings_apply(inputs->settings, result, room, error) ||
         !bind_samplers(result, &meanings, error)) {

@@ -15,7 +15,7 @@ typedef struct gesso_meanings {
     gesso_shader_clock clock;
     float resolution[2];
     float tile[4], pixel_map[4], point[3], alpha_form[2];
-    gesso_texture *textures[GESSO_SHADER_TEXTURES];
+    gesso_texture *textures[GESSO_MOST_SHADER_TEXTURES];
 } gesso_meanings;
 
 void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs *inputs);

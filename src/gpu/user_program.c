@@ -28,7 +28,7 @@ static bool is_stage_path(const char *path, int stage) {
     return gesso_format_matches(&STAGE_FORMATS[stage], path, NULL);
 }
 
-bool gesso_is_shader_path(const char *path) {
+bool gesso_path_is_shader(const char *path) {
     return is_stage_path(path, GESSO_VERTEX) || is_stage_path(path, GESSO_FRAGMENT);
 }
 

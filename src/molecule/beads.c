@@ -20,7 +20,7 @@ static const uint32_t TYPE_COLORS[] = {0xe0705f, 0x5b8fd6, 0xe8c552, 0x62b77a, 0
 
 uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t atom) {
     if (molecule->elements[atom] || molecule->bead_radius == 0) {
-        return gesso_element_get(molecule->elements[atom])->color;
+        return gesso_element_at(molecule->elements[atom])->color;
     }
     /* A numbered type keeps its colour, whichever others a frame has. */
     uint32_t index = molecule->name_indices[atom];
@@ -74,5 +74,5 @@ float gesso_bead_radius(const gesso_molecule *molecule, float known) {
         }
     }
     float spacing = find_spacing(molecule);
-    return isfinite(spacing) ? spacing / 2 : gesso_element_get(0)->radius;
+    return isfinite(spacing) ? spacing / 2 : gesso_element_at(0)->radius;
 }

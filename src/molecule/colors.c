@@ -192,7 +192,7 @@ void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color) {
             return;
         }
     }
-    legend->is_cut_short = legend->count == GESSO_LEGEND_ENTRIES;
+    legend->is_cut_short = legend->count == GESSO_MOST_LEGEND_ENTRIES;
     if (!legend->is_cut_short) {
         gesso_legend_entry *entry = &legend->entries[legend->count++];
         snprintf(entry->text, sizeof entry->text, "%s", text);
@@ -407,7 +407,7 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
             own.color = gesso_molecule_element_color(molecule, atom);
         }
         if (legend && lists_elements) {
-            own.text = element ? gesso_element_get(element)->symbol
+            own.text = element ? gesso_element_at(element)->symbol
                                : molecule->names[molecule->name_indices[atom]].text;
         }
         if (legend && own.text && *own.text && seen[(uintptr_t)own.text % SEEN] != own.text) {

@@ -53,7 +53,7 @@ static const uint8_t ONE_LETTER_ELEMENTS[UINT8_MAX + 1] = {
     ['O'] = 8, ['P'] = 15, ['S'] = 16, ['U'] = 92, ['V'] = 23, ['W'] = 74, ['Y'] = 39,
 };
 
-const gesso_element *gesso_element_get(unsigned atomic_number) {
+const gesso_element *gesso_element_at(unsigned atomic_number) {
     return &ELEMENTS[atomic_number < GESSO_ELEMENT_COUNT ? atomic_number : 0];
 }
 

@@ -26,7 +26,7 @@ float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
     }
     uint8_t element = molecule->elements[atom];
     return !element && molecule->bead_radius > 0 ? molecule->bead_radius
-                                                 : gesso_element_get(element)->radius;
+                                                 : gesso_element_at(element)->radius;
 }
 
 const float *gesso_molecule_column(const gesso_molecule *molecule, const char *name) {

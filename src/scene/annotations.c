@@ -155,7 +155,7 @@ static bool explains(const gesso_legend *shown, const gesso_legend *legend, size
 
 bool gesso_annotations_add_legend(gesso_annotations *annotations, const gesso_legend *legend,
                                   gesso_error *error) {
-    size_t count = GESSO_MIN(legend->count, (size_t)GESSO_LEGEND_ENTRIES);
+    size_t count = GESSO_MIN(legend->count, (size_t)GESSO_MOST_LEGEND_ENTRIES);
     for (size_t i = 0; i < annotations->legend_count; i++) {
         if (explains(&annotations->legends[i], legend, count)) {
             return true;

@@ -131,7 +131,7 @@ bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
     return gesso_draw_layers(figure, molecule, NULL, error);
 }
 
-size_t gesso_figure_hidden_solvent(const gesso_figure *figure) {
+size_t gesso_figure_count_hidden_solvent(const gesso_figure *figure) {
     return figure->hidden_solvent;
 }
 

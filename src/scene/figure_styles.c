@@ -109,7 +109,7 @@ static bool draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
     }
     /* Beads may be in any unit, so their sticks go by their size. */
     float unit =
-        molecule->bead_radius > 0 ? molecule->bead_radius / gesso_element_get(6)->radius : 1;
+        molecule->bead_radius > 0 ? molecule->bead_radius / gesso_element_at(6)->radius : 1;
     gesso_sticks_desc desc = {
         bonds->count,
         (uint32_t *)bonds->pairs,
@@ -135,7 +135,7 @@ static bool draw_ribbons(gesso_drawing *drawing, const gesso_piece *piece,
     for (size_t i = 0; groups && i < cartoon->mesh.vertex_count; i++) {
         groups[i] = drawing->groups[cartoon->vertex_atoms[i]];
     }
-    gesso_mesh_desc arrays = gesso_mesh_describe(&cartoon->mesh);
+    gesso_mesh_desc arrays = gesso_mesh_data_describe(&cartoon->mesh);
     arrays.hit_indices = cartoon->vertex_atoms;
     arrays.groups = groups;
     gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F, .one_sided = true},

@@ -71,7 +71,7 @@ static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error
     return scene->looks[scene->look_count++] = look;
 }
 
-gesso_look *gesso_look_create(gesso_scene *scene, const char *name, gesso_error *error) {
+gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name, gesso_error *error) {
     gesso_look *look = load(scene, name, error);
     if (look && !gesso_look_compile(look, error)) {
         gesso_look_destroy(scene->looks[--scene->look_count]);
@@ -102,8 +102,8 @@ void gesso_look_destroy(gesso_look *look) {
     }
 }
 
-bool gesso_look_set(gesso_look *look, const char *name, const float *values, size_t count,
-                    gesso_error *error) {
+bool gesso_look_set_floats(gesso_look *look, const char *name, const float *values, size_t count,
+                           gesso_error *error) {
     /* Trying the value alone first leaves the look as it was after a mistake. */
     gesso_uniform uniform;
     gesso_draw_call call = {.program = look->program, .uniforms = &uniform};

@@ -18,7 +18,7 @@ enum {
 static const double MOST_DENSE_COVER = 40;
 static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
 
-gesso_mesh_desc gesso_mesh_describe(const gesso_mesh_data *data) {
+gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data) {
     return (gesso_mesh_desc){.vertex_count = data->vertex_count,
                              .positions.data = data->positions,
                              .normals.data = data->normals,
@@ -150,7 +150,7 @@ gesso_mesh *gesso_mesh_create_shape(gesso_scene *scene, const gesso_shape_desc *
     if (!gesso_shape_make(desc, &data, error)) {
         return NULL;
     }
-    gesso_mesh_desc arrays = gesso_mesh_describe(&data);
+    gesso_mesh_desc arrays = gesso_mesh_data_describe(&data);
     gesso_mesh *mesh = gesso_mesh_create(scene, &arrays, error);
     gesso_mesh_data_release(&data);
     return mesh;

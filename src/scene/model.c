@@ -160,7 +160,7 @@ static gesso_object *add_points(importer *job, const gesso_mesh_data *data,
 }
 
 static gesso_object *add_triangles(importer *job, size_t mesh, gesso_mesh_object_desc *desc) {
-    gesso_mesh_desc arrays = gesso_mesh_describe(&job->model->meshes[mesh]);
+    gesso_mesh_desc arrays = gesso_mesh_data_describe(&job->model->meshes[mesh]);
     arrays.colors.data = job->style.color ? NULL : arrays.colors.data;
     if (!job->meshes[mesh]) {
         job->meshes[mesh] = gesso_mesh_create(job->scene, &arrays, job->error);

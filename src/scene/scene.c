@@ -34,7 +34,7 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
                                 1, error) ||
         !(scene->soft_look = gesso_shared_look(scene, "soft", error)) ||
         (scene->desc.look &&
-         !(scene->chosen_look = gesso_look_create(scene, scene->desc.look, error)))) {
+         !(scene->chosen_look = gesso_scene_add_look(scene, scene->desc.look, error)))) {
         gesso_scene_destroy(scene);
         return NULL;
     }

@@ -87,7 +87,7 @@ const char *describe_atoms(const gesso_molecule *molecule) {
     const char *text = "";
     for (size_t i = 0; i < molecule->atom_count; i++) {
         text = formatted("%s%s%s%s", text, i ? " " : "",
-                         gesso_element_get(molecule->elements[i])->symbol,
+                         gesso_element_at(molecule->elements[i])->symbol,
                          describe_point(molecule->positions[i]));
     }
     return text;
@@ -143,7 +143,7 @@ static void assert_elements(const char *file, const gesso_molecule *molecule,
     size_t counts[GESSO_ELEMENT_COUNT];
     gesso_molecule_count_elements(molecule, counts);
     for (unsigned number = 0; number < GESSO_ELEMENT_COUNT; number++) {
-        const char *item = formatted(",%s:%zu,", gesso_element_get(number)->symbol, counts[number]);
+        const char *item = formatted(",%s:%zu,", gesso_element_at(number)->symbol, counts[number]);
         require(!counts[number] || strstr(formatted(",%s,", expected), item), "%s: %s", file, item);
     }
 }

@@ -12,7 +12,7 @@ gesso_trajectory *open_trajectory(const char *path, const char *topology, const 
 size_t count_frames(gesso_trajectory *trajectory) {
     gesso_error error;
     size_t count;
-    assert_ok(gesso_trajectory_count(trajectory, &count, &error));
+    assert_ok(gesso_trajectory_count_frames(trajectory, &count, &error));
     return count;
 }
 

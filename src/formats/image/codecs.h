@@ -27,7 +27,7 @@ typedef struct gesso_container {
     size_t depth, array_length;
     /* Letters such as "XxYyZz", where a PVR file gives the order of its faces. */
     gesso_span face_order;
-    gesso_span faces[GESSO_IMAGE_MOST_LEVELS][GESSO_IMAGE_CUBE_FACES];
+    gesso_span faces[GESSO_MOST_IMAGE_LEVELS][GESSO_IMAGE_CUBE_FACES];
 } gesso_container;
 
 /* Sets the container's codec, and the image's codec name, pixel format and `has_alpha`. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    /* JPEG's own limit, and the most that GESSO_IMAGE_MOST_LEVELS can halve down to 1. */
-    LONGEST_SIDE = (1 << GESSO_IMAGE_MOST_LEVELS) - 1,
+    /* JPEG's own limit, and the most that GESSO_MOST_IMAGE_LEVELS can halve down to 1. */
+    LONGEST_SIDE = (1 << GESSO_MOST_IMAGE_LEVELS) - 1,
     /* 16384 squared: 1 GiB as RGBA8. */
     MOST_PIXELS = 1 << 28
 };
@@ -36,7 +36,7 @@ bool gesso_image_check_shape(const gesso_image *image, gesso_error *error) {
         return gesso_fail(error, "the size is %zux%zu: each side must be from 1 to %d", width,
                           height, LONGEST_SIDE);
     }
-    if (image->mip_levels > GESSO_IMAGE_MOST_LEVELS || longest >> (image->mip_levels - 1) == 0) {
+    if (image->mip_levels > GESSO_MOST_IMAGE_LEVELS || longest >> (image->mip_levels - 1) == 0) {
         return gesso_fail(error, "%zu mip levels are too many for %zux%zu", image->mip_levels,
                           width, height);
     }

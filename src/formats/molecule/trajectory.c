@@ -98,21 +98,21 @@ static void take_positions(gesso_builder *present, gesso_builder *read) {
 }
 
 /* Takes over a builder that holds the frame's atoms. */
-static gesso_frame_result take_frame(gesso_trajectory *trajectory, size_t frame,
-                                     gesso_builder *read, gesso_error *error) {
+static gesso_trajectory_status take_frame(gesso_trajectory *trajectory, size_t frame,
+                                          gesso_builder *read, gesso_error *error) {
     gesso_source *source = trajectory->source;
     gesso_builder *present = trajectory->present;
     bool has_topology = source->atom_count > 0;
     read->view.bead_radius = trajectory->bead_radius;
     if (!gesso_source_finish(source, frame, read, error)) {
-        return GESSO_FRAME_FAILED;
+        return GESSO_TRAJECTORY_FAILED;
     }
     trajectory->bead_radius =
         trajectory->bead_radius > 0 ? trajectory->bead_radius : read->view.bead_radius;
     if (!has_topology && (!present || !have_same_atoms(&present->view, &read->view))) {
         destroy_builder(present);
         trajectory->present = read;
-        return GESSO_FRAME_REPLACED;
+        return GESSO_TRAJECTORY_REPLACED;
     }
     if (!has_topology) {
         SWAP(float *, present->b_factors, read->b_factors);
@@ -120,7 +120,7 @@ static gesso_frame_result take_frame(gesso_trajectory *trajectory, size_t frame,
     take_columns(present, read);
     take_positions(present, read);
     destroy_builder(read);
-    return GESSO_FRAME_MOVED;
+    return GESSO_TRAJECTORY_MOVED;
 }
 
 static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builder,
@@ -130,21 +130,22 @@ static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builde
             gesso_fail(error, "%s", source->stream.error.message));
 }
 
-static gesso_frame_result read_frame(gesso_trajectory *trajectory, size_t frame,
-                                     gesso_error *error) {
+static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t frame,
+                                          gesso_error *error) {
     gesso_source *source = trajectory->source;
     gesso_builder *read =
         trajectory->spare ? trajectory->spare : gesso_source_create_builder(source, error);
     if (!read || !read_atoms(source, frame, read, error)) {
         destroy_builder(trajectory->spare ? NULL : read);
-        return read && source->is_counted && frame >= source->frame_count ? GESSO_FRAME_PAST_END
-                                                                          : GESSO_FRAME_FAILED;
+        return read && source->is_counted && frame >= source->frame_count
+                   ? GESSO_TRAJECTORY_PAST_END
+                   : GESSO_TRAJECTORY_FAILED;
     }
     if (!trajectory->spare) {
         return take_frame(trajectory, frame, read, error);
     }
     take_positions(trajectory->present, read);
-    return GESSO_FRAME_MOVED;
+    return GESSO_TRAJECTORY_MOVED;
 }
 
 static void update_count(gesso_trajectory *trajectory) {
@@ -152,18 +153,19 @@ static void update_count(gesso_trajectory *trajectory) {
     trajectory->present->view.model_count = source->is_counted ? source->frame_count : 0;
 }
 
-gesso_frame_result gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
-                                         gesso_error *error) {
-    gesso_frame_result result =
-        frame == trajectory->frame ? GESSO_FRAME_MOVED : read_frame(trajectory, frame, error);
-    if (result == GESSO_FRAME_MOVED || result == GESSO_FRAME_REPLACED) {
+gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
+                                              gesso_error *error) {
+    gesso_trajectory_status result =
+        frame == trajectory->frame ? GESSO_TRAJECTORY_MOVED : read_frame(trajectory, frame, error);
+    if (result == GESSO_TRAJECTORY_MOVED || result == GESSO_TRAJECTORY_REPLACED) {
         trajectory->frame = frame;
     }
     update_count(trajectory);
     return result;
 }
 
-bool gesso_trajectory_count(gesso_trajectory *trajectory, size_t *count, gesso_error *error) {
+bool gesso_trajectory_count_frames(gesso_trajectory *trajectory, size_t *count,
+                                   gesso_error *error) {
     bool ok = gesso_source_look_ahead(trajectory->source, UINT64_MAX, error);
     update_count(trajectory);
     *count = trajectory->present->view.model_count;
@@ -192,7 +194,8 @@ static bool read_first_atoms(gesso_trajectory *trajectory, gesso_error *error) {
                 destroy_builder(read);
                 return false;
             }
-            return take_frame(trajectory, trajectory->frame, read, error) != GESSO_FRAME_FAILED;
+            return take_frame(trajectory, trajectory->frame, read, error) !=
+                   GESSO_TRAJECTORY_FAILED;
         }
         destroy_builder(read);
     }
@@ -220,7 +223,7 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
             return gesso_blame(error, source->name);
         }
     }
-    return read_frame(trajectory, 0, error) == GESSO_FRAME_MOVED;
+    return read_frame(trajectory, 0, error) == GESSO_TRAJECTORY_MOVED;
 }
 
 gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, gesso_error *error) {
