@@ -27,13 +27,16 @@ static bool make_scene(job *work, gesso_context *context, gesso_error *error) {
 }
 
 static bool time_picture(job *work, gesso_error *error) {
-    return (work->set.context = gesso_context_create(NULL, error)) &&
-           make_scene(work, work->set.context, error) &&
-           gesso_scene_save(work->scene, NULL, NULL, "picture.png", error) &&
+    bool ok = (work->set.context = gesso_context_create(NULL, error)) &&
+              make_scene(work, work->set.context, error);
+    /* As in the command, the atoms go once the scene has them. */
+    gesso_molecule_destroy(work->molecule);
+    work->molecule = NULL;
+    return ok && gesso_scene_save(work->scene, NULL, NULL, "picture.png", error) &&
            printf("{\"picture_ms\":%.3f}\n", now_ms() - work->start_ms) > 0;
 }
 
-/* On a software driver, preparing a view is culling, the sphere kernel and the upload. */
+/* On a software driver, preparing a view is culling, the sphere kernel and occlusion. */
 static bool prepare_timed(void *user, const gesso_view *view, gesso_frame *frame,
                           gesso_error *error) {
     job *work = user;

@@ -26,7 +26,8 @@ typedef struct gesso_spheres_desc {
     const uint8_t *groups;   /* outlines are drawn where groups meet */
     const uint32_t *indices; /* if set, `count` indices of the only spheres to draw */
     gesso_copies copies;
-    gesso_look *look; /* default: the scene's */
+    gesso_look *look;     /* default: the scene's */
+    const uint8_t *kinds; /* if set, one each; `radii` then has a radius for each kind */
 } gesso_spheres_desc;
 
 /* Exact cylinders with round ends, between points. Each half has the colour of its point. */

@@ -20,13 +20,14 @@ const char *gesso_molecule_path(const gesso_molecule *molecule) {
     return gesso_builder_of(molecule)->path;
 }
 
-float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
-    if (molecule->radii) {
-        return molecule->radii[atom];
-    }
-    uint8_t element = molecule->elements[atom];
+float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element) {
     return !element && molecule->bead_radius > 0 ? molecule->bead_radius
                                                  : gesso_element_at(element)->radius;
+}
+
+float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
+    return molecule->radii ? molecule->radii[atom]
+                           : gesso_radius_of_element(molecule, molecule->elements[atom]);
 }
 
 const float *gesso_molecule_column(const gesso_molecule *molecule, const char *name) {

@@ -13,4 +13,7 @@ enum {
 /* What messages call its file. */
 const char *gesso_molecule_path(const gesso_molecule *molecule);
 
+/* In a molecule whose file gives no radii. */
+float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element);
+
 #endif

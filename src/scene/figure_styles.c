@@ -1,5 +1,6 @@
 /* From a piece of a figure to spheres, sticks and ribbons. */
 #include "base/memory.h"
+#include "molecule/measure.h"
 #include "scene/figure.h"
 
 #include <cglm/cglm.h>
@@ -39,18 +40,19 @@ static bool adopt(gesso_drawing *drawing, gesso_object *object) {
     return object != NULL;
 }
 
-/* The atoms have their radii in the drawing. */
+/* With no `element_radii`, the atoms have their radii in the drawing. */
 static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const uint32_t *atoms,
-                       size_t count) {
+                       size_t count, const float *element_radii) {
     gesso_figure *figure = drawing->figure;
     gesso_spheres_desc desc = {count,
                                drawing->molecule->positions[0],
-                               drawing->radii,
+                               element_radii ? element_radii : drawing->radii,
                                .colors = drawing->colors,
                                .groups = drawing->groups,
                                .indices = atoms,
                                .copies = piece->copies,
-                               .look = figure->look};
+                               .look = figure->look,
+                               .kinds = element_radii ? drawing->molecule->elements : NULL};
     gesso_object *earlier = drawing->used_objects < figure->object_count
                                 ? figure->objects[drawing->used_objects]
                                 : NULL;
@@ -65,11 +67,15 @@ static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const u
 
 static bool draw_spacefill(gesso_drawing *drawing, const gesso_piece *piece) {
     gesso_atom_list list = piece->list;
-    for (size_t i = 0; i < list.count; i++) {
-        drawing->radii[list.atoms[i]] =
-            gesso_molecule_radius(list.molecule, list.atoms[i]) + piece->swelling;
+    const float *given = list.molecule->radii;
+    for (size_t i = 0; given && i < list.count; i++) {
+        drawing->radii[list.atoms[i]] = given[list.atoms[i]] + piece->swelling;
     }
-    return draw_balls(drawing, piece, list.atoms, list.count);
+    float element_radii[UINT8_MAX + 1];
+    for (size_t i = 0; i < GESSO_COUNT(element_radii); i++) {
+        element_radii[i] = gesso_radius_of_element(list.molecule, (uint8_t)i) + piece->swelling;
+    }
+    return draw_balls(drawing, piece, list.atoms, list.count, given ? NULL : element_radii);
 }
 
 /* Sticks have round ends, so as sticks only the atoms with no bond need a ball. */
@@ -95,7 +101,7 @@ static bool draw_joints(gesso_drawing *drawing, const gesso_piece *piece, const 
         shown[count] = list.atoms[i];
         count += drawing->radii[list.atoms[i]] > 0;
     }
-    bool ok = draw_balls(drawing, piece, shown, count);
+    bool ok = draw_balls(drawing, piece, shown, count, NULL);
     free(shown);
     return ok;
 }

@@ -17,6 +17,10 @@ static const float RIGID_TOLERANCE = 1e-3F;
 /* Bounds that have grown by more than this slow drawing by more than a new sort costs. */
 static const double LOOSEST_FIT = 1.6;
 
+enum {
+    SPHERES_AHEAD = 24
+};
+
 typedef struct builder {
     gesso_sphere_set *set;
     const gesso_spheres_desc *desc;
@@ -24,7 +28,7 @@ typedef struct builder {
 
 static float radius_of(const gesso_spheres_desc *desc, size_t index) {
     if (desc->radii) {
-        return desc->radii[index];
+        return desc->radii[desc->kinds ? desc->kinds[index] : index];
     }
     return desc->radius != 0 ? desc->radius : 1;
 }
@@ -101,6 +105,17 @@ static void enclose(const gesso_pack *packs, size_t count, gesso_pack *bounds, s
     bounds->radius[at] = radius * BOUND_MARGIN;
 }
 
+/* In spatial order, the caller's arrays may be read at random. */
+static void fetch_sphere(const gesso_spheres_desc *desc, size_t index) {
+    __builtin_prefetch(desc->centers + 3 * index);
+    if (desc->radii && !desc->kinds) {
+        __builtin_prefetch(desc->radii + index);
+    }
+    if (desc->colors) {
+        __builtin_prefetch(desc->colors + index);
+    }
+}
+
 static void fill_block(const builder *work, size_t block) {
     gesso_sphere_set *set = work->set;
     const gesso_spheres_desc *desc = work->desc;
@@ -112,6 +127,7 @@ static void fill_block(const builder *work, size_t block) {
         memset(&set->clusters[block], 0, sizeof *packs);
     }
     for (size_t i = 0; i < count; i++) {
+        fetch_sphere(desc, set->indices[GESSO_MIN(first + i + SPHERES_AHEAD, set->count - 1)]);
         size_t index = set->indices[first + i];
         gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
         size_t lane = i % GESSO_PACK_SIZE;

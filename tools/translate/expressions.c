@@ -93,8 +93,11 @@ static value select_indexed(translator *state, const value *whole) {
 static value unary(translator *state) {
     if (accept(state, "-")) {
         value operand = unary(state);
-        value minus_one = single(constant_term(state, operand.parts[0]->kind, -1));
-        return combine(state, "*", &operand, &minus_one);
+        for (int i = 0; i < operand.count; i++) {
+            const term *part = operand.parts[i];
+            operand.parts[i] = binary_term(state, "*", part, constant_term(state, part->kind, -1));
+        }
+        return operand;
     }
     value found = primary(state);
     for (;;) {
