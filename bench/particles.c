@@ -61,6 +61,8 @@ static bool time_moving(stage *set, gesso_object *object, cloud *all, double *me
 
 static bool measure(stage *set, gesso_scene *scene, cloud *all, bool moves, gesso_error *error) {
     gesso_spheres_desc spheres = describe(all);
+    /* A virtual machine takes several times as long over pages that its host has yet to supply. */
+    gesso_object_destroy(gesso_scene_add_spheres(scene, &spheres, error));
     double start = now_ms();
     gesso_object *object = gesso_scene_add_spheres(scene, &spheres, error);
     if (!object || !gesso_draw_list_add_producer(set->list, gesso_scene_producer(scene), error)) {

@@ -16,8 +16,9 @@ enum {
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS,
     TOP_SHIFT = 64 - DIGIT_BITS,
-    FEW = 24,           /* insertion sort is quicker below this */
-    KEY_CHUNK = 1 << 16 /* points a task */
+    FEW = 24,              /* insertion sort is quicker below this */
+    LEAST_SHARE = 1 << 15, /* points that repay a thread */
+    MOST_SHARES = 32
 };
 
 /* For a state and two bits of each axis: the next state, times 64, plus six bits of key. */
@@ -34,6 +35,21 @@ typedef struct sorter {
     float low[3], scale;
     size_t starts[DIGITS + 1];
 } sorter;
+
+typedef struct box {
+    float low[3], high[3];
+} box;
+
+static const box EMPTY_BOX = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+/* The split by the highest digit, which threads do in shares of the points. */
+typedef struct first_split {
+    sorter all;
+    uint32_t *indices;
+    size_t share_count;
+    box boxes[MOST_SHARES];
+    uint32_t places[MOST_SHARES][DIGITS]; /* how many, and then where the next goes */
+} first_split;
 
 static unsigned rotate_left(unsigned bits, unsigned by) {
     return (bits << by % 3 | bits >> (3 - by % 3)) & 7;
@@ -61,42 +77,51 @@ static void tabulate(curve *table) {
     }
 }
 
-/* Fits the curve's cube round the points. False if they coincide. */
-static bool fit_cube(sorter *work) {
-    float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
-    float high[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-    for (size_t i = 0; i < work->count; i++) {
-        const float *point = work->points[(uint32_t)work->entries[i]];
-        for (int axis = 0; axis < 3; axis++) {
-            low[axis] = GESSO_MIN(low[axis], point[axis]);
-            high[axis] = GESSO_MAX(high[axis], point[axis]);
-        }
+static void widen_box(box *bounds, const float point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->low[axis] = GESSO_MIN(bounds->low[axis], point[axis]);
+        bounds->high[axis] = GESSO_MAX(bounds->high[axis], point[axis]);
     }
-    float side = GESSO_MAX(GESSO_MAX(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
-    memcpy(work->low, low, sizeof low);
+}
+
+/* Fits the curve's cube round a box. False if that is a point. */
+static bool fit_cube(sorter *work, const box *bounds) {
+    float side = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        work->low[axis] = bounds->low[axis];
+        side = GESSO_MAX(side, bounds->high[axis] - bounds->low[axis]);
+    }
     work->scale = ((1 << AXIS_BITS) - 0.5F) / side;
     return side > 1e-30F;
 }
 
-static void make_keys(void *user, size_t chunk, size_t thread) {
-    (void)thread;
-    const sorter *work = user;
-    size_t end = GESSO_MIN(work->count, (chunk + 1) * KEY_CHUNK);
-    for (size_t i = chunk * KEY_CHUNK; i < end; i++) {
-        uint32_t index = (uint32_t)work->entries[i];
-        unsigned cell[3];
-        for (int axis = 0; axis < 3; axis++) {
-            cell[axis] = (unsigned)((work->points[index][axis] - work->low[axis]) * work->scale);
-        }
-        uint64_t key = 0;
-        unsigned step = 0;
-        for (int shift = AXIS_BITS - 2; shift >= 0; shift -= 2) {
-            step = work->curve->steps[(step & ~63U) | (cell[0] >> shift & 3) |
-                                      (cell[1] >> shift & 3) << 2 | (cell[2] >> shift & 3) << 4];
-            key = key << 6 | (step & 63);
-        }
-        work->entries[i] = key << (64 - 3 * AXIS_BITS) | index;
+static uint64_t entry_of(const sorter *work, uint32_t index) {
+    unsigned cell[3];
+    for (int axis = 0; axis < 3; axis++) {
+        cell[axis] = (unsigned)((work->points[index][axis] - work->low[axis]) * work->scale);
     }
+    uint64_t key = 0;
+    unsigned step = 0;
+    for (int shift = AXIS_BITS - 2; shift >= 0; shift -= 2) {
+        step = work->curve->steps[(step & ~63U) | (cell[0] >> shift & 3) |
+                                  (cell[1] >> shift & 3) << 2 | (cell[2] >> shift & 3) << 4];
+        key = key << 6 | (step & 63);
+    }
+    return key << (64 - 3 * AXIS_BITS) | index;
+}
+
+/* Many points in one cell, as when a stray one stretches the cube, get a cube of their own. False
+ * if they coincide. */
+static bool make_finer_keys(sorter *work) {
+    box bounds = EMPTY_BOX;
+    for (size_t i = 0; i < work->count; i++) {
+        widen_box(&bounds, work->points[(uint32_t)work->entries[i]]);
+    }
+    bool have_room = fit_cube(work, &bounds);
+    for (size_t i = 0; have_room && i < work->count; i++) {
+        work->entries[i] = entry_of(work, (uint32_t)work->entries[i]);
+    }
+    return have_room;
 }
 
 static void split_by_digit(sorter *work, int shift) {
@@ -127,13 +152,9 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
                    .entries = whole->entries + start,
                    .spare = whole->spare + start,
                    .count = count};
-    /* Many points in one cell, as when a stray one stretches the cube, get a cube of their own. */
     if (shift < 32) {
-        if (!fit_cube(&part)) {
+        if (!make_finer_keys(&part)) {
             return;
-        }
-        for (size_t chunk = 0; chunk * KEY_CHUNK < count; chunk++) {
-            make_keys(&part, chunk, 0);
         }
         shift = TOP_SHIFT;
     }
@@ -145,14 +166,48 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
     }
 }
 
-static size_t top_task_count(const sorter *work) {
-    return work->count > KEY_CHUNK ? DIGITS : 1;
+static size_t start_of(const first_split *split, size_t share) {
+    return split->all.count * share / split->share_count;
 }
 
-static void sort_top_buckets(void *user, size_t task, size_t thread) {
+static void bound_share(void *user, size_t share, size_t thread) {
     (void)thread;
-    for (size_t digit = task; digit < DIGITS; digit += top_task_count(user)) {
-        sort_bucket(user, digit, TOP_SHIFT - DIGIT_BITS);
+    first_split *split = user;
+    box bounds = EMPTY_BOX;
+    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
+        widen_box(&bounds, split->all.points[split->indices[i]]);
+    }
+    split->boxes[share] = bounds;
+}
+
+static void count_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    first_split *split = user;
+    uint32_t *counts = memset(split->places[share], 0, sizeof split->places[share]);
+    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
+        split->all.spare[i] = entry_of(&split->all, split->indices[i]);
+        counts[split->all.spare[i] >> TOP_SHIFT]++;
+    }
+}
+
+static void place_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    first_split *split = user;
+    uint32_t *next = split->places[share];
+    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
+        uint64_t entry = split->all.spare[i];
+        split->all.entries[next[entry >> TOP_SHIFT]++] = entry;
+    }
+}
+
+static void finish_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    first_split *split = user;
+    for (size_t digit = share; digit < DIGITS; digit += split->share_count) {
+        sort_bucket(&split->all, digit, TOP_SHIFT - DIGIT_BITS);
+        for (size_t i = split->all.starts[digit]; i < split->all.starts[digit + 1]; i++) {
+            split->indices[i] = (uint32_t)split->all.entries[i];
+        }
     }
 }
 
@@ -161,18 +216,30 @@ void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size
     uint64_t *entries = scratch;
     curve table;
     tabulate(&table);
-    sorter work = {&table, points, entries, entries + count, .count = count};
-    for (size_t i = 0; i < count; i++) {
-        entries[i] = indices[i];
+    first_split split;
+    split.all = (sorter){&table, points, entries, entries + count, .count = count};
+    split.indices = indices;
+    split.share_count = GESSO_MIN(1 + count / LEAST_SHARE, (size_t)MOST_SHARES);
+    gesso_parallel_for(split.share_count, bound_share, &split);
+    for (size_t share = 1; share < split.share_count; share++) {
+        widen_box(split.boxes, split.boxes[share].low);
+        widen_box(split.boxes, split.boxes[share].high);
     }
-    if (fit_cube(&work)) {
-        gesso_parallel_for(gesso_divide_up(count, KEY_CHUNK), make_keys, &work);
-        split_by_digit(&work, TOP_SHIFT);
-        gesso_parallel_for(top_task_count(&work), sort_top_buckets, &work);
+    if (!fit_cube(&split.all, split.boxes)) {
+        return;
     }
-    for (size_t i = 0; i < count; i++) {
-        indices[i] = (uint32_t)entries[i];
+    gesso_parallel_for(split.share_count, count_share, &split);
+    size_t total = 0;
+    for (size_t digit = 0; digit < DIGITS; digit++) {
+        for (size_t share = 0; share < split.share_count; share++) {
+            size_t held = split.places[share][digit];
+            split.places[share][digit] = (uint32_t)total;
+            total += held;
+        }
+        split.all.starts[digit + 1] = total;
     }
+    gesso_parallel_for(split.share_count, place_share, &split);
+    gesso_parallel_for(split.share_count, finish_share, &split);
 }
 
 bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
