@@ -20,7 +20,8 @@ uint pack_light(vec2 light) {
 // all is in a pit too narrow for that level to have seen, and is darkened for it.
 vec2 occlusion_at(vec2 plane, float depth) {
     vec2 at = (plane - gesso_occlusion_origin) * gesso_occlusion_scale;
-    vec2 cell = floor(at);
+    // Many samples lie right on a texel, where rounding must not choose the cell.
+    vec2 cell = floor(at + 0.004);
     vec2 along = at - cell;
     vec2 low = (cell + 0.5) * gesso_occlusion_texel;
     vec2 high = low + gesso_occlusion_texel;
