@@ -26,12 +26,13 @@ set(look_flags -DLIGHT_COUNT=1 -DGESSO_OCCLUSION -DGESSO_OUTLINE -DGESSO_DEPTH_C
     -include geometry/stored.glsl -include common/shade.glsl)
 set(shader_folder ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)
+separate_arguments(compiler_words UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}")
 set(steps "")
 set(named_files "")
 foreach(path effects/occlusion_reduce.glsl effects/occlusion_level.glsl effects/occlusion_blur.glsl
         ${looks})
     string(MAKE_C_IDENTIFIER ${path} name)
-    list(APPEND steps COMMAND ${CMAKE_C_COMPILER} -E -P -x c -I ${shader_folder}
+    list(APPEND steps COMMAND ${CMAKE_C_COMPILER} ${compiler_words} -E -P -undef -x c -I ${shader_folder}
          -include ${translator_folder}/builtins.glsl)
     if(path IN_LIST looks)
         list(APPEND steps ${look_flags})

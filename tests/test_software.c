@@ -13,10 +13,11 @@ enum {
 
 static gesso_error error;
 
-static gesso_scene *make_scene(const char *kernel, size_t count) {
+static gesso_scene *make_scene(const char *kernel, size_t count, bool no_occlusion) {
     setenv("GESSO_KERNEL", kernel, 1);
-    gesso_scene *scene =
-        gesso_scene_create(test_context(), &(gesso_scene_desc){GESSO_SPHERES_CPU}, &error);
+    gesso_scene *scene = gesso_scene_create(
+        test_context(), &(gesso_scene_desc){GESSO_SPHERES_CPU, .no_occlusion = no_occlusion},
+        &error);
     assert_ok(scene);
     float centers[MANY_SPHERES][3];
     uint32_t colors[MANY_SPHERES];
@@ -48,13 +49,13 @@ static gesso_look *add_copy_of(gesso_scene *scene, const char *name) {
     return gesso_scene_add_look(scene, write_text("copy.glsl", text), &error);
 }
 
-static void compare_looks(const char *kernel, size_t count) {
+static void compare_looks(const char *kernel, size_t count, bool no_occlusion) {
     /* The first fills the frame to its edges. The last has a target with depth. */
     const gesso_camera cameras[] = {{.eye = {0.5, 0.3, 3}}, {.eye = {1, 2, 9}, .ortho_height = 4}};
     const gesso_capture_desc descs[] = {{WIDTH, HEIGHT, 1, .no_depth = true},
                                         {WIDTH, HEIGHT, 9, "transparent", .no_depth = true},
-                                        {WIDTH, HEIGHT, 2, "#204060"}};
-    gesso_scene *scene = make_scene(kernel, count);
+                                        {WIDTH, HEIGHT, 2, .background = "#204060"}};
+    gesso_scene *scene = make_scene(kernel, count, no_occlusion);
     gesso_scene_set_depth_cue(scene, count == FEW_SPHERES ? 0.7F : 0, (float[3]){0.2F, 0.9F, 1});
     for (size_t i = 0; gesso_look_name(i); i++) {
         const char *name = gesso_look_name(i);
@@ -76,14 +77,15 @@ static void every_look_equals_the_drivers_on_every_instruction_set(void **state)
     const char *kernels[] = {"baseline", "avx2", "avx512"};
     unsetenv("GESSO_KERNEL");
     for (int kernel = gesso_best_kernel(); kernel >= 0; kernel--) {
-        compare_looks(kernels[kernel], MANY_SPHERES);
-        compare_looks(kernels[kernel], FEW_SPHERES);
+        compare_looks(kernels[kernel], MANY_SPHERES, false);
+        compare_looks(kernels[kernel], FEW_SPHERES, false);
     }
+    compare_looks("", MANY_SPHERES, true);
 }
 
 static void a_looks_constants_reach_the_cpu(void **state) {
     (void)state;
-    gesso_scene *scene = make_scene("", MANY_SPHERES);
+    gesso_scene *scene = make_scene("", MANY_SPHERES, false);
     const gesso_camera camera = {.eye = {0, 0, 5}};
     const gesso_capture_desc desc = {WIDTH, HEIGHT, 1, .no_depth = true};
     gesso_look *looks[] = {gesso_scene_add_look(scene, "gooch", &error),
@@ -101,9 +103,10 @@ static void a_looks_constants_reach_the_cpu(void **state) {
 
 static void calls_before_and_after_a_scene_keep_their_order(void **state) {
     (void)state;
-    gesso_scene *scene = make_scene("", MANY_SPHERES);
+    gesso_scene *scene = make_scene("", MANY_SPHERES, false);
     const gesso_camera camera = {.eye = {0, 0, 7}};
-    picture alone = scene_picture(scene, camera, (gesso_capture_desc){WIDTH, HEIGHT, 1, "red"});
+    picture alone =
+        scene_picture(scene, camera, (gesso_capture_desc){WIDTH, HEIGHT, 1, .background = "red"});
     gesso_draw_list *list = gesso_draw_list_create(test_context(), &error);
     gesso_draw_call red = {.clear = {.color = true, .rgba = {1, 0, 0, 1}}};
     gesso_draw_call blue = {.clear = {.color = true, .rgba = {0, 0, 1, 1}},

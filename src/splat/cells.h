@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    CELL_SIDE = 4,
+    CELL_SHIFT = 2,
+    CELL_SIDE = 1 << CELL_SHIFT,
     CELL_PIXELS = CELL_SIDE * CELL_SIDE,
     COLUMNS = GESSO_TILE_SIDE / CELL_SIDE,
     CELLS = COLUMNS * COLUMNS,
@@ -139,7 +140,7 @@ LANES_INLINE void pack_cell(const tile *pixels, size_t cell, pack_ints words[GES
 LANES_INLINE void copy_cell(const tile *pixels, const gesso_planes *planes, gesso_rect rect, int x,
                             int y, int width, int height) {
     pack_ints words[GESSO_SURFACE_WORDS];
-    pack_cell(pixels, (size_t)(y / CELL_SIDE * COLUMNS + x / CELL_SIDE), words);
+    pack_cell(pixels, (size_t)y / CELL_SIDE * COLUMNS + (size_t)x / CELL_SIDE, words);
 #pragma GCC unroll 4
     for (size_t word = 0; word < GESSO_SURFACE_WORDS; word++) {
         for (int row = 0; word < planes->count && row < height; row++) {

@@ -15,9 +15,9 @@
 #include "splat/leaves.h"
 #include "splat/triangles.h"
 
-/* Above this, trying each ray costs more than opening every child. */
 enum {
-    FEW_PIXELS = 32
+    FEW_PIXELS = 32, /* above this, trying each ray costs more than opening every child */
+    VISITS_AHEAD = 4 /* that are fetched early */
 };
 
 /* Finds the pixels of the listed cells at which a bound shows, as cell * CELL_PIXELS + pixel.
@@ -108,6 +108,32 @@ LANES_INLINE int sort_by_depth(const projected_pack *children, uint32_t shown, u
     return __builtin_popcount(shown);
 }
 
+/* Lists the cells in which each of the `shown` members may show. */
+LANES_INLINE void list_members(tile *pixels, const projected_pack *members, uint32_t shown,
+                               work_list *list) {
+    list->count = 0;
+    uint32_t large = 0;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        ints across =
+            (members->right.vectors[v] >> CELL_SHIFT) - (members->left.vectors[v] >> CELL_SHIFT);
+        ints up =
+            (members->top.vectors[v] >> CELL_SHIFT) - (members->bottom.vectors[v] >> CELL_SHIFT);
+        large |= bits_of(less_ints((ints){0} + 1, across | up)) << v * LANES;
+    }
+    for (uint32_t small = shown & ~large; small; small &= small - 1) {
+        int member = __builtin_ctz(small);
+        gesso_footprint sphere = footprint_at(members, member);
+        list_few_cells(pixels, &sphere, sphere.depth - sphere.radius, (uint32_t)member * CELLS,
+                       list);
+    }
+    for (shown &= large; shown; shown &= shown - 1) {
+        int member = __builtin_ctz(shown);
+        gesso_footprint sphere = footprint_at(members, member);
+        list_cells(pixels, &sphere, sphere.depth - sphere.radius, false, (uint32_t)member * CELLS,
+                   list);
+    }
+}
+
 LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footprint *bound,
                                const gesso_placement *placement, size_t cluster, bool perspective) {
     list->count = 0;
@@ -126,25 +152,7 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
         draw_triangles(pixels, list, &members, shown, placement, first, perspective);
         return;
     }
-    list->count = 0;
-    uint32_t large = 0;
-    for (int v = 0; v < PACK_VECTORS; v++) {
-        ints across = (members.right.vectors[v] >> 2) - (members.left.vectors[v] >> 2);
-        ints up = (members.top.vectors[v] >> 2) - (members.bottom.vectors[v] >> 2);
-        large |= bits_of(less_ints((ints){0} + 1, across | up)) << v * LANES;
-    }
-    for (uint32_t small = shown & ~large; small; small &= small - 1) {
-        int member = __builtin_ctz(small);
-        gesso_footprint sphere = footprint_at(&members, member);
-        list_few_cells(pixels, &sphere, sphere.depth - sphere.radius, (uint32_t)member * CELLS,
-                       list);
-    }
-    for (shown &= large; shown; shown &= shown - 1) {
-        int member = __builtin_ctz(shown);
-        gesso_footprint sphere = footprint_at(&members, member);
-        list_cells(pixels, &sphere, sphere.depth - sphere.radius, false, (uint32_t)member * CELLS,
-                   list);
-    }
+    list_members(pixels, &members, shown, list);
     if (leaves->sticks) {
         draw_sticks(pixels, list, &members, placement, first, perspective);
     } else {
@@ -159,13 +167,27 @@ LANES_INLINE void prefetch_pack(const gesso_pack *pack) {
     __builtin_prefetch(pack->radius);
 }
 
+LANES_INLINE void draw_clusters(tile *pixels, work_list *list, const projected_pack *clusters,
+                                uint32_t shown, const gesso_placement *placement, size_t first,
+                                bool perspective) {
+    for (uint32_t bits = shown; bits; bits &= bits - 1) {
+        prefetch_pack(&placement->leaves->set->spheres[first + (size_t)__builtin_ctz(bits)]);
+    }
+    uint8_t order[GESSO_PACK_SIZE] = {0};
+    for (int next = 0, count = sort_by_depth(clusters, shown, order); next < count; next++) {
+        gesso_footprint cluster = footprint_at(clusters, order[next]);
+        draw_cluster(pixels, list, &cluster, placement, first + order[next], perspective);
+    }
+}
+
 LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspective) {
     gesso_rect rect = job->rect;
     work_list list;
     for (size_t i = 0; i < job->bin_count; i++) {
         const gesso_visit *visit = &job->visits->items[job->bin[i]];
         const gesso_placement *placement = &job->visits->placements[visit->placement];
-        __builtin_prefetch(&job->visits->items[job->bin[GESSO_MIN(i + 4, job->bin_count - 1)]]);
+        __builtin_prefetch(
+            &job->visits->items[job->bin[GESSO_MIN(i + VISITS_AHEAD, job->bin_count - 1)]]);
         prefetch_pack(&placement->leaves->set->clusters[visit->block]);
         gesso_footprint bound = visit->bound;
         bound.left = GESSO_MAX(bound.left - rect.x, 0);
@@ -178,16 +200,9 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
         uint32_t shown = open_bound(pixels, &list, &bound, placement,
                                     &placement->leaves->set->clusters[visit->block], true,
                                     &clusters, perspective);
-        for (uint32_t bits = shown; bits; bits &= bits - 1) {
-            prefetch_pack(&placement->leaves->set->spheres[(size_t)visit->block * GESSO_PACK_SIZE +
-                                                           (size_t)__builtin_ctz(bits)]);
-        }
-        uint8_t order[GESSO_PACK_SIZE + 1];
-        for (int next = 0, count = sort_by_depth(&clusters, shown, order); next < count; next++) {
-            int lane = order[next];
-            gesso_footprint cluster = footprint_at(&clusters, lane);
-            draw_cluster(pixels, &list, &cluster, placement,
-                         (size_t)visit->block * GESSO_PACK_SIZE + (size_t)lane, perspective);
+        if (shown) {
+            draw_clusters(pixels, &list, &clusters, shown, placement,
+                          (size_t)visit->block * GESSO_PACK_SIZE, perspective);
         }
     }
 }

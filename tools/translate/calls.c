@@ -5,17 +5,17 @@
 
 typedef struct primitive {
     const char *name, *format;
-    term_kind kind;
+    term_kind kind, operand_kind; /* the default is KIND_FLOAT */
 } primitive;
 
-static const primitive PRIMITIVES[] = {{"min", "least($, $)", KIND_FLOAT},
-                                       {"max", "most($, $)", KIND_FLOAT},
-                                       {"abs", "magnitude($)", KIND_FLOAT},
-                                       {"sqrt", "root($)", KIND_FLOAT},
-                                       {"floor", "floored($)", KIND_FLOAT},
-                                       {"pow", "power($, $)", KIND_FLOAT},
-                                       {"uintBitsToFloat", "(floats)$", KIND_FLOAT},
-                                       {"floatBitsToUint", "(unsigned_ints)$", KIND_UINT}};
+static const primitive PRIMITIVES[] = {{"min", "least($, $)", .kind = KIND_FLOAT},
+                                       {"max", "most($, $)", .kind = KIND_FLOAT},
+                                       {"abs", "magnitude($)", .kind = KIND_FLOAT},
+                                       {"sqrt", "root($)", .kind = KIND_FLOAT},
+                                       {"floor", "floored($)", .kind = KIND_FLOAT},
+                                       {"pow", "power($, $)", .kind = KIND_FLOAT},
+                                       {"uintBitsToFloat", "(floats)$", KIND_FLOAT, KIND_UINT},
+                                       {"floatBitsToUint", "(unsigned_ints)$", .kind = KIND_UINT}};
 
 static value construct(translator *state, const glsl_type *made, const value *arguments,
                        int count) {
@@ -37,8 +37,11 @@ static value run_function(translator *state, const function *called, const value
     int at = state->at;
     int variable_count = state->variable_count;
     int cell_count = state->cell_count;
-    const term *called_on = state->called_on;
-    state->called_on = state->condition;
+    const function *caller = state->running;
+    int first_local = state->first_local;
+    state->global_count = caller ? state->global_count : variable_count;
+    state->first_local = variable_count;
+    state->running = called;
     state->at = called->parameters;
     for (int i = 0; i < count; i++) {
         take(state);
@@ -48,7 +51,8 @@ static value run_function(translator *state, const function *called, const value
     expect(state, ")");
     run_statement(state);
     state->at = at;
-    state->called_on = called_on;
+    state->running = caller;
+    state->first_local = first_local;
     state->variable_count = variable_count;
     state->cell_count = cell_count;
     return state->returned;
@@ -86,12 +90,13 @@ static const term *run_primitive(translator *state, const char *name, const term
         return chosen_term(state, operands[2], operands[1], operands[0]);
     }
     for (size_t i = 0; i < sizeof PRIMITIVES / sizeof *PRIMITIVES; i++) {
-        if (strcmp(PRIMITIVES[i].name, name) == 0) {
+        if (strcmp(PRIMITIVES[i].name, name) == 0 && operands[0] &&
+            operands[0]->kind == PRIMITIVES[i].operand_kind) {
             return term_of(state, PRIMITIVES[i].kind, PRIMITIVES[i].format, operands[0],
                            operands[1], NULL);
         }
     }
-    fail(state, "the function is unknown");
+    fail(state, "the function is unknown, or is not for this type");
 }
 
 value run_call(translator *state, const char *name, const value *arguments, int count) {

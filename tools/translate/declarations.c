@@ -59,6 +59,9 @@ static void read_uniform(translator *state) {
                  : (uniform){name, state->sampler_count++, 0};
     for (int i = 0; declared && i < declared->count; i++) {
         int number = claim(state, &state->number_count, MOST_NAMES);
+        if (!held.parts[i]->is_constant) {
+            fail(state, "a default is not a plain number");
+        }
         state->defaults[number] = held.parts[i]->constant;
         char text[LONGEST_TEXT];
         snprintf(text, sizeof text, "spread(numbers[%d])", number);
@@ -68,15 +71,28 @@ static void read_uniform(translator *state) {
     add_variable(state, name, held);
 }
 
+static bool are_alike(const translator *state, const function *a, const function *b) {
+    bool alike = a->end - a->parameters == b->end - b->parameters;
+    for (int i = 0; alike && i < a->end - a->parameters; i++) {
+        alike = strcmp(state->tokens[a->parameters + i], state->tokens[b->parameters + i]) == 0;
+    }
+    return alike;
+}
+
 /* A function's body is read only when it is called. */
 static void read_function(translator *state) {
     take(state);
     const char *name = take(state);
-    function found = {name, state->at + 1};
+    function found = {name, .parameters = state->at + 1};
     skip_brackets(state);
     if (!accept(state, ";")) {
-        state->functions[claim(state, &state->function_count, MOST_NAMES)] = found;
         skip_brackets(state);
+        found.end = state->at;
+        const function *earlier = find_function(state, name);
+        if (earlier && !are_alike(state, earlier, &found)) {
+            fail(state, "a function is overloaded");
+        }
+        state->functions[claim(state, &state->function_count, MOST_NAMES)] = found;
     }
 }
 

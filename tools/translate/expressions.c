@@ -12,9 +12,11 @@ enum {
 };
 
 static value number(translator *state, const char *token) {
-    bool is_float = strpbrk(token, ".e") && !strchr(token, 'x');
-    term_kind kind = is_float ? KIND_FLOAT : strchr(token, 'u') ? KIND_UINT : KIND_INT;
-    return single(constant_term(state, kind, strtod(token, NULL)));
+    if (strpbrk(token, ".eE") && !strpbrk(token, "xX")) {
+        return single(constant_term(state, KIND_FLOAT, strtod(token, NULL)));
+    }
+    return single(constant_term(state, strpbrk(token, "uU") ? KIND_UINT : KIND_INT,
+                                (double)strtoll(token, NULL, 0)));
 }
 
 static value call(translator *state, const char *name) {
@@ -34,7 +36,7 @@ static value primary(translator *state) {
         expect(state, ")");
         return inner;
     }
-    if (isdigit((unsigned char)*token)) {
+    if (isdigit((unsigned char)token[*token == '.'])) {
         return number(state, token);
     }
     if (accept(state, "(")) {
@@ -133,6 +135,9 @@ static value binary(translator *state, int level) {
     while (is_operator(peek(state), level)) {
         const char *symbol = take(state);
         value right = binary(state, level + 1);
+        if (left.count > 1 && strchr("=!", *symbol)) {
+            fail(state, "vectors are compared");
+        }
         left = combine(state, symbol, &left, &right);
     }
     return left;
@@ -143,8 +148,13 @@ value run_expression(translator *state) {
     if (!accept(state, "?")) {
         return condition;
     }
+    const term *outer = state->condition;
+    const term *never = constant_term(state, KIND_BOOL, 0);
+    state->condition = chosen_term(state, condition.parts[0], outer, never);
     value yes = run_expression(state);
     expect(state, ":");
+    state->condition = chosen_term(state, condition.parts[0], never, outer);
     value no = run_expression(state);
+    state->condition = outer;
     return run_call(state, "mix", (value[]){no, yes, condition}, 3);
 }

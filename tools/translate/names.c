@@ -33,11 +33,13 @@ const function *find_function(const translator *state, const char *name) {
 }
 
 const variable *find_variable(const translator *state, const char *name) {
-    int i = state->variable_count - 1;
-    while (i >= 0 && strcmp(state->variables[i].name, name) != 0) {
-        i--;
+    for (int i = state->variable_count - 1; i >= 0; i--) {
+        bool is_seen = i >= state->first_local || i < state->global_count;
+        if (is_seen && strcmp(state->variables[i].name, name) == 0) {
+            return &state->variables[i];
+        }
     }
-    return i < 0 ? NULL : &state->variables[i];
+    return NULL;
 }
 
 const variable *add_variable(translator *state, const char *name, value initial) {

@@ -5,6 +5,9 @@
 static void run_assignment(translator *state) {
     value place = run_expression(state);
     const char *sign = take(state);
+    if (strcmp(sign, "++") != 0 && sign[strlen(sign) - 1] != '=') {
+        fail(state, "this is not an assignment");
+    }
     value given =
         strcmp(sign, "++") == 0 ? single(constant_term(state, KIND_INT, 1)) : run_expression(state);
     if (*sign != '=') {
@@ -37,6 +40,7 @@ static void run_if(translator *state) {
 
 /* Its body must be a block. */
 static void run_for(translator *state) {
+    int variable_count = state->variable_count;
     int header = state->at;
     skip_brackets(state);
     int body = state->at;
@@ -58,13 +62,13 @@ static void run_for(translator *state) {
         run_assignment(state);
     }
     skip_brackets(state);
-    state->variable_count--;
+    state->variable_count = variable_count;
 }
 
 static void run_return(translator *state) {
     state->returned = run_expression(state);
     memset(state->returned.cells, 0, sizeof state->returned.cells);
-    if (strcmp(state->tokens[state->at + 1], "}") != 0 || state->condition != state->called_on) {
+    if (state->at + 2 != state->running->end) {
         fail(state, "a function returns before its end");
     }
 }
@@ -75,6 +79,8 @@ static void run_simple_statement(translator *state) {
     } else if (accept(state, "discard")) {
         state->kept =
             chosen_term(state, state->condition, constant_term(state, KIND_BOOL, 0), state->kept);
+    } else if (strcmp(peek(state), "else") == 0) {
+        fail(state, "there is an else");
     } else if (accept(state, "const") || find_type(state, peek(state))) {
         take(state);
         const char *name = take(state);

@@ -80,6 +80,9 @@ static const term *simplified(translator *state, const char *symbol, const term 
 }
 
 const term *binary_term(translator *state, const char *symbol, const term *a, const term *b) {
+    if (strchr("/%", *symbol) && a->kind != KIND_FLOAT && (!b->is_constant || b->constant == 0)) {
+        fail(state, "an integer may be divided by zero");
+    }
     const term *simple = simplified(state, symbol, a, b);
     if (simple) {
         return simple;

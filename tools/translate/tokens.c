@@ -28,7 +28,7 @@ int claim(const translator *state, int *count, int capacity) {
 
 static size_t token_length(const char *text) {
     char *end = (char *)text;
-    if (isdigit((unsigned char)*text)) {
+    if (isdigit((unsigned char)text[*text == '.'])) {
         strtod(text, &end);
     }
     while (isalnum((unsigned char)*end) || *end == '_') {
@@ -37,7 +37,7 @@ static size_t token_length(const char *text) {
     if (end > text) {
         return (size_t)(end - text);
     }
-    bool is_doubled = strchr("<>&|+", text[0]) && text[1] == text[0];
+    bool is_doubled = strchr("<>&|+-", text[0]) && text[1] == text[0];
     return is_doubled || (strchr("<>=!+-*/", text[0]) && text[1] == '=') ? 2 : 1;
 }
 

@@ -2,8 +2,11 @@
  *
  * It runs a shader once on symbols: calls are inlined, loops unrolled, vectors and structs split
  * into their numbers, and branches made into choices. What remains is a list of terms, each one
- * operation on a vector of pixels. It knows only the GLSL that those shaders use, leaves type
- * checking to GL, and stops the build at anything else. */
+ * operation on a vector of pixels. Type checking is left to GL.
+ *
+ * It stops the build at what those shaders have no need of: matrices, overloads, `else`, `!`, `--`,
+ * `while`, a loop of unknown length, a return before a function's end, a variable with no first
+ * value, `==` on vectors, and division or functions of integers that are not constant. */
 #ifndef GESSO_TOOLS_TRANSLATOR_H
 #define GESSO_TOOLS_TRANSLATOR_H
 
@@ -66,6 +69,7 @@ typedef struct variable {
 typedef struct function {
     const char *name;
     int parameters; /* the token after the opening bracket */
+    int end;        /* the token after the body */
 } function;
 
 typedef struct uniform {
@@ -88,6 +92,7 @@ typedef struct translator {
     int function_count;
     variable variables[MOST_NAMES];
     int variable_count;
+    int global_count, first_local; /* the variables between these are its callers' */
     const term *cells[MOST_CELLS];
     int cell_count;
 
@@ -98,7 +103,7 @@ typedef struct translator {
 
     const term *condition; /* of the statement being run */
     const term *kept;      /* the pixels not discarded */
-    const term *called_on; /* the condition on which the function being run was called */
+    const function *running;
     value returned;
 } translator;
 
