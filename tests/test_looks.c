@@ -78,7 +78,7 @@ static gesso_object *add_ball(gesso_scene *scene) {
 static gesso_look *use_look(gesso_scene *scene, const char *name) {
     gesso_look *look = gesso_scene_add_look(scene, name, &error);
     assert_ok(look);
-    gesso_scene_set_look(scene, look);
+    assert_ok(gesso_scene_set_look(scene, look, &error));
     return look;
 }
 
@@ -151,7 +151,7 @@ static void a_users_look_shades_one_object_and_its_errors_name_its_line(void **s
     const char *path = write_text(
         "mine.glsl",
         "uniform float blue = 0.6;\nvec3 look(Surface s) {\n return vec3(s.color.gr, blue);\n}\n");
-    gesso_object_set_look(second, gesso_scene_add_look(scene, path, &error));
+    assert_ok(gesso_object_set_look(second, gesso_scene_add_look(scene, path, &error), &error));
     picture image = scene_picture(scene, CAMERA, ONE_SAMPLE);
     assert_color(pixel_at(image, 20, 24), 0xcc, 0x66, 0x33, 255, 0);
     assert_color(pixel_at(image, 44, 24), 0x66, 0xcc, 153, 255, 0);

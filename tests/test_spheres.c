@@ -116,8 +116,9 @@ static void add_world(gesso_scene *scene) {
     }
     gesso_copies copies = {world.transforms[0], .count = world.copy_count};
     gesso_spheres_desc spheres = {world.count, world.centers[0], world.radii, .copies = copies};
-    gesso_sticks_desc sticks = {world.count, world.pairs[0], world.centers[0],
-                                .radius = world.stick_radius, .copies = copies};
+    gesso_sticks_desc sticks = {
+        world.count,     world.pairs[0], MOST, world.centers[0], .radius = world.stick_radius,
+        .copies = copies};
     assert_ok(world.stick_radius ? gesso_scene_add_sticks(scene, &sticks, &error)
                                  : gesso_scene_add_spheres(scene, &spheres, &error));
     assert_ok(gesso_scene_set_cut(scene, &world.cut, &error));

@@ -25,12 +25,15 @@ GESSO_API gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name,
 GESSO_API bool gesso_look_set_floats(gesso_look *look, const char *name, const float *values,
                                      size_t count, gesso_error *error);
 
-/* Changes the look of every object that has none of its own. NULL is the default. */
-GESSO_API void gesso_scene_set_look(gesso_scene *scene, gesso_look *look);
+/* Changes the look of every object that has none of its own. NULL is the default. Fails for a look
+ * of another scene. */
+GESSO_API bool gesso_scene_set_look(gesso_scene *scene, gesso_look *look, gesso_error *error);
 
 /* Has your own program, in any dialect of docs/shaders.md, draw an object in place of its look: a
- * mesh as triangles and spheres as points. It needs a target with depth, and takes no part in
- * occlusion or cuts. The scene's program is for objects with none. NULL goes back to looks. */
+ * mesh as triangles and spheres as points; sticks keep their look. A copy's colour stands in for
+ * those of the vertices, or where there are none for the material's. It needs a target with depth,
+ * and takes no part in occlusion or cuts. The scene's program is for objects with none. NULL goes
+ * back to looks. */
 GESSO_API void gesso_object_set_program(gesso_object *object, gesso_program *program);
 GESSO_API void gesso_scene_set_program(gesso_scene *scene, gesso_program *program);
 

@@ -77,7 +77,8 @@ typedef struct gesso_model_style {
 } gesso_model_style;
 
 /* Adds a model's meshes with their materials, and its points as spheres. A texture that cannot be
- * read is a warning. `style` may be NULL. The model may be destroyed afterwards. */
+ * read is a warning. `style` may be NULL. The model may be destroyed afterwards. A failure adds
+ * nothing. */
 GESSO_API bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
                                      const gesso_model_style *style, gesso_error *error);
 

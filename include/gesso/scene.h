@@ -43,13 +43,15 @@ GESSO_API gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_s
 /* Gives an object new copies, which is how it is moved. */
 GESSO_API bool gesso_object_place(gesso_object *object, const gesso_copies *copies,
                                   gesso_error *error);
-/* Replaces an object's spheres and copies. Where they have only moved a little, as from one frame
- * of a simulation to the next, that is several times quicker than adding them anew. */
+/* Replaces an object's spheres, copies and look. Where they have only moved a little, as from one
+ * frame of a simulation to the next, that is several times quicker than adding them anew. After bad
+ * input the object is as it was. */
 GESSO_API bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
                                            gesso_error *error);
-/* NULL is the scene's look. */
-GESSO_API void gesso_object_set_look(gesso_object *object, gesso_look *look);
-/* Takes the object out of its scene. The scene destroys those that are left. */
+/* NULL is the scene's look. Fails for a look of another scene. */
+GESSO_API bool gesso_object_set_look(gesso_object *object, gesso_look *look, gesso_error *error);
+/* Takes the object out of its scene. The scene destroys those that are left. A part of a figure, as
+ * a hit may give, is gone until the figure is next updated. */
 GESSO_API void gesso_object_destroy(gesso_object *object);
 /* Destroys all objects, figures, meshes and models' textures, and keeps looks, lights and working
  * memory. */
@@ -87,7 +89,7 @@ typedef struct gesso_hit {
     gesso_object *object; /* NULL for nothing */
     float depth;          /* along the view axis; infinity for nothing */
     uint32_t copy;        /* which of the object's transforms */
-    uint32_t index;       /* which sphere or point; a mesh's `indices`; a molecule's atom */
+    uint32_t index;       /* which sphere or point; a mesh's `hit_indices`; a molecule's atom */
 } gesso_hit;
 
 /* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. */

@@ -11,7 +11,7 @@ typedef struct gesso_copies {
     /* Column-major matrices of 16 floats; default: one identity. A matrix scales radii by the cube
      * root of the volume that it gives a unit cube. */
     const float *transforms;
-    size_t count;           /* default 1 */
+    size_t count;           /* default 1; more need `transforms` */
     const uint32_t *colors; /* 0xRRGGBB for each copy, in place of the object's own */
     double origin[3];       /* added last, for a model that lies far away */
 } gesso_copies;
@@ -34,6 +34,7 @@ typedef struct gesso_spheres_desc {
 typedef struct gesso_sticks_desc {
     size_t count;
     const uint32_t *pairs; /* two indices for each stick, into the three arrays below */
+    size_t point_count;
     const float *points;
     const uint32_t *colors;
     const uint8_t *groups;

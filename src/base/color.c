@@ -204,3 +204,9 @@ uint32_t gesso_color_pack(const float rgb[3]) {
     }
     return packed;
 }
+
+void gesso_color_unpack(uint32_t color, float rgb[3]) {
+    for (int channel = 0; channel < 3; channel++) {
+        rgb[channel] = (float)(color >> (16 - 8 * channel) & 0xff) / 255;
+    }
+}

@@ -94,6 +94,31 @@ gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule 
     return figure;
 }
 
+void gesso_figure_drop(gesso_figure *figure, gesso_object *object) {
+    if (object == figure->cell) {
+        figure->cell = NULL;
+    } else {
+        size_t at = --figure->object_count;
+        while (figure->objects[at] != object) {
+            at--;
+        }
+        memmove(&figure->objects[at], &figure->objects[at + 1],
+                (figure->object_count - at) * sizeof(gesso_object *));
+    }
+    object->figure = NULL;
+    if (object->mesh) {
+        gesso_mesh_destroy(object->mesh);
+    } else {
+        gesso_object_destroy(object);
+    }
+}
+
+void gesso_drop_objects(gesso_figure *figure, size_t kept) {
+    while (figure->object_count > kept) {
+        gesso_figure_drop(figure, figure->objects[figure->object_count - 1]);
+    }
+}
+
 void gesso_figure_destroy(gesso_figure *figure) {
     if (!figure) {
         return;

@@ -102,6 +102,8 @@ static inline gesso_atom_list gesso_atoms_of(const gesso_drawing *drawing,
 /* figure.c. Release the layer either way. */
 bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error);
 void gesso_layer_release(gesso_figure_layer *layer);
+/* Destroys all but the first `kept` objects. */
+void gesso_drop_objects(gesso_figure *figure, size_t kept);
 
 /* figure_layers.c */
 /* Draws every layer of the figure, which must have its assembly. `first` is the figure's descriptor
@@ -120,8 +122,6 @@ bool gesso_draw_selected(gesso_layer_job *work);
 
 /* figure_styles.c */
 bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
-/* Destroys the objects that this pass has not used. */
-void gesso_drop_objects(gesso_figure *figure, size_t kept);
 
 /* figure_cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);

@@ -37,6 +37,7 @@ bool gesso_draw_cell(gesso_drawing *drawing) {
     }
     gesso_sticks_desc desc = {GESSO_COUNT(pairs),
                               pairs[0],
+                              GESSO_COUNT(points),
                               points[0],
                               colors,
                               .radius = CELL_EDGE * longest,
@@ -47,6 +48,7 @@ bool gesso_draw_cell(gesso_drawing *drawing) {
                        ? gesso_scene_add_sticks(figure->scene, &desc, drawing->error)
                        : NULL;
     if (figure->cell) {
+        figure->cell->figure = figure;
         figure->cell->is_never_cut = true;
     }
     return figure->cell || !drawing->molecule->has_cell;

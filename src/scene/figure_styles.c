@@ -14,17 +14,6 @@ static const float THIN_STICK = 0.13F;
 static const float BALL = 0.25F;
 static const float LONE_ION = 0.5F;
 
-void gesso_drop_objects(gesso_figure *figure, size_t kept) {
-    while (figure->object_count > kept) {
-        gesso_object *object = figure->objects[--figure->object_count];
-        if (object->mesh) {
-            gesso_mesh_destroy(object->mesh);
-        } else {
-            gesso_object_destroy(object);
-        }
-    }
-}
-
 static bool make_room(gesso_drawing *drawing) {
     gesso_figure *figure = drawing->figure;
     gesso_drop_objects(figure, drawing->used_objects);
@@ -34,6 +23,7 @@ static bool make_room(gesso_drawing *drawing) {
 
 static bool adopt(gesso_drawing *drawing, gesso_object *object) {
     if (object) {
+        object->figure = drawing->figure;
         drawing->figure->objects[drawing->figure->object_count++] = object;
         drawing->used_objects++;
     }
@@ -119,6 +109,7 @@ static bool draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
     gesso_sticks_desc desc = {
         bonds->count,
         (uint32_t *)bonds->pairs,
+        molecule->atom_count,
         molecule->positions[0],
         drawing->colors,
         drawing->groups,

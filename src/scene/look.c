@@ -116,8 +116,16 @@ bool gesso_look_set_floats(gesso_look *look, const char *name, const float *valu
                 : gesso_blame(error, look->path);
 }
 
-void gesso_scene_set_look(gesso_scene *scene, gesso_look *look) {
+bool gesso_check_look_owner(const gesso_scene *scene, const gesso_look *look, gesso_error *error) {
+    return !look || look->scene == scene || gesso_fail(error, "the look belongs to another scene");
+}
+
+bool gesso_scene_set_look(gesso_scene *scene, gesso_look *look, gesso_error *error) {
+    if (!gesso_check_look_owner(scene, look, error)) {
+        return false;
+    }
     scene->chosen_look = look;
+    return true;
 }
 
 bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 
 #include <cglm/cglm.h>
+#include <gesso/color.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,8 +130,8 @@ static shown_copy show(const gesso_object *object, const gesso_placement *placed
     memcpy(shown.key.textures, material->textures, sizeof shown.key.textures);
     memcpy(shown.placed.rows, placed->rows, sizeof shown.placed.rows);
     memcpy(shown.placed.color, material->color, sizeof shown.placed.color);
-    for (int channel = 0; object->colors_by_copy && channel < 3; channel++) {
-        shown.placed.color[channel] = (float)(placed->color_add >> (16 - 8 * channel) & 0xff) / 255;
+    if (object->colors_by_copy) {
+        gesso_color_unpack(placed->color_add, shown.placed.color);
     }
     return shown;
 }

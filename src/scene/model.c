@@ -192,6 +192,7 @@ static bool add_instance(importer *job, const gesso_model_instance *placed) {
 bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
                            const gesso_model_style *style, gesso_error *error) {
     importer job = {scene, model, style ? *style : (gesso_model_style){0}, .error = error};
+    gesso_scene_mark before = {scene->object_count, scene->texture_count, scene->meshes};
     job.meshes = gesso_allocate(model->mesh_count, sizeof(gesso_mesh *), error);
     job.textures =
         gesso_allocate(model->material_count, GESSO_MODEL_SLOT_COUNT * sizeof *job.textures, error);
@@ -199,6 +200,9 @@ bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
               (!job.style.color || gesso_color_parse(job.style.color, job.color, error));
     for (size_t i = 0; ok && i < model->instance_count; i++) {
         ok = add_instance(&job, &model->instances[i]);
+    }
+    if (!ok) {
+        gesso_scene_rewind(scene, before);
     }
     free(job.meshes);
     free(job.textures);

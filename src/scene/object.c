@@ -6,7 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_copies(const gesso_copies *copies, size_t count, gesso_error *error) {
+static size_t count_copies(const gesso_copies *copies) {
+    return GESSO_MAX(copies->count, 1);
+}
+
+static bool check_copies(const gesso_copies *copies, gesso_error *error) {
+    size_t count = count_copies(copies);
+    if (count > 1 && !copies->transforms) {
+        return gesso_fail(error, "%zu copies need a transform each", count);
+    }
     int too_large = !gesso_is_drawable(copies->origin);
     for (size_t i = 0; copies->transforms && i < 16 * count; i++) {
         too_large |= !(fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE);
@@ -14,20 +22,31 @@ static bool check_copies(const gesso_copies *copies, size_t count, gesso_error *
     return too_large == 0 || gesso_fail(error, "a transform is not finite, or too large");
 }
 
-bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_error *error) {
-    size_t count = copies->transforms ? GESSO_MAX(copies->count, 1) : 1;
-    if (!check_copies(copies, count, error)) {
+bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
+                               gesso_error *error) {
+    size_t count = count_copies(copies);
+    if (!check_copies(copies, error)) {
         return false;
     }
-    if (count > object->copy_capacity) {
-        gesso_copy *grown = gesso_allocate(count, sizeof *grown, error);
-        if (!grown) {
-            return false;
-        }
-        free(object->copies);
-        object->copies = grown;
-        object->copy_capacity = count;
+    if (count <= object->copy_capacity) {
+        return true;
     }
+    /* With no room to spare, since most objects have one copy. */
+    gesso_copy *grown = gesso_allocate(count, sizeof *grown, error);
+    if (!grown) {
+        return false;
+    }
+    for (size_t i = 0; i < object->copy_count; i++) {
+        grown[i] = object->copies[i];
+    }
+    free(object->copies);
+    object->copies = grown;
+    object->copy_capacity = count;
+    return true;
+}
+
+void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies) {
+    size_t count = count_copies(copies);
     object->copy_count = count;
     object->colors_by_copy = copies->colors != NULL;
     memcpy(object->origin, copies->origin, sizeof object->origin);
@@ -38,6 +57,13 @@ bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_
         copy->scales = gesso_scales_of(copy->transform);
         copy->color = copies->colors ? copies->colors[i] & 0xffffff : 0;
     }
+}
+
+bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_error *error) {
+    if (!gesso_object_admit_copies(object, copies, error)) {
+        return false;
+    }
+    gesso_object_take_copies(object, copies);
     return true;
 }
 
@@ -47,6 +73,7 @@ static void release(gesso_object *object) {
         gesso_texture_destroy(object->textures[i]);
     }
     gesso_buffer_destroy(object->points);
+    gesso_buffer_destroy(object->copy_colors);
     free(object->sticks);
     free(object->copies);
     free(object);
@@ -54,17 +81,12 @@ static void release(gesso_object *object) {
 
 gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies, gesso_look *look,
                                  gesso_error *error) {
-    if (look && look->scene != scene) {
-        gesso_fail(error, "the look belongs to another scene");
-        return NULL;
-    }
     gesso_object *object = gesso_allocate(1, sizeof *object, error);
     if (!object) {
         return NULL;
     }
     object->scene = scene;
-    object->look = look;
-    if (!gesso_object_place(object, copies, error)) {
+    if (!gesso_object_set_look(object, look, error) || !gesso_object_place(object, copies, error)) {
         release(object);
         return NULL;
     }
@@ -88,6 +110,10 @@ void gesso_object_destroy(gesso_object *object) {
     if (!object) {
         return;
     }
+    if (object->figure) {
+        gesso_figure_drop(object->figure, object);
+        return;
+    }
     gesso_scene *scene = object->scene;
     size_t at = --scene->object_count;
     while (scene->objects[at] != object) {
@@ -98,8 +124,12 @@ void gesso_object_destroy(gesso_object *object) {
     release(object);
 }
 
-void gesso_object_set_look(gesso_object *object, gesso_look *look) {
+bool gesso_object_set_look(gesso_object *object, gesso_look *look, gesso_error *error) {
+    if (!gesso_check_look_owner(object->scene, look, error)) {
+        return false;
+    }
     object->look = look;
+    return true;
 }
 
 gesso_look *gesso_object_look(const gesso_object *object) {

@@ -41,19 +41,23 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
     return scene;
 }
 
+void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark) {
+    while (scene->object_count > mark.object_count) {
+        gesso_object_destroy(scene->objects[scene->object_count - 1]);
+    }
+    while (scene->meshes != mark.meshes) {
+        gesso_mesh_destroy(scene->meshes);
+    }
+    while (scene->texture_count > mark.texture_count) {
+        gesso_texture_destroy(scene->textures[--scene->texture_count]);
+    }
+}
+
 void gesso_scene_clear(gesso_scene *scene) {
     while (scene->figures) {
         gesso_figure_destroy(scene->figures);
     }
-    while (scene->object_count > 0) {
-        gesso_object_destroy(scene->objects[scene->object_count - 1]);
-    }
-    while (scene->meshes) {
-        gesso_mesh_destroy(scene->meshes);
-    }
-    while (scene->texture_count > 0) {
-        gesso_texture_destroy(scene->textures[--scene->texture_count]);
-    }
+    gesso_scene_rewind(scene, (gesso_scene_mark){0});
     gesso_mesh_calls_destroy(scene->mesh_calls);
     scene->mesh_calls = NULL;
 }
@@ -73,6 +77,7 @@ void gesso_scene_destroy(gesso_scene *scene) {
     gesso_visits_release(&scene->visits);
     gesso_splatter_release(&scene->splatter);
     free(scene->band);
+    free(scene->copy_colors);
     gesso_painter_release(&scene->painter);
     gesso_impostors_destroy(scene->impostors);
     gesso_occlusion_release(&scene->occlusion);

@@ -41,6 +41,7 @@ typedef struct gesso_copy {
 
 struct gesso_object {
     gesso_scene *scene;
+    gesso_figure *figure; /* if it is part of one */
     double origin[3];
     gesso_copy *copies;
     size_t copy_count, copy_capacity;
@@ -51,7 +52,8 @@ struct gesso_object {
     gesso_program *program;
     size_t index_limit;
 
-    gesso_buffer *points;     /* the spheres, for a user's program */
+    gesso_buffer *points, *copy_colors; /* for a user's program */
+
     gesso_sphere_set spheres; /* or the bounds of sticks */
     gesso_stick *sticks;
     float stick_radius;
@@ -122,6 +124,8 @@ struct gesso_scene {
     gesso_splatter splatter;
     gesso_surface_texel *band; /* some rows of its result, on their way to GL */
     size_t band_capacity;
+    uint8_t (*copy_colors)[4]; /* of one object, likewise */
+    size_t copy_color_capacity;
     gesso_painter painter;
     gesso_impostors *impostors;
     gesso_mesh_calls *mesh_calls;
@@ -170,7 +174,15 @@ gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies,
                                  gesso_error *error);
 /* Adds it, or else destroys it and returns NULL. */
 gesso_object *gesso_object_finish(gesso_object *object, bool ok, gesso_error *error);
+/* The halves of gesso_object_place. The first changes nothing that shows. */
+bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
+                               gesso_error *error);
+void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies);
 gesso_look *gesso_object_look(const gesso_object *object);
+
+/* figure.c */
+/* Takes one of its objects from a figure and destroys it, with its mesh. */
+void gesso_figure_drop(gesso_figure *figure, gesso_object *object);
 
 /* impostors.c */
 bool gesso_impostors_upload(gesso_object *object, gesso_error *error);
@@ -195,6 +207,8 @@ void gesso_mesh_calls_destroy(gesso_mesh_calls *calls);
 /* look.c */
 /* The scene's one shared look of a built-in name, which must be a literal. */
 gesso_look *gesso_shared_look(gesso_scene *scene, const char *name, gesso_error *error);
+/* Fails for another scene's look. NULL passes. */
+bool gesso_check_look_owner(const gesso_scene *scene, const gesso_look *look, gesso_error *error);
 void gesso_look_destroy(gesso_look *look);
 
 /* shading.c */
@@ -249,6 +263,14 @@ double gesso_scene_reach(const gesso_scene *scene, const double direction[3]);
 /* The depth past which GL leaves strays out, lest they take all of its depth buffer's precision. */
 double gesso_scene_horizon(const gesso_scene *scene, const gesso_lens *lens);
 
+/* scene.c */
+/* What a scene held at some moment. Zeros stand for nothing. */
+typedef struct gesso_scene_mark {
+    size_t object_count, texture_count;
+    const gesso_mesh *meshes;
+} gesso_scene_mark;
+/* Destroys the objects, meshes and textures that were added since. */
+void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark);
 /* A draw list that holds only this producer. */
 gesso_draw_list *gesso_list_of(gesso_context *context, gesso_producer producer, gesso_error *error);
 

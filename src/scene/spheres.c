@@ -30,12 +30,30 @@ bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc 
     }
     /* GL settles a tie in depth by order, which must then not depend on earlier frames. */
     bool on_gl = object->scene->desc.spheres == GESSO_SPHERES_GL;
+    if (!gesso_check_look_owner(object->scene, desc->look, error) ||
+        !gesso_object_admit_copies(object, &desc->copies, error) ||
+        !gesso_sphere_set_update(&object->spheres, desc, on_gl, error)) {
+        return false;
+    }
+    gesso_object_take_copies(object, &desc->copies);
+    object->look = desc->look;
+    object->index_limit = object->spheres.index_limit;
     gesso_buffer_destroy(object->points);
     object->points = NULL;
-    bool ok = gesso_sphere_set_update(&object->spheres, desc, on_gl, error);
-    object->index_limit = object->spheres.index_limit;
-    return ok && (!on_gl || gesso_impostors_upload(object, error)) &&
-           gesso_object_place(object, &desc->copies, error);
+    return !on_gl || gesso_impostors_upload(object, error);
+}
+
+static bool check_sticks(const gesso_sticks_desc *desc, gesso_error *error) {
+    if (desc->count == 0 || !desc->pairs || !desc->points || !(desc->radius >= 0)) {
+        return gesso_fail(error, "sticks need pairs, points, and a radius that is not negative");
+    }
+    for (size_t i = 0; i < 2 * desc->count; i++) {
+        if (desc->pairs[i] >= desc->point_count) {
+            return gesso_fail(error, "stick %zu ends at point %u, but point_count is %zu", i / 2,
+                              desc->pairs[i], desc->point_count);
+        }
+    }
+    return true;
 }
 
 static void bound_sticks(gesso_object *object, const gesso_sticks_desc *desc, float (*centers)[3],
@@ -57,8 +75,7 @@ static void bound_sticks(gesso_object *object, const gesso_sticks_desc *desc, fl
 
 gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_sticks_desc *desc,
                                      gesso_error *error) {
-    if (desc->count == 0 || !desc->pairs || !desc->points || !(desc->radius >= 0)) {
-        gesso_fail(error, "sticks need pairs, points, and a radius that is not negative");
+    if (!check_sticks(desc, error)) {
         return NULL;
     }
     gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
