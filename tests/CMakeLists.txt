@@ -24,6 +24,7 @@ foreach(name test_app test_stack)
     target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
                                         LINKER:--wrap=aligned_alloc,--wrap=strdup)
 endforeach()
+target_link_options(test_app PRIVATE LINKER:--wrap=qsort)
 get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
 add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)

@@ -7,6 +7,16 @@
 
 static gesso_error error;
 
+/* It allocates inside the C library, where the other wrappers do not see it. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__typeof__(qsort) __real_qsort, __wrap_qsort;
+void __wrap_qsort(void *items, size_t count, size_t size,
+                  int (*compare)(const void *, const void *)) {
+    allocations++;
+    __real_qsort(items, count, size, compare);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 typedef struct program {
     char log[256];
     gesso_event events[32];

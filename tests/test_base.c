@@ -4,6 +4,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "formats/format.h"
 
 #include <math.h>
@@ -87,6 +88,27 @@ static void formats_match_by_suffix_or_name(void **state) {
     assert_false(gesso_format_matches(&format, "1", NULL));
 }
 
+static void a_radix_sort_puts_floats_in_order_and_keeps_that_of_ties(void **state) {
+    (void)state;
+    enum {
+        MOST = 1000
+    };
+    uint64_t seed = 1;
+    float values[MOST];
+    uint64_t entries[2 * MOST];
+    for (size_t count = 10; count <= MOST; count *= 10) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = i % 3 == 2 ? values[i / 2] : (float)random_between(&seed, -50, 50);
+            entries[i] = gesso_sort_entry(gesso_descending_key(values[i]), i);
+        }
+        gesso_radix_sort(entries, entries + count, count);
+        for (size_t i = 1; i < count; i++) {
+            uint32_t a = (uint32_t)entries[i - 1], b = (uint32_t)entries[i];
+            assert_true(values[a] > values[b] || (values[a] == values[b] && a < b));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reals_equal_strtod),
@@ -95,6 +117,7 @@ int main(void) {
         cmocka_unit_test(inflating_past_the_limit_is_refused),
         cmocka_unit_test(messages_stay_on_one_line),
         cmocka_unit_test(sizes_that_overflow_are_refused),
+        cmocka_unit_test(a_radix_sort_puts_floats_in_order_and_keeps_that_of_ties),
         cmocka_unit_test(formats_match_by_suffix_or_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

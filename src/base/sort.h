@@ -1,9 +1,10 @@
-/* Small sorts. */
+/* Sorts that several folders share. */
 #ifndef GESSO_BASE_SORT_H
 #define GESSO_BASE_SORT_H
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* For a few dozen keys at most. */
 static inline void gesso_insertion_sort(uint64_t *keys, size_t count) {
@@ -15,6 +16,21 @@ static inline void gesso_insertion_sort(uint64_t *keys, size_t count) {
         }
         keys[at] = key;
     }
+}
+
+/* Each entry is a key above its own place in the array, so equal keys keep their order. `spare` has
+ * room for as many: unlike qsort(), it allocates nothing. */
+void gesso_radix_sort(uint64_t *entries, uint64_t *spare, size_t count);
+
+static inline uint64_t gesso_sort_entry(uint32_t key, size_t place) {
+    return (uint64_t)key << 32 | place;
+}
+
+/* A key that puts the greatest float first. */
+static inline uint32_t gesso_descending_key(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? bits : bits ^ INT32_MAX;
 }
 
 static inline int gesso_compare_floats(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 /* The draw calls of the meshes that GL draws. Copies that can share a call get one. */
 #include "base/memory.h"
+#include "base/sort.h"
 #include "scene/scene.h"
 
 #include <cglm/cglm.h>
@@ -29,15 +30,10 @@ typedef struct batch_key {
 typedef struct shown_copy {
     batch_key key;
     const gesso_object *object;
-    float depth; /* of a blended copy; else 0 */
-    uint32_t order;
+    float depth;    /* of a blended copy; else 0 */
+    uint32_t batch; /* the first copy that it shares a call with */
     instance placed;
 } shown_copy;
-
-typedef struct sorted_triangle {
-    float depth;
-    uint32_t vertices[3];
-} sorted_triangle;
 
 typedef struct known_program {
     const gesso_look *look; /* NULL for one that stores */
@@ -46,11 +42,13 @@ typedef struct known_program {
 } known_program;
 
 struct gesso_mesh_calls {
-    shown_copy *copies;
+    shown_copy *copies; /* in the scene's order */
     size_t count, capacity;
+    uint64_t *drawn; /* the sort's entries, which give the copies in the order of drawing */
+    size_t drawn_capacity;
     instance *staging;
     size_t staging_capacity;
-    sorted_triangle *triangles;
+    uint64_t *triangles; /* the same for one blended copy */
     uint32_t (*indices)[3];
     size_t triangle_capacity, index_capacity;
     gesso_buffer *instances, *sorted_indices;
@@ -111,8 +109,7 @@ static bool take_in(gesso_shot *shot, const gesso_mesh *mesh, const gesso_placem
     return true;
 }
 
-static shown_copy show(const gesso_object *object, const gesso_placement *placed, float depth,
-                       size_t order) {
+static shown_copy show(const gesso_object *object, const gesso_placement *placed, float depth) {
     const gesso_material *material = &object->material;
     gesso_cull hidden = placed->scales.mirrors ? GESSO_CULL_FRONT : GESSO_CULL_BACK;
     shown_copy shown = {
@@ -124,7 +121,6 @@ static shown_copy show(const gesso_object *object, const gesso_placement *placed
                 .cull = object->leaves.one_sided ? hidden : GESSO_CULL_NONE},
         .object = object,
         .depth = material->alpha_mode == GESSO_MODEL_ALPHA_BLEND ? glm_max(depth, FLT_MIN) : 0,
-        .order = (uint32_t)order,
         .placed.copy = {placed->first_id, placed->color_add >> 24, !object->colors_by_copy,
                         placed->scales.mirrors}};
     memcpy(shown.key.textures, material->textures, sizeof shown.key.textures);
@@ -141,28 +137,33 @@ static bool share_a_call(const shown_copy *a, const shown_copy *b) {
     return a->depth + b->depth == 0 && memcmp(&a->key, &b->key, sizeof a->key) == 0;
 }
 
-/* Opaque copies by the first of their batch, then blended ones from far to near. */
-static int by_drawing_order(const void *first, const void *second) {
-    const shown_copy *a = first;
-    const shown_copy *b = second;
-    if (a->depth != b->depth) {
-        return a->depth == 0 || (b->depth != 0 && a->depth > b->depth) ? -1 : 1;
-    }
-    return a->order != b->order
-               ? (a->order > b->order) - (a->order < b->order)
-               : (a->placed.copy[0] > b->placed.copy[0]) - (a->placed.copy[0] < b->placed.copy[0]);
+static const shown_copy *drawn_copy(const gesso_mesh_calls *calls, size_t turn) {
+    return &calls->copies[(uint32_t)calls->drawn[turn]];
 }
 
-/* Gives each copy the order of the first that it can share a call with, found through a small
- * cache. A miss costs only a further call. Addresses play no part in the order, so pictures repeat.
- */
+/* Opaque copies by the first of their batch, then blended ones from far to near. */
+static void order_copies(gesso_mesh_calls *calls) {
+    const uint32_t blended = 1U << 31;
+    bool is_sorted = true;
+    for (size_t i = 0; i < calls->count; i++) {
+        const shown_copy *copy = &calls->copies[i];
+        calls->drawn[i] = gesso_sort_entry(
+            copy->depth == 0 ? copy->batch : blended | gesso_descending_key(copy->depth), i);
+        is_sorted &= i == 0 || calls->drawn[i - 1] < calls->drawn[i];
+    }
+    if (!is_sorted) {
+        gesso_radix_sort(calls->drawn, calls->drawn + calls->count, calls->count);
+    }
+}
+
+/* Finds for each copy the first that it can share a call with, through a small cache. A miss costs
+ * only a further call. Addresses play no part in the order, so pictures repeat. */
 static void group_copies(gesso_mesh_calls *calls) {
     enum {
         CACHE_BITS = 10,
         WAYS = 8
     };
     uint32_t cache[(1 << CACHE_BITS) + WAYS] = {0};
-    bool is_sorted = true;
     for (uint32_t i = 0; i < calls->count; i++) {
         shown_copy *copy = &calls->copies[i];
         uint32_t hash = (uint32_t)copy->key.mesh->data.vertex_count * 31 + copy->key.look->number;
@@ -174,11 +175,7 @@ static void group_copies(gesso_mesh_calls *calls) {
         if (!*seen || !share_a_call(&calls->copies[*seen - 1], copy)) {
             *seen = i + 1;
         }
-        copy->order = *seen - 1;
-        is_sorted &= i == 0 || by_drawing_order(copy - 1, copy) <= 0;
-    }
-    if (!is_sorted) {
-        qsort(calls->copies, calls->count, sizeof *calls->copies, by_drawing_order);
+        copy->batch = *seen - 1;
     }
 }
 
@@ -215,18 +212,20 @@ bool gesso_meshes_cull(gesso_shot *shot) {
             gesso_placement placed = gesso_place_copy(object, copy, &shot->lens);
             float depth;
             if (take_in(shot, object->mesh, &placed, &depth)) {
-                calls->copies[calls->count] = show(object, &placed, depth, calls->count);
-                calls->count++;
+                calls->copies[calls->count++] = show(object, &placed, depth);
             }
         }
     }
-    group_copies(calls);
-    if (!gesso_reserve(&calls->staging, &calls->staging_capacity, most, sizeof(instance),
+    if (!gesso_reserve(&calls->drawn, &calls->drawn_capacity, 2 * most, sizeof *calls->drawn,
+                       shot->error) ||
+        !gesso_reserve(&calls->staging, &calls->staging_capacity, most, sizeof(instance),
                        shot->error)) {
         return false;
     }
+    group_copies(calls);
+    order_copies(calls);
     for (size_t i = 0; i < calls->count; i++) {
-        calls->staging[i] = calls->copies[i].placed;
+        calls->staging[i] = drawn_copy(calls, i)->placed;
     }
     return calls->count == 0 || gesso_buffer_update(calls->instances, calls->staging,
                                                     calls->count * sizeof(instance), shot->error);
@@ -293,7 +292,7 @@ static void bind_material(const gesso_shot *shot, const shown_copy *copy, gesso_
 static bool add_call(const gesso_shot *shot, size_t first, size_t count, bool shades,
                      size_t first_index) {
     const gesso_mesh_calls *calls = shot->scene->mesh_calls;
-    const shown_copy *copy = &calls->copies[first];
+    const shown_copy *copy = drawn_copy(calls, first);
     gesso_attribute attributes[MOST_ATTRIBUTES];
     gesso_draw_call call = {.program = find_program(shot, &copy->key, shades),
                             .attributes = attributes,
@@ -336,8 +335,9 @@ static bool add_calls(const gesso_shot *shot, bool shades) {
     const gesso_mesh_calls *calls = shot->scene->mesh_calls;
     size_t first_index = 0;
     for (size_t first = 0, count = 1; first < calls->count; first += count) {
-        const shown_copy *copy = &calls->copies[first];
-        for (count = 1; first + count < calls->count && copy[count].order == copy->order;) {
+        const shown_copy *copy = drawn_copy(calls, first);
+        for (count = 1; first + count < calls->count &&
+                        drawn_copy(calls, first + count)->batch == copy->batch;) {
             count++;
         }
         bool takes_part = shades ? shot->is_plain || gesso_mesh_object_is_direct(copy->object)
@@ -354,34 +354,27 @@ bool gesso_meshes_store(gesso_shot *shot) {
     return add_calls(shot, false);
 }
 
-static int far_to_near(const void *first, const void *second) {
-    float a = ((const sorted_triangle *)first)->depth;
-    float b = ((const sorted_triangle *)second)->depth;
-    return (a < b) - (a > b);
-}
-
 static bool sort_triangles(gesso_mesh_calls *calls, const shown_copy *copy, size_t *sorted,
                            gesso_error *error) {
     const gesso_mesh_data *data = &copy->key.mesh->data;
     size_t count = data->triangle_count;
-    if (!gesso_reserve(&calls->triangles, &calls->triangle_capacity, count,
+    if (!gesso_reserve(&calls->triangles, &calls->triangle_capacity, 2 * count,
                        sizeof *calls->triangles, error) ||
         !gesso_reserve(&calls->indices, &calls->index_capacity, *sorted + count,
                        sizeof *calls->indices, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        sorted_triangle *triangle = &calls->triangles[i];
-        triangle->depth = 0;
+        float depth = 0;
         for (int corner = 0; corner < 3; corner++) {
-            triangle->vertices[corner] = data->triangles[i][corner];
-            triangle->depth +=
-                apply_row(copy->placed.rows[2], data->positions[triangle->vertices[corner]]);
+            depth += apply_row(copy->placed.rows[2], data->positions[data->triangles[i][corner]]);
         }
+        calls->triangles[i] = gesso_sort_entry(gesso_descending_key(depth), i);
     }
-    qsort(calls->triangles, count, sizeof *calls->triangles, far_to_near);
+    gesso_radix_sort(calls->triangles, calls->triangles + count, count);
     for (size_t i = 0; i < count; i++) {
-        memcpy(calls->indices[(*sorted)++], calls->triangles[i].vertices, sizeof *calls->indices);
+        memcpy(calls->indices[(*sorted)++], data->triangles[(uint32_t)calls->triangles[i]],
+               sizeof *calls->indices);
     }
     return true;
 }
@@ -390,8 +383,8 @@ bool gesso_meshes_draw_direct(gesso_shot *shot) {
     gesso_mesh_calls *calls = shot->scene->mesh_calls;
     size_t sorted = 0;
     for (size_t i = 0; i < calls->count; i++) {
-        if (calls->copies[i].depth != 0 &&
-            !sort_triangles(calls, &calls->copies[i], &sorted, shot->error)) {
+        const shown_copy *copy = drawn_copy(calls, i);
+        if (copy->depth != 0 && !sort_triangles(calls, copy, &sorted, shot->error)) {
             return false;
         }
     }
@@ -405,6 +398,7 @@ void gesso_mesh_calls_destroy(gesso_mesh_calls *calls) {
         gesso_buffer_destroy(calls->instances);
         gesso_buffer_destroy(calls->sorted_indices);
         free(calls->copies);
+        free(calls->drawn);
         free(calls->staging);
         free(calls->triangles);
         free(calls->indices);
