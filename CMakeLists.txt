@@ -34,6 +34,9 @@ set(gesso_opened_libraries "")
 
 file(GLOB_RECURSE gesso_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE gesso_shaders CONFIGURE_DEPENDS shaders/*.glsl)
+# A shader that is renamed or removed leaves no file newer, but it changes this list.
+file(CONFIGURE OUTPUT shader_list.txt CONTENT "${gesso_shaders}")
+list(APPEND gesso_shaders ${PROJECT_BINARY_DIR}/shader_list.txt)
 add_custom_command(OUTPUT shaders.c
     COMMAND ${CMAKE_COMMAND} -D FOLDER=${PROJECT_SOURCE_DIR}/shaders -D OUTPUT=shaders.c
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
