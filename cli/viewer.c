@@ -3,7 +3,9 @@
 
 #include "viewer_state.h"
 
+#include <limits.h>
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 bool viewer_is_wanted(const options *given) {
@@ -138,7 +140,11 @@ bool viewer_run(const options *given, const gesso_app_headless *headless, gesso_
                            .headless = headless ? *headless : (gesso_app_headless){0}};
     gesso_error cause;
     gesso_app_status status = gesso_app_run(&desc, &cause);
-    return status == GESSO_APP_OK ||
-           gesso_fail(error, "%s%s", cause.message,
-                      status == GESSO_APP_NO_DISPLAY ? "; use -o FILE.png to save a picture" : "");
+    if (status == GESSO_APP_NO_DISPLAY) {
+        /* The command has advice of its own. */
+        const char *advice = strrchr(cause.message, ';');
+        return gesso_fail(error, "%.*s; use -o FILE.png to save a picture",
+                          advice ? (int)(advice - cause.message) : INT_MAX, cause.message);
+    }
+    return status == GESSO_APP_OK || gesso_fail(error, "%s", cause.message);
 }

@@ -286,6 +286,7 @@ static void no_display_is_a_status_of_its_own_and_one_line(void **state) {
             "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", settings[i], SELF, "child", NULL});
         assert_int_equal(result.status, GESSO_APP_NO_DISPLAY);
         assert_contains(result.output, "no display: ");
+        assert_contains(result.output, "GESSO_APP_OUTPUT");
         assert_string_equal(strchr(result.output, '\n'), "\n");
         assert_string_equal(result.errors, "");
     }

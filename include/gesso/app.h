@@ -72,7 +72,8 @@ typedef struct gesso_app_desc {
 typedef enum gesso_app_status {
     GESSO_APP_OK,
     GESSO_APP_FAILED,
-    GESSO_APP_NO_DISPLAY /* or no SDL; no callback has run */
+    /* Or no SDL. No callback has run, and the message ends with "; " and advice. */
+    GESSO_APP_NO_DISPLAY
 } gesso_app_status;
 
 /* Returns when the loop ends. The error is filled in unless the status is GESSO_APP_OK. */

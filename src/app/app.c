@@ -87,6 +87,10 @@ static gesso_app_status open_context(gesso_loop *loop, gesso_error *error) {
                                     .depth = !desc->no_depth && !desc->on_demand,
                                     .vsync = !desc->no_vsync};
         gesso_app_status status = gesso_window_open(&loop->window, &window, error);
+        if (status == GESSO_APP_NO_DISPLAY && error) {
+            gesso_error cause = *error;
+            gesso_fail(error, "%s; set GESSO_APP_OUTPUT=FILE.png to save a picture", cause.message);
+        }
         if (status != GESSO_APP_OK) {
             return status;
         }
