@@ -30,16 +30,10 @@ add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
 add_dependencies(test_menu example_menu)
 
-# Drops and fingers cannot come from xdotool, so this test runs the command's code on a script.
-set(viewer_sources ${command_sources})
-list(FILTER viewer_sources EXCLUDE REGEX "/main\\.c$")
-target_sources(test_viewer_script PRIVATE ${viewer_sources})
-target_include_directories(test_viewer_script PRIVATE ${PROJECT_SOURCE_DIR}/cli)
-
-# These run the command's code in their own process, where they can make it meet faults.
-foreach(name test_faults test_drivers)
-    target_sources(${name} PRIVATE ${viewer_sources})
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+# These run the command's code in their own process, where they can make it meet faults, or give it
+# the drops and fingers that xdotool cannot.
+foreach(name test_faults test_drivers test_viewer_script)
+    target_link_libraries(${name} PRIVATE gesso_command_parts)
 endforeach()
 target_link_options(test_faults PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup

@@ -64,8 +64,7 @@ static bool draw_list(gesso_loop *loop, gesso_error *error) {
     gesso_view view = gesso_app_view(&loop->app);
     loop->drawn_camera = view.camera;
     loop->is_rough = loop->desc.refine;
-    return gesso_execute(loop->app.context, &(const gesso_draw_call *){&clear}, 1, target,
-                         gesso_target_rect(target), error) &&
+    return gesso_execute(loop->app.context, &clear, target, gesso_target_rect(target), error) &&
            gesso_draw_list_run(loop->app.list, &view, target, error) &&
            (!loop->effects || gesso_draw_list_run(loop->finish, &view, shown, error));
 }

@@ -62,8 +62,7 @@ static bool fill_canvas(gesso_loop *loop, gesso_error *error) {
     pass.call.clear.color = true;
     pass.call.state.blend = GESSO_BLEND_ALPHA;
     return gesso_texture_update(refiner->texture, refiner->size, refiner->rgba, error) &&
-           gesso_execute(loop->app.context, &(const gesso_draw_call *){&pass.call}, 1, loop->canvas,
-                         refiner->size, error);
+           gesso_execute(loop->app.context, &pass.call, loop->canvas, refiner->size, error);
 }
 
 bool gesso_loop_refine(gesso_loop *loop, gesso_error *error) {

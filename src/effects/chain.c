@@ -240,9 +240,9 @@ static bool draw_pass(run *state, const effect *item, int pass, bool is_last, ge
     state->drawn = call.target;
     state->source =
         (gesso_effects_source){.texture = is_shown ? NULL : gesso_target_texture(*target)};
-    return state->frame ? gesso_frame_add(state->frame, &bound.call, error)
-                        : gesso_execute(effects->context, &(const gesso_draw_call *){&bound.call},
-                                        1, NULL, (gesso_rect){0}, error);
+    return state->frame
+               ? gesso_frame_add(state->frame, &bound.call, error)
+               : gesso_execute(effects->context, &bound.call, NULL, (gesso_rect){0}, error);
 }
 
 static bool draw_passes(run *state, gesso_error *error) {

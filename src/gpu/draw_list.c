@@ -362,7 +362,6 @@ bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_t
     }
     gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
     memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
-    return gesso_execute(list->context, &(const gesso_draw_call *){&clear}, 1, target, all,
-                         error) &&
+    return gesso_execute(list->context, &clear, target, all, error) &&
            draw_frame(list, view, error) && gesso_target_read(target, all, pixels, error);
 }

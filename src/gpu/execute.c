@@ -161,13 +161,13 @@ bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, ge
     return gesso_gl_end(context, "drawing", ok ? error : NULL) && ok;
 }
 
-static const gesso_draw_call *call_in_array(void *user, size_t index) {
-    const gesso_draw_call *const **calls = user;
-    return (*calls)[index];
+static const gesso_draw_call *only_call(void *user, size_t index) {
+    (void)index;
+    return *(const gesso_draw_call **)user;
 }
 
-bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
-                   gesso_target *target, gesso_rect viewport, gesso_error *error) {
-    gesso_call_supply supply = {call_in_array, &calls, count};
+bool gesso_execute(gesso_context *context, const gesso_draw_call *call, gesso_target *target,
+                   gesso_rect viewport, gesso_error *error) {
+    gesso_call_supply supply = {only_call, &call, 1};
     return gesso_execute_supplied(context, supply, target, viewport, error);
 }

@@ -85,7 +85,7 @@ bool gesso_context_decode_image(gesso_context *context, const gesso_image *image
     bool ok = texture &&
               (copy.program = gesso_screen_program(context, "common/copy.glsl", error)) &&
               (copy.target = gesso_target_create(context, &size, error)) &&
-              gesso_execute(context, &(const gesso_draw_call *){&copy}, 1, NULL, all, error) &&
+              gesso_execute(context, &copy, NULL, all, error) &&
               gesso_target_read(copy.target, all, rgba, error);
     gesso_target_destroy(copy.target);
     gesso_texture_destroy(texture);

@@ -89,9 +89,9 @@ bool gesso_target_renew(gesso_target **target, gesso_context *context,
 
 gesso_context *gesso_draw_list_context(const gesso_draw_list *list);
 
-/* Draws calls in order, on `target` and within `viewport` where they name none of their own. */
-bool gesso_execute(gesso_context *context, const gesso_draw_call *const *calls, size_t count,
-                   gesso_target *target, gesso_rect viewport, gesso_error *error);
+/* Draws a call, on `target` and within `viewport` where it names none of its own. */
+bool gesso_execute(gesso_context *context, const gesso_draw_call *call, gesso_target *target,
+                   gesso_rect viewport, gesso_error *error);
 
 /* Gives each call just before it is drawn, and may use GL to make it. */
 typedef struct gesso_call_supply {
@@ -100,7 +100,7 @@ typedef struct gesso_call_supply {
     size_t count;
 } gesso_call_supply;
 
-/* As gesso_execute. */
+/* As gesso_execute, for each call in order. */
 bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, gesso_target *target,
                             gesso_rect viewport, gesso_error *error);
 

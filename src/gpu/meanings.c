@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "spatial/lens.h"
 
-static const float DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
 static const float WHITE[4] = {1, 1, 1, 1};
 static const float DEFAULT_DELTA_SECONDS = 1.0F / 60;
 /* In distances of the eye: far enough to pass for a direction. */
@@ -55,7 +54,7 @@ void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs 
     memcpy(meanings->textures, inputs->textures, sizeof meanings->textures);
     memcpy(meanings->light, inputs->light, sizeof meanings->light);
     if (glm_vec3_norm2(meanings->light) == 0) {
-        memcpy(meanings->light, DEFAULT_LIGHT, sizeof meanings->light);
+        memcpy(meanings->light, GESSO_DEFAULT_LIGHT, sizeof meanings->light);
     }
     glm_vec3_normalize(meanings->light);
     gesso_shader_clock *clock = &meanings->clock;

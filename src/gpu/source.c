@@ -170,8 +170,7 @@ static bool append_text(gesso_source *source, char *text, place at, gesso_error 
     return true;
 }
 
-/* The caller frees it. */
-static char *read_text(gesso_shader shader, gesso_error *error) {
+char *gesso_shader_read(gesso_shader shader, gesso_error *error) {
     if (shader.text) {
         return gesso_copy_text(shader.text, error);
     }
@@ -196,7 +195,7 @@ static bool append_file(gesso_source *source, gesso_shader shader, int depth, ge
     place start = {.file = source->file_count, .depth = depth};
     source->files[source->file_count++] = (gesso_source_file){name, !shader.text};
     source->main_file = depth == 0 ? start.file : source->main_file;
-    char *text = read_text(shader, error);
+    char *text = gesso_shader_read(shader, error);
     bool ok = text && append_text(source, text, start, error);
     free(text);
     return ok;

@@ -39,6 +39,9 @@ static inline bool gesso_shader_is_given(gesso_shader shader) {
     return shader.path || shader.text;
 }
 
+/* A copy of its text, or else its file's. The caller frees it. */
+char *gesso_shader_read(gesso_shader shader, gesso_error *error);
+
 /* Appends a shader with all that it includes, as gesso_glsl_clean() leaves them. */
 bool gesso_source_append(gesso_source *source, gesso_shader shader, gesso_error *error);
 void gesso_source_release(gesso_source *source);

@@ -145,10 +145,10 @@ static bool add_row(gesso_annotations *annotations, const char *text, bool is_ti
 
 static bool explains(const gesso_legend *shown, const gesso_legend *legend, size_t count) {
     size_t found = 0;
-    for (size_t i = 0; i < count * shown->count; i++) {
-        const gesso_legend_entry *a = &legend->entries[i % count];
-        const gesso_legend_entry *b = &shown->entries[i / count];
-        found += a->color == b->color && strcmp(a->text, b->text) == 0;
+    for (const gesso_legend_entry *a = legend->entries; a < legend->entries + count; a++) {
+        for (const gesso_legend_entry *b = shown->entries; b < shown->entries + shown->count; b++) {
+            found += a->color == b->color && strcmp(a->text, b->text) == 0;
+        }
     }
     return found >= count && strcmp(shown->title, legend->title) == 0;
 }
@@ -290,11 +290,8 @@ bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width
 }
 
 static bool covers_earlier(const note *notes, size_t index) {
-    gesso_rect a = notes[index].rect;
     for (size_t i = 0; i < index; i++) {
-        gesso_rect b = notes[i].rect;
-        if (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
-            b.y < a.y + a.height) {
+        if (!gesso_rect_is_empty(gesso_rect_intersection(notes[index].rect, notes[i].rect))) {
             return true;
         }
     }

@@ -64,15 +64,18 @@ static bool ask(const gesso_block_test *test, const gesso_shot *shot, gesso_rect
 
 bool gesso_block_test_run(gesso_block_test *test, const gesso_shot *shot, uint32_t *order,
                           size_t *count) {
-    gesso_rect used = {0, 0, ROW_BLOCKS, (int)gesso_divide_up(*count, ROW_BLOCKS)};
-    if (*count == 0 || used.height > gesso_context_driver(shot->scene->context)->largest_size) {
+    if (*count == 0) {
         return true;
     }
+    /* Those that the largest texture cannot hold are kept. */
+    size_t most = ROW_BLOCKS * (size_t)gesso_context_driver(shot->scene->context)->largest_size;
+    size_t asked = GESSO_MIN(*count, most);
+    gesso_rect used = {0, 0, ROW_BLOCKS, (int)gesso_divide_up(asked, ROW_BLOCKS)};
     if (!equip(test, shot, used.height)) {
         return false;
     }
     memset(test->staging, 0, (size_t)used.height * ROW_BLOCKS * sizeof *test->staging);
-    for (size_t i = 0; i < *count; i++) {
+    for (size_t i = 0; i < asked; i++) {
         const gesso_footprint *bound = &shot->scene->visits.items[order[i]].bound;
         float front = GESSO_MAX(bound->depth - bound->radius, 0) * (1 - 1e-5F);
         test->staging[i][0] =
@@ -84,13 +87,12 @@ bool gesso_block_test_run(gesso_block_test *test, const gesso_shot *shot, uint32
     if (!ask(test, shot, used)) {
         return false;
     }
-    test->has_farthest = true;
     /* The answers, a pixel each, have taken the questions' place. */
     const uint8_t *answers = (const uint8_t *)test->staging;
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         order[kept] = order[i];
-        kept += answers[4 * i] != 0;
+        kept += i >= asked || answers[4 * i] != 0;
     }
     *count = kept;
     return true;

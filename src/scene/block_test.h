@@ -11,10 +11,10 @@ typedef struct gesso_block_test {
     gesso_texture *blocks;
     uint32_t (*staging)[4];
     size_t capacity;
-    bool has_farthest; /* of this view */
 } gesso_block_test;
 
-/* Drops the hidden visits from `order`, and lowers `*count`. It waits for the driver. */
+/* Drops the hidden visits from `order`, and lowers `*count`. It waits for the driver. Unless there
+ * were no visits, `farthest` is then of this view. */
 bool gesso_block_test_run(gesso_block_test *test, const gesso_shot *shot, uint32_t *order,
                           size_t *count);
 void gesso_block_test_release(gesso_block_test *test);

@@ -2,6 +2,7 @@
  * of their own, which framing passes over, and which cost the others none of their precision. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "molecule/measure.h"
 #include "scene/figure.h"
 
@@ -22,13 +23,8 @@ static const float FAR_RATIO = 20;
 /* In ångströms, so that nothing strays in a scene of a few small molecules. */
 static const float LEAST_HALF_SIDE = 5;
 
-static int compare_floats(const void *first, const void *second) {
-    float a = *(const float *)first, b = *(const float *)second;
-    return (a > b) - (a < b);
-}
-
 static float quantile(float *values, size_t count, double share) {
-    qsort(values, count, sizeof *values, compare_floats);
+    qsort(values, count, sizeof *values, gesso_compare_floats);
     return values[(size_t)(share * (double)(count - 1))];
 }
 

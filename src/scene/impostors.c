@@ -151,7 +151,7 @@ static bool list_instances(const gesso_shot *shot, const uint32_t *order, size_t
                                shot->error);
 }
 
-static bool draw_list(const gesso_shot *shot, size_t index) {
+static bool draw_list(const gesso_shot *shot, size_t index, bool follows_test) {
     gesso_impostors *impostors = shot->scene->impostors;
     const gesso_object *object = shot->scene->objects[index / 2];
     bool as_points = index % 2 == 0;
@@ -186,9 +186,9 @@ static bool draw_list(const gesso_shot *shot, size_t index) {
     const gesso_block_test *test = &impostors->test;
     /* Unread or not, a sampler needs a texture of its type. */
     gesso_pass_set_texture(&pass, "farthest",
-                           test->has_farthest ? gesso_target_texture(test->farthest)
-                                              : object->textures[0]);
-    gesso_pass_set_int(&pass, "has_farthest", test->has_farthest);
+                           follows_test ? gesso_target_texture(test->farthest)
+                                        : object->textures[0]);
+    gesso_pass_set_int(&pass, "has_farthest", follows_test);
     gesso_pass_set_int(&pass, "as_points", as_points);
     gesso_pass_set_int(&pass, "row_shift", row_shift_of(&object->spheres));
     gesso_pass_set_int(&pass, "gesso_slot", (int)object->leaves.slot);
@@ -208,7 +208,6 @@ bool gesso_impostors_store(gesso_shot *shot) {
     if (!start(scene, shot->error)) {
         return false;
     }
-    scene->impostors->test.has_farthest = false;
     bool ok = true;
     size_t rounds =
         gesso_context_driver(scene->context)->is_software ? SOFTWARE_ROUNDS : GPU_ROUNDS;
@@ -219,7 +218,7 @@ bool gesso_impostors_store(gesso_shot *shot) {
         ok = list_instances(shot, order, count);
         for (size_t i = 0; ok && i < 2 * scene->object_count; i++) {
             ok = scene->impostors->starts[i + 1] == scene->impostors->starts[i] ||
-                 draw_list(shot, i);
+                 draw_list(shot, i, order != scene->visits.order);
         }
         order += count;
         left -= count;

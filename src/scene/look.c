@@ -1,17 +1,13 @@
 /* Looks, and the rest of how a scene is lit. */
 #include "base/error.h"
-#include "base/input.h"
 #include "base/memory.h"
+#include "gpu/source.h"
 #include "scene/scene.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LARGEST_LOOK_BYTES = 1 << 20
-};
 
 static const char *const NAMES[] = {"soft",   "illustrative", "pbr", "flat",  "lambert",
                                     "vertex", "phong",        "cel", "gooch", "rim"};
@@ -35,20 +31,14 @@ bool gesso_look_check(const char *name, gesso_error *error) {
 }
 
 static bool read_look(gesso_look *look, const char *name, gesso_kernel kernel, gesso_error *error) {
-    gesso_shader builtin = builtin_look(name);
-    if (builtin.text) {
-        look->software = gesso_software_shader_find(kernel, builtin.path);
-        return (look->path = gesso_copy_text(builtin.path, error)) &&
-               (look->text = gesso_copy_text(builtin.text, error));
+    gesso_shader shader = builtin_look(name);
+    if (shader.text) {
+        look->software = gesso_software_shader_find(kernel, shader.path);
+    } else {
+        shader.path = name;
     }
-    gesso_bytes bytes = {0};
-    bool ok =
-        gesso_look_check(name, error) && gesso_read_file(name, LARGEST_LOOK_BYTES, &bytes, error);
-    look->text = (char *)bytes.data;
-    if (ok && strlen(look->text) != bytes.size) {
-        return gesso_fail(error, "%s: a look must be text in UTF-8 or ASCII", name);
-    }
-    return ok && (look->path = gesso_copy_text(name, error));
+    return gesso_look_check(name, error) && (look->text = gesso_shader_read(shader, error)) &&
+           (look->path = gesso_copy_text(shader.path, error));
 }
 
 static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error) {

@@ -241,9 +241,7 @@ bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error
         const gesso_buffer_desc *contents = &arrays[i].contents;
         gesso_buffer **buffer = &mesh->buffers[i];
         if (contents->data && !mesh->is_uploaded &&
-            !(*buffer ? gesso_buffer_update(*buffer, contents->data, contents->size, error)
-                      : (*buffer = gesso_buffer_create(mesh->scene->context, contents, error)) !=
-                            NULL)) {
+            !gesso_buffer_refill(buffer, mesh->scene->context, contents, error)) {
             return false;
         }
         if (contents->data && !contents->index_size) {

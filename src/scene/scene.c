@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const gesso_light DEFAULT_LIGHT = {.at = {-0.45, 0.55, 0.70}};
 enum {
     GRANULAR_SPHERES = 150
 };
@@ -29,9 +28,8 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
         scene->desc.spheres = is_software ? GESSO_SPHERES_CPU : GESSO_SPHERES_GL;
     }
     const float *given = scene->desc.to_light;
-    gesso_light light = {.at = {given[0], given[1], given[2]}};
-    if (!gesso_scene_set_lights(scene, gesso_dot(light.at, light.at) != 0 ? &light : &DEFAULT_LIGHT,
-                                1, error) ||
+    const float *at = given[0] != 0 || given[1] != 0 || given[2] != 0 ? given : GESSO_DEFAULT_LIGHT;
+    if (!gesso_scene_set_lights(scene, &(gesso_light){.at = {at[0], at[1], at[2]}}, 1, error) ||
         !(scene->soft_look = gesso_shared_look(scene, "soft", error)) ||
         (scene->desc.look &&
          !(scene->chosen_look = gesso_scene_add_look(scene, scene->desc.look, error)))) {

@@ -148,7 +148,7 @@ static gesso_rect widened_rect(const gesso_shot *shot) {
 }
 
 bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call) {
-    return gesso_execute(shot->scene->context, &call, 1, NULL, (gesso_rect){0}, shot->error);
+    return gesso_execute(shot->scene->context, call, NULL, (gesso_rect){0}, shot->error);
 }
 
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {

@@ -23,6 +23,9 @@ typedef struct gesso_lens {
 
 static const float GESSO_IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
 
+/* Towards the light, in view space: from the upper left. */
+static const float GESSO_DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
+
 gesso_lens gesso_lens_of(const gesso_view *view);
 
 /* Half the image plane's height. */
