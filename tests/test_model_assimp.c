@@ -172,9 +172,10 @@ static void a_material_and_its_attributes_arrive_whole(void **state) {
     assert_true(material->alpha_mode == GESSO_MODEL_ALPHA_MASK && material->alpha_cutoff == 0.25F);
     assert_true(material->shading == GESSO_MODEL_SHADING_PBR && !material->two_sided);
     const gesso_model_texture *base = &material->textures[GESSO_MODEL_SLOT_BASE_COLOR];
-    assert_true(base->wrap[0] == GESSO_MODEL_WRAP_CLAMP &&
-                base->wrap[1] == GESSO_MODEL_WRAP_MIRROR);
-    assert_true(base->magnify_nearest && !base->minify_nearest && base->no_mipmaps);
+    assert_true(base->sampling.wrap[0] == GESSO_WRAP_CLAMP &&
+                base->sampling.wrap[1] == GESSO_WRAP_MIRROR);
+    assert_true(base->sampling.magnify_nearest && !base->sampling.minify_nearest &&
+                !base->sampling.mipmaps);
     assert_string_equal(read_bytes(model->images[base->image].path, NULL), "outside");
     for (size_t slot = GESSO_MODEL_SLOT_METALLIC_ROUGHNESS; slot <= GESSO_MODEL_SLOT_OCCLUSION;
          slot++) {

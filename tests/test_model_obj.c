@@ -131,7 +131,8 @@ static void materials_come_from_every_library(void **state) {
     assert_int_equal(model->image_count, 1);
     const gesso_model_material *wood = &model->materials[model->instances[0].material];
     assert_memory_equal(wood->base_color, ((float[]){1, 1, 1, 1}), sizeof(float[4]));
-    assert_int_equal(wood->textures[GESSO_MODEL_SLOT_BASE_COLOR].wrap[1], GESSO_MODEL_WRAP_CLAMP);
+    assert_int_equal(wood->textures[GESSO_MODEL_SLOT_BASE_COLOR].sampling.wrap[1],
+                     GESSO_WRAP_CLAMP);
     assert_memory_equal(model->meshes->texcoords[vertex_at(model->meshes, 2, 2, 0)],
                         ((float[]){2.5F, -2}), sizeof(float[2]));
     const gesso_model_material *glass = &model->materials[model->instances[1].material];

@@ -220,6 +220,7 @@ static void lights_stand_in_the_cameras_frame_or_the_worlds(void **state) {
             scene_picture(scene, (gesso_camera){.eye = {10}, .ortho_height = 4.1F}, SQUARE);
         assert_color(pixel_at(image, MIDDLE, MIDDLE), 153, 153, 153, 255, 1);
     }
+    assert_false(gesso_scene_set_lights(scene, &(gesso_light){{1}, .color = {NAN}}, 1, &error));
 }
 
 static void a_scene_saved_with_no_camera_is_in_the_middle(void **state) {

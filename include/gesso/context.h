@@ -10,12 +10,12 @@
 typedef struct gesso_context gesso_context;
 
 typedef struct gesso_context_desc {
-    bool software; /* use Mesa's software driver even where there is a GPU */
     /* Use the GL context that the host program has made current, and must have current for every
      * later call. Each call hands the host's GL state back. See docs/embedding.md. */
     bool hosted;
-    /* A GPU's number, from 0, among those that this process is granted; or "software". One that is
-     * not there is an error. Default: $GESSO_GPU, or else the first that works. */
+    /* A GPU's number, from 0, among those that this process is granted; or "software", for Mesa's
+     * software driver. One that is not there is an error. Default: $GESSO_GPU, or else the first
+     * that works. */
     const char *gpu;
 } gesso_context_desc;
 

@@ -11,6 +11,7 @@
 #include <gesso/cartoon.h>
 #include <gesso/color.h>
 #include <gesso/context.h>
+#include <gesso/cut.h>
 #include <gesso/draw.h>
 #include <gesso/effects.h>
 #include <gesso/events.h>
@@ -20,6 +21,7 @@
 #include <gesso/image_writer.h>
 #include <gesso/label.h>
 #include <gesso/legend.h>
+#include <gesso/light.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 #include <gesso/model.h>

@@ -11,6 +11,19 @@ enum {
     GESSO_IMAGE_CUBE_FACES = 6
 };
 
+typedef enum gesso_wrap {
+    GESSO_WRAP_CLAMP,
+    GESSO_WRAP_REPEAT,
+    GESSO_WRAP_MIRROR
+} gesso_wrap;
+
+/* How a texture is filtered and repeated. */
+typedef struct gesso_sampling {
+    bool magnify_nearest, minify_nearest; /* default: linear */
+    bool mipmaps;       /* a file's own levels, or else made from the first where GL can */
+    gesso_wrap wrap[2]; /* along u and v */
+} gesso_sampling;
+
 typedef enum gesso_image_pixel_format {
     /* Packed rows. Every uncompressed format is widened to this. */
     GESSO_IMAGE_RGBA8,

@@ -3,7 +3,7 @@
 #ifndef GESSO_MODEL_H
 #define GESSO_MODEL_H
 
-#include <gesso/base.h>
+#include <gesso/image.h>
 
 /* Triangles wind anticlockwise seen from the front. With none, the vertices are a point cloud. */
 typedef struct gesso_mesh_data {
@@ -37,18 +37,10 @@ typedef struct gesso_model_image {
     size_t size;
 } gesso_model_image;
 
-typedef enum gesso_model_wrap {
-    GESSO_MODEL_WRAP_REPEAT,
-    GESSO_MODEL_WRAP_CLAMP,
-    GESSO_MODEL_WRAP_MIRROR
-} gesso_model_wrap;
-
 typedef struct gesso_model_texture {
     bool present;
-    size_t image;             /* index into the model's images */
-    gesso_model_wrap wrap[2]; /* along u and v */
-    /* All false is trilinear filtering. */
-    bool magnify_nearest, minify_nearest, no_mipmaps;
+    size_t image;            /* index into the model's images */
+    gesso_sampling sampling; /* repeated and trilinear, unless the file says otherwise */
 } gesso_model_texture;
 
 /* Channels are used as in glTF, and multiply the material's factors. */

@@ -3,6 +3,7 @@
 #define GESSO_SCENE_H
 
 #include <gesso/capture.h>
+#include <gesso/cut.h>
 #include <gesso/shader_inputs.h>
 #include <gesso/spheres.h>
 
@@ -56,6 +57,9 @@ GESSO_API void gesso_object_destroy(gesso_object *object);
 /* Destroys all objects, figures, meshes and models' textures, and keeps looks, lights and working
  * memory. */
 GESSO_API void gesso_scene_clear(gesso_scene *scene);
+
+/* NULL cuts nothing. */
+GESSO_API bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error);
 
 /* GESSO_SPHERES_CPU or GESSO_SPHERES_GL. */
 GESSO_API gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene);

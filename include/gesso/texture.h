@@ -19,18 +19,6 @@ typedef enum gesso_texel_format {
     GESSO_TEXEL_RGBA32UI
 } gesso_texel_format;
 
-typedef enum gesso_wrap {
-    GESSO_WRAP_CLAMP,
-    GESSO_WRAP_REPEAT,
-    GESSO_WRAP_MIRROR
-} gesso_wrap;
-
-typedef struct gesso_sampling {
-    bool magnify_nearest, minify_nearest; /* default: linear */
-    bool mipmaps;       /* a file's own levels, or else made from the first where GL can */
-    gesso_wrap wrap[2]; /* along u and v */
-} gesso_sampling;
-
 typedef struct gesso_texture_desc {
     int width, height;
     gesso_texel_format format; /* those of 32 bits a channel are never filtered */

@@ -42,7 +42,7 @@ typedef struct gesso_view {
 GESSO_API bool gesso_camera_check(const gesso_camera *camera, gesso_error *error);
 
 /* Turns the eye round the target, to the right and then upwards as seen on the screen. */
-GESSO_API void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees);
+GESSO_API void gesso_camera_orbit(gesso_camera *camera, double right_degrees, double up_degrees);
 /* Moves the camera as if the scene turned, right-handed and in this order, about axes through the
  * target: x to the right, y along `up`, and z level towards the eye. A turn about y alone is a
  * turntable's: unlike an orbit, it keeps upright what is seen from above. */
@@ -50,9 +50,9 @@ GESSO_API void gesso_camera_turn(gesso_camera *camera, double x_degrees, double 
                                  double z_degrees);
 
 /* Turns the picture anticlockwise. */
-GESSO_API void gesso_camera_roll(gesso_camera *camera, float degrees);
+GESSO_API void gesso_camera_roll(gesso_camera *camera, double degrees);
 /* Magnifies what lies at the target: by moving closer, or by narrowing an orthographic view. */
-GESSO_API void gesso_camera_zoom(gesso_camera *camera, float factor);
+GESSO_API void gesso_camera_zoom(gesso_camera *camera, double factor);
 /* Slides the picture to the right and upwards, in heights of the view at the target's depth. */
 GESSO_API void gesso_camera_pan(gesso_camera *camera, double right, double up);
 /* How tall the view is at the target's depth. */

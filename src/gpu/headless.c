@@ -130,7 +130,7 @@ static bool open_numbered(gesso_headless *headless, const char *gpu, gesso_error
 static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc,
                         gesso_error *error) {
     const char *gpu = desc && desc->gpu ? desc->gpu : getenv("GESSO_GPU");
-    bool software = (desc && desc->software) || (gpu && strcmp(gpu, "software") == 0);
+    bool software = gpu && strcmp(gpu, "software") == 0;
     if (!software && gpu && *gpu) {
         return open_numbered(headless, gpu, error);
     }

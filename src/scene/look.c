@@ -1,10 +1,9 @@
-/* Looks, and the rest of how a scene is lit. */
+/* Loading looks, and choosing among them. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "gpu/source.h"
 #include "scene/scene.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,34 +115,4 @@ bool gesso_scene_set_look(gesso_scene *scene, gesso_look *look, gesso_error *err
     }
     scene->chosen_look = look;
     return true;
-}
-
-bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,
-                            gesso_error *error) {
-    if (count < 1 || count > GESSO_MOST_LIGHTS) {
-        return gesso_fail(error, "a scene takes from 1 to %d lights, not %zu", GESSO_MOST_LIGHTS,
-                          count);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!gesso_is_drawable(lights[i].at) ||
-            (!lights[i].is_point && gesso_dot(lights[i].at, lights[i].at) == 0)) {
-            return gesso_fail(error, "light %zu has no direction, or is not finite", i);
-        }
-    }
-    scene->light_count = count;
-    for (size_t i = 0; i < count; i++) {
-        gesso_light *light = memcpy(&scene->lights[i], &lights[i], sizeof *light);
-        if (light->color[0] == 0 && light->color[1] == 0 && light->color[2] == 0) {
-            light->color[0] = light->color[1] = light->color[2] = 1;
-        }
-        if (!light->is_point) {
-            gesso_normalize(light->at);
-        }
-    }
-    return true;
-}
-
-void gesso_scene_set_depth_cue(gesso_scene *scene, float amount, const float rgb[3]) {
-    memcpy(scene->depth_cue, rgb, 3 * sizeof *rgb);
-    scene->depth_cue[3] = fminf(fmaxf(amount, 0), 1);
 }

@@ -31,20 +31,12 @@ typedef struct importer {
     gesso_error *error;
 } importer;
 
-static gesso_sampling sampling_of(const gesso_model_texture *source) {
-    const gesso_wrap wraps[] = {[GESSO_MODEL_WRAP_REPEAT] = GESSO_WRAP_REPEAT,
-                                [GESSO_MODEL_WRAP_CLAMP] = GESSO_WRAP_CLAMP,
-                                [GESSO_MODEL_WRAP_MIRROR] = GESSO_WRAP_MIRROR};
-    return (gesso_sampling){source->magnify_nearest,
-                            source->minify_nearest,
-                            !source->no_mipmaps,
-                            {wraps[source->wrap[0]], wraps[source->wrap[1]]}};
-}
-
-static bool are_same(const gesso_model_texture *a, const gesso_model_texture *b) {
-    return a->image == b->image && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] &&
-           a->magnify_nearest == b->magnify_nearest && a->minify_nearest == b->minify_nearest &&
-           a->no_mipmaps == b->no_mipmaps;
+static bool are_same(const gesso_model_texture *first, const gesso_model_texture *second) {
+    gesso_sampling a = first->sampling;
+    gesso_sampling b = second->sampling;
+    return first->image == second->image && a.wrap[0] == b.wrap[0] && a.wrap[1] == b.wrap[1] &&
+           a.magnify_nearest == b.magnify_nearest && a.minify_nearest == b.minify_nearest &&
+           a.mipmaps == b.mipmaps;
 }
 
 static bool find_texture(importer *job, const gesso_model_texture *source,
@@ -71,9 +63,9 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
         gesso_warn(&job->style.warnings, "%s; drawn without that texture",
                    image ? file->path : cause.message);
     } else {
-        *texture = gesso_texture_load(
-            scene->context, &(gesso_texture_source){image, .sampling = sampling_of(source)},
-            job->error);
+        *texture = gesso_texture_load(scene->context,
+                                      &(gesso_texture_source){image, .sampling = source->sampling},
+                                      job->error);
         scene->textures[scene->texture_count++] = *texture;
         ok = *texture || gesso_blame(job->error, file->path);
     }

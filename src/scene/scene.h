@@ -11,6 +11,7 @@
 #include "splat/splat.h"
 
 #include <gesso/figure.h>
+#include <gesso/light.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 
@@ -242,6 +243,9 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
 gesso_rect gesso_shaded_rect(const gesso_shot *shot);
 bool gesso_shade_surfaces(const gesso_shot *shot);
 
+/* light.c */
+/* The unit direction to a light in view space, or its place; and 1 for a point light. */
+void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]);
 /* The unit direction, in view space, from the camera's target to a light. */
 void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]);
 

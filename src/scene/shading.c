@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "scene/scene.h"
 
-#include <cglm/cglm.h>
 #include <stdio.h>
 
 /* In the order of gesso_feature. */
@@ -58,24 +57,6 @@ bool gesso_look_compile(gesso_look *look, gesso_error *error) {
     return look->program != NULL;
 }
 
-/* The unit direction to a light, or its place; and 1 for a point light. */
-static void light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double *along = lens->axes[axis];
-        double from_eye =
-            gesso_dot(light->at, along) - (light->is_point ? gesso_dot(lens->eye, along) : 0);
-        at[axis] = (float)(light->in_world ? from_eye : light->at[axis]);
-    }
-    at[3] = light->is_point;
-}
-
-void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]) {
-    float at[4];
-    light_in_view(light, lens, at);
-    at[2] += at[3] * (float)lens->target_distance;
-    glm_vec3_normalize_to(at, direction);
-}
-
 static void set_vec4(gesso_pass *pass, const char *name, float x, float y, float z, float w) {
     gesso_pass_set(pass, (gesso_uniform){name, GESSO_VEC4, .value.floats = {x, y, z, w}});
 }
@@ -90,7 +71,7 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
     for (size_t i = 0; i < scene->light_count; i++) {
         const gesso_light *light = &scene->lights[i];
         float(*values)[4] = scene->lights_in_view[i];
-        light_in_view(light, &shot->lens, values[0]);
+        gesso_light_in_view(light, &shot->lens, values[0]);
         for (int channel = 0; channel < 3; channel++) {
             values[1][channel] = light->color[channel];
         }

@@ -154,7 +154,7 @@ bool gesso_draw_now(const gesso_shot *shot, const gesso_draw_call *call) {
 void gesso_bind_cut(const gesso_shot *shot, gesso_pass *pass) {
     const gesso_view_cut *cut = &shot->scene->visits.cut;
     gesso_pass_set(pass, (gesso_uniform){"gesso_cut_planes", GESSO_VEC4, .data = cut->planes,
-                                         .array_length = GESSO_CUT_PLANES});
+                                         .array_length = GESSO_MOST_CUT_PLANES});
     gesso_pass_set_int(pass, "gesso_cut_count", cut->count);
     gesso_pass_set_int(pass, "gesso_cut_either", cut->either);
 }

@@ -19,15 +19,14 @@ double gesso_normalize(double vector[3]) {
     return length;
 }
 
-static double unit_cross(const double a[3], const double b[3], double result[3]) {
+double gesso_unit_cross(const double a[3], const double b[3], double result[3]) {
     for (int i = 0; i < 3; i++) {
         result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
     }
     return gesso_normalize(result);
 }
 
-/* The camera's up direction, or its default, with unit length. */
-static void find_upright(const gesso_camera *camera, const double back[3], double up[3]) {
+void gesso_camera_upright(const gesso_camera *camera, const double back[3], double up[3]) {
     for (int i = 0; i < 3; i++) {
         up[i] = camera->up[i];
     }
@@ -37,8 +36,7 @@ static void find_upright(const gesso_camera *camera, const double back[3], doubl
     }
 }
 
-/* Fills in the eye and the axes. Returns NULL, or why the camera has none. */
-static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
+const char *gesso_camera_aim(const gesso_camera *camera, gesso_lens *lens) {
     memcpy(lens->eye, camera->eye, sizeof lens->eye);
     if (gesso_dot(camera->eye, camera->eye) + gesso_dot(camera->target, camera->target) == 0) {
         lens->eye[2] = DEFAULT_DISTANCE;
@@ -56,27 +54,12 @@ static const char *aim(const gesso_camera *camera, gesso_lens *lens) {
         return "the camera's eye and target are the same point";
     }
     double up[3];
-    find_upright(camera, back, up);
-    if (unit_cross(up, back, lens->axes[0]) < PARALLEL_SINE) {
+    gesso_camera_upright(camera, back, up);
+    if (gesso_unit_cross(up, back, lens->axes[0]) < PARALLEL_SINE) {
         return "the camera's up direction lies along its line of sight";
     }
-    unit_cross(back, lens->axes[0], lens->axes[1]);
+    gesso_unit_cross(back, lens->axes[0], lens->axes[1]);
     return NULL;
-}
-
-bool gesso_camera_check(const gesso_camera *camera, gesso_error *error) {
-    gesso_lens lens;
-    const char *fault = aim(camera, &lens);
-    if (fault) {
-        return gesso_fail(error, "%s", fault);
-    }
-    if (!(camera->fov_degrees >= 0 && camera->fov_degrees < 180)) {
-        return gesso_fail(error, "the field of view must be between 0 and 180 degrees");
-    }
-    if (!(camera->ortho_height >= 0 && camera->ortho_height < GESSO_LARGEST_COORDINATE)) {
-        return gesso_fail(error, "the orthographic height must be positive and finite");
-    }
-    return true;
 }
 
 double gesso_camera_half_height(const gesso_camera *camera) {
@@ -89,7 +72,7 @@ double gesso_camera_half_height(const gesso_camera *camera) {
 gesso_lens gesso_lens_of(const gesso_view *view) {
     const gesso_camera *camera = &view->camera;
     gesso_lens lens = {.perspective = camera->ortho_height <= 0, .tile = view->tile};
-    aim(camera, &lens);
+    gesso_camera_aim(camera, &lens);
     lens.near_distance = camera->near_distance > 0
                              ? camera->near_distance
                              : (float)(lens.target_distance / DEFAULT_DEPTH_RATIO);
@@ -155,90 +138,6 @@ void gesso_view_matrix(const gesso_view *view, float matrix[16]) {
 void gesso_view_projection(const gesso_view *view, float matrix[16]) {
     gesso_lens lens = gesso_lens_of(view);
     gesso_lens_projection(&lens, matrix);
-}
-
-void gesso_camera_orbit(gesso_camera *camera, float right_degrees, float up_degrees) {
-    gesso_lens lens;
-    if (aim(camera, &lens)) {
-        return;
-    }
-    double yaw = right_degrees * M_PI / 180;
-    double pitch = up_degrees * M_PI / 180;
-    for (int i = 0; i < 3; i++) {
-        double back = lens.axes[2][i] * cos(yaw) + lens.axes[0][i] * sin(yaw);
-        double up = lens.axes[1][i];
-        camera->eye[i] =
-            camera->target[i] + (back * cos(pitch) + up * sin(pitch)) * lens.target_distance;
-        camera->up[i] = (float)(up * cos(pitch) - back * sin(pitch));
-    }
-}
-
-/* By Rodrigues' formula, about a unit axis. */
-static void rotate(const double vector[3], const double axis[3], double radians, double result[3]) {
-    double across[3];
-    double length = unit_cross(axis, vector, across);
-    for (int i = 0; i < 3; i++) {
-        result[i] = vector[i] * cos(radians) + across[i] * length * sin(radians) +
-                    axis[i] * gesso_dot(axis, vector) * (1 - cos(radians));
-    }
-}
-
-void gesso_camera_turn(gesso_camera *camera, double x_degrees, double y_degrees, double z_degrees) {
-    const double degrees[3] = {x_degrees, y_degrees, z_degrees};
-    for (int axis = 0; axis < 3; axis++) {
-        gesso_lens lens;
-        if (degrees[axis] == 0 || aim(camera, &lens)) {
-            continue;
-        }
-        double level[3][3];
-        memcpy(level[0], lens.axes[0], sizeof level[0]);
-        find_upright(camera, lens.axes[2], level[1]);
-        unit_cross(level[0], level[1], level[2]);
-        double back[3];
-        double up[3];
-        rotate(lens.axes[2], level[axis], -degrees[axis] * M_PI / 180, back);
-        rotate(level[1], level[axis], -degrees[axis] * M_PI / 180, up);
-        for (int i = 0; i < 3; i++) {
-            camera->eye[i] = camera->target[i] + back[i] * lens.target_distance;
-            camera->up[i] = (float)up[i];
-        }
-    }
-}
-
-void gesso_camera_roll(gesso_camera *camera, float degrees) {
-    gesso_lens lens;
-    double roll = degrees * M_PI / 180;
-    for (int i = aim(camera, &lens) ? 3 : 0; i < 3; i++) {
-        camera->up[i] = (float)(lens.axes[1][i] * cos(roll) + lens.axes[0][i] * sin(roll));
-    }
-}
-
-void gesso_camera_zoom(gesso_camera *camera, float factor) {
-    gesso_lens lens;
-    if (camera->ortho_height > 0) {
-        camera->ortho_height /= factor;
-    } else if (!aim(camera, &lens)) {
-        for (int i = 0; i < 3; i++) {
-            camera->eye[i] = camera->target[i] + lens.axes[2][i] * lens.target_distance / factor;
-        }
-    }
-}
-
-double gesso_camera_height(const gesso_camera *camera) {
-    gesso_lens lens = {0};
-    aim(camera, &lens);
-    return 2 * gesso_camera_half_height(camera) *
-           (camera->ortho_height > 0 ? 1 : lens.target_distance);
-}
-
-void gesso_camera_pan(gesso_camera *camera, double right, double up) {
-    gesso_lens lens;
-    double height = gesso_camera_height(camera);
-    for (int i = aim(camera, &lens) ? 3 : 0; i < 3; i++) {
-        double shift = (lens.axes[0][i] * right + lens.axes[1][i] * up) * height;
-        camera->eye[i] = lens.eye[i] - shift;
-        camera->target[i] -= shift;
-    }
 }
 
 void gesso_view_point(const gesso_view *view, float x, float y, double depth, double point[3]) {

@@ -28,6 +28,13 @@ static const float GESSO_DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
 
 gesso_lens gesso_lens_of(const gesso_view *view);
 
+/* Fills in the eye, the axes and the target's distance. Returns NULL, or why the camera has none.
+ */
+const char *gesso_camera_aim(const gesso_camera *camera, gesso_lens *lens);
+
+/* The camera's up direction, or its default, with unit length. */
+void gesso_camera_upright(const gesso_camera *camera, const double back[3], double up[3]);
+
 /* Half the image plane's height. */
 double gesso_camera_half_height(const gesso_camera *camera);
 
@@ -48,6 +55,8 @@ static inline double gesso_dot(const double a[3], const double b[3]) {
 /* Gives a vector unit length, unless it has none, and returns its old length. cglm has no doubles.
  */
 double gesso_normalize(double vector[3]);
+/* The same for a cross product. */
+double gesso_unit_cross(const double a[3], const double b[3], double result[3]);
 
 static inline bool gesso_is_drawable(const double point[3]) {
     return gesso_dot(point, point) < GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE;

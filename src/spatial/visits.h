@@ -5,6 +5,7 @@
 #include "spatial/lens.h"
 #include "spatial/sphere_set.h"
 
+#include <gesso/cut.h>
 #include <gesso/model.h>
 
 /* The part of a stick that its bounding sphere does not tell. Each half has a colour and an index.
@@ -40,16 +41,12 @@ typedef struct gesso_placement {
     const gesso_leaves *leaves;
 } gesso_placement;
 
-enum {
-    GESSO_CUT_PLANES = 3
-};
-
 /* Planes over x, y and depth, with unit normals. What lies above all of them is cut away, or with
  * `either` what lies above any. */
 typedef struct gesso_view_cut {
     int count;
     bool either;
-    float planes[GESSO_CUT_PLANES][4];
+    float planes[GESSO_MOST_CUT_PLANES][4];
 } gesso_view_cut;
 
 /* A sphere in view space, with the first and last pixels of the view's tile that it may cover. */

@@ -153,18 +153,19 @@ static bool use_image(gesso_draft *draft, const struct aiScene *scene, const cha
     return gesso_draft_blame(draft, image->bytes != NULL);
 }
 
-static void read_sampler(source from, gesso_model_texture *texture) {
+static void read_sampler(source from, gesso_sampling *sampling) {
     for (size_t axis = 0; axis < 2; axis++) {
         int32_t mode = get_integer(from, axis == 0 ? "$tex.mapmodeu" : "$tex.mapmodev");
-        texture->wrap[axis] = mode == aiTextureMapMode_Wrap     ? GESSO_MODEL_WRAP_REPEAT
-                              : mode == aiTextureMapMode_Mirror ? GESSO_MODEL_WRAP_MIRROR
-                                                                : GESSO_MODEL_WRAP_CLAMP;
+        sampling->wrap[axis] = mode == aiTextureMapMode_Wrap     ? GESSO_WRAP_REPEAT
+                               : mode == aiTextureMapMode_Mirror ? GESSO_WRAP_MIRROR
+                                                                 : GESSO_WRAP_CLAMP;
     }
     int32_t minify = get_integer(from, "$tex.mappingfiltermin");
-    texture->magnify_nearest = get_integer(from, "$tex.mappingfiltermag") == FILTER_NEAREST;
-    texture->minify_nearest = minify == FILTER_NEAREST || minify == FILTER_NEAREST_MIPMAP_NEAREST ||
-                              minify == FILTER_NEAREST_MIPMAP_LINEAR;
-    texture->no_mipmaps = minify == FILTER_NEAREST || minify == FILTER_LINEAR;
+    sampling->magnify_nearest = get_integer(from, "$tex.mappingfiltermag") == FILTER_NEAREST;
+    sampling->minify_nearest = minify == FILTER_NEAREST ||
+                               minify == FILTER_NEAREST_MIPMAP_NEAREST ||
+                               minify == FILTER_NEAREST_MIPMAP_LINEAR;
+    sampling->mipmaps = minify != FILTER_NEAREST && minify != FILTER_LINEAR;
 }
 
 static gesso_texcoord_map read_texcoord_map(source from) {
@@ -217,7 +218,7 @@ static bool read_textures(gesso_draft *draft, const struct aiScene *scene, sourc
         if (!use_image(draft, scene, name, &material->textures[slot])) {
             return false;
         }
-        read_sampler(from, &material->textures[slot]);
+        read_sampler(from, &material->textures[slot].sampling);
         get_floats(from, "$tex.scale", &material->normal_scale, slot == GESSO_MODEL_SLOT_NORMAL);
         /* The key was renamed in Assimp 5.3. */
         if (!get_floats(from, "$tex.strength", &material->occlusion_strength, 1)) {

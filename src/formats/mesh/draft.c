@@ -95,8 +95,8 @@ bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_tex
             return gesso_draft_blame(draft, false);
         }
     }
-    texture->present = true;
-    texture->image = index;
+    *texture = (gesso_model_texture){
+        true, index, {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
     return true;
 }
 

@@ -47,7 +47,7 @@ static bool read_color(gesso_words *words, float color[3]) {
     return true;
 }
 
-static void read_map_option(library *file, gesso_model_slot slot) {
+static void read_map_option(library *file, gesso_model_slot slot, bool *clamps) {
     gesso_text option = gesso_words_next(&file->words);
     double values[3];
     size_t count = 0;
@@ -56,10 +56,7 @@ static void read_map_option(library *file, gesso_model_slot slot) {
     }
     if (count == 0) {
         bool is_on = gesso_text_equals_any_case(gesso_words_next(&file->words), "on");
-        gesso_model_wrap *wrap = file->material->textures[slot].wrap;
-        if (is_on && gesso_text_equals_any_case(option, "-clamp")) {
-            wrap[0] = wrap[1] = GESSO_MODEL_WRAP_CLAMP;
-        }
+        *clamps |= is_on && gesso_text_equals_any_case(option, "-clamp");
     } else if (gesso_text_equals_any_case(option, "-s") ||
                gesso_text_equals_any_case(option, "-o")) {
         memcpy(gesso_text_equals_any_case(option, "-s") ? file->entry->scale : file->entry->offset,
@@ -70,8 +67,9 @@ static void read_map_option(library *file, gesso_model_slot slot) {
 }
 
 static bool read_map(library *file, gesso_model_slot slot) {
+    bool clamps = false;
     while (gesso_words_more(&file->words) && *file->words.at == '-') {
-        read_map_option(file, slot);
+        read_map_option(file, slot, &clamps);
     }
     char text[PATH_MAX];
     const char *name = spell(gesso_words_rest(&file->words), text);
@@ -82,8 +80,12 @@ static bool read_map(library *file, gesso_model_slot slot) {
     char found[PATH_MAX];
     char absolute[PATH_MAX];
     bool is_found = gesso_find_sibling(file->words.path, name, found) && realpath(found, absolute);
-    return gesso_draft_use_image(file->draft, is_found ? absolute : name,
-                                 &file->material->textures[slot]);
+    gesso_model_texture *texture = &file->material->textures[slot];
+    bool ok = gesso_draft_use_image(file->draft, is_found ? absolute : name, texture);
+    if (clamps) {
+        texture->sampling.wrap[0] = texture->sampling.wrap[1] = GESSO_WRAP_CLAMP;
+    }
+    return ok;
 }
 
 static bool read_scalar(library *file, gesso_text keyword) {
