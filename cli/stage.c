@@ -26,21 +26,17 @@ static bool list_inputs(stage *set, const options *given, gesso_error *error) {
     return true;
 }
 
-/* Reading a model may fork, which must come before the driver and any thread. */
-static bool load_inputs(stage *set, bool those_that_fork, gesso_error *error) {
+static bool load_inputs(stage *set, gesso_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < set->inputs.count; i++) {
-        input *named = &set->inputs.items[i];
-        ok = gesso_model_forks(named->name, set->given->format) != those_that_fork ||
-             input_load(named, set->given, set->keeps_inputs, error);
+        ok = input_load(&set->inputs.items[i], set->given, set->keeps_inputs, error);
     }
     return ok;
 }
 
 bool stage_read(stage *set, const options *given, bool keeps_inputs, gesso_error *error) {
     *set = (stage){.keeps_inputs = keeps_inputs};
-    return list_inputs(set, given, error) && load_inputs(set, true, error) &&
-           load_inputs(set, false, error);
+    return list_inputs(set, given, error) && load_inputs(set, error);
 }
 
 static void reset_clock(stage *set) {
@@ -172,21 +168,21 @@ typedef struct reading {
     gesso_error error;
 } reading;
 
-static void *read_the_rest(void *user) {
+static void *read_inputs(void *user) {
     reading *job = user;
-    job->ok = load_inputs(job->set, false, &job->error);
+    job->ok = load_inputs(job->set, &job->error);
     return NULL;
 }
 
 /* Starting the driver takes as long as reading most files, so the two go side by side. */
 bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error *error) {
     *set = (stage){.keeps_inputs = keeps_inputs, .owns_context = true};
-    if (!list_inputs(set, given, error) || !load_inputs(set, true, error)) {
+    if (!list_inputs(set, given, error)) {
         return false;
     }
     reading job = {.set = set};
     pthread_t reader;
-    if (pthread_create(&reader, NULL, read_the_rest, &job) != 0) {
+    if (pthread_create(&reader, NULL, read_inputs, &job) != 0) {
         return gesso_fail(error, "cannot start a thread");
     }
     gesso_context *context = gesso_context_create(&(gesso_context_desc){.gpu = given->gpu}, error);
@@ -212,8 +208,7 @@ bool stage_replace(stage *set, const options *given, gesso_error *error) {
         gesso_capture_destroy(set->capture);
         set->capture = NULL;
     }
-    return ok && load_inputs(set, true, error) && load_inputs(set, false, error) &&
-           show_inputs(set, error);
+    return ok && load_inputs(set, error) && show_inputs(set, error);
 }
 
 void stage_release(stage *set) {

@@ -2,6 +2,7 @@
 #include "checks.h"
 
 #include <math.h>
+#include <string.h>
 
 static void check_model(const gesso_model *model) {
     require(model->instance_count > 0);
@@ -27,8 +28,9 @@ static void check_model(const gesso_model *model) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *format = copy_string(take_until(&rest, "\n"));
-    /* The formats that fork are Assimp's. */
-    if (!gesso_model_forks(NULL, format)) {
+    /* The other formats are Assimp's. */
+    const char *name = gesso_model_format(NULL, format);
+    if (!name || strstr("obj ply stl off", name)) {
         gesso_model_desc desc = {write_file("fuzzed", take_until(&rest, NEXT_FILE)),
                                  .format = format};
         write_file("fuzzed.mtl", rest);

@@ -43,8 +43,6 @@ static void the_last_suffix_tells_a_file_in_any_letter_case(void **state) {
     assert_false(gesso_path_is_movie("a.webm/b.png") || gesso_path_is_movie("mp4"));
     assert_true(gesso_path_is_shader("a.VSH") && gesso_path_is_shader("a.b.glsl"));
     assert_false(gesso_path_is_shader("a.frag.png") || gesso_path_is_shader("fs"));
-    assert_true(gesso_model_forks("a.GLB", NULL) && gesso_model_forks("a.obj", "gltf"));
-    assert_false(gesso_model_forks("a.obj", NULL) || gesso_model_forks("a.pdb", NULL));
 }
 
 int main(void) {

@@ -121,9 +121,6 @@ typedef struct gesso_model_desc {
  * in. NULL if there is none. The string is static. */
 GESSO_API const char *gesso_model_format(const char *path, const char *format);
 
-/* Whether loading it forks, which costs least before other threads and a context have started. */
-GESSO_API bool gesso_model_forks(const char *path, const char *format);
-
 /* The model owns all that it points to. A missing material library or texture is a warning. */
 GESSO_API gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error);
 GESSO_API void gesso_model_destroy(gesso_model *model);

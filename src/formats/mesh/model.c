@@ -25,11 +25,6 @@ const char *gesso_model_format(const char *path, const char *format) {
     return found ? found->format.name : NULL;
 }
 
-bool gesso_model_forks(const char *path, const char *format) {
-    const mesh_format *found = GESSO_FIND_FORMAT(FORMATS, path, format);
-    return found && found->read == gesso_read_with_assimp;
-}
-
 static void release_contents(gesso_model *model) {
     for (size_t i = 0; i < model->mesh_count; i++) {
         gesso_mesh_data_release(&model->meshes[i]);
