@@ -242,7 +242,7 @@ static void a_look_saved_as_utf16_is_told_so(void **state) {
     (void)state;
     assert_success(run_script("iconv -t UTF-16 look.glsl >wide.glsl"));
     assert_failure(run_gesso("cloud.pdb", "--look", "wide.glsl", "-o", "wide.png"), 1,
-                   "wide.glsl: a look must be text in UTF-8");
+                   "wide.glsl: a shader must be text in UTF-8");
 }
 
 static void assert_reported(const char *path, const char *key, size_t index, const char *text) {
