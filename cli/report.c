@@ -26,17 +26,16 @@ static bool print(json_t *report, gesso_error *error) {
 /* JSON holds only Unicode, so in a name that is not UTF-8 each byte past ASCII is spelled \xNN. */
 static json_t *name_from_file(const char *name) {
     json_t *valid = json_string(name);
-    char *spelled = valid ? NULL : calloc(strlen(name) + 1, strlen("\\xff"));
-    if (!spelled) {
+    if (valid) {
         return valid;
     }
+    /* A column's name is the longest. */
+    char spelled[sizeof(((gesso_atom_column *)0)->name) * sizeof "\\xff"] = "";
     for (char *end = spelled; *name; name++) {
         unsigned char byte = (unsigned char)*name;
         end += snprintf(end, sizeof "\\xff", byte > SCHAR_MAX ? "\\x%02x" : "%c", byte);
     }
-    valid = json_string(spelled);
-    free(spelled);
-    return valid;
+    return json_string(spelled);
 }
 
 static double thousandths(double value) {

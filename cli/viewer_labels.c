@@ -4,14 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The labels that the command line asked for, and those clicked since. NULL for none. */
-static char *label_selection(const visit *state, bool names_atoms) {
+/* The labels that the command line asked for, and those clicked since; NULL for none. */
+static bool select_labels(const visit *state, bool names_atoms, char **text) {
     const char *first = names_atoms ? state->first.label_atoms : state->first.label_residues;
-    char *text = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    *text = NULL;
+    FILE *stream = open_memstream(text, &size);
     if (!stream) {
-        return NULL;
+        return false;
     }
     if (first) {
         fprintf(stream, "(%s)", first);
@@ -25,23 +25,25 @@ static char *label_selection(const visit *state, bool names_atoms) {
             }
         }
     }
-    if (fclose(stream) != 0 || size == 0) {
-        free(text);
-        return NULL;
+    bool ok = fclose(stream) == 0;
+    if (!ok || size == 0) {
+        free(*text);
+        *text = NULL;
     }
-    return text;
+    return ok;
 }
 
 bool viewer_apply_labels(viewer *self, gesso_error *error) {
     char **selections = self->visit.label_texts;
+    bool ok = true;
     for (int i = 0; i < 2; i++) {
         free(selections[i]);
-        selections[i] = label_selection(&self->visit, i);
+        ok &= select_labels(&self->visit, i, &selections[i]);
     }
     self->shown->given.label_residues = selections[0];
     self->shown->given.label_atoms = selections[1];
     gesso_app_redraw(self->app);
-    return stage_annotate(&self->shown->set, error);
+    return ok ? stage_annotate(&self->shown->set, error) : gesso_fail(error, "out of memory");
 }
 
 static bool part_has(const gesso_assembly_part *part, uint32_t atom) {

@@ -76,11 +76,14 @@ static void *read_inputs(void *user) {
 
 bool viewer_load(viewer *self, const options *given, load_kind kind, gesso_error *error) {
     showing *next = showing_create(given);
-    if (next && kind != LOAD_DROPPED) {
+    if (!next) {
+        return gesso_fail(error, "out of memory");
+    }
+    if (kind != LOAD_DROPPED) {
         viewer_watch_files(self, next);
     }
     pthread_t reader;
-    if (!next || pthread_create(&reader, NULL, read_inputs, next) != 0) {
+    if (pthread_create(&reader, NULL, read_inputs, next) != 0) {
         showing_destroy(next);
         return gesso_fail(error, "cannot start a thread");
     }
@@ -288,13 +291,14 @@ static options options_for_drop(viewer *self) {
                      .spheres = now->spheres};
 }
 
-void viewer_take_drop(viewer *self, const gesso_event *event) {
-    if (event->type == GESSO_EVENT_DROP) {
-        if (self->dropped_count < MOST_DROPPED_FILES &&
-            (self->dropped[self->dropped_count] = strdup(event->text))) {
-            self->dropped_count++;
+static bool load_dropped(viewer *self, gesso_error *error) {
+    if (self->dropped_count == MOST_DROPPED_FILES) {
+        return gesso_fail(error, "drop fewer than %d files at once", MOST_DROPPED_FILES);
+    }
+    for (size_t i = 0; i < self->dropped_count; i++) {
+        if (!self->dropped[i]) {
+            return gesso_fail(error, "out of memory");
         }
-        return;
     }
     options given = options_for_drop(self);
     char *with_topology[] = {self->shown->given.files[0], self->dropped[0]};
@@ -303,10 +307,18 @@ void viewer_take_drop(viewer *self, const gesso_event *event) {
         given.files = with_topology;
         given.file_count = 2;
     }
+    return given.file_count == 0 || viewer_load(self, &given, LOAD_DROPPED, error);
+}
+
+void viewer_take_drop(viewer *self, const gesso_event *event) {
+    if (event->type == GESSO_EVENT_DROP) {
+        if (self->dropped_count < MOST_DROPPED_FILES) {
+            self->dropped[self->dropped_count++] = strdup(event->text);
+        }
+        return;
+    }
     gesso_error error;
-    gesso_fail(&error, "drop fewer than %d files at once", MOST_DROPPED_FILES);
-    if (given.file_count == MOST_DROPPED_FILES ||
-        (given.file_count > 0 && !viewer_load(self, &given, LOAD_DROPPED, &error))) {
+    if (!load_dropped(self, &error)) {
         viewer_refuse(self, &error);
     }
     forget_drop(self);

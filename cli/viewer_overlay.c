@@ -108,7 +108,10 @@ void viewer_close_overlay(viewer *self) {
 void viewer_caption(viewer *self, caption which, const char *text) {
     gesso_view view = gesso_app_view(self->app);
     if (text || gesso_label_rect(self->captions[which], &view).width > 0) {
-        gesso_label_set_text(self->captions[which], text, NULL);
+        gesso_error error;
+        if (!gesso_label_set_text(self->captions[which], text, &error)) {
+            print_note("%s", error.message);
+        }
         gesso_app_redraw_overlay(self->app);
     }
 }
@@ -138,6 +141,9 @@ void viewer_update_help(viewer *self) {
     if (stream) {
         viewer_write_help(self, stream);
         fclose(stream);
+    }
+    if (self->shows_help && !text) {
+        viewer_refuse(self, &(gesso_error){"out of memory"});
     }
     viewer_caption(self, CAPTION_HELP, text);
     free(text);

@@ -17,7 +17,12 @@ static pick pick_at_pointer(viewer *self) {
     view.tile = (gesso_rect){(int)self->pointer[0], (int)self->pointer[1], 1, 1};
     pick found = {0};
     if (!set->scene || view.tile.x < 0 || view.tile.y < 0 || view.tile.x >= view.width ||
-        view.tile.y >= view.height || !gesso_scene_find_hits(set->scene, &view, &found.hit, NULL)) {
+        view.tile.y >= view.height) {
+        return found;
+    }
+    gesso_error error;
+    if (!gesso_scene_find_hits(set->scene, &view, &found.hit, &error)) {
+        viewer_refuse(self, &error);
         return (pick){0};
     }
     for (size_t i = 0; found.hit.object && !found.owner && i < set->inputs.count; i++) {

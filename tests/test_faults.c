@@ -4,6 +4,7 @@
 #include "allocations.h"
 #include "further_jobs.h"
 #include "support/interpose.h"
+#include "viewer.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 
 enum {
     DEEPEST_CHAIN = 48,
+    SHORT_CHAIN = 4, /* reaches the function that allocates */
     MOST_PLACES = 1 << 14
 };
 
@@ -23,12 +25,13 @@ static struct {
     bool has_failed;
 } * tried;
 static size_t turn;
+static int chain_length = DEEPEST_CHAIN;
 static bool counts_turns, driver_is_short, driver_has_failed, shares_context;
 
 /* True for the first place of a run that has not failed in an earlier one. */
 static bool is_time_to_fail(void) {
     void *chain[DEEPEST_CHAIN];
-    int depth = backtrace(chain, DEEPEST_CHAIN);
+    int depth = backtrace(chain, chain_length);
     pthread_mutex_lock(&lock);
     uint64_t place = counts_turns ? turn++ : 0;
     for (int i = 0; i < depth; i++) {
@@ -96,13 +99,42 @@ GLenum glGetError(void) {
     return is_reported ? GL_OUT_OF_MEMORY : DRIVERS(glGetError)();
 }
 
-/* A batch prints the cause, and returns only a count. */
+static bool view(const options *given, gesso_error *cause) {
+    const gesso_scripted_event script[] = {
+        {1, {GESSO_EVENT_PRESS, .x = 24, .y = 18, .finger = 1}},
+        {1, {GESSO_EVENT_RELEASE, .x = 24, .y = 18, .finger = 1}},
+        {1, {GESSO_EVENT_TEXT, .text = "h"}},
+        {1, {GESSO_EVENT_TEXT, .text = "k"}},
+        {2, {GESSO_EVENT_DROP, .text = "quarters.png"}},
+        {2, {.type = GESSO_EVENT_DROP_END}}};
+    gesso_app_headless headless = {3, given->output, .script = script,
+                                   .script_length = GESSO_COUNT(script)};
+    return viewer_run(given, &headless, cause);
+}
+
+static bool run_viewer(const char *job) {
+    return run_job_with(view, job);
+}
+
+/* Its report goes with what else is printed. */
+static bool run_benchmark(const char *job) {
+    int standard_output = dup(STDOUT_FILENO);
+    fflush(stdout);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    bool ok = run_job(job);
+    fflush(stdout);
+    dup2(standard_output, STDOUT_FILENO);
+    close(standard_output);
+    return ok;
+}
+
+/* A batch prints the cause, and returns only a count. The viewer prints it, and goes on. */
 static bool run_short_of_memory(bool (*run)(const char *), const char *job, bool in_driver) {
     int standard_error = dup(STDERR_FILENO);
     int file = open("printed", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     require(standard_error >= 0 && file >= 0, "cannot catch what is printed");
-    bool is_batch = strstr(job, "{name}") != NULL;
-    dup2(is_batch ? file : standard_error, STDERR_FILENO);
+    bool prints = run == run_viewer || run == run_benchmark || strstr(job, "{name}");
+    dup2(prints ? file : standard_error, STDERR_FILENO);
     tried->has_failed = false;
     turn = 0;
     driver_is_short = in_driver;
@@ -168,6 +200,30 @@ static void so_is_a_driver_that_runs_out_of_memory(void **state) {
     fail_in_every_job(true, 50);
 }
 
+/* The other tests have the long chains through the library. */
+static void fail_in_each_function(bool (*run)(const char *), const char *job) {
+    shares_context = true;
+    counts_turns = false;
+    chain_length = SHORT_CHAIN;
+    tried->count = 0;
+    assert_ok(shared || (shared = __real_gesso_context_create(NULL, &error)));
+    write_text("one.xyz", "1\n\nO 0 0 0\n");
+    do {
+        bool ok = run_short_of_memory(run, job, false);
+        const char *said = ok ? read_bytes("printed", NULL) : error.message;
+        bool is_whole = ok && (!tried->has_failed || strstr(said, "median_ms"));
+        require(is_whole || strstr(said, "out of memory"), "%s: '%s'", job, said);
+    } while (tried->has_failed);
+    assert_true(tried->count > 50);
+    chain_length = DEEPEST_CHAIN;
+}
+
+static void the_viewer_and_the_benchmark_say_when_memory_runs_out(void **state) {
+    (void)state;
+    fail_in_each_function(run_viewer, "one.xyz|--no-ao|--effect|greyscale");
+    fail_in_each_function(run_benchmark, "one.xyz|--no-ao|--benchmark|1");
+}
+
 static void a_context_that_cannot_start_says_why(void **state) {
     (void)state;
     shares_context = false;
@@ -213,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_allocation_is_an_error_wherever_it_is),
         cmocka_unit_test(so_is_a_driver_that_runs_out_of_memory),
+        cmocka_unit_test(the_viewer_and_the_benchmark_say_when_memory_runs_out),
         cmocka_unit_test(a_context_that_cannot_start_says_why),
         cmocka_unit_test(a_trajectory_that_shrinks_while_it_is_read_is_an_error),
     };

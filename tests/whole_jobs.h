@@ -84,7 +84,7 @@ static inline int write_job_inputs(void **state) {
 }
 
 /* Leaves any cause of failure in `error`. */
-static inline bool run_job(const char *job) {
+static inline bool run_job_with(bool (*run)(const options *, gesso_error *), const char *job) {
     char line[512];
     char *words[32] = {0};
     snprintf(line, sizeof line, "gesso|--size|48x36|--samples|1|-o|out/0.png|%s", job);
@@ -96,9 +96,13 @@ static inline bool run_job(const char *job) {
     optind = 0;
     error.message[0] = '\0';
     bool ok = options_parse(&given, count, words, &error) && input_list_read(&given, &error) &&
-              render(&given, &error);
+              run(&given, &error);
     input_list_release(&given);
     return ok;
+}
+
+static inline bool run_job(const char *job) {
+    return run_job_with(render, job);
 }
 
 #endif
