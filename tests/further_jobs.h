@@ -208,7 +208,7 @@ static const struct {
     {run_job, "a.ccz|--ramp|quarters.png|--effect|emboss|--size|17000x2|-o|link.jpg"},
     {run_job, "points.ply|--look|own.glsl|--no-ao|--spin|2|-o|link.mp4"},
     {run_job, "copies.cif|--style|spacefill|--spheres|gl|--no-ao|--depth|depth.pfm"},
-    {run_job, "peptide.pdb|--shader|plain.frag"},
+    {run_job, "peptide.pdb|--shader|plain.frag|--color|copy"},
     {run_job,
      ("stray.pdb|--select|byres name CA or helix|--color|chain|--add|all;;residue|--no-ao")},
     {wrap_a_hosts_framebuffer, ""}};

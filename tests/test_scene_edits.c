@@ -100,7 +100,7 @@ static void a_program_is_given_the_colours_of_copies(void **state) {
     const float places[2][16] = {{[0] = 1, [5] = 1, [10] = 1, [12] = -1, [15] = 1},
                                  {[0] = 1, [5] = 1, [10] = 1, [12] = 1, [15] = 1}};
     gesso_copies copies = {places[0], 2, .colors = (uint32_t[]){0x804000, 0x004080}};
-    const float corners[] = {-0.5F, -0.5F, 0, 0.5F, -0.5F, 0, 0, 1, 0, 0, 0, 0};
+    const float corners[] = {-0.5F, -0.5F, 0, 0.5F, -0.5F, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0};
     const uint8_t greens[3][4] = {{0, 255, 0, 255}, {0, 255, 0, 255}, {0, 255, 0, 255}};
     for (int has_colors = 0; has_colors < 2; has_colors++) {
         gesso_mesh_desc arrays = {3, .positions.data = corners,
@@ -111,7 +111,7 @@ static void a_program_is_given_the_colours_of_copies(void **state) {
         assert_shows(0x804000, 0x004080);
         gesso_scene_clear(scene);
     }
-    assert_ok(gesso_scene_add_spheres(scene, &(gesso_spheres_desc){4, corners, .copies = copies},
+    assert_ok(gesso_scene_add_spheres(scene, &(gesso_spheres_desc){5, corners, .copies = copies},
                                       &error));
     assert_shows(0x804000, 0x004080);
     gesso_program_destroy(both);
