@@ -25,15 +25,18 @@ static bool print(json_t *report, gesso_error *error) {
 
 /* JSON holds only Unicode, so in a name that is not UTF-8 each byte past ASCII is spelled \xNN. */
 static json_t *name_from_file(const char *name) {
+    enum {
+        ESCAPE_LENGTH = 4
+    };
     json_t *valid = json_string(name);
     if (valid) {
         return valid;
     }
     /* A column's name is the longest. */
-    char spelled[sizeof(((gesso_atom_column *)0)->name) * sizeof "\\xff"] = "";
+    char spelled[ESCAPE_LENGTH * sizeof(((gesso_atom_column *)0)->name)] = "";
     for (char *end = spelled; *name; name++) {
         unsigned char byte = (unsigned char)*name;
-        end += snprintf(end, sizeof "\\xff", byte > SCHAR_MAX ? "\\x%02x" : "%c", byte);
+        end += snprintf(end, ESCAPE_LENGTH + 1, byte > SCHAR_MAX ? "\\x%02x" : "%c", byte);
     }
     return json_string(spelled);
 }

@@ -37,8 +37,10 @@ bool viewer_apply_labels(viewer *self, gesso_error *error) {
     char **selections = self->visit.label_texts;
     bool ok = true;
     for (int i = 0; i < 2; i++) {
+        char *text;
+        ok &= select_labels(&self->visit, i, &text);
         free(selections[i]);
-        ok &= select_labels(&self->visit, i, &selections[i]);
+        selections[i] = text;
     }
     self->shown->given.label_residues = selections[0];
     self->shown->given.label_atoms = selections[1];
