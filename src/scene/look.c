@@ -1,17 +1,12 @@
-/* Looks, and the rest of how a scene is lit. */
+/* Loading looks, and choosing among them. */
 #include "base/error.h"
-#include "base/input.h"
 #include "base/memory.h"
+#include "gpu/source.h"
 #include "scene/scene.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LARGEST_LOOK_BYTES = 1 << 20
-};
 
 static const char *const NAMES[] = {"soft",   "illustrative", "pbr", "flat",  "lambert",
                                     "vertex", "phong",        "cel", "gooch", "rim"};
@@ -35,20 +30,14 @@ bool gesso_look_check(const char *name, gesso_error *error) {
 }
 
 static bool read_look(gesso_look *look, const char *name, gesso_kernel kernel, gesso_error *error) {
-    gesso_shader builtin = builtin_look(name);
-    if (builtin.text) {
-        look->software = gesso_software_shader_find(kernel, builtin.path);
-        return (look->path = gesso_copy_text(builtin.path, error)) &&
-               (look->text = gesso_copy_text(builtin.text, error));
+    gesso_shader shader = builtin_look(name);
+    if (shader.text) {
+        look->software = gesso_software_shader_find(kernel, shader.path);
+    } else {
+        shader.path = name;
     }
-    gesso_bytes bytes = {0};
-    bool ok =
-        gesso_look_check(name, error) && gesso_read_file(name, LARGEST_LOOK_BYTES, &bytes, error);
-    look->text = (char *)bytes.data;
-    if (ok && strlen(look->text) != bytes.size) {
-        return gesso_fail(error, "%s: a look must be text in UTF-8 or ASCII", name);
-    }
-    return ok && (look->path = gesso_copy_text(name, error));
+    return gesso_look_check(name, error) && (look->text = gesso_shader_read(shader, error)) &&
+           (look->path = gesso_copy_text(shader.path, error));
 }
 
 static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error) {
@@ -116,36 +105,14 @@ bool gesso_look_set_floats(gesso_look *look, const char *name, const float *valu
                 : gesso_blame(error, look->path);
 }
 
-void gesso_scene_set_look(gesso_scene *scene, gesso_look *look) {
+bool gesso_check_look_owner(const gesso_scene *scene, const gesso_look *look, gesso_error *error) {
+    return !look || look->scene == scene || gesso_fail(error, "the look belongs to another scene");
+}
+
+bool gesso_scene_set_look(gesso_scene *scene, gesso_look *look, gesso_error *error) {
+    if (!gesso_check_look_owner(scene, look, error)) {
+        return false;
+    }
     scene->chosen_look = look;
-}
-
-bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,
-                            gesso_error *error) {
-    if (count < 1 || count > GESSO_MOST_LIGHTS) {
-        return gesso_fail(error, "a scene takes from 1 to %d lights, not %zu", GESSO_MOST_LIGHTS,
-                          count);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!gesso_is_drawable(lights[i].at) ||
-            (!lights[i].is_point && gesso_dot(lights[i].at, lights[i].at) == 0)) {
-            return gesso_fail(error, "light %zu has no direction, or is not finite", i);
-        }
-    }
-    scene->light_count = count;
-    for (size_t i = 0; i < count; i++) {
-        gesso_light *light = memcpy(&scene->lights[i], &lights[i], sizeof *light);
-        if (light->color[0] == 0 && light->color[1] == 0 && light->color[2] == 0) {
-            light->color[0] = light->color[1] = light->color[2] = 1;
-        }
-        if (!light->is_point) {
-            gesso_normalize(light->at);
-        }
-    }
     return true;
-}
-
-void gesso_scene_set_depth_cue(gesso_scene *scene, float amount, const float rgb[3]) {
-    memcpy(scene->depth_cue, rgb, 3 * sizeof *rgb);
-    scene->depth_cue[3] = fminf(fmaxf(amount, 0), 1);
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const gesso_light DEFAULT_LIGHT = {.at = {-0.45, 0.55, 0.70}};
 enum {
     GRANULAR_SPHERES = 150
 };
@@ -29,9 +28,8 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
         scene->desc.spheres = is_software ? GESSO_SPHERES_CPU : GESSO_SPHERES_GL;
     }
     const float *given = scene->desc.to_light;
-    gesso_light light = {.at = {given[0], given[1], given[2]}};
-    if (!gesso_scene_set_lights(scene, gesso_dot(light.at, light.at) != 0 ? &light : &DEFAULT_LIGHT,
-                                1, error) ||
+    const float *at = given[0] != 0 || given[1] != 0 || given[2] != 0 ? given : GESSO_DEFAULT_LIGHT;
+    if (!gesso_scene_set_lights(scene, &(gesso_light){.at = {at[0], at[1], at[2]}}, 1, error) ||
         !(scene->soft_look = gesso_shared_look(scene, "soft", error)) ||
         (scene->desc.look &&
          !(scene->chosen_look = gesso_scene_add_look(scene, scene->desc.look, error)))) {
@@ -41,19 +39,23 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
     return scene;
 }
 
+void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark) {
+    while (scene->object_count > mark.object_count) {
+        gesso_object_destroy(scene->objects[scene->object_count - 1]);
+    }
+    while (scene->meshes != mark.meshes) {
+        gesso_mesh_destroy(scene->meshes);
+    }
+    while (scene->texture_count > mark.texture_count) {
+        gesso_texture_destroy(scene->textures[--scene->texture_count]);
+    }
+}
+
 void gesso_scene_clear(gesso_scene *scene) {
     while (scene->figures) {
         gesso_figure_destroy(scene->figures);
     }
-    while (scene->object_count > 0) {
-        gesso_object_destroy(scene->objects[scene->object_count - 1]);
-    }
-    while (scene->meshes) {
-        gesso_mesh_destroy(scene->meshes);
-    }
-    while (scene->texture_count > 0) {
-        gesso_texture_destroy(scene->textures[--scene->texture_count]);
-    }
+    gesso_scene_rewind(scene, (gesso_scene_mark){0});
     gesso_mesh_calls_destroy(scene->mesh_calls);
     scene->mesh_calls = NULL;
 }
@@ -73,6 +75,7 @@ void gesso_scene_destroy(gesso_scene *scene) {
     gesso_visits_release(&scene->visits);
     gesso_splatter_release(&scene->splatter);
     free(scene->band);
+    free(scene->copy_colors);
     gesso_painter_release(&scene->painter);
     gesso_impostors_destroy(scene->impostors);
     gesso_occlusion_release(&scene->occlusion);
