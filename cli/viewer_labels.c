@@ -57,15 +57,19 @@ static bool part_has(const gesso_assembly_part *part, uint32_t atom) {
 }
 
 /* The copy's number in a selection, or 0 if there is only one. A hit counts only those drawn. */
-static uint32_t copy_of(const viewer *self, const pick *found) {
+static bool find_copy(const viewer *self, const pick *found, uint32_t *nearest,
+                      gesso_error *error) {
     const gesso_molecule *molecule = found->owner->molecule;
     const float *stored = molecule->positions[found->site.atom];
     gesso_assembly *assembly = gesso_assembly_create(
-        &(gesso_assembly_desc){molecule, .id = self->shown->given.assembly}, NULL);
+        &(gesso_assembly_desc){molecule, .id = self->shown->given.assembly}, error);
+    if (!assembly) {
+        return false;
+    }
     uint32_t number = 0;
-    uint32_t nearest = 0;
+    *nearest = 0;
     double least = INFINITY;
-    for (size_t i = 0; assembly && assembly->copy_count > 1 && i < assembly->part_count; i++) {
+    for (size_t i = 0; assembly->copy_count > 1 && i < assembly->part_count; i++) {
         const gesso_assembly_part *part = &assembly->parts[i];
         double penalty = part_has(part, found->site.atom) ? 0 : INFINITY;
         for (size_t copy = 0; copy < part->transform_count; copy++) {
@@ -77,12 +81,12 @@ static uint32_t copy_of(const viewer *self, const pick *found) {
                                  found->site.position[row]);
             }
             number++;
-            nearest = distance < least ? number : nearest;
+            *nearest = distance < least ? number : *nearest;
             least = fmin(least, distance);
         }
     }
     gesso_assembly_destroy(assembly);
-    return nearest;
+    return true;
 }
 
 bool viewer_toggle_label(viewer *self, const pick *found, bool names_atom, gesso_error *error) {
@@ -90,7 +94,10 @@ bool viewer_toggle_label(viewer *self, const pick *found, bool names_atom, gesso
     if (viewer_count_molecules(self) > 1) {
         return viewer_say(self, "%s: %s", found->owner->name, found->site.name);
     }
-    uint32_t copy = copy_of(self, found);
+    uint32_t copy;
+    if (!find_copy(self, found, &copy, error)) {
+        return false;
+    }
     for (size_t i = 0; i < state->label_count; i++) {
         if (state->labels[i].atom == found->site.atom && state->labels[i].copy == copy) {
             state->labels[i] = state->labels[--state->label_count];

@@ -116,6 +116,16 @@ static void far_coordinates_keep_their_precision(void **state) {
                 6000000.004, 1e-8);
 }
 
+static void a_huge_texture_offset_leaves_finite_coordinates(void **state) {
+    (void)state;
+    write_text("wood.png", "image");
+    write_text("huge.mtl", "newmtl wood\nmap_Kd -s 2 1 -o 0.5 2e60 0 wood.png\n");
+    const gesso_model *model =
+        load_model(write_text("huge.obj", "mtllib huge.mtl\nusemtl wood\n" TEXTURED));
+    assert_memory_equal(model->meshes->texcoords[vertex_at(model->meshes, 2, 2, 0)],
+                        ((float[]){2.5F, 0}), sizeof(float[2]));
+}
+
 static void materials_come_from_every_library(void **state) {
     (void)state;
     write_text("wood.png", "image");
@@ -189,6 +199,7 @@ int main(void) {
         cmocka_unit_test(vertices_alone_are_points_with_colours_on_either_scale),
         cmocka_unit_test(far_coordinates_keep_their_precision),
         cmocka_unit_test(materials_come_from_every_library),
+        cmocka_unit_test(a_huge_texture_offset_leaves_finite_coordinates),
         cmocka_unit_test(textures_named_on_windows_are_found),
         cmocka_unit_test(a_missing_library_or_texture_is_one_warning),
     };

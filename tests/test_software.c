@@ -39,7 +39,7 @@ static gesso_scene *make_scene(const char *kernel, size_t count, bool no_occlusi
 static picture picture_with(gesso_scene *scene, gesso_look *look, gesso_camera camera,
                             gesso_capture_desc desc) {
     assert_ok(look);
-    gesso_scene_set_look(scene, look);
+    assert_ok(gesso_scene_set_look(scene, look, &error));
     return scene_picture(scene, camera, desc);
 }
 
@@ -127,10 +127,49 @@ static void calls_before_and_after_a_scene_keep_their_order(void **state) {
     gesso_scene_destroy(scene);
 }
 
+static bool pick(void *scene, const gesso_view *view, gesso_frame *frame, gesso_error *cause) {
+    (void)frame;
+    gesso_view one = *view;
+    one.tile = (gesso_rect){WIDTH / 2, HEIGHT / 2, 1, 1};
+    return gesso_scene_find_hits(scene, &one, &(gesso_hit){0}, cause);
+}
+
+static void a_scene_that_waits_in_a_frame_is_not_used_again(void **state) {
+    (void)state;
+    gesso_scene *scene = make_scene("", MANY_SPHERES, false);
+    const gesso_view view = {.width = WIDTH, .height = HEIGHT};
+    gesso_draw_list *list = gesso_draw_list_create(test_context(), &error);
+    assert_ok(list && gesso_draw_list_add_producer(list, gesso_scene_producer(scene), &error));
+    gesso_draw_call *picker =
+        gesso_draw_list_add_producer(list, (gesso_producer){pick, scene}, &error);
+    assert_false(gesso_draw_list_run(list, &view, NULL, &error));
+    assert_contains(error.message, "waits to be drawn");
+    assert_ok(gesso_draw_list_move(list, picker, gesso_draw_list_at(list, 0), &error) &&
+              gesso_draw_list_run(list, &view, NULL, &error) &&
+              gesso_draw_list_add_producer(list, gesso_scene_producer(scene), &error));
+    assert_false(gesso_draw_list_run(list, &view, NULL, &error));
+    assert_contains(error.message, "only once");
+    gesso_draw_list_destroy(list);
+    gesso_scene_destroy(scene);
+}
+
+static void gessos_own_uniforms_cannot_be_spoilt(void **state) {
+    (void)state;
+    const char *atom = write_text("atom.xyz", "1\n\nC 0 0 0\n");
+    assert_success(run_gesso(atom, "--size=8x8", "-o", "any.png"));
+    assert_failure(
+        run_gesso(atom, "--spheres=cpu", "--set", "gesso_surfaces=any.png", "-o", "a.png"), 1,
+        "cannot be set");
+    assert_failure(run_gesso(atom, "--spheres=cpu", "--set", "gesso_lights=0,0,1,0", "-o", "a.png"),
+                   1, "cannot be set");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_look_equals_the_drivers_on_every_instruction_set),
         cmocka_unit_test(a_looks_constants_reach_the_cpu),
+        cmocka_unit_test(a_scene_that_waits_in_a_frame_is_not_used_again),
+        cmocka_unit_test(gessos_own_uniforms_cannot_be_spoilt),
         cmocka_unit_test(calls_before_and_after_a_scene_keep_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,7 +96,8 @@ typedef struct gesso_hit {
     uint32_t index;       /* which sphere or point; a mesh's `hit_indices`; a molecule's atom */
 } gesso_hit;
 
-/* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. */
+/* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. In
+ * a frame, only what comes before the scene may call it. */
 GESSO_API bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit *hits,
                                      gesso_error *error);
 

@@ -21,7 +21,8 @@ typedef struct gesso_camera {
     float near_distance, far_distance;
 } gesso_camera;
 
-/* A smooth or very large picture takes several views: one survey, then its parts. */
+/* A smooth or very large picture takes several views: one survey, then its parts. What is drawn
+ * must not change among them. */
 typedef enum gesso_view_stage {
     GESSO_VIEW_WHOLE,  /* the only view of its picture */
     GESSO_VIEW_SURVEY, /* the whole picture, for what the parts share; its pixels are not used */

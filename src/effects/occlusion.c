@@ -74,13 +74,14 @@ static bool run_pass(const job *work, gesso_pass *pass, step shader,
     gesso_rect tile = level->lens.tile;
     bool is_light = shader != REDUCE;
     if (work->occlusion->is_on_cpu) {
+        gesso_software_pass bound;
         if (!gesso_planes_resize(&sheet->planes, tile, with_border(level->rect, tile),
-                                 is_light ? 2 : 1, work->error)) {
+                                 is_light ? 2 : 1, work->error) ||
+            !gesso_software_pass_start(
+                &bound, gesso_software_shader_find(work->input->kernel, SHADERS[shader]),
+                &pass->call, work->error)) {
             return false;
         }
-        gesso_software_pass bound;
-        gesso_software_pass_start(
-            &bound, gesso_software_shader_find(work->input->kernel, SHADERS[shader]), &pass->call);
         gesso_software_run(&bound, 1, &sheet->planes, &(uint32_t){0});
         return true;
     }

@@ -35,6 +35,7 @@ typedef struct entries {
 struct gesso_frame {
     gesso_target *target;
     const gesso_readback *readback;
+    gesso_hold *holds;
     entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
@@ -117,6 +118,11 @@ gesso_target *gesso_frame_target(const gesso_frame *frame) {
 
 const gesso_readback *gesso_frame_readback(const gesso_frame *frame) {
     return frame->readback;
+}
+
+void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold) {
+    *hold = (gesso_hold){frame->holds, .is_held = true};
+    frame->holds = hold;
 }
 
 bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
@@ -336,16 +342,21 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, gesso_erro
            !current.has_failed;
 }
 
-bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
-                         gesso_error *error) {
-    return start_frame(list, view, target, error) && draw_frame(list, view, error);
+static bool end_frame(gesso_frame *frame, bool ok) {
+    for (; frame->holds; frame->holds = frame->holds->next) {
+        frame->holds->is_held = false;
+    }
+    return ok;
 }
 
-bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
-                          const float ground[4], uint32_t *pixels, gesso_error *error) {
-    if (!start_frame(list, view, target, error)) {
-        return false;
-    }
+bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                         gesso_error *error) {
+    return end_frame(&list->frame,
+                     start_frame(list, view, target, error) && draw_frame(list, view, error));
+}
+
+static bool read_frame(gesso_draw_list *list, const gesso_view *view, const float ground[4],
+                       uint32_t *pixels, gesso_error *error) {
     gesso_frame *frame = &list->frame;
     gesso_rect tile = gesso_lens_of(view).tile;
     gesso_rect all = {0, 0, tile.width, tile.height};
@@ -362,6 +373,12 @@ bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_t
     }
     gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
     memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
-    return gesso_execute(list->context, &clear, target, all, error) &&
-           draw_frame(list, view, error) && gesso_target_read(target, all, pixels, error);
+    return gesso_execute(list->context, &clear, frame->target, all, error) &&
+           draw_frame(list, view, error) && gesso_target_read(frame->target, all, pixels, error);
+}
+
+bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                          const float ground[4], uint32_t *pixels, gesso_error *error) {
+    return end_frame(&list->frame, start_frame(list, view, target, error) &&
+                                       read_frame(list, view, ground, pixels, error));
 }

@@ -57,7 +57,7 @@ struct gesso_target {
     GLuint framebuffer, depth_buffer;
     int width, height;
     bool is_integer, has_stencil;
-    bool has_fine_depth;    /* of 24 bits or more */
+    int depth_bits;
     gesso_texture *texture; /* NULL if the framebuffer is someone else's */
 };
 

@@ -8,7 +8,8 @@
 #include <gesso/settings.h>
 
 enum {
-    GESSO_MOST_SHADER_PARTS = 5
+    GESSO_MOST_SHADER_PARTS = 5,
+    GESSO_FINE_DEPTH_BITS = 24 /* what Gesso's own targets have */
 };
 
 /* Each stage is its parts joined in order. Parts of zeros are skipped. */
@@ -42,14 +43,24 @@ bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
-bool gesso_target_has_fine_depth(const gesso_target *target);
+/* At least this many; 0 for NULL. */
+int gesso_target_depth_bits(const gesso_target *target);
 /* Whether it is an RGBA8 texture and nothing else. */
 bool gesso_target_is_bare(const gesso_target *target);
 /* The one that the list is being run on; may be NULL. */
 gesso_target *gesso_frame_target(const gesso_frame *frame);
 
-/* Has `work` run at this place among the frame's calls, if the frame has a target. It may read and
- * update textures and targets, but not add to the frame. */
+/* Marks something whose calls wait in a frame. Start from zeros. */
+typedef struct gesso_hold {
+    struct gesso_hold *next;
+    bool is_held;
+} gesso_hold;
+
+/* Sets the mark, which must not be set, until the frame has been drawn or has failed. */
+void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold);
+
+/* Has the `prepare` of `work` run at this place among the frame's calls, if the frame has a target.
+ * It may read and update textures and targets, but not add to the frame. */
 bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
 
 /* A view's pixels in memory, as RGBA8. They are unset, and `ground` is what they are to start as.

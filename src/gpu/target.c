@@ -42,7 +42,7 @@ gesso_target *gesso_target_create(gesso_context *context, const gesso_target_des
     *target = (gesso_target){.context = context,
                              .width = desc->width,
                              .height = desc->height,
-                             .has_fine_depth = desc->depth || desc->stencil,
+                             .depth_bits = desc->depth || desc->stencil ? GESSO_FINE_DEPTH_BITS : 0,
                              .is_integer = gesso_texel_is_integer(desc->format),
                              .has_stencil = desc->stencil,
                              .texture = gesso_texture_create(context, &texels, error)};
@@ -75,7 +75,7 @@ gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, in
     gesso_target *target = gesso_allocate(1, sizeof *target, error);
     if (target) {
         *target = (gesso_target){context, framebuffer, .width = width, .height = height};
-        target->has_fine_depth = depth_bits >= 24;
+        target->depth_bits = depth_bits;
     }
     return target;
 }
@@ -91,8 +91,8 @@ void gesso_target_destroy(gesso_target *target) {
     free(target);
 }
 
-bool gesso_target_has_fine_depth(const gesso_target *target) {
-    return target && target->has_fine_depth;
+int gesso_target_depth_bits(const gesso_target *target) {
+    return target ? target->depth_bits : 0;
 }
 
 bool gesso_target_is_bare(const gesso_target *target) {

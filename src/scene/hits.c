@@ -29,6 +29,9 @@ static gesso_hit hit_of(const gesso_scene *scene, gesso_surface_texel texel) {
 
 bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit *hits,
                            gesso_error *error) {
+    if (scene->hold.is_held) {
+        return gesso_fail(error, "hits cannot be found while the scene waits to be drawn");
+    }
     gesso_shot found = {.scene = scene, .finds_hits = true};
     gesso_draw_list *list = gesso_list_of(scene->context, (gesso_producer){prepare, &found}, error);
     gesso_surface_texel *texels = NULL;

@@ -18,8 +18,8 @@ bool gesso_painter_add(gesso_painter *painter, const gesso_look *look, const ges
                        sizeof *painter->passes, error)) {
         return false;
     }
-    gesso_software_pass_start(&painter->passes[painter->pass_count++], look->software, call);
-    return true;
+    return gesso_software_pass_start(&painter->passes[painter->pass_count++], look->software, call,
+                                     error);
 }
 
 /* With no depth to test, the looks shade straight over a copy of what the target holds by then. */
@@ -41,31 +41,34 @@ static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, g
     return gesso_texture_update(gesso_target_texture(target), pixels->rect, pixels->words, error);
 }
 
-static bool upload(const gesso_shot *shot, gesso_target **target, gesso_texel_format format,
-                   size_t plane) {
-    const gesso_planes *pixels = &shot->scene->painter.pixels;
-    return gesso_target_grow(shot, target, format, false) &&
-           gesso_texture_update(gesso_target_texture(*target), pixels->rect,
-                                gesso_planes_at(pixels, plane, pixels->rect.x, pixels->rect.y),
+static bool upload(const gesso_shot *shot, size_t plane) {
+    gesso_painter *painter = &shot->scene->painter;
+    gesso_rect rect = painter->pixels.rect;
+    return gesso_target_grow(shot, &painter->uploads[plane], GESSO_TEXEL_R32UI, false) &&
+           gesso_texture_update(gesso_target_texture(painter->uploads[plane]), rect,
+                                gesso_planes_at(&painter->pixels, plane, rect.x, rect.y),
                                 shot->error);
 }
 
-static bool paste(const gesso_shot *shot) {
+static bool paste(const gesso_shot *shot, bool has_depth) {
     gesso_painter *painter = &shot->scene->painter;
     gesso_software_run(painter->passes, painter->pass_count, &painter->pixels, &(uint32_t){0});
-    if (!upload(shot, &painter->colors, GESSO_TEXEL_RGBA8, 0) ||
-        !upload(shot, &painter->depths, GESSO_TEXEL_R32UI, 1) ||
-        (!painter->paste && !(painter->paste = gesso_screen_program(
-                                  shot->scene->context, "geometry/painted.glsl", shot->error)))) {
+    gesso_program **program = &painter->pastes[has_depth];
+    if (!upload(shot, 0) || (has_depth && !upload(shot, 1)) ||
+        (!*program && !(*program = gesso_scene_program(
+                            shot->scene, has_depth ? GESSO_WITH_DEPTH : 0, "common/screen.glsl",
+                            "geometry/painted.glsl", NULL, shot->error)))) {
         return false;
     }
     gesso_draw_call call = {
-        .program = painter->paste,
+        .program = *program,
         .state = {.depth_test = GESSO_COMPARE_LESS_EQUAL, .scissor = painter->pixels.rect}};
     gesso_pass pass;
     gesso_pass_start(&pass, call, &shot->lens);
-    gesso_pass_set_target(&pass, "colors", "texel", painter->colors);
-    gesso_pass_set_texture(&pass, "depths", gesso_target_texture(painter->depths));
+    gesso_pass_set_target(&pass, "pixels", "texel", painter->uploads[0]);
+    if (has_depth) {
+        gesso_pass_set_target(&pass, "depths", "depth_texel", painter->uploads[1]);
+    }
     return gesso_frame_add(shot->frame, &pass.call, shot->error);
 }
 
@@ -78,16 +81,17 @@ bool gesso_painter_finish(const gesso_shot *shot) {
     if (painter->pass_count == 0 || gesso_rect_is_empty(rect)) {
         return true;
     }
-    bool is_bare = gesso_target_is_bare(target);
-    return gesso_planes_resize(&painter->pixels, tile, rect, is_bare ? 1 : 2, shot->error) &&
-           (is_bare ? gesso_frame_add_work(shot->frame, (gesso_producer){paint_over, painter},
-                                           shot->error)
-                    : paste(shot));
+    bool has_depth = gesso_target_depth_bits(target) > 0;
+    return gesso_planes_resize(&painter->pixels, tile, rect, has_depth ? 2 : 1, shot->error) &&
+           (gesso_target_is_bare(target)
+                ? gesso_frame_add_work(shot->frame, (gesso_producer){paint_over, painter},
+                                       shot->error)
+                : paste(shot, has_depth));
 }
 
 void gesso_painter_release(gesso_painter *painter) {
     free(painter->passes);
     gesso_planes_release(&painter->pixels);
-    gesso_target_destroy(painter->colors);
-    gesso_target_destroy(painter->depths);
+    gesso_target_destroy(painter->uploads[0]);
+    gesso_target_destroy(painter->uploads[1]);
 }

@@ -149,6 +149,10 @@ static bool survey(gesso_shot *shot) {
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_shot shot = {user, frame, error, .lens = gesso_lens_of(view)};
+    if (shot.scene->hold.is_held) {
+        return gesso_fail(error, "a scene can stand only once in a frame");
+    }
+    gesso_frame_hold(frame, &shot.scene->hold);
     shot.occlusion_ratio = view->stage == GESSO_VIEW_WHOLE ? 2 : GESSO_MAX(view->scale, 1);
     find_looks(&shot, view);
     if (view->stage == GESSO_VIEW_SURVEY) {
@@ -160,7 +164,9 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     const gesso_occlusion *surveyed = &shot.scene->occlusion;
     if (view->stage == GESSO_VIEW_PART && !shot.scene->desc.no_occlusion &&
         (!surveyed->finest || surveyed->is_on_cpu != shot.is_painted)) {
-        return gesso_fail(error, "a part of a picture was drawn before its survey");
+        return gesso_fail(error, surveyed->finest
+                                     ? "the scene has changed since the picture's survey"
+                                     : "a part of a picture was drawn before its survey");
     }
     return (view->stage == GESSO_VIEW_PART || survey(&shot)) && gesso_shade_surfaces(&shot) &&
            gesso_draw_programs(&shot, view) && gesso_meshes_draw_direct(&shot);

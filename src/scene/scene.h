@@ -92,8 +92,8 @@ typedef struct gesso_painter {
     gesso_software_pass *passes; /* one for each look that the view shows */
     size_t pass_count, pass_capacity;
     gesso_planes pixels;
-    gesso_target *colors, *depths;
-    gesso_program *paste;
+    gesso_target *uploads[2]; /* of the pixels, and of their depths */
+    gesso_program *pastes[2]; /* without depth, and with it */
 } gesso_painter;
 
 typedef struct gesso_impostors gesso_impostors;
@@ -119,6 +119,7 @@ struct gesso_scene {
     gesso_cut cut;
 
     /* Working memory. */
+    gesso_hold hold; /* while a frame's calls depend on it */
     gesso_target *surfaces, *splatted;
     gesso_program *merge;
     gesso_visits visits;
@@ -228,7 +229,8 @@ enum gesso_feature {
     GESSO_WITH_MASK = 1 << 10,
     GESSO_WITH_BLEND = 1 << 11,
     GESSO_WITH_PLAIN = 1 << 12,
-    GESSO_FIRST_MAP = 1 << 13,
+    GESSO_WITH_DEPTH = 1 << 13,
+    GESSO_FIRST_MAP = 1 << 14,
     GESSO_ONE_LIGHT = GESSO_FIRST_MAP << GESSO_MODEL_SLOT_COUNT /* times the number of lights */
 };
 uint32_t gesso_shading_features(const gesso_look *look);

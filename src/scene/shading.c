@@ -6,9 +6,9 @@
 
 /* In the order of gesso_feature. */
 static const char *const FEATURE_NAMES[] = {
-    "OCCLUSION", "POINT_LIGHTS", "DEPTH_CUE",   "OUTLINE",    "CUT",           "STICKS",
-    "COLORS",    "TANGENTS",     "HIT_INDICES", "GROUPS",     "MASK",          "BLEND",
-    "PLAIN",     "BASE_MAP",     "METAL_MAP",   "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"};
+    "OCCLUSION", "POINT_LIGHTS", "DEPTH_CUE",  "OUTLINE",       "CUT",         "STICKS", "COLORS",
+    "TANGENTS",  "HIT_INDICES",  "GROUPS",     "MASK",          "BLEND",       "PLAIN",  "DEPTH",
+    "BASE_MAP",  "METAL_MAP",    "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"};
 _Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(FEATURE_NAMES), "each feature needs a name");
 
 /* A step in depth of this share of the picture's height is outlined. */

@@ -245,10 +245,10 @@ bool gesso_find_surfaces(gesso_shot *shot) {
         return false;
     }
     shot->rect = widened_rect(shot);
-    shot->is_plain = scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
-                     gesso_target_has_fine_depth(gesso_frame_target(shot->frame)) &&
-                     shot->nearest > shot->lens.near_distance &&
-                     shot->farthest < shot->lens.far_distance;
+    shot->is_plain =
+        scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
+        gesso_target_depth_bits(gesso_frame_target(shot->frame)) >= GESSO_FINE_DEPTH_BITS &&
+        shot->nearest > shot->lens.near_distance && shot->farthest < shot->lens.far_distance;
     shot->is_painted =
         !shot->is_plain && !uses_gl && !shot->finds_hits && gesso_painter_can_shade(scene);
     if (shot->is_painted) {

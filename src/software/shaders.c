@@ -43,20 +43,28 @@ const gesso_software_shader *gesso_software_shader_find(gesso_kernel kernel, con
     return shader->path ? shader : NULL;
 }
 
-static void set_uniform(gesso_software_inputs *inputs, const gesso_software_uniform *place,
+static bool set_uniform(gesso_software_inputs *inputs, const gesso_software_uniform *place,
                         const gesso_uniform *given) {
-    const void *data = given->data ? given->data : &given->value;
     if (place->count == 0) {
-        inputs->samplers[place->first] = *(const gesso_planes *)data;
+        inputs->samplers[place->first] =
+            given->data ? *(const gesso_planes *)given->data : (gesso_planes){0};
+        return given->data != NULL;
     }
+    bool is_float = given->type < GESSO_INT;
+    size_t width = (size_t)(given->type - (is_float ? GESSO_FLOAT : GESSO_INT)) + 1;
+    if (width * (size_t)GESSO_MAX(given->array_length, 1) < place->count) {
+        return false;
+    }
+    const void *data = given->data ? given->data : &given->value;
     for (size_t i = 0; i < place->count; i++) {
         inputs->numbers[place->first + i] =
-            given->type < GESSO_INT ? ((const float *)data)[i] : (float)((const int32_t *)data)[i];
+            is_float ? ((const float *)data)[i] : (float)((const int32_t *)data)[i];
     }
+    return true;
 }
 
-void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_shader *shader,
-                               const gesso_draw_call *call) {
+bool gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_shader *shader,
+                               const gesso_draw_call *call, gesso_error *error) {
     *pass = (gesso_software_pass){shader, *shader->defaults, call->state.scissor};
     static const uint32_t zeros[GESSO_READABLE_WORDS];
     for (size_t i = 0; i < GESSO_SOFTWARE_SAMPLERS; i++) {
@@ -68,10 +76,11 @@ void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_s
         while (place->name && strcmp(place->name, call->uniforms[i].name) != 0) {
             place++;
         }
-        if (place->name) {
-            set_uniform(&pass->inputs, place, &call->uniforms[i]);
+        if (place->name && !set_uniform(&pass->inputs, place, &call->uniforms[i])) {
+            return gesso_fail(error, "'%s' is Gesso's own, and cannot be set", place->name);
         }
     }
+    return true;
 }
 
 static void run_row(const job *work, int y) {

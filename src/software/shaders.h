@@ -47,9 +47,10 @@ typedef struct gesso_software_pass {
 const gesso_software_shader *gesso_software_shader_find(gesso_kernel kernel, const char *path);
 
 /* Takes the call's uniforms and scissor. A sampler's `data` points to its planes, which are read as
- * if they reached on outwards with the values of their edges. One that is not given reads zeros. */
-void gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_shader *shader,
-                               const gesso_draw_call *call);
+ * if they reached on outwards with the values of their edges. One that is not given reads zeros.
+ * Fails for a texture, or too few numbers. */
+bool gesso_software_pass_start(gesso_software_pass *pass, const gesso_software_shader *shader,
+                               const gesso_draw_call *call, gesso_error *error);
 
 /* Runs passes, in order, on all cores. A shader of integers writes a word to each plane; one of
  * colours writes RGBA8 to the first and its depth to any second. Pixels that are discarded stay as

@@ -130,7 +130,6 @@ static void store_texcoord(const gesso_texcoord_map *map, struct aiVector3D v_up
     for (size_t i = 0; i < 2; i++) {
         const double *row = map->rows[i];
         uv[i] = (float)(row[0] * v_up.x + row[1] * (1.0 - v_up.y) + row[2]);
-        uv[i] = isfinite(uv[i]) ? uv[i] : 0;
     }
 }
 

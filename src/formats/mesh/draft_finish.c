@@ -38,6 +38,17 @@ static bool complete_texcoords(gesso_draft *draft, const bool *is_textured) {
     return true;
 }
 
+/* A file's numbers, or a material's scale and offset, may have made some NaN or infinite. */
+static void mend_texcoords(const gesso_model *model) {
+    for (const gesso_mesh_data *mesh = model->meshes; mesh < model->meshes + model->mesh_count;
+         mesh++) {
+        for (size_t i = 0; mesh->texcoords && i < 2 * mesh->vertex_count; i++) {
+            float *value = &mesh->texcoords[i / 2][i % 2];
+            *value = isfinite(*value) ? *value : 0;
+        }
+    }
+}
+
 /* Returns whether the image is there. Clears `*ok` if memory runs out. */
 static bool locate_image(const gesso_draft *draft, gesso_model_image *image, bool *ok) {
     char path[PATH_MAX];
@@ -194,6 +205,7 @@ bool gesso_draft_finish(gesso_draft *draft) {
         return false;
     }
     gesso_model *model = &draft->model;
+    mend_texcoords(model);
     box bounds = EMPTY_BOX;
     for (size_t i = 0; i < draft->placement_count; i++) {
         const gesso_mesh_data *mesh = &model->meshes[draft->placements[i].mesh];

@@ -134,9 +134,7 @@ bool gesso_faces_finish(gesso_faces *faces, gesso_draft *draft) {
         return gesso_draft_blame(draft, false);
     }
     for (size_t vertex = 0; mesh->texcoords && vertex < mesh->vertex_count; vertex++) {
-        float *uv = mesh->texcoords[vertex];
-        uv[0] = isfinite(uv[0]) ? uv[0] : 0;
-        uv[1] = isfinite(uv[1]) ? 1 - uv[1] : 0;
+        mesh->texcoords[vertex][1] = 1 - mesh->texcoords[vertex][1];
     }
     bool is_translucent = mesh->colors && settle_alpha(mesh);
     if (!gesso_draft_add_surface(draft, &faces->surface)) {
