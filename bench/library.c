@@ -77,6 +77,7 @@ static bool turn_window(gesso_app *app, gesso_error *error) {
     }
     work->start_ms = now_ms();
     gesso_camera_turn(&app->camera, 0, -TURN_DEGREES, 0);
+    gesso_app_redraw(app);
     if (app->frame >= FRAMES) {
         gesso_app_quit(app);
     }
@@ -90,9 +91,11 @@ static void stop_window(gesso_app *app) {
     work->scene = NULL;
 }
 
+/* The window is set up as the viewer's is. */
 static bool time_window(job *work, gesso_error *error) {
-    gesso_app_desc desc = {start_window,   turn_window,      .stop = stop_window, .user = work,
-                           .width = WIDTH, .height = HEIGHT, .no_depth = true,    .no_vsync = true};
+    gesso_app_desc desc = {start_window,     turn_window,      .stop = stop_window,
+                           .user = work,     .width = WIDTH,   .height = HEIGHT,
+                           .no_depth = true, .no_vsync = true, .refine = true};
     return gesso_app_run(&desc, error) == GESSO_APP_OK &&
            printf("{\"frame_ms\":%.3f}\n", steady_median(work->frame_ms, FRAMES)) > 0;
 }

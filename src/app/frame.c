@@ -54,12 +54,19 @@ static bool equip_effects(gesso_loop *loop, gesso_error *error) {
                              gesso_draw_list_add_producer(loop->finish, producer, error)));
 }
 
-static bool draw_list(gesso_loop *loop, gesso_error *error) {
+/* On a software driver, copying the canvas adds half to a molecule's frame. So frames that follow
+ * each other go straight to the window, and the canvas waits for refining or for the overlay. */
+static bool skips_canvas(const gesso_loop *loop) {
+    return loop->window && loop->is_rough && loop->desc.no_depth;
+}
+
+static bool draw_list(gesso_loop *loop, bool has_changed, gesso_error *error) {
     if (!fit_targets(loop, error) || (loop->effects && !equip_effects(loop, error))) {
         return false;
     }
     gesso_draw_call clear = {.clear = loop->clear};
-    gesso_target *shown = loop->canvas ? loop->canvas : loop->screen;
+    loop->is_canvas_behind = has_changed && skips_canvas(loop);
+    gesso_target *shown = loop->canvas && !loop->is_canvas_behind ? loop->canvas : loop->screen;
     gesso_target *target = loop->effects ? loop->plain : shown;
     gesso_view view = gesso_app_view(&loop->app);
     loop->drawn_camera = view.camera;
@@ -71,7 +78,8 @@ static bool draw_list(gesso_loop *loop, gesso_error *error) {
 
 bool gesso_loop_present(gesso_loop *loop, gesso_error *error) {
     gesso_view view = gesso_app_view(&loop->app);
-    if ((loop->canvas && !gesso_target_copy(loop->canvas, loop->screen, error)) ||
+    if ((loop->canvas && !loop->is_canvas_behind &&
+         !gesso_target_copy(loop->canvas, loop->screen, error)) ||
         !gesso_draw_list_run(loop->app.overlay, &view, loop->screen, error)) {
         return false;
     }
@@ -81,9 +89,10 @@ bool gesso_loop_present(gesso_loop *loop, gesso_error *error) {
     return true;
 }
 
-static bool show(gesso_loop *loop, bool draws_list, gesso_error *error) {
+static bool show(gesso_loop *loop, bool has_changed, gesso_error *error) {
+    bool draws_list = has_changed || loop->is_canvas_behind;
     double start = gesso_monotonic_seconds();
-    if ((draws_list && !draw_list(loop, error)) || !gesso_loop_present(loop, error)) {
+    if ((draws_list && !draw_list(loop, has_changed, error)) || !gesso_loop_present(loop, error)) {
         return false;
     }
     if (draws_list) {

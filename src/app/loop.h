@@ -36,8 +36,9 @@ typedef struct gesso_loop {
 
     gesso_camera drawn_camera;
     bool wants_list, wants_overlay;
-    bool is_rough;       /* the canvas is still to be refined */
-    double disturbed_at; /* when `list` was last drawn, or input came that may have drawn it */
+    bool is_rough;         /* the canvas is still to be refined */
+    bool is_canvas_behind; /* the last frame went past it, to the window */
+    double disturbed_at;   /* when `list` was last drawn, or input came that may have drawn it */
     uint64_t disturbances;
 
     double epoch; /* of the app's clock */

@@ -8,7 +8,7 @@
 
 static bool is_outdated(const gesso_loop *loop) {
     return loop->is_quitting || loop->disturbances != loop->refiner.disturbances ||
-           gesso_loop_list_is_stale(loop);
+           gesso_loop_list_is_stale(loop) || (loop->wants_overlay && loop->is_canvas_behind);
 }
 
 /* Runs between a capture's views, each no larger than a full-HD frame. The program's
@@ -76,7 +76,7 @@ bool gesso_loop_refine(gesso_loop *loop, gesso_error *error) {
     if (!gesso_capture_read(refiner->capture, &camera, refiner->rgba, error)) {
         return refiner->gave_way;
     }
-    loop->is_rough = false;
+    loop->is_rough = loop->is_canvas_behind = false;
     return fill_canvas(loop, error) && gesso_loop_present(loop, error);
 }
 
