@@ -14,13 +14,14 @@ typedef struct job {
     const char *selection;
     double start_ms; /* before the file was read */
     stage set;
+    gesso_scene_desc scene_desc;
     gesso_scene *scene;
     size_t frame;
     double frame_ms[FRAMES + 1];
 } job;
 
 static bool make_scene(job *work, gesso_context *context, gesso_error *error) {
-    return (work->scene = gesso_scene_create(context, NULL, error)) &&
+    return (work->scene = gesso_scene_create(context, &work->scene_desc, error)) &&
            (work->model
                 ? gesso_scene_add_model(work->scene, work->model, NULL, error)
                 : gesso_scene_add_molecule(work->scene, work->molecule, NULL, error) != NULL);
@@ -36,7 +37,7 @@ static bool time_picture(job *work, gesso_error *error) {
            printf("{\"picture_ms\":%.3f}\n", now_ms() - work->start_ms) > 0;
 }
 
-/* On a software driver, preparing a view is culling, the sphere kernel and occlusion. */
+/* On a software driver, preparing a view with no occlusion is culling and the sphere kernel. */
 static bool prepare_timed(void *user, const gesso_view *view, gesso_frame *frame,
                           gesso_error *error) {
     job *work = user;
@@ -58,6 +59,11 @@ static bool time_frames(job *work, gesso_error *error) {
     return stage_turn(set, FRAMES, &median_ms, error) &&
            printf("{\"frame_ms\":%.3f,\"prepare_ms\":%.3f}\n", median_ms,
                   steady_median(work->frame_ms, FRAMES)) > 0;
+}
+
+static bool time_kernel(job *work, gesso_error *error) {
+    work->scene_desc.no_occlusion = true;
+    return time_frames(work, error);
 }
 
 static bool start_window(gesso_app *app, gesso_error *error) {
@@ -131,6 +137,7 @@ static bool run(job *work, int argc, char **argv, gesso_error *error) {
         bool (*time)(job *work, gesso_error *error);
     } jobs[] = {{"picture", time_picture},
                 {"frames", time_frames},
+                {"kernel", time_kernel},
                 {"window", time_window},
                 {"select", time_selection}};
     for (size_t i = 0; argc > 2 && i < sizeof jobs / sizeof *jobs; i++) {
@@ -138,7 +145,7 @@ static bool run(job *work, int argc, char **argv, gesso_error *error) {
             return load(work, argv[2], error) && jobs[i].time(work, error);
         }
     }
-    return gesso_fail(error, "usage: library picture|frames|window|select FILE [SELECTION]");
+    return gesso_fail(error, "usage: library picture|frames|kernel|window|select FILE [SELECTION]");
 }
 
 int main(int argc, char **argv) {

@@ -21,7 +21,8 @@ def kernels(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         def measure() -> Figure:
             if cpu_flag and cpu_flag not in Path("/proc/cpuinfo").read_text().split():
                 raise Absent(f"this CPU has no {cpu_flag}")
-            return gesso.setting(name, value).program("library", key, "frames",
+            job = "kernel" if key == "prepare_ms" else "frames"
+            return gesso.setting(name, value).program("library", key, job,
                                                       inputs.structure("2btv"))
         return measure
 
@@ -46,8 +47,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
 
     def particles(millions: int) -> Figure:
         count = millions * MILLION
-        figure = once.program("particles", "first_ms", str(count))
-        arrays = once.value("particles", "array_bytes", str(count))
+        figure = gesso.program("particles", "first_ms", str(count))
+        arrays = gesso.value("particles", "array_bytes", str(count))
         return replace(figure, peak_bytes=(figure.peak_bytes or 0) - arrays, atoms=count)
 
     def grown(millions: int, *goals: Goal) -> Job:

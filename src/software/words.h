@@ -86,6 +86,11 @@ LANES_INLINE unsigned_ints fetch(words row, columns at) {
         return (unsigned_ints)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)row),
                                                           offsets);
     }
+    if (is_none((unsigned_ints)at.offsets >= 2 * LANES)) {
+        __m256 first = _mm256_permutevar8x32_ps(load((const float *)row), offsets);
+        __m256 second = _mm256_permutevar8x32_ps(load((const float *)row + LANES), offsets);
+        return (unsigned_ints)choose(at.offsets < LANES, first, second);
+    }
     return (unsigned_ints)_mm256_i32gather_epi32((const int *)row, offsets, sizeof *row);
 #else
     return (unsigned_ints){row[0], row[at.offsets[1]], row[at.offsets[2]], row[at.offsets[3]]};

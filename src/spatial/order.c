@@ -16,6 +16,7 @@ enum {
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS,
     TOP_SHIFT = 64 - DIGIT_BITS,
+    UNSORTED = 8,          /* so few neighbours mostly end in one cluster, in whatever order */
     FEW = 24,              /* insertion sort is quicker below this */
     LEAST_SHARE = 1 << 15, /* points that repay a thread */
     MOST_SHARES = 32
@@ -95,7 +96,7 @@ static bool fit_cube(sorter *work, const box *bounds) {
     return side > 1e-30F;
 }
 
-static uint64_t entry_of(const sorter *work, uint32_t index) {
+static inline uint64_t entry_of(const sorter *work, uint32_t index) {
     unsigned cell[3];
     for (int axis = 0; axis < 3; axis++) {
         cell[axis] = (unsigned)((work->points[index][axis] - work->low[axis]) * work->scale);
@@ -160,7 +161,7 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
     }
     split_by_digit(&part, shift);
     for (size_t next = 0; next < DIGITS; next++) {
-        if (part.starts[next + 1] - part.starts[next] > 1) {
+        if (part.starts[next + 1] - part.starts[next] > UNSORTED) {
             sort_bucket(&part, next, shift - DIGIT_BITS);
         }
     }

@@ -4,7 +4,8 @@
 
 #include <gesso/base.h>
 
-/* Reorders `indices`, which name finite `points`, along a Hilbert curve. */
+/* Reorders `indices`, which name finite `points`, along a Hilbert curve. Runs of a few close points
+ * may keep the order that they had. */
 bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
                          gesso_error *error);
 

@@ -18,7 +18,7 @@ static const float RIGID_TOLERANCE = 1e-3F;
 static const double LOOSEST_FIT = 1.6;
 
 enum {
-    SPHERES_AHEAD = 24
+    SPHERES_AHEAD = 64
 };
 
 typedef struct builder {
