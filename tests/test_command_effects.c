@@ -119,8 +119,20 @@ static void a_120_pair_draws_atoms_where_the_scene_does(void **state) {
     assert_in_range(count_different(drawn(ATOMS, "--shader", "ball.vert"), expected, 2), 0, 20);
 }
 
+static void gessos_own_uniforms_cannot_be_spoilt(void **state) {
+    (void)state;
+    const char *atom = write_text("atom.xyz", "1\n\nC 0 0 0\n");
+    assert_success(run_gesso(atom, "--size=8x8", "-o", "any.png"));
+    assert_failure(
+        run_gesso(atom, "--spheres=cpu", "--set", "gesso_surfaces=any.png", "-o", "a.png"), 1,
+        "cannot be set");
+    assert_failure(run_gesso(atom, "--spheres=cpu", "--set", "gesso_lights=0,0,1,0", "-o", "a.png"),
+                   1, "cannot be set");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gessos_own_uniforms_cannot_be_spoilt),
         cmocka_unit_test(an_image_keeps_its_pixels_and_a_ramp_its_alpha),
         cmocka_unit_test(effects_run_in_the_order_given),
         cmocka_unit_test(texture_files_come_out_upright),

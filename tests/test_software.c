@@ -153,23 +153,11 @@ static void a_scene_that_waits_in_a_frame_is_not_used_again(void **state) {
     gesso_scene_destroy(scene);
 }
 
-static void gessos_own_uniforms_cannot_be_spoilt(void **state) {
-    (void)state;
-    const char *atom = write_text("atom.xyz", "1\n\nC 0 0 0\n");
-    assert_success(run_gesso(atom, "--size=8x8", "-o", "any.png"));
-    assert_failure(
-        run_gesso(atom, "--spheres=cpu", "--set", "gesso_surfaces=any.png", "-o", "a.png"), 1,
-        "cannot be set");
-    assert_failure(run_gesso(atom, "--spheres=cpu", "--set", "gesso_lights=0,0,1,0", "-o", "a.png"),
-                   1, "cannot be set");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_look_equals_the_drivers_on_every_instruction_set),
         cmocka_unit_test(a_looks_constants_reach_the_cpu),
         cmocka_unit_test(a_scene_that_waits_in_a_frame_is_not_used_again),
-        cmocka_unit_test(gessos_own_uniforms_cannot_be_spoilt),
         cmocka_unit_test(calls_before_and_after_a_scene_keep_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
