@@ -175,8 +175,8 @@ static void bad_arrays_get_an_error_instead_of_normals(void **state) {
 
 /* Triangles that all wind as the polygon does, and whose areas sum to its own, tile it. */
 static void check_tiling(const double (*outline)[2], size_t count, size_t plane) {
-    gesso_vector positions[64];
-    uint32_t vertices[64];
+    gesso_vector positions[64] = {0};
+    uint32_t vertices[64] = {0};
     uint32_t triangles[64][3];
     double expected = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
 """One frame of a molecule while it turns."""
+from pathlib import Path
 from typing import Iterator
 
 from gesso import Gesso
@@ -8,6 +9,7 @@ from peers import jmol, rasmol, tachyon
 from table import Job, faster, within
 
 TITLE = "A molecule's frame, with occlusion; the peers have none"
+SOFT_LOOK = Path(__file__).resolve().parents[2] / "shaders/looks/soft.glsl"
 
 
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
@@ -24,6 +26,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield Job("2BTV, library",
               lambda: gesso.program("library", "frame_ms", "frames", inputs.structure("2btv")),
               "Tachyon", traced, [faster(13)])
+    yield Job("2BTV, with a look from a file",
+              lambda: gesso.frame(inputs.structure("2btv"), "--look", SOFT_LOOK), "Tachyon", traced)
     yield Job("1M4X, 16 M atoms", lambda: gesso.frame(inputs.structure("1m4x")),
               "Gesso, 2BTV", virus, [within(2.5)])
     yield Job("Flat 1 M atoms", lambda: flat(MILLION),
