@@ -299,6 +299,14 @@ static void bad_spheres_are_refused(void **state) {
     assert_null(
         gesso_scene_add_spheres(scene, &(gesso_spheres_desc){1, centers, .radius = -1}, &error));
     assert_null(gesso_scene_add_spheres(scene, &(gesso_spheres_desc){0}, &error));
+    gesso_spheres_desc some = {1, centers, .indices = (uint32_t[]){2}, .center_count = 2};
+    assert_null(gesso_scene_add_spheres(scene, &some, &error));
+    assert_contains(error.message, "names sphere 2, but center_count is 2");
+    some.indices = (uint32_t[]){0};
+    gesso_object *first = gesso_scene_add_spheres(scene, &some, &error);
+    assert_ok(first);
+    some.center_count = 0;
+    assert_false(gesso_object_update_spheres(first, &some, &error));
     gesso_copies far = {.transforms = (float[16]){INFINITY}};
     assert_null(
         gesso_scene_add_spheres(scene, &(gesso_spheres_desc){1, centers, .copies = far}, &error));

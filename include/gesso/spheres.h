@@ -25,6 +25,7 @@ typedef struct gesso_spheres_desc {
     const uint32_t *colors;  /* 0xRRGGBB in sRGB, one each; default light grey */
     const uint8_t *groups;   /* outlines are drawn where groups meet */
     const uint32_t *indices; /* if set, `count` indices of the only spheres to draw */
+    size_t center_count;     /* needed with `indices`: how many spheres the arrays hold */
     gesso_copies copies;
     gesso_look *look;     /* default: the scene's */
     const uint8_t *kinds; /* if set, one each; `radii` then has a radius for each kind */

@@ -40,6 +40,7 @@ static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const u
                                .colors = drawing->colors,
                                .groups = drawing->groups,
                                .indices = atoms,
+                               .center_count = drawing->molecule->atom_count,
                                .copies = piece->copies,
                                .look = figure->look,
                                .kinds = element_radii ? drawing->molecule->elements : NULL};

@@ -48,6 +48,10 @@ static bool survey(gesso_sphere_set *found, const gesso_spheres_desc *desc, gess
     uint32_t highest = 0;
     for (size_t i = 0; i < desc->count; i++) {
         uint32_t index = index_at(desc, i);
+        if (desc->indices && index >= desc->center_count) {
+            return gesso_fail(error, "index %zu names sphere %u, but center_count is %zu", i, index,
+                              desc->center_count);
+        }
         const float *center = desc->centers + 3 * (size_t)index;
         float radius = radius_of(desc, index);
         float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
@@ -189,7 +193,6 @@ bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *des
     *set = (gesso_sphere_set){.count = desc->count, .block_count = blocks};
     bool ok = survey(set, desc, error) &&
               (set->indices = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
-
               (set->colors = gesso_allocate(blocks, GESSO_BLOCK_SIZE * sizeof(uint32_t), error)) &&
               (set->spheres =
                    gesso_allocate_aligned(blocks * GESSO_PACK_SIZE, sizeof(gesso_pack), error)) &&
