@@ -111,7 +111,7 @@ static bool fill(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *err
                           "a mesh with hit indices or groups needs a normal for every vertex");
     }
     measure(mesh);
-    return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_LARGEST_COORDINATE ||
+    return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_FARTHEST_DRAWN ||
            gesso_fail(error, "the mesh's coordinates are too large");
 }
 

@@ -17,7 +17,7 @@ static bool check_copies(const gesso_copies *copies, gesso_error *error) {
     }
     int too_large = !gesso_is_drawable(copies->origin);
     for (size_t i = 0; copies->transforms && i < 16 * count; i++) {
-        too_large |= !(fabsf(copies->transforms[i]) < (float)GESSO_LARGEST_COORDINATE);
+        too_large |= !(fabsf(copies->transforms[i]) < (float)GESSO_FARTHEST_DRAWN);
     }
     return too_large == 0 || gesso_fail(error, "a transform is not finite, or too large");
 }

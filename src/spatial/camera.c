@@ -13,7 +13,7 @@ bool gesso_camera_check(const gesso_camera *camera, gesso_error *error) {
     if (!(camera->fov_degrees >= 0 && camera->fov_degrees < 180)) {
         return gesso_fail(error, "the field of view must be between 0 and 180 degrees");
     }
-    if (!(camera->ortho_height >= 0 && camera->ortho_height < GESSO_LARGEST_COORDINATE)) {
+    if (!(camera->ortho_height >= 0 && camera->ortho_height < GESSO_FARTHEST_DRAWN)) {
         return gesso_fail(error, "the orthographic height must be positive and finite");
     }
     return true;

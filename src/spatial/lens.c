@@ -44,7 +44,7 @@ const char *gesso_camera_aim(const gesso_camera *camera, gesso_lens *lens) {
     double *back = lens->axes[2];
     for (int i = 0; i < 3; i++) {
         if (!(fabs(lens->eye[i]) + fabs(camera->target[i]) + fabsf(camera->up[i]) <
-              GESSO_LARGEST_COORDINATE)) {
+              GESSO_FARTHEST_DRAWN)) {
             return "the camera's coordinates are not finite, or too large";
         }
         back[i] = lens->eye[i] - camera->target[i];

@@ -19,7 +19,7 @@ typedef struct gesso_lens {
 } gesso_lens;
 
 /* Squares of lengths must fit a float. */
-#define GESSO_LARGEST_COORDINATE 1e15
+#define GESSO_FARTHEST_DRAWN 1e15
 
 static const float GESSO_IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
 
@@ -59,7 +59,7 @@ double gesso_normalize(double vector[3]);
 double gesso_unit_cross(const double a[3], const double b[3], double result[3]);
 
 static inline bool gesso_is_drawable(const double point[3]) {
-    return gesso_dot(point, point) < GESSO_LARGEST_COORDINATE * GESSO_LARGEST_COORDINATE;
+    return gesso_dot(point, point) < GESSO_FARTHEST_DRAWN * GESSO_FARTHEST_DRAWN;
 }
 
 /* For matrices that are not aligned as cglm needs. */

@@ -55,7 +55,7 @@ static bool survey(gesso_sphere_set *found, const gesso_spheres_desc *desc, gess
         const float *center = desc->centers + 3 * (size_t)index;
         float radius = radius_of(desc, index);
         float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
-        if (!(size < GESSO_LARGEST_COORDINATE && radius >= 0)) {
+        if (!(size < GESSO_FARTHEST_DRAWN && radius >= 0)) {
             return gesso_fail(error, "sphere %u, at %g,%g,%g with radius %g, cannot be drawn",
                               index, center[0], center[1], center[2], radius);
         }
