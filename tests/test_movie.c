@@ -2,6 +2,7 @@
 #include "support/outputs.h"
 
 #include <math.h>
+#include <signal.h>
 #include <sys/stat.h>
 
 #define SMALL "--size", "64x48"
@@ -76,6 +77,18 @@ static void the_camera_keeps_a_moving_molecule_in_frame(void **state) {
     assert_color(pixel_at(last, 63, 24), 255, 255, 255, 255, 8);
     assert_true(pixel_at(last, 60, 24)[2] < 200);
     assert_true(pixel_at(frame_of("kept", 0), 32, 24)[2] < 200);
+}
+
+static void aligning_holds_a_tumbling_molecule_still(void **state) {
+    (void)state;
+    /* The second frame is the first, turned a quarter about z and moved. */
+    write_text("tumble.xyz", "4\n\nO 0 0 0\nN 4 0 0\nC 0 3 0\nS -3 0 2\n"
+                             "4\n\nO 2 1 0\nN 2 5 0\nC -1 1 0\nS 2 -2 2\n");
+    assert_success(run_gesso("tumble.xyz", FIXED, "--style=spacefill", "-o", "free/%02d.png"));
+    assert_success(
+        run_gesso("tumble.xyz", FIXED, "--style=spacefill", "--align=all", "-o", "laid/%02d.png"));
+    assert_true(count_different(frame_of("free", 0), frame_of("free", 1), 8) > 200);
+    assert_in_range(count_different(frame_of("free", 0), frame_of("laid", 1), 8), 0, 4);
 }
 
 static void a_shaders_clock_follows_the_frame_rate(void **state) {
@@ -202,16 +215,34 @@ static void a_missing_or_failing_ffmpeg_leaves_the_earlier_file(void **state) {
     }
 }
 
+static void a_long_run_shows_its_progress_only_on_a_terminal(void **state) {
+    (void)state;
+    /* The frames fill the pipe, so the run outlasts the wait before the bar on any machine. */
+    chmod(write_text("late", "#!/bin/sh\nsleep 1; cat >/dev/null; echo video\n"), 0700);
+#define LATE                                                                                       \
+    "GESSO_FFMPEG=./late '$0' clock.frag --size 256x256 --samples 1 --frames 40 -o late.mp4"
+    outcome result = run_script("script -qec \"" LATE "\" /dev/null </dev/null");
+    assert_success(result);
+    assert_contains(result.output, " left\033[K\r");
+    assert_string_equal(strrchr(result.output, '\r'), "\r\033[K");
+    assert_success(run_script("eval \"" LATE "\""));
+}
+
 static void a_stopped_run_leaves_only_whole_frames(void **state) {
     (void)state;
-    const char *script = "$0 clock.frag --size 64x48 --frames 1000000 -o stopped/%02d.png &"
-                         "until [ -e stopped/02.png ] || ! kill -0 $!; do sleep 0.01; done;"
-                         "kill $!; wait $!";
-    outcome result = run_script(script);
-    assert_int_equal(result.status, 128 + 15);
-    assert_true(count_files("stopped") >= 3);
-    for (size_t frame = 0; frame < count_files("stopped"); frame++) {
-        assert_int_equal(frame_of("stopped", (int)frame).width, 64);
+    const int signals[] = {SIGINT, SIGTERM};
+    for (int i = 0; i < 2; i++) {
+        /* A shell starts its background jobs deaf to Ctrl-C. */
+        const char *folder = formatted("stopped%d", i);
+        outcome result = run_script(formatted(
+            "env --default-signal $0 clock.frag --size 64x48 --frames 1000000 -o %s/%%02d.png &"
+            "until [ -e %s/02.png ] || ! kill -0 $!; do sleep 0.01; done; kill -%d $!; wait $!",
+            folder, folder, signals[i]));
+        assert_int_equal(result.status, 128 + signals[i]);
+        assert_true(count_files(folder) >= 3);
+        for (size_t frame = 0; frame < count_files(folder); frame++) {
+            assert_int_equal(frame_of(folder, (int)frame).width, 64);
+        }
     }
 }
 
@@ -251,6 +282,7 @@ int main(void) {
         cmocka_unit_test(first_last_and_stride_choose_the_frames),
         cmocka_unit_test(a_turntable_turns_while_the_trajectory_plays),
         cmocka_unit_test(the_camera_keeps_a_moving_molecule_in_frame),
+        cmocka_unit_test(aligning_holds_a_tumbling_molecule_still),
         cmocka_unit_test(a_shaders_clock_follows_the_frame_rate),
         cmocka_unit_test(shards_together_are_the_whole),
         cmocka_unit_test(every_format_keeps_colours_and_frames_at_an_odd_size),
@@ -258,6 +290,7 @@ int main(void) {
         cmocka_unit_test(a_videos_name_is_only_a_name),
         cmocka_unit_test(a_video_too_brief_to_see_gets_a_warning),
         cmocka_unit_test(a_missing_or_failing_ffmpeg_leaves_the_earlier_file),
+        cmocka_unit_test(a_long_run_shows_its_progress_only_on_a_terminal),
         cmocka_unit_test(a_stopped_run_leaves_only_whole_frames),
         cmocka_unit_test(a_run_stops_within_a_frame_that_would_take_minutes),
         cmocka_unit_test(options_that_clash_are_refused),

@@ -171,6 +171,39 @@ static void occlusion_leaves_a_flat_slope_alone(void **state) {
     gesso_scene_destroy(scene);
 }
 
+/* Of the middle 200 pixels squared of `now`, from those `shift` to their right in `before`. */
+static double mean_change(picture before, picture now, int shift) {
+    double sum = 0;
+    for (int y = 100; y < 300; y++) {
+        for (int x = 100; x < 300; x++) {
+            sum += abs(pixel_at(now, x, y)[0] - pixel_at(before, x + shift, y)[0]);
+        }
+    }
+    return sum / (200 * 200);
+}
+
+/* The scene slides a pixel a frame, across the cells of the pyramid, and each point is followed. */
+static void occlusion_does_not_flicker_as_the_scene_moves(void **state) {
+    (void)state;
+    enum {
+        SIDE = 400,
+        STEPS = 16
+    };
+    gesso_scene *scene = scene_of((gesso_scene_desc){.look = "flat"}, cloud(20, 20));
+    picture before = {0};
+    for (int step = 0; step <= STEPS; step++) {
+        double x = 110 + step * 0.05;
+        gesso_camera camera = {.eye = {x, 10, 200}, .target = {x, 10, 0}, .ortho_height = 20};
+        picture now = scene_picture(scene, camera, (gesso_capture_desc){SIDE, .height = SIDE});
+        if (step > 0) {
+            /* With the flat look all variation is occlusion, so other points differ widely. */
+            assert_true(mean_change(before, now, 1) < 3 && mean_change(before, now, 10) > 30);
+        }
+        before = now;
+    }
+    gesso_scene_destroy(scene);
+}
+
 static picture first_picture;
 
 static void check_same_picture(gesso_scene *scene) {
@@ -246,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_picture_wider_than_any_target_is_whole),
         cmocka_unit_test(occlusion_darkens_a_valley_at_any_zoom_and_leaves_no_halo),
         cmocka_unit_test(occlusion_leaves_a_flat_slope_alone),
+        cmocka_unit_test(occlusion_does_not_flicker_as_the_scene_moves),
         cmocka_unit_test(all_paths_and_thread_counts_give_one_picture),
         cmocka_unit_test(a_later_call_is_hidden_by_the_scenes_depth),
         cmocka_unit_test(depth_cue_fades_the_back_and_not_the_front),
