@@ -219,13 +219,13 @@ static void a_long_run_shows_its_progress_only_on_a_terminal(void **state) {
     (void)state;
     /* The frames fill the pipe, so the run outlasts the wait before the bar on any machine. */
     chmod(write_text("late", "#!/bin/sh\nsleep 1; cat >/dev/null; echo video\n"), 0700);
-#define LATE                                                                                       \
-    "GESSO_FFMPEG=./late '$0' clock.frag --size 256x256 --samples 1 --frames 40 -o late.mp4"
-    outcome result = run_script("script -qec \"" LATE "\" /dev/null </dev/null");
+    const char *line =
+        "GESSO_FFMPEG=./late '$0' clock.frag --size 256x256 --samples 1 --frames 40 -o late.mp4";
+    outcome result = run_script(formatted("script -qec \"%s\" /dev/null </dev/null", line));
     assert_success(result);
     assert_contains(result.output, " left\033[K\r");
     assert_string_equal(strrchr(result.output, '\r'), "\r\033[K");
-    assert_success(run_script("eval \"" LATE "\""));
+    assert_success(run_script(formatted("eval \"%s\"", line)));
 }
 
 static void a_stopped_run_leaves_only_whole_frames(void **state) {
