@@ -20,9 +20,8 @@ static const gesso_camera WIDE = {.eye = {0, 0, 100}, .ortho_height = 60};
 
 static int start(void **state) {
     (void)state;
-    scene = gesso_scene_create(test_context(),
-                               &(gesso_scene_desc){.no_occlusion = true, .look = "flat"}, &error);
-    return !scene;
+    scene = flat_scene();
+    return 0;
 }
 
 static int stop(void **state) {

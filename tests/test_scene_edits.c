@@ -17,9 +17,8 @@ static const gesso_capture_desc SQUARE = {SIDE, SIDE, .samples = 1};
 
 static int start(void **state) {
     (void)state;
-    scene = gesso_scene_create(test_context(),
-                               &(gesso_scene_desc){.no_occlusion = true, .look = "flat"}, &error);
-    return !scene;
+    scene = flat_scene();
+    return 0;
 }
 
 static int stop(void **state) {

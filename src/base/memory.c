@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 
 enum {
-    CACHE_LINE_BYTES = 64,
     PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20
 };
@@ -46,8 +45,8 @@ void *gesso_allocate_aligned(size_t count, size_t item_size, gesso_error *error)
     if (!total_bytes(count, item_size, &bytes, error)) {
         return NULL;
     }
-    bytes = gesso_divide_up(bytes, CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
-    return finish_allocation(aligned_alloc(CACHE_LINE_BYTES, bytes), bytes, error);
+    bytes = gesso_divide_up(bytes, GESSO_CACHE_LINE_BYTES) * GESSO_CACHE_LINE_BYTES;
+    return finish_allocation(aligned_alloc(GESSO_CACHE_LINE_BYTES, bytes), bytes, error);
 }
 
 bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_size,

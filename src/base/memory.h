@@ -8,6 +8,10 @@
 #define GESSO_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GESSO_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+enum {
+    GESSO_CACHE_LINE_BYTES = 64
+};
+
 /* Zeroed memory for `count` items. A count of 0 is not a failure. */
 void *gesso_allocate(size_t count, size_t item_size, gesso_error *error);
 

@@ -9,13 +9,12 @@
 #include <stdatomic.h>
 
 enum {
-    CACHE_LINE_BYTES = 64,
     STACK_BYTES = 2 << 20
 };
 
 /* A range of the indices. */
 typedef struct share {
-    _Alignas(CACHE_LINE_BYTES) atomic_size_t next;
+    _Alignas(GESSO_CACHE_LINE_BYTES) atomic_size_t next;
     size_t end;
 } share;
 

@@ -1,10 +1,24 @@
 #include "base/sort.h"
 
 enum {
-    DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS,
     FEW = 48 /* an insertion sort is quicker than four passes over all digits */
 };
+
+void gesso_split_by_digit(const uint64_t *from, uint64_t *to, size_t count, int shift,
+                          size_t starts[GESSO_DIGITS + 1]) {
+    size_t next[GESSO_DIGITS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        next[from[i] >> shift & (GESSO_DIGITS - 1)]++;
+    }
+    starts[0] = 0;
+    for (size_t digit = 0; digit < GESSO_DIGITS; digit++) {
+        starts[digit + 1] = starts[digit] + next[digit];
+        next[digit] = starts[digit];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[next[from[i] >> shift & (GESSO_DIGITS - 1)]++] = from[i];
+    }
+}
 
 /* An even number of passes leaves the result in the first array. */
 void gesso_radix_sort(uint64_t *entries, uint64_t *spare, size_t count) {
@@ -12,17 +26,9 @@ void gesso_radix_sort(uint64_t *entries, uint64_t *spare, size_t count) {
         gesso_insertion_sort(entries, count);
         return;
     }
-    for (int shift = 32; shift < 64; shift += DIGIT_BITS) {
-        size_t starts[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++) {
-            starts[(entries[i] >> shift & (DIGITS - 1)) + 1]++;
-        }
-        for (size_t digit = 1; digit < DIGITS; digit++) {
-            starts[digit] += starts[digit - 1];
-        }
-        for (size_t i = 0; i < count; i++) {
-            spare[starts[entries[i] >> shift & (DIGITS - 1)]++] = entries[i];
-        }
+    for (int shift = 32; shift < 64; shift += GESSO_DIGIT_BITS) {
+        size_t starts[GESSO_DIGITS + 1];
+        gesso_split_by_digit(entries, spare, count, shift, starts);
         uint64_t *sorted = spare;
         spare = entries;
         entries = sorted;

@@ -6,6 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    GESSO_DIGIT_BITS = 8,
+    GESSO_DIGITS = 1 << GESSO_DIGIT_BITS
+};
+
+/* One stable pass of a radix sort, by the digit above bit `shift`. Gives where each digit starts.
+ */
+void gesso_split_by_digit(const uint64_t *from, uint64_t *to, size_t count, int shift,
+                          size_t starts[GESSO_DIGITS + 1]);
+
 /* For a few dozen keys at most. */
 static inline void gesso_insertion_sort(uint64_t *keys, size_t count) {
     for (size_t i = 1; i < count; i++) {

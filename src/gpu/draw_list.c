@@ -19,7 +19,6 @@ typedef struct entry {
 
 /* The driver's work pushes the list out of the cache between frames, so it is fetched ahead. */
 enum {
-    CACHE_LINE_BYTES = 64,
     ENTRIES_AHEAD_PREPARING = 32,
     ENTRIES_AHEAD_DRAWING = 4,
     UNIFORMS_AHEAD_DRAWING = 2, /* in entries; by then their entry has arrived */
@@ -283,11 +282,11 @@ static void fetch_ahead(const entries *queue, size_t index) {
         const char *data = soon->uniforms[i].data;
         if (data) {
             __builtin_prefetch(data);
-            __builtin_prefetch(data + CACHE_LINE_BYTES - 1);
+            __builtin_prefetch(data + GESSO_CACHE_LINE_BYTES - 1);
         }
     }
     const char *later = (const char *)entry_near(queue, index + ENTRIES_AHEAD_DRAWING);
-    for (size_t at = 0; at < USUAL_ENTRY_BYTES; at += CACHE_LINE_BYTES) {
+    for (size_t at = 0; at < USUAL_ENTRY_BYTES; at += GESSO_CACHE_LINE_BYTES) {
         __builtin_prefetch(later + at);
     }
 }

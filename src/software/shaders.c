@@ -92,12 +92,12 @@ static void run_row(const job *work, int y) {
     }
     for (const gesso_software_pass *pass = work->passes; pass < work->passes + work->count;
          pass++) {
-        gesso_rect scissor = pass->scissor;
-        gesso_run run = {GESSO_MAX(scissor.x, held.x),
-                         GESSO_MIN(scissor.x + scissor.width, held.x + held.width), .y = y};
-        if (y < scissor.y || y >= scissor.y + scissor.height || run.start >= run.end) {
+        gesso_rect part =
+            gesso_rect_intersection(pass->scissor, (gesso_rect){held.x, y, held.width, 1});
+        if (gesso_rect_is_empty(part)) {
             continue;
         }
+        gesso_run run = {part.x, part.x + part.width, .y = y};
         for (size_t plane = 0; plane < target->count; plane++) {
             run.words[plane] = gesso_planes_at(target, plane, run.start, y);
         }

@@ -5,17 +5,15 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "spatial/box.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     AXIS_BITS = 10,
     STATES = 24, /* 8 entry corners times 3 directions */
-    DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS,
-    TOP_SHIFT = 64 - DIGIT_BITS,
+    TOP_SHIFT = 64 - GESSO_DIGIT_BITS,
     UNSORTED = 8,          /* so few neighbours mostly end in one cluster, in whatever order */
     FEW = 24,              /* insertion sort is quicker below this */
     LEAST_SHARE = 1 << 15, /* points that repay a thread */
@@ -34,22 +32,16 @@ typedef struct sorter {
     uint64_t *entries, *spare;
     size_t count;
     float low[3], scale;
-    size_t starts[DIGITS + 1];
+    size_t starts[GESSO_DIGITS + 1];
 } sorter;
-
-typedef struct box {
-    float low[3], high[3];
-} box;
-
-static const box EMPTY_BOX = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
 /* The split by the highest digit, which threads do in shares of the points. */
 typedef struct first_split {
     sorter all;
     uint32_t *indices;
     size_t share_count;
-    box boxes[MOST_SHARES];
-    uint32_t places[MOST_SHARES][DIGITS]; /* how many, and then where the next goes */
+    gesso_box boxes[MOST_SHARES];
+    uint32_t places[MOST_SHARES][GESSO_DIGITS]; /* how many, and then where the next goes */
 } first_split;
 
 static unsigned rotate_left(unsigned bits, unsigned by) {
@@ -78,19 +70,12 @@ static void tabulate(curve *table) {
     }
 }
 
-static void widen_box(box *bounds, const float point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        bounds->low[axis] = GESSO_MIN(bounds->low[axis], point[axis]);
-        bounds->high[axis] = GESSO_MAX(bounds->high[axis], point[axis]);
-    }
-}
-
 /* Fits the curve's cube round a box. False if that is a point. */
-static bool fit_cube(sorter *work, const box *bounds) {
+static bool fit_cube(sorter *work, const gesso_box *bounds) {
     float side = 0;
     for (int axis = 0; axis < 3; axis++) {
-        work->low[axis] = bounds->low[axis];
-        side = GESSO_MAX(side, bounds->high[axis] - bounds->low[axis]);
+        work->low[axis] = bounds->min[axis];
+        side = GESSO_MAX(side, bounds->max[axis] - bounds->min[axis]);
     }
     work->scale = ((1 << AXIS_BITS) - 0.5F) / side;
     return side > 1e-30F;
@@ -114,31 +99,16 @@ static inline uint64_t entry_of(const sorter *work, uint32_t index) {
 /* Many points in one cell, as when a stray one stretches the cube, get a cube of their own. False
  * if they coincide. */
 static bool make_finer_keys(sorter *work) {
-    box bounds = EMPTY_BOX;
+    gesso_box bounds = GESSO_EMPTY_BOX;
     for (size_t i = 0; i < work->count; i++) {
-        widen_box(&bounds, work->points[(uint32_t)work->entries[i]]);
+        const float *point = work->points[(uint32_t)work->entries[i]];
+        gesso_box_grow(&bounds, point, point);
     }
     bool have_room = fit_cube(work, &bounds);
     for (size_t i = 0; have_room && i < work->count; i++) {
         work->entries[i] = entry_of(work, (uint32_t)work->entries[i]);
     }
     return have_room;
-}
-
-static void split_by_digit(sorter *work, int shift) {
-    size_t next[DIGITS] = {0};
-    for (size_t i = 0; i < work->count; i++) {
-        next[work->entries[i] >> shift & (DIGITS - 1)]++;
-    }
-    work->starts[0] = 0;
-    for (size_t digit = 0; digit < DIGITS; digit++) {
-        work->starts[digit + 1] = work->starts[digit] + next[digit];
-        next[digit] = work->starts[digit];
-    }
-    for (size_t i = 0; i < work->count; i++) {
-        work->spare[next[work->entries[i] >> shift & (DIGITS - 1)]++] = work->entries[i];
-    }
-    memcpy(work->entries, work->spare, work->count * sizeof *work->entries);
 }
 
 static void sort_bucket(const sorter *whole, size_t digit, int shift) {
@@ -159,10 +129,11 @@ static void sort_bucket(const sorter *whole, size_t digit, int shift) {
         }
         shift = TOP_SHIFT;
     }
-    split_by_digit(&part, shift);
-    for (size_t next = 0; next < DIGITS; next++) {
+    gesso_split_by_digit(part.entries, part.spare, count, shift, part.starts);
+    memcpy(part.entries, part.spare, count * sizeof *part.entries);
+    for (size_t next = 0; next < GESSO_DIGITS; next++) {
         if (part.starts[next + 1] - part.starts[next] > UNSORTED) {
-            sort_bucket(&part, next, shift - DIGIT_BITS);
+            sort_bucket(&part, next, shift - GESSO_DIGIT_BITS);
         }
     }
 }
@@ -174,9 +145,10 @@ static size_t start_of(const first_split *split, size_t share) {
 static void bound_share(void *user, size_t share, size_t thread) {
     (void)thread;
     first_split *split = user;
-    box bounds = EMPTY_BOX;
+    gesso_box bounds = GESSO_EMPTY_BOX;
     for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
-        widen_box(&bounds, split->all.points[split->indices[i]]);
+        const float *point = split->all.points[split->indices[i]];
+        gesso_box_grow(&bounds, point, point);
     }
     split->boxes[share] = bounds;
 }
@@ -204,8 +176,8 @@ static void place_share(void *user, size_t share, size_t thread) {
 static void finish_share(void *user, size_t share, size_t thread) {
     (void)thread;
     first_split *split = user;
-    for (size_t digit = share; digit < DIGITS; digit += split->share_count) {
-        sort_bucket(&split->all, digit, TOP_SHIFT - DIGIT_BITS);
+    for (size_t digit = share; digit < GESSO_DIGITS; digit += split->share_count) {
+        sort_bucket(&split->all, digit, TOP_SHIFT - GESSO_DIGIT_BITS);
         for (size_t i = split->all.starts[digit]; i < split->all.starts[digit + 1]; i++) {
             split->indices[i] = (uint32_t)split->all.entries[i];
         }
@@ -223,15 +195,14 @@ void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size
     split.share_count = GESSO_MIN(1 + count / LEAST_SHARE, (size_t)MOST_SHARES);
     gesso_parallel_for(split.share_count, bound_share, &split);
     for (size_t share = 1; share < split.share_count; share++) {
-        widen_box(split.boxes, split.boxes[share].low);
-        widen_box(split.boxes, split.boxes[share].high);
+        gesso_box_grow(split.boxes, split.boxes[share].min, split.boxes[share].max);
     }
     if (!fit_cube(&split.all, split.boxes)) {
         return;
     }
     gesso_parallel_for(split.share_count, count_share, &split);
     size_t total = 0;
-    for (size_t digit = 0; digit < DIGITS; digit++) {
+    for (size_t digit = 0; digit < GESSO_DIGITS; digit++) {
         for (size_t share = 0; share < split.share_count; share++) {
             size_t held = split.places[share][digit];
             split.places[share][digit] = (uint32_t)total;

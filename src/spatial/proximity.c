@@ -1,6 +1,7 @@
 #include "spatial/proximity.h"
 
 #include "base/memory.h"
+#include "spatial/box.h"
 #include "spatial/order.h"
 
 #include <math.h>
@@ -11,25 +12,12 @@ enum {
     LEAF_POINTS = 8
 };
 
-typedef struct box {
-    float min[3], max[3];
-} box;
-
-static const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
 /* Node 1 is the root, and node n has the children 2n and 2n + 1. */
 struct gesso_proximity {
     size_t count, first_leaf;
     float (*points)[3];
-    box *boxes;
+    gesso_box *boxes;
 };
-
-static void grow_box(box *grown, const float min[3], const float max[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        grown->min[axis] = GESSO_MIN(grown->min[axis], min[axis]);
-        grown->max[axis] = GESSO_MAX(grown->max[axis], max[axis]);
-    }
-}
 
 static bool copy_in_order(gesso_proximity *tree, const float (*points)[3], gesso_error *error) {
     uint32_t *order = gesso_allocate(tree->count, sizeof *order, error);
@@ -64,14 +52,14 @@ gesso_proximity *gesso_proximity_create(const float (*points)[3], size_t count,
         return NULL;
     }
     for (size_t node = 0; node < 2 * tree->first_leaf; node++) {
-        tree->boxes[node] = EMPTY_BOX;
+        tree->boxes[node] = GESSO_EMPTY_BOX;
     }
     for (size_t i = 0; i < count; i++) {
-        grow_box(&tree->boxes[tree->first_leaf + i / LEAF_POINTS], tree->points[i],
-                 tree->points[i]);
+        gesso_box_grow(&tree->boxes[tree->first_leaf + i / LEAF_POINTS], tree->points[i],
+                       tree->points[i]);
     }
     for (size_t node = 2 * tree->first_leaf - 1; node > 1; node--) {
-        grow_box(&tree->boxes[node / 2], tree->boxes[node].min, tree->boxes[node].max);
+        gesso_box_grow(&tree->boxes[node / 2], tree->boxes[node].min, tree->boxes[node].max);
     }
     return tree;
 }
@@ -93,7 +81,7 @@ typedef struct packet {
 static const float SETTLED = -INFINITY;
 
 /* Zero or less if the box is near a place that is not yet settled. */
-static float least_excess(const packet *places, const box *bounds) {
+static float least_excess(const packet *places, const gesso_box *bounds) {
     float least = INFINITY;
 #pragma omp simd reduction(min : least)
     for (int i = 0; i < GESSO_PROXIMITY_PLACES; i++) {
@@ -132,7 +120,7 @@ static void visit(const gesso_proximity *tree, size_t node, packet *places) {
         }
         return;
     }
-    const box *children = &tree->boxes[2 * node];
+    const gesso_box *children = &tree->boxes[2 * node];
     const float excess[2] = {least_excess(places, children), least_excess(places, children + 1)};
     size_t nearer = excess[1] < excess[0], further = 1 - nearer;
     if (excess[nearer] <= 0) {

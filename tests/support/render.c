@@ -18,6 +18,14 @@ static picture blank_picture(int width, int height) {
     return (picture){width, height, keep(calloc((size_t)width * height, 4))};
 }
 
+gesso_scene *flat_scene(void) {
+    gesso_error error;
+    gesso_scene *scene = gesso_scene_create(
+        test_context(), &(gesso_scene_desc){.no_occlusion = true, .look = "flat"}, &error);
+    assert_ok(scene);
+    return scene;
+}
+
 const uint8_t *pixel_at(picture image, int x, int y) {
     require(x >= 0 && x < image.width && y >= 0 && y < image.height, "no pixel %d,%d", x, y);
     return image.rgba + 4 * ((size_t)y * image.width + x);

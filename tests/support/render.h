@@ -9,6 +9,9 @@
 /* One context for the whole program. A machine with no GL fails here. */
 gesso_context *test_context(void);
 
+/* A scene that shows colours as they are given. */
+gesso_scene *flat_scene(void);
+
 /* RGBA with straight alpha, top row first. It lasts until the program ends. */
 typedef struct picture {
     int width, height;
