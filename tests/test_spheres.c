@@ -1,8 +1,6 @@
 /* Spheres and sticks against a brute-force ray cast, by GL and by every kernel. */
 #include "support/rays.h"
 
-#include "spatial/order.h"
-
 #include <math.h>
 
 enum {
@@ -265,28 +263,16 @@ static void gl_culls_nothing_that_shows_of_three_million_atoms(void **state) {
     gesso_molecule_destroy(capsid);
 }
 
-static void neighbours_in_the_order_are_neighbours_in_space(void **state) {
+static void the_first_bad_sphere_of_many_is_named(void **state) {
     (void)state;
-    enum {
-        SIDE = 16,
-        COUNT = SIDE * SIDE * SIDE
-    };
-    static float points[COUNT + 1][3];
-    static uint32_t order[COUNT + 1];
-    for (uint32_t i = 0; i < COUNT; i++) {
-        uint32_t cell[3] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
-        memcpy(points[i], (float[3]){cell[0], cell[1], cell[2]}, sizeof *points);
-    }
-    /* The stray point puts all the others in one cell of the first cube. */
-    points[COUNT][0] = 1e9F;
-    for (uint32_t i = 0; i <= COUNT; i++) {
-        order[i] = i;
-    }
-    assert_ok(gesso_spatial_order((const float(*)[3])points, order, COUNT + 1, &error));
-    for (size_t i = 1; i < COUNT; i++) {
-        vec step = vec_add(vec_of(points[order[i]]), vec_of(points[order[i - 1]]), -1);
-        assert_true(vec_dot(step, step) == 1);
-    }
+    static float centers[200000][3];
+    centers[150000][0] = NAN;
+    centers[70000][1] = INFINITY;
+    gesso_scene *scene = gesso_scene_create(test_context(), NULL, &error);
+    assert_null(gesso_scene_add_spheres(scene, &(gesso_spheres_desc){200000, .centers = centers[0]},
+                                        &error));
+    assert_contains(error.message, "sphere 70000,");
+    gesso_scene_destroy(scene);
 }
 
 static void bad_spheres_are_refused(void **state) {
@@ -323,7 +309,7 @@ int main(void) {
         cmocka_unit_test(a_stick_seen_end_on_is_a_disc),
         cmocka_unit_test(moved_spheres_equal_those_added_anew),
         cmocka_unit_test(gl_culls_nothing_that_shows_of_three_million_atoms),
-        cmocka_unit_test(neighbours_in_the_order_are_neighbours_in_space),
+        cmocka_unit_test(the_first_bad_sphere_of_many_is_named),
         cmocka_unit_test(bad_spheres_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -113,21 +113,22 @@ static bool find_spacing(const gesso_mesh_data *data, uint32_t *order, float *sp
     enum {
         SAMPLES = 1024
     };
-    for (uint32_t i = 0; i < data->vertex_count; i++) {
-        order[i] = i;
-    }
-    if (!gesso_spatial_order((const float(*)[3])data->positions, order, data->vertex_count,
-                             error)) {
+    float(*points)[4] = gesso_allocate_aligned(data->vertex_count, sizeof *points, error);
+    if (!points || !gesso_spatial_order(
+                       &(gesso_spheres_desc){data->vertex_count, .centers = data->positions[0]},
+                       &(gesso_sphere_list){points, .indices = order}, error)) {
+        free(points);
         return false;
     }
     float gaps[SAMPLES] = {1};
     size_t count = 0;
     for (size_t i = 1; i < data->vertex_count; i += data->vertex_count / SAMPLES + 1) {
-        float gap = glm_vec3_distance(data->positions[order[i - 1]], data->positions[order[i]]);
+        float gap = glm_vec3_distance(points[i - 1], points[i]);
         if (gap > 0) {
             gaps[count++] = gap;
         }
     }
+    free(points);
     /* A handful of points are markers, not a surface. */
     *spacing = gesso_median(gaps, count) * (data->vertex_count < SAMPLES / 4 ? 0.25F : 1);
     return true;

@@ -1,6 +1,7 @@
 /* Objects made of spheres or of sticks. */
 #include "base/memory.h"
 #include "scene/scene.h"
+#include "spatial/order.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>

@@ -1,226 +1,278 @@
-/* The curve is that of C. Hamilton, "Compact Hilbert Indices" (2006). Unlike Morton order it never
- * jumps, so a run of points has tight bounds. Keys are sorted by radix, high digits first. */
+/* A radix sort, high digits first. Whole spheres are dealt into cells small enough for a cache, and
+ * each cell is sorted there. So the caller's arrays are only ever read from start to end. */
 #include "spatial/order.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "spatial/box.h"
+#include "spatial/curve.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    AXIS_BITS = 10,
-    STATES = 24, /* 8 entry corners times 3 directions */
+    CELL_KEY_BITS = 2 * GESSO_CURVE_STEP_BITS,
+    MOST_CELL_BITS = 10,    /* stores to more cells miss the processor's table of pages */
+    USUAL_CELL = 1 << 16,   /* spheres */
+    CROWDED_CELL = 1 << 19, /* more are dealt again, which bounds each thread's scratch memory */
     TOP_SHIFT = 64 - GESSO_DIGIT_BITS,
-    UNSORTED = 8,          /* so few neighbours mostly end in one cluster, in whatever order */
-    FEW = 24,              /* insertion sort is quicker below this */
-    LEAST_SHARE = 1 << 15, /* points that repay a thread */
-    MOST_SHARES = 32
+    UNSORTED = 8,     /* so few neighbours mostly end in one cluster, in whatever order */
+    FEW = 24,         /* insertion sort is quicker below this */
+    SCRATCH_WORDS = 3 /* for each sphere: its entry, and room for a copy of it */
 };
 
-/* For a state and two bits of each axis: the next state, times 64, plus six bits of key. */
-typedef struct curve {
-    uint16_t steps[STATES * 64];
-} curve;
+/* A range of the list is filled from `source`. Threads take shares of that, and then of the cells.
+ */
+typedef struct dealer {
+    gesso_spheres_desc source;
+    gesso_sphere_list list;
+    size_t first;
+    gesso_curve curve;
+    int cell_bits;
+    size_t share_count;
+    gesso_box boxes[GESSO_MOST_SHARES];
+    uint32_t *places; /* for each share and cell: how many, and then where the next goes */
+    uint64_t *scratch;
+    size_t scratch_count; /* spheres, for each thread */
+    gesso_range *crowded; /* cells that are yet to be dealt again */
+    size_t crowded_count;
+    uint32_t *crowded_indices;
+} dealer;
 
-/* An entry is a key in its high half and an index in its low half. */
+/* Part of a cell. An entry is a key in its high half and a place in the cell in its low half. */
 typedef struct sorter {
-    const curve *curve;
-    const float (*points)[3];
+    const gesso_curve_steps *steps;
+    const float (*spheres)[4];
     uint64_t *entries, *spare;
     size_t count;
-    float low[3], scale;
-    size_t starts[GESSO_DIGITS + 1];
 } sorter;
 
-/* The split by the highest digit, which threads do in shares of the points. */
-typedef struct first_split {
-    sorter all;
-    uint32_t *indices;
-    size_t share_count;
-    gesso_box boxes[MOST_SHARES];
-    uint32_t places[MOST_SHARES][GESSO_DIGITS]; /* how many, and then where the next goes */
-} first_split;
-
-static unsigned rotate_left(unsigned bits, unsigned by) {
-    return (bits << by % 3 | bits >> (3 - by % 3)) & 7;
+static inline uint64_t entry_of(const gesso_curve *curve, const float (*spheres)[4], size_t place,
+                                int shared_bits) {
+    uint32_t key = gesso_curve_key(curve, spheres[place], GESSO_CURVE_BITS);
+    return gesso_sort_entry(key << (32 - GESSO_CURVE_BITS + shared_bits), place);
 }
 
-/* Returns the octant's rank along the curve, and enters it. */
-static unsigned descend(unsigned *state, unsigned octant) {
-    unsigned corner = *state & 7;
-    unsigned direction = *state >> 3;
-    unsigned gray = rotate_left(octant ^ corner, 2 - direction);
-    unsigned rank = gray ^ gray >> 1 ^ gray >> 2;
-    unsigned before = rank ? (rank - 1) & ~1U : 0;
-    unsigned turn = rank ? (unsigned)__builtin_ctz(~((rank - 1) | 1U)) : 0;
-    corner ^= rotate_left(before ^ before >> 1, direction + 1);
-    *state = (direction + turn + 1) % 3 << 3 | corner;
-    return rank;
-}
-
-static void tabulate(curve *table) {
-    for (unsigned i = 0; i < STATES * 64; i++) {
-        unsigned state = i >> 6;
-        unsigned high = descend(&state, (i >> 1 & 1) | (i >> 2 & 2) | (i >> 3 & 4));
-        unsigned low = descend(&state, (i & 1) | (i >> 1 & 2) | (i >> 2 & 4));
-        table->steps[i] = (uint16_t)(state << 6 | high << 3 | low);
-    }
-}
-
-/* Fits the curve's cube round a box. False if that is a point. */
-static bool fit_cube(sorter *work, const gesso_box *bounds) {
-    float side = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        work->low[axis] = bounds->min[axis];
-        side = GESSO_MAX(side, bounds->max[axis] - bounds->min[axis]);
-    }
-    work->scale = ((1 << AXIS_BITS) - 0.5F) / side;
-    return side > 1e-30F;
-}
-
-static inline uint64_t entry_of(const sorter *work, uint32_t index) {
-    unsigned cell[3];
-    for (int axis = 0; axis < 3; axis++) {
-        cell[axis] = (unsigned)((work->points[index][axis] - work->low[axis]) * work->scale);
-    }
-    uint64_t key = 0;
-    unsigned step = 0;
-    for (int shift = AXIS_BITS - 2; shift >= 0; shift -= 2) {
-        step = work->curve->steps[(step & ~63U) | (cell[0] >> shift & 3) |
-                                  (cell[1] >> shift & 3) << 2 | (cell[2] >> shift & 3) << 4];
-        key = key << 6 | (step & 63);
-    }
-    return key << (64 - 3 * AXIS_BITS) | index;
-}
-
-/* Many points in one cell, as when a stray one stretches the cube, get a cube of their own. False
+/* Many spheres with one key, as when a stray one stretches the cube, get a cube of their own. False
  * if they coincide. */
-static bool make_finer_keys(sorter *work) {
+static bool make_finer_keys(const sorter *work) {
     gesso_box bounds = GESSO_EMPTY_BOX;
     for (size_t i = 0; i < work->count; i++) {
-        const float *point = work->points[(uint32_t)work->entries[i]];
-        gesso_box_grow(&bounds, point, point);
+        const float *center = work->spheres[(uint32_t)work->entries[i]];
+        gesso_box_grow(&bounds, center, center);
     }
-    bool have_room = fit_cube(work, &bounds);
-    for (size_t i = 0; have_room && i < work->count; i++) {
-        work->entries[i] = entry_of(work, (uint32_t)work->entries[i]);
+    gesso_curve curve = {.steps = work->steps};
+    bool has_room = gesso_curve_fit(&curve, &bounds);
+    for (size_t i = 0; has_room && i < work->count; i++) {
+        work->entries[i] = entry_of(&curve, work->spheres, (uint32_t)work->entries[i], 0);
     }
-    return have_room;
+    return has_room;
 }
 
-static void sort_bucket(const sorter *whole, size_t digit, int shift) {
-    size_t start = whole->starts[digit];
-    size_t count = whole->starts[digit + 1] - start;
-    if (count < FEW) {
-        gesso_insertion_sort(whole->entries + start, count);
+static void sort_entries(const sorter *work, int shift) {
+    if (work->count < FEW) {
+        gesso_insertion_sort(work->entries, work->count);
         return;
     }
-    sorter part = {.curve = whole->curve,
-                   .points = whole->points,
-                   .entries = whole->entries + start,
-                   .spare = whole->spare + start,
-                   .count = count};
     if (shift < 32) {
-        if (!make_finer_keys(&part)) {
+        if (!make_finer_keys(work)) {
             return;
         }
         shift = TOP_SHIFT;
     }
-    gesso_split_by_digit(part.entries, part.spare, count, shift, part.starts);
-    memcpy(part.entries, part.spare, count * sizeof *part.entries);
-    for (size_t next = 0; next < GESSO_DIGITS; next++) {
-        if (part.starts[next + 1] - part.starts[next] > UNSORTED) {
-            sort_bucket(&part, next, shift - GESSO_DIGIT_BITS);
+    size_t starts[GESSO_DIGITS + 1];
+    gesso_split_by_digit(work->entries, work->spare, work->count, shift, starts);
+    memcpy(work->entries, work->spare, work->count * sizeof *work->entries);
+    for (size_t digit = 0; digit < GESSO_DIGITS; digit++) {
+        size_t count = starts[digit + 1] - starts[digit];
+        if (count > UNSORTED) {
+            sort_entries(&(sorter){work->steps, work->spheres, work->entries + starts[digit],
+                                   work->spare, count},
+                         shift - GESSO_DIGIT_BITS);
         }
     }
 }
 
-static size_t start_of(const first_split *split, size_t share) {
-    return split->all.count * share / split->share_count;
+static inline void permute(const sorter *work, void *items, size_t item_size) {
+    const char *copy = memcpy(work->spare, items, work->count * item_size);
+    const uint64_t *entries = work->entries;
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        memcpy((char *)items + i * item_size, copy + (uint32_t)entries[i] * item_size, item_size);
+    }
+}
+
+static void sort_cell(const dealer *deal, gesso_range cell, uint64_t *scratch) {
+    const gesso_sphere_list *list = &deal->list;
+    const gesso_curve curve = deal->curve;
+    sorter work = {curve.steps, (const float(*)[4])list->spheres + cell.first, scratch,
+                   scratch + cell.count, cell.count};
+    for (size_t i = 0; i < cell.count; i++) {
+        scratch[i] = entry_of(&curve, work.spheres, i, deal->cell_bits);
+    }
+    sort_entries(&work, TOP_SHIFT);
+    permute(&work, list->spheres + cell.first, sizeof *list->spheres);
+    permute(&work, list->indices + cell.first, sizeof *list->indices);
+    if (list->colors) {
+        permute(&work, list->colors + cell.first, sizeof *list->colors);
+    }
+}
+
+static inline const float *center_of(const dealer *deal, size_t i) {
+    return deal->source.centers + 3 * (size_t)gesso_sphere_index(&deal->source, i);
+}
+
+static inline size_t cell_of(const dealer *deal, size_t i) {
+    return gesso_curve_key(&deal->curve, center_of(deal, i), CELL_KEY_BITS) >>
+           (CELL_KEY_BITS - deal->cell_bits);
+}
+
+static uint32_t *places_of(const dealer *deal, size_t share) {
+    return deal->places + (share << deal->cell_bits);
+}
+
+/* Once the spheres are dealt, the last share's places are the cells' ends. */
+static gesso_range dealt_cell(const dealer *deal, size_t cell) {
+    const uint32_t *ends = places_of(deal, deal->share_count - 1);
+    size_t first = cell ? ends[cell - 1] : deal->first;
+    return (gesso_range){first, ends[cell] - first};
 }
 
 static void bound_share(void *user, size_t share, size_t thread) {
     (void)thread;
-    first_split *split = user;
+    dealer *deal = user;
+    gesso_range part = gesso_share_of(deal->source.count, share);
     gesso_box bounds = GESSO_EMPTY_BOX;
-    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
-        const float *point = split->all.points[split->indices[i]];
-        gesso_box_grow(&bounds, point, point);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        gesso_box_grow(&bounds, center_of(deal, i), center_of(deal, i));
     }
-    split->boxes[share] = bounds;
+    deal->boxes[share] = bounds;
 }
 
+/* The processor does not foresee so many streams of stores. */
+static inline void fetch_next_line(const void *item) {
+    __builtin_prefetch((const char *)item + GESSO_CACHE_LINE_BYTES, 1);
+}
+
+/* This and the next work on a copy of the dealer, which their stores cannot alias. */
 static void count_share(void *user, size_t share, size_t thread) {
     (void)thread;
-    first_split *split = user;
-    uint32_t *counts = memset(split->places[share], 0, sizeof split->places[share]);
-    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
-        split->all.spare[i] = entry_of(&split->all, split->indices[i]);
-        counts[split->all.spare[i] >> TOP_SHIFT]++;
+    const dealer deal = *(const dealer *)user;
+    gesso_range part = gesso_share_of(deal.source.count, share);
+    uint32_t *counts = memset(places_of(&deal, share), 0, sizeof *counts << deal.cell_bits);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        counts[cell_of(&deal, i)]++;
     }
 }
 
-static void place_share(void *user, size_t share, size_t thread) {
+static void deal_share(void *user, size_t share, size_t thread) {
     (void)thread;
-    first_split *split = user;
-    uint32_t *next = split->places[share];
-    for (size_t i = start_of(split, share), end = start_of(split, share + 1); i < end; i++) {
-        uint64_t entry = split->all.spare[i];
-        split->all.entries[next[entry >> TOP_SHIFT]++] = entry;
-    }
-}
-
-static void finish_share(void *user, size_t share, size_t thread) {
-    (void)thread;
-    first_split *split = user;
-    for (size_t digit = share; digit < GESSO_DIGITS; digit += split->share_count) {
-        sort_bucket(&split->all, digit, TOP_SHIFT - GESSO_DIGIT_BITS);
-        for (size_t i = split->all.starts[digit]; i < split->all.starts[digit + 1]; i++) {
-            split->indices[i] = (uint32_t)split->all.entries[i];
+    const dealer deal = *(const dealer *)user;
+    gesso_range part = gesso_share_of(deal.source.count, share);
+    uint32_t *next = places_of(&deal, share);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        size_t place = next[cell_of(&deal, i)]++;
+        gesso_sphere_list_put(&deal.list, place, &deal.source, gesso_sphere_index(&deal.source, i));
+        fetch_next_line(deal.list.spheres + place);
+        fetch_next_line(deal.list.indices + place);
+        if (deal.list.colors) {
+            fetch_next_line(deal.list.colors + place);
         }
     }
 }
 
-void gesso_spatial_order_using(const float (*points)[3], uint32_t *indices, size_t count,
-                               void *scratch) {
-    uint64_t *entries = scratch;
-    curve table;
-    tabulate(&table);
-    first_split split;
-    split.all = (sorter){&table, points, entries, entries + count, .count = count};
-    split.indices = indices;
-    split.share_count = GESSO_MIN(1 + count / LEAST_SHARE, (size_t)MOST_SHARES);
-    gesso_parallel_for(split.share_count, bound_share, &split);
-    for (size_t share = 1; share < split.share_count; share++) {
-        gesso_box_grow(split.boxes, split.boxes[share].min, split.boxes[share].max);
-    }
-    if (!fit_cube(&split.all, split.boxes)) {
-        return;
-    }
-    gesso_parallel_for(split.share_count, count_share, &split);
-    size_t total = 0;
-    for (size_t digit = 0; digit < GESSO_DIGITS; digit++) {
-        for (size_t share = 0; share < split.share_count; share++) {
-            size_t held = split.places[share][digit];
-            split.places[share][digit] = (uint32_t)total;
-            total += held;
+static void sort_share(void *user, size_t share, size_t thread) {
+    const dealer *deal = user;
+    for (size_t index = share; index >> deal->cell_bits == 0; index += deal->share_count) {
+        gesso_range cell = dealt_cell(deal, index);
+        if (cell.count <= CROWDED_CELL) {
+            sort_cell(deal, cell, deal->scratch + thread * SCRATCH_WORDS * deal->scratch_count);
         }
-        split.all.starts[digit + 1] = total;
     }
-    gesso_parallel_for(split.share_count, place_share, &split);
-    gesso_parallel_for(split.share_count, finish_share, &split);
 }
 
-bool gesso_spatial_order(const float (*points)[3], uint32_t *indices, size_t count,
+static void divide(dealer *deal) {
+    deal->share_count = gesso_share_count(deal->source.count);
+    deal->cell_bits = 0;
+    while (deal->cell_bits < MOST_CELL_BITS && deal->source.count >> deal->cell_bits > USUAL_CELL) {
+        deal->cell_bits++;
+    }
+}
+
+/* Finds where each share's spheres go. Returns how many the fullest cell gets. */
+static size_t count_cells(dealer *deal) {
+    gesso_parallel_for(deal->share_count, bound_share, deal);
+    for (size_t share = 1; share < deal->share_count; share++) {
+        gesso_box_grow(deal->boxes, deal->boxes[share].min, deal->boxes[share].max);
+    }
+    gesso_curve_fit(&deal->curve, deal->boxes);
+    gesso_parallel_for(deal->share_count, count_share, deal);
+    size_t place = deal->first;
+    size_t fullest = 0;
+    for (size_t cell = 0; cell >> deal->cell_bits == 0; cell++) {
+        size_t first = place;
+        for (size_t share = 0; share < deal->share_count; share++) {
+            size_t count = places_of(deal, share)[cell];
+            places_of(deal, share)[cell] = (uint32_t)place;
+            place += count;
+        }
+        fullest = GESSO_MAX(fullest, place - first);
+    }
+    return fullest;
+}
+
+static void deal_and_sort(dealer *deal) {
+    gesso_parallel_for(deal->share_count, deal_share, deal);
+    gesso_parallel_for(deal->share_count, sort_share, deal);
+    for (size_t index = 0; index >> deal->cell_bits == 0; index++) {
+        gesso_range cell = dealt_cell(deal, index);
+        /* Only spheres that coincide all fall in one cell of their own cube. */
+        if (cell.count > CROWDED_CELL && cell.count < deal->source.count) {
+            deal->crowded[deal->crowded_count++] = cell;
+        }
+    }
+}
+
+static void deal_crowded_cells(dealer *deal) {
+    while (deal->crowded_count > 0) {
+        gesso_range cell = deal->crowded[--deal->crowded_count];
+        deal->source.indices = memcpy(deal->crowded_indices, deal->list.indices + cell.first,
+                                      cell.count * sizeof *deal->crowded_indices);
+        deal->source.count = cell.count;
+        deal->first = cell.first;
+        divide(deal);
+        count_cells(deal);
+        deal_and_sort(deal);
+    }
+}
+
+static bool allocate_scratch(dealer *deal, size_t fullest, gesso_error *error) {
+    deal->scratch_count = GESSO_MIN(fullest, (size_t)CROWDED_CELL);
+    size_t threads = GESSO_MIN(gesso_thread_count(), deal->share_count);
+    deal->scratch = gesso_allocate_aligned(threads * deal->scratch_count,
+                                           SCRATCH_WORDS * sizeof *deal->scratch, error);
+    if (!deal->scratch || fullest <= CROWDED_CELL) {
+        return deal->scratch;
+    }
+    deal->crowded = gesso_allocate(deal->source.count / CROWDED_CELL, sizeof(gesso_range), error);
+    deal->crowded_indices = gesso_allocate_aligned(fullest, sizeof(uint32_t), error);
+    return deal->crowded && deal->crowded_indices;
+}
+
+bool gesso_spatial_order(const gesso_spheres_desc *desc, const gesso_sphere_list *list,
                          gesso_error *error) {
-    void *scratch = gesso_allocate_aligned(count, 2 * sizeof(uint64_t), error);
-    if (!scratch) {
-        return false;
+    gesso_curve_steps steps;
+    gesso_curve_tabulate(&steps);
+    dealer deal = {*desc, *list, .curve.steps = &steps};
+    divide(&deal);
+    deal.places = gesso_allocate(deal.share_count << deal.cell_bits, sizeof *deal.places, error);
+    bool ok = deal.places && allocate_scratch(&deal, count_cells(&deal), error);
+    if (ok) {
+        deal_and_sort(&deal);
+        deal_crowded_cells(&deal);
     }
-    gesso_spatial_order_using(points, indices, count, scratch);
-    free(scratch);
-    return true;
+    free(deal.places);
+    free(deal.scratch);
+    free(deal.crowded);
+    free(deal.crowded_indices);
+    return ok;
 }

@@ -15,22 +15,15 @@ enum {
 /* Node 1 is the root, and node n has the children 2n and 2n + 1. */
 struct gesso_proximity {
     size_t count, first_leaf;
-    float (*points)[3];
+    float (*points)[4];
     gesso_box *boxes;
 };
 
 static bool copy_in_order(gesso_proximity *tree, const float (*points)[3], gesso_error *error) {
     uint32_t *order = gesso_allocate(tree->count, sizeof *order, error);
-    if (!order) {
-        return false;
-    }
-    for (size_t i = 0; i < tree->count; i++) {
-        order[i] = (uint32_t)i;
-    }
-    bool ok = tree->count <= LEAF_POINTS || gesso_spatial_order(points, order, tree->count, error);
-    for (size_t i = 0; ok && i < tree->count; i++) {
-        memcpy(tree->points[i], points[order[i]], sizeof *points);
-    }
+    bool ok = order && gesso_spatial_order(
+                           &(gesso_spheres_desc){tree->count, .centers = (const float *)points},
+                           &(gesso_sphere_list){tree->points, .indices = order}, error);
     free(order);
     return ok;
 }

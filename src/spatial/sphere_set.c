@@ -23,18 +23,57 @@ enum {
 
 typedef struct builder {
     gesso_sphere_set *set;
-    const gesso_spheres_desc *desc;
+    const gesso_spheres_desc *moved; /* NULL if the set's list has just been filled */
 } builder;
 
-static float radius_of(const gesso_spheres_desc *desc, size_t index) {
-    if (desc->radii) {
-        return desc->radii[desc->kinds ? desc->kinds[index] : index];
+typedef struct tally {
+    double sum[3];
+    uint64_t index_hash;
+    uint32_t highest;
+    size_t first_bad; /* or the count of all */
+} tally;
+
+typedef struct surveyor {
+    const gesso_spheres_desc *desc;
+    tally shares[GESSO_MOST_SHARES];
+} surveyor;
+
+static inline bool check_sphere(const gesso_spheres_desc *desc, size_t i, gesso_error *error) {
+    uint32_t index = gesso_sphere_index(desc, i);
+    if (desc->indices && index >= desc->center_count) {
+        return gesso_fail(error, "index %zu names sphere %u, but center_count is %zu", i, index,
+                          desc->center_count);
     }
-    return desc->radius != 0 ? desc->radius : 1;
+    const float *center = desc->centers + 3 * (size_t)index;
+    float radius = gesso_sphere_radius(desc, index);
+    float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
+    return (size < GESSO_FARTHEST_DRAWN && radius >= 0) ||
+           gesso_fail(error, "sphere %u, at %g,%g,%g with radius %g, cannot be drawn", index,
+                      center[0], center[1], center[2], radius);
 }
 
-static uint32_t index_at(const gesso_spheres_desc *desc, size_t i) {
-    return desc->indices ? desc->indices[i] : (uint32_t)i;
+static void tally_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    surveyor *work = user;
+    const gesso_spheres_desc desc = *work->desc;
+    gesso_error ignored;
+    tally found = {.first_bad = desc.count};
+    gesso_range part = gesso_share_of(desc.count, share);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        if (!check_sphere(&desc, i, &ignored)) {
+            found.first_bad = i;
+            break;
+        }
+        uint32_t index = gesso_sphere_index(&desc, i);
+        uint64_t mixed = (index + UINT64_C(1)) * 0x9e3779b97f4a7c15U;
+        found.index_hash += (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
+        found.highest = GESSO_MAX(found.highest, index);
+#pragma GCC unroll 3
+        for (size_t axis = 0; axis < 3; axis++) {
+            found.sum[axis] += desc.centers[3 * (size_t)index + axis];
+        }
+    }
+    work->shares[share] = found;
 }
 
 /* Checks the spheres, and gives `found` their middle, their index limit and a hash of their
@@ -43,33 +82,24 @@ static bool survey(gesso_sphere_set *found, const gesso_spheres_desc *desc, gess
     if (desc->count == 0 || desc->count > UINT32_MAX || !desc->centers) {
         return gesso_fail(error, "a set of spheres needs from 1 to %u centres", UINT32_MAX);
     }
-    double sum[3] = {0};
-    uint64_t hash = 0;
-    uint32_t highest = 0;
-    for (size_t i = 0; i < desc->count; i++) {
-        uint32_t index = index_at(desc, i);
-        if (desc->indices && index >= desc->center_count) {
-            return gesso_fail(error, "index %zu names sphere %u, but center_count is %zu", i, index,
-                              desc->center_count);
+    surveyor work = {.desc = desc};
+    size_t share_count = gesso_share_count(desc->count);
+    gesso_parallel_for(share_count, tally_share, &work);
+    tally all = {0};
+    for (const tally *share = work.shares; share < work.shares + share_count; share++) {
+        if (share->first_bad < desc->count) {
+            return check_sphere(desc, share->first_bad, error);
         }
-        const float *center = desc->centers + 3 * (size_t)index;
-        float radius = radius_of(desc, index);
-        float size = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + radius;
-        if (!(size < GESSO_FARTHEST_DRAWN && radius >= 0)) {
-            return gesso_fail(error, "sphere %u, at %g,%g,%g with radius %g, cannot be drawn",
-                              index, center[0], center[1], center[2], radius);
-        }
-        uint64_t mixed = (index + UINT64_C(1)) * 0x9e3779b97f4a7c15U;
-        hash += (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
-        highest = GESSO_MAX(highest, index);
+        all.index_hash += share->index_hash;
+        all.highest = GESSO_MAX(all.highest, share->highest);
         for (int axis = 0; axis < 3; axis++) {
-            sum[axis] += center[axis];
+            all.sum[axis] += share->sum[axis];
         }
     }
-    found->index_hash = hash;
-    found->index_limit = (size_t)highest + 1;
+    found->index_hash = all.index_hash;
+    found->index_limit = (size_t)all.highest + 1;
     for (int axis = 0; axis < 3; axis++) {
-        found->center[axis] = (float)(sum[axis] / (double)desc->count);
+        found->center[axis] = (float)(all.sum[axis] / (double)desc->count);
     }
     return true;
 }
@@ -120,35 +150,42 @@ static void fetch_sphere(const gesso_spheres_desc *desc, size_t index) {
     }
 }
 
-static void fill_block(const builder *work, size_t block) {
-    gesso_sphere_set *set = work->set;
-    const gesso_spheres_desc *desc = work->desc;
-    size_t first = block * GESSO_BLOCK_SIZE;
-    size_t count = GESSO_MIN(set->count - first, (size_t)GESSO_BLOCK_SIZE);
+/* The packs' memory holds the spheres one after another, until pack_block() has been there. */
+static gesso_sphere_list list_of(const gesso_sphere_set *set) {
+    return (gesso_sphere_list){(float(*)[4])set->spheres, set->indices, set->colors};
+}
+
+static void list_again(const gesso_sphere_set *set, const gesso_spheres_desc *moved, size_t first,
+                       size_t count) {
+    const gesso_sphere_list list = list_of(set);
+    const gesso_spheres_desc desc = *moved;
+    for (size_t i = first; i < first + count; i++) {
+        fetch_sphere(&desc, list.indices[GESSO_MIN(i + SPHERES_AHEAD, set->count - 1)]);
+        gesso_sphere_list_put(&list, i, &desc, list.indices[i]);
+    }
+}
+
+static void pack_block(gesso_sphere_set *set, size_t block, size_t count) {
     gesso_pack *packs = &set->spheres[block * GESSO_PACK_SIZE];
-    if (count < GESSO_BLOCK_SIZE) {
-        memset(packs, 0, GESSO_PACK_SIZE * sizeof *packs);
-        memset(&set->clusters[block], 0, sizeof *packs);
-    }
-    for (size_t i = 0; i < count; i++) {
-        fetch_sphere(desc, set->indices[GESSO_MIN(first + i + SPHERES_AHEAD, set->count - 1)]);
-        size_t index = set->indices[first + i];
-        gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
-        size_t lane = i % GESSO_PACK_SIZE;
-        pack->x[lane] = desc->centers[3 * index] - (float)set->center[0];
-        pack->y[lane] = desc->centers[3 * index + 1] - (float)set->center[1];
-        pack->z[lane] = desc->centers[3 * index + 2] - (float)set->center[2];
-        pack->radius[lane] = radius_of(desc, index);
-        set->colors[first + i] = gesso_group_color(desc->colors, desc->groups, index);
-    }
+    float listed[GESSO_BLOCK_SIZE][4];
+    memcpy(listed, packs, count * sizeof *listed);
     /* The last cluster's unused places lie on its last sphere, so that they widen no bound. */
-    for (size_t i = count; i % GESSO_PACK_SIZE != 0; i++) {
-        gesso_pack *pack = &packs[i / GESSO_PACK_SIZE];
-        size_t lane = i % GESSO_PACK_SIZE;
-        pack->x[lane] = pack->x[lane - 1];
-        pack->y[lane] = pack->y[lane - 1];
-        pack->z[lane] = pack->z[lane - 1];
+    for (size_t i = count; i < GESSO_BLOCK_SIZE; i++) {
+        memcpy(listed[i], listed[count - 1], sizeof *listed);
+        listed[i][3] = 0;
     }
+    const float center[3] = {(float)set->center[0], (float)set->center[1], (float)set->center[2]};
+    for (size_t cluster = 0; cluster < GESSO_PACK_SIZE; cluster++) {
+#pragma omp simd
+        for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+            const float *sphere = listed[cluster * GESSO_PACK_SIZE + lane];
+            packs[cluster].x[lane] = sphere[0] - center[0];
+            packs[cluster].y[lane] = sphere[1] - center[1];
+            packs[cluster].z[lane] = sphere[2] - center[2];
+            packs[cluster].radius[lane] = sphere[3];
+        }
+    }
+    set->clusters[block] = (gesso_pack){0};
     for (size_t done = 0, cluster = 0; done < count; done += GESSO_PACK_SIZE, cluster++) {
         enclose(&packs[cluster], GESSO_MIN(count - done, (size_t)GESSO_PACK_SIZE),
                 &set->clusters[block], cluster);
@@ -162,14 +199,19 @@ static void fill_pack_of_blocks(void *user, size_t pack, size_t thread) {
     memset(&work->set->blocks[pack], 0, sizeof(gesso_pack));
     size_t end = GESSO_MIN(work->set->block_count, (pack + 1) * GESSO_PACK_SIZE);
     for (size_t block = pack * GESSO_PACK_SIZE; block < end; block++) {
-        fill_block(work, block);
+        size_t first = block * GESSO_BLOCK_SIZE;
+        size_t count = GESSO_MIN(work->set->count - first, (size_t)GESSO_BLOCK_SIZE);
+        if (work->moved) {
+            list_again(work->set, work->moved, first, count);
+        }
+        pack_block(work->set, block, count);
     }
 }
 
 /* Returns the sum of the clusters' radii. */
-static double fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
+static double fill(gesso_sphere_set *set, const gesso_spheres_desc *moved) {
     gesso_parallel_for(gesso_divide_up(set->block_count, GESSO_PACK_SIZE), fill_pack_of_blocks,
-                       &(builder){set, desc});
+                       &(builder){set, moved});
     double spread = 0;
     for (size_t i = 0; i < set->block_count * GESSO_PACK_SIZE; i++) {
         spread += set->clusters[i / GESSO_PACK_SIZE].radius[i % GESSO_PACK_SIZE];
@@ -177,14 +219,14 @@ static double fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
     return spread;
 }
 
-/* The packs, which are about to be filled, lend the sort its memory. */
-static void sort_and_fill(gesso_sphere_set *set, const gesso_spheres_desc *desc) {
-    for (size_t i = 0; i < desc->count; i++) {
-        set->indices[i] = index_at(desc, i);
+static bool sort_and_fill(gesso_sphere_set *set, const gesso_spheres_desc *desc,
+                          gesso_error *error) {
+    const gesso_sphere_list list = list_of(set);
+    if (!gesso_spatial_order(desc, &list, error)) {
+        return false;
     }
-    gesso_spatial_order_using((const float(*)[3])desc->centers, set->indices, set->count,
-                              set->spheres);
-    set->sorted_spread = fill(set, desc);
+    set->sorted_spread = fill(set, NULL);
+    return true;
 }
 
 bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *desc,
@@ -199,10 +241,7 @@ bool gesso_sphere_set_build(gesso_sphere_set *set, const gesso_spheres_desc *des
               (set->clusters = gesso_allocate_aligned(blocks, sizeof(gesso_pack), error)) &&
               (set->blocks = gesso_allocate_aligned(gesso_divide_up(blocks, GESSO_PACK_SIZE),
                                                     sizeof(gesso_pack), error));
-    if (ok) {
-        sort_and_fill(set, desc);
-    }
-    return ok;
+    return ok && sort_and_fill(set, desc, error);
 }
 
 bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *desc, bool sorts,
@@ -218,9 +257,13 @@ bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *de
         *set = ok ? moved : *set;
         return ok;
     }
+    if (sorts && !sort_and_fill(&moved, desc, error)) {
+        return false;
+    }
     *set = moved;
-    if (sorts || fill(set, desc) > LOOSEST_FIT * set->sorted_spread) {
-        sort_and_fill(set, desc);
+    if (!sorts && fill(set, desc) > LOOSEST_FIT * set->sorted_spread) {
+        /* Loose bounds are still right, so it is no failure to lack the memory for this. */
+        sort_and_fill(set, desc, &(gesso_error){0});
     }
     return true;
 }

@@ -16,13 +16,6 @@ typedef struct gesso_pack {
     float y[GESSO_PACK_SIZE], z[GESSO_PACK_SIZE], radius[GESSO_PACK_SIZE];
 } gesso_pack;
 
-/* 0xRRGGBB, or light grey where there are no colours, with the group above it. */
-static inline uint32_t gesso_group_color(const uint32_t *colors, const uint8_t *groups,
-                                         size_t index) {
-    return (colors ? colors[index] & 0xffffff : 0xc8c8c8) |
-           (groups ? (uint32_t)groups[index] << 24 : 0);
-}
-
 typedef struct gesso_sphere_set {
     size_t count, block_count;
     double sorted_spread; /* the sum of the clusters' radii when they were sorted */
