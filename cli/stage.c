@@ -174,6 +174,13 @@ static void *read_inputs(void *user) {
     return NULL;
 }
 
+/* A software driver starts at its first use. These are the uses that can be foreseen. */
+static bool will_use_driver(const stage *set) {
+    const options *given = set->given;
+    return set->kind == STAGE_SHADER || given->effects.names.count > 0 || given->shader ||
+           given->texture || given->spheres == GESSO_SPHERES_GL || stage_has_annotations(given);
+}
+
 /* Starting the driver takes as long as reading most files, so the two go side by side. */
 bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error *error) {
     *set = (stage){.keeps_inputs = keeps_inputs, .owns_context = true};
@@ -186,6 +193,9 @@ bool stage_open(stage *set, const options *given, bool keeps_inputs, gesso_error
         return gesso_fail(error, "cannot start a thread");
     }
     gesso_context *context = gesso_context_create(&(gesso_context_desc){.gpu = given->gpu}, error);
+    if (context && will_use_driver(set)) {
+        gesso_context_driver(context);
+    }
     pthread_join(reader, NULL);
     set->context = context;
     if (!job.ok) {

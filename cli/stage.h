@@ -70,6 +70,7 @@ bool stage_count_frames(stage *set, size_t *count, gesso_error *error);
 bool stage_seek(stage *set, size_t frame, gesso_error *error);
 
 /* stage_annotations.c */
+bool stage_has_annotations(const options *given);
 bool stage_annotate(stage *set, gesso_error *error);
 /* Places the labels anew, after the atoms or the cut have moved. It needs the inputs kept. */
 bool stage_relabel(stage *set, gesso_error *error);

@@ -61,12 +61,16 @@ bool stage_relabel(stage *set, gesso_error *error) {
     return !set->annotations || label_atoms(set, false, error);
 }
 
+bool stage_has_annotations(const options *given) {
+    return given->has_legend || given->scale_bar != 0 || given->label_atoms ||
+           given->label_residues;
+}
+
 bool stage_annotate(stage *set, gesso_error *error) {
     const options *given = set->given;
     gesso_annotations_destroy(set->annotations);
     set->annotations = NULL;
-    if (!given->has_legend && given->scale_bar == 0 && !given->label_atoms &&
-        !given->label_residues) {
+    if (!stage_has_annotations(given)) {
         return true;
     }
     gesso_annotations_desc desc = {set->picture.background, .scale_bar = given->scale_bar != 0,

@@ -32,7 +32,7 @@ add_dependencies(test_menu example_menu)
 
 # These run the command's code in their own process, where they can make it meet faults, or give it
 # the drops and fingers that xdotool cannot.
-foreach(name test_faults test_drivers test_viewer_script)
+foreach(name test_faults test_drivers test_late_start test_viewer_script)
     target_link_libraries(${name} PRIVATE gesso_command_parts)
 endforeach()
 target_link_options(test_faults PRIVATE

@@ -67,6 +67,13 @@ gesso_context *__wrap_gesso_context_create(const gesso_context_desc *desc, gesso
 void __wrap_gesso_context_destroy(gesso_context *context) {
     __real_gesso_context_destroy(context == shared ? NULL : context);
 }
+
+/* With its driver started, so that it can play the host too. */
+static void share_anew(void) {
+    __real_gesso_context_destroy(shared);
+    assert_ok(shared = __real_gesso_context_create(NULL, &error));
+    gesso_context_driver(shared);
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
@@ -157,8 +164,7 @@ static bool draws(bool (*run)(const char *)) {
 static void fail_at_each_place(bool (*run)(const char *), const char *job, bool in_driver) {
     require(run(job) && rename("out/0.png", "right.png") == 0, "%s: %s", job, error.message);
     if (draws(run)) {
-        __real_gesso_context_destroy(shared);
-        assert_ok(shared = __real_gesso_context_create(NULL, &error));
+        share_anew();
     }
     do {
         write_text("out/0.png", "earlier");
@@ -177,7 +183,7 @@ static void fail_at_each_place(bool (*run)(const char *), const char *job, bool 
 static void fail_in_every_job(bool in_driver, size_t fewest_places) {
     counts_turns = getenv("EVERY_ALLOCATION") != NULL;
     shares_context = true;
-    assert_ok(shared || (shared = __real_gesso_context_create(NULL, &error)));
+    share_anew();
     tried->count = 0;
     for (size_t i = 0; i < GESSO_COUNT(JOBS); i++) {
         fail_at_each_place(run_job, JOBS[i], in_driver);
@@ -206,7 +212,7 @@ static void fail_in_each_function(bool (*run)(const char *), const char *job) {
     counts_turns = false;
     chain_length = SHORT_CHAIN;
     tried->count = 0;
-    assert_ok(shared || (shared = __real_gesso_context_create(NULL, &error)));
+    share_anew();
     write_text("one.xyz", "1\n\nO 0 0 0\n");
     do {
         bool ok = run_short_of_memory(run, job, false);
@@ -233,10 +239,13 @@ static void a_context_that_cannot_start_says_why(void **state) {
             driver_is_short = in_driver;
             refuses_allocation = in_driver ? NULL : is_time_to_fail;
             gesso_context *context = gesso_context_create(NULL, &error);
+            gesso_buffer *first =
+                context ? gesso_buffer_create(context, &(gesso_buffer_desc){0}, &error) : NULL;
             refuses_allocation = NULL;
             driver_is_short = false;
-            assert_true(context ? !tried->has_failed
-                                : strstr(error.message, "out of memory") != NULL);
+            assert_true(first ? !tried->has_failed
+                              : strstr(error.message, "out of memory") != NULL);
+            gesso_buffer_destroy(first);
             gesso_context_destroy(context);
         } while (tried->has_failed);
     }

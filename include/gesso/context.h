@@ -27,11 +27,13 @@ typedef struct gesso_driver {
 } gesso_driver;
 
 /* Needs no display: unless hosted, takes the first GPU that works, else Mesa's software driver.
- * `desc` may be NULL. */
+ * Most pictures need nothing of that one, so it starts only when something does. `desc` may be
+ * NULL. */
 GESSO_API gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error);
 GESSO_API void gesso_context_destroy(gesso_context *context);
 
-GESSO_API const gesso_driver *gesso_context_driver(const gesso_context *context);
+/* Starts the driver, if nothing has yet. */
+GESSO_API const gesso_driver *gesso_context_driver(gesso_context *context);
 
 /* Waits until the driver has drawn all that it was given. */
 GESSO_API bool gesso_context_finish(gesso_context *context, gesso_error *error);

@@ -162,7 +162,7 @@ gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_d
     gesso_target_desc target = {plan.tile_width * plan.scale, plan.tile_height * plan.scale,
                                 .stencil = !(desc && desc->no_depth)};
     size_t rows = (size_t)plan.tile_height;
-    if (!(capture->target = gesso_target_create(gesso_draw_list_context(list), &target, error)) ||
+    if (!(capture->target = gesso_target_plan(gesso_draw_list_context(list), &target, error)) ||
         !(capture->samples =
               gesso_allocate((size_t)target.width * (size_t)target.height, CHANNELS, error)) ||
         !(capture->sums =

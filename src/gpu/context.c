@@ -3,10 +3,14 @@
 #include "gpu/internal.h"
 #include "gpu/word_list.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const SOFTWARE_RENDERERS[] = {"llvmpipe", "softpipe", "SwiftShader"};
+/* Seen only if the driver cannot start. It refuses no size, so that the next use names the cause.
+ */
+static const gesso_driver UNSTARTED_DRIVER = {"unknown", true, INT_MAX, 1};
 
 /* GL keeps one flag for each kind of error. A lost context may repeat its own for ever. */
 enum {
@@ -27,40 +31,8 @@ GLenum gesso_gl_take_error(void) {
 
 /* A context that is not EGL's is told from none at all by whether GL answers. */
 static bool is_current(const gesso_context *context) {
-    return gesso_current_egl_context() == context->egl_context &&
+    return context->owner && gesso_current_egl_context() == context->egl_context &&
            (context->egl_context || glGetString(GL_VERSION));
-}
-
-void gesso_gl_begin(gesso_context *context) {
-    context->brackets++;
-    if (context->open_brackets++ > 0) {
-        return;
-    }
-    context->is_out_of_reach = false;
-    if (context->host) {
-        gesso_host_state_borrow(context->host);
-    } else if (!is_current(context)) {
-        context->make_current(context->owner);
-        context->is_out_of_reach = !is_current(context);
-        if (context->is_out_of_reach) {
-            /* The calls that follow must not land in another of this thread's contexts. */
-            gesso_release_egl_context();
-        }
-    }
-}
-
-bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error) {
-    GLenum code = gesso_gl_take_error();
-    if (--context->open_brackets == 0 && context->host) {
-        gesso_host_state_return(context->host);
-    }
-    if (context->is_out_of_reach) {
-        return gesso_fail(error, "the GL context is lost, or belongs to another thread");
-    }
-    if (code == GL_OUT_OF_MEMORY) {
-        return gesso_fail(error, "the GL driver ran out of memory while %s", doing);
-    }
-    return code == GL_NO_ERROR || gesso_fail(error, "GL error 0x%04x while %s", code, doing);
 }
 
 static gesso_driver describe_driver(void) {
@@ -83,7 +55,82 @@ static gesso_driver describe_driver(void) {
     return driver;
 }
 
-/* Takes over what `parts` holds, even on failure. Its GL context is current. */
+/* Its GL context is current. */
+static void equip(gesso_context *context) {
+    context->driver = describe_driver();
+    glGenVertexArrays(1, &context->vertex_array);
+    const float zeros[4] = {0};
+    glGenBuffers(1, &context->zeros);
+    glBindBuffer(GL_ARRAY_BUFFER, context->zeros);
+    glBufferData(GL_ARRAY_BUFFER, sizeof zeros, zeros, GL_STATIC_DRAW);
+}
+
+static bool is_waiting(const gesso_context *context) {
+    return context->starts_late && !context->headless &&
+           pthread_equal(context->creator, pthread_self());
+}
+
+static bool start_late(gesso_context *context) {
+    gesso_headless *headless =
+        gesso_headless_create(&(gesso_context_desc){.gpu = "software"}, &context->cause);
+    if (!headless) {
+        return false;
+    }
+    equip(context);
+    if (gesso_gl_take_error() != GL_NO_ERROR) {
+        gesso_headless_destroy(headless);
+        return gesso_fail(&context->cause, "the GL driver ran out of memory while starting");
+    }
+    context->owner = context->headless = headless;
+    context->egl_context = gesso_current_egl_context();
+    return true;
+}
+
+static bool reach(gesso_context *context) {
+    if (is_waiting(context)) {
+        return start_late(context);
+    }
+    if (is_current(context)) {
+        return true;
+    }
+    if (context->owner) {
+        context->make_current(context->owner);
+    }
+    return is_current(context) ||
+           gesso_fail(&context->cause, "the GL context is lost, or belongs to another thread");
+}
+
+void gesso_gl_begin(gesso_context *context) {
+    context->brackets++;
+    if (context->open_brackets++ > 0) {
+        return;
+    }
+    context->is_out_of_reach = false;
+    if (context->host) {
+        gesso_host_state_borrow(context->host);
+    } else if (!reach(context)) {
+        context->is_out_of_reach = true;
+        /* The calls that follow must not land in another of this thread's contexts. */
+        gesso_release_egl_context();
+    }
+}
+
+bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error) {
+    GLenum code = gesso_gl_take_error();
+    if (--context->open_brackets == 0 && context->host) {
+        gesso_host_state_return(context->host);
+    }
+    if (context->is_out_of_reach) {
+        return gesso_fail(error, "%s", context->cause.message);
+    }
+    if (code == GL_OUT_OF_MEMORY) {
+        return gesso_fail(error, "the GL driver ran out of memory while %s", doing);
+    }
+    return code == GL_NO_ERROR || gesso_fail(error, "GL error 0x%04x while %s", code, doing);
+}
+
+/* Takes over what `parts` holds, even on failure. Its GL context is current, unless it starts late.
+ */
 static gesso_context *start(gesso_context parts, gesso_error *error) {
     gesso_context *context = gesso_allocate(1, sizeof *context, error);
     if (!context) {
@@ -92,15 +139,12 @@ static gesso_context *start(gesso_context parts, gesso_error *error) {
         return NULL;
     }
     *context = parts;
+    if (context->starts_late) {
+        return context;
+    }
     context->egl_context = context->host ? NULL : gesso_current_egl_context();
     gesso_gl_begin(context);
-    context->driver = describe_driver();
-    context->reads_pvrtc = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");
-    glGenVertexArrays(1, &context->vertex_array);
-    const float zeros[4] = {0};
-    glGenBuffers(1, &context->zeros);
-    glBindBuffer(GL_ARRAY_BUFFER, context->zeros);
-    glBufferData(GL_ARRAY_BUFFER, sizeof zeros, zeros, GL_STATIC_DRAW);
+    equip(context);
     if (!gesso_gl_end(context, "starting", error)) {
         gesso_context_destroy(context);
         return NULL;
@@ -125,10 +169,15 @@ gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error 
     if (desc && desc->hosted) {
         return start_hosted(error);
     }
-    gesso_headless *headless = gesso_headless_create(desc, error);
-    gesso_context parts = {
-        .headless = headless, .make_current = gesso_headless_make_current, .owner = headless};
-    return headless ? start(parts, error) : NULL;
+    gesso_context parts = {.make_current = gesso_headless_make_current,
+                           .starts_late = gesso_headless_would_be_software(desc),
+                           .creator = pthread_self(),
+                           .driver = UNSTARTED_DRIVER};
+    if (!parts.starts_late &&
+        !(parts.owner = parts.headless = gesso_headless_create(desc, error))) {
+        return NULL;
+    }
+    return start(parts, error);
 }
 
 gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
@@ -145,20 +194,33 @@ void gesso_context_destroy(gesso_context *context) {
         context->cached_programs = program->next_cached;
         gesso_program_destroy(program);
     }
-    gesso_gl_begin(context);
-    glDeleteVertexArrays(1, &context->vertex_array);
-    glDeleteBuffers(1, &context->zeros);
-    gesso_gl_end(context, "ending", NULL);
+    if (!is_waiting(context)) {
+        gesso_gl_begin(context);
+        glDeleteVertexArrays(1, &context->vertex_array);
+        glDeleteBuffers(1, &context->zeros);
+        gesso_gl_end(context, "ending", NULL);
+    }
     free(context->host);
     gesso_headless_destroy(context->headless);
     free(context);
 }
 
-const gesso_driver *gesso_context_driver(const gesso_context *context) {
+bool gesso_context_has_gpu(const gesso_context *context) {
+    return !context->starts_late && !context->driver.is_software;
+}
+
+const gesso_driver *gesso_context_driver(gesso_context *context) {
+    if (is_waiting(context)) {
+        gesso_gl_begin(context);
+        gesso_gl_end(context, "starting", NULL);
+    }
     return &context->driver;
 }
 
 bool gesso_context_finish(gesso_context *context, gesso_error *error) {
+    if (is_waiting(context)) {
+        return true;
+    }
     gesso_gl_begin(context);
     glFinish();
     return gesso_gl_end(context, "drawing", error);

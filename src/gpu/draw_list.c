@@ -337,8 +337,9 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, gesso_erro
     run current = {frame, view, .tile = gesso_lens_of(view).tile, .error = error};
     gesso_call_supply supply = {finish_call, &current, frame->queue.count};
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
-    return gesso_execute_supplied(list->context, supply, frame->target, viewport, error) &&
-           !current.has_failed;
+    return supply.count == 0 ||
+           (gesso_execute_supplied(list->context, supply, frame->target, viewport, error) &&
+            !current.has_failed);
 }
 
 static bool end_frame(gesso_frame *frame, bool ok) {
@@ -360,11 +361,17 @@ static bool read_frame(gesso_draw_list *list, const gesso_view *view, const floa
     gesso_rect tile = gesso_lens_of(view).tile;
     gesso_rect all = {0, 0, tile.width, tile.height};
     const entry *only = frame->queue.count == 1 ? frame->queue.items[0] : NULL;
-    if (only && only->producer.prepare) {
-        gesso_readback readback = {.pixels = {all.width, all.height, all, 1, .words = pixels}};
-        for (int channel = 0; channel < 4; channel++) {
-            readback.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
+    gesso_readback readback = {.pixels = {all.width, all.height, all, 1, .words = pixels}};
+    for (int channel = 0; channel < 4; channel++) {
+        readback.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
+    }
+    if (frame->queue.count == 0) {
+        for (size_t i = 0; i < (size_t)all.width * (size_t)all.height; i++) {
+            pixels[i] = readback.ground;
         }
+        return true;
+    }
+    if (only && only->producer.prepare) {
         frame->readback = &readback;
         bool ok = only->producer.prepare(only->producer.user, view, frame, error);
         frame->readback = NULL;
@@ -372,7 +379,8 @@ static bool read_frame(gesso_draw_list *list, const gesso_view *view, const floa
     }
     gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
     memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
-    return gesso_execute(list->context, &clear, frame->target, all, error) &&
+    return gesso_target_build(frame->target, error) &&
+           gesso_execute(list->context, &clear, frame->target, all, error) &&
            draw_frame(list, view, error) && gesso_target_read(frame->target, all, pixels, error);
 }
 

@@ -16,7 +16,7 @@ static bool clear(gesso_gl_state *gl, const gesso_clear *what, gesso_render_stat
     if (!gesso_apply_render_state(gl, &state, error)) {
         return false;
     }
-    if (what->color && gl->target->is_integer) {
+    if (what->color && gesso_texel_is_integer(gl->target->desc.format)) {
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     } else if (what->color) {
         glClearBufferfv(GL_COLOR, 0, what->rgba);

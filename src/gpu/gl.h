@@ -7,6 +7,7 @@
 #include <gesso/draw.h>
 
 #include <GLES3/gl3.h>
+#include <pthread.h>
 
 /* The least that ES 3.0 promises of each. */
 enum {
@@ -24,12 +25,14 @@ struct gesso_context {
     void *egl_context;
     void (*make_current)(void *owner);
     void *owner;
-    bool is_out_of_reach; /* it could not be made current */
+    bool starts_late; /* it is Mesa's software device, and `headless` is NULL until GL is used */
+    pthread_t creator;
+    bool is_out_of_reach; /* it could not be made current, for this `cause` */
+    gesso_error cause;
     int open_brackets;
     uint64_t brackets; /* how often GL has been begun */
     GLuint zeros;      /* a buffer for attributes that are left unbound */
     gesso_driver driver;
-    bool reads_pvrtc;
     GLuint vertex_array;
     gesso_program *cached_programs; /* a linked list */
 };
@@ -55,10 +58,10 @@ struct gesso_texture {
 struct gesso_target {
     gesso_context *context;
     GLuint framebuffer, depth_buffer;
-    int width, height;
-    bool is_integer, has_stencil;
+    gesso_target_desc desc;
     int depth_bits;
-    gesso_texture *texture; /* NULL if the framebuffer is someone else's */
+    bool is_wrapped;        /* the framebuffer is someone else's */
+    gesso_texture *texture; /* NULL if it is wrapped, or is only planned */
 };
 
 typedef struct gesso_glsl_type {
@@ -113,6 +116,8 @@ struct gesso_program {
 void gesso_gl_begin(gesso_context *context);
 bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error);
 
+/* Tells this from the list of devices, without starting a driver. */
+bool gesso_headless_would_be_software(const gesso_context_desc *desc);
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error);
 void gesso_headless_destroy(gesso_headless *headless);
 void gesso_headless_make_current(void *headless);

@@ -127,11 +127,23 @@ static bool open_numbered(gesso_headless *headless, const char *gpu, gesso_error
            gesso_fail(error, "GPU %s cannot be opened for OpenGL ES 3.0", gpu);
 }
 
+static const char *chosen_gpu(const gesso_context_desc *desc) {
+    const char *gpu = desc && desc->gpu ? desc->gpu : getenv("GESSO_GPU");
+    return gpu ? gpu : "";
+}
+
+bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
+    const char *gpu = chosen_gpu(desc);
+    EGLDeviceEXT devices[MOST_DEVICES];
+    return (*gpu ? strcmp(gpu, "software") == 0 : list_devices(false, devices) == 0) &&
+           list_devices(true, devices) > 0;
+}
+
 static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc,
                         gesso_error *error) {
-    const char *gpu = desc && desc->gpu ? desc->gpu : getenv("GESSO_GPU");
-    bool software = gpu && strcmp(gpu, "software") == 0;
-    if (!software && gpu && *gpu) {
+    const char *gpu = chosen_gpu(desc);
+    bool software = strcmp(gpu, "software") == 0;
+    if (!software && *gpu) {
         return open_numbered(headless, gpu, error);
     }
     if (software) {
@@ -182,6 +194,11 @@ void gesso_headless_destroy(gesso_headless *headless) {
 }
 
 #else
+
+bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
+    (void)desc;
+    return false;
+}
 
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
     (void)desc;

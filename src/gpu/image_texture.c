@@ -126,6 +126,12 @@ static gesso_texture *upload_decoded(gesso_context *context, const gesso_image *
     return texture;
 }
 
+static bool reads_pvrtc(gesso_context *context) {
+    gesso_gl_begin(context);
+    bool reads = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");
+    return gesso_gl_end(context, "asking for an extension", NULL) && reads;
+}
+
 static gesso_texture *from_image(gesso_context *context, const gesso_image *image,
                                  const gesso_texture_source *source, gesso_error *error) {
     if (!image->levels[0][0].data) {
@@ -139,7 +145,7 @@ static gesso_texture *from_image(gesso_context *context, const gesso_image *imag
     flags.premultiplied &= !source->as_stored && !source->premultiply && image->has_alpha;
     size_t levels = source->sampling.mipmaps ? image->mip_levels : 1;
     /* Apple's drivers take only square PVRTC. */
-    bool is_readable = !is_pvrtc(image) || (context->reads_pvrtc && image->width == image->height);
+    bool is_readable = !is_pvrtc(image) || (reads_pvrtc(context) && image->width == image->height);
     if (is_readable && !flags.flip_x && !flags.flip_y && !flags.premultiplied && !premultiplies) {
         return upload(context, image, levels, compressed_format(image), source->sampling, error);
     }

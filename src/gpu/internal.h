@@ -33,12 +33,20 @@ gesso_program *gesso_screen_program(gesso_context *context, const char *path, ge
 gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
                                    gesso_error *error);
 
+/* Starts no driver. */
+bool gesso_context_has_gpu(const gesso_context *context);
+
 /* Must come before a window's context is made current, since that may not be one of EGL's. */
 void gesso_release_egl_context(void);
 
 /* Updates `*buffer`, or makes it if it is NULL. */
 bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
                          const gesso_buffer_desc *desc, gesso_error *error);
+
+/* A target that has no GL objects until gesso_target_build(), which does nothing to any other. */
+gesso_target *gesso_target_plan(gesso_context *context, const gesso_target_desc *desc,
+                                gesso_error *error);
+bool gesso_target_build(gesso_target *target, gesso_error *error);
 
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
@@ -73,8 +81,8 @@ typedef struct gesso_readback {
 /* For work that is being run. If this is not NULL, the work must fill it and leave the target. */
 const gesso_readback *gesso_frame_readback(const gesso_frame *frame);
 
-/* Clears the target to `ground`, runs the list on it and reads the view's pixels. GL is left out if
- * the frame is one piece of work. */
+/* Clears the target to `ground`, runs the list on it and reads the view's pixels. The target may be
+ * only planned: GL is left out if the frame is empty or one piece of work. */
 bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                           const float ground[4], uint32_t *pixels, gesso_error *error);
 

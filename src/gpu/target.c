@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static bool attach(gesso_target *target, const gesso_target_desc *desc, gesso_error *error) {
+static bool attach(gesso_target *target, gesso_error *error) {
+    const gesso_target_desc *desc = &target->desc;
     gesso_gl_begin(target->context);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -27,26 +28,52 @@ static bool attach(gesso_target *target, const gesso_target_desc *desc, gesso_er
                        status));
 }
 
-gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
-                                  gesso_error *error) {
+static void unbuild(gesso_target *target) {
+    if (target->texture) {
+        gesso_gl_begin(target->context);
+        glDeleteFramebuffers(1, &target->framebuffer);
+        glDeleteRenderbuffers(1, &target->depth_buffer);
+        gesso_gl_end(target->context, "deleting a target", NULL);
+        gesso_texture_destroy(target->texture);
+        target->texture = NULL;
+        target->framebuffer = target->depth_buffer = 0;
+    }
+}
+
+gesso_target *gesso_target_plan(gesso_context *context, const gesso_target_desc *desc,
+                                gesso_error *error) {
     if (desc->format == GESSO_TEXEL_RGBA32F) {
         gesso_fail(error, "OpenGL ES 3.0 has no float targets: use RGBA32UI and floatBitsToUint");
         return NULL;
     }
     gesso_target *target = gesso_allocate(1, sizeof *target, error);
-    if (!target) {
-        return NULL;
+    if (target) {
+        *target =
+            (gesso_target){context, .desc = *desc,
+                           .depth_bits = desc->depth || desc->stencil ? GESSO_FINE_DEPTH_BITS : 0};
     }
+    return target;
+}
+
+bool gesso_target_build(gesso_target *target, gesso_error *error) {
+    if (target->texture || target->is_wrapped) {
+        return true;
+    }
+    const gesso_target_desc *desc = &target->desc;
     gesso_texture_desc texels = {
         .width = desc->width, .height = desc->height, .format = desc->format};
-    *target = (gesso_target){.context = context,
-                             .width = desc->width,
-                             .height = desc->height,
-                             .depth_bits = desc->depth || desc->stencil ? GESSO_FINE_DEPTH_BITS : 0,
-                             .is_integer = gesso_texel_is_integer(desc->format),
-                             .has_stencil = desc->stencil,
-                             .texture = gesso_texture_create(context, &texels, error)};
-    if (!target->texture || !attach(target, desc, error)) {
+    bool ok = (target->texture = gesso_texture_create(target->context, &texels, error)) &&
+              attach(target, error);
+    if (!ok) {
+        unbuild(target);
+    }
+    return ok;
+}
+
+gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
+                                  gesso_error *error) {
+    gesso_target *target = gesso_target_plan(context, desc, error);
+    if (target && !gesso_target_build(target, error)) {
         gesso_target_destroy(target);
         return NULL;
     }
@@ -74,19 +101,15 @@ gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, in
     }
     gesso_target *target = gesso_allocate(1, sizeof *target, error);
     if (target) {
-        *target = (gesso_target){context, framebuffer, .width = width, .height = height};
-        target->depth_bits = depth_bits;
+        *target = (gesso_target){context, framebuffer, .desc = {.width = width, .height = height},
+                                 depth_bits, .is_wrapped = true};
     }
     return target;
 }
 
 void gesso_target_destroy(gesso_target *target) {
-    if (target && target->texture) {
-        gesso_gl_begin(target->context);
-        glDeleteFramebuffers(1, &target->framebuffer);
-        glDeleteRenderbuffers(1, &target->depth_buffer);
-        gesso_gl_end(target->context, "deleting a target", NULL);
-        gesso_texture_destroy(target->texture);
+    if (target) {
+        unbuild(target);
     }
     free(target);
 }
@@ -96,20 +119,20 @@ int gesso_target_depth_bits(const gesso_target *target) {
 }
 
 bool gesso_target_is_bare(const gesso_target *target) {
-    return target && target->texture && target->texture->format == GESSO_TEXEL_RGBA8 &&
-           !target->depth_buffer;
+    return target && !target->is_wrapped && target->desc.format == GESSO_TEXEL_RGBA8 &&
+           target->depth_bits == 0;
 }
 
 gesso_rect gesso_target_rect(const gesso_target *target) {
-    return target ? (gesso_rect){0, 0, target->width, target->height} : (gesso_rect){0};
+    return target ? (gesso_rect){0, 0, target->desc.width, target->desc.height} : (gesso_rect){0};
 }
 
 bool gesso_target_renew(gesso_target **target, gesso_context *context,
                         const gesso_target_desc *desc, gesso_error *error) {
     const gesso_target *old = *target;
-    if (old && old->width == desc->width && old->height == desc->height &&
-        old->texture->format == desc->format && old->has_stencil == desc->stencil &&
-        (old->depth_buffer != 0) == (desc->depth || desc->stencil)) {
+    if (old && old->desc.width == desc->width && old->desc.height == desc->height &&
+        old->desc.format == desc->format && old->desc.stencil == desc->stencil &&
+        (old->depth_bits > 0) == (desc->depth || desc->stencil)) {
         return true;
     }
     gesso_target_destroy(*target);
@@ -126,19 +149,19 @@ bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error)
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
     glDisable(GL_SCISSOR_TEST);
-    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, from->width, from->height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, from->desc.width, from->desc.height, 0, 0, from->desc.width,
+                      from->desc.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     return gesso_gl_end(from->context, "copying a target", error);
 }
 
 bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels, gesso_error *error) {
-    if (!gesso_check_inside(rect, target->width, target->height, error)) {
+    if (!gesso_check_inside(rect, target->desc.width, target->desc.height, error)) {
         return false;
     }
+    bool is_integer = gesso_texel_is_integer(target->desc.format);
     gesso_gl_begin(target->context);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glReadPixels(rect.x, rect.y, rect.width, rect.height,
-                 target->is_integer ? GL_RGBA_INTEGER : GL_RGBA,
-                 target->is_integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, pixels);
+    glReadPixels(rect.x, rect.y, rect.width, rect.height, is_integer ? GL_RGBA_INTEGER : GL_RGBA,
+                 is_integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, pixels);
     return gesso_gl_end(target->context, "reading pixels", error);
 }

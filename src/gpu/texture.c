@@ -20,9 +20,8 @@ static const struct {
 /* In the order of gesso_wrap. */
 static const GLint WRAPS[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
 
-static bool check_desc(const gesso_context *context, const gesso_texture_desc *desc,
-                       gesso_error *error) {
-    int largest = context->driver.largest_size;
+static bool check_desc(gesso_context *context, const gesso_texture_desc *desc, gesso_error *error) {
+    int largest = gesso_context_driver(context)->largest_size;
     if (desc->width < 1 || desc->height < 1 || desc->width > largest || desc->height > largest) {
         return gesso_fail(error, "a size of %dx%d is outside this driver's range of 1 to %d",
                           desc->width, desc->height, largest);
@@ -107,7 +106,8 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 }
 
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error) {
-    gesso_target target = {texture->context, .width = texture->width, .height = texture->height};
+    gesso_target target = {texture->context,
+                           .desc = {.width = texture->width, .height = texture->height}};
     gesso_gl_begin(texture->context);
     glGenFramebuffers(1, &target.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);

@@ -62,7 +62,8 @@ static gesso_look *load(gesso_scene *scene, const char *name, gesso_error *error
 
 gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name, gesso_error *error) {
     gesso_look *look = load(scene, name, error);
-    if (look && !gesso_look_compile(look, error)) {
+    /* Only a file can have mistakes; a built-in look may never need GL. */
+    if (look && !look->software && !gesso_look_compile(look, error)) {
         gesso_look_destroy(scene->looks[--scene->look_count]);
         return NULL;
     }
@@ -93,6 +94,9 @@ void gesso_look_destroy(gesso_look *look) {
 
 bool gesso_look_set_floats(gesso_look *look, const char *name, const float *values, size_t count,
                            gesso_error *error) {
+    if (!gesso_look_compile(look, error)) {
+        return false;
+    }
     /* Trying the value alone first leaves the look as it was after a mistake. */
     gesso_uniform uniform;
     gesso_draw_call call = {.program = look->program, .uniforms = &uniform};

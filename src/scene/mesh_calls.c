@@ -179,21 +179,10 @@ static void group_copies(gesso_mesh_calls *calls) {
     }
 }
 
-static bool start(gesso_scene *scene, gesso_error *error) {
-    gesso_mesh_calls *calls = gesso_allocate(1, sizeof *calls, error);
-    gesso_buffer_desc indices = {.index_size = sizeof(uint32_t)};
-    if (!calls || !(calls->sorted_indices = gesso_buffer_create(scene->context, &indices, error)) ||
-        !(calls->instances = gesso_buffer_create(scene->context, &(gesso_buffer_desc){0}, error))) {
-        gesso_mesh_calls_destroy(calls);
-        return false;
-    }
-    scene->mesh_calls = calls;
-    return true;
-}
-
 bool gesso_meshes_cull(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
-    if (!scene->mesh_calls && !start(scene, shot->error)) {
+    if (!scene->mesh_calls &&
+        !(scene->mesh_calls = gesso_allocate(1, sizeof *scene->mesh_calls, shot->error))) {
         return false;
     }
     gesso_mesh_calls *calls = scene->mesh_calls;
@@ -227,8 +216,9 @@ bool gesso_meshes_cull(gesso_shot *shot) {
     for (size_t i = 0; i < calls->count; i++) {
         calls->staging[i] = drawn_copy(calls, i)->placed;
     }
-    return calls->count == 0 || gesso_buffer_update(calls->instances, calls->staging,
-                                                    calls->count * sizeof(instance), shot->error);
+    gesso_buffer_desc instances = {.data = calls->staging, .size = calls->count * sizeof(instance)};
+    return calls->count == 0 ||
+           gesso_buffer_refill(&calls->instances, scene->context, &instances, shot->error);
 }
 
 static gesso_program *find_program(const gesso_shot *shot, const batch_key *key, bool shades) {
@@ -388,8 +378,11 @@ bool gesso_meshes_draw_direct(gesso_shot *shot) {
             return false;
         }
     }
-    return (sorted == 0 || gesso_buffer_update(calls->sorted_indices, calls->indices,
-                                               sorted * sizeof *calls->indices, shot->error)) &&
+    gesso_buffer_desc indices = {.data = calls->indices,
+                                 .size = sorted * sizeof *calls->indices,
+                                 .index_size = sizeof(uint32_t)};
+    return (sorted == 0 || gesso_buffer_refill(&calls->sorted_indices, shot->scene->context,
+                                               &indices, shot->error)) &&
            add_calls(shot, true);
 }
 

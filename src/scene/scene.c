@@ -24,8 +24,7 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
     scene->desc = desc ? *desc : (gesso_scene_desc){0};
     scene->splatter.kernel = gesso_best_kernel();
     if (scene->desc.spheres == GESSO_SPHERES_AUTO) {
-        bool is_software = gesso_context_driver(context)->is_software;
-        scene->desc.spheres = is_software ? GESSO_SPHERES_CPU : GESSO_SPHERES_GL;
+        scene->desc.spheres = gesso_context_has_gpu(context) ? GESSO_SPHERES_GL : GESSO_SPHERES_CPU;
     }
     const float *given = scene->desc.to_light;
     const float *at = given[0] != 0 || given[1] != 0 || given[2] != 0 ? given : GESSO_DEFAULT_LIGHT;
