@@ -1,6 +1,8 @@
 /* After C. Hamilton, "Compact Hilbert Indices" (2006). */
 #include "spatial/curve.h"
 
+#include <pthread.h>
+
 static unsigned rotate_left(unsigned bits, unsigned by) {
     return (bits << by % 3 | bits >> (3 - by % 3)) & 7;
 }
@@ -18,7 +20,11 @@ static unsigned descend(unsigned *state, unsigned octant) {
     return rank;
 }
 
-void gesso_curve_tabulate(gesso_curve_steps *steps) {
+/* Filled once: that takes longer than sorting a small mesh does. */
+static gesso_curve_steps table;
+
+static void tabulate(void) {
+    gesso_curve_steps *steps = &table;
     steps->spread[0] = 0;
     for (unsigned i = 1; i < GESSO_COUNT(steps->spread); i++) {
         steps->spread[i] = steps->spread[i >> 2] << GESSO_CURVE_STEP_BITS | (i & 3);
@@ -32,6 +38,9 @@ void gesso_curve_tabulate(gesso_curve_steps *steps) {
 }
 
 bool gesso_curve_fit(gesso_curve *curve, const gesso_box *bounds) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, tabulate);
+    curve->steps = &table;
     float side = 0;
     for (int axis = 0; axis < 3; axis++) {
         curve->low[axis] = bounds->min[axis];

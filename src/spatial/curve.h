@@ -25,8 +25,6 @@ typedef struct gesso_curve {
     float low[3], scale;
 } gesso_curve;
 
-void gesso_curve_tabulate(gesso_curve_steps *steps);
-
 /* Fits the curve's cube round a box. False if that is a point, and every key is then 0. */
 bool gesso_curve_fit(gesso_curve *curve, const gesso_box *bounds);
 

@@ -41,7 +41,6 @@ typedef struct dealer {
 
 /* Part of a cell. An entry is a key in its high half and a place in the cell in its low half. */
 typedef struct sorter {
-    const gesso_curve_steps *steps;
     const float (*spheres)[4];
     uint64_t *entries, *spare;
     size_t count;
@@ -61,7 +60,7 @@ static bool make_finer_keys(const sorter *work) {
         const float *center = work->spheres[(uint32_t)work->entries[i]];
         gesso_box_grow(&bounds, center, center);
     }
-    gesso_curve curve = {.steps = work->steps};
+    gesso_curve curve;
     bool has_room = gesso_curve_fit(&curve, &bounds);
     for (size_t i = 0; has_room && i < work->count; i++) {
         work->entries[i] = entry_of(&curve, work->spheres, (uint32_t)work->entries[i], 0);
@@ -86,9 +85,9 @@ static void sort_entries(const sorter *work, int shift) {
     for (size_t digit = 0; digit < GESSO_DIGITS; digit++) {
         size_t count = starts[digit + 1] - starts[digit];
         if (count > UNSORTED) {
-            sort_entries(&(sorter){work->steps, work->spheres, work->entries + starts[digit],
-                                   work->spare, count},
-                         shift - GESSO_DIGIT_BITS);
+            sort_entries(
+                &(sorter){work->spheres, work->entries + starts[digit], work->spare, count},
+                shift - GESSO_DIGIT_BITS);
         }
     }
 }
@@ -104,8 +103,8 @@ static inline void permute(const sorter *work, void *items, size_t item_size) {
 static void sort_cell(const dealer *deal, gesso_range cell, uint64_t *scratch) {
     const gesso_sphere_list *list = &deal->list;
     const gesso_curve curve = deal->curve;
-    sorter work = {curve.steps, (const float(*)[4])list->spheres + cell.first, scratch,
-                   scratch + cell.count, cell.count};
+    sorter work = {(const float(*)[4])list->spheres + cell.first, scratch, scratch + cell.count,
+                   cell.count};
     for (size_t i = 0; i < cell.count; i++) {
         scratch[i] = entry_of(&curve, work.spheres, i, deal->cell_bits);
     }
@@ -260,9 +259,7 @@ static bool allocate_scratch(dealer *deal, size_t fullest, gesso_error *error) {
 
 bool gesso_spatial_order(const gesso_spheres_desc *desc, const gesso_sphere_list *list,
                          gesso_error *error) {
-    gesso_curve_steps steps;
-    gesso_curve_tabulate(&steps);
-    dealer deal = {*desc, *list, .curve.steps = &steps};
+    dealer deal = {*desc, .list = *list};
     divide(&deal);
     deal.places = gesso_allocate(deal.share_count << deal.cell_bits, sizeof *deal.places, error);
     bool ok = deal.places && allocate_scratch(&deal, count_cells(&deal), error);
