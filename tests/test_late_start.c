@@ -19,10 +19,10 @@ static void usual_pictures_start_no_driver(void **state) {
     const char *jobs[] = {"cloud.pdb|--samples|4",
                           "cloud.pdb|--look|illustrative|--cut|wedge|--background|transparent",
                           "peptide.pdb|--style|cartoon|--samples|9",
-                          "a.sdf|--no-ao",
+                          "a.sdf|a.stl|mapped.obj|--no-ao",
                           "a.sdf|--size|9000x40",
                           "moving.xyz|--frames|1|-o|out/%d.png",
-                          "a.sdf|-o|out/{name}.png"};
+                          "--inputs|list.txt|-o|out/{name}.png"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
         starts = 0;
         assert_ok(run_job(formatted("%s|--gpu|software", jobs[i])));
@@ -33,7 +33,7 @@ static void usual_pictures_start_no_driver(void **state) {
 static void a_picture_that_turns_out_to_need_it_starts_it_once(void **state) {
     (void)state;
     starts = 0;
-    assert_ok(run_job("mapped.obj|--gpu|software"));
+    assert_ok(run_job("mapped.obj|glass.obj|--gpu|software"));
     assert_int_equal(starts, 1);
 }
 
@@ -41,12 +41,9 @@ static void a_driver_that_cannot_start_is_named_as_the_cause(void **state) {
     (void)state;
     write_text("out/0.png", "earlier");
     is_broken = true;
-    const char *jobs[] = {"mapped.obj",
-                          "glass.obj",
-                          "cloud.pdb|--spheres|gl",
-                          "cloud.pdb|--legend",
-                          "cloud.pdb|--shader|own.frag",
-                          "quarters.png|--effect|emboss"};
+    const char *jobs[] = {"mapped.obj|--look|vertex",    "glass.obj",
+                          "cloud.pdb|--spheres|gl",      "cloud.pdb|--legend",
+                          "cloud.pdb|--shader|own.frag", "quarters.png|--effect|emboss"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
         assert_false(run_job(formatted("%s|--gpu|software", jobs[i])));
         assert_contains(error.message, "install Mesa's");

@@ -6,7 +6,8 @@
 static gesso_error error;
 static const gesso_scene_desc FLAT = {.no_occlusion = true, .look = "flat"};
 static const gesso_camera FACING = {.eye = {0, 0, 5}, .ortho_height = 2};
-static const gesso_capture_desc SMALL = {16, 16, 1, .background = "black"};
+/* With a depth buffer and no occlusion, GL would draw coarse meshes on every path. */
+static const gesso_capture_desc SMALL = {16, 16, 1, .background = "black", .no_depth = true};
 
 static const struct vertex {
     float position[3], texcoord[2];
@@ -44,6 +45,7 @@ static struct {
     gesso_mesh_data meshes[2];
     float transforms[2][2][16];
     vec placed[2][2][2000];
+    gesso_texture *cube_texture;
 } world;
 static const float BALLS[][3] = {{1, 0.3F, 0}, {-0.9F, 0, 0.6F}, {0, 0.2F, -1}};
 
@@ -77,6 +79,7 @@ static void check_hiding(gesso_scene *scene) {
         gesso_mesh_desc arrays = gesso_mesh_data_describe(&world.meshes[i]);
         gesso_mesh_object_desc desc = {gesso_mesh_create(scene, &arrays, &error),
                                        .copies = {world.transforms[i][0], .count = 2}};
+        desc.material.textures[GESSO_MODEL_SLOT_BASE_COLOR] = i ? world.cube_texture : NULL;
         assert_ok(gesso_scene_add_mesh(scene, &desc, &error));
     }
     const gesso_camera cameras[] = {
@@ -88,14 +91,14 @@ static void check_hiding(gesso_scene *scene) {
     }
 }
 
-/* The torus is dense enough for the CPU to draw it; the cube is always GL's. */
+/* A texture that is a target's then keeps the cubes in GL on every path. */
 static void meshes_and_spheres_hide_each_other_as_a_ray_cast_says(void **state) {
     (void)state;
     assert_ok(gesso_shape_make(&(gesso_shape_desc){GESSO_SHAPE_TORUS, .segments = 56},
                                &world.meshes[0], &error));
     assert_ok(gesso_shape_make(&(gesso_shape_desc){GESSO_SHAPE_CUBE, .radius = 0.3F},
                                &world.meshes[1], &error));
-    assert_true(world.meshes[0].triangle_count > 2048 && world.meshes[0].vertex_count < 2000);
+    assert_true(world.meshes[0].vertex_count < 2000);
     uint64_t seed = 3;
     for (int i = 0; i < 4; i++) {
         float *transform = world.transforms[i / 2][i % 2];
@@ -109,6 +112,12 @@ static void meshes_and_spheres_hide_each_other_as_a_ray_cast_says(void **state) 
         }
     }
     on_every_path(check_hiding, (gesso_scene_desc){0});
+    gesso_target *target =
+        gesso_target_create(test_context(), &(gesso_target_desc){.width = 1, .height = 1}, &error);
+    assert_ok(target);
+    world.cube_texture = gesso_target_texture(target);
+    on_every_path(check_hiding, (gesso_scene_desc){0});
+    gesso_target_destroy(target);
     gesso_mesh_data_release(&world.meshes[0]);
     gesso_mesh_data_release(&world.meshes[1]);
 }
@@ -149,9 +158,7 @@ static void edges_through_pixel_centres_leave_no_cracks(void **state) {
     on_every_path(check_no_cracks, FLAT);
 }
 
-static void base_colour_is_texture_times_vertex_times_material(void **state) {
-    (void)state;
-    gesso_scene *scene = gesso_scene_create(test_context(), &FLAT, &error);
+static void check_base_colour(gesso_scene *scene) {
     const uint8_t texels[] = {255, 255, 255, 255, 100, 200, 50,  255,
                               0,   0,   0,   255, 255, 0,   255, 255};
     gesso_texture *texture = gesso_texture_create(
@@ -164,13 +171,16 @@ static void base_colour_is_texture_times_vertex_times_material(void **state) {
     assert_color(pixel_at(image, 3, 3), 128, 128, 0, 255, 1);
     assert_color(pixel_at(image, 12, 3), 50, 100, 0, 255, 1);
     assert_color(pixel_at(image, 12, 12), 128, 0, 0, 255, 1);
-    gesso_scene_destroy(scene);
+    gesso_scene_clear(scene);
     gesso_texture_destroy(texture);
 }
 
-static void blended_surfaces_are_sorted_and_masks_cut(void **state) {
+static void base_colour_is_texture_times_vertex_times_material(void **state) {
     (void)state;
-    gesso_scene *scene = gesso_scene_create(test_context(), &FLAT, &error);
+    on_every_path(check_base_colour, FLAT);
+}
+
+static void check_alpha(gesso_scene *scene) {
     add_square(scene, square_desc(), (gesso_material){.color = {1, 0, 0, 0.5F}}, 2, 1);
     add_square(scene, square_desc(), (gesso_material){.color = {1, 1, 1, 0.5F}}, -1, 1);
     add_square(scene, square_desc(), (gesso_material){.color = {0, 0, 1, 1}}, 0, 1);
@@ -190,7 +200,11 @@ static void blended_surfaces_are_sorted_and_masks_cut(void **state) {
     add_square(scene, (gesso_mesh_desc){6, .positions.data = layers, .colors.data = colors},
                (gesso_material){.alpha_mode = GESSO_MODEL_ALPHA_BLEND}, 0, 1);
     assert_color(middle_of(scene), 128, 64, 0, 255, 1);
-    gesso_scene_destroy(scene);
+}
+
+static void blended_surfaces_are_sorted_and_masks_cut(void **state) {
+    (void)state;
+    on_every_path(check_alpha, FLAT);
 }
 
 static void check_sides(gesso_scene *scene) {
@@ -219,12 +233,7 @@ static void mirrored_and_back_faces_are_lit_or_hidden(void **state) {
                                    .no_occlusion = true, .to_light = {0, 0, 1}, .look = "lambert"});
 }
 
-static void a_normal_map_bends_light_alike_with_and_without_tangents(void **state) {
-    (void)state;
-    gesso_scene *scene = gesso_scene_create(
-        test_context(),
-        &(gesso_scene_desc){.no_occlusion = true, .to_light = {1, 2, 2}, .look = "lambert"},
-        &error);
+static void check_normal_map(gesso_scene *scene) {
     gesso_texture *map = gesso_texture_create(
         test_context(), &(gesso_texture_desc){1, 1, .pixels = (uint8_t[]){180, 210, 210, 255}},
         &error);
@@ -241,13 +250,18 @@ static void a_normal_map_bends_light_alike_with_and_without_tangents(void **stat
         int value = (int)lround(255 * vec_dot(normal, vec_unit((vec){x_scale, 2, 2})));
         assert_color(middle_of(scene), value, value, value, 255, 1);
     }
-    gesso_scene_destroy(scene);
+    gesso_scene_clear(scene);
     gesso_texture_destroy(map);
 }
 
-static void meshes_and_objects_change_between_frames(void **state) {
+static void a_normal_map_bends_light_alike_with_and_without_tangents(void **state) {
     (void)state;
-    gesso_scene *scene = gesso_scene_create(test_context(), &FLAT, &error);
+    on_every_path(
+        check_normal_map,
+        (gesso_scene_desc){.no_occlusion = true, .to_light = {1, 2, 2}, .look = "lambert"});
+}
+
+static void check_changes(gesso_scene *scene) {
     gesso_mesh_desc arrays = square_desc();
     gesso_mesh *mesh = gesso_mesh_create(scene, &arrays, &error);
     gesso_object *object = gesso_scene_add_mesh(
@@ -263,7 +277,11 @@ static void meshes_and_objects_change_between_frames(void **state) {
     assert_color(middle_of(scene), 0x10, 0x20, 0x30, 255, 0);
     assert_ok(gesso_object_place(object, &(gesso_copies){.origin = {3, 0, 0}}, &error));
     assert_color(middle_of(scene), 0, 0, 0, 255, 0);
-    gesso_scene_destroy(scene);
+}
+
+static void meshes_and_objects_change_between_frames(void **state) {
+    (void)state;
+    on_every_path(check_changes, FLAT);
 }
 
 static void a_model_far_from_the_origin_looks_as_it_does_there(void **state) {

@@ -2,7 +2,7 @@
 #include <common/lights.glsl>
 #include <common/srgb.glsl>
 #include <common/surface_reader.glsl>
-#ifdef GESSO_OCCLUSION
+#if defined(GESSO_OCCLUSION) && !defined(GESSO_BLEND)
 #include <effects/occlusion_lookup.glsl>
 #endif
 

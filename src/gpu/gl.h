@@ -3,6 +3,7 @@
 #define GESSO_GPU_GL_H
 
 #include "gpu/traits.h"
+#include "splat/texels.h"
 
 #include <gesso/draw.h>
 
@@ -51,8 +52,9 @@ struct gesso_texture {
     GLenum binding;
     int width, height;
     gesso_texel_format format;
-    bool has_mipmaps;
-    bool is_plain; /* see gesso_texture_is_plain() */
+    gesso_sampling sampling;
+    gesso_texels *texels; /* may be NULL. With it, `id` may be 0 until gesso_texture_build() */
+    bool is_plain;        /* see gesso_texture_is_plain() */
 };
 
 struct gesso_target {
@@ -144,6 +146,13 @@ static inline bool gesso_texel_is_integer(gesso_texel_format format) {
 /* A texture with its sampling set and no storage, which is left bound. GL is begun on success. */
 gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
                                    gesso_error *error);
+/* Whether a texture of this flat RGBA8 image is to be kept in memory too. */
+bool gesso_texture_is_held(const gesso_context *context, const gesso_image *image);
+/* Makes such a texture, from `levels` of the image. It starts no driver. */
+gesso_texture *gesso_texture_hold(gesso_context *context, const gesso_image *image, size_t levels,
+                                  gesso_sampling sampling, gesso_error *error);
+/* Gives it to GL, if that has yet to be done, and then leaves it bound. */
+bool gesso_texture_build(gesso_texture *texture, gesso_error *error);
 /* Ends GL, and returns the texture, or destroys it and returns NULL. */
 gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error);
 

@@ -34,6 +34,9 @@ static GLenum compressed_format(const gesso_image *image) {
 /* `format` is 0 for RGBA8. */
 static gesso_texture *upload(gesso_context *context, const gesso_image *image, size_t levels,
                              GLenum format, gesso_sampling sampling, gesso_error *error) {
+    if (!format && image->faces == 1 && gesso_texture_is_held(context, image)) {
+        return gesso_texture_hold(context, image, levels, sampling, error);
+    }
     bool makes_mipmaps = sampling.mipmaps && levels == 1 && !format;
     gesso_texture_desc desc = {(int)image->width, (int)image->height, .sampling = sampling,
                                .cube = image->faces > 1};

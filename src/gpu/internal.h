@@ -3,6 +3,7 @@
 #define GESSO_GPU_INTERNAL_H
 
 #include "splat/planes.h"
+#include "splat/texels.h"
 
 #include <gesso/draw.h>
 #include <gesso/settings.h>
@@ -89,6 +90,9 @@ bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_t
 /* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
  */
 bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context);
+
+/* NULL unless it is in memory too. */
+const gesso_texels *gesso_texture_texels(const gesso_texture *texture);
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);

@@ -3,6 +3,7 @@
 #include "gpu/internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     GLint stored;
@@ -20,12 +21,7 @@ static const struct {
 /* In the order of gesso_wrap. */
 static const GLint WRAPS[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
 
-static bool check_desc(gesso_context *context, const gesso_texture_desc *desc, gesso_error *error) {
-    int largest = gesso_context_driver(context)->largest_size;
-    if (desc->width < 1 || desc->height < 1 || desc->width > largest || desc->height > largest) {
-        return gesso_fail(error, "a size of %dx%d is outside this driver's range of 1 to %d",
-                          desc->width, desc->height, largest);
-    }
+static bool check_desc(const gesso_texture_desc *desc, gesso_error *error) {
     if (desc->cube && desc->width != desc->height) {
         return gesso_fail(error, "a cube map's faces must be square");
     }
@@ -35,11 +31,11 @@ static bool check_desc(gesso_context *context, const gesso_texture_desc *desc, g
            gesso_fail(error, "unknown texel format or wrap mode");
 }
 
-gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
-                                   gesso_error *error) {
+/* With no GL object. */
+static gesso_texture *plan(gesso_context *context, const gesso_texture_desc *desc,
+                           gesso_error *error) {
     gesso_texture *texture;
-    if (!check_desc(context, desc, error) ||
-        !(texture = gesso_allocate(1, sizeof *texture, error))) {
+    if (!check_desc(desc, error) || !(texture = gesso_allocate(1, sizeof *texture, error))) {
         return NULL;
     }
     gesso_sampling sampling = desc->sampling;
@@ -47,21 +43,30 @@ gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_d
         sampling.magnify_nearest = sampling.minify_nearest = true;
         sampling.mipmaps = false;
     }
-    const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
-                                 {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
-    GLenum binding = desc->cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-    *texture = (gesso_texture){context,
-                               0,
-                               binding,
-                               desc->width,
-                               desc->height,
-                               desc->format,
-                               .has_mipmaps = sampling.mipmaps};
+    *texture =
+        (gesso_texture){context,      .binding = desc->cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D,
+                        desc->width,  desc->height,
+                        desc->format, sampling};
     texture->is_plain = desc->format == GESSO_TEXEL_RGBA8 && !desc->cube &&
                         !sampling.magnify_nearest && !sampling.minify_nearest &&
                         !sampling.mipmaps && sampling.wrap[0] == GESSO_WRAP_CLAMP &&
                         sampling.wrap[1] == GESSO_WRAP_CLAMP;
-    gesso_gl_begin(context);
+    return texture;
+}
+
+/* GL is begun on success. */
+static bool begin(gesso_texture *texture, gesso_error *error) {
+    int largest = gesso_context_driver(texture->context)->largest_size;
+    if (GESSO_MIN(texture->width, texture->height) < 1 ||
+        GESSO_MAX(texture->width, texture->height) > largest) {
+        return gesso_fail(error, "a size of %dx%d is outside this driver's range of 1 to %d",
+                          texture->width, texture->height, largest);
+    }
+    const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
+                                 {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
+    gesso_sampling sampling = texture->sampling;
+    GLenum binding = texture->binding;
+    gesso_gl_begin(texture->context);
     glGenTextures(1, &texture->id);
     glBindTexture(binding, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -70,7 +75,64 @@ gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_d
     glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, filters[false][sampling.magnify_nearest]);
     glTexParameteri(binding, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap[0]]);
     glTexParameteri(binding, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap[1]]);
+    return true;
+}
+
+static void unbuild(gesso_texture *texture) {
+    if (texture->id) {
+        gesso_gl_begin(texture->context);
+        glDeleteTextures(1, &texture->id);
+        gesso_gl_end(texture->context, "deleting a texture", NULL);
+        texture->id = 0;
+    }
+}
+
+gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
+                                   gesso_error *error) {
+    gesso_texture *texture = plan(context, desc, error);
+    if (texture && !begin(texture, error)) {
+        free(texture);
+        return NULL;
+    }
     return texture;
+}
+
+bool gesso_texture_is_held(const gesso_context *context, const gesso_image *image) {
+    return !gesso_context_has_gpu(context) && GESSO_MIN(image->width, image->height) > 0 &&
+           GESSO_MAX(image->width, image->height) <= GESSO_LARGEST_TEXELS_SIDE;
+}
+
+gesso_texture *gesso_texture_hold(gesso_context *context, const gesso_image *image, size_t levels,
+                                  gesso_sampling sampling, gesso_error *error) {
+    gesso_texture_desc desc = {(int)image->width, (int)image->height, .sampling = sampling};
+    gesso_texture *texture = plan(context, &desc, error);
+    if (texture && !(texture->texels = gesso_texels_create(image, levels, sampling, error))) {
+        free(texture);
+        return NULL;
+    }
+    return texture;
+}
+
+bool gesso_texture_build(gesso_texture *texture, gesso_error *error) {
+    if (texture->id || !begin(texture, error)) {
+        return texture->id != 0;
+    }
+    const gesso_texels *texels = texture->texels;
+    for (int level = 0; level < texels->level_count; level++) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, gesso_level_side(texels->width, level),
+                     gesso_level_side(texels->height, level), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     texels->words + texels->starts[level]);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texels->level_count - 1);
+    bool ok = gesso_gl_end(texture->context, "making a texture", error);
+    if (!ok) {
+        unbuild(texture);
+    }
+    return ok;
+}
+
+const gesso_texels *gesso_texture_texels(const gesso_texture *texture) {
+    return texture->texels;
 }
 
 gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error) {
@@ -83,6 +145,11 @@ gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error) {
 
 gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_desc *desc,
                                     gesso_error *error) {
+    gesso_image image = {.width = (size_t)desc->width, .height = (size_t)desc->height};
+    if ((image.levels[0][0].data = (uint8_t *)desc->pixels) && desc->format == GESSO_TEXEL_RGBA8 &&
+        !desc->cube && gesso_texture_is_held(context, &image)) {
+        return gesso_texture_hold(context, &image, 1, desc->sampling, error);
+    }
     gesso_texture *texture = gesso_texture_begin(context, desc, error);
     if (!texture) {
         return NULL;
@@ -94,7 +161,7 @@ gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_
                      FORMATS[desc->format].scalar,
                      desc->pixels ? (const char *)desc->pixels + face * face_bytes : NULL);
     }
-    if (texture->has_mipmaps) {
+    if (texture->sampling.mipmaps) {
         glGenerateMipmap(texture->binding);
     }
     texture->is_plain &= desc->pixels != NULL; /* not a target's */
@@ -106,6 +173,11 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 }
 
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error) {
+    if (texture->texels) {
+        memcpy(rgba, texture->texels->words,
+               (size_t)texture->width * (size_t)texture->height * sizeof(uint32_t));
+        return true;
+    }
     gesso_target target = {texture->context,
                            .desc = {.width = texture->width, .height = texture->height}};
     gesso_gl_begin(texture->context);
@@ -125,12 +197,17 @@ bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *p
     if (texture->binding != GL_TEXTURE_2D) {
         return gesso_fail(error, "a cube map cannot be updated");
     }
+    if (!gesso_texture_build(texture, error)) {
+        return false;
+    }
+    free(texture->texels);
+    texture->texels = NULL;
     gesso_gl_begin(texture->context);
     glBindTexture(GL_TEXTURE_2D, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height,
                     FORMATS[texture->format].channels, FORMATS[texture->format].scalar, pixels);
-    if (texture->has_mipmaps) {
+    if (texture->sampling.mipmaps) {
         glGenerateMipmap(GL_TEXTURE_2D);
     }
     return gesso_gl_end(texture->context, "filling a texture", error);
@@ -149,9 +226,8 @@ bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *err
 
 void gesso_texture_destroy(gesso_texture *texture) {
     if (texture) {
-        gesso_gl_begin(texture->context);
-        glDeleteTextures(1, &texture->id);
-        gesso_gl_end(texture->context, "deleting a texture", NULL);
+        unbuild(texture);
+        free(texture->texels);
         free(texture);
     }
 }

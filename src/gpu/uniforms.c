@@ -50,8 +50,8 @@ static void bind_texture(gesso_gl_state *gl, const gesso_variable *uniform,
     }
 }
 
-static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform,
-                        const gesso_texture *texture, gesso_error *error) {
+static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform, gesso_texture *texture,
+                        gesso_error *error) {
     if (!texture) {
         return gesso_fail(error, "the sampler '%s' was given no texture", uniform->name);
     }
@@ -68,7 +68,9 @@ static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform,
         return gesso_fail(error, "the texture of '%s' belongs to another context", uniform->name);
     }
     bind_texture(gl, uniform, texture);
-    return true;
+    /* One that GL has yet to be given is not among those bound, so its unit is now the active one.
+     */
+    return gesso_texture_build(texture, error);
 }
 
 static bool set_given(gesso_gl_state *gl, gesso_variable *uniform, const gesso_uniform *given,

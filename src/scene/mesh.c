@@ -9,13 +9,13 @@
 #include <string.h>
 
 enum {
-    FEWEST_DENSE_TRIANGLES = 2048,
     WINDING_SAMPLES = 256
 };
 
-/* The CPU tries each triangle on all that its bounding sphere covers. Summed over a dense mesh that
- * is a few times the mesh's own outline; with long slivers it is far more, and GL does better. */
-static const double MOST_DENSE_COVER = 40;
+/* The CPU sets a triangle up in each tile that its bounding sphere covers. Summed over a usual mesh
+ * that is a few times the mesh's own outline. With tens of thousands of long slivers GL does
+ * better. */
+static const double MOST_COVER = 10000;
 static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
 
 gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data) {
@@ -201,7 +201,7 @@ static double bound_triangles(const gesso_mesh_data *data, float (*centers)[3], 
 
 bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error) {
     size_t count = mesh->data.triangle_count;
-    if (mesh->is_sorted || count < FEWEST_DENSE_TRIANGLES) {
+    if (mesh->is_sorted) {
         return true;
     }
     float(*centers)[3] = gesso_allocate(count, sizeof *centers, error);
@@ -209,7 +209,7 @@ bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error) {
     double outline = glm_vec3_distance2(mesh->low, mesh->high) / 4;
     gesso_spheres_desc bounds = {count, (float *)centers, .radii = radii};
     mesh->is_sorted = centers && radii &&
-                      (bound_triangles(&mesh->data, centers, radii) > MOST_DENSE_COVER * outline ||
+                      (bound_triangles(&mesh->data, centers, radii) > MOST_COVER * outline ||
                        gesso_sphere_set_build(&mesh->triangles, &bounds, error));
     if (!mesh->is_sorted) {
         gesso_sphere_set_release(&mesh->triangles);

@@ -383,6 +383,7 @@ bool gesso_meshes_draw_direct(gesso_shot *shot) {
                                  .index_size = sizeof(uint32_t)};
     return (sorted == 0 || gesso_buffer_refill(&calls->sorted_indices, shot->scene->context,
                                                &indices, shot->error)) &&
+           (sorted == 0 || !shot->is_painted || gesso_painter_share_depths(shot)) &&
            add_calls(shot, true);
 }
 

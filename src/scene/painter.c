@@ -41,20 +41,25 @@ static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, g
     return gesso_texture_update(gesso_target_texture(target), pixels->rect, pixels->words, error);
 }
 
-static bool upload(const gesso_shot *shot, size_t plane) {
-    gesso_painter *painter = &shot->scene->painter;
-    gesso_rect rect = painter->pixels.rect;
-    return gesso_target_grow(shot, &painter->uploads[plane], GESSO_TEXEL_R32UI, false) &&
-           gesso_texture_update(gesso_target_texture(painter->uploads[plane]), rect,
-                                gesso_planes_at(&painter->pixels, plane, rect.x, rect.y),
-                                shot->error);
+static bool upload(const gesso_shot *shot, const gesso_planes *planes, size_t plane,
+                   gesso_target **target) {
+    gesso_rect rect = planes->rect;
+    return gesso_target_grow(shot, target, GESSO_TEXEL_R32UI, false) &&
+           gesso_texture_update(gesso_target_texture(*target), rect,
+                                gesso_planes_at(planes, plane, rect.x, rect.y), shot->error);
+}
+
+bool gesso_painter_share_depths(const gesso_shot *shot) {
+    gesso_scene *scene = shot->scene;
+    return upload(shot, &scene->splatter.surfaces, 0, &scene->painter.surface_depths);
 }
 
 static bool paste(const gesso_shot *shot, bool has_depth) {
     gesso_painter *painter = &shot->scene->painter;
     gesso_software_run(painter->passes, painter->pass_count, &painter->pixels, &(uint32_t){0});
     gesso_program **program = &painter->pastes[has_depth];
-    if (!upload(shot, 0) || (has_depth && !upload(shot, 1)) ||
+    if (!upload(shot, &painter->pixels, 0, &painter->uploads[0]) ||
+        (has_depth && !upload(shot, &painter->pixels, 1, &painter->uploads[1])) ||
         (!*program && !(*program = gesso_scene_program(
                             shot->scene, has_depth ? GESSO_WITH_DEPTH : 0, "common/screen.glsl",
                             "geometry/painted.glsl", NULL, shot->error)))) {
@@ -94,4 +99,5 @@ void gesso_painter_release(gesso_painter *painter) {
     gesso_planes_release(&painter->pixels);
     gesso_target_destroy(painter->uploads[0]);
     gesso_target_destroy(painter->uploads[1]);
+    gesso_target_destroy(painter->surface_depths);
 }

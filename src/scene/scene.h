@@ -94,6 +94,7 @@ typedef struct gesso_painter {
     gesso_planes pixels;
     gesso_target *uploads[2]; /* of the pixels, and of their depths */
     gesso_program *pastes[2]; /* without depth, and with it */
+    gesso_target *surface_depths;
 } gesso_painter;
 
 typedef struct gesso_impostors gesso_impostors;
@@ -153,8 +154,8 @@ typedef struct gesso_shot {
     /* With nothing but GL's meshes, and no use for the surface buffer, they are drawn straight
      * through their looks and the target's depth test. */
     bool is_plain;
-    /* With nothing that GL must draw or shade, the surface buffer stays in the splatter's planes,
-     * and occlusion and looks are run on the CPU. */
+    /* With nothing but blended meshes for GL to draw or shade, the surface buffer stays in the
+     * splatter's planes, and occlusion and looks are run on the CPU. */
     bool is_painted;
 } gesso_shot;
 
@@ -192,7 +193,7 @@ bool gesso_impostors_store(gesso_shot *shot);
 void gesso_impostors_destroy(gesso_impostors *impostors);
 
 /* mesh.c */
-/* Sorts the triangles for the CPU, if they are small and many enough for it to draw them faster. */
+/* Sorts the triangles for the CPU, unless GL would draw them faster. */
 bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error);
 /* Appends the attributes that the mesh has, uploading them if need be, and sets the indices. */
 bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error);
@@ -255,6 +256,8 @@ void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, flo
 bool gesso_painter_can_shade(const gesso_scene *scene);
 bool gesso_painter_add(gesso_painter *painter, const gesso_look *look, const gesso_draw_call *call,
                        gesso_error *error);
+/* Gives GL the surface buffer's depths, which are all that blended meshes read of it. */
+bool gesso_painter_share_depths(const gesso_shot *shot);
 /* Has the passes that were added shade the frame's target. */
 bool gesso_painter_finish(const gesso_shot *shot);
 void gesso_painter_release(gesso_painter *painter);

@@ -85,16 +85,19 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
              projection[15]);
     gesso_pass_set(pass, (gesso_uniform){"gesso_depth_cue", GESSO_VEC4, .data = scene->depth_cue});
     gesso_pass_set_vec2(pass, "gesso_cue_range", scene->cue_range[0], scene->cue_range[1]);
-    if (shot->is_painted) {
+    bool is_blended = pass->call.state.blend != GESSO_BLEND_OFF;
+    bool on_cpu = shot->is_painted && !is_blended;
+    if (on_cpu) {
         gesso_pass_set_planes(pass, "gesso_surfaces", "gesso_surface_texel",
                               &scene->splatter.surfaces);
     } else if (!shot->is_plain) {
-        gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel", scene->surfaces);
+        gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel",
+                              shot->is_painted ? scene->painter.surface_depths : scene->surfaces);
     }
     gesso_pass_set_float(pass, "gesso_margin", (float)shot->margin);
     gesso_pass_set_float(pass, "gesso_outlined_step",
                          OUTLINED_STEP * shot->picture_side * shot->lens.step);
-    if (!scene->desc.no_occlusion) {
+    if (!scene->desc.no_occlusion && !is_blended) {
         gesso_occlusion_bind(&scene->occlusion, pass);
     }
     pass->call.state.scissor = gesso_shaded_rect(shot);
@@ -102,8 +105,8 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
     return gesso_settings_apply(scene->desc.settings, &pass->call, GESSO_PASS_UNIFORMS,
                                 shot->error) &&
            gesso_settings_apply(look->settings, &pass->call, GESSO_PASS_UNIFORMS, shot->error) &&
-           (shot->is_painted ? gesso_painter_add(&scene->painter, look, &pass->call, shot->error)
-                             : gesso_frame_add(shot->frame, &pass->call, shot->error));
+           (on_cpu ? gesso_painter_add(&scene->painter, look, &pass->call, shot->error)
+                   : gesso_frame_add(shot->frame, &pass->call, shot->error));
 }
 
 bool gesso_shade_surfaces(const gesso_shot *shot) {

@@ -9,7 +9,9 @@
 
 enum {
     GROUP_STEP = 37, /* odd, so that 256 copies in a row all differ in group */
-    BAND_ROWS = 128
+    BAND_ROWS = 128,
+    /* With fewer, a software driver that draws straight into the target beats the CPU's passes. */
+    FEWEST_DENSE_TRIANGLES = 2048
 };
 
 gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens) {
@@ -35,15 +37,35 @@ gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const 
     return placement;
 }
 
-/* The CPU draws what a texture plays no part in. */
-static bool may_splat(const gesso_object *object) {
-    bool may = object->scene->desc.spheres == GESSO_SPHERES_CPU &&
-               !gesso_mesh_object_is_direct(object) &&
-               object->material.alpha_mode == GESSO_MODEL_ALPHA_OPAQUE;
-    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
-        may &= !object->material.textures[slot];
+/* False if a texture is in GL alone. What glows is drawn by GL, so that map plays no part. */
+static bool describe_maps(const gesso_material *material, gesso_maps *maps) {
+    bool is_masked = material->alpha_mode == GESSO_MODEL_ALPHA_MASK;
+    *maps = (gesso_maps){.are_used = is_masked,
+                         .metallic = material->metallic,
+                         .roughness = material->roughness,
+                         .normal_scale = material->normal_scale,
+                         .occlusion_strength = material->occlusion_strength,
+                         .alpha_cutoff = is_masked ? material->alpha_cutoff : 0};
+    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_EMISSIVE; slot++) {
+        const gesso_texture *texture = material->textures[slot];
+        if (texture && !(maps->texels[slot] = gesso_texture_texels(texture))) {
+            return false;
+        }
+        maps->are_used |= texture != NULL;
     }
-    return may;
+    return true;
+}
+
+/* Whether a scene of nothing but GL's meshes would be drawn with no surface buffer. */
+static bool may_be_plain(const gesso_shot *shot) {
+    return shot->scene->desc.no_occlusion && shot->margin == 0 &&
+           gesso_target_depth_bits(gesso_frame_target(shot->frame)) >= GESSO_FINE_DEPTH_BITS;
+}
+
+static bool may_splat(const gesso_shot *shot, const gesso_object *object) {
+    return shot->scene->desc.spheres == GESSO_SPHERES_CPU && object->is_stored &&
+           !gesso_mesh_object_is_direct(object) &&
+           (object->mesh->data.triangle_count >= FEWEST_DENSE_TRIANGLES || !may_be_plain(shot));
 }
 
 static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
@@ -59,7 +81,7 @@ static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
     if (!mesh) {
         return true;
     }
-    bool splats = object->is_stored && may_splat(object);
+    bool splats = may_splat(shot, object) && describe_maps(&object->material, &leaves->maps);
     if (splats && !gesso_mesh_sort(mesh, shot->error)) {
         return false;
     }
@@ -239,16 +261,17 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     bool on_cpu = scene->desc.spheres == GESSO_SPHERES_CPU;
     bool uses_gl = !on_cpu;
     for (size_t i = 0; i < scene->object_count; i++) {
-        uses_gl |= scene->objects[i]->is_stored && !scene->objects[i]->leaves.set;
+        const gesso_object *object = scene->objects[i];
+        uses_gl |= object->is_stored && !object->leaves.set &&
+                   (shot->finds_hits || object->material.alpha_mode != GESSO_MODEL_ALPHA_BLEND);
     }
     if (!gesso_meshes_cull(shot)) {
         return false;
     }
     shot->rect = widened_rect(shot);
-    shot->is_plain =
-        scene->desc.no_occlusion && shot->margin == 0 && scene->visits.count == 0 &&
-        gesso_target_depth_bits(gesso_frame_target(shot->frame)) >= GESSO_FINE_DEPTH_BITS &&
-        shot->nearest > shot->lens.near_distance && shot->farthest < shot->lens.far_distance;
+    shot->is_plain = may_be_plain(shot) && scene->visits.count == 0 &&
+                     shot->nearest > shot->lens.near_distance &&
+                     shot->farthest < shot->lens.far_distance;
     shot->is_painted =
         !shot->is_plain && !uses_gl && !shot->finds_hits && gesso_painter_can_shade(scene);
     if (shot->is_painted) {

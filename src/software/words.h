@@ -32,12 +32,7 @@ LANES_INLINE bool is_none(ints condition) {
 }
 
 LANES_INLINE floats centers_from(int x) {
-    return __builtin_convertvector(lane_numbers() + x, floats) + 0.5F;
-}
-
-LANES_INLINE floats floored(floats a) {
-    floats whole = __builtin_convertvector(truncated(a), floats);
-    return choose(less(a, whole), whole - 1, whole);
+    return floats_of(lane_numbers() + x) + 0.5F;
 }
 
 LANES_INLINE floats power(floats base, floats exponent) {
@@ -79,7 +74,6 @@ LANES_INLINE unsigned_ints fetch(words row, columns at) {
         return (unsigned_ints)_mm512_permutex2var_epi32(_mm512_loadu_si512(row), offsets,
                                                         _mm512_loadu_si512(row + LANES));
     }
-    return (unsigned_ints)_mm512_i32gather_epi32(offsets, row, sizeof *row);
 #elif LANES == 8
     __m256i offsets = (__m256i)at.offsets;
     if (__builtin_expect(at.are_close, true)) {
@@ -91,10 +85,8 @@ LANES_INLINE unsigned_ints fetch(words row, columns at) {
         __m256 second = _mm256_permutevar8x32_ps(load((const float *)row + LANES), offsets);
         return (unsigned_ints)choose(at.offsets < LANES, first, second);
     }
-    return (unsigned_ints)_mm256_i32gather_epi32((const int *)row, offsets, sizeof *row);
-#else
-    return (unsigned_ints){row[0], row[at.offsets[1]], row[at.offsets[2]], row[at.offsets[3]]};
 #endif
+    return gathered(row, at.offsets);
 }
 
 LANES_INLINE unsigned_ints byte_of(floats channel) {

@@ -125,6 +125,25 @@ LANES_INLINE ints truncated(floats a) {
     return __builtin_convertvector(a, ints);
 }
 
+LANES_INLINE floats floats_of(ints a) {
+    return __builtin_convertvector(a, floats);
+}
+
+LANES_INLINE floats floored(floats a) {
+    floats whole = floats_of(truncated(a));
+    return choose(less(a, whole), whole - 1, whole);
+}
+
+LANES_INLINE unsigned_ints gathered(const uint32_t *words, ints at) {
+#if LANES == 16
+    return (unsigned_ints)_mm512_i32gather_epi32((__m512i)at, words, sizeof *words);
+#elif LANES == 8
+    return (unsigned_ints)_mm256_i32gather_epi32((const int *)words, (__m256i)at, sizeof *words);
+#else
+    return (unsigned_ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]]};
+#endif
+}
+
 LANES_INLINE ints lane_numbers(void) {
     static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return truncated(load(numbers));

@@ -55,8 +55,7 @@ LANES_INLINE flags cover(const window *within, int axis, floats center, floats r
     /* Truncating these, which are not negative, rounds `low` up and `high` down. */
     *first = truncated(size) - truncated(size - low);
     *last = truncated(high) - 1;
-    return less(__builtin_convertvector(*first - 1, floats),
-                __builtin_convertvector(*last, floats));
+    return less(floats_of(*first - 1), floats_of(*last));
 }
 
 /* How far inside the part that is cut away a point lies. There must be a plane. */

@@ -15,6 +15,14 @@ typedef struct gesso_stick {
     uint32_t colors[2], indices[2];
 } gesso_stick;
 
+/* What varies over a triangle beyond its corners' colours. */
+typedef struct gesso_maps {
+    bool are_used;
+    const struct gesso_texels *texels[GESSO_MODEL_SLOT_COUNT];
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float alpha_cutoff; /* 0 for no mask */
+} gesso_maps;
+
 /* What the members of a set are: its spheres themselves, or the sticks or triangles that they
  * bound. */
 typedef struct gesso_leaves {
@@ -26,7 +34,8 @@ typedef struct gesso_leaves {
     const gesso_mesh_data *mesh;
     const uint32_t *vertex_indices; /* may be NULL */
     const uint8_t *vertex_groups;   /* may be NULL */
-    float tint[3];
+    float tint[4];
+    gesso_maps maps;
     uint32_t material; /* stored in place of a triangle's id, unless 0 */
     bool one_sided, normals_oppose_winding, is_never_cut;
 } gesso_leaves;

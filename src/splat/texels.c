@@ -1,0 +1,97 @@
+#include "splat/texels.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <string.h>
+
+/* A texel's alternate channels, with room above each for a weight of up to 256. */
+static const uint32_t EVEN_BYTES = 0x00ff00ff;
+
+typedef struct reduction {
+    const uint32_t *from;
+    uint32_t *to;
+    int from_size[2], to_size[2];
+} reduction;
+
+/* The two texels round the middle of a smaller level's, and the second one's share of 256. */
+typedef struct neighbors {
+    size_t first, second;
+    uint32_t share;
+} neighbors;
+
+static inline neighbors neighbors_of(const reduction *work, int axis, size_t index) {
+    size_t from = (size_t)work->from_size[axis];
+    size_t to = (size_t)work->to_size[axis];
+    size_t place = from == 2 * to ? 512 * index + 128 : (2 * index + 1) * from * 128 / to - 128;
+    return (neighbors){place / 256, GESSO_MIN(place / 256 + 1, from - 1), (uint32_t)place % 256};
+}
+
+/* Sixteen bits for each channel. */
+static inline uint64_t widened(uint32_t texel) {
+    return (texel & EVEN_BYTES) | (uint64_t)(texel >> 8 & EVEN_BYTES) << 32;
+}
+
+static inline uint32_t mean_of_four(const uint32_t *rows[2], neighbors x, uint32_t y_share) {
+    uint64_t corner = (x.share * y_share + 128) / 256;
+    uint64_t sum = widened(rows[0][x.first]) * (256 + corner - x.share - y_share) +
+                   widened(rows[0][x.second]) * (x.share - corner) +
+                   widened(rows[1][x.first]) * (y_share - corner) +
+                   widened(rows[1][x.second]) * corner + 0x0080008000800080;
+    return ((uint32_t)(sum >> 8) & EVEN_BYTES) | ((uint32_t)(sum >> 32) & ~EVEN_BYTES);
+}
+
+static void reduce_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    const reduction work = *(const reduction *)user;
+    size_t width = (size_t)work.to_size[0];
+    gesso_range part = gesso_share_of(width * (size_t)work.to_size[1], share);
+    for (size_t row = part.first / width; row < (part.first + part.count) / width; row++) {
+        neighbors y = neighbors_of(&work, 1, row);
+        const uint32_t *rows[2] = {work.from + y.first * (size_t)work.from_size[0],
+                                   work.from + y.second * (size_t)work.from_size[0]};
+        for (size_t x = 0; x < width; x++) {
+            work.to[row * width + x] = mean_of_four(rows, neighbors_of(&work, 0, x), y.share);
+        }
+    }
+}
+
+static void make_level(gesso_texels *texels, int level) {
+    reduction work = {
+        texels->words + texels->starts[level - 1],
+        texels->words + texels->starts[level],
+        {gesso_level_side(texels->width, level - 1), gesso_level_side(texels->height, level - 1)},
+        {gesso_level_side(texels->width, level), gesso_level_side(texels->height, level)}};
+    gesso_parallel_for(gesso_share_count((size_t)work.to_size[0] * (size_t)work.to_size[1]),
+                       reduce_share, &work);
+}
+
+gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
+                                  gesso_sampling sampling, gesso_error *error) {
+    gesso_texels shape = {(int)image->width, (int)image->height, (int)level_count,
+                          .sampling = sampling};
+    if (sampling.mipmaps && level_count == 1) {
+        shape.level_count = 32 - __builtin_clz((unsigned)(shape.width | shape.height));
+    }
+    int32_t count = 0;
+    for (int level = 0; level < shape.level_count; level++) {
+        shape.starts[level] = count;
+        count += gesso_level_side(shape.width, level) * gesso_level_side(shape.height, level);
+    }
+    gesso_texels *texels =
+        gesso_allocate_aligned(1, sizeof shape + (size_t)count * sizeof(uint32_t), error);
+    if (!texels) {
+        return NULL;
+    }
+    *texels = shape;
+    for (int level = 0; level < shape.level_count; level++) {
+        int32_t end = level + 1 < shape.level_count ? shape.starts[level + 1] : count;
+        if ((size_t)level < level_count) {
+            memcpy(texels->words + shape.starts[level], image->levels[level][0].data,
+                   (size_t)(end - shape.starts[level]) * sizeof(uint32_t));
+        } else {
+            make_level(texels, level);
+        }
+    }
+    return texels;
+}
