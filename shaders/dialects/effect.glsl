@@ -7,7 +7,8 @@ uniform int effect_pass;  // from 1, under `#pragma passes`; 0 where one pass mu
 uniform sampler2D gesso_source;
 uniform vec2 gesso_alpha_form;    // whether the source is premultiplied, and whether the result is
 uniform vec2 gesso_source_corner; // of the tile that the texture holds, in pixels
-uniform vec2 gesso_source_form; // whether to keep to pixel centres; whether it is bottom row first
+uniform bool gesso_source_is_flipped; // bottom row first
+uniform bool gesso_keeps_to_texels;
 
 in vec2 gesso_texcoord;
 in vec4 gesso_color;
@@ -23,9 +24,15 @@ vec4 straight(vec4 color) {
 
 vec4 source(vec2 at) {
     vec2 pixel = at * source_size;
-    pixel = gesso_source_form.x > 0.0 ? floor(pixel) + 0.5 : pixel;
-    at = (pixel - gesso_source_corner) / vec2(textureSize(gesso_source, 0));
-    vec4 color = texture(gesso_source, vec2(at.x, gesso_source_form.y > 0.0 ? 1.0 - at.y : at.y));
+    vec2 size = vec2(textureSize(gesso_source, 0));
+#ifdef GESSO_CHAINED
+    // A software driver takes twice as long to filter, even at a pixel's centre.
+    pixel = clamp(floor(pixel) - gesso_source_corner, vec2(0.0), size - 1.0);
+    pixel.y = gesso_source_is_flipped ? size.y - 1.0 - pixel.y : pixel.y;
+    vec4 color = texelFetch(gesso_source, ivec2(pixel), 0);
+#else
+    vec4 color = texture(gesso_source, (gesso_keeps_to_texels ? floor(pixel) + 0.5 : pixel) / size);
+#endif
     return gesso_alpha_form.x > 0.0 ? straight(color) : color;
 }
 

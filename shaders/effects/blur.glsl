@@ -7,17 +7,22 @@ uniform float blur_radius = 6.0; // pixels
 vec4 effect(vec2 at) {
     // Software drivers end a shader's loops after 65,535 turns in all.
     float radius = clamp(blur_radius, 1e-3, effect_pass == 0 ? 100.0 : 4096.0);
-    int across = effect_pass == 2 ? 0 : int(radius);
-    int down = effect_pass == 1 ? 0 : int(radius);
+    int rows = effect_pass == 0 ? int(radius) : 0;
+    vec2 stride = (effect_pass == 2 ? vec2(0.0, 1.0) : vec2(1.0, 0.0)) / source_size;
     float falloff = -4.5 / (radius * radius);
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (int y = -down; y <= down; y++) {
-        for (int x = -across; x <= across; x++) {
-            vec2 offset = vec2(x, y);
-            float weight = exp(falloff * dot(offset, offset));
-            sum += weight * premultiplied(source(at + offset / source_size));
-            total += weight;
+    for (int y = -rows; y <= rows; y++) {
+        vec2 middle = at + vec2(0, y) / source_size;
+        float weight = exp(falloff * float(y * y));
+        sum += weight * premultiplied(source(middle));
+        total += weight;
+        for (int x = 1; x <= int(radius); x++) {
+            vec2 offset = float(x) * stride;
+            weight = exp(falloff * float(x * x + y * y));
+            sum += weight * (premultiplied(source(middle + offset)) +
+                             premultiplied(source(middle - offset)));
+            total += 2.0 * weight;
         }
     }
     return straight(sum / total);

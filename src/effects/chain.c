@@ -89,7 +89,7 @@ gesso_program_desc gesso_effect_program_desc(gesso_shader shader) {
 
 static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
     gesso_program_desc desc = gesso_effect_program_desc(shader);
-    return gesso_program_create(effects->context, &desc, error);
+    return gesso_program_create_chained(effects->context, &desc, error);
 }
 
 /* Takes the item over, whether or not it is whole. */
@@ -199,8 +199,8 @@ static void describe_source(const run *state, int pass, gesso_uniform uniforms[4
                                   .value.floats = {(float)view->width, (float)view->height}};
     uniforms[1] = (gesso_uniform){"gesso_source_corner", GESSO_VEC2,
                                   .value.floats = {(float)view->tile.x, (float)top}};
-    uniforms[2] = (gesso_uniform){"gesso_source_form", GESSO_VEC2,
-                                  .value.floats = {1, state->source.bottom_row_first}};
+    uniforms[2] = (gesso_uniform){"gesso_source_is_flipped", GESSO_INT,
+                                  .value.ints = {state->source.bottom_row_first}};
     uniforms[3] = (gesso_uniform){"effect_pass", GESSO_INT, .value.ints = {pass}};
     for (int i = 0; i < 4; i++) {
         uniforms[i].optional = true;

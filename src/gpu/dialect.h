@@ -23,6 +23,7 @@ typedef struct gesso_translation {
     gesso_traits traits;
     int version;   /* of GLSL ES */
     bool converts; /* ask the driver to turn integers into floats */
+    bool is_chained;
 } gesso_translation;
 
 /* Reads a stage, and refuses one that Gesso cannot run. */

@@ -194,6 +194,7 @@ static void write_preamble(writer *to) {
     write_define(to, "MODEL_VERTEX_TEXCOORD", translation->desc->has_texcoords);
     write_define(to, "MODEL_VERTEX_TANGENT", translation->desc->has_tangents);
     write_define(to, "GESSO_FRAGMENT", stage->is_fragment);
+    write_define(to, "GESSO_CHAINED", translation->is_chained);
     write_define(to, "GESSO_POINTS", translation->traits.draws_points);
     write_builtin(to, "dialects/vertex.glsl", !stage->is_fragment);
     write_builtin(to, "dialects/fragment.glsl", stage->is_fragment);

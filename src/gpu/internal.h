@@ -30,6 +30,10 @@ gesso_program *gesso_program_compose(gesso_context *context, const char *defines
 /* The program of a pass over the viewport whose fragment stage is one built-in file. */
 gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error);
 
+/* For an effect in a chain, whose source is read only at the centres of pixels. */
+gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_program_desc *desc,
+                                            gesso_error *error);
+
 /* A context for the GL context that is current, and that `owner` keeps for Gesso alone. */
 gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
                                    gesso_error *error);

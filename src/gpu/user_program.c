@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "formats/format.h"
 #include "gpu/dialect.h"
+#include "gpu/internal.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -161,15 +162,25 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     return gesso_program_end(program, work->sources, preamble_lines, ok, error);
 }
 
-gesso_program *gesso_program_create(gesso_context *context, const gesso_program_desc *desc,
-                                    gesso_error *error) {
-    build work = {.translation.desc = desc};
+static gesso_program *create(gesso_context *context, const gesso_program_desc *desc,
+                             bool is_chained, gesso_error *error) {
+    build work = {.translation = {desc, .is_chained = is_chained}};
     gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         gesso_source_release(&work.sources[stage]);
         gesso_stage_release(&work.stages[stage]);
     }
     return program;
+}
+
+gesso_program *gesso_program_create(gesso_context *context, const gesso_program_desc *desc,
+                                    gesso_error *error) {
+    return create(context, desc, false, error);
+}
+
+gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_program_desc *desc,
+                                            gesso_error *error) {
+    return create(context, desc, true, error);
 }
 
 const gesso_traits *gesso_program_traits(const gesso_program *program) {

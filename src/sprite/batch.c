@@ -207,8 +207,8 @@ static gesso_shader_inputs inputs_of(const gesso_canvas *canvas, const gesso_spr
 static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, size_t quad_count,
                      const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     const gesso_sprite_paint *paint = &batch->paint;
-    gesso_uniform form = {"gesso_source_form", GESSO_VEC2, .value.floats = {batch->keeps_to_texels},
-                          .optional = true};
+    gesso_uniform form = {"gesso_keeps_to_texels", GESSO_INT,
+                          .value.ints = {batch->keeps_to_texels}, .optional = true};
     gesso_draw_call call = {
         .program =
             paint->program ? paint->program : plain_program(canvas, batch->keeps_to_texels, error),
