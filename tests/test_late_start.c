@@ -16,7 +16,7 @@ EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor) {
 
 static void usual_pictures_start_no_driver(void **state) {
     (void)state;
-    const char *jobs[] = {"cloud.pdb|--samples|4",
+    const char *jobs[] = {"cloud.pdb|--samples|4|--depth|depth.pfm",
                           "cloud.pdb|--look|illustrative|--cut|wedge|--background|transparent",
                           "peptide.pdb|--style|cartoon|--samples|9",
                           "a.sdf|a.stl|mapped.obj|--no-ao",

@@ -1,7 +1,8 @@
 /* Shading on the CPU, against the GL driver's own run of the same shaders. */
 #include "support/rays.h"
 
-#include "gpu/internal.h"
+#include "base/memory.h"
+#include "scene/scene.h"
 #include "splat/splat.h"
 
 enum {
@@ -43,7 +44,17 @@ static picture picture_with(gesso_scene *scene, gesso_look *look, gesso_camera c
     return scene_picture(scene, camera, desc);
 }
 
-/* A look from a file is shaded by GL, and so is its occlusion. */
+/* A speck that only GL can draw, as its texture is a target's. With it GL finds the occlusion. */
+static gesso_object *add_speck(gesso_scene *scene, gesso_target *target) {
+    gesso_mesh_object_desc desc = {
+        gesso_mesh_create_shape(scene, &(gesso_shape_desc){.radius = 1e-6F}, &error),
+        .material.textures = {gesso_target_texture(target)}};
+    gesso_object *speck = gesso_scene_add_mesh(scene, &desc, &error);
+    assert_ok(speck);
+    return speck;
+}
+
+/* A look from a file is shaded by GL. */
 static gesso_look *add_copy_of(gesso_scene *scene, const char *name) {
     const char *text = gesso_builtin_shader(formatted("looks/%s.glsl", name)).text;
     return gesso_scene_add_look(scene, write_text("copy.glsl", text), &error);
@@ -56,6 +67,9 @@ static void compare_looks(const char *kernel, size_t count, bool no_occlusion) {
                                         {WIDTH, HEIGHT, 9, "transparent", .no_depth = true},
                                         {WIDTH, HEIGHT, 2, .background = "#204060"}};
     gesso_scene *scene = make_scene(kernel, count, no_occlusion);
+    gesso_target *target =
+        gesso_target_create(test_context(), &(gesso_target_desc){.width = 1, .height = 1}, &error);
+    assert_ok(target);
     gesso_scene_set_depth_cue(scene, count == FEW_SPHERES ? 0.7F : 0, (float[3]){0.2F, 0.9F, 1});
     for (size_t i = 0; gesso_look_name(i); i++) {
         const char *name = gesso_look_name(i);
@@ -64,12 +78,19 @@ static void compare_looks(const char *kernel, size_t count, bool no_occlusion) {
         for (size_t way = 0; way < 3; way++) {
             gesso_camera camera = cameras[(i + way) % 2];
             picture found = picture_with(scene, own, camera, descs[way]);
+            picture shared = picture_with(scene, copy, camera, descs[way]);
+            gesso_object *speck = add_speck(scene, target);
+            picture by_gl = picture_with(scene, copy, camera, descs[way]);
+            assert_true(no_occlusion || !scene->occlusion.is_on_cpu);
+            gesso_object_destroy(speck);
             /* A step in a look, such as those of cel, may fall on either side of a pixel. */
-            size_t wrong = count_different(found, picture_with(scene, copy, camera, descs[way]), 2);
+            size_t wrong =
+                GESSO_MAX(count_different(found, by_gl, 2), count_different(shared, by_gl, 2));
             require(wrong <= 2, "%s by %s, way %zu: %zu pixels differ", name, kernel, way, wrong);
         }
     }
     gesso_scene_destroy(scene);
+    gesso_target_destroy(target);
 }
 
 static void every_look_equals_the_drivers_on_every_instruction_set(void **state) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The coarsest level has at least this many texels across the picture's shorter side. */
 enum {
@@ -100,9 +101,9 @@ static bool run_pass(const job *work, gesso_pass *pass, step shader,
            gesso_frame_add(work->frame, &pass->call, work->error);
 }
 
-static void bind_sheet(const gesso_occlusion *occlusion, gesso_pass *pass, const char *name,
-                       const char *texel_name, const gesso_sheet *sheet) {
-    if (!occlusion->is_on_cpu) {
+static void bind_sheet(bool on_cpu, gesso_pass *pass, const char *name, const char *texel_name,
+                       const gesso_sheet *sheet) {
+    if (!on_cpu) {
         gesso_pass_set_target(pass, name, texel_name, sheet->target);
     } else if (sheet->planes.words) {
         gesso_pass_set_planes(pass, name, texel_name, &sheet->planes);
@@ -115,7 +116,7 @@ static bool add_reduction(const job *work, gesso_occlusion_level *level, const g
                           gesso_rect valid, int ratio) {
     gesso_pass pass;
     start_pass(&pass, level);
-    bind_sheet(work->occlusion, &pass, "finer", "finer_texel", finer);
+    bind_sheet(work->occlusion->is_on_cpu, &pass, "finer", "finer_texel", finer);
     gesso_pass_set_vec2(&pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);
     gesso_pass_set_float(&pass, "gesso_surface_gap", level->surface_gap);
@@ -123,9 +124,9 @@ static bool add_reduction(const job *work, gesso_occlusion_level *level, const g
     return run_pass(work, &pass, REDUCE, level, &level->depth);
 }
 
-static void bind_level(const gesso_occlusion *occlusion, const gesso_occlusion_level *level,
-                       const gesso_sheet *light, gesso_pass *pass) {
-    bind_sheet(occlusion, pass, "gesso_occlusion", "gesso_occlusion_texel", light);
+static void bind_level(bool on_cpu, const gesso_occlusion_level *level, const gesso_sheet *light,
+                       gesso_pass *pass) {
+    bind_sheet(on_cpu, pass, "gesso_occlusion", "gesso_occlusion_texel", light);
     gesso_pass_set_vec2(pass, "gesso_occlusion_origin", level->lens.origin[0],
                         level->lens.origin[1]);
     gesso_pass_set_float(pass, "gesso_surface_gap", level->surface_gap);
@@ -143,8 +144,8 @@ static bool add_light(const job *work, gesso_occlusion_level *level,
     /* The coarsest level fades in as the picture grows, so that no size looks unlike the next. */
     float octave = log2f(side / level->lens.step / COARSEST_TEXELS);
     float strength = fminf(fmaxf(octave + 1, 0), 1) * powf(FINER_STRENGTH, fmaxf(octave, 0));
-    bind_level(work->occlusion, coarser, &coarser->light, &pass);
-    bind_sheet(work->occlusion, &pass, "depths", "depth_texel", &level->depth);
+    bind_level(work->occlusion->is_on_cpu, coarser, &coarser->light, &pass);
+    bind_sheet(work->occlusion->is_on_cpu, &pass, "depths", "depth_texel", &level->depth);
     gesso_pass_set_float(&pass, "strength", strength);
     gesso_pass_set_float(&pass, "form",
                          input->is_granular ? strength * fminf(fmaxf(FORM_OCTAVES - octave, 0), 1)
@@ -163,7 +164,7 @@ static bool add_light(const job *work, gesso_occlusion_level *level,
 static bool add_blur(const job *work, gesso_occlusion_level *level) {
     gesso_pass pass;
     start_pass(&pass, level);
-    bind_level(work->occlusion, level, &level->rough_light, &pass);
+    bind_level(work->occlusion->is_on_cpu, level, &level->rough_light, &pass);
     return run_pass(work, &pass, BLUR, level, &level->light);
 }
 
@@ -205,11 +206,23 @@ static int add_reductions(const job *work) {
     return count;
 }
 
+static bool give_to_gl(const job *work, gesso_sheet *light) {
+    gesso_target_desc desc = {light->planes.width, light->planes.height,
+                              .format = GESSO_TEXEL_RG32UI};
+    return gesso_target_renew(&light->target, work->context, &desc, work->error) &&
+           gesso_execute(work->context,
+                         &(gesso_draw_call){.target = light->target, .clear.color = true}, NULL,
+                         (gesso_rect){0}, work->error) &&
+           gesso_upload_planes(&light->planes, 0, light->planes.count, light->target,
+                               &work->occlusion->band, work->error);
+}
+
 bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,
                              const gesso_occlusion_input *input, gesso_frame *frame,
                              gesso_error *error) {
     const job work = {occlusion, context, input, frame, error};
     occlusion->is_on_cpu = !input->surfaces.target;
+    occlusion->is_for_cpu = input->is_for_cpu;
     occlusion->finest = NULL;
     int count = make_nothing(&work) ? add_reductions(&work) : 0;
     bool ok = count > 0;
@@ -219,12 +232,14 @@ bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,
         ok = add_light(&work, level, coarser) && (!level->is_smoothed || add_blur(&work, level));
         coarser = level;
     }
+    ok = ok && (occlusion->is_on_cpu == occlusion->is_for_cpu ||
+                give_to_gl(&work, &occlusion->levels->light));
     occlusion->finest = ok ? coarser : NULL;
     return ok;
 }
 
 void gesso_occlusion_bind(const gesso_occlusion *occlusion, gesso_pass *pass) {
-    bind_level(occlusion, occlusion->finest, &occlusion->finest->light, pass);
+    bind_level(occlusion->is_for_cpu, occlusion->finest, &occlusion->finest->light, pass);
 }
 
 static void release_sheet(gesso_sheet *sheet) {
@@ -233,6 +248,7 @@ static void release_sheet(gesso_sheet *sheet) {
 }
 
 void gesso_occlusion_release(gesso_occlusion *occlusion) {
+    free(occlusion->band.words);
     release_sheet(&occlusion->nothing.light);
     for (int i = 0; i < GESSO_OCCLUSION_LEVELS; i++) {
         release_sheet(&occlusion->levels[i].depth);

@@ -7,6 +7,7 @@
 #define GESSO_EFFECTS_OCCLUSION_H
 
 #include "effects/pass.h"
+#include "effects/upload.h"
 #include "software/shaders.h"
 
 enum {
@@ -32,7 +33,8 @@ typedef struct gesso_occlusion_level {
 /* Start from zeros. */
 typedef struct gesso_occlusion {
     gesso_program *programs[GESSO_OCCLUSION_SHADERS];
-    bool is_on_cpu;
+    bool is_on_cpu, is_for_cpu; /* where it is found, and where it is used */
+    gesso_band band;
     const gesso_occlusion_level *finest; /* NULL until occlusion has been found */
     gesso_occlusion_level nothing;       /* stands above the coarsest level */
     gesso_occlusion_level levels[GESSO_OCCLUSION_LEVELS];
@@ -48,6 +50,7 @@ typedef struct gesso_occlusion_input {
     /* For a surface made of many small things, whose normals tell nothing of its broad form, and
      * whose countless crevices would leave it dim. Its roughness hides what smoothing would. */
     bool is_granular;
+    bool is_for_cpu;
 } gesso_occlusion_input;
 
 bool gesso_occlusion_prepare(gesso_occlusion *occlusion, gesso_context *context,

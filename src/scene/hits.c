@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_shot *shot = user;
@@ -12,6 +13,22 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     shot->error = error;
     shot->lens = shot->wide_lens = gesso_lens_of(view);
     return gesso_find_surfaces(shot);
+}
+
+/* Gives its depth and id, from what GL found if that is not NULL. */
+static gesso_surface_texel texel_at(const gesso_shot *shot, const gesso_surface_texel *by_gl, int x,
+                                    int y) {
+    gesso_rect rect = shot->rect;
+    if (x < rect.x || x >= rect.x + rect.width || y < rect.y || y >= rect.y + rect.height) {
+        return (gesso_surface_texel){0};
+    }
+    if (by_gl) {
+        return by_gl[(size_t)(y - rect.y) * (size_t)rect.width + (size_t)(x - rect.x)];
+    }
+    const gesso_planes *planes = &shot->scene->splatter.surfaces;
+    gesso_surface_texel texel = {.id = *gesso_planes_at(planes, GESSO_SURFACE_WORDS - 1, x, y)};
+    memcpy(&texel.depth, gesso_planes_at(planes, 0, x, y), sizeof texel.depth);
+    return texel;
 }
 
 static gesso_hit hit_of(const gesso_scene *scene, gesso_surface_texel texel) {
@@ -36,17 +53,15 @@ bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit
     gesso_draw_list *list = gesso_list_of(scene->context, (gesso_producer){prepare, &found}, error);
     gesso_surface_texel *texels = NULL;
     bool ok = list && gesso_draw_list_run(list, view, NULL, error) &&
-              (texels = gesso_allocate((size_t)found.rect.width * (size_t)found.rect.height,
-                                       sizeof *texels, error)) &&
-              gesso_target_read(scene->surfaces, found.rect, texels, error);
+              (found.is_splatted ||
+               ((texels = gesso_allocate((size_t)found.rect.width * (size_t)found.rect.height,
+                                         sizeof *texels, error)) &&
+                gesso_target_read(scene->surfaces, found.rect, texels, error)));
     gesso_rect tile = gesso_lens_of(view).tile;
-    gesso_rect rect = found.rect;
-    for (int y = -rect.y; ok && y < tile.height - rect.y; y++) {
-        for (int x = -rect.x; x < tile.width - rect.x; x++) {
-            bool is_hit = x >= 0 && x < rect.width && y >= 0 && y < rect.height &&
-                          texels[y * rect.width + x].depth > 0;
-            *hits++ =
-                is_hit ? hit_of(scene, texels[y * rect.width + x]) : (gesso_hit){.depth = INFINITY};
+    for (int y = 0; ok && y < tile.height; y++) {
+        for (int x = 0; x < tile.width; x++) {
+            gesso_surface_texel texel = texel_at(&found, texels, x, y);
+            *hits++ = texel.depth > 0 ? hit_of(scene, texel) : (gesso_hit){.depth = INFINITY};
         }
     }
     free(texels);

@@ -43,10 +43,8 @@ static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, g
 
 static bool upload(const gesso_shot *shot, const gesso_planes *planes, size_t plane,
                    gesso_target **target) {
-    gesso_rect rect = planes->rect;
     return gesso_target_grow(shot, target, GESSO_TEXEL_R32UI, false) &&
-           gesso_texture_update(gesso_target_texture(*target), rect,
-                                gesso_planes_at(planes, plane, rect.x, rect.y), shot->error);
+           gesso_upload_planes(planes, plane, 1, *target, NULL, shot->error);
 }
 
 bool gesso_painter_share_depths(const gesso_shot *shot) {

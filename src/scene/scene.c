@@ -73,7 +73,7 @@ void gesso_scene_destroy(gesso_scene *scene) {
     gesso_target_destroy(scene->splatted);
     gesso_visits_release(&scene->visits);
     gesso_splatter_release(&scene->splatter);
-    free(scene->band);
+    free(scene->band.words);
     free(scene->copy_colors);
     gesso_painter_release(&scene->painter);
     gesso_impostors_destroy(scene->impostors);
@@ -137,10 +137,14 @@ static bool survey(gesso_shot *shot) {
     if (scene->desc.no_occlusion) {
         return true;
     }
-    gesso_sheet surfaces = {shot->is_painted ? NULL : scene->surfaces, scene->splatter.surfaces};
-    gesso_occlusion_input input = {&shot->wide_lens,       surfaces,
-                                   scene->splatter.kernel, shot->rect,
-                                   shot->occlusion_ratio,  .is_granular = is_granular(scene)};
+    gesso_sheet surfaces = {shot->is_splatted ? NULL : scene->surfaces, scene->splatter.surfaces};
+    gesso_occlusion_input input = {&shot->wide_lens,
+                                   surfaces,
+                                   scene->splatter.kernel,
+                                   shot->rect,
+                                   shot->occlusion_ratio,
+                                   .is_granular = is_granular(scene),
+                                   .is_for_cpu = shot->is_painted};
     gesso_light_direction(&scene->lights[0], lens, input.to_light);
     return gesso_occlusion_prepare(&scene->occlusion, scene->context, &input, shot->frame,
                                    shot->error);
@@ -162,7 +166,7 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     }
     const gesso_occlusion *surveyed = &shot.scene->occlusion;
     if (view->stage == GESSO_VIEW_PART && !shot.scene->desc.no_occlusion &&
-        (!surveyed->finest || surveyed->is_on_cpu != shot.is_painted)) {
+        (!surveyed->finest || surveyed->is_for_cpu != shot.is_painted)) {
         return gesso_fail(error, surveyed->finest
                                      ? "the scene has changed since the picture's survey"
                                      : "a part of a picture was drawn before its survey");

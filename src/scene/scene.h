@@ -125,9 +125,8 @@ struct gesso_scene {
     gesso_program *merge;
     gesso_visits visits;
     gesso_splatter splatter;
-    gesso_surface_texel *band; /* some rows of its result, on their way to GL */
-    size_t band_capacity;
-    uint8_t (*copy_colors)[4]; /* of one object, likewise */
+    gesso_band band;
+    uint8_t (*copy_colors)[4]; /* of one object, on their way to GL */
     size_t copy_color_capacity;
     gesso_painter painter;
     gesso_impostors *impostors;
@@ -154,8 +153,10 @@ typedef struct gesso_shot {
     /* With nothing but GL's meshes, and no use for the surface buffer, they are drawn straight
      * through their looks and the target's depth test. */
     bool is_plain;
-    /* With nothing but blended meshes for GL to draw or shade, the surface buffer stays in the
-     * splatter's planes, and occlusion and looks are run on the CPU. */
+    /* With nothing but blended meshes for GL to draw, the splatter's planes hold all of the surface
+     * buffer, and occlusion is found on the CPU. */
+    bool is_splatted;
+    /* If the CPU has the looks too, it shades, and GL is not given the buffer. */
     bool is_painted;
 } gesso_shot;
 

@@ -1,6 +1,5 @@
 /* Filling the surface buffer for a view. */
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "scene/scene.h"
 
 #include <gesso/color.h>
@@ -9,7 +8,6 @@
 
 enum {
     GROUP_STEP = 37, /* odd, so that 256 copies in a row all differ in group */
-    BAND_ROWS = 128,
     /* With fewer, a software driver that draws straight into the target beats the CPU's passes. */
     FEWEST_DENSE_TRIANGLES = 2048
 };
@@ -192,28 +190,6 @@ void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_ca
     gesso_bind_cut(shot, pass);
 }
 
-typedef struct band_job {
-    const gesso_planes *surfaces;
-    gesso_rect band;
-    gesso_surface_texel *texels;
-} band_job;
-
-static void interleave_row(void *user, size_t row, size_t thread) {
-    (void)thread;
-    const band_job *job = user;
-    size_t width = (size_t)job->band.width;
-    const uint32_t *words[GESSO_SURFACE_WORDS];
-    for (size_t i = 0; i < GESSO_SURFACE_WORDS; i++) {
-        words[i] = gesso_planes_at(job->surfaces, i, job->band.x, job->band.y + (int)row);
-    }
-    uint32_t *restrict texels = (uint32_t *)(job->texels + row * width);
-    for (size_t x = 0; x < width; x++) {
-        for (size_t i = 0; i < GESSO_SURFACE_WORDS; i++) {
-            texels[x * GESSO_SURFACE_WORDS + i] = words[i][x];
-        }
-    }
-}
-
 static bool splat(const gesso_shot *shot, bool keeps_ids) {
     return gesso_splat(&shot->scene->splatter, &shot->wide_lens, &shot->scene->visits, shot->rect,
                        keeps_ids, shot->error);
@@ -221,19 +197,9 @@ static bool splat(const gesso_shot *shot, bool keeps_ids) {
 
 static bool splat_into(const gesso_shot *shot, gesso_target *target) {
     gesso_scene *scene = shot->scene;
-    bool ok = splat(shot, true) && gesso_reserve(&scene->band, &scene->band_capacity,
-                                                 (size_t)shot->wide_lens.tile.width * BAND_ROWS,
-                                                 sizeof *scene->band, shot->error);
-    gesso_rect rect = shot->rect;
-    for (int y = rect.y; ok && y < rect.y + rect.height; y += BAND_ROWS) {
-        band_job job = {
-            &scene->splatter.surfaces,
-            gesso_rect_intersection(rect, (gesso_rect){rect.x, y, rect.width, BAND_ROWS}),
-            scene->band};
-        gesso_parallel_for((size_t)job.band.height, interleave_row, &job);
-        ok = gesso_texture_update(gesso_target_texture(target), job.band, job.texels, shot->error);
-    }
-    return ok;
+    return splat(shot, true) &&
+           gesso_upload_planes(&scene->splatter.surfaces, 0, GESSO_SURFACE_WORDS, target,
+                               &scene->band, shot->error);
 }
 
 /* What the CPU found goes through GL's depth test, so that GL can draw among it. */
@@ -272,11 +238,11 @@ bool gesso_find_surfaces(gesso_shot *shot) {
     shot->is_plain = may_be_plain(shot) && scene->visits.count == 0 &&
                      shot->nearest > shot->lens.near_distance &&
                      shot->farthest < shot->lens.far_distance;
-    shot->is_painted =
-        !shot->is_plain && !uses_gl && !shot->finds_hits && gesso_painter_can_shade(scene);
-    if (shot->is_painted) {
+    shot->is_splatted = !shot->is_plain && !uses_gl;
+    shot->is_painted = shot->is_splatted && !shot->finds_hits && gesso_painter_can_shade(scene);
+    if (shot->is_painted || (shot->is_splatted && shot->finds_hits)) {
         /* A mesh's material stands in the place of its id. */
-        return splat(shot, scene->meshes != NULL);
+        return splat(shot, shot->finds_hits || scene->meshes);
     }
     if (shot->is_plain ||
         !gesso_target_grow(shot, &scene->surfaces, GESSO_TEXEL_RGBA32UI, uses_gl)) {
