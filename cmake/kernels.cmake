@@ -22,7 +22,7 @@ else()
 endif()
 
 # Looks are translated for one directional light. The other features can be set to no effect.
-set(look_flags -DLIGHT_COUNT=1 -DGESSO_OCCLUSION -DGESSO_OUTLINE -DGESSO_DEPTH_CUE
+set(look_flags -DLIGHT_COUNT=1 -DGESSO_OCCLUSION -DGESSO_OUTLINE -DGESSO_DEPTH_CUE -DGESSO_GLOWS
     -include geometry/stored.glsl -include common/shade.glsl)
 set(shader_folder ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)

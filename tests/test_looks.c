@@ -203,11 +203,7 @@ static void illustrative_inks_silhouettes_and_borders_between_groups(void **stat
     }
 }
 
-static void pbr_metal_tints_its_reflections_and_emission_needs_no_light(void **state) {
-    (void)state;
-    gesso_scene *scene = gesso_scene_create(
-        test_context(),
-        &(gesso_scene_desc){.no_occlusion = true, .look = "pbr", .to_light = {0, 0, 1}}, &error);
+static void check_metal_and_emission(gesso_scene *scene) {
     const gesso_material materials[] = {{{1, 0, 0}, .roughness = 0.3F},
                                         {{1, 0, 0}, .metallic = 1, .roughness = 0.3F},
                                         {{0, 0, 0, 1}, {0.2F, 0.4F, 0.6F}, .metallic = 1}};
@@ -223,7 +219,26 @@ static void pbr_metal_tints_its_reflections_and_emission_needs_no_light(void **s
     assert_true(middles[0][1] > 120);
     assert_color(middles[1], 255, 0, 0, 255, 2);
     assert_color(middles[2], 51, 102, 153, 255, 1);
-    gesso_scene_destroy(scene);
+
+    /* A second light has GL shade. */
+    const gesso_light lights[] = {{.at = {0, 0, 1}}, {.at = {0, 0, -1}}};
+    assert_ok(gesso_scene_set_lights(scene, lights, 2, &error));
+    assert_color(pixel_at(scene_picture(scene, CAMERA, ONE_SAMPLE), 24, 24), 51, 102, 153, 255, 1);
+    assert_ok(gesso_scene_set_lights(scene, lights, 1, &error));
+
+    /* What is drawn over a glow does not keep it. */
+    gesso_mesh_object_desc shell = {
+        gesso_mesh_create_shape(scene, &(gesso_shape_desc){GESSO_SHAPE_SPHERE, .radius = 0.1F},
+                                &error),
+        materials[1], .copies.origin = {0, 0, 0.95}};
+    assert_ok(gesso_scene_add_mesh(scene, &shell, &error));
+    assert_in_range(pixel_at(scene_picture(scene, CAMERA, ONE_SAMPLE), 24, 24)[2], 0, 2);
+}
+
+static void pbr_metal_tints_its_reflections_and_emission_needs_no_light(void **state) {
+    (void)state;
+    on_every_path(check_metal_and_emission,
+                  (gesso_scene_desc){.no_occlusion = true, .look = "pbr", .to_light = {0, 0, 1}});
 }
 
 int main(void) {

@@ -120,7 +120,7 @@ static void every_map_and_the_mask_equal_the_drivers(void **state) {
     gesso_material material = {{0.9F, 1, 0.8F, 0.9F},      .metallic = 0.8F,
                                .roughness = 0.9F,          .normal_scale = 0.6F,
                                .occlusion_strength = 0.7F, .alpha_cutoff = 0.4F};
-    for (int slot = 0; slot < GESSO_MODEL_SLOT_EMISSIVE; slot++) {
+    for (int slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         material.textures[slot] = make_map(sampling, 30, slot);
     }
     for (int i = 0; i < 8; i++) {
@@ -130,13 +130,15 @@ static void every_map_and_the_mask_equal_the_drivers(void **state) {
         trial.mesh.colors = i % 3 ? colors : NULL;
         trial.material = material;
         trial.material.alpha_mode = GESSO_MODEL_ALPHA_MASK;
+        memcpy(trial.material.emissive, (float[3]){i % 3 * 0.3F, i % 3 * 0.1F, i % 3 * 0.2F},
+               sizeof(float[3]));
         trial.material.one_sided = i & 4;
         float transform[16] = {[0] = i & 2 ? -1.2F : 1.2F, [5] = 1.5F, [10] = 1, [15] = 1};
         trial.copies = (gesso_copies){transform, .colors = i == 5 ? &(uint32_t){0xffc080} : NULL};
         trial.camera = (gesso_camera){.eye = {1, 2.5, 2}, .fov_degrees = 45};
         draw_trial("pbr");
     }
-    for (int slot = 0; slot < GESSO_MODEL_SLOT_EMISSIVE; slot++) {
+    for (int slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         gesso_texture_destroy(material.textures[slot]);
     }
     free(tangents);

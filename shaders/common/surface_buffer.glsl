@@ -1,10 +1,10 @@
 // A Surface in one RGBA32UI texel. src/splat/cells.h writes the same layout.
 //   x  depth, as a float; 0 where there is nothing
 //   y  x + y and x - y of the normal on an octahedron, 12 bits each; its z's sign; the slot: 6 bits
-//   naming the
-//      look, and 1 that is set for a mesh
+//      naming the look, and 1 that is set for a mesh
 //   z  group << 24 | 0xRRGGBB
-//   w  an id; for a mesh, except while hits are found, metallic << 16 | roughness << 8 | cavity
+//   w  an id; for a mesh, except while hits are found, metallic << 16 | roughness << 8 | cavity,
+//      and on the CPU a bit above those if it glows
 
 uniform uint gesso_slot;
 

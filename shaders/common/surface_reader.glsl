@@ -7,8 +7,12 @@ uniform vec2 gesso_surface_texel;
 uniform float gesso_margin;        // in pixels; also the width of outlines
 uniform float gesso_outlined_step; // on the image plane
 
+vec2 stored_place(vec2 offset) {
+    return (gl_FragCoord.xy + gesso_margin + offset) * gesso_surface_texel;
+}
+
 uvec4 stored_at(vec2 offset) {
-    return texture(gesso_surfaces, (gl_FragCoord.xy + gesso_margin + offset) * gesso_surface_texel);
+    return texture(gesso_surfaces, stored_place(offset));
 }
 
 // A flat slope falls on one side as much as it rises on the other, and so has no outline.

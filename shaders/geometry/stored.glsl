@@ -4,6 +4,10 @@
 #include <common/surface_buffer.glsl>
 #include <common/surface_reader.glsl>
 
+#ifdef GESSO_GLOWS
+uniform usampler2D gesso_glows; // only on the CPU
+#endif
+
 Surface find_surface() {
     uvec4 texel = stored_at(vec2(0.0));
     if (texel.x == 0u || (texel.y >> 25 & 63u) != gesso_slot) {
@@ -22,6 +26,10 @@ Surface find_surface() {
         surface.metallic = material.x;
         surface.roughness = material.y;
         surface.cavity = material.z;
+#ifdef GESSO_GLOWS
+        uint glow = texture(gesso_glows, stored_place(vec2(0.0))).x;
+        surface.emission = unpack_color(texel.w >> 24 == 1u ? glow : 0u);
+#endif
     }
     return surface;
 }

@@ -56,14 +56,6 @@ struct gesso_mesh_calls {
     size_t program_count, program_capacity;
 };
 
-bool gesso_mesh_object_is_direct(const gesso_object *object) {
-    const gesso_look *look = gesso_object_look(object);
-    const float *emissive = object->material.emissive;
-    return object->mesh &&
-           (object->material.alpha_mode == GESSO_MODEL_ALPHA_BLEND || look->uses_vertex_light ||
-            (look->uses_emission && emissive[0] + emissive[1] + emissive[2] > 0));
-}
-
 static float apply_row(const float row[4], const float point[3]) {
     return row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
 }
@@ -330,7 +322,7 @@ static bool add_calls(const gesso_shot *shot, bool shades) {
                         drawn_copy(calls, first + count)->batch == copy->batch;) {
             count++;
         }
-        bool takes_part = shades ? shot->is_plain || gesso_mesh_object_is_direct(copy->object)
+        bool takes_part = shades ? shot->is_plain || copy->object->is_direct
                                  : copy->depth == 0 || shot->finds_hits;
         if (takes_part && !add_call(shot, first, count, shades, first_index)) {
             return false;

@@ -85,18 +85,12 @@ gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene) {
     return scene->desc.spheres;
 }
 
-/* Notes which looks the view shows, and gives it the margin that their outlines need. */
-static void find_looks(gesso_shot *shot, const gesso_view *view) {
+/* Gives the view the margin that outlines need. */
+static void find_margin(gesso_shot *shot, const gesso_view *view) {
     gesso_scene *scene = shot->scene;
-    for (size_t i = 0; i < scene->look_count; i++) {
-        scene->looks[i]->is_shown = false;
-    }
     bool has_outlines = false;
     for (size_t i = 0; i < scene->object_count; i++) {
-        gesso_look *look = gesso_object_look(scene->objects[i]);
-        look->is_shown |= !gesso_mesh_object_is_direct(scene->objects[i]) &&
-                          !gesso_object_program(scene->objects[i]);
-        has_outlines |= look->uses_outline;
+        has_outlines |= gesso_object_look(scene->objects[i])->uses_outline;
     }
     shot->picture_side = (float)GESSO_MIN(view->width, view->height);
     if (has_outlines && view->stage != GESSO_VIEW_SURVEY) {
@@ -157,7 +151,7 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     }
     gesso_frame_hold(frame, &shot.scene->hold);
     shot.occlusion_ratio = view->stage == GESSO_VIEW_WHOLE ? 2 : GESSO_MAX(view->scale, 1);
-    find_looks(&shot, view);
+    find_margin(&shot, view);
     if (view->stage == GESSO_VIEW_SURVEY) {
         return (shot.scene->desc.no_occlusion || gesso_find_surfaces(&shot)) && survey(&shot);
     }

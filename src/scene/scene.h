@@ -66,6 +66,7 @@ struct gesso_object {
     /* For the view being prepared. */
     uint32_t first_id;
     bool is_stored;      /* in the surface buffer */
+    bool is_direct;      /* drawn through its look, and not shaded from that buffer */
     gesso_leaves leaves; /* has no set for a mesh that GL draws */
 };
 
@@ -158,7 +159,14 @@ typedef struct gesso_shot {
     bool is_splatted;
     /* If the CPU has the looks too, it shades, and GL is not given the buffer. */
     bool is_painted;
+    bool has_glows; /* the splatter has a plane of them too */
 } gesso_shot;
+
+/* routes.c */
+/* Describes each object's leaves, marks the looks that show, and says what the CPU will do. */
+bool gesso_route_objects(gesso_shot *shot);
+/* Whether a scene of nothing but GL's meshes would be drawn with no surface buffer. */
+bool gesso_may_be_plain(const gesso_shot *shot);
 
 /* surfaces.c */
 bool gesso_find_surfaces(gesso_shot *shot);
@@ -200,8 +208,6 @@ bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error);
 bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error);
 
 /* mesh_calls.c */
-/* Whether the object is drawn through its look, and not shaded from the surface buffer. */
-bool gesso_mesh_object_is_direct(const gesso_object *object);
 /* Finds the copies that GL is to draw, widening the shot's rectangle and its farthest depth. */
 bool gesso_meshes_cull(gesso_shot *shot);
 bool gesso_meshes_store(gesso_shot *shot);

@@ -90,6 +90,10 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
     if (on_cpu) {
         gesso_pass_set_planes(pass, "gesso_surfaces", "gesso_surface_texel",
                               &scene->splatter.surfaces);
+        if (shot->has_glows) {
+            gesso_pass_set(pass, (gesso_uniform){"gesso_glows", GESSO_SAMPLER,
+                                                 .data = &scene->splatter.glows});
+        }
     } else if (!shot->is_plain) {
         gesso_pass_set_target(pass, "gesso_surfaces", "gesso_surface_texel",
                               shot->is_painted ? scene->painter.surface_depths : scene->surfaces);

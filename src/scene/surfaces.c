@@ -7,9 +7,7 @@
 #include <string.h>
 
 enum {
-    GROUP_STEP = 37, /* odd, so that 256 copies in a row all differ in group */
-    /* With fewer, a software driver that draws straight into the target beats the CPU's passes. */
-    FEWEST_DENSE_TRIANGLES = 2048
+    GROUP_STEP = 37 /* odd, so that 256 copies in a row all differ in group */
 };
 
 gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const gesso_lens *lens) {
@@ -35,71 +33,6 @@ gesso_placement gesso_place_copy(const gesso_object *object, size_t copy, const 
     return placement;
 }
 
-/* False if a texture is in GL alone. What glows is drawn by GL, so that map plays no part. */
-static bool describe_maps(const gesso_material *material, gesso_maps *maps) {
-    bool is_masked = material->alpha_mode == GESSO_MODEL_ALPHA_MASK;
-    *maps = (gesso_maps){.are_used = is_masked,
-                         .metallic = material->metallic,
-                         .roughness = material->roughness,
-                         .normal_scale = material->normal_scale,
-                         .occlusion_strength = material->occlusion_strength,
-                         .alpha_cutoff = is_masked ? material->alpha_cutoff : 0};
-    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_EMISSIVE; slot++) {
-        const gesso_texture *texture = material->textures[slot];
-        if (texture && !(maps->texels[slot] = gesso_texture_texels(texture))) {
-            return false;
-        }
-        maps->are_used |= texture != NULL;
-    }
-    return true;
-}
-
-/* Whether a scene of nothing but GL's meshes would be drawn with no surface buffer. */
-static bool may_be_plain(const gesso_shot *shot) {
-    return shot->scene->desc.no_occlusion && shot->margin == 0 &&
-           gesso_target_depth_bits(gesso_frame_target(shot->frame)) >= GESSO_FINE_DEPTH_BITS;
-}
-
-static bool may_splat(const gesso_shot *shot, const gesso_object *object) {
-    return shot->scene->desc.spheres == GESSO_SPHERES_CPU && object->is_stored &&
-           !gesso_mesh_object_is_direct(object) &&
-           (object->mesh->data.triangle_count >= FEWEST_DENSE_TRIANGLES || !may_be_plain(shot));
-}
-
-static bool describe_leaves(const gesso_shot *shot, gesso_object *object) {
-    gesso_leaves *leaves = &object->leaves;
-    *leaves = (gesso_leaves){.set = &object->spheres,
-                             .slot = gesso_object_look(object)->number,
-                             .color_mask = object->colors_by_copy ? 0xff000000 : UINT32_MAX,
-                             .sticks = object->sticks,
-                             .stick_radius = object->stick_radius,
-                             .is_never_cut = object->is_never_cut};
-    object->is_stored = shot->finds_hits || !gesso_object_program(object);
-    gesso_mesh *mesh = object->mesh;
-    if (!mesh) {
-        return true;
-    }
-    bool splats = may_splat(shot, object) && describe_maps(&object->material, &leaves->maps);
-    if (splats && !gesso_mesh_sort(mesh, shot->error)) {
-        return false;
-    }
-    const gesso_material *material = &object->material;
-    object->index_limit = mesh->index_limit;
-    leaves->set = splats && mesh->triangles.count > 0 ? &mesh->triangles : NULL;
-    leaves->slot = (gesso_mesh_object_is_direct(object) ? GESSO_SLOT_UNSHADED : leaves->slot) |
-                   GESSO_SLOT_MESH;
-    leaves->mesh = &mesh->data;
-    leaves->vertex_indices = mesh->hit_indices;
-    leaves->vertex_groups = mesh->groups;
-    leaves->material =
-        shot->finds_hits ? 0
-                         : gesso_color_pack((float[3]){material->metallic, material->roughness, 1});
-    leaves->one_sided = material->one_sided && shot->scene->cut.count == 0;
-    leaves->normals_oppose_winding = mesh->normals_oppose_winding;
-    memcpy(leaves->tint, material->color, sizeof leaves->tint);
-    return true;
-}
-
 static gesso_view_cut cut_in_view(const gesso_cut *cut, const gesso_lens *lens) {
     gesso_view_cut seen = {.count = (int)cut->count, .either = cut->either};
     for (size_t i = 0; i < cut->count; i++) {
@@ -122,9 +55,6 @@ static bool find_visits(gesso_shot *shot) {
     uint32_t ids = 0;
     for (uint32_t i = 0; i < scene->object_count; i++) {
         gesso_object *object = scene->objects[i];
-        if (!describe_leaves(shot, object)) {
-            return false;
-        }
         if (object->copy_count > (UINT32_MAX - ids) / object->index_limit) {
             return gesso_fail(shot->error, "the scene is past its limit of %u spheres", UINT32_MAX);
         }
@@ -192,7 +122,7 @@ void gesso_start_storing(const gesso_shot *shot, gesso_pass *pass, gesso_draw_ca
 
 static bool splat(const gesso_shot *shot, bool keeps_ids) {
     return gesso_splat(&shot->scene->splatter, &shot->wide_lens, &shot->scene->visits, shot->rect,
-                       keeps_ids, shot->error);
+                       keeps_ids, shot->has_glows, shot->error);
 }
 
 static bool splat_into(const gesso_shot *shot, gesso_target *target) {
@@ -219,38 +149,32 @@ static bool merge_splats(gesso_shot *shot) {
 
 bool gesso_find_surfaces(gesso_shot *shot) {
     gesso_scene *scene = shot->scene;
-    if (!find_visits(shot)) {
+    if (!gesso_route_objects(shot) || !find_visits(shot)) {
         return false;
     }
     shot->rect = scene->visits.rect;
     shot->farthest = scene->visits.farthest;
-    bool on_cpu = scene->desc.spheres == GESSO_SPHERES_CPU;
-    bool uses_gl = !on_cpu;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        const gesso_object *object = scene->objects[i];
-        uses_gl |= object->is_stored && !object->leaves.set &&
-                   (shot->finds_hits || object->material.alpha_mode != GESSO_MODEL_ALPHA_BLEND);
-    }
     if (!gesso_meshes_cull(shot)) {
         return false;
     }
     shot->rect = widened_rect(shot);
-    shot->is_plain = may_be_plain(shot) && scene->visits.count == 0 &&
+    shot->is_plain = gesso_may_be_plain(shot) && scene->visits.count == 0 &&
                      shot->nearest > shot->lens.near_distance &&
                      shot->farthest < shot->lens.far_distance;
-    shot->is_splatted = !shot->is_plain && !uses_gl;
-    shot->is_painted = shot->is_splatted && !shot->finds_hits && gesso_painter_can_shade(scene);
+    if (shot->is_plain) {
+        shot->is_splatted = shot->is_painted = false;
+        return true;
+    }
     if (shot->is_painted || (shot->is_splatted && shot->finds_hits)) {
         /* A mesh's material stands in the place of its id. */
         return splat(shot, shot->finds_hits || scene->meshes);
     }
-    if (shot->is_plain ||
-        !gesso_target_grow(shot, &scene->surfaces, GESSO_TEXEL_RGBA32UI, uses_gl)) {
-        return shot->is_plain;
+    if (!gesso_target_grow(shot, &scene->surfaces, GESSO_TEXEL_RGBA32UI, !shot->is_splatted)) {
+        return false;
     }
     /* Nothing may lie at the very depth that the buffer is cleared to. */
     shot->farthest = 1.01F * (float)fmin(shot->farthest, gesso_scene_horizon(scene, &shot->lens));
-    if (!uses_gl) {
+    if (shot->is_splatted) {
         return splat_into(shot, scene->surfaces);
     }
     gesso_draw_call clear = {.target = scene->surfaces,
@@ -258,6 +182,7 @@ bool gesso_find_surfaces(gesso_shot *shot) {
                              .state.scissor = shot->rect};
     return gesso_draw_now(shot, &clear) &&
            (scene->visits.count == 0 ||
-            (on_cpu ? merge_splats(shot) : gesso_impostors_store(shot))) &&
+            (scene->desc.spheres == GESSO_SPHERES_CPU ? merge_splats(shot)
+                                                      : gesso_impostors_store(shot))) &&
            gesso_meshes_store(shot);
 }

@@ -9,7 +9,7 @@
 
 enum {
     GESSO_SOFTWARE_NUMBERS = 64,
-    GESSO_SOFTWARE_SAMPLERS = 2
+    GESSO_SOFTWARE_SAMPLERS = 3
 };
 
 typedef struct gesso_software_inputs {

@@ -17,7 +17,8 @@ typedef struct gesso_stick {
 
 /* What varies over a triangle beyond its corners' colours. */
 typedef struct gesso_maps {
-    bool are_used;
+    bool are_used, glows;
+    float emissive[3];
     const struct gesso_texels *texels[GESSO_MODEL_SLOT_COUNT];
     float metallic, roughness, normal_scale, occlusion_strength;
     float alpha_cutoff; /* 0 for no mask */

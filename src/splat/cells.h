@@ -29,6 +29,7 @@ typedef struct cell_surface {
 typedef struct tile {
     pack_floats depth[CELLS];
     cell_surface surface[CELLS];
+    pack_floats glow[CELLS];                        /* set only if the job has a plane for it */
     pack_floats plane_x[COLUMNS], plane_y[COLUMNS]; /* each pixel's place on the image plane */
     uint16_t open[COLUMNS + WORD_ROWS]; /* a bit a cell; any four rows can be read as one word */
     window window;
@@ -116,6 +117,7 @@ static void start_tile(tile *pixels, const gesso_tile_job *job) {
         }
     }
     memset(pixels->surface, 0, sizeof pixels->surface);
+    memset(pixels->glow, 0, job->glows ? sizeof pixels->glow : 0);
     memset(pixels->open, 0xff, sizeof pixels->open);
 }
 
@@ -146,6 +148,16 @@ LANES_INLINE void copy_cell(const tile *pixels, const gesso_planes *planes, gess
         for (int row = 0; word < planes->count && row < height; row++) {
             memcpy(gesso_planes_at(planes, word, rect.x + x, rect.y + y + row),
                    &words[word].each[row * CELL_SIDE], (size_t)width * sizeof(uint32_t));
+        }
+    }
+}
+
+static void copy_glows(const tile *pixels, const gesso_tile_job *job) {
+    for (int y = 0; y < job->rect.height; y++) {
+        uint32_t *row = gesso_planes_at(job->glows, 0, job->rect.x, job->rect.y + y);
+        for (int x = 0; x < job->rect.width; x++) {
+            const pack_floats *cell = &pixels->glow[y / CELL_SIDE * COLUMNS + x / CELL_SIDE];
+            memcpy(row + x, &cell->each[y % CELL_SIDE * CELL_SIDE + x % CELL_SIDE], sizeof *row);
         }
     }
 }

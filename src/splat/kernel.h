@@ -227,6 +227,9 @@ static void splat_tile(const gesso_tile_job *job) {
         draw_bin(&pixels, job, false);
     }
     copy_out(&pixels, job);
+    if (job->glows) {
+        copy_glows(&pixels, job);
+    }
 }
 
 #endif

@@ -67,8 +67,9 @@ LANES_INLINE rays rays_at(const tile *pixels, uint32_t cell, int vector) {
                   pixels->plane_y[cell / COLUMNS].vectors[vector]};
 }
 
-/* Keeps what is nearer than the tile holds. A depth of NaN or 0 is a miss. */
-LANES_INLINE void keep_nearer(tile *pixels, rays at, const surfaces *found, uint32_t slot) {
+/* Keeps what is nearer than the tile holds, and returns where that is. A depth of NaN or 0 is a
+ * miss. */
+LANES_INLINE flags keep_nearer(tile *pixels, rays at, const surfaces *found, uint32_t slot) {
     cell_surface *held = &pixels->surface[at.cell];
     /* Of equal depths the lower id wins, so that the order of drawing never shows. The next float
      * up is the next integer up. */
@@ -83,6 +84,7 @@ LANES_INLINE void keep_nearer(tile *pixels, rays at, const surfaces *found, uint
     keep(&held->normal[2], at.vector, won, found->normal[2]);
     keep(&held->color, at.vector, won, found->color);
     keep(&held->id, at.vector, won, found->id);
+    return won;
 }
 
 LANES_INLINE surfaces hit_sphere(rays at, spheres sphere, bool perspective) {

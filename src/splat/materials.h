@@ -140,47 +140,46 @@ LANES_INLINE void bend_normal(const spot *at, const channels *map, floats normal
     }
 }
 
-/* Metallic, roughness and cavity, packed. */
+/* White where there is none. */
+LANES_INLINE channels read_map(const gesso_maps *maps, gesso_model_slot slot,
+                               const texcoords *where, flags wanted) {
+    return maps->texels[slot] ? filter(maps->texels[slot], where, wanted)
+                              : (channels){{spread(255), spread(255), spread(255), spread(255)}};
+}
+
+/* The last word of a texel of the surface buffer. */
 LANES_INLINE floats material_at(const gesso_maps *maps, const texcoords *where, flags wanted) {
-    floats metallic = spread(255 * maps->metallic);
-    floats roughness = spread(255 * maps->roughness);
-    floats cavity = spread(255);
-    const gesso_texels *metal_map = maps->texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS];
-    const gesso_texels *occlusion_map = maps->texels[GESSO_MODEL_SLOT_OCCLUSION];
-    channels map;
-    if (metal_map) {
-        map = filter(metal_map, where, wanted);
-        metallic = map.of[2] * maps->metallic;
-        roughness = map.of[1] * maps->roughness;
-    }
-    if (occlusion_map) {
-        /* One image often holds all three. */
-        map = occlusion_map == metal_map ? map : filter(occlusion_map, where, wanted);
-        cavity += (map.of[0] - 255) * maps->occlusion_strength;
-    }
-    return (floats)(to_byte(metallic) << 16 | to_byte(roughness) << 8 | to_byte(cavity));
+    channels metal = read_map(maps, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, where, wanted);
+    /* One image often holds both. */
+    bool is_shared = maps->texels[GESSO_MODEL_SLOT_OCCLUSION] ==
+                     maps->texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS];
+    channels cavity = is_shared ? metal : read_map(maps, GESSO_MODEL_SLOT_OCCLUSION, where, wanted);
+    return (floats)((uint32_t)maps->glows << 24 | to_byte(metal.of[2] * maps->metallic) << 16 |
+                    to_byte(metal.of[1] * maps->roughness) << 8 |
+                    to_byte(255 + (cavity.of[0] - 255) * maps->occlusion_strength));
 }
 
 /* Sets the colour, and changes what else the maps bear on. The normal is that of the front. */
-static void apply_maps(const spot *at, flags wanted, surfaces *found) {
+static void apply_maps(const spot *at, flags wanted, surfaces *found, floats *glow) {
     const gesso_leaves *leaves = at->copy->leaves;
     const gesso_maps *maps = &leaves->maps;
-    const gesso_texels *base_map = maps->texels[GESSO_MODEL_SLOT_BASE_COLOR];
-    const gesso_texels *normal_map = maps->texels[GESSO_MODEL_SLOT_NORMAL];
     texcoords where = leaves->mesh->texcoords ? texcoords_at(at) : (texcoords){0};
-    channels map = {{spread(255), spread(255), spread(255), spread(255)}};
-    if (base_map) {
-        map = filter(base_map, &where, wanted);
-    }
+    channels map = read_map(maps, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
     found->color = color_at(at, &map);
     flags is_masked = less(channel_at(at, 3) * map.of[3], spread(255 * 255 * maps->alpha_cutoff));
     found->depth = choose(is_masked, spread(0), found->depth);
-    if (normal_map) {
-        map = filter(normal_map, &where, wanted);
+    if (maps->texels[GESSO_MODEL_SLOT_NORMAL]) {
+        map = read_map(maps, GESSO_MODEL_SLOT_NORMAL, &where, wanted);
         bend_normal(at, &map, found->normal);
     }
     if (leaves->material) {
         found->id = material_at(maps, &where, wanted);
+    }
+    if (maps->glows) {
+        map = read_map(maps, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
+        *glow = (floats)(to_byte(map.of[0] * maps->emissive[0]) << 16 |
+                         to_byte(map.of[1] * maps->emissive[1]) << 8 |
+                         to_byte(map.of[2] * maps->emissive[2]));
     }
 }
 

@@ -22,6 +22,7 @@ typedef struct grid {
     const gesso_visits *visits;
     gesso_rect rect;
     size_t columns, count;
+    const gesso_planes *glows;
 } grid;
 
 gesso_kernel gesso_best_kernel(void) {
@@ -100,16 +101,24 @@ static void run_tile(void *user, size_t tile, size_t thread) {
         .rect = {rect.x + x, rect.y + y, GESSO_MIN(rect.width - x, GESSO_TILE_SIDE),
                  GESSO_MIN(rect.height - y, GESSO_TILE_SIDE)},
         .surfaces = &splatter->surfaces,
+        .glows = tiles->glows,
     });
 }
 
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,
-                 gesso_rect rect, bool keeps_ids, gesso_error *error) {
+                 gesso_rect rect, bool keeps_ids, bool keeps_glows, gesso_error *error) {
     size_t columns = gesso_divide_up((size_t)rect.width, GESSO_TILE_SIDE);
     size_t rows = gesso_divide_up((size_t)rect.height, GESSO_TILE_SIDE);
-    grid tiles = {splatter, lens, visits, rect, columns, .count = columns * rows};
+    grid tiles = {splatter,
+                  lens,
+                  visits,
+                  rect,
+                  columns,
+                  columns * rows,
+                  keeps_glows ? &splatter->glows : NULL};
     if (!gesso_planes_resize(&splatter->surfaces, lens->tile, rect,
                              GESSO_SURFACE_WORDS - !keeps_ids, error) ||
+        (keeps_glows && !gesso_planes_resize(&splatter->glows, lens->tile, rect, 1, error)) ||
         !fill_bins(&tiles, error)) {
         return false;
     }
@@ -119,6 +128,7 @@ bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_v
 
 void gesso_splatter_release(gesso_splatter *splatter) {
     gesso_planes_release(&splatter->surfaces);
+    gesso_planes_release(&splatter->glows);
     free(splatter->bin_starts);
     free(splatter->bins);
 }

@@ -30,13 +30,14 @@ gesso_kernel gesso_best_kernel(void);
 typedef struct gesso_splatter {
     gesso_kernel kernel;
     gesso_planes surfaces;       /* the result, with a plane for each word of a texel */
+    gesso_planes glows;          /* if asked for: 0xRRGGBB, where the material word says so */
     uint32_t *bin_starts, *bins; /* the visits of each tile */
     size_t start_capacity, bin_capacity;
 } gesso_splatter;
 
 /* Finds the pixels of `rect`, which must hold that of the visits. */
 bool gesso_splat(gesso_splatter *splatter, const gesso_lens *lens, const gesso_visits *visits,
-                 gesso_rect rect, bool keeps_ids, gesso_error *error);
+                 gesso_rect rect, bool keeps_ids, bool keeps_glows, gesso_error *error);
 void gesso_splatter_release(gesso_splatter *splatter);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "splat/splat.h"
 
-/* A tile's depths fit the first-level cache. All of it takes 110 KB of a thread's stack. */
+/* A tile's depths fit the first-level cache. All of it takes 125 KB of a thread's stack. */
 enum {
     GESSO_TILE_SIDE = 64
 };
@@ -16,6 +16,7 @@ typedef struct gesso_tile_job {
     size_t bin_count;
     gesso_rect rect;
     const gesso_planes *surfaces;
+    const gesso_planes *glows; /* may be NULL */
 } gesso_tile_job;
 
 void gesso_splat_tile_baseline(const gesso_tile_job *job);

@@ -69,15 +69,19 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
     }
     uint32_t index = leaves->vertex_indices ? leaves->vertex_indices[vertices[2]] : 0;
     found.id = spread_bits(leaves->material ? leaves->material : index + frame->copy->first_id);
+    floats glow = spread(0);
     if (has_maps) {
-        apply_maps(&place, may_show, &found);
+        apply_maps(&place, may_show, &found, &glow);
     } else {
         found.color = color_at(&place, NULL);
     }
     for (int i = 0; i < 3; i++) {
         found.normal[i] = choose(is_back, -found.normal[i], found.normal[i]);
     }
-    keep_nearer(pixels, at, &found, leaves->slot);
+    flags won = keep_nearer(pixels, at, &found, leaves->slot);
+    if (has_maps && leaves->maps.glows) {
+        keep(&pixels->glow[at.cell], at.vector, won, glow);
+    }
 }
 
 LANES_INLINE void draw_listed(tile *pixels, const work_list *list, const triangle *shapes,
