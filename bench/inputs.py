@@ -11,7 +11,7 @@ import atoms
 import image_files
 from atom_files import LAYOUTS, write_dcd, write_text
 from measure import Absent
-from mesh_files import write_mesh
+from mesh_files import write_glb, write_mesh
 
 # By flag: what it is, and its name in the public data set.
 STRUCTURES = {
@@ -101,6 +101,10 @@ class Inputs:
     def mesh(self, triangles: int, suffix: str) -> Path:
         return kept(self.folder / f"knot-{triangles}.{suffix}",
                     lambda path: write_mesh(path, triangles))
+
+    def model(self, triangles: int, material: str) -> Path:
+        return kept(self.folder / f"knot-{triangles}-{material}.glb",
+                    lambda path: write_glb(path, triangles, material, self.photo("jpg")))
 
     def photo(self, suffix: str) -> Path:
         return kept(self.folder / f"photo.{suffix}", image_files.write_photo)

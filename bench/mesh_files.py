@@ -1,5 +1,7 @@
-"""A generated mesh of any size, as OBJ, PLY or STL."""
+"""A generated mesh of any size, as OBJ, PLY, STL or glTF."""
+import json
 from pathlib import Path
+from typing import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,3 +60,49 @@ ENCODERS = {"obj": obj, "ply": ply, "stl": stl}
 
 def write_mesh(path: Path, triangle_count: int) -> None:
     path.write_bytes(ENCODERS[path.suffix[1:]](*knot(triangle_count)))
+
+
+TEXTURE = {"index": 0}
+TEXTURED = {"pbrMetallicRoughness": {"baseColorTexture": TEXTURE, "metallicFactor": 0}}
+MATERIALS: dict[str, Mapping[str, object]] = {
+    "textured": TEXTURED,
+    "glowing": {**TEXTURED, "emissiveTexture": TEXTURE, "emissiveFactor": [0.6, 0.3, 0]},
+    "translucent": {"pbrMetallicRoughness": {"baseColorFactor": [0.2, 0.5, 0.9, 0.5],
+                                             "metallicFactor": 0},
+                    "alphaMode": "BLEND", "doubleSided": True}}
+
+
+def chunk(kind: bytes, data: bytes, padding: bytes) -> bytes:
+    data += padding * (-len(data) % 4)
+    return len(data).to_bytes(4, "little") + kind + data
+
+
+def write_glb(path: Path, triangle_count: int, material: str, jpeg: Path) -> None:
+    points, triangles = knot(triangle_count)
+    corners = points[triangles]
+    normals = np.zeros_like(points)
+    np.add.at(normals, triangles,
+              np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, None])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    arrays = [points, normals, points[:, :2] / 8 + 0.5, triangles]
+    has_image = material != "translucent"
+    parts = [array.tobytes() for array in arrays] + [jpeg.read_bytes()] * has_image
+    starts = np.cumsum([0, *map(len, parts)]).tolist()
+    accessors: list[dict[str, object]] = [
+        {"bufferView": i, "componentType": 5126, "count": len(array),
+         "type": f"VEC{array.shape[1]}", "min": array.min(axis=0).tolist(),
+         "max": array.max(axis=0).tolist()} for i, array in enumerate(arrays[:3])]
+    accessors.append({"bufferView": 3, "componentType": 5125, "count": triangles.size,
+                      "type": "SCALAR"})
+    primitive = {"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3,
+                 "material": 0}
+    image = {"images": [{"bufferView": 4, "mimeType": "image/jpeg"}], "textures": [{"source": 0}]}
+    description = {
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [primitive]}], "materials": [MATERIALS[material]],
+        "accessors": accessors, "buffers": [{"byteLength": starts[-1]}],
+        "bufferViews": [{"buffer": 0, "byteOffset": start, "byteLength": len(part)}
+                        for start, part in zip(starts, parts)], **(image if has_image else {})}
+    body = (chunk(b"JSON", json.dumps(description).encode(), b" ")
+            + chunk(b"BIN\0", b"".join(parts), b"\0"))
+    path.write_bytes(b"glTF\2\0\0\0" + (12 + len(body)).to_bytes(4, "little") + body)

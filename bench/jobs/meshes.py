@@ -4,7 +4,7 @@ from typing import Iterator
 
 from gesso import Gesso
 from inputs import Inputs
-from mesh_files import ENCODERS
+from mesh_files import ENCODERS, MATERIALS
 from peers import f3d
 from table import Job, faster
 
@@ -26,6 +26,18 @@ def of_size(gesso: Gesso, inputs: Inputs, name: str, triangles: int, frames: int
               "F3D", lambda: f3d.frame(ply(), frames), [faster(2)])
 
 
+def of_material(gesso: Gesso, inputs: Inputs, material: str) -> Iterator[Job]:
+    model = partial(inputs.model, 70_000, material)
+    options = f3d.TRANSLUCENT if material == "translucent" else ()
+    yield Job(f"70,000 triangles, {material} glTF to PNG", lambda: gesso.picture(model()),
+              "F3D", lambda: f3d.picture(model(), *options), [faster(2)])
+    yield Job(f"70,000 triangles, {material}, a frame", lambda: gesso.frame(model()),
+              "F3D", lambda: f3d.frame(model(), 10, *options), [faster(2)])
+
+
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
+    yield from of_size(gesso, inputs, "1,000 triangles", 1_000, 40)
     yield from of_size(gesso, inputs, "70,000 triangles", 70_000, 40)
     yield from of_size(gesso, inputs, "1.1 M triangles", 1_100_000, 15)
+    for material in MATERIALS:
+        yield from of_material(gesso, inputs, material)

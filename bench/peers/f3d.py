@@ -6,22 +6,24 @@ from measure import HEIGHT, UNDER_XVFB, WIDTH, Failed, Figure, need, run, settle
 
 # VTK turns 200 degrees for a drag across the window, so this is 3 degrees.
 PIXELS_A_STEP = 29
+# It draws a translucent glTF as opaque. These make any mesh translucent, and blend it in order.
+TRANSLUCENT = ("--geometry-only", "--opacity=0.5", "--depth-peeling")
 
 
 def draw(folder: Path, mesh: Path, *options: str) -> Figure:
-    done = run([*UNDER_XVFB, need("f3d"), "--dry-run", "--geometry-only",
+    done = run([*UNDER_XVFB, need("f3d"), "--dry-run", *(["--geometry-only"] * (mesh.suffix != ".glb")),
                 f"--resolution={WIDTH},{HEIGHT}", "--output=out.png", *options, mesh], folder)
     written(folder, "out.png")
     return done.figure
 
 
 @cache
-def picture(mesh: Path) -> Figure:
-    return settled(lambda folder: draw(folder, mesh))
+def picture(mesh: Path, *options: str) -> Figure:
+    return settled(lambda folder: draw(folder, mesh, *options))
 
 
 @cache
-def frame(mesh: Path, frames: int) -> Figure:
+def frame(mesh: Path, frames: int, *options: str) -> Figure:
     """What each step of a recorded mouse drag adds to the time of a picture."""
     events = ["LeftButtonPressEvent", *["MouseMoveEvent"] * frames, "LeftButtonReleaseEvent"]
     log = "".join(f"{event} {PIXELS_A_STEP * (1 + min(step, frames))} {HEIGHT // 2} 0 0 0 0\n"
@@ -29,9 +31,9 @@ def frame(mesh: Path, frames: int) -> Figure:
 
     def drag(folder: Path) -> Figure:
         (folder / "drag").write_text("# StreamVersion 1.1\n" + log)
-        return draw(folder, mesh, "--interaction-test-play=drag")
+        return draw(folder, mesh, *options, "--interaction-test-play=drag")
 
-    still, dragged = picture(mesh), settled(drag)
+    still, dragged = picture(mesh, *options), settled(drag)
     if dragged.seconds <= still.seconds:
         raise Failed("F3D's drag added no time")
     return dragged.lasting((dragged.seconds - still.seconds) / frames)
