@@ -42,20 +42,28 @@ static inline window window_of(const gesso_lens *lens, const gesso_view_cut *cut
         cut};
 }
 
-/* Along one axis, the first and last pixel under the cube round each sphere, whose front and back
- * are magnified by `front` and `back`. */
-LANES_INLINE flags cover(const window *within, int axis, floats center, floats radius, floats front,
-                         floats back, ints *first, ints *last) {
-    const float slack_pixels = 0.01F;
-    floats low = least((center - radius) * front, (center - radius) * back);
-    floats high = most((center + radius) * front, (center + radius) * back);
+static const float SLACK_PIXELS = 0.01F;
+
+/* Along one axis, the first and last pixel between two magnified places of the image plane. Returns
+ * where there is any. */
+LANES_INLINE flags pixels_between(const window *within, int axis, floats low, floats high,
+                                  ints *first, ints *last) {
     floats size = spread(within->size[axis]);
-    low = least(most(low + (within->shift[axis] - slack_pixels), spread(0)), size);
-    high = least(most(high + (within->shift[axis] + slack_pixels + 1), spread(0)), size);
+    low = least(most(low + (within->shift[axis] - SLACK_PIXELS), spread(0)), size);
+    high = least(most(high + (within->shift[axis] + SLACK_PIXELS + 1), spread(0)), size);
     /* Truncating these, which are not negative, rounds `low` up and `high` down. */
     *first = truncated(size) - truncated(size - low);
     *last = truncated(high) - 1;
     return less(floats_of(*first - 1), floats_of(*last));
+}
+
+/* The same under the cube round each sphere, whose front and back are magnified by `front` and
+ * `back`. */
+LANES_INLINE flags cover(const window *within, int axis, floats center, floats radius, floats front,
+                         floats back, ints *first, ints *last) {
+    floats low = least((center - radius) * front, (center - radius) * back);
+    floats high = most((center + radius) * front, (center + radius) * back);
+    return pixels_between(within, axis, low, high, first, last);
 }
 
 /* How far inside the part that is cut away a point lies. There must be a plane. */

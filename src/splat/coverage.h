@@ -25,42 +25,74 @@ LANES_INLINE float front_sign(const gesso_placement *copy) {
     return copy->scales.mirrors ? -1 : 1;
 }
 
-/* Narrows a footprint to the pixels under the corners. Returns false if there are none, or if the
- * triangle's area surely has the sign `hidden`. */
-LANES_INLINE bool narrow(gesso_footprint *under, const triangle *shape, const window *within,
-                         float hidden, bool perspective) {
-    const float slack_pixels = 0.01F;
-    float low[2] = {INFINITY, INFINITY};
-    float high[2] = {-INFINITY, -INFINITY};
-    float at[3][2];
-#pragma GCC unroll 3
-    for (int corner = 0; corner < 3; corner++) {
-        float scale = perspective ? within->scale / shape->corners[corner][2] : within->scale;
-        for (int axis = 0; axis < 2; axis++) {
-            at[corner][axis] = shape->corners[corner][axis] * scale + within->shift[axis];
-            low[axis] = GESSO_MIN(low[axis], at[corner][axis]);
-            high[axis] = GESSO_MAX(high[axis], at[corner][axis]);
+/* The triangles of a cluster, a lane each. */
+typedef struct triangle_pack {
+    const uint32_t *vertices[GESSO_PACK_SIZE];
+    pack_floats corners[3][3], front;
+    pack_ints first[2], last[2]; /* pixels, across and up */
+} triangle_pack;
+
+/* Takes the `shown` triangles from `first` on into view space. The first loop does nothing else, so
+ * that its reads can all miss the cache at once. */
+LANES_INLINE void place_triangles(const gesso_placement *copy, size_t first, uint32_t shown,
+                                  triangle_pack *pack) {
+    const gesso_sphere_set *set = copy->leaves->set;
+    const gesso_mesh_data *mesh = copy->leaves->mesh;
+    pack_floats stored[3][3] = {0};
+    for (; shown; shown &= shown - 1) {
+        int member = __builtin_ctz(shown);
+        const uint32_t *vertices = pack->vertices[member] =
+            mesh->triangles[set->indices[first + (size_t)member]];
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++) {
+            stored[i / 3][i % 3].each[member] = mesh->positions[vertices[i / 3]][i % 3];
         }
     }
-    float area = (at[1][0] - at[0][0]) * (at[2][1] - at[0][1]) -
-                 (at[1][1] - at[0][1]) * (at[2][0] - at[0][0]);
-    float size = high[0] - low[0] + high[1] - low[1];
-    if (area * hidden > size * (slack_pixels + size * 4 * FLT_EPSILON)) {
-        return false;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        for (int corner = 0; corner < 3; corner++) {
+            floats point[3];
+            for (int axis = 0; axis < 3; axis++) {
+                point[axis] = stored[corner][axis].vectors[v] - (float)set->center[axis];
+            }
+            for (int axis = 0; axis < 3; axis++) {
+                const float *row = copy->rows[axis];
+                pack->corners[corner][axis].vectors[v] =
+                    point[0] * row[0] + point[1] * row[1] + point[2] * row[2] + row[3];
+            }
+        }
     }
-    const float side = GESSO_TILE_SIDE;
-    int first[2];
-    int last[2];
+}
+
+/* Finds the pixels under the corners, or all where a triangle reaches behind the eye. Returns where
+ * there are any, and the area does not surely have the sign `hidden`. */
+LANES_INLINE flags bound_triangles(triangle_pack *pack, int v, const window *within, float hidden,
+                                   bool perspective) {
+    floats at[2][3];
+    floats front = spread(INFINITY);
+    for (int corner = 0; corner < 3; corner++) {
+        floats depth = pack->corners[corner][2].vectors[v];
+        floats scale = perspective ? within->scale / depth : spread(within->scale);
+        at[0][corner] = pack->corners[corner][0].vectors[v] * scale;
+        at[1][corner] = pack->corners[corner][1].vectors[v] * scale;
+        front = least(front, depth);
+    }
+    pack->front.vectors[v] = front;
+    flags is_ahead = less(spread(perspective ? 1e-15F : -INFINITY), front);
+    floats area = (at[0][1] - at[0][0]) * (at[1][2] - at[1][0]) -
+                  (at[1][1] - at[1][0]) * (at[0][2] - at[0][0]);
+    floats size = spread(0);
+    flags covers[2];
     for (int axis = 0; axis < 2; axis++) {
-        first[axis] =
-            GESSO_TILE_SIDE - (int)(side - GESSO_MIN(GESSO_MAX(low[axis] - slack_pixels, 0), side));
-        last[axis] = (int)GESSO_MIN(GESSO_MAX(high[axis] + slack_pixels + 1, 0), side) - 1;
+        floats low = choose(is_ahead, least(at[axis][0], least(at[axis][1], at[axis][2])),
+                            spread(-INFINITY));
+        floats high =
+            choose(is_ahead, most(at[axis][0], most(at[axis][1], at[axis][2])), spread(INFINITY));
+        covers[axis] = pixels_between(within, axis, low, high, &pack->first[axis].vectors[v],
+                                      &pack->last[axis].vectors[v]);
+        size += high - low;
     }
-    under->left = GESSO_MAX(under->left, first[0]);
-    under->bottom = GESSO_MAX(under->bottom, first[1]);
-    under->right = GESSO_MIN(under->right, last[0]);
-    under->top = GESSO_MIN(under->top, last[1]);
-    return (under->left <= under->right) & (under->bottom <= under->top);
+    return covers[0] & covers[1] &
+           ~less(size * (SLACK_PIXELS + size * 4 * FLT_EPSILON), area * hidden);
 }
 
 LANES_INLINE void find_edges(const tile *pixels, const triangle *shape, edge edges[3],

@@ -149,7 +149,7 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
     __builtin_prefetch(leaves->set->colors + first);
     __builtin_prefetch(leaves->set->indices + first);
     if (leaves->mesh) {
-        draw_triangles(pixels, list, &members, shown, placement, first, perspective);
+        draw_triangles(pixels, list, shown, placement, first, perspective);
         return;
     }
     list_members(pixels, &members, shown, list);
@@ -171,7 +171,12 @@ LANES_INLINE void draw_clusters(tile *pixels, work_list *list, const projected_p
                                 uint32_t shown, const gesso_placement *placement, size_t first,
                                 bool perspective) {
     for (uint32_t bits = shown; bits; bits &= bits - 1) {
-        prefetch_pack(&placement->leaves->set->spheres[first + (size_t)__builtin_ctz(bits)]);
+        const gesso_sphere_set *set = placement->leaves->set;
+        size_t cluster = first + (size_t)__builtin_ctz(bits);
+        prefetch_pack(&set->spheres[cluster]);
+        if (placement->leaves->mesh) {
+            __builtin_prefetch(set->indices + cluster * GESSO_PACK_SIZE);
+        }
     }
     uint8_t order[GESSO_PACK_SIZE] = {0};
     for (int next = 0, count = sort_by_depth(clusters, shown, order); next < count; next++) {

@@ -95,33 +95,35 @@ LANES_INLINE void draw_listed(tile *pixels, const work_list *list, const triangl
     }
 }
 
-LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const projected_pack *members,
-                                 uint32_t shown, const gesso_placement *copy, size_t first,
-                                 bool perspective) {
-    const gesso_sphere_set *set = copy->leaves->set;
-    const gesso_mesh_data *mesh = copy->leaves->mesh;
-    const float center[3] = {(float)set->center[0], (float)set->center[1], (float)set->center[2]};
-    triangle shapes[GESSO_PACK_SIZE];
+LANES_INLINE void draw_triangles(tile *pixels, work_list *list, uint32_t shown,
+                                 const gesso_placement *copy, size_t first, bool perspective) {
+    triangle_pack pack;
+    place_triangles(copy, first, shown, &pack);
     float hidden = copy->leaves->one_sided ? -front_sign(copy) : 0;
+    uint32_t covering = 0;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        covering |= bits_of(bound_triangles(&pack, v, &pixels->window, hidden, perspective))
+                    << v * LANES;
+    }
+    triangle shapes[GESSO_PACK_SIZE];
     bool has_maps = copy->leaves->maps.are_used;
     list->count = 0;
-    for (; shown; shown &= shown - 1) {
+    for (shown &= covering; shown; shown &= shown - 1) {
         int member = __builtin_ctz(shown);
         triangle *shape = &shapes[member];
-        shape->vertices = mesh->triangles[set->indices[first + (size_t)member]];
-        float front = INFINITY;
+        shape->vertices = pack.vertices[member];
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++) {
+            shape->corners[i / 3][i % 3] = pack.corners[i / 3][i % 3].each[member];
+        }
         for (int corner = 0; corner < 3; corner++) {
-            const float *stored = mesh->positions[shape->vertices[corner]];
-            float point[3] = {stored[0] - center[0], stored[1] - center[1], stored[2] - center[2]};
-            for (int axis = 0; axis < 3; axis++) {
-                shape->corners[corner][axis] = dot3(copy->rows[axis], point) + copy->rows[axis][3];
-            }
-            front = GESSO_MIN(front, shape->corners[corner][2]);
+            __builtin_prefetch(copy->leaves->mesh->normals[shape->vertices[corner]]);
         }
-        gesso_footprint under = footprint_at(members, member);
-        if (front >= 1e-15F && !narrow(&under, shape, &pixels->window, hidden, perspective)) {
-            continue;
-        }
+        float front = pack.front.each[member];
+        gesso_footprint under = {.left = pack.first[0].each[member],
+                                 .bottom = pack.first[1].each[member],
+                                 .right = pack.last[0].each[member],
+                                 .top = pack.last[1].each[member]};
         if (!has_maps &&
             (under.right - under.left) * (under.top - under.bottom) < LARGE_TRIANGLE_PIXELS) {
             list_cells(pixels, &under, front, false, (uint32_t)member * CELLS, list);
