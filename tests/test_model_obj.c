@@ -55,6 +55,7 @@ static void faults_are_named_with_their_line(void **state) {
         {SQUARE "f 1 2 3.5\n", ":5: expected a space"},
         {"v 0 0 0\nv 1 1", ":2: expected a finite number, but the file ends"},
         {"v 0 nan 0\n", ":1: expected a finite number, not 'nan'"},
+        {"v 0 0\u00a00\n", "no-break spaces"},
         {"v 0,5 0 0\n", ":1: expected a finite number, not '0,5'"},
         {"v 0 0 0\nv 1e60 0 0\n", "too large"},
         {"<html>\n", "no vertices"},

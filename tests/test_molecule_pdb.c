@@ -114,7 +114,8 @@ static void every_cut_in_a_record_is_an_error(void **state) {
     }
     assert_contains(molecule_error(pdb(CLEAN "\nANISOU    1  CA  GLY A  12     24")), ":2: ");
     assert_contains(molecule_error(pdb(CLEAN "\nCONECT    1   1")), ":2: ");
-    assert_contains(molecule_error(pdb(u8"REMARK\u00a0350\n" CLEAN)), ":1: no-break spaces");
+    assert_contains(molecule_error(pdb(u8"REMARK\u00a0350\n" CLEAN)),
+                    ":1: REMARK 350 cannot be read; the line has no-break spaces");
     assert_string_equal(describe_residues(pdb(formatted(CLEAN "\n%.78s", CLEAN))), "A/GLY12");
     const char *frames = CLEAN "\nEND\n" CLEAN "\nEND\n";
     size_t size;

@@ -250,6 +250,8 @@ static void bad_files_are_refused_with_their_line(void **state) {
         {"a.mol2", MOL2("1") "1 C 0 0 inf C.3\n", ":6: the atom's z"},
         {"a.mol2", "<html>404</html>\n", "no atoms"},
         {"a.pqr", "ATOM 1 O HOH 1 1.0 2.0 3.0 0.4\n", ":1: the atom needs"},
+        {"a.pqr", "ATOM 1 O HOH 1 1.0\u00a02.0 3.0 0.4 1\n", "no-break spaces"},
+        {"a.xyz", "1\n\nO 1\u00a02 3\n", "no-break spaces"},
         {"a.pqr", "ATOM 1 O HOH 1 1.0 2.0 3.0 0.4 -1\n", ":1: the atom's radius"},
         {"a.dump", DUMP("1", CUBE, "id vx vy vz") "1 0 0 0\n", ":9: no columns x y z"},
         {"a.dump", DUMP("1", CUBE, "id x y z") "1 0 -nan 0\n", ":10: the atom's y"},

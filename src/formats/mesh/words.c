@@ -28,7 +28,11 @@ bool gesso_words_fail(const gesso_words *words, const char *format, ...) {
     va_start(list, format);
     gesso_write_message(&cause, format, list);
     va_end(list);
-    return gesso_fail_at(words->error, words->path, gesso_words_line(words), "%s", cause.message);
+    const char *newline = memrchr(words->file_start, '\n', (size_t)(words->at - words->file_start));
+    gesso_text line = gesso_text_between(newline ? newline : words->file_start,
+                                         words->at + strcspn(words->at, "\n"));
+    return gesso_fail_at(words->error, words->path, gesso_words_line(words), "%s%s", cause.message,
+                         gesso_unseen_cause(line));
 }
 
 bool gesso_words_expected(const gesso_words *words, const char *what) {

@@ -136,7 +136,7 @@ static gesso_line_kind parse_line(const void *user, gesso_text line, void *outpu
     }
     /* Passing over it would change the assembly. */
     if (gesso_text_starts_with(line, u8"REMARK\u00a0350")) {
-        return gesso_fail(error, "no-break spaces, as from a web page, in place of spaces");
+        return gesso_fail(error, "REMARK 350 cannot be read");
     }
     parsed->line = line;
     return GESSO_LINE_RECORD;

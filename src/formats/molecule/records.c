@@ -72,9 +72,12 @@ static void parse_slice(const pipeline *work, slice *parsed) {
 
 /* `rest` starts at the line that could not be parsed. */
 static void blame(const gesso_records_desc *desc, gesso_text rest, gesso_error *cause) {
+    gesso_text line = gesso_take_line(&rest);
     if (desc->blame) {
-        desc->blame(desc->user, gesso_take_line(&rest), cause);
+        desc->blame(desc->user, line, cause);
     }
+    gesso_error seen = *cause;
+    gesso_fail(cause, "%s%s", seen.message, gesso_unseen_cause(line));
 }
 
 static bool add_batch(const pipeline *work, batch *added) {
