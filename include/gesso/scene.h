@@ -10,7 +10,7 @@
 typedef struct gesso_scene gesso_scene;
 typedef struct gesso_object gesso_object; /* owned by its scene */
 
-/* How the nearest sphere, stick or small triangle at each pixel is found. The pictures are the
+/* How the nearest sphere, stick or triangle at each pixel is found. The pictures are the
  * same. */
 typedef enum gesso_sphere_path {
     GESSO_SPHERES_AUTO, /* the CPU on a software driver, else GL */
