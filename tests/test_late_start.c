@@ -45,7 +45,9 @@ static void a_driver_that_cannot_start_is_named_as_the_cause(void **state) {
                           "cloud.pdb|--spheres|gl",      "cloud.pdb|--legend",
                           "cloud.pdb|--shader|own.frag", "quarters.png|--effect|emboss"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
+        starts = 0;
         assert_false(run_job(formatted("%s|--gpu|software", jobs[i])));
+        assert_int_equal(starts, 1);
         assert_contains(error.message, "install Mesa's");
         assert_holds_text("out/0.png", "earlier");
     }

@@ -261,6 +261,54 @@ static void a_normal_map_bends_light_alike_with_and_without_tangents(void **stat
         (gesso_scene_desc){.no_occlusion = true, .to_light = {1, 2, 2}, .look = "lambert"});
 }
 
+static void check_floor(gesso_scene *scene) {
+    const float reach = 1e5F;
+    const float corners[4][3] = {
+        {-reach, 0, reach}, {reach, 0, reach}, {reach, 0, -reach}, {-reach, 0, -reach}};
+    gesso_mesh_desc arrays = square_desc();
+    arrays.positions = (gesso_vertex_array){.data = corners};
+    add_square(scene, arrays, (gesso_material){.color = {1, 1, 1}}, 0, 1);
+    enum {
+        SIDE = 40
+    };
+    static gesso_hit hits[SIDE][SIDE];
+    gesso_view view = {
+        {.eye = {3, 0, 4.5}, .target = {0, 1, 0}, .fov_degrees = 70}, SIDE, .height = SIDE};
+    assert_ok(gesso_scene_find_hits(scene, &view, hits[0], &error));
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        assert_null(hits[i / SIDE][i % SIDE].object);
+    }
+    /* Along a row the depth of a level floor does not bend. */
+    view.camera = (gesso_camera){.eye = {3, 9, 4.5}, .fov_degrees = 40};
+    assert_ok(gesso_scene_find_hits(scene, &view, hits[0], &error));
+    for (int y = 0; gesso_scene_sphere_path(scene) == GESSO_SPHERES_CPU && y < SIDE; y++) {
+        for (int x = 1; x < SIDE - 1; x++) {
+            assert_true(fabsf(hits[y][x - 1].depth - 2 * hits[y][x].depth + hits[y][x + 1].depth) <
+                        2e-5F);
+        }
+    }
+}
+
+static void a_vast_floor_is_smooth_and_unseen_from_its_own_level(void **state) {
+    (void)state;
+    on_every_path(check_floor, FLAT);
+}
+
+static void check_panel(gesso_scene *scene) {
+    add_square(scene, square_desc(), (gesso_material){.color = {0, 0, 0, 1}}, 0, 1.7F);
+    add_square(scene, square_desc(), (gesso_material){{0, 0, 0, 1}, .emissive = {1, 1, 0}}, 0, 1);
+    gesso_camera camera = {.eye = {2, 1, 5}, .fov_degrees = 10};
+    picture image = scene_picture(scene, camera, SMALL);
+    for (int i = 0; i < 16 * 16; i++) {
+        assert_in_range(pixel_at(image, i % 16, i / 16)[0], 200, 255);
+    }
+}
+
+static void a_glowing_face_shows_on_one_that_it_lies_on(void **state) {
+    (void)state;
+    on_every_path(check_panel, (gesso_scene_desc){0});
+}
+
 static void check_changes(gesso_scene *scene) {
     gesso_mesh_desc arrays = square_desc();
     gesso_mesh *mesh = gesso_mesh_create(scene, &arrays, &error);
@@ -312,6 +360,8 @@ int main(void) {
         cmocka_unit_test(blended_surfaces_are_sorted_and_masks_cut),
         cmocka_unit_test(mirrored_and_back_faces_are_lit_or_hidden),
         cmocka_unit_test(a_normal_map_bends_light_alike_with_and_without_tangents),
+        cmocka_unit_test(a_vast_floor_is_smooth_and_unseen_from_its_own_level),
+        cmocka_unit_test(a_glowing_face_shows_on_one_that_it_lies_on),
         cmocka_unit_test(meshes_and_objects_change_between_frames),
         cmocka_unit_test(a_model_far_from_the_origin_looks_as_it_does_there),
     };

@@ -14,8 +14,8 @@ GESSO_API const char *gesso_look_name(size_t index);
 /* Fails for what is neither a built-in look's name nor, with a dot or a slash in it, a path. */
 GESSO_API bool gesso_look_check(const char *name, gesso_error *error);
 
-/* Takes a built-in look's name or the path of a GLSL file, and compiles it. The scene owns the
- * result. Each call gives a new look, with values of its own. */
+/* Takes a built-in look's name or the path of a GLSL file, whose mistakes it reports. The scene
+ * owns the result. Each call gives a new look, with values of its own. */
 GESSO_API gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name,
                                            gesso_error *error);
 

@@ -11,7 +11,7 @@ typedef struct gesso_scene gesso_scene;
 typedef struct gesso_object gesso_object; /* owned by its scene */
 
 /* How the nearest sphere, stick or triangle at each pixel is found. The pictures are the
- * same. */
+ * same, but for which of two surfaces shows where they coincide. */
 typedef enum gesso_sphere_path {
     GESSO_SPHERES_AUTO, /* the CPU on a software driver, else GL */
     GESSO_SPHERES_CPU,

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/memory.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
@@ -74,6 +75,7 @@ static bool start_late(gesso_context *context) {
     gesso_headless *headless =
         gesso_headless_create(&(gesso_context_desc){.gpu = "software"}, &context->cause);
     if (!headless) {
+        context->has_no_driver = !gesso_is_out_of_memory(&context->cause);
         return false;
     }
     equip(context);
@@ -88,7 +90,7 @@ static bool start_late(gesso_context *context) {
 
 static bool reach(gesso_context *context) {
     if (is_waiting(context)) {
-        return start_late(context);
+        return !context->has_no_driver && start_late(context);
     }
     if (is_current(context)) {
         return true;

@@ -26,7 +26,8 @@ struct gesso_context {
     void *egl_context;
     void (*make_current)(void *owner);
     void *owner;
-    bool starts_late; /* it is Mesa's software device, and `headless` is NULL until GL is used */
+    bool starts_late;   /* it is Mesa's software device, and `headless` is NULL until GL is used */
+    bool has_no_driver; /* that start has failed for good */
     pthread_t creator;
     bool is_out_of_reach; /* it could not be made current, for this `cause` */
     gesso_error cause;

@@ -95,8 +95,9 @@ bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_t
  */
 bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context);
 
-/* NULL unless it is in memory too. */
-const gesso_texels *gesso_texture_texels(const gesso_texture *texture);
+/* NULL unless it is this context's, and in memory too. */
+const gesso_texels *gesso_texture_texels(const gesso_texture *texture,
+                                         const gesso_context *context);
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);

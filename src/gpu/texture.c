@@ -131,8 +131,9 @@ bool gesso_texture_build(gesso_texture *texture, gesso_error *error) {
     return ok;
 }
 
-const gesso_texels *gesso_texture_texels(const gesso_texture *texture) {
-    return texture->texels;
+const gesso_texels *gesso_texture_texels(const gesso_texture *texture,
+                                         const gesso_context *context) {
+    return texture->context == context ? texture->texels : NULL;
 }
 
 gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error) {

@@ -25,7 +25,9 @@ static bool is_blended(const gesso_shot *shot, const gesso_object *object) {
 }
 
 /* False if a texture is in GL alone, or the glow is too bright for a byte. */
-static bool describe_maps(const gesso_material *material, bool with_glow, gesso_maps *maps) {
+static bool describe_maps(gesso_object *object, bool with_glow) {
+    const gesso_material *material = &object->material;
+    gesso_maps *maps = &object->leaves.maps;
     bool is_masked = material->alpha_mode == GESSO_MODEL_ALPHA_MASK;
     *maps = (gesso_maps){.are_used = is_masked || with_glow,
                          .glows = with_glow,
@@ -42,7 +44,8 @@ static bool describe_maps(const gesso_material *material, bool with_glow, gesso_
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         const gesso_texture *texture = material->textures[slot];
         if (texture && (with_glow || slot != GESSO_MODEL_SLOT_EMISSIVE)) {
-            fits &= (maps->texels[slot] = gesso_texture_texels(texture)) != NULL;
+            fits &= (maps->texels[slot] = gesso_texture_texels(texture, object->scene->context)) !=
+                    NULL;
             maps->are_used = true;
         }
     }
@@ -58,7 +61,7 @@ static bool route_mesh(const gesso_shot *shot, gesso_object *object) {
     bool splats =
         shot->scene->desc.spheres == GESSO_SPHERES_CPU && object->is_stored && !object->is_direct &&
         (mesh->data.triangle_count >= FEWEST_DENSE_TRIANGLES || !gesso_may_be_plain(shot)) &&
-        describe_maps(material, glows(shot, object), &leaves->maps);
+        describe_maps(object, glows(shot, object));
     if (splats && !gesso_mesh_sort(mesh, shot->error)) {
         return false;
     }

@@ -16,6 +16,10 @@ typedef struct edge {
 
 typedef struct triangle {
     float corners[3][3]; /* x, y and depth */
+    float nearest; /* a hit before this may be only rounding, as when the eye is in its plane */
+    bool is_vast;
+    float plane[3]; /* of a vast one: its depth, or in perspective the inverse, over the image plane
+                     */
     const uint32_t *vertices;
     edge edges[3]; /* only of a large one, or one with maps */
 } triangle;
@@ -28,7 +32,7 @@ LANES_INLINE float front_sign(const gesso_placement *copy) {
 /* The triangles of a cluster, a lane each. */
 typedef struct triangle_pack {
     const uint32_t *vertices[GESSO_PACK_SIZE];
-    pack_floats corners[3][3], front;
+    pack_floats corners[3][3], front, extent;
     pack_ints first[2], last[2]; /* pixels, across and up */
 } triangle_pack;
 
@@ -69,14 +73,20 @@ LANES_INLINE flags bound_triangles(triangle_pack *pack, int v, const window *wit
                                    bool perspective) {
     floats at[2][3];
     floats front = spread(INFINITY);
+    floats extent = spread(0);
     for (int corner = 0; corner < 3; corner++) {
         floats depth = pack->corners[corner][2].vectors[v];
         floats scale = perspective ? within->scale / depth : spread(within->scale);
         at[0][corner] = pack->corners[corner][0].vectors[v] * scale;
         at[1][corner] = pack->corners[corner][1].vectors[v] * scale;
         front = least(front, depth);
+        for (int axis = 0; axis < 3; axis++) {
+            extent = most(extent, magnitude(pack->corners[corner][axis].vectors[v] -
+                                            pack->corners[(corner + 1) % 3][axis].vectors[v]));
+        }
     }
     pack->front.vectors[v] = front;
+    pack->extent.vectors[v] = extent;
     flags is_ahead = less(spread(perspective ? 1e-15F : -INFINITY), front);
     floats area = (at[0][1] - at[0][0]) * (at[1][2] - at[1][0]) -
                   (at[1][1] - at[1][0]) * (at[0][2] - at[0][0]);
@@ -93,6 +103,27 @@ LANES_INLINE flags bound_triangles(triangle_pack *pack, int v, const window *wit
     }
     return covers[0] & covers[1] &
            ~less(size * (SLACK_PIXELS + size * 4 * FLT_EPSILON), area * hidden);
+}
+
+/* Between the corners of a floor that reaches far past the picture, depths would be grainy. */
+static void find_plane(triangle *shape, bool perspective) {
+    double corner[3];
+    double sides[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        corner[axis] = shape->corners[0][axis];
+        sides[0][axis] = shape->corners[1][axis] - corner[axis];
+        sides[1][axis] = shape->corners[2][axis] - corner[axis];
+    }
+    double normal[3];
+    for (int i = 0; i < 3; i++) {
+        normal[i] = sides[0][(i + 1) % 3] * sides[1][(i + 2) % 3] -
+                    sides[0][(i + 2) % 3] * sides[1][(i + 1) % 3];
+    }
+    double offset = gesso_dot(normal, corner);
+    double divisor = perspective ? offset : -normal[2];
+    shape->plane[0] = (float)(normal[0] / divisor);
+    shape->plane[1] = (float)(normal[1] / divisor);
+    shape->plane[2] = (float)((perspective ? normal[2] : -offset) / divisor);
 }
 
 LANES_INLINE void find_edges(const tile *pixels, const triangle *shape, edge edges[3],
@@ -117,10 +148,36 @@ LANES_INLINE void find_edges(const tile *pixels, const triangle *shape, edge edg
     }
 }
 
+/* How far an edge's value may stray from that at the middle of a box with these half sides. */
+LANES_INLINE float spread_over(const edge *side, float half_width, float half_height) {
+    return fabsf(side->rates[0]) * half_width + fabsf(side->rates[1]) * half_height +
+           side->rounding;
+}
+
+/* True for most of the tiles under a long sliver. */
+LANES_INLINE bool is_outside(const gesso_footprint *under, const edge edges[3]) {
+    float half[2] = {(float)(under->right - under->left) / 2,
+                     (float)(under->top - under->bottom) / 2};
+    bool is_below = false;
+    bool is_above = false;
+#pragma GCC unroll 3
+    for (const edge *side = edges; side < edges + 3; side++) {
+        float middle = side->value + side->rates[0] * ((float)under->left + half[0]) +
+                       side->rates[1] * ((float)under->bottom + half[1]);
+        float stray = spread_over(side, half[0] + 0.5F, half[1] + 0.5F);
+        is_below |= middle < -stray;
+        is_above |= middle > stray;
+    }
+    return is_below && is_above;
+}
+
 /* As list_cells(), but without the cells that lie outside an edge. */
 LANES_INLINE void list_cells_within(const tile *pixels, const gesso_footprint *under,
                                     const edge edges[3], float front, uint32_t tag,
                                     work_list *list) {
+    if (is_outside(under, edges)) {
+        return;
+    }
     const float middle = (CELL_SIDE - 1) / 2.0F;
     uint32_t columns = (2U << under->right / CELL_SIDE) - (1U << under->left / CELL_SIDE);
     uint32_t count = list->count;
@@ -130,8 +187,7 @@ LANES_INLINE void list_cells_within(const tile *pixels, const gesso_footprint *u
 #pragma GCC unroll 3
         for (const edge *side = edges; side < edges + 3; side++) {
             float start = side->value + side->rates[1] * ((float)(row * CELL_SIDE) + middle);
-            float spread_in_cell =
-                (fabsf(side->rates[0]) + fabsf(side->rates[1])) * CELL_SIDE / 2 + side->rounding;
+            float spread_in_cell = spread_over(side, CELL_SIDE / 2.0F, CELL_SIDE / 2.0F);
             for (int v = 0; v < PACK_VECTORS; v++) {
                 floats x = floats_of(lane_numbers() + v * LANES);
                 floats value = start + side->rates[0] * (x * (float)CELL_SIDE + middle);
@@ -178,6 +234,17 @@ LANES_INLINE floats weigh(rays at, const triangle *shape, floats weights[3], boo
 
 LANES_INLINE floats blend(const floats weights[3], float a, float b, float c) {
     return a + weights[1] * (b - a) + weights[2] * (c - a);
+}
+
+/* NaN where the weights are. */
+LANES_INLINE floats depth_at(rays at, const triangle *shape, const floats weights[3],
+                             bool perspective) {
+    if (!shape->is_vast) {
+        return blend(weights, shape->corners[0][2], shape->corners[1][2], shape->corners[2][2]);
+    }
+    floats value =
+        at.x * shape->plane[0] + at.y * shape->plane[1] + shape->plane[2] + 0 * weights[0];
+    return perspective ? 1 / value : value;
 }
 
 #endif

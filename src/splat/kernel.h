@@ -193,6 +193,13 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, bool perspec
         const gesso_placement *placement = &job->visits->placements[visit->placement];
         __builtin_prefetch(
             &job->visits->items[job->bin[GESSO_MIN(i + VISITS_AHEAD, job->bin_count - 1)]]);
+        const gesso_leaves *leaves = placement->leaves;
+        /* Trying the bounds of so few triangles costs more than it saves. */
+        if (leaves->mesh && leaves->set->count <= GESSO_PACK_SIZE) {
+            draw_triangles(pixels, &list, (1U << leaves->set->count) - 1, placement, 0,
+                           perspective);
+            continue;
+        }
         prefetch_pack(&placement->leaves->set->clusters[visit->block]);
         gesso_footprint bound = visit->bound;
         bound.left = GESSO_MAX(bound.left - rect.x, 0);

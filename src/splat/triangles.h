@@ -6,8 +6,14 @@
 
 /* Where a triangle's box is smaller, trying all of it is quicker than finding its edges. */
 enum {
-    LARGE_TRIANGLE_PIXELS = 64
+    LARGE_TRIANGLE_PIXELS = 64,
+    VAST_PIXELS = 1 << 17 /* across; floats are then a hundredth of a pixel apart */
 };
+
+/* These two are as in GL's path: how near the eye a triangle is cut off, as a share of its extent;
+ * and what lets a glowing face show on one that it lies on. */
+static const float NEAREST_SHARE = 1e-5F;
+static const float GLOW_LIFT = 1.00001F;
 
 /* What all the triangles of one copy share. */
 typedef struct triangle_frame {
@@ -42,8 +48,11 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
     place.area = weigh(at, shape, place.weights, perspective);
     const floats *weights = place.weights;
     flags is_back = less(place.area * front_sign(frame->copy), spread(0));
-    surfaces found = {
-        .depth = blend(weights, shape->corners[0][2], shape->corners[1][2], shape->corners[2][2])};
+    surfaces found = {.depth = depth_at(at, shape, weights, perspective)};
+    found.depth = choose(less(spread(shape->nearest), found.depth), found.depth, spread(0));
+    if (has_maps && leaves->maps.glows) {
+        found.depth /= GLOW_LIFT;
+    }
     if (leaves->one_sided) {
         found.depth = choose(is_back, spread(0), found.depth);
     }
@@ -95,6 +104,25 @@ LANES_INLINE void draw_listed(tile *pixels, const work_list *list, const triangl
     }
 }
 
+LANES_INLINE void take_triangle(const triangle_pack *pack, int member, const gesso_placement *copy,
+                                const tile *pixels, triangle *shape, bool perspective) {
+    shape->vertices = pack->vertices[member];
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        shape->corners[i / 3][i % 3] = pack->corners[i / 3][i % 3].each[member];
+    }
+    for (int corner = 0; corner < 3; corner++) {
+        __builtin_prefetch(copy->leaves->mesh->normals[shape->vertices[corner]]);
+    }
+    float extent = pack->extent.each[member];
+    shape->nearest = perspective ? NEAREST_SHARE * extent : 0;
+    shape->is_vast =
+        extent * pixels->window.scale > VAST_PIXELS * (perspective ? pack->front.each[member] : 1);
+    if (shape->is_vast) {
+        find_plane(shape, perspective);
+    }
+}
+
 LANES_INLINE void draw_triangles(tile *pixels, work_list *list, uint32_t shown,
                                  const gesso_placement *copy, size_t first, bool perspective) {
     triangle_pack pack;
@@ -111,14 +139,7 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, uint32_t shown,
     for (shown &= covering; shown; shown &= shown - 1) {
         int member = __builtin_ctz(shown);
         triangle *shape = &shapes[member];
-        shape->vertices = pack.vertices[member];
-#pragma GCC unroll 9
-        for (int i = 0; i < 9; i++) {
-            shape->corners[i / 3][i % 3] = pack.corners[i / 3][i % 3].each[member];
-        }
-        for (int corner = 0; corner < 3; corner++) {
-            __builtin_prefetch(copy->leaves->mesh->normals[shape->vertices[corner]]);
-        }
+        take_triangle(&pack, member, copy, pixels, shape, perspective);
         float front = pack.front.each[member];
         gesso_footprint under = {.left = pack.first[0].each[member],
                                  .bottom = pack.first[1].each[member],
