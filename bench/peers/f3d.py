@@ -11,7 +11,8 @@ TRANSLUCENT = ("--geometry-only", "--opacity=0.5", "--depth-peeling")
 
 
 def draw(folder: Path, mesh: Path, *options: str) -> Figure:
-    done = run([*UNDER_XVFB, need("f3d"), "--dry-run", *(["--geometry-only"] * (mesh.suffix != ".glb")),
+    reading = [] if mesh.suffix == ".glb" else ["--geometry-only"]
+    done = run([*UNDER_XVFB, need("f3d"), "--dry-run", *reading,
                 f"--resolution={WIDTH},{HEIGHT}", "--output=out.png", *options, mesh], folder)
     written(folder, "out.png")
     return done.figure
