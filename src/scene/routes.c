@@ -16,8 +16,8 @@ bool gesso_may_be_plain(const gesso_shot *shot) {
 
 static bool glows(const gesso_shot *shot, const gesso_object *object) {
     const float *emissive = object->material.emissive;
-    return !shot->finds_hits && gesso_object_look(object)->uses_emission &&
-           emissive[0] + emissive[1] + emissive[2] > 0;
+    return emissive[0] + emissive[1] + emissive[2] > 0 && !shot->finds_hits &&
+           gesso_object_look(object)->uses_emission;
 }
 
 static bool is_blended(const gesso_shot *shot, const gesso_object *object) {
