@@ -27,16 +27,16 @@ static bool is_blended(const gesso_shot *shot, const gesso_object *object) {
 /* False if a texture is in GL alone, or the glow is too bright for a byte. */
 static bool describe_maps(gesso_object *object, bool with_glow) {
     const gesso_material *material = &object->material;
-    gesso_maps *maps = &object->leaves.maps;
+    gesso_maps *maps = &object->maps;
     bool is_masked = material->alpha_mode == GESSO_MODEL_ALPHA_MASK;
-    *maps = (gesso_maps){.are_used = is_masked || with_glow,
-                         .glows = with_glow,
+    *maps = (gesso_maps){.glows = with_glow,
                          .metallic = material->metallic,
                          .roughness = material->roughness,
                          .normal_scale = material->normal_scale,
                          .occlusion_strength = material->occlusion_strength,
                          .alpha_cutoff = is_masked ? material->alpha_cutoff : 0};
     memcpy(maps->emissive, material->emissive, sizeof maps->emissive);
+    object->leaves.maps = is_masked || with_glow ? maps : NULL;
     bool fits = true;
     for (size_t channel = 0; with_glow && channel < 3; channel++) {
         fits &= material->emissive[channel] <= 1;
@@ -46,7 +46,7 @@ static bool describe_maps(gesso_object *object, bool with_glow) {
         if (texture && (with_glow || slot != GESSO_MODEL_SLOT_EMISSIVE)) {
             fits &= (maps->texels[slot] = gesso_texture_texels(texture, object->scene->context)) !=
                     NULL;
-            maps->are_used = true;
+            object->leaves.maps = maps;
         }
     }
     return fits;

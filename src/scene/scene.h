@@ -68,6 +68,7 @@ struct gesso_object {
     bool is_stored;      /* in the surface buffer */
     bool is_direct;      /* drawn through its look, and not shaded from that buffer */
     gesso_leaves leaves; /* has no set for a mesh that GL draws */
+    gesso_maps maps;
 };
 
 enum {

@@ -17,7 +17,7 @@ typedef struct gesso_stick {
 
 /* What varies over a triangle beyond its corners' colours. */
 typedef struct gesso_maps {
-    bool are_used, glows;
+    bool glows;
     float emissive[3];
     const struct gesso_texels *texels[GESSO_MODEL_SLOT_COUNT];
     float metallic, roughness, normal_scale, occlusion_strength;
@@ -36,8 +36,8 @@ typedef struct gesso_leaves {
     const uint32_t *vertex_indices; /* may be NULL */
     const uint8_t *vertex_groups;   /* may be NULL */
     float tint[4];
-    gesso_maps maps;
-    uint32_t material; /* stored in place of a triangle's id, unless 0 */
+    const gesso_maps *maps; /* may be NULL */
+    uint32_t material;      /* stored in place of a triangle's id, unless 0 */
     bool one_sided, normals_oppose_winding, is_never_cut;
 } gesso_leaves;
 

@@ -132,7 +132,7 @@ LANES_INLINE void bend_normal(const spot *at, const channels *map, floats normal
     } else {
         follow_sides(at, across, up);
     }
-    float scale = at->copy->leaves->maps.normal_scale;
+    float scale = at->copy->leaves->maps->normal_scale;
     floats x = (map->of[0] - 127.5F) * scale / length_of(across);
     floats y = (map->of[1] - 127.5F) * scale / length_of(up);
     for (int i = 0; i < 3; i++) {
@@ -162,7 +162,7 @@ LANES_INLINE floats material_at(const gesso_maps *maps, const texcoords *where, 
 /* Sets the colour, and changes what else the maps bear on. The normal is that of the front. */
 static void apply_maps(const spot *at, flags wanted, surfaces *found, floats *glow) {
     const gesso_leaves *leaves = at->copy->leaves;
-    const gesso_maps *maps = &leaves->maps;
+    const gesso_maps *maps = leaves->maps;
     texcoords where = leaves->mesh->texcoords ? texcoords_at(at) : (texcoords){0};
     channels map = read_map(maps, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
     found->color = color_at(at, &map);

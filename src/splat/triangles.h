@@ -50,7 +50,7 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
     flags is_back = less(place.area * front_sign(frame->copy), spread(0));
     surfaces found = {.depth = depth_at(at, shape, weights, perspective)};
     found.depth = choose(less(spread(shape->nearest), found.depth), found.depth, spread(0));
-    if (has_maps && leaves->maps.glows) {
+    if (has_maps && leaves->maps->glows) {
         found.depth /= GLOW_LIFT;
     }
     if (leaves->one_sided) {
@@ -88,7 +88,7 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
         found.normal[i] = choose(is_back, -found.normal[i], found.normal[i]);
     }
     flags won = keep_nearer(pixels, at, &found, leaves->slot);
-    if (has_maps && leaves->maps.glows) {
+    if (has_maps && leaves->maps->glows) {
         keep(&pixels->glow[at.cell], at.vector, won, glow);
     }
 }
@@ -134,7 +134,7 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, uint32_t shown,
                     << v * LANES;
     }
     triangle shapes[GESSO_PACK_SIZE];
-    bool has_maps = copy->leaves->maps.are_used;
+    bool has_maps = copy->leaves->maps != NULL;
     list->count = 0;
     for (shown &= covering; shown; shown &= shown - 1) {
         int member = __builtin_ctz(shown);
