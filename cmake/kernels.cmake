@@ -45,9 +45,8 @@ add_custom_command(OUTPUT translated/shaders.h ${steps}
     DEPENDS ${translator} ${translator_folder}/builtins.glsl ${gesso_shaders} VERBATIM)
 target_sources(gesso PRIVATE translated/shaders.h)
 
-# The compiler is left to drop the terms that lead nowhere. Unoptimised, GCC's own macro for a
-# gather changes a sign.
-set(translated_flags -Wno-unused-variable -Wno-missing-field-initializers -Wno-sign-conversion)
+# The compiler is left to drop the terms that lead nowhere.
+set(translated_flags -Wno-unused-variable -Wno-missing-field-initializers)
 foreach(set ${instruction_sets})
     file(CONFIGURE OUTPUT translated/${set}.c
          CONTENT "#define TABLE gesso_shaders_${set}\n#include \"shaders.h\"\n")

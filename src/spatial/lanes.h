@@ -134,14 +134,14 @@ LANES_INLINE floats floored(floats a) {
     return choose(less(a, whole), whole - 1, whole);
 }
 
+/* This is no slower than x86's own gathers. */
 LANES_INLINE unsigned_ints gathered(const uint32_t *words, ints at) {
-#if LANES == 16
-    return (unsigned_ints)_mm512_i32gather_epi32((__m512i)at, words, sizeof *words);
-#elif LANES == 8
-    return (unsigned_ints)_mm256_i32gather_epi32((const int *)words, (__m256i)at, sizeof *words);
-#else
-    return (unsigned_ints){words[at[0]], words[at[1]], words[at[2]], words[at[3]]};
-#endif
+    unsigned_ints found = {0};
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        found[lane] = words[at[lane]];
+    }
+    return found;
 }
 
 LANES_INLINE ints lane_numbers(void) {
