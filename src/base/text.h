@@ -101,7 +101,6 @@ static inline bool gesso_text_has_any_case(gesso_text text, const char *part) {
     return text.length > 0;
 }
 
-/* What follows the first `count` characters, if anything. */
 /* What to add to the cause of a fault in this line, where the eye would not find it. */
 static inline const char *gesso_unseen_cause(gesso_text line) {
     return gesso_text_has_any_case(line, u8"\u00a0")
@@ -109,6 +108,7 @@ static inline const char *gesso_unseen_cause(gesso_text line) {
                : "";
 }
 
+/* What follows the first `count` characters, if anything. */
 static inline gesso_text gesso_text_after(gesso_text text, size_t count) {
     return gesso_text_between(text.start + (count < text.length ? count : text.length),
                               gesso_text_end(text));

@@ -373,10 +373,11 @@ bool gesso_meshes_draw_direct(gesso_shot *shot) {
     gesso_buffer_desc indices = {.data = calls->indices,
                                  .size = sorted * sizeof *calls->indices,
                                  .index_size = sizeof(uint32_t)};
-    return (sorted == 0 || gesso_buffer_refill(&calls->sorted_indices, shot->scene->context,
-                                               &indices, shot->error)) &&
-           (sorted == 0 || !shot->is_painted || gesso_painter_share_depths(shot)) &&
-           add_calls(shot, true);
+    bool is_ready =
+        sorted == 0 ||
+        (gesso_buffer_refill(&calls->sorted_indices, shot->scene->context, &indices, shot->error) &&
+         (!shot->is_painted || gesso_painter_share_depths(shot)));
+    return is_ready && add_calls(shot, true);
 }
 
 void gesso_mesh_calls_destroy(gesso_mesh_calls *calls) {

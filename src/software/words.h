@@ -89,12 +89,9 @@ LANES_INLINE unsigned_ints fetch(words row, columns at) {
     return gathered(row, at.offsets);
 }
 
-LANES_INLINE unsigned_ints byte_of(floats channel) {
-    return (unsigned_ints)truncated(least(most(channel, spread(0)), spread(1)) * 255 + 0.5F);
-}
-
 LANES_INLINE unsigned_ints packed(floats red, floats green, floats blue, floats alpha) {
-    return byte_of(red) | byte_of(green) << 8 | byte_of(blue) << 16 | byte_of(alpha) << 24;
+    return to_byte(red * 255) | to_byte(green * 255) << 8 | to_byte(blue * 255) << 16 |
+           to_byte(alpha * 255) << 24;
 }
 
 /* Touches no other word, since that may be another thread's. */

@@ -125,6 +125,11 @@ LANES_INLINE ints truncated(floats a) {
     return __builtin_convertvector(a, ints);
 }
 
+/* The nearest of 0 to 255. */
+LANES_INLINE unsigned_ints to_byte(floats value) {
+    return (unsigned_ints)truncated(least(most(value + 0.5F, spread(0)), spread(255)));
+}
+
 LANES_INLINE floats floats_of(ints a) {
     return __builtin_convertvector(a, floats);
 }

@@ -56,11 +56,10 @@ static void tally_share(void *user, size_t share, size_t thread) {
     (void)thread;
     surveyor *work = user;
     const gesso_spheres_desc desc = *work->desc;
-    gesso_error ignored;
     tally found = {.first_bad = desc.count};
     gesso_range part = gesso_share_of(desc.count, share);
     for (size_t i = part.first; i < part.first + part.count; i++) {
-        if (!check_sphere(&desc, i, &ignored)) {
+        if (!check_sphere(&desc, i, NULL)) {
             found.first_bad = i;
             break;
         }
@@ -263,7 +262,7 @@ bool gesso_sphere_set_update(gesso_sphere_set *set, const gesso_spheres_desc *de
     *set = moved;
     if (!sorts && fill(set, desc) > LOOSEST_FIT * set->sorted_spread) {
         /* Loose bounds are still right, so it is no failure to lack the memory for this. */
-        sort_and_fill(set, desc, &(gesso_error){0});
+        sort_and_fill(set, desc, NULL);
     }
     return true;
 }

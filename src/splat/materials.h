@@ -13,10 +13,6 @@ typedef struct spot {
     floats weights[3], area;
 } spot;
 
-LANES_INLINE unsigned_ints to_byte(floats value) {
-    return (unsigned_ints)truncated(least(most(value + 0.5F, spread(0)), spread(255)));
-}
-
 /* From 0 to 255, before any map. */
 LANES_INLINE floats channel_at(const spot *at, int channel) {
     const gesso_leaves *leaves = at->copy->leaves;
