@@ -29,10 +29,11 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield Job("2BTV as deposited, library",
               lambda: gesso.program("library", "picture_ms", "picture", inputs.structure("2btv")),
               "RasMol, flat file", plain_virus, [faster(10)])
-    # Each run has a new, empty folder.
+    # Each run has a new, empty folder. With no scale bar, a software driver would compile nothing.
     cold = gesso.setting("MESA_SHADER_CACHE_DIR", "shaders")
-    yield Job("2BTV as deposited, cold shader cache",
-              lambda: cold.picture(inputs.structure("2btv")), "RasMol, flat file", plain_virus)
+    yield Job("2BTV with a scale bar, cold shader cache",
+              lambda: cold.picture(inputs.structure("2btv"), "--scale-bar=auto"),
+              "RasMol, flat file", plain_virus)
     yield Job("2BTV as deposited, 3840x2160",
               lambda: gesso.picture(inputs.structure("2btv"), "--size=3840x2160"),
               "RasMol, flat file, 1920x1080", plain_virus)
@@ -49,8 +50,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield flat("Flat 10 M atoms", 10 * MILLION, large)
     yield Job("Small protein", lambda: gesso.picture(inputs.flat("protein").file()),
               "Tachyon with occlusion", traced_protein, [faster(3)])
-    yield Job("Small protein, cold shader cache",
-              lambda: cold.picture(inputs.flat("protein").file()),
+    yield Job("Small protein with a scale bar, cold shader cache",
+              lambda: cold.picture(inputs.flat("protein").file(), "--scale-bar=auto"),
               "Tachyon with occlusion", traced_protein)
     yield Job("Small protein, 256x256",
               lambda: gesso.picture(inputs.flat("protein").file(), "--size=%dx%d" % THUMBNAIL),
