@@ -136,7 +136,9 @@ bool input_load(input *named, const options *given, bool streams, gesso_error *e
         return (named->molecule = named->still) != NULL;
     case INPUT_MODEL:
         named->model = gesso_model_load(
-            &(gesso_model_desc){path, given->format, PRINTED_WARNINGS, .skip_normals = given->info},
+            &(gesso_model_desc){path, given->format, PRINTED_WARNINGS, .skip_normals = given->info,
+                                .allowed_folders = given->allowed_folders.items,
+                                .allowed_folder_count = given->allowed_folders.count},
             error);
         return named->model != NULL;
     case INPUT_IMAGE:

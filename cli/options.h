@@ -79,6 +79,7 @@ typedef struct options {
     bool owns_files;  /* once the list is read */
     bool skips_existing;
     const char *list;
+    texts allowed_folders;
 
     const char *output, *depth;
     int size[2];
@@ -95,6 +96,9 @@ typedef struct options {
     effects effects;
     point light;
     bool no_occlusion;
+    gesso_translucency translucency; /* of the first layer and of meshes, if */
+    bool is_translucent;
+    bool has_outlines;
     float depth_cue;
     double seconds;
     float mouse[4];

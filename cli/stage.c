@@ -82,7 +82,10 @@ static bool load_program(stage *set, const char *path, gesso_error *error) {
 
 static bool add_model(stage *set, const input *loaded, gesso_error *error) {
     const char *color = set->given->layer.color;
-    gesso_model_style style = {.texture = set->texture, .warnings = PRINTED_WARNINGS};
+    gesso_model_style style = {.texture = set->texture,
+                               .warnings = PRINTED_WARNINGS,
+                               .translucency =
+                                   set->given->is_translucent ? &set->given->translucency : NULL};
     /* A scheme is for the molecules among the inputs. */
     if (color && (set->inputs.count == 1 || gesso_color_parse(color, (float[4]){0}, NULL))) {
         style.color = color;
@@ -99,8 +102,12 @@ static bool add_model(stage *set, const input *loaded, gesso_error *error) {
 
 static bool fill_scene(stage *set, gesso_error *error) {
     const options *given = set->given;
-    gesso_scene_desc desc = {given->spheres, given->no_occlusion, .look = given->look,
-                             .settings = set->settings, .clock = &set->backdrop.clock};
+    gesso_scene_desc desc = {given->spheres,
+                             given->no_occlusion,
+                             .look = given->look,
+                             .settings = set->settings,
+                             .clock = &set->backdrop.clock,
+                             .has_outlines = given->has_outlines};
     point_to_floats(&given->light, desc.to_light);
     if ((!set->scene && !(set->scene = gesso_scene_create(set->context, &desc, error))) ||
         !load_program(set, given->shader, error)) {

@@ -47,7 +47,8 @@ static gesso_scene *scene_of(const stage *set, const char *select, gesso_figure 
                              gesso_error *error) {
     gesso_scene *scene =
         gesso_scene_create(set->context, &(gesso_scene_desc){.spheres = GESSO_SPHERES_CPU}, error);
-    gesso_figure_desc desc = {{select, "spacefill", "white"}, .assembly = set->given->assembly};
+    gesso_figure_desc desc = {{select, "spacefill", .color = "white"},
+                              .assembly = set->given->assembly};
     *figure = NULL;
     gesso_fail(error, "%s: a selection needs a molecule", set->inputs.items[0].name);
     for (size_t i = 0; scene && !*figure && i < set->inputs.count; i++) {

@@ -43,6 +43,12 @@ bool stage_add_figure(stage *set, input *loaded, gesso_error *error) {
                               given->shows_cell,
                               .warnings = PRINTED_WARNINGS,
                               .may_be_empty = set->inputs.count > 1};
+    char settings[64];
+    if (given->is_translucent) {
+        snprintf(settings, sizeof settings, "opacity=%.9g; rim=%.9g", given->translucency.opacity,
+                 given->translucency.rim);
+        desc.base.settings = settings;
+    }
     const gesso_molecule *molecule = loaded->molecule;
     gesso_figure *figure = loaded->figure =
         gesso_scene_add_molecule(set->scene, molecule, &desc, error);

@@ -55,6 +55,10 @@ static bool append_text(const char *text, texts *list, gesso_error *error) {
                                       : gesso_fail(error, "given more than %d times", MOST_REPEATS);
 }
 
+bool read_texts(const char *text, void *field, gesso_error *error) {
+    return append_text(text, field, error);
+}
+
 bool read_setting(const char *text, void *field, gesso_error *error) {
     return (text[0] != '=' && strchr(text, '='))
                ? append_text(text, field, error)
@@ -105,6 +109,21 @@ static bool ends_in_style(const char *select) {
     return *word && gesso_layer_check(&(gesso_layer){.style = word}, NULL);
 }
 
+/* The next part of a layer, or NULL where its settings start. */
+static char *take_part(char **rest) {
+    bool is_setting = *rest && (*rest)[strcspn(*rest, ";=")] == '=';
+    return is_setting ? NULL : trim(strsep(rest, ";"));
+}
+
+bool read_opacity(const char *text, void *field, gesso_error *error) {
+    options *given = field;
+    if (!read_share(text, &given->translucency.opacity, error)) {
+        return false;
+    }
+    given->is_translucent = true;
+    return true;
+}
+
 bool read_layer(const char *text, void *field, gesso_error *error) {
     layers *list = field;
     if (list->count == GESSO_MOST_LAYERS) {
@@ -113,9 +132,10 @@ bool read_layer(const char *text, void *field, gesso_error *error) {
     char *rest = (char *)text;
     gesso_layer *layer = &list->items[list->count++];
     layer->select = trim(strsep(&rest, ";"));
-    layer->style = trim(strsep(&rest, ";"));
-    layer->color = trim(strsep(&rest, ";"));
-    bool is_whole = !rest && *layer->select && (layer->style || !ends_in_style(layer->select));
+    layer->style = take_part(&rest);
+    layer->color = take_part(&rest);
+    layer->settings = rest;
+    bool is_whole = *layer->select && (layer->style || !ends_in_style(layer->select));
     return is_whole ? gesso_layer_check(layer, error)
                     : gesso_fail(error, "a layer is 'SELECTION; STYLE; COLOR', with semicolons");
 }

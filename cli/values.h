@@ -8,6 +8,7 @@ typedef bool value_reader(const char *text, void *field, gesso_error *error);
 
 value_reader read_flag;        /* bool */
 value_reader read_text;        /* const char * */
+value_reader read_texts;       /* texts */
 value_reader read_selection;   /* const char * */
 value_reader read_style;       /* const char * */
 value_reader read_scheme;      /* const char * */
@@ -17,6 +18,7 @@ value_reader read_ramp;        /* effects */
 value_reader read_effect;      /* effects */
 value_reader read_zoom;        /* zoom */
 value_reader read_frame;       /* options */
+value_reader read_opacity;     /* options */
 value_reader read_place;       /* place */
 value_reader read_shard;       /* shard */
 value_reader read_gpu;         /* const char * */

@@ -21,6 +21,8 @@ typedef struct gesso_layer {
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
+    /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency. */
+    const char *settings;
 } gesso_layer;
 
 /* Strings are copied. */

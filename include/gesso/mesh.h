@@ -74,6 +74,7 @@ typedef struct gesso_model_style {
     gesso_texture *texture; /* the base colour of every mesh that has texture coordinates */
     gesso_look *look;
     gesso_warnings warnings;
+    const gesso_translucency *translucency; /* of every part */
 } gesso_model_style;
 
 /* Adds a model's meshes with their materials, and its points as spheres. A texture that cannot be

@@ -115,6 +115,9 @@ typedef struct gesso_model_desc {
     size_t memory_limit_bytes;
     /* Runs Assimp unguarded in the caller's process instead, on one thread at a time. */
     bool in_process;
+    /* Further folders from which the model may take textures and buffers, beside its own. */
+    const char *const *allowed_folders;
+    size_t allowed_folder_count;
 } gesso_model_desc;
 
 /* The name of the mesh format called `format` or, where that is NULL, of the one that `path` ends

@@ -27,6 +27,7 @@ typedef struct gesso_scene_desc {
     const char *look;
     gesso_settings *settings;        /* for the uniforms of every look; it must outlive the scene */
     const gesso_shader_clock *clock; /* for users' own programs; likewise */
+    bool has_outlines;               /* inks the edges of every look */
 } gesso_scene_desc;
 
 /* `desc` may be NULL. */
@@ -51,6 +52,22 @@ GESSO_API bool gesso_object_update_spheres(gesso_object *object, const gesso_sph
                                            gesso_error *error);
 /* NULL is the scene's look. Fails for a look of another scene. */
 GESSO_API bool gesso_object_set_look(gesso_object *object, gesso_look *look, gesso_error *error);
+
+/* How an object lets what is behind it show. Translucent surfaces are blended in order of depth at
+ * each pixel. A sphere or a stick has one surface, its near side. */
+typedef struct gesso_translucency {
+    float opacity; /* 0..1; it multiplies a material's alpha */
+    float rim; /* 0..1: how much more opaque a surface is where it is seen edge on, as glass is */
+    /* Of the objects that give the same address here, only the nearest surface shows at each pixel,
+     * as suits the atoms of a molecule. With NULL all of the object's surfaces show. */
+    const void *shell;
+} gesso_translucency;
+
+/* NULL makes the object as opaque as its material. */
+GESSO_API bool gesso_object_set_translucency(gesso_object *object,
+                                             const gesso_translucency *translucency,
+                                             gesso_error *error);
+
 /* Takes the object out of its scene. The scene destroys those that are left. A part of a figure, as
  * a hit may give, is gone until the figure is next updated. */
 GESSO_API void gesso_object_destroy(gesso_object *object);

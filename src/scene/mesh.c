@@ -292,6 +292,7 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
     }
     gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
     if (object) {
+        object->kind = GESSO_GEOMETRY_MESH;
         object->mesh = desc->mesh;
         object->material = complete_material(desc->material, desc->mesh);
     }

@@ -175,8 +175,11 @@ static bool add_instance(importer *job, const gesso_model_instance *placed) {
     }
     gesso_object *object = data->triangle_count ? add_triangles(job, placed->mesh, &desc)
                                                 : add_points(job, data, &desc);
-    if (!object || source->shading == GESSO_MODEL_SHADING_ANY) {
-        return object != NULL;
+    if (!object || !gesso_object_set_translucency(object, job->style.translucency, job->error)) {
+        return false;
+    }
+    if (source->shading == GESSO_MODEL_SHADING_ANY) {
+        return true;
     }
     const char *asked = source->shading == GESSO_MODEL_SHADING_PBR ? "pbr" : "flat";
     return (object->asked_look = gesso_shared_look(job->scene, asked, job->error)) != NULL;

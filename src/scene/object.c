@@ -86,6 +86,7 @@ gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies,
         return NULL;
     }
     object->scene = scene;
+    object->translucency.opacity = 1;
     if (!gesso_object_set_look(object, look, error) || !gesso_object_place(object, copies, error)) {
         release(object);
         return NULL;
@@ -110,8 +111,8 @@ void gesso_object_destroy(gesso_object *object) {
     if (!object) {
         return;
     }
-    if (object->figure) {
-        gesso_figure_drop(object->figure, object);
+    if (object->owner) {
+        object->owner->drop(object->owner, object);
         return;
     }
     gesso_scene *scene = object->scene;
@@ -129,6 +130,16 @@ bool gesso_object_set_look(gesso_object *object, gesso_look *look, gesso_error *
         return false;
     }
     object->look = look;
+    return true;
+}
+
+bool gesso_object_set_translucency(gesso_object *object, const gesso_translucency *translucency,
+                                   gesso_error *error) {
+    gesso_translucency given = translucency ? *translucency : (gesso_translucency){.opacity = 1};
+    if (!(given.opacity >= 0 && given.opacity <= 1 && given.rim >= 0 && given.rim <= 1)) {
+        return gesso_fail(error, "opacity and rim go from 0 to 1");
+    }
+    object->translucency = given;
     return true;
 }
 

@@ -51,8 +51,8 @@ void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark) {
 }
 
 void gesso_scene_clear(gesso_scene *scene) {
-    while (scene->figures) {
-        gesso_figure_destroy(scene->figures);
+    while (scene->owners) {
+        scene->owners->destroy(scene->owners);
     }
     gesso_scene_rewind(scene, (gesso_scene_mark){0});
     gesso_mesh_calls_destroy(scene->mesh_calls);

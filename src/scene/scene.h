@@ -10,7 +10,6 @@
 #include "effects/occlusion.h"
 #include "splat/splat.h"
 
-#include <gesso/figure.h>
 #include <gesso/light.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
@@ -40,9 +39,25 @@ typedef struct gesso_copy {
     uint32_t color;
 } gesso_copy;
 
+/* Something that makes objects and that the scene destroys, as a molecule's figure is. */
+typedef struct gesso_owner {
+    struct gesso_owner *next; /* in the scene's list */
+    /* Destroys one of its objects. */
+    void (*drop)(struct gesso_owner *owner, gesso_object *object);
+    /* Destroys the owner, which takes itself off the list. */
+    void (*destroy)(struct gesso_owner *owner);
+} gesso_owner;
+
+typedef enum gesso_geometry_kind {
+    GESSO_GEOMETRY_SPHERES,
+    GESSO_GEOMETRY_STICKS,
+    GESSO_GEOMETRY_MESH
+} gesso_geometry_kind;
+
 struct gesso_object {
     gesso_scene *scene;
-    gesso_figure *figure; /* if it is part of one */
+    gesso_owner *owner; /* may be NULL */
+    gesso_geometry_kind kind;
     double origin[3];
     gesso_copy *copies;
     size_t copy_count, copy_capacity;
@@ -52,6 +67,7 @@ struct gesso_object {
     gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
     gesso_program *program;
     size_t index_limit;
+    gesso_translucency translucency;
 
     gesso_buffer *points, *copy_colors; /* for a user's program */
 
@@ -108,7 +124,7 @@ struct gesso_scene {
     gesso_object **objects;
     size_t object_count, object_capacity;
     gesso_mesh *meshes;
-    gesso_figure *figures;
+    gesso_owner *owners;
     gesso_program *program;
     gesso_texture **textures; /* of models */
     size_t texture_count, texture_capacity;
@@ -192,10 +208,6 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
                                gesso_error *error);
 void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies);
 gesso_look *gesso_object_look(const gesso_object *object);
-
-/* figure.c */
-/* Takes one of its objects from a figure and destroys it, with its mesh. */
-void gesso_figure_drop(gesso_figure *figure, gesso_object *object);
 
 /* impostors.c */
 bool gesso_impostors_upload(gesso_object *object, gesso_error *error);

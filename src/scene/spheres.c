@@ -26,7 +26,7 @@ gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_de
 
 bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
                                  gesso_error *error) {
-    if (object->mesh || object->sticks) {
+    if (object->kind != GESSO_GEOMETRY_SPHERES) {
         return gesso_fail(error, "the object is not made of spheres");
     }
     /* GL settles a tie in depth by order, which must then not depend on earlier frames. */
@@ -85,6 +85,7 @@ gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_sticks_desc
     bool ok = object && centers && radii &&
               (object->sticks = gesso_allocate(desc->count, sizeof *object->sticks, error));
     if (ok) {
+        object->kind = GESSO_GEOMETRY_STICKS;
         object->stick_radius = desc->radius > 0 ? desc->radius : DEFAULT_STICK_RADIUS;
         bound_sticks(object, desc, centers, radii);
         ok = build(object, &(gesso_spheres_desc){desc->count, centers[0], .radii = radii}, error);

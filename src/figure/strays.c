@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sort.h"
+#include "figure/figure.h"
 #include "molecule/measure.h"
-#include "scene/figure.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Making figures, and asking about them. */
-#include "scene/figure.h"
+#include "figure/figure.h"
 
 #include "base/memory.h"
 
@@ -28,6 +28,7 @@ static bool parse_style(const char *text, gesso_style *style, gesso_error *error
 bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error) {
     layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_SOLVENT;
     if (!parse_style(given->style, &layer->style, error) ||
+        !gesso_layer_parse_settings(given->settings, layer, error) ||
         !gesso_coloring_parse(given->color, &layer->coloring, error)) {
         return false;
     }
@@ -75,26 +76,9 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
                       &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error));
 }
 
-gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule *molecule,
-                                       const gesso_figure_desc *desc, gesso_error *error) {
-    gesso_figure_desc given = desc ? *desc : (gesso_figure_desc){0};
-    gesso_figure *figure = gesso_allocate(1, sizeof *figure, error);
-    if (!figure) {
-        return NULL;
-    }
-    *figure = (gesso_figure){scene, scene->figures, .look = given.look,
-                             .shows_cell = given.shows_cell, .may_be_empty = given.may_be_empty};
-    memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
-    scene->figures = figure;
-    if (!start(figure, molecule, &given, error) ||
-        !gesso_draw_layers(figure, molecule, &given, error)) {
-        gesso_figure_destroy(figure);
-        return NULL;
-    }
-    return figure;
-}
-
-void gesso_figure_drop(gesso_figure *figure, gesso_object *object) {
+/* Takes one of its objects from a figure and destroys it, with its mesh. */
+static void drop_object(gesso_owner *owner, gesso_object *object) {
+    gesso_figure *figure = (gesso_figure *)owner;
     if (object == figure->cell) {
         figure->cell = NULL;
     } else {
@@ -105,7 +89,7 @@ void gesso_figure_drop(gesso_figure *figure, gesso_object *object) {
         memmove(&figure->objects[at], &figure->objects[at + 1],
                 (figure->object_count - at) * sizeof(gesso_object *));
     }
-    object->figure = NULL;
+    object->owner = NULL;
     if (object->mesh) {
         gesso_mesh_destroy(object->mesh);
     } else {
@@ -113,9 +97,35 @@ void gesso_figure_drop(gesso_figure *figure, gesso_object *object) {
     }
 }
 
+static void destroy_owner(gesso_owner *owner) {
+    gesso_figure_destroy((gesso_figure *)owner);
+}
+
+gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule *molecule,
+                                       const gesso_figure_desc *desc, gesso_error *error) {
+    gesso_figure_desc given = desc ? *desc : (gesso_figure_desc){0};
+    gesso_figure *figure = gesso_allocate(1, sizeof *figure, error);
+    if (!figure) {
+        return NULL;
+    }
+    *figure = (gesso_figure){{scene->owners, drop_object, destroy_owner},
+                             scene,
+                             .look = given.look,
+                             .shows_cell = given.shows_cell,
+                             .may_be_empty = given.may_be_empty};
+    memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
+    scene->owners = &figure->owner;
+    if (!start(figure, molecule, &given, error) ||
+        !gesso_draw_layers(figure, molecule, &given, error)) {
+        gesso_figure_destroy(figure);
+        return NULL;
+    }
+    return figure;
+}
+
 void gesso_drop_objects(gesso_figure *figure, size_t kept) {
     while (figure->object_count > kept) {
-        gesso_figure_drop(figure, figure->objects[figure->object_count - 1]);
+        drop_object(&figure->owner, figure->objects[figure->object_count - 1]);
     }
 }
 
@@ -123,11 +133,11 @@ void gesso_figure_destroy(gesso_figure *figure) {
     if (!figure) {
         return;
     }
-    gesso_figure **link = &figure->scene->figures;
-    while (*link != figure) {
+    gesso_owner **link = &figure->scene->owners;
+    while (*link != &figure->owner) {
         link = &(*link)->next;
     }
-    *link = figure->next;
+    *link = figure->owner.next;
     gesso_drop_objects(figure, 0);
     gesso_object_destroy(figure->cell);
     for (size_t i = 0; i < figure->layer_count; i++) {

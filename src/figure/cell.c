@@ -1,6 +1,6 @@
 /* The edges of a unit cell. */
 #include "base/memory.h"
-#include "scene/figure.h"
+#include "figure/figure.h"
 
 #include <cglm/cglm.h>
 
@@ -48,7 +48,7 @@ bool gesso_draw_cell(gesso_drawing *drawing) {
                        ? gesso_scene_add_sticks(figure->scene, &desc, drawing->error)
                        : NULL;
     if (figure->cell) {
-        figure->cell->figure = figure;
+        figure->cell->owner = &figure->owner;
         figure->cell->is_never_cut = true;
     }
     return figure->cell || !drawing->molecule->has_cell;

@@ -1,6 +1,6 @@
 /* Which atoms each layer of a figure draws, once later layers have taken theirs. */
 #include "base/memory.h"
-#include "scene/figure.h"
+#include "figure/figure.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,7 +122,11 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
                residue->atom_count);
     }
     for (size_t i = 0; ok && i < figure->layer_count; i++) {
+        size_t first_object = drawing.used_objects;
         ok = draw_layer(&drawing, i);
+        for (size_t k = first_object; k < drawing.used_objects; k++) {
+            figure->objects[k]->translucency = figure->layers[i].translucency;
+        }
     }
     ok = ok && (!figure->shows_cell || gesso_draw_cell(&drawing));
     if (ok && first) {

@@ -1,5 +1,5 @@
 /* Finding and naming the atoms that a figure shows. */
-#include "scene/figure.h"
+#include "figure/figure.h"
 
 #include <cglm/cglm.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The insides of a figure. */
-#ifndef GESSO_SCENE_FIGURE_H
-#define GESSO_SCENE_FIGURE_H
+#ifndef GESSO_FIGURE_FIGURE_H
+#define GESSO_FIGURE_FIGURE_H
 
 #include "molecule/colors.h"
 #include "scene/scene.h"
@@ -22,6 +22,7 @@ typedef struct gesso_figure_layer {
     gesso_selection *selection; /* NULL for all */
     gesso_style style;
     gesso_coloring coloring;
+    gesso_translucency translucency;
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
     gesso_legend legend;
@@ -32,8 +33,8 @@ static inline const char *gesso_layer_text(const gesso_figure_layer *layer) {
 }
 
 struct gesso_figure {
+    gesso_owner owner; /* first, so that the figure is found from it */
     gesso_scene *scene;
-    gesso_figure *next;
     gesso_figure_layer *layers;
     size_t layer_count;
     gesso_look *look;
@@ -105,7 +106,10 @@ void gesso_layer_release(gesso_figure_layer *layer);
 /* Destroys all but the first `kept` objects. */
 void gesso_drop_objects(gesso_figure *figure, size_t kept);
 
-/* figure_layers.c */
+/* settings.c */
+bool gesso_layer_parse_settings(const char *text, gesso_figure_layer *layer, gesso_error *error);
+
+/* layers.c */
 /* Draws every layer of the figure, which must have its assembly. `first` is the figure's descriptor
  * the first time, and NULL afterwards. */
 bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
@@ -114,23 +118,23 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
 gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
                                    uint8_t hidden_flags);
 
-/* figure_defaults.c: settles all that a layer leaves to the molecule. It may replace its atoms. */
+/* defaults.c: settles all that a layer leaves to the molecule. It may replace its atoms. */
 bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected);
 
-/* figure_pieces.c */
+/* pieces.c */
 bool gesso_draw_selected(gesso_layer_job *work);
 
-/* figure_styles.c */
+/* styles.c */
 bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
 
-/* figure_cell.c */
+/* cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);
 
-/* figure_sites.c */
+/* sites.c */
 gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
                               const float transform[16]);
 
-/* figure_strays.c */
+/* strays.c */
 void gesso_find_bulk(gesso_drawing *drawing);
 /* Afterwards a group has only strays, or none. */
 bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected);

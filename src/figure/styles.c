@@ -1,7 +1,7 @@
 /* From a piece of a figure to spheres, sticks and ribbons. */
 #include "base/memory.h"
+#include "figure/figure.h"
 #include "molecule/measure.h"
-#include "scene/figure.h"
 
 #include <cglm/cglm.h>
 #include <gesso/bonds.h>
@@ -23,7 +23,7 @@ static bool make_room(gesso_drawing *drawing) {
 
 static bool adopt(gesso_drawing *drawing, gesso_object *object) {
     if (object) {
-        object->figure = drawing->figure;
+        object->owner = &drawing->figure->owner;
         drawing->figure->objects[drawing->figure->object_count++] = object;
         drawing->used_objects++;
     }
@@ -47,7 +47,7 @@ static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const u
     gesso_object *earlier = drawing->used_objects < figure->object_count
                                 ? figure->objects[drawing->used_objects]
                                 : NULL;
-    if (count > 0 && earlier && !earlier->mesh && !earlier->sticks) {
+    if (count > 0 && earlier && earlier->kind == GESSO_GEOMETRY_SPHERES) {
         drawing->used_objects++;
         return gesso_object_update_spheres(earlier, &desc, drawing->error);
     }

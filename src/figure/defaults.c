@@ -1,7 +1,7 @@
 /* What a figure leaves to the molecule: styles, colour schemes, axes, and whether solvent shows. */
 #include "base/memory.h"
+#include "figure/figure.h"
 #include "molecule/measure.h"
-#include "scene/figure.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* From a layer's atoms to pieces: sets of copies that share their atoms and colours. */
 #include "base/memory.h"
+#include "figure/figure.h"
 #include "molecule/measure.h"
 #include "molecule/palette.h"
-#include "scene/figure.h"
 
 #include <cglm/cglm.h>
 #include <gesso/cartoon.h>

@@ -1,0 +1,53 @@
+/* The KEY=VALUE settings of a layer. */
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "figure/figure.h"
+
+#include <stddef.h>
+
+/* Each is a number from 0 to 1. */
+static const struct {
+    const char *key;
+    size_t field;
+} SETTINGS[] = {{"opacity", offsetof(gesso_figure_layer, translucency.opacity)},
+                {"rim", offsetof(gesso_figure_layer, translucency.rim)}};
+
+static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_error *error) {
+    const char *equals = memchr(text.start, '=', text.length);
+    if (!equals) {
+        return gesso_fail(error,
+                          "'%.*s' is not KEY=VALUE: a layer is 'SELECTION; STYLE; COLOR', "
+                          "and then settings",
+                          GESSO_QUOTE(text));
+    }
+    gesso_text key = gesso_text_trim(gesso_text_between(text.start, equals));
+    gesso_text value = gesso_text_trim(gesso_text_between(equals + 1, gesso_text_end(text)));
+    for (size_t i = 0; i < GESSO_COUNT(SETTINGS); i++) {
+        if (!gesso_text_equals_any_case(key, SETTINGS[i].key)) {
+            continue;
+        }
+        double number;
+        const char *end = gesso_parse_real(value.start, gesso_text_end(value), &number);
+        if (end != gesso_text_end(value) || number < 0 || number > 1) {
+            return gesso_fail(error, "%s: '%.*s' is not a number from 0 to 1", SETTINGS[i].key,
+                              GESSO_QUOTE(value));
+        }
+        memcpy((char *)layer + SETTINGS[i].field, &(float){(float)number}, sizeof(float));
+        return true;
+    }
+    return gesso_fail(error, "a layer has no setting '%.*s': use opacity or rim", GESSO_QUOTE(key));
+}
+
+bool gesso_layer_parse_settings(const char *text, gesso_figure_layer *layer, gesso_error *error) {
+    layer->translucency = (gesso_translucency){.opacity = 1, .shell = layer};
+    while (text && *text) {
+        size_t length = strcspn(text, ";");
+        gesso_text setting = gesso_text_trim((gesso_text){text, length});
+        if (setting.length > 0 && !parse_setting(setting, layer, error)) {
+            return false;
+        }
+        text += length + (text[length] != '\0');
+    }
+    return true;
+}
