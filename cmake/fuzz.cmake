@@ -19,7 +19,7 @@ set(fuzz_checks address,undefined,float-cast-overflow)
 set(fuzz_flags -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all
                -fsanitize=${fuzz_checks},fuzzer-no-link)
 set(fuzzed ${gesso_sources})
-set(fuzzed_folders "base|formats|geometry|molecule")
+set(fuzzed_folders "base|formats|geometry|molecule|os")
 set(fuzzed_files "neighbors|proximity|cut|figure|clean|default_vertex|dialect_.*|names|promote")
 string(APPEND fuzzed_files "|settings|source|tokens|word_list")
 list(FILTER fuzzed INCLUDE REGEX "/src/(${fuzzed_folders})/|/(${fuzzed_files})\\.c$")

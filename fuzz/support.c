@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "base/input.h"
+#include "os/input.h"
 
 #include <fcntl.h>
 #include <unistd.h>

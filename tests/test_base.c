@@ -1,11 +1,11 @@
 #include "support/support.h"
 
 #include "base/error.h"
-#include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/sort.h"
 #include "formats/format.h"
+#include "os/input.h"
 
 #include <math.h>
 

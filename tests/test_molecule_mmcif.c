@@ -1,7 +1,7 @@
 #include "support/molecule_support.h"
 
-#include "base/lines.h"
 #include "base/memory.h"
+#include "os/lines.h"
 
 #define SITES "data_test\nloop_\n_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n"
 #define THREE_LABELS                                                                               \

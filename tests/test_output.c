@@ -1,4 +1,4 @@
-#include "base/output.h"
+#include "os/output.h"
 #include "support/support.h"
 
 #include <dirent.h>

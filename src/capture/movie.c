@@ -1,8 +1,8 @@
 /* A thread feeds each frame to ffmpeg while the caller draws the next. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/output.h"
 #include "capture/ffmpeg.h"
+#include "os/output.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 #include "gpu/source.h"
 
 #include "base/error.h"
-#include "base/input.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "gpu/clean.h"
 #include "gpu/internal.h"
+#include "os/input.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -2,9 +2,9 @@
 
 #if GESSO_HAS_WINDOW
 
-#include "base/library.h"
 #include "base/memory.h"
 #include "gpu/internal.h"
+#include "os/library.h"
 #include "window/sdl.h"
 
 #include <stdlib.h>

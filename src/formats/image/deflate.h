@@ -2,8 +2,8 @@
 #ifndef GESSO_FORMATS_IMAGE_DEFLATE_H
 #define GESSO_FORMATS_IMAGE_DEFLATE_H
 
-#include "base/input.h"
 #include "formats/image/span.h"
+#include "os/input.h"
 
 #include <isa-l/igzip_lib.h>
 

@@ -3,7 +3,7 @@
 #ifndef GESSO_FORMATS_IMAGE_ENCODER_H
 #define GESSO_FORMATS_IMAGE_ENCODER_H
 
-#include "base/output.h"
+#include "os/output.h"
 
 #include <gesso/image_writer.h>
 

@@ -3,10 +3,10 @@
 #include "formats/mesh/assimp.h"
 
 #include "base/error.h"
-#include "base/library.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/mesh/sibling.h"
+#include "os/library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/config.h>

@@ -2,8 +2,8 @@
 #ifndef GESSO_FORMATS_MESH_DRAFT_H
 #define GESSO_FORMATS_MESH_DRAFT_H
 
-#include "base/input.h"
 #include "geometry/vector.h"
+#include "os/input.h"
 
 #include <gesso/model.h>
 

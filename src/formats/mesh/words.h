@@ -3,10 +3,10 @@
 #ifndef GESSO_FORMATS_MESH_WORDS_H
 #define GESSO_FORMATS_MESH_WORDS_H
 
-#include "base/input.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "geometry/vector.h"
+#include "os/input.h"
 
 /* `end` is the start of a line or the end of the file, where a NUL stands. */
 typedef struct gesso_words {

@@ -1,7 +1,7 @@
 #include "formats/molecule/last_line.h"
 
-#include "base/lines.h"
 #include "formats/molecule/fields.h"
+#include "os/lines.h"
 
 enum {
     /* Fewer decimals than this are as likely typed as printed. */

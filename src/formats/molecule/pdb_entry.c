@@ -1,9 +1,9 @@
 #include "formats/molecule/pdb_entry.h"
 
-#include "base/download.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "base/output.h"
+#include "os/download.h"
+#include "os/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef GESSO_FORMATS_MOLECULE_STREAM_H
 #define GESSO_FORMATS_MOLECULE_STREAM_H
 
-#include "base/lines.h"
+#include "os/lines.h"
 
 typedef enum gesso_fault {
     GESSO_FAULT_NONE,

@@ -1,8 +1,8 @@
-#include "base/download.h"
+#include "os/download.h"
 
-#include "base/library.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "os/library.h"
 
 #include <curl/curl.h>
 

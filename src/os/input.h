@@ -1,6 +1,6 @@
 /* Reading a file as a stream of bytes. Gzip, of one member or many, is inflated on the way. */
-#ifndef GESSO_BASE_INPUT_H
-#define GESSO_BASE_INPUT_H
+#ifndef GESSO_OS_INPUT_H
+#define GESSO_OS_INPUT_H
 
 #include <gesso/base.h>
 

@@ -1,4 +1,4 @@
-#include "base/input.h"
+#include "os/input.h"
 
 #include "base/error.h"
 #include "base/memory.h"

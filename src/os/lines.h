@@ -1,10 +1,10 @@
 /* Reading a text file in blocks of whole lines, so that one block can be parsed while the next is
  * read. A UTF-8 byte-order mark is dropped. */
-#ifndef GESSO_BASE_LINES_H
-#define GESSO_BASE_LINES_H
+#ifndef GESSO_OS_LINES_H
+#define GESSO_OS_LINES_H
 
-#include "base/input.h"
 #include "base/text.h"
+#include "os/input.h"
 
 typedef struct gesso_lines gesso_lines;
 

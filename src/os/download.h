@@ -1,6 +1,6 @@
 /* Fetching a URL with libcurl, which is loaded at the first call. */
-#ifndef GESSO_BASE_DOWNLOAD_H
-#define GESSO_BASE_DOWNLOAD_H
+#ifndef GESSO_OS_DOWNLOAD_H
+#define GESSO_OS_DOWNLOAD_H
 
 #include <gesso/base.h>
 

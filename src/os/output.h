@@ -1,6 +1,6 @@
 /* Writing a file so that it appears whole or not at all. Every error here names the file. */
-#ifndef GESSO_BASE_OUTPUT_H
-#define GESSO_BASE_OUTPUT_H
+#ifndef GESSO_OS_OUTPUT_H
+#define GESSO_OS_OUTPUT_H
 
 #include <gesso/base.h>
 

@@ -1,4 +1,4 @@
-#include "base/lines.h"
+#include "os/lines.h"
 
 #include "base/error.h"
 #include "base/memory.h"

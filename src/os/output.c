@@ -1,4 +1,4 @@
-#include "base/output.h"
+#include "os/output.h"
 
 #include "base/error.h"
 #include "base/memory.h"

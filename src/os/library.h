@@ -1,6 +1,6 @@
 /* Shared libraries that are loaded on first use, so that they do not slow every start. */
-#ifndef GESSO_BASE_LIBRARY_H
-#define GESSO_BASE_LIBRARY_H
+#ifndef GESSO_OS_LIBRARY_H
+#define GESSO_OS_LIBRARY_H
 
 #include <stddef.h>
 
