@@ -192,7 +192,7 @@ def main() -> None:
             (images, ["src/formats/image/*_read.c"]),
             (meshes, ["src/formats/mesh/[mops]*.c"]),
             (selections, ["src/molecule/selection_*.c"]),
-            (shaders, ["src/gpu/dialect_*.c", "src/gpu/names.c", "src/gpu/tokens.c"]),
+            (shaders, ["src/glsl/dialect_*.c", "src/glsl/names.c", "src/glsl/tokens.c"]),
             (options, ["cli/options.c", "src/molecule/colors.c", "src/scene/cut.c"])]:
         folder = Path(sys.argv[1], seeds.__name__)
         folder.mkdir(parents=True)

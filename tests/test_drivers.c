@@ -1,6 +1,7 @@
 /* What other drivers may do and Mesa does not: leave new memory dirty, grant only what OpenGL
  * ES 3.0 promises, and refuse all but strict GLSL ES 3.00. */
 #include "base/memory.h"
+#include "glsl/compose.h"
 #include "scene/scene.h"
 #include "support/interpose.h"
 #include "whole_jobs.h"

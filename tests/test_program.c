@@ -1,4 +1,4 @@
-#include "gpu/complaint.h"
+#include "glsl/complaint.h"
 #include "shader_checks.h"
 
 #include <math.h>

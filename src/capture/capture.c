@@ -118,8 +118,8 @@ static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_
     return true;
 }
 
-static bool draw_bands(gesso_capture *capture, const gesso_camera *camera, gesso_stream *stream,
-                       gesso_error *error) {
+static bool draw_bands(gesso_capture *capture, const gesso_camera *camera,
+                       gesso_effect_stream *stream, gesso_error *error) {
     const gesso_plan *plan = &capture->plan;
     gesso_view survey = gesso_plan_survey(plan, camera);
     if (!gesso_plan_is_single(plan) && !gesso_draw_list_run(capture->list, &survey, NULL, error)) {
@@ -131,8 +131,8 @@ static bool draw_bands(gesso_capture *capture, const gesso_camera *camera, gesso
                 return false;
             }
         }
-        if (!gesso_stream_write(stream, capture->band, gesso_plan_tile(plan, 0, top).height,
-                                error)) {
+        if (!gesso_effect_stream_write(stream, capture->band, gesso_plan_tile(plan, 0, top).height,
+                                       error)) {
             return false;
         }
     }
@@ -142,11 +142,11 @@ static bool draw_bands(gesso_capture *capture, const gesso_camera *camera, gesso
 /* Bands go through the effects to `writer` if there is one, and else into `rgba`. */
 static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
                          gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
-    gesso_stream_desc desc = {capture->effects, capture->plan.width, capture->plan.height, writer,
-                              rgba};
-    gesso_stream *stream = gesso_stream_create(&desc, error);
+    gesso_effect_stream_desc desc = {capture->effects, capture->plan.width, capture->plan.height,
+                                     writer, rgba};
+    gesso_effect_stream *stream = gesso_effect_stream_create(&desc, error);
     bool ok = stream && draw_bands(capture, camera, stream, error);
-    gesso_stream_destroy(stream);
+    gesso_effect_stream_destroy(stream);
     return ok;
 }
 

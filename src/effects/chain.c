@@ -1,9 +1,9 @@
 #include "effects/chain.h"
 
 #include "base/memory.h"
+#include "base/word_list.h"
+#include "glsl/traits.h"
 #include "gpu/internal.h"
-#include "gpu/traits.h"
-#include "gpu/word_list.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -105,10 +105,10 @@ static void make_row(void *user, size_t index, size_t thread) {
     }
 }
 
-static bool write_bands(band_job *job, gesso_stream *stream, gesso_error *error) {
+static bool write_bands(band_job *job, gesso_effect_stream *stream, gesso_error *error) {
     bool resizes = job->width != job->source_width || job->height != job->source_height;
     if (!resizes && job->background[3] == 0) {
-        return gesso_stream_write(stream, job->source, (int)job->height, error);
+        return gesso_effect_stream_write(stream, job->source, (int)job->height, error);
     }
     size_t rows = GESSO_MIN(BAND_PIXELS / job->width + 1, job->height);
     bool ok = (job->band = gesso_allocate_aligned(rows * job->width, CHANNELS, error)) &&
@@ -117,7 +117,7 @@ static bool write_bands(band_job *job, gesso_stream *stream, gesso_error *error)
     for (; ok && job->first_row < job->height; job->first_row += rows) {
         rows = GESSO_MIN(rows, job->height - job->first_row);
         gesso_parallel_for(rows, make_row, job);
-        ok = gesso_stream_write(stream, job->band, (int)rows, error);
+        ok = gesso_effect_stream_write(stream, job->band, (int)rows, error);
     }
     free(job->band);
     free(job->sums);
@@ -171,14 +171,15 @@ bool gesso_image_job_write(const gesso_image_job *job, gesso_image_writer *write
                       .source_height = job->image->height,
                       .width = file.width,
                       .height = file.height};
-    gesso_stream_desc desc = {job->effects, (int)file.width, (int)file.height, .writer = writer};
-    gesso_stream *stream = NULL;
+    gesso_effect_stream_desc desc = {job->effects, (int)file.width, (int)file.height,
+                                     .writer = writer};
+    gesso_effect_stream *stream = NULL;
     uint8_t *owned = NULL;
     bool ok = (!job->background || gesso_color_parse(job->background, bands.background, error)) &&
-              (stream = gesso_stream_create(&desc, error)) &&
+              (stream = gesso_effect_stream_create(&desc, error)) &&
               (bands.source = upright_pixels(job, &owned, error)) &&
               write_bands(&bands, stream, error);
     free(owned);
-    gesso_stream_destroy(stream);
+    gesso_effect_stream_destroy(stream);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "effects/occlusion.h"
 
 #include "base/memory.h"
+#include "glsl/compose.h"
 
 #include <math.h>
 #include <stdlib.h>

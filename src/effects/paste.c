@@ -1,6 +1,7 @@
 #include "effects/paste.h"
 
 #include "base/memory.h"
+#include "glsl/compose.h"
 
 gesso_program *gesso_paste_program(gesso_context *context, gesso_error *error) {
     return gesso_screen_program(context, "effects/paste.glsl", error);

@@ -23,8 +23,8 @@ typedef struct cut {
     int whole, kept, padded;
 } cut;
 
-struct gesso_stream {
-    gesso_stream_desc desc;
+struct gesso_effect_stream {
+    gesso_effect_stream_desc desc;
     size_t row_bytes;
     int reach;
     cut across, down;
@@ -50,8 +50,8 @@ static int padded_start(const cut *axis, int start, int reach) {
     return GESSO_MIN(GESSO_MAX(start - reach, 0), axis->whole - axis->padded);
 }
 
-static bool plan_tiles(gesso_stream *stream, gesso_error *error) {
-    const gesso_stream_desc *desc = &stream->desc;
+static bool plan_tiles(gesso_effect_stream *stream, gesso_error *error) {
+    const gesso_effect_stream_desc *desc = &stream->desc;
     gesso_context *context = gesso_effects_context(desc->effects);
     int largest = gesso_context_driver(context)->largest_size;
     double reach;
@@ -77,7 +77,7 @@ static bool plan_tiles(gesso_stream *stream, gesso_error *error) {
 
 /* The shaders run on the 256 greys, and the CPU then looks pixels up, many times faster than a
  * software driver would. */
-static bool make_table(gesso_stream *stream, gesso_error *error) {
+static bool make_table(gesso_effect_stream *stream, gesso_error *error) {
     for (int level = 0; level < LEVELS; level++) {
         memset(stream->table[level], level, CHANNELS);
     }
@@ -92,8 +92,9 @@ static bool make_table(gesso_stream *stream, gesso_error *error) {
            gesso_target_read(result, view.tile, stream->table, error);
 }
 
-gesso_stream *gesso_stream_create(const gesso_stream_desc *desc, gesso_error *error) {
-    gesso_stream *stream = gesso_allocate(1, sizeof *stream, error);
+gesso_effect_stream *gesso_effect_stream_create(const gesso_effect_stream_desc *desc,
+                                                gesso_error *error) {
+    gesso_effect_stream *stream = gesso_allocate(1, sizeof *stream, error);
     if (!stream) {
         return NULL;
     }
@@ -106,11 +107,11 @@ gesso_stream *gesso_stream_create(const gesso_stream_desc *desc, gesso_error *er
               gesso_allocate_aligned((size_t)stream->down.kept, stream->row_bytes, error)))) {
         return stream;
     }
-    gesso_stream_destroy(stream);
+    gesso_effect_stream_destroy(stream);
     return NULL;
 }
 
-void gesso_stream_destroy(gesso_stream *stream) {
+void gesso_effect_stream_destroy(gesso_effect_stream *stream) {
     if (stream) {
         gesso_texture_destroy(stream->texture);
         free(stream->band);
@@ -120,7 +121,7 @@ void gesso_stream_destroy(gesso_stream *stream) {
     }
 }
 
-static bool emit(gesso_stream *stream, const uint8_t *rows, int count, gesso_error *error) {
+static bool emit(gesso_effect_stream *stream, const uint8_t *rows, int count, gesso_error *error) {
     size_t first = (size_t)stream->rows_done;
     stream->rows_done += count;
     if (stream->desc.writer) {
@@ -131,7 +132,7 @@ static bool emit(gesso_stream *stream, const uint8_t *rows, int count, gesso_err
 }
 
 typedef struct table_job {
-    const gesso_stream *stream;
+    const gesso_effect_stream *stream;
     const uint8_t *rows;
 } table_job;
 
@@ -157,7 +158,7 @@ static void copy_rows(uint8_t *to, size_t to_stride, const uint8_t *from, size_t
 }
 
 /* Draws `rows` rows of the band, from the column `left` on. */
-static bool draw_tile(gesso_stream *stream, int left, int rows, gesso_error *error) {
+static bool draw_tile(gesso_effect_stream *stream, int left, int rows, gesso_error *error) {
     gesso_rect all = gesso_texture_rect(stream->texture);
     int x = padded_start(&stream->across, left, stream->reach);
     gesso_view view = {.width = stream->desc.width, .height = stream->desc.height, .tile = all};
@@ -186,7 +187,7 @@ static bool draw_tile(gesso_stream *stream, int left, int rows, gesso_error *err
 }
 
 /* Draws each band whose rows are all held, and drops the rows that the next does not need. */
-static bool draw_bands(gesso_stream *stream, gesso_error *error) {
+static bool draw_bands(gesso_effect_stream *stream, gesso_error *error) {
     const cut *down = &stream->down;
     while (stream->held_count == down->padded && stream->rows_done < down->whole) {
         int rows = GESSO_MIN(down->kept, down->whole - stream->rows_done);
@@ -207,7 +208,8 @@ static bool draw_bands(gesso_stream *stream, gesso_error *error) {
     return true;
 }
 
-bool gesso_stream_write(gesso_stream *stream, const uint8_t *rows, int count, gesso_error *error) {
+bool gesso_effect_stream_write(gesso_effect_stream *stream, const uint8_t *rows, int count,
+                               gesso_error *error) {
     if (!stream->band) {
         return emit(stream, rows, count, error);
     }

@@ -4,21 +4,23 @@
 
 #include <gesso/effects.h>
 
-typedef struct gesso_stream gesso_stream;
+typedef struct gesso_effect_stream gesso_effect_stream;
 
 /* Rows are RGBA with straight alpha, packed, top row first. */
-typedef struct gesso_stream_desc {
+typedef struct gesso_effect_stream_desc {
     gesso_effects *effects; /* may be NULL */
     int width, height;
     gesso_image_writer *writer; /* where the result goes, or else: */
     uint8_t *rgba;
-} gesso_stream_desc;
+} gesso_effect_stream_desc;
 
 /* Refuses a picture that the chain cannot take. A stream serves one picture. */
-gesso_stream *gesso_stream_create(const gesso_stream_desc *desc, gesso_error *error);
-void gesso_stream_destroy(gesso_stream *stream);
+gesso_effect_stream *gesso_effect_stream_create(const gesso_effect_stream_desc *desc,
+                                                gesso_error *error);
+void gesso_effect_stream_destroy(gesso_effect_stream *stream);
 
 /* With the picture's last row, the result is complete. */
-bool gesso_stream_write(gesso_stream *stream, const uint8_t *rows, int count, gesso_error *error);
+bool gesso_effect_stream_write(gesso_effect_stream *stream, const uint8_t *rows, int count,
+                               gesso_error *error);
 
 #endif

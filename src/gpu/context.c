@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/word_list.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
-#include "gpu/word_list.h"
 
 #include <limits.h>
 #include <stdlib.h>

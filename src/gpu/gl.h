@@ -2,7 +2,7 @@
 #ifndef GESSO_GPU_GL_H
 #define GESSO_GPU_GL_H
 
-#include "gpu/traits.h"
+#include "gpu/program.h"
 #include "splat/texels.h"
 
 #include <gesso/draw.h>
@@ -67,52 +67,6 @@ struct gesso_target {
     gesso_texture *texture; /* NULL if it is wrapped, or is only planned */
 };
 
-typedef struct gesso_glsl_type {
-    GLenum gl;
-    const char *name;
-    gesso_uniform_type given_as;
-    GLenum scalar; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT; for a sampler, its texture binding */
-    int rows, columns;
-} gesso_glsl_type;
-
-/* An attribute or a uniform of a linked program. */
-typedef struct gesso_variable {
-    char *name;
-    const gesso_glsl_type *type;
-    GLint location;
-    int array_length;
-    int texture_unit;
-    size_t bytes;
-    void *fallback;                       /* its default */
-    void *current;                        /* what GL holds */
-    const struct gesso_known_name *known; /* set when a call is first bound; NULL for no meaning */
-    uint64_t given_at;                    /* the program's draw count when a call last named it */
-} gesso_variable;
-
-typedef struct gesso_variables {
-    gesso_variable *items;
-    size_t count;
-} gesso_variables;
-
-/* What a bound call reads in place of the inputs that it is not given. */
-typedef struct gesso_stand_ins {
-    gesso_buffer *constants, *rectangle;
-    gesso_texture *white;
-} gesso_stand_ins;
-
-struct gesso_program {
-    gesso_context *context;
-    GLuint id;
-    gesso_variables attributes, uniforms;
-    uint64_t draws;
-    uint64_t cache_key;
-    gesso_program *next_cached;
-    char **files;
-    size_t file_count, file_capacity;
-    gesso_traits traits;
-    gesso_stand_ins stand_ins; /* made when a call is first bound */
-};
-
 /* Every use of GL lies between these two. The second reports any GL error since the first.
  * Pairs may nest. Between them, state that Gesso never sets is at GL's defaults; whoever sets a new
  * kind of state adds it to host_state.c. */
@@ -137,9 +91,6 @@ GLenum gesso_gl_take_error(void);
 
 uint32_t gesso_largest_index(const void *indices, size_t count, int index_size);
 
-/* GL must be begun. */
-bool gesso_gl_has_extension(const char *name);
-
 static inline bool gesso_texel_is_integer(gesso_texel_format format) {
     return format >= GESSO_TEXEL_R32UI;
 }
@@ -161,16 +112,5 @@ static inline GLenum gesso_texture_face(const gesso_texture *texture, size_t fac
     return texture->binding == GL_TEXTURE_2D ? GL_TEXTURE_2D
                                              : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face;
 }
-
-/* Lists the attributes and uniforms of a program that has just been linked. */
-bool gesso_program_reflect(gesso_program *program, gesso_error *error);
-void gesso_variables_release(gesso_variables *variables);
-gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name);
-/* The error for a name that is not there, which lists those that are. */
-bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
-                          gesso_error *error);
-/* Writes a float or, for a type of integers, an int32_t. */
-void gesso_glsl_store(const gesso_glsl_type *type, void *values, int index, float value);
-const char *gesso_uniform_type_name(gesso_uniform_type type);
 
 #endif

@@ -1,8 +1,8 @@
 /* A GL context with no display, through EGL. */
 #include "base/memory.h"
+#include "base/word_list.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
-#include "gpu/word_list.h"
 
 #if GESSO_HAS_EGL
 

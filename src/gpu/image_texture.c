@@ -85,8 +85,7 @@ bool gesso_context_decode_image(gesso_context *context, const gesso_image *image
                                 &(gesso_uniform){"source", GESSO_SAMPLER, .value.texture = texture},
                             .uniform_count = 1};
     gesso_target_desc size = {.width = all.width, .height = all.height};
-    bool ok = texture &&
-              (copy.program = gesso_screen_program(context, "common/copy.glsl", error)) &&
+    bool ok = texture && (copy.program = gesso_copy_program(context, error)) &&
               (copy.target = gesso_target_create(context, &size, error)) &&
               gesso_execute(context, &copy, NULL, all, error) &&
               gesso_target_read(copy.target, all, rgba, error);

@@ -6,33 +6,13 @@
 #include "splat/texels.h"
 
 #include <gesso/draw.h>
-#include <gesso/settings.h>
 
 enum {
-    GESSO_MOST_SHADER_PARTS = 5,
     GESSO_FINE_DEPTH_BITS = 24 /* what Gesso's own targets have */
 };
 
-/* Each stage is its parts joined in order. Parts of zeros are skipped. */
-typedef struct gesso_program_parts {
-    gesso_shader vertex[GESSO_MOST_SHADER_PARTS];
-    gesso_shader fragment[GESSO_MOST_SHADER_PARTS];
-} gesso_program_parts;
-
 /* One of the files under shaders/, such as "looks/soft.glsl". Its text is NULL if there is none. */
 gesso_shader gesso_builtin_shader(const char *path);
-
-/* The GLSL ES 3.00 program of Gesso's prelude, `defines` (which may be NULL) and these parts.
- * It is compiled on first use, and the context owns it. */
-gesso_program *gesso_program_compose(gesso_context *context, const char *defines,
-                                     const gesso_program_parts *parts, gesso_error *error);
-
-/* The program of a pass over the viewport whose fragment stage is one built-in file. */
-gesso_program *gesso_screen_program(gesso_context *context, const char *path, gesso_error *error);
-
-/* For an effect in a chain, whose source is read only at the centres of pixels. */
-gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_program_desc *desc,
-                                            gesso_error *error);
 
 /* A context for the GL context that is current, and that `owner` keeps for Gesso alone. */
 gesso_context *gesso_context_adopt(void (*make_current)(void *owner), void *owner,
@@ -103,9 +83,6 @@ const gesso_texels *gesso_texture_texels(const gesso_texture *texture,
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
 
 bool gesso_check_inside(gesso_rect rect, int width, int height, gesso_error *error);
-
-/* True for NULL. */
-bool gesso_settings_is_empty(const gesso_settings *settings);
 
 /* Empty for NULL. */
 gesso_rect gesso_target_rect(const gesso_target *target);

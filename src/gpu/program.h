@@ -1,10 +1,8 @@
-/* The steps that build a program. */
+/* Linked programs and their variables, and the steps that build one from GLSL ES. No GL types. */
 #ifndef GESSO_GPU_PROGRAM_H
 #define GESSO_GPU_PROGRAM_H
 
-#include "gpu/complaint.h"
-#include "gpu/gl.h"
-#include "gpu/source.h"
+#include <gesso/draw.h>
 
 enum {
     GESSO_VERTEX,
@@ -12,17 +10,84 @@ enum {
     GESSO_STAGES
 };
 
+enum {
+    GESSO_LOG_BYTES = 4096
+};
+
+typedef struct gesso_glsl_type {
+    unsigned gl;
+    const char *name;
+    gesso_uniform_type given_as;
+    unsigned scalar; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT; for a sampler, its texture binding */
+    int rows, columns;
+} gesso_glsl_type;
+
+static inline bool gesso_uniform_type_is_float(gesso_uniform_type type) {
+    return type < GESSO_INT;
+}
+
+/* An attribute or a uniform of a linked program. */
+typedef struct gesso_variable {
+    char *name;
+    const gesso_glsl_type *type;
+    int location;
+    int array_length;
+    int texture_unit;
+    size_t bytes;
+    void *fallback;                       /* its default */
+    void *current;                        /* what GL holds */
+    const struct gesso_known_name *known; /* set by glsl/; NULL for no meaning */
+    uint64_t given_at;                    /* the program's draw count when a call last named it */
+} gesso_variable;
+
+typedef struct gesso_variables {
+    gesso_variable *items;
+    size_t count;
+} gesso_variables;
+
+struct gesso_program {
+    gesso_context *context;
+    unsigned id;
+    gesso_variables attributes, uniforms;
+    uint64_t draws;
+    uint64_t cache_key;
+    gesso_program *next_cached;
+    /* What glsl/ keeps with the program. Both may be NULL. */
+    struct gesso_program_notes *notes;
+    void (*destroy_notes)(struct gesso_program_notes *notes);
+};
+
 /* A program with no stages. GL is begun on success. */
 gesso_program *gesso_program_begin(gesso_context *context, gesso_error *error);
 
-/* After a failure the stage may be tried again. */
-bool gesso_program_compile(gesso_program *program, int stage, const char *text,
-                           gesso_complaint *complaint);
+/* GL must be begun. */
+bool gesso_gl_has_extension(const char *name);
 
-/* Links if `ok`, ends GL, and returns the program, or destroys it and returns NULL. The program may
- * be NULL. `preamble_lines` came before each source in what was compiled. */
-gesso_program *gesso_program_end(gesso_program *program, const gesso_source sources[GESSO_STAGES],
-                                 const size_t preamble_lines[GESSO_STAGES], bool ok,
-                                 gesso_error *error);
+/* On failure these two leave the driver's words in `log`, and a stage may be tried again. */
+bool gesso_program_compile(gesso_program *program, int stage, const char *text,
+                           char log[GESSO_LOG_BYTES]);
+bool gesso_program_link(gesso_program *program, char log[GESSO_LOG_BYTES]);
+
+/* Lists the attributes and uniforms of a program that has just been linked. */
+bool gesso_program_reflect(gesso_program *program, gesso_error *error);
+
+/* Ends GL, and returns the program if all is `ok`; else destroys it and returns NULL. */
+gesso_program *gesso_program_end(gesso_program *program, bool ok, gesso_error *error);
+
+/* A context owns the programs in its cache. NULL if none has the key. */
+gesso_program *gesso_program_cache_find(const gesso_context *context, uint64_t key);
+void gesso_program_cache_add(gesso_program *program, uint64_t key);
+
+/* Draws three vertices, and copies the texture `source`, texel for texel. The context owns it. */
+gesso_program *gesso_copy_program(gesso_context *context, gesso_error *error);
+
+void gesso_variables_release(gesso_variables *variables);
+gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name);
+/* The error for a name that is not there, which lists those that are. */
+bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
+                          gesso_error *error);
+/* Writes a float or, for a type of integers, an int32_t. */
+void gesso_glsl_store(const gesso_glsl_type *type, void *values, int index, float value);
+const char *gesso_uniform_type_name(gesso_uniform_type type);
 
 #endif

@@ -1,7 +1,7 @@
 /* The attributes and uniforms of a linked program. */
 #include "base/memory.h"
+#include "base/text.h"
 #include "gpu/gl.h"
-#include "gpu/names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -59,7 +59,6 @@ void gesso_glsl_store(const gesso_glsl_type *type, void *values, int index, floa
 }
 
 static bool describe(gesso_variable *variable, char *name, GLenum type, gesso_error *error) {
-    gesso_restore_names(name);
     /* An array is listed as its first element. */
     size_t length = strlen(name);
     if (length > 3 && strcmp(name + length - 3, "[0]") == 0) {

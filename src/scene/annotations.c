@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "effects/pass.h"
+#include "glsl/compose.h"
 
 #include <gesso/color.h>
 #include <gesso/label.h>

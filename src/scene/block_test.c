@@ -1,6 +1,7 @@
 #include "scene/block_test.h"
 
 #include "base/memory.h"
+#include "glsl/compose.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Loading looks, and choosing among them. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/source.h"
+#include "glsl/source.h"
 #include "scene/scene.h"
 
 #include <stdio.h>

@@ -1,5 +1,7 @@
 /* Joining geometries to looks, and the calls that shade. */
 #include "base/memory.h"
+#include "glsl/compose.h"
+#include "glsl/settings.h"
 #include "scene/scene.h"
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
 /* Filling the surface buffer for a view. */
 #include "base/memory.h"
+#include "glsl/compose.h"
 #include "scene/scene.h"
 
 #include <gesso/color.h>

@@ -1,6 +1,7 @@
 /* From nodes to draw calls. All quads of a view share one buffer, and are placed on the CPU: a
  * software driver starts its pipeline anew for each instance, so instancing costs far more. */
 #include "base/memory.h"
+#include "glsl/compose.h"
 #include "gpu/internal.h"
 #include "spatial/lens.h"
 #include "sprite/canvas.h"

@@ -1,8 +1,8 @@
 /* GLSL as tokens, before preprocessing: enough to rename things and to see what is declared. */
-#ifndef GESSO_GPU_TOKENS_H
-#define GESSO_GPU_TOKENS_H
+#ifndef GESSO_GLSL_TOKENS_H
+#define GESSO_GLSL_TOKENS_H
 
-#include "gpu/word_list.h"
+#include "base/word_list.h"
 
 typedef enum gesso_token_kind {
     GESSO_TOKEN_MARK, /* one character of punctuation */

@@ -1,17 +1,22 @@
-/* Gesso's own programs, joined from parts and kept by their context. */
+#include "glsl/compose.h"
+
+#include "glsl/complaint.h"
+#include "glsl/link.h"
 #include "gpu/internal.h"
-#include "gpu/program.h"
 
 /* Of the 64-bit FNV-1a hash. */
 static const uint64_t FNV_START = 0xcbf29ce484222325U;
 static const uint64_t FNV_PRIME = 0x100000001b3U;
 
-static bool join(gesso_source *source, const char *defines, const gesso_shader *parts,
+static bool join(gesso_shader_source *source, const char *defines, const gesso_shader *parts,
                  gesso_error *error) {
-    bool ok = gesso_source_append(source, gesso_builtin_shader("common/prelude.glsl"), error) &&
-              gesso_source_append(source, (gesso_shader){"defines", defines ? defines : ""}, error);
+    bool ok =
+        gesso_shader_source_append(source, gesso_builtin_shader("common/prelude.glsl"), error) &&
+        gesso_shader_source_append(source, (gesso_shader){"defines", defines ? defines : ""},
+                                   error);
     for (size_t i = 0; ok && i < GESSO_MOST_SHADER_PARTS; i++) {
-        ok = !gesso_shader_is_given(parts[i]) || gesso_source_append(source, parts[i], error);
+        ok =
+            !gesso_shader_is_given(parts[i]) || gesso_shader_source_append(source, parts[i], error);
     }
     return ok;
 }
@@ -24,19 +29,23 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 }
 
 static gesso_program *build_composed(gesso_context *context,
-                                     const gesso_source sources[GESSO_STAGES], gesso_error *error) {
+                                     const gesso_shader_source sources[GESSO_STAGES],
+                                     gesso_error *error) {
     gesso_program *program = gesso_program_begin(context, error);
     bool ok = program != NULL;
     for (int stage = 0; ok && stage < GESSO_STAGES; stage++) {
-        gesso_complaint complaint;
-        ok = gesso_program_compile(program, stage, sources[stage].text, &complaint) ||
-             gesso_source_fail(&sources[stage], complaint.line, complaint.cause, error);
+        char log[GESSO_LOG_BYTES];
+        if (!gesso_program_compile(program, stage, sources[stage].text, log)) {
+            gesso_complaint complaint = gesso_complaint_read(log);
+            ok = gesso_shader_source_fail(&sources[stage], complaint.line, complaint.cause, error);
+        }
     }
-    return gesso_program_end(program, sources, (size_t[GESSO_STAGES]){0}, ok, error);
+    return gesso_link_sources(program, sources, (size_t[GESSO_STAGES]){0}, ok, error);
 }
 
 static gesso_program *find_or_build(gesso_context *context,
-                                    const gesso_source sources[GESSO_STAGES], gesso_error *error) {
+                                    const gesso_shader_source sources[GESSO_STAGES],
+                                    gesso_error *error) {
     /* The defaults were taken out of the text. */
     uint64_t key = FNV_START;
     for (size_t i = 0; i < GESSO_STAGES; i++) {
@@ -44,26 +53,21 @@ static gesso_program *find_or_build(gesso_context *context,
         key = hash_bytes(key, sources[i].defaults,
                          sources[i].default_count * sizeof *sources[i].defaults);
     }
-    gesso_program *program = context->cached_programs;
-    while (program && program->cache_key != key) {
-        program = program->next_cached;
-    }
+    gesso_program *program = gesso_program_cache_find(context, key);
     if (!program && (program = build_composed(context, sources, error))) {
-        program->cache_key = key;
-        program->next_cached = context->cached_programs;
-        context->cached_programs = program;
+        gesso_program_cache_add(program, key);
     }
     return program;
 }
 
 gesso_program *gesso_program_compose(gesso_context *context, const char *defines,
                                      const gesso_program_parts *parts, gesso_error *error) {
-    gesso_source sources[GESSO_STAGES] = {0};
+    gesso_shader_source sources[GESSO_STAGES] = {0};
     bool ok = join(&sources[GESSO_VERTEX], defines, parts->vertex, error) &&
               join(&sources[GESSO_FRAGMENT], defines, parts->fragment, error);
     gesso_program *program = ok ? find_or_build(context, sources, error) : NULL;
-    gesso_source_release(&sources[GESSO_VERTEX]);
-    gesso_source_release(&sources[GESSO_FRAGMENT]);
+    gesso_shader_source_release(&sources[GESSO_VERTEX]);
+    gesso_shader_source_release(&sources[GESSO_FRAGMENT]);
     return program;
 }
 

@@ -1,4 +1,4 @@
-#include "gpu/clean.h"
+#include "glsl/clean.h"
 
 #include "base/memory.h"
 

@@ -1,9 +1,9 @@
 /* Filling a call for a user's program by the meanings of its names. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/gl.h"
+#include "glsl/meanings.h"
+#include "glsl/notes.h"
 #include "gpu/internal.h"
-#include "gpu/meanings.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static void look_up_names(gesso_variables *variables, gesso_name_kind kind) {
 
 /* Looks the names up once, and makes what stands in for missing inputs. */
 static bool prepare_program(gesso_program *program, gesso_error *error) {
-    gesso_stand_ins *made = &program->stand_ins;
+    gesso_stand_ins *made = &program->notes->stand_ins;
     if (made->rectangle) {
         return true;
     }
@@ -46,8 +46,8 @@ static bool prepare_program(gesso_program *program, gesso_error *error) {
 /* A constant is read once an instance, or once a corner of a point, so it needs that many copies.
  */
 static bool hold_constants(gesso_program *program, size_t copies, gesso_error *error) {
-    gesso_buffer **constants = &program->stand_ins.constants;
-    if (*constants && (*constants)->size / sizeof CONSTANTS >= copies) {
+    gesso_stand_ins *made = &program->notes->stand_ins;
+    if (made->constant_copies >= copies) {
         return true;
     }
     char *data = gesso_allocate(copies, sizeof CONSTANTS, error);
@@ -55,8 +55,9 @@ static bool hold_constants(gesso_program *program, size_t copies, gesso_error *e
         memcpy(data + i * sizeof CONSTANTS, CONSTANTS, sizeof CONSTANTS);
     }
     gesso_buffer_desc desc = {data, .size = copies * sizeof CONSTANTS};
-    bool ok = data && gesso_buffer_refill(constants, program->context, &desc, error);
+    bool ok = data && gesso_buffer_refill(&made->constants, program->context, &desc, error);
     free(data);
+    made->constant_copies = ok ? copies : 0;
     return ok;
 }
 
@@ -104,7 +105,7 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
                               name);
         }
         gesso_attribute *attribute = &call->attributes[call->attribute_count++];
-        *attribute = attribute_for(inputs, &program->stand_ins, row->meaning);
+        *attribute = attribute_for(inputs, &program->notes->stand_ins, row->meaning);
         attribute->name = name;
     }
     return true;
@@ -113,11 +114,11 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
 /* Makes each point an instance of four corners. False, with no change, where that cannot be. */
 static bool make_squares(gesso_draw_call *call) {
     const gesso_program *program = call->program;
-    bool can = call->primitive == GESSO_POINTS && program->traits.draws_points && !call->indices &&
-               call->first == 0 && call->instance_count == 1;
+    bool can = call->primitive == GESSO_POINTS && program->notes->traits.draws_points &&
+               !call->indices && call->first == 0 && call->instance_count == 1;
     for (size_t i = 0; i < call->attribute_count; i++) {
         can &= !call->attributes[i].per_instance ||
-               call->attributes[i].buffer == program->stand_ins.constants;
+               call->attributes[i].buffer == program->notes->stand_ins.constants;
     }
     if (can) {
         for (size_t i = 0; i < call->attribute_count; i++) {
@@ -144,7 +145,7 @@ static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings)
             claimed[uniforms->items[i].known->detail] = true;
         }
     }
-    gesso_text list = gesso_text_from(call->program->traits.samplers);
+    gesso_text list = gesso_text_from(call->program->notes->traits.samplers);
     size_t next = 0;
     for (gesso_text name; (name = gesso_text_next_item(&list)).length > 0;) {
         for (size_t i = 0; i < uniforms->count; i++) {
@@ -269,13 +270,13 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
         result->primitive = GESSO_TRIANGLE_STRIP;
         result->count = CORNERS;
     } else if (!meanings.textures[0]) {
-        meanings.textures[0] = program->stand_ins.white;
+        meanings.textures[0] = program->notes->stand_ins.white;
     }
     size_t room = GESSO_MOST_BOUND_UNIFORMS / 2 - GESSO_MOST_SHADER_TEXTURES;
     if (!bind_attributes(result, inputs, error) ||
         !gesso_settings_apply(inputs->settings, result, room, error) ||
         !bind_samplers(result, &meanings, error)) {
-        return program->file_count > 0 && gesso_blame(error, program->files[0]);
+        return program->notes->file_count > 0 && gesso_blame(error, program->notes->files[0]);
     }
     if (make_squares(result)) {
         meanings.point[0] = 1 / meanings.resolution[0];

@@ -1,6 +1,6 @@
 /* Lists of words, as GL gives its extensions and as the tables here give names. */
-#ifndef GESSO_GPU_WORD_LIST_H
-#define GESSO_GPU_WORD_LIST_H
+#ifndef GESSO_BASE_WORD_LIST_H
+#define GESSO_BASE_WORD_LIST_H
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
-/* What the text of a user's program says about how to draw with it. No GL types. */
-#ifndef GESSO_GPU_TRAITS_H
-#define GESSO_GPU_TRAITS_H
+/* What the text of a user's program says about how to draw with it. */
+#ifndef GESSO_GLSL_TRAITS_H
+#define GESSO_GLSL_TRAITS_H
 
 #include <gesso/settings.h>
 
@@ -19,6 +19,10 @@ typedef struct gesso_traits {
     char reach[64];     /* from `#pragma reach`: a number or a uniform's name; or empty */
     char samplers[512]; /* of the fragment stage, in the order declared, with spaces between */
 } gesso_traits;
+
+/* For an effect in a chain, whose source is read only at the centres of pixels. */
+gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_program_desc *desc,
+                                            gesso_error *error);
 
 const gesso_traits *gesso_program_traits(const gesso_program *program);
 

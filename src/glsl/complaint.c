@@ -1,7 +1,7 @@
-#include "gpu/complaint.h"
+#include "glsl/complaint.h"
 
 #include "base/numbers.h"
-#include "gpu/names.h"
+#include "glsl/names.h"
 
 #include <stdio.h>
 

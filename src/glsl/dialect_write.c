@@ -1,6 +1,6 @@
 /* Writing a shader as GLSL ES: a preamble, the user's own lines, and a main() around theirs. */
 #include "base/memory.h"
-#include "gpu/dialect.h"
+#include "glsl/dialect.h"
 #include "gpu/internal.h"
 
 #include <stdio.h>

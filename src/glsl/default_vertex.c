@@ -1,5 +1,5 @@
 /* The vertex stage for a lone fragment shader. */
-#include "gpu/dialect.h"
+#include "glsl/dialect.h"
 #include "gpu/internal.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The value of each meaning that is numbers. */
-#ifndef GESSO_GPU_MEANINGS_H
-#define GESSO_GPU_MEANINGS_H
+#ifndef GESSO_GLSL_MEANINGS_H
+#define GESSO_GLSL_MEANINGS_H
 
-#include "gpu/names.h"
+#include "glsl/names.h"
 
 #include <cglm/cglm.h>
 #include <gesso/shader_inputs.h>

@@ -1,10 +1,12 @@
 /* Rewriting a user's shader, line for line, as GLSL ES 3.00 or later. */
-#ifndef GESSO_GPU_DIALECT_H
-#define GESSO_GPU_DIALECT_H
+#ifndef GESSO_GLSL_DIALECT_H
+#define GESSO_GLSL_DIALECT_H
 
-#include "gpu/names.h"
+#include "glsl/names.h"
+#include "glsl/source.h"
+#include "glsl/tokens.h"
+#include "glsl/traits.h"
 #include "gpu/program.h"
-#include "gpu/tokens.h"
 
 /* Start from zeros. */
 typedef struct gesso_stage {
@@ -27,7 +29,7 @@ typedef struct gesso_translation {
 } gesso_translation;
 
 /* Reads a stage, and refuses one that Gesso cannot run. */
-bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fragment,
+bool gesso_stage_read(gesso_stage *stage, const gesso_shader_source *source, bool is_fragment,
                       gesso_error *error);
 void gesso_stage_release(gesso_stage *stage);
 

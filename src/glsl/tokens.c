@@ -1,8 +1,8 @@
-#include "gpu/tokens.h"
+#include "glsl/tokens.h"
 
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "gpu/clean.h"
+#include "glsl/clean.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "gpu/meanings.h"
+#include "glsl/meanings.h"
 
 #include "base/memory.h"
 #include "spatial/lens.h"

@@ -1,5 +1,5 @@
 /* Telling which integer literals a desktop shader meant as floats. */
-#include "gpu/tokens.h"
+#include "glsl/tokens.h"
 
 static const char INTEGER_TYPES[] = "int uint ivec2 ivec3 ivec4 uvec2 uvec3 uvec4";
 

@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/format.h"
-#include "gpu/dialect.h"
-#include "gpu/internal.h"
+#include "glsl/complaint.h"
+#include "glsl/dialect.h"
+#include "glsl/link.h"
+#include "glsl/notes.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -20,7 +22,7 @@ static const gesso_format STAGE_FORMATS[GESSO_STAGES] = {
     {"vertex", {".vsh", ".vert", ".vs"}}, {"fragment", {".fsh", ".frag", ".fs", ".glsl"}}};
 
 typedef struct build {
-    gesso_source sources[GESSO_STAGES];
+    gesso_shader_source sources[GESSO_STAGES];
     gesso_stage stages[GESSO_STAGES];
     gesso_translation translation;
 } build;
@@ -56,9 +58,9 @@ static bool find_partner(gesso_shader other, int stage, char path[PATH_MAX]) {
 }
 
 static bool read_stage(build *work, int stage, gesso_shader shader, gesso_error *error) {
-    gesso_source *source = &work->sources[stage];
+    gesso_shader_source *source = &work->sources[stage];
     source->include_folders = work->translation.desc->include_folders;
-    return gesso_source_append(source, shader, error) &&
+    return gesso_shader_source_append(source, shader, error) &&
            gesso_stage_read(&work->stages[stage], source, stage == GESSO_FRAGMENT, error);
 }
 
@@ -126,13 +128,14 @@ static bool compile_stage(gesso_program *program, build *work, int index, gesso_
     bool promotes = !stage->is_es && !work->translation.converts;
     gesso_complaint first = {0};
     for (bool tries = true; tries;) {
-        gesso_complaint complaint;
+        char log[GESSO_LOG_BYTES];
         if (!gesso_stage_write(stage, &work->translation, error)) {
             return false;
         }
-        if (gesso_program_compile(program, index, stage->text, &complaint)) {
+        if (gesso_program_compile(program, index, stage->text, log)) {
             return true;
         }
+        gesso_complaint complaint = gesso_complaint_read(log);
         complaint.line -= GESSO_MIN(complaint.line, stage->preamble_lines);
         first = first.cause[0] && complaint.line == first.line ? first : complaint;
         tries = promotes && gesso_tokens_promote(&stage->tokens, complaint.line);
@@ -142,7 +145,7 @@ static bool compile_stage(gesso_program *program, build *work, int index, gesso_
                promotes && is_about_types(first.cause) && strstr(first.cause, "int")
                    ? " (GLSL ES does not turn an int into a float here: write float(n))"
                    : "");
-    return gesso_source_fail(&work->sources[index], first.line, cause.message, error);
+    return gesso_shader_source_fail(&work->sources[index], first.line, cause.message, error);
 }
 
 static gesso_program *link_program(gesso_context *context, build *work, gesso_error *error) {
@@ -150,7 +153,7 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     if (!program) {
         return NULL;
     }
-    program->traits = work->translation.traits = gesso_stages_traits(work->stages);
+    work->translation.traits = gesso_stages_traits(work->stages);
     choose_version(work);
     const gesso_stage *stages = work->stages;
     /* A fault in the fragment stage can spoil a default vertex stage, so it is compiled first. */
@@ -159,15 +162,18 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
               (!is_lone || add_default_vertex_stage(work, error)) &&
               compile_stage(program, work, GESSO_VERTEX, error);
     size_t preamble_lines[] = {stages[0].preamble_lines, stages[1].preamble_lines};
-    return gesso_program_end(program, work->sources, preamble_lines, ok, error);
+    return gesso_link_sources(program, work->sources, preamble_lines, ok, error);
 }
 
 static gesso_program *create(gesso_context *context, const gesso_program_desc *desc,
                              bool is_chained, gesso_error *error) {
     build work = {.translation = {desc, .is_chained = is_chained}};
     gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
+    if (program) {
+        program->notes->traits = work.translation.traits;
+    }
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
-        gesso_source_release(&work.sources[stage]);
+        gesso_shader_source_release(&work.sources[stage]);
         gesso_stage_release(&work.stages[stage]);
     }
     return program;
@@ -184,5 +190,5 @@ gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_
 }
 
 const gesso_traits *gesso_program_traits(const gesso_program *program) {
-    return &program->traits;
+    return &program->notes->traits;
 }

@@ -1,7 +1,7 @@
 /* Finding out which dialect a shader is in. */
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "gpu/dialect.h"
+#include "glsl/dialect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static bool needs_passes(const gesso_tokens *tokens, const gesso_token *token) {
            !has_declaration(tokens, name, false);
 }
 
-bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fragment,
+bool gesso_stage_read(gesso_stage *stage, const gesso_shader_source *source, bool is_fragment,
                       gesso_error *error) {
     stage->is_fragment = is_fragment;
     gesso_tokens *tokens = &stage->tokens;
@@ -59,9 +59,9 @@ bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fr
             stage->is_es = stage->version == 100 || gesso_token_is(token + 3, "es");
         }
         if (token->kind == GESSO_TOKEN_WORD && needs_passes(tokens, token)) {
-            return gesso_source_fail(source, token->line,
-                                     "this is a multi-pass shader, and Gesso runs only one pass",
-                                     error);
+            return gesso_shader_source_fail(
+                source, token->line, "this is a multi-pass shader, and Gesso runs only one pass",
+                error);
         }
     }
     if (has_declaration(tokens, "main", true)) {
@@ -74,10 +74,11 @@ bool gesso_stage_read(gesso_stage *stage, const gesso_source *source, bool is_fr
     }
     /* A macro may define it: the compiler can tell. */
     return gesso_tokens_find(tokens, "main") ||
-           gesso_source_fail(source, 0,
-                             is_fragment ? "the shader defines no main(), mainImage() or effect()"
-                                         : "the shader defines no main()",
-                             error);
+           gesso_shader_source_fail(source, 0,
+                                    is_fragment
+                                        ? "the shader defines no main(), mainImage() or effect()"
+                                        : "the shader defines no main()",
+                                    error);
 }
 
 void gesso_stage_release(gesso_stage *stage) {

@@ -1,6 +1,6 @@
 /* What every dialect's attributes, varyings and uniforms mean. */
-#ifndef GESSO_GPU_NAMES_H
-#define GESSO_GPU_NAMES_H
+#ifndef GESSO_GLSL_NAMES_H
+#define GESSO_GLSL_NAMES_H
 
 #include "base/text.h"
 

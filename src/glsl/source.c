@@ -1,10 +1,10 @@
-#include "gpu/source.h"
+#include "glsl/source.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "gpu/clean.h"
+#include "glsl/clean.h"
 #include "gpu/internal.h"
 #include "os/input.h"
 
@@ -30,7 +30,8 @@ typedef struct place {
     int depth;
 } place;
 
-static bool append_file(gesso_source *source, gesso_shader shader, int depth, gesso_error *error);
+static bool append_file(gesso_shader_source *source, gesso_shader shader, int depth,
+                        gesso_error *error);
 
 /* Where `word` comes next, after any space, returns the text that follows it and its space. */
 static const char *after(const char *text, const char *word) {
@@ -39,7 +40,7 @@ static const char *after(const char *text, const char *word) {
     return strncmp(text, word, length) == 0 ? text + length + strspn(text + length, SPACE) : NULL;
 }
 
-static bool append_line(gesso_source *source, const place *at, gesso_error *error) {
+static bool append_line(gesso_shader_source *source, const place *at, gesso_error *error) {
     size_t length = (size_t)(at->end - at->start);
     if (!gesso_reserve(&source->text, &source->text_capacity, source->length + length + 2, 1,
                        error) ||
@@ -47,7 +48,8 @@ static bool append_line(gesso_source *source, const place *at, gesso_error *erro
                        sizeof *source->lines, error)) {
         return false;
     }
-    source->lines[source->line_count++] = (gesso_source_line){at->file, at->number, source->length};
+    source->lines[source->line_count++] =
+        (gesso_shader_source_line){at->file, at->number, source->length};
     memcpy(source->text + source->length, at->start, length);
     source->length += length;
     source->text[source->length++] = '\n';
@@ -56,7 +58,7 @@ static bool append_line(gesso_source *source, const place *at, gesso_error *erro
 }
 
 /* Reads `1.0` or `vec3(1.0, 0.5, 0.0)`, up to the semicolon. */
-static bool parse_default(const char *text, const char *end, gesso_source_default *result) {
+static bool parse_default(const char *text, const char *end, gesso_shader_source_default *result) {
     const char *inside = after(text + strspn(text, WORD), "(");
     text = inside ? inside : text;
     for (const char *next = text; next && result->count < GESSO_COUNT(result->values);) {
@@ -73,7 +75,7 @@ static bool parse_default(const char *text, const char *end, gesso_source_defaul
 }
 
 /* Notes the default of the uniform on the line just appended, and blanks it out there. */
-static bool take_default(gesso_source *source, gesso_error *error) {
+static bool take_default(gesso_shader_source *source, gesso_error *error) {
     char *line = source->text + source->lines[source->line_count - 1].start;
     char *equals = line + strcspn(line, "=;");
     if (*equals != '=') {
@@ -87,11 +89,12 @@ static bool take_default(gesso_source *source, gesso_error *error) {
     while (name > line && strchr(WORD, name[-1])) {
         name--;
     }
-    gesso_source_default found = {0};
+    gesso_shader_source_default found = {0};
     snprintf(found.name, sizeof found.name, "%.*s", (int)(name_end - name), name);
     if (name == name_end || !parse_default(after(equals, "="), strchr(line, '\n'), &found)) {
-        return gesso_source_fail(source, source->line_count,
-                                 "a uniform's default must be plain numbers, on one line", error);
+        return gesso_shader_source_fail(source, source->line_count,
+                                        "a uniform's default must be plain numbers, on one line",
+                                        error);
     }
     memset(equals, ' ', strcspn(equals, ";"));
     if (!gesso_reserve(&source->defaults, &source->default_capacity, source->default_count + 1,
@@ -104,7 +107,7 @@ static bool take_default(gesso_source *source, gesso_error *error) {
 
 /* Looks beside the including file and then in the include folders. `real` receives the one name
  * that the file has by any route. */
-static bool find_include(const gesso_source *source, const char *includer, const char *name,
+static bool find_include(const gesso_shader_source *source, const char *includer, const char *name,
                          char path[PATH_MAX], char real[PATH_MAX]) {
     const char *slash = *name == '/' ? NULL : strrchr(includer, '/');
     int length =
@@ -119,7 +122,8 @@ static bool find_include(const gesso_source *source, const char *includer, const
     return true;
 }
 
-static bool include(gesso_source *source, const place *at, const char *quoted, gesso_error *error) {
+static bool include(gesso_shader_source *source, const place *at, const char *quoted,
+                    gesso_error *error) {
     const char *includer = source->files[at->file].path;
     int length = *quoted == '"' || *quoted == '<' ? (int)strcspn(quoted + 1, "\">\r\n") : 0;
     if (length == 0 || at->depth == DEEPEST_INCLUDE) {
@@ -146,7 +150,7 @@ static bool include(gesso_source *source, const place *at, const char *quoted, g
     return append_file(source, shader, at->depth + 1, error);
 }
 
-static bool append_text(gesso_source *source, char *text, place at, gesso_error *error) {
+static bool append_text(gesso_shader_source *source, char *text, place at, gesso_error *error) {
     const char *unclosed = gesso_glsl_clean(text);
     const char *next = text;
     for (at.number = 1; *next; at.number++) {
@@ -184,7 +188,8 @@ char *gesso_shader_read(gesso_shader shader, gesso_error *error) {
     return NULL;
 }
 
-static bool append_file(gesso_source *source, gesso_shader shader, int depth, gesso_error *error) {
+static bool append_file(gesso_shader_source *source, gesso_shader shader, int depth,
+                        gesso_error *error) {
     shader.path = shader.path ? shader.path : "shader";
     char *name;
     if (!gesso_reserve(&source->files, &source->file_capacity, source->file_count + 1,
@@ -193,7 +198,7 @@ static bool append_file(gesso_source *source, gesso_shader shader, int depth, ge
         return false;
     }
     place start = {.file = source->file_count, .depth = depth};
-    source->files[source->file_count++] = (gesso_source_file){name, !shader.text};
+    source->files[source->file_count++] = (gesso_shader_source_file){name, !shader.text};
     source->main_file = depth == 0 ? start.file : source->main_file;
     char *text = gesso_shader_read(shader, error);
     bool ok = text && append_text(source, text, start, error);
@@ -201,11 +206,12 @@ static bool append_file(gesso_source *source, gesso_shader shader, int depth, ge
     return ok;
 }
 
-bool gesso_source_append(gesso_source *source, gesso_shader shader, gesso_error *error) {
+bool gesso_shader_source_append(gesso_shader_source *source, gesso_shader shader,
+                                gesso_error *error) {
     return append_file(source, shader, 0, error);
 }
 
-void gesso_source_release(gesso_source *source) {
+void gesso_shader_source_release(gesso_shader_source *source) {
     for (size_t i = 0; i < source->file_count; i++) {
         free(source->files[i].path);
     }
@@ -239,12 +245,12 @@ static void write_quote(char quote[LONGEST_QUOTE], gesso_text code) {
     }
 }
 
-bool gesso_source_fail(const gesso_source *source, size_t line, const char *cause,
-                       gesso_error *error) {
+bool gesso_shader_source_fail(const gesso_shader_source *source, size_t line, const char *cause,
+                              gesso_error *error) {
     if (line == 0 || source->line_count == 0) {
         return gesso_fail_at(error, source->files[source->main_file].path, 0, "%s", cause);
     }
-    const gesso_source_line *at = &source->lines[GESSO_MIN(line, source->line_count) - 1];
+    const gesso_shader_source_line *at = &source->lines[GESSO_MIN(line, source->line_count) - 1];
     const char *path = source->files[at->file].path;
     const char *start = source->text + at->start;
     gesso_text code = {start, strcspn(start, "\n")};

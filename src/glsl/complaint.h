@@ -1,6 +1,6 @@
 /* Reading the log of a driver's compiler or linker. */
-#ifndef GESSO_GPU_COMPLAINT_H
-#define GESSO_GPU_COMPLAINT_H
+#ifndef GESSO_GLSL_COMPLAINT_H
+#define GESSO_GLSL_COMPLAINT_H
 
 #include <gesso/base.h>
 

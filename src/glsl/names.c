@@ -1,7 +1,7 @@
-#include "gpu/names.h"
+#include "glsl/names.h"
 
 #include "base/memory.h"
-#include "gpu/word_list.h"
+#include "base/word_list.h"
 
 #include <stdio.h>
 

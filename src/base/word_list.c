@@ -1,4 +1,4 @@
-#include "gpu/word_list.h"
+#include "base/word_list.h"
 
 bool gesso_is_among(gesso_text word, const char *words) {
     const char *end = words ? words + strlen(words) : NULL;
