@@ -33,6 +33,10 @@ GESSO_API const char *gesso_version(void);
  * mask, the control group's quota and $SLURM_CPUS_PER_TASK all allow. At most 64. */
 GESSO_API size_t gesso_thread_count(void);
 
+/* The length of the ".gz", ".bz2", ".xz" or ".zst" that `path` ends in, in any letter case, or 0.
+ * Every reader takes files compressed in these ways. */
+GESSO_API size_t gesso_compression_suffix_length(const char *path);
+
 /* Fills in `error` as printf would, with control characters made harmless. Returns false, so that
  * a callback can end with `return gesso_fail(...)`. */
 GESSO_API bool gesso_fail(gesso_error *error, const char *format, ...)

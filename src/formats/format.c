@@ -24,10 +24,7 @@ bool gesso_format_matches(const gesso_format *format, const char *path, const ch
     if (name && strcasecmp(name, format->name) == 0) {
         return true;
     }
-    size_t length = name ? 0 : strlen(path);
-    if (!name && ends_with(path, length, ".gz")) {
-        length -= strlen(".gz");
-    }
+    size_t length = name ? 0 : strlen(path) - gesso_compression_suffix_length(path);
     for (size_t i = 0; i < GESSO_MOST_SUFFIXES && format->suffixes[i]; i++) {
         const char *suffix = format->suffixes[i];
         if (name ? strcasecmp(name, suffix + 1) == 0 : ends_with(path, length, suffix)) {

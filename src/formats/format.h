@@ -15,7 +15,7 @@ typedef struct gesso_format {
 } gesso_format;
 
 /* With a `name`, whether that is the format's name or one of its suffixes less the dot. Otherwise,
- * whether `path` ends in one of the suffixes, with or without ".gz". Letter case is ignored. */
+ * whether `path` ends in one of the suffixes, compressed or not. Letter case is ignored. */
 bool gesso_format_matches(const gesso_format *format, const char *path, const char *name);
 
 /* The first such row of a table whose rows start with a gesso_format, or NULL. */

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/decompress.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <isa-l/igzip_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +14,7 @@
 
 enum {
     STORED_BYTES = 1 << 17,
-    DISCARD_BYTES = 1 << 16,
-    GZIP_FIRST_BYTE = 0x1f,
-    GZIP_SECOND_BYTE = 0x8b
+    DISCARD_BYTES = 1 << 16
 };
 
 struct gesso_input {
@@ -24,9 +22,10 @@ struct gesso_input {
     FILE *file;
     off_t origin; /* where the file stood at first; negative for a pipe */
     uint64_t offset;
-    bool is_gzip, allows_cut, is_cut;
-    /* For a plain file too, next_in and avail_in mark the bytes of `stored` not yet handed out. */
-    struct inflate_state inflater;
+    bool allows_cut, is_cut;
+    const char *compression;
+    gesso_decompressor *decompressor; /* NULL for a plain file */
+    gesso_flow flow; /* its input is the bytes of `stored` that have not been used */
     uint8_t stored[STORED_BYTES];
 };
 
@@ -41,26 +40,32 @@ static bool read_stored(gesso_input *input, void *buffer, size_t capacity, size_
 }
 
 static bool refill(gesso_input *input, gesso_error *error) {
-    if (input->inflater.avail_in > 0) {
+    if (input->flow.input_size > 0) {
         return true;
     }
-    size_t size;
-    bool ok = read_stored(input, input->stored, STORED_BYTES, &size, error);
-    input->inflater.next_in = input->stored;
-    input->inflater.avail_in = (uint32_t)size;
-    return ok;
+    input->flow.input = input->stored;
+    return read_stored(input, input->stored, STORED_BYTES, &input->flow.input_size, error);
 }
 
 static bool start_reading(gesso_input *input, gesso_error *error) {
     input->offset = 0;
-    isal_inflate_init(&input->inflater);
-    input->inflater.crc_flag = ISAL_GZIP;
     if (!refill(input, error)) {
         return false;
     }
-    input->is_gzip = input->stored[0] == GZIP_FIRST_BYTE && input->stored[1] == GZIP_SECOND_BYTE;
-    return input->inflater.avail_in > 0 ||
-           gesso_fail_at(error, input->path, 0, "the file is empty");
+    size_t size = input->flow.input_size;
+    if (size == 0) {
+        return gesso_fail_at(error, input->path, 0, "the file is empty");
+    }
+    const char *compression = gesso_compression_of(input->stored, size);
+    gesso_decompressor *fresh =
+        compression ? gesso_decompressor_create(input->stored, size, error) : NULL;
+    if (compression && !fresh) {
+        return gesso_blame(error, input->path);
+    }
+    gesso_decompressor_destroy(input->decompressor);
+    input->decompressor = fresh;
+    input->compression = compression;
+    return true;
 }
 
 gesso_input *gesso_input_adopt(FILE *file, const char *name, gesso_error *error) {
@@ -92,6 +97,20 @@ gesso_input *gesso_input_open(const char *path, gesso_error *error) {
     return gesso_input_adopt(file, name, error);
 }
 
+gesso_input *gesso_input_from_bytes(const void *data, size_t size, const char *name,
+                                    gesso_error *error) {
+    /* The stream keeps a NUL after what is written. */
+    FILE *file = fmemopen(NULL, size + 1, "w+b");
+    if (file && fwrite(data, 1, size, file) == size && fseek(file, 0, SEEK_SET) == 0) {
+        return gesso_input_adopt(file, name, error);
+    }
+    gesso_fail_at(error, name, 0, "out of memory");
+    if (file) {
+        fclose(file);
+    }
+    return NULL;
+}
+
 const char *gesso_input_name(const gesso_input *input) {
     return input->path;
 }
@@ -100,8 +119,12 @@ void gesso_input_rename(gesso_input *input, const char *name) {
     input->path = name;
 }
 
+const char *gesso_input_compression(const gesso_input *input) {
+    return input->compression;
+}
+
 bool gesso_input_is_gzip(const gesso_input *input) {
-    return input->is_gzip;
+    return input->compression != NULL;
 }
 
 void gesso_input_allow_cut(gesso_input *input) {
@@ -113,49 +136,36 @@ bool gesso_input_is_cut(const gesso_input *input) {
 }
 
 void gesso_input_close(gesso_input *input) {
-    if (input && input->file) {
+    if (input) {
         fclose(input->file);
+        gesso_decompressor_destroy(input->decompressor);
     }
     free(input);
 }
 
-/* Moves on to the next gzip member, if one follows. Zeros after a member are tape padding. */
-static void start_next_member(struct inflate_state *inflater) {
-    while (inflater->avail_in > 0 && *inflater->next_in == 0) {
-        inflater->next_in++;
-        inflater->avail_in--;
-    }
-    if (inflater->avail_in > 0) {
-        isal_inflate_reset(inflater);
-        inflater->crc_flag = ISAL_GZIP;
-    }
-}
-
-static bool read_gzip(gesso_input *input, uint8_t *buffer, size_t capacity, size_t *size,
-                      gesso_error *error) {
-    struct inflate_state *inflater = &input->inflater;
-    while (*size < capacity) {
+static bool read_compressed(gesso_input *input, void *buffer, size_t capacity, size_t *size,
+                            gesso_error *error) {
+    gesso_flow *flow = &input->flow;
+    flow->output = buffer;
+    flow->output_size = capacity;
+    while (flow->output_size > 0) {
         if (!refill(input, error)) {
             return false;
         }
-        bool at_end = inflater->avail_in == 0;
-        if (inflater->block_state == ISAL_BLOCK_FINISH) {
-            if (at_end) {
-                return true;
-            }
-            start_next_member(inflater);
-            continue;
+        bool at_end = flow->input_size == 0;
+        if (!gesso_decompressor_step(input->decompressor, flow, error)) {
+            return gesso_blame(error, input->path);
         }
-        inflater->next_out = buffer + *size;
-        inflater->avail_out = (uint32_t)GESSO_MIN(capacity - *size, (size_t)INT32_MAX);
-        if (isal_inflate(inflater) != ISAL_DECOMP_OK) {
-            return gesso_fail_at(error, input->path, 0, "the gzip data is damaged");
+        size_t reached = capacity - flow->output_size;
+        if (at_end && gesso_decompressor_is_at_rest(input->decompressor)) {
+            *size = reached;
+            return true;
         }
-        size_t reached = (size_t)(inflater->next_out - buffer);
-        if (at_end && reached == *size && inflater->block_state != ISAL_BLOCK_FINISH) {
+        if (at_end && reached == *size) {
             input->is_cut = true;
             return input->allows_cut ||
-                   gesso_fail_at(error, input->path, 0, "the gzip data is cut short");
+                   gesso_fail_at(error, input->path, 0, "the %s data is cut short",
+                                 input->compression);
         }
         *size = reached;
     }
@@ -164,10 +174,10 @@ static bool read_gzip(gesso_input *input, uint8_t *buffer, size_t capacity, size
 
 static bool read_plain(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                        gesso_error *error) {
-    size_t held = GESSO_MIN(capacity, input->inflater.avail_in);
-    memcpy(buffer, input->inflater.next_in, held);
-    input->inflater.next_in += held;
-    input->inflater.avail_in -= (uint32_t)held;
+    size_t held = GESSO_MIN(capacity, input->flow.input_size);
+    memcpy(buffer, input->flow.input, held);
+    input->flow.input += held;
+    input->flow.input_size -= held;
     bool ok = read_stored(input, (uint8_t *)buffer + held, capacity - held, size, error);
     *size += held;
     return ok;
@@ -176,8 +186,8 @@ static bool read_plain(gesso_input *input, void *buffer, size_t capacity, size_t
 bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                       gesso_error *error) {
     *size = 0;
-    bool ok = input->is_gzip ? read_gzip(input, buffer, capacity, size, error)
-                             : read_plain(input, buffer, capacity, size, error);
+    bool ok = input->decompressor ? read_compressed(input, buffer, capacity, size, error)
+                                  : read_plain(input, buffer, capacity, size, error);
     input->offset += *size;
     return ok;
 }
@@ -188,14 +198,15 @@ uint64_t gesso_input_tell(const gesso_input *input) {
 
 static bool move_file(gesso_input *input, uint64_t offset, gesso_error *error) {
     input->offset = offset;
-    input->inflater.avail_in = 0;
+    input->flow.input_size = 0;
     return check_call(input, fseeko(input->file, input->origin + (off_t)offset, SEEK_SET) == 0,
                       error);
 }
 
 bool gesso_input_seek(gesso_input *input, uint64_t offset, gesso_error *error) {
     bool is_back = offset < input->offset;
-    if (!input->is_gzip && input->origin >= 0 && (is_back || offset - input->offset > BUFSIZ)) {
+    if (!input->decompressor && input->origin >= 0 &&
+        (is_back || offset - input->offset > BUFSIZ)) {
         return move_file(input, offset, error);
     }
     if (is_back && !(move_file(input, 0, error) && start_reading(input, error))) {
@@ -217,7 +228,7 @@ bool gesso_input_make_seekable(gesso_input *input, gesso_error *error) {
     }
     FILE *copy = tmpfile();
     bool ok = copy != NULL;
-    for (size_t size = input->inflater.avail_in; ok && size > 0;) {
+    for (size_t size = input->flow.input_size; ok && size > 0;) {
         ok = fwrite(input->stored, 1, size, copy) == size &&
              read_stored(input, input->stored, STORED_BYTES, &size, NULL);
     }

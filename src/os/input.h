@@ -1,4 +1,4 @@
-/* Reading a file as a stream of bytes. Gzip, of one member or many, is inflated on the way. */
+/* Reading a file as a stream of bytes. Compressed data is inflated on the way. */
 #ifndef GESSO_OS_INPUT_H
 #define GESSO_OS_INPUT_H
 
@@ -24,14 +24,19 @@ enum {
 gesso_input *gesso_input_open(const char *path, gesso_error *error);
 /* The same for an open file, from where it stands. Closes the file, on failure too. */
 gesso_input *gesso_input_adopt(FILE *file, const char *name, gesso_error *error);
+/* The same for a copy of a file that is in memory. */
+gesso_input *gesso_input_from_bytes(const void *data, size_t size, const char *name,
+                                    gesso_error *error);
 void gesso_input_close(gesso_input *input);
 
 /* What messages call the input. */
 const char *gesso_input_name(const gesso_input *input);
 void gesso_input_rename(gesso_input *input, const char *name);
+/* "gzip", "bzip2", "xz" or "Zstandard", by the content. NULL for a plain file. */
+const char *gesso_input_compression(const gesso_input *input);
 bool gesso_input_is_gzip(const gesso_input *input);
 
-/* From now on gzip data that stops short ends the file, and is no error. */
+/* From now on compressed data that stops short ends the file, and is no error. */
 void gesso_input_allow_cut(gesso_input *input);
 /* Whether reading has come to such an end. */
 bool gesso_input_is_cut(const gesso_input *input);
@@ -40,8 +45,8 @@ bool gesso_input_is_cut(const gesso_input *input);
 bool gesso_input_read(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                       gesso_error *error);
 
-/* Offsets count inflated bytes, and may lie past the end. Going back in gzip data inflates it again
- * from the start. A pipe goes only forwards. */
+/* Offsets count inflated bytes, and may lie past the end. Going back in compressed data inflates it
+ * again from the start. A pipe goes only forwards. */
 uint64_t gesso_input_tell(const gesso_input *input);
 bool gesso_input_seek(gesso_input *input, uint64_t offset, gesso_error *error);
 

@@ -59,15 +59,14 @@ static bool inflate_to_end(struct inflate_state *inflater, size_t limit_bytes, g
     return true;
 }
 
-bool gesso_inflate(gesso_span stream, uint32_t wrapper, size_t limit_bytes, gesso_bytes *result,
-                   gesso_error *error) {
+bool gesso_inflate(gesso_span stream, size_t limit_bytes, gesso_bytes *result, gesso_error *error) {
     *result = (gesso_bytes){0};
     struct inflate_state *inflater = gesso_allocate(1, sizeof *inflater, error);
     if (!inflater) {
         return false;
     }
     isal_inflate_init(inflater);
-    inflater->crc_flag = wrapper;
+    inflater->crc_flag = ISAL_ZLIB;
     inflater->next_in = (uint8_t *)stream.data;
     inflater->avail_in = (uint32_t)stream.size;
     bool ok = inflate_to_end(inflater, limit_bytes, result, error);

@@ -26,9 +26,8 @@ size_t gesso_deflate_bound(size_t size);
 size_t gesso_deflate_piece(gesso_deflater *deflater, const uint8_t *data, size_t size,
                            uint8_t *result);
 
-/* Inflates one stream whose `wrapper` is ISAL_ZLIB or ISAL_GZIP. The caller frees `result->data`,
+/* Inflates one zlib stream. The caller frees `result->data`,
  * which has no padding, after a failure too. */
-bool gesso_inflate(gesso_span stream, uint32_t wrapper, size_t limit_bytes, gesso_bytes *result,
-                   gesso_error *error);
+bool gesso_inflate(gesso_span stream, size_t limit_bytes, gesso_bytes *result, gesso_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "formats/image/deflate.h"
 #include "formats/image/reader.h"
+#include "os/decompress.h"
 
 #include <stdlib.h>
 
@@ -80,7 +81,7 @@ static bool inflate_ccz(gesso_span file, gesso_bytes *content, gesso_error *erro
     if (size > MOST_FILE_BYTES) {
         return gesso_fail(error, "inflates past the limit of %d MB", MOST_FILE_BYTES >> 20);
     }
-    return gesso_inflate(file, ISAL_ZLIB, size, content, error) &&
+    return gesso_inflate(file, size, content, error) &&
            (content->size == size ||
             gesso_fail(error, "the CCZ data is %zu bytes, but its header says %zu", content->size,
                        size));
@@ -91,13 +92,11 @@ static bool unwrap_and_read(gesso_span file, bool header_only, gesso_image *imag
     if (file.size > MOST_FILE_BYTES) {
         return gesso_fail(error, "larger than the limit of %d MB", MOST_FILE_BYTES >> 20);
     }
-    bool is_ccz = gesso_span_starts_with(file, "CCZ!");
-    if (!is_ccz && !gesso_span_starts_with(file, "\x1f\x8b")) {
+    if (!gesso_span_starts_with(file, "CCZ!")) {
         return read_content(file, header_only, image, error);
     }
     gesso_bytes content = {0};
-    bool ok = is_ccz ? inflate_ccz(file, &content, error)
-                     : gesso_inflate(file, ISAL_GZIP, MOST_FILE_BYTES, &content, error);
+    bool ok = inflate_ccz(file, &content, error);
     gesso_span inflated = {.data = content.data, .size = content.size};
     ok = ok && read_content(inflated, header_only, image, error);
     free(content.data);
@@ -125,20 +124,22 @@ gesso_image *gesso_image_load(const gesso_image_desc *desc, gesso_error *error) 
         gesso_fail_at(error, name, 0, "'%s' is not an image format", desc->format);
         return NULL;
     }
-    if (desc->bytes) {
+    if (desc->bytes && !gesso_compression_of(desc->bytes, desc->size_bytes)) {
         gesso_span file = {.data = desc->bytes, .size = desc->size_bytes};
         return load_bytes(file, name, desc->header_only, error);
     }
-    if (!desc->path) {
+    if (!desc->bytes && !desc->path) {
         gesso_fail(error, "an image needs a path or bytes");
         return NULL;
     }
-    gesso_bytes bytes;
-    if (!gesso_read_file(desc->path, MOST_FILE_BYTES, &bytes, error)) {
-        return NULL;
-    }
+    gesso_input *input = desc->bytes
+                             ? gesso_input_from_bytes(desc->bytes, desc->size_bytes, name, error)
+                             : gesso_input_open(desc->path, error);
+    gesso_bytes bytes = {0};
+    bool ok = input && gesso_input_read_all(input, MOST_FILE_BYTES, &bytes, error);
+    gesso_input_close(input);
     gesso_span file = {.data = bytes.data, .size = bytes.size};
-    gesso_image *image = load_bytes(file, name, desc->header_only, error);
+    gesso_image *image = ok ? load_bytes(file, name, desc->header_only, error) : NULL;
     free(bytes.data);
     return image;
 }
