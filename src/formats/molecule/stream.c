@@ -132,15 +132,16 @@ bool gesso_stream_seek(gesso_stream *stream, gesso_mark mark) {
     if (!stream->lines) {
         return check(stream, gesso_input_seek(stream->input, mark.offset, &stream->error));
     }
-    /* The input is up to two blocks ahead, and going back would inflate a gzip file anew. */
-    for (int i = 0; i < 3 && mark.offset >= stream->block.offset; i++) {
+    /* The input has been read ahead of the present block. A mark in that stretch is reached through
+     * the blocks, since going back to it would decompress the file from its start. */
+    while (mark.offset >= stream->block.offset) {
         uint64_t into_block = mark.offset - stream->block.offset;
         if (into_block <= stream->block.text.length && stream->block.text.start) {
             stream->rest = gesso_text_after(stream->block.text, (size_t)into_block);
             return true;
         }
         stream->rest.length = 0;
-        if (!gesso_stream_fill(stream)) {
+        if (mark.offset >= gesso_input_tell(stream->input) || !gesso_stream_fill(stream)) {
             break;
         }
     }
