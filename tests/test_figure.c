@@ -128,17 +128,17 @@ static void each_style_has_its_radii(void **state) {
 static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
     (void)state;
     put_peptide((peptide_desc){'A', 12, -60, -45, .is_trace = false});
-    put_atom("A ZN 20 ZN ZN", -15, -15, 0);
+    put_atom("A MG 20 MG MG", -15, -15, 0);
     use(take_molecule(""));
-    uint32_t zinc = gesso_element_at(30)->color;
+    uint32_t ion = gesso_element_at(12)->color;
     show(NULL, "spacefill", "#0000ff");
     size_t filled = find_color(seen(WIDE), BLUE, 0).count;
     show(NULL, "cartoon", "#0000ff");
     assert_in_range(find_color(seen(WIDE), BLUE, 0).count, filled / 10, filled * 3 / 4);
-    assert_float_equal(find_color(seen(WIDE), zinc, 0).x, 50, 0.5);
+    assert_float_equal(find_color(seen(WIDE), ion, 0).x, 50, 0.5);
     show_two((gesso_layer){NULL, "cartoon", "#0000ff"},
              (gesso_layer){"ion", "spacefill", "#ff0000"});
-    assert_int_equal(find_color(seen(WIDE), zinc, 0).count, 0);
+    assert_int_equal(find_color(seen(WIDE), ion, 0).count, 0);
     assert_float_equal(find_color(seen(WIDE), RED, 0).y, 150, 0.5);
     assert_string_equal(legend_text(show("protein", "cartoon", "secondary")), "Structure: Helix");
     assert_contains(legend_text(show("name CA", "sticks", NULL)), "Along each chain");
@@ -380,6 +380,97 @@ static void a_square_sheet_is_seen_face_on_and_not_on_its_corner(void **state) {
     assert_true(framing.to_eye[2] == 1 && framing.up[1] == 1);
 }
 
+static int redness(uint32_t color) {
+    return (int)(color >> 16) - (int)(color & 0xff);
+}
+
+static void negative_charge_is_red_and_positive_blue(void **state) {
+    (void)state;
+    const char *const cases[][2] = {{"q", ""}, {"initial_charges", ""}, {"potential", ":-0.2,3"}};
+    for (size_t i = 0; i < GESSO_COUNT(cases); i++) {
+        use(load_molecule(write_text(
+            "q.xyz",
+            formatted(
+                "3\nProperties=species:S:1:pos:R:3:%s:R:1\nC -6 0 0 -0.4\nC 0 0 0 0\nC 6 0 0 2\n",
+                cases[i][0]))));
+        show(NULL, "spacefill", formatted("column:%s%s", cases[i][0], cases[i][1]));
+        assert_true(redness(color_at(-6, 0)) > 30 && redness(color_at(6, 0)) < -60);
+        assert_true(abs(redness(color_at(0, 0))) < 8);
+    }
+}
+
+/* CIE 1976, which is not the measure that the library uses. */
+static gesso_vector cielab(uint32_t color) {
+    double c[3];
+    for (int i = 0; i < 3; i++) {
+        c[i] = pow(((color >> (16 - 8 * i) & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
+    }
+    double x = cbrt((0.4124 * c[0] + 0.3576 * c[1] + 0.1805 * c[2]) / 0.9505);
+    double y = cbrt(0.2126 * c[0] + 0.7152 * c[1] + 0.0722 * c[2]);
+    double z = cbrt((0.0193 * c[0] + 0.1192 * c[1] + 0.9505 * c[2]) / 1.089);
+    return (gesso_vector){116 * y - 16, 500 * (x - y), 200 * (y - z)};
+}
+
+static void assert_distinct_legend(const char *select, const char *scheme, size_t count) {
+    const gesso_legend *legend = gesso_figure_legend(show(select, "spacefill", scheme), 0);
+    assert_true(count ? legend->count == count : legend->is_cut_short);
+    for (size_t a = 0; a < legend->count; a++) {
+        for (size_t b = 0; b < a; b++) {
+            const gesso_legend_entry *entries = legend->entries;
+            gesso_vector difference =
+                gesso_vector_subtract(cielab(entries[a].color), cielab(entries[b].color));
+            require(gesso_vector_length(difference) > 10, "by %s, %s is like %s", scheme,
+                    entries[a].text, entries[b].text);
+        }
+    }
+}
+
+static void no_legend_has_two_things_in_nearly_one_colour(void **state) {
+    (void)state;
+    const char *const elements[] = {"Ag", "C", "Pt", "La", "Ce", "Fe", "Cu", "O", "Au", "S"};
+    const char *const residues[] = {"LYS", "DG",  "DC",  "ASP", "CYS",
+                                    "DT",  "HEM", "NAG", "ATP", "GOL"};
+    for (int count = 20; count <= 40; count += 20) {
+        for (int i = 0; i < count; i++) {
+            put_atom(formatted("%c %s 1 X1 %s", i < 26 ? 'A' + i : 'a' + i - 26, residues[i % 10],
+                               elements[i % 10]),
+                     4 * i, 0, 0);
+        }
+        use(take_molecule(""));
+        assert_distinct_legend(NULL, "element", 10);
+        assert_distinct_legend(NULL, "residue", 10);
+        assert_distinct_legend(NULL, "chain", count == 20 ? 20 : 0);
+        assert_distinct_legend("chain G+H+I+J+Q+R+S+T", "chain", 8);
+    }
+    const char *header =
+        "REMARK 350 BIOMOLECULE: 1\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: A, B\n";
+    for (int i = 0; i < 3 * 24; i++) {
+        header =
+            formatted("%sREMARK 350   BIOMT%d %3d  %d.000000  %d.000000  %d.000000  %13.5f\n",
+                      header, i % 3 + 1, i / 3 + 1, i % 3 == 0, i % 3 == 1, i % 3 == 2, 2.0 * i);
+    }
+    use_row(header);
+    assert_distinct_legend(NULL, "copy", 24);
+    const char *dump = "ITEM: NUMBER OF ATOMS\n20\nITEM: ATOMS type x y z\n";
+    for (int type = 1; type <= 20; type++) {
+        dump = formatted("%s%d %d 0 0\n", dump, type, type);
+    }
+    use(load_molecule(write_text("types.dump", dump)));
+    assert_distinct_legend(NULL, "element", 20);
+}
+
+static void strays_too_far_out_to_keep_their_shape_are_not_drawn_alone(void **state) {
+    (void)state;
+    const char *text = "32\n\nS 1e7 0 0\nS 1e7 2 0\n";
+    for (int i = 0; i < 30; i++) {
+        text = formatted("%sC %d 0 0\n", text, 2 * i);
+    }
+    use(load_molecule(write_text("far.xyz", text)));
+    show(NULL, NULL, NULL);
+    assert_null(try_figure((gesso_figure_desc){.base.select = "element S"}));
+    assert_contains(error.message, "past the limit of 250000 from the origin");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_sheet_is_seen_face_on_and_not_on_its_corner),
@@ -399,6 +490,9 @@ int main(void) {
         cmocka_unit_test(a_hit_names_its_atom_where_it_now_is),
         cmocka_unit_test(sites_are_drawn_atoms_or_their_residues_middles),
         cmocka_unit_test(the_longest_axis_lies_along_the_frame_and_boxes_stand_on_z),
+        cmocka_unit_test(negative_charge_is_red_and_positive_blue),
+        cmocka_unit_test(no_legend_has_two_things_in_nearly_one_colour),
+        cmocka_unit_test(strays_too_far_out_to_keep_their_shape_are_not_drawn_alone),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }

@@ -179,6 +179,61 @@ static void a_pipe_can_be_counted_and_scrubbed(void **state) {
     gesso_trajectory_destroy(trajectory);
 }
 
+/* Once its start is spoilt, a file can be read only by never going back. */
+static void striding_through_compressed_frames_never_starts_over(void **state) {
+    (void)state;
+    enum {
+        FRAMES = 240000
+    };
+    for (size_t format = 0; format < 2; format++) {
+        size_t size;
+        const char *text = read_bytes(write_frames(format, FRAMES), &size);
+        for (size_t block_share = 3; block_share < 40; block_share += 4) {
+            const char *path = write_gzip(formatted("%s.gz", FORMATS[format][0]), text, size);
+            gesso_trajectory *trajectory = open_trajectory(path, NULL, NULL);
+            assert_int_equal(count_frames(trajectory), FRAMES);
+            assert_frame(trajectory, 1);
+            FILE *file = fopen(path, "r+");
+            assert_int_equal(fwrite("spoilt by the test", 1, 18, file), 18);
+            assert_int_equal(fclose(file), 0);
+            size_t stride = block_share * (1 << 17) / (size / FRAMES);
+            for (size_t frame = stride; frame < FRAMES; frame += stride) {
+                assert_frame(trajectory, frame);
+            }
+            gesso_trajectory_destroy(trajectory);
+        }
+    }
+}
+
+static void atoms_too_far_out_to_keep_their_shape_are_refused_in_every_format(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {"a.xyz", "2\n\nC 10000000 0 0\nO 10000001.2 0 0\n"},
+        {"a.pqr",
+         "ATOM 1 C LIG 1 0.0 10000000.0 0.0 0 1.5\nATOM 2 O LIG 1 0.0 10000001.2 0.0 0 1.5\n"},
+        {"a.pdb", "ATOM      1  C   LIG A   1    999990.0     0.0     0.0\n"
+                  "ATOM      2  O   LIG A   1    999991.2     0.0     0.0\n"},
+        {"a.cif", "data_a loop_ _atom_site.type_symbol _atom_site.Cartn_x _atom_site.Cartn_y "
+                  "_atom_site.Cartn_z\n"
+                  "C 0 0 -1e7\nO 1 0 -1e7\n"},
+        {"a.gro", "t\n2\n    1LIG      C    1 1000000.00       0.00       0.00\n"
+                  "    1LIG      O    2 1000000.12       0.00       0.00\n1 1 1\n"},
+        {"a.sdf", "\n\n\n  2  0\n1e7 0 0 N\n1e7 1 0 C\nM  END\n"},
+        {"a.mol2", "@<TRIPOS>MOLECULE\n\n2\n@<TRIPOS>ATOM\n1 N 1e7 0 0 N.3\n2 C 1e7 1 0 C.3\n"},
+        {"a.dump", "ITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS type x y z\n1 1e7 0 0\n1 1e7 1 0\n"}};
+    for (size_t i = 0; i < GESSO_COUNT(cases); i++) {
+        assert_contains(molecule_error(write_text(cases[i][0], cases[i][1])), "move them nearer");
+    }
+    /* Both atoms have an x of 2^24. */
+    uint8_t xtc[80] = {0, 0, 0x07, 0xcb, [7] = 2, [55] = 2, [56] = 0x4b, 0x80, [68] = 0x4b, 0x80};
+    const char *topology = write_text("top.xyz", "2\n\nC 240000 0 0\nC 240001.5 0 0\n");
+    assert_contains(trajectory_error(write_bytes("a.xtc", xtc, sizeof xtc), topology),
+                    "in frame 0, the atoms lie");
+    /* Particles a thousand units wide keep their shape much further out. */
+    gesso_molecule_destroy(load_molecule(write_text(
+        "a.dump", "ITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS type x y z\n1 1e7 0 0\n1 1e7 1000 0\n")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_are_found_in_any_order_in_every_format),
@@ -188,6 +243,8 @@ int main(void) {
         cmocka_unit_test(other_atoms_replace_the_molecule_and_a_fault_leaves_it),
         cmocka_unit_test(a_topology_names_the_atoms_of_a_text_file),
         cmocka_unit_test(a_pipe_can_be_counted_and_scrubbed),
+        cmocka_unit_test(striding_through_compressed_frames_never_starts_over),
+        cmocka_unit_test(atoms_too_far_out_to_keep_their_shape_are_refused_in_every_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,6 +113,14 @@ static bool check_crowding(const gesso_drawing *drawing, const gesso_selected *f
                       MOST_HEAPED_ATOMS);
 }
 
+/* An assembly can move atoms out of reach, and a selection can pick the strays that lie there. */
+static bool check_reach(const gesso_drawing *drawing, const gesso_selected *found) {
+    const float *center = drawing->figure->axes.center;
+    return found->atom_count == 1 ||
+           gesso_farthest_coordinate(center) <= gesso_precise_reach(drawing->molecule) ||
+           gesso_fail_imprecise(drawing->molecule, center, drawing->error);
+}
+
 /* What the first layer decides for the whole figure. */
 static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     gesso_figure *figure = drawing->figure;
@@ -123,8 +131,8 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
         *style = *style ? *style : i == 0 ? usual : figure->layers->style;
     }
     figure->axes.is_round = true;
-    bool ok =
-        found->atom_count == 0 || (find_axes(drawing, found) && check_crowding(drawing, found));
+    bool ok = found->atom_count == 0 || (find_axes(drawing, found) && check_reach(drawing, found) &&
+                                         check_crowding(drawing, found));
     figure->stands_on_z = stands_on_z(drawing);
     return ok &&
            (!(figure->layers->hidden_flags & GESSO_ATOM_SOLVENT) || count_hidden_solvent(drawing));

@@ -57,6 +57,8 @@ static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
     float(*transforms)[16] = gesso_allocate(count, sizeof *transforms, drawing->error);
     uint32_t *colors = gesso_allocate(count, sizeof *colors, drawing->error);
     bool by_copy = work->coloring->scheme == GESSO_COLOR_COPY;
+    uint32_t few_colors[GESSO_MOST_LEGEND_ENTRIES];
+    size_t few = by_copy ? gesso_color_few(few_colors, figure->assembly->copy_count) : 0;
     size_t copies_before = 0;
     for (size_t part = 0; part < group->part; part++) {
         copies_before += figure->assembly->parts[part].transform_count;
@@ -64,7 +66,7 @@ static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
     for (size_t i = 0; transforms && colors && i < count; i++) {
         size_t number = copies_before + group->copies[members[i]];
         gesso_multiply(figure->transform, group->transforms[members[i]], transforms[i]);
-        colors[i] = gesso_distinct_color(number);
+        colors[i] = by_copy && number < few ? few_colors[number] : gesso_distinct_color(number);
         if (by_copy && work->legend) {
             char text[32];
             snprintf(text, sizeof text, "%zu", number + 1);
@@ -139,12 +141,7 @@ bool gesso_draw_selected(gesso_layer_job *work) {
         return false;
     }
     if (lacks_range(coloring)) {
-        /* Numbers of both signs, such as charges, are mapped evenly about zero. */
-        float largest = fmaxf(-range[0], range[1]);
-        bool is_signed = fminf(-range[0], range[1]) > largest / 4;
-        coloring->range[0] = is_signed ? -largest : range[0];
-        coloring->range[1] = is_signed ? largest : range[1];
-        coloring->has_range = !isnan(largest);
+        gesso_choose_range(coloring, range);
     }
     for (size_t i = 0; work->piece.style == GESSO_STYLE_CARTOON && i < work->selected->group_count;
          i++) {

@@ -15,8 +15,11 @@ enum {
 /* Half the sigma of a regular Martini bead. */
 static const float MARTINI_RADIUS = 2.35F;
 
-static const uint32_t TYPE_COLORS[] = {0xe0705f, 0x5b8fd6, 0xe8c552, 0x62b77a, 0xa37fd1, 0xee9a4d,
-                                       0x5cc2c7, 0xe592b8, 0x9a7660, 0xa9c95b, 0x6a6fb8, 0xb8babd};
+/* As many as a legend holds, and no two alike. */
+static const uint32_t TYPE_COLORS[] = {0xe0705f, 0x5b8fd6, 0xe8c552, 0x62b77a, 0xaa77cc, 0xee9a4d,
+                                       0x5cc2c7, 0xe592b8, 0x9a7660, 0xaabb22, 0x6666bb, 0xbbbbbb,
+                                       0xcc5588, 0x9999ff, 0xddee88, 0x339977, 0x9999aa, 0xbb8822,
+                                       0x33ddaa, 0xdd99ff, 0xbb5500, 0x99eecc, 0x557788, 0xffbbbb};
 
 uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t atom) {
     if (molecule->elements[atom] || molecule->bead_radius == 0) {
@@ -75,4 +78,32 @@ float gesso_bead_radius(const gesso_molecule *molecule, float known) {
     }
     float spacing = find_spacing(molecule);
     return isfinite(spacing) ? spacing / 2 : gesso_element_at(0)->radius;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+bool gesso_sort_bead_names(gesso_builder *builder, gesso_error *error) {
+    gesso_names old = builder->atom_names;
+    if (builder->view.bead_radius == 0 || !gesso_is_letter(old.names[0].text[0])) {
+        return true;
+    }
+    gesso_name *sorted = gesso_allocate(old.count, sizeof *sorted, error);
+    if (!sorted) {
+        return false;
+    }
+    memcpy(sorted, old.names, old.count * sizeof *sorted);
+    qsort(sorted, old.count, sizeof *sorted, compare_names);
+    builder->atom_names = (gesso_names){0};
+    bool ok = gesso_names_add_all(&builder->atom_names,
+                                  &(gesso_names){.names = sorted, .count = old.count}, error);
+    for (size_t i = 0; ok && i < builder->view.atom_count; i++) {
+        uint32_t *index = &builder->name_indices[i];
+        gesso_names_find_key(&builder->atom_names, &old.names[*index], index);
+    }
+    free(sorted);
+    gesso_names_free(&old);
+    gesso_builder_publish(builder);
+    return ok;
 }

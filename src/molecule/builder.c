@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "molecule/beads.h"
 #include "molecule/classify.h"
+#include "molecule/measure.h"
 
 #include <stdlib.h>
 
@@ -323,5 +324,9 @@ gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error)
     gesso_builder_publish(builder);
     gesso_classify(builder);
     builder->view.bead_radius = gesso_bead_radius(&builder->view, builder->view.bead_radius);
+    if (!gesso_sort_bead_names(builder, error) || !gesso_check_precision(&builder->view, error)) {
+        gesso_molecule_destroy(&builder->view);
+        return NULL;
+    }
     return &builder->view;
 }

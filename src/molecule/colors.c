@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "molecule/color_maps.h"
+#include "molecule/contrast.h"
 #include "molecule/elements.h"
 #include "molecule/palette.h"
-#include "spatial/neighbors.h"
 
 #include <gesso/color.h>
 #include <gesso/secondary.h>
@@ -17,12 +18,8 @@
 /* Below this many atoms, single atoms are what the eye follows. */
 enum {
     SMALL_ATOM_COUNT = 500,
-    SHORTEST_TRACE = 10,
-    MOST_NAMES = 64,
-    MAP_STOPS = 9
+    SHORTEST_TRACE = 10
 };
-
-static const uint32_t NO_VALUE = 0xb4b4b4;
 
 static const struct {
     const char *name, *title;
@@ -68,15 +65,6 @@ static const category CONFIDENCE_BANDS[] = {{"Very high (90+)", .color = 0x3470e
                                             {"Confident (70–90)", .color = 0x65cbf3},
                                             {"Low (50–70)", .color = 0xffdb3a},
                                             {"Very low", .color = 0xff7d45}};
-
-/* Lightness rises evenly from indigo through teal to yellow. It starts above black, so that shading
- * still shows. */
-static const uint32_t VALUE_MAP[MAP_STOPS] = {0x6650a8, 0x5a69bb, 0x4b82bf, 0x3f98b8, 0x3eaca8,
-                                              0x55ba90, 0x8fcb74, 0xcad862, 0xfbe56a};
-static const uint32_t SIGNED_MAP[MAP_STOPS] = {0x3a62b8, 0x6488d4, 0x92afe4, 0xc0d0ec, 0xe8e6e4,
-                                               0xf0c6b0, 0xe89f80, 0xd87258, 0xbd4140};
-static const uint32_t RAINBOW_MAP[MAP_STOPS] = {0x5a62c8, 0x4f92dc, 0x54bcd8, 0x62cba4, 0x9bd674,
-                                                0xe2db5e, 0xf5b54f, 0xee8650, 0xdc5555};
 
 static bool parse_color(const char *text, gesso_color_scheme scheme, gesso_coloring *coloring) {
     float rgba[4];
@@ -192,80 +180,15 @@ void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color) {
             return;
         }
     }
-    legend->is_cut_short = legend->count == GESSO_MOST_LEGEND_ENTRIES;
-    if (!legend->is_cut_short) {
+    bool fits = legend->count < GESSO_MOST_LEGEND_ENTRIES;
+    for (size_t i = 0; fits && i < legend->count; i++) {
+        fits = !gesso_colors_are_alike(legend->entries[i].color, color);
+    }
+    legend->is_cut_short |= !fits;
+    if (fits) {
         gesso_legend_entry *entry = &legend->entries[legend->count++];
         snprintf(entry->text, sizeof entry->text, "%s", text);
         entry->color = color;
-    }
-}
-
-/* The colour at `share`, from 0 to 1, of the way along a map. */
-static uint32_t map_color(const uint32_t map[MAP_STOPS], float share) {
-    if (isnan(share)) {
-        return NO_VALUE;
-    }
-    float at = GESSO_MIN(GESSO_MAX(share, 0), 1) * (MAP_STOPS - 1);
-    int stop = GESSO_MIN((int)at, MAP_STOPS - 2);
-    uint32_t color = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        float low = (float)(map[stop] >> shift & 0xff);
-        float high = (float)(map[stop + 1] >> shift & 0xff);
-        color |= (uint32_t)(low + (high - low) * (at - (float)stop) + 0.5F) << shift;
-    }
-    return color;
-}
-
-static void describe_map(gesso_legend *legend, const uint32_t map[MAP_STOPS], const float *range) {
-    legend->is_continuous = true;
-    legend->count = MAP_STOPS;
-    for (size_t i = 0; i < MAP_STOPS; i++) {
-        gesso_legend_entry *entry = &legend->entries[i];
-        *entry = (gesso_legend_entry){.color = map[i]};
-        if (range && i % (MAP_STOPS / 2) == 0) {
-            gesso_format_real(entry->text, sizeof entry->text,
-                              range[0] + (range[1] - range[0]) * (float)i / (MAP_STOPS - 1));
-        } else if (!range && i % (MAP_STOPS - 1) == 0) {
-            snprintf(entry->text, sizeof entry->text, "%s", i ? "End (C, 3′)" : "Start (N, 5′)");
-        }
-    }
-}
-
-static const float *values_of(const gesso_molecule *molecule, const gesso_coloring *coloring) {
-    return coloring->scheme == GESSO_COLOR_COLUMN
-               ? gesso_molecule_column(molecule, coloring->column)
-               : molecule->b_factors;
-}
-
-static float value_at(const gesso_molecule *molecule, const gesso_coloring *coloring,
-                      const float *values, uint32_t atom) {
-    if (coloring->scheme != GESSO_COLOR_RADIAL) {
-        return values[atom];
-    }
-    return sqrtf(gesso_squared_distance(molecule->positions[atom], coloring->center));
-}
-
-void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]) {
-    const float *values = values_of(list.molecule, coloring);
-    for (size_t i = 0; i < list.count; i++) {
-        float value = value_at(list.molecule, coloring, values, list.atoms[i]);
-        range[0] = fminf(range[0], value);
-        range[1] = fmaxf(range[1], value);
-    }
-}
-
-static void color_by_value(gesso_atom_list list, const gesso_coloring *coloring, uint32_t *colors,
-                           gesso_legend *legend) {
-    const float *values = values_of(list.molecule, coloring);
-    const float *range = coloring->range;
-    const uint32_t *map = range[0] == -range[1] && range[0] != 0 ? SIGNED_MAP : VALUE_MAP;
-    for (size_t i = 0; i < list.count; i++) {
-        float value = value_at(list.molecule, coloring, values, list.atoms[i]);
-        colors[list.atoms[i]] = map_color(
-            map, range[0] == range[1] ? 0.5F : (value - range[0]) / (range[1] - range[0]));
-    }
-    if (legend) {
-        describe_map(legend, map, range);
     }
 }
 
@@ -292,10 +215,10 @@ static bool color_along_chains(gesso_atom_list list, uint32_t *colors, gesso_leg
                                   : (float)atom / (float)molecule->atom_count;
         colors[atom] = has_polymer && !gesso_is_polymer(residue)
                            ? gesso_molecule_element_color(molecule, atom)
-                           : map_color(RAINBOW_MAP, share);
+                           : gesso_rainbow_color(share);
     }
     if (legend) {
-        describe_map(legend, RAINBOW_MAP, NULL);
+        gesso_describe_rainbow(legend);
     }
     free(spans);
     return spans != NULL;
@@ -311,54 +234,121 @@ bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecul
 void gesso_tables_release(gesso_color_tables *tables) {
     free(tables->chain_colors);
     free(tables->secondary);
-    free(tables->name_numbers);
+    gesso_names_free(&tables->classes);
+    free(tables->class_colors);
+    free(tables->residue_classes);
 }
 
-static void number_names(const gesso_molecule *molecule, uint8_t *numbers) {
-    const char *names[MOST_NAMES];
+/* Carbon keeps its colour. The other elements of life come next, and rarer ones give way to them.
+ */
+static void color_elements(gesso_color_tables *tables, const gesso_molecule *molecule,
+                           uint32_t carbon) {
+    static const uint8_t COMMON[] = {6, 1, 7, 8, 16, 15};
+    bool is_present[UINT8_MAX + 1] = {0};
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        is_present[molecule->elements[i]] = true;
+    }
+    is_present[0] &= molecule->bead_radius == 0;
+    uint8_t elements[GESSO_ELEMENT_COUNT];
+    uint32_t colors[GESSO_ELEMENT_COUNT];
     size_t count = 0;
-    for (size_t i = 0; i < molecule->residue_count; i++) {
-        const gesso_residue *residue = &molecule->residues[i];
-        if (gesso_is_polymer(residue)) {
-            continue;
-        }
-        while (numbers[i] < count && strcmp(names[numbers[i]], residue->name) != 0) {
-            numbers[i]++;
-        }
-        if (numbers[i] == count && count < MOST_NAMES) {
-            names[count++] = residue->name;
+    for (size_t i = 0; i < sizeof COMMON + GESSO_ELEMENT_COUNT; i++) {
+        uint8_t element = i < sizeof COMMON ? COMMON[i] : (uint8_t)(i - sizeof COMMON);
+        if (is_present[element]) {
+            is_present[element] = false;
+            elements[count] = element;
+            colors[count++] = element == GESSO_CARBON ? carbon : gesso_element_at(element)->color;
         }
     }
+    gesso_separate_colors(colors, count);
+    for (size_t i = 0; i < count; i++) {
+        tables->element_colors[elements[i]] = colors[i];
+    }
+    tables->element_colors[GESSO_CARBON] = carbon;
+    tables->has_elements = true;
 }
 
-static bool fill_tables(gesso_color_tables *tables, const gesso_molecule *molecule,
+static uint32_t element_color(const gesso_color_tables *tables, const gesso_molecule *molecule,
+                              uint32_t atom) {
+    uint8_t element = molecule->elements[atom];
+    return element || molecule->bead_radius == 0 ? tables->element_colors[element]
+                                                 : gesso_molecule_element_color(molecule, atom);
+}
+
+/* The row of RESIDUE_KINDS, or their count for a residue that goes by its own name. */
+static size_t find_class(const gesso_residue *residue) {
+    char word[sizeof residue->name + 2];
+    snprintf(word, sizeof word, " %s ", residue->name);
+    size_t row = gesso_is_polymer(residue) ? 0 : GESSO_COUNT(RESIDUE_KINDS);
+    while (row < GESSO_COUNT(RESIDUE_KINDS) && !strstr(RESIDUE_KINDS[row].members, word)) {
+        row++;
+    }
+    return row;
+}
+
+/* The first classes are the rows of RESIDUE_KINDS. Each other name of a residue is a further one.
+ */
+static bool number_classes(gesso_color_tables *tables, const gesso_molecule *molecule,
+                           gesso_error *error) {
+    tables->residue_classes = gesso_allocate(molecule->residue_count, sizeof(uint32_t), error);
+    bool ok = tables->residue_classes != NULL;
+    for (size_t i = 0; ok && i < molecule->residue_count; i++) {
+        uint32_t row = (uint32_t)find_class(&molecule->residues[i]), name = 0;
+        ok = row < GESSO_COUNT(RESIDUE_KINDS) ||
+             gesso_names_add_text(&tables->classes, gesso_text_from(molecule->residues[i].name),
+                                  &name, error);
+        tables->residue_classes[i] = row + name;
+    }
+    return ok;
+}
+
+static bool color_classes(gesso_color_tables *tables, const gesso_molecule *molecule,
+                          gesso_error *error) {
+    enum {
+        KINDS = GESSO_COUNT(RESIDUE_KINDS)
+    };
+    if (!number_classes(tables, molecule, error) ||
+        !(tables->class_colors =
+              gesso_allocate(KINDS + tables->classes.count, sizeof(uint32_t), error))) {
+        return false;
+    }
+    bool is_present[KINDS + 1] = {0};
+    for (size_t i = 0; i < molecule->residue_count; i++) {
+        is_present[GESSO_MIN(tables->residue_classes[i], (uint32_t)KINDS)] = true;
+    }
+    uint32_t *colors = tables->class_colors;
+    size_t count = 0;
+    for (size_t i = 0; i < KINDS + tables->classes.count; i++) {
+        if (i >= KINDS || is_present[i]) {
+            colors[count++] = i < KINDS ? RESIDUE_KINDS[i].color : gesso_distinct_color(i - KINDS);
+        }
+    }
+    gesso_separate_colors(colors, count);
+    /* From the back, each colour moves to the place of its class. */
+    for (size_t i = KINDS + tables->classes.count; i-- > 0;) {
+        colors[i] = i >= KINDS || is_present[i] ? colors[--count] : 0;
+    }
+    return true;
+}
+
+static bool fill_tables(gesso_color_tables *tables, gesso_atom_list list,
                         const gesso_coloring *coloring, gesso_error *error) {
+    const gesso_molecule *molecule = list.molecule;
     gesso_color_scheme scheme = coloring->scheme;
+    uint32_t carbon =
+        scheme == GESSO_COLOR_CARBON ? coloring->color : gesso_element_at(GESSO_CARBON)->color;
+    if (!tables->has_elements || tables->element_colors[GESSO_CARBON] != carbon) {
+        color_elements(tables, molecule, carbon);
+    }
     if ((scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER) && !tables->chain_colors) {
         tables->chain_colors = gesso_allocate(molecule->chain_count, sizeof(uint32_t), error);
         return tables->chain_colors &&
-               gesso_color_chains(molecule, coloring->has_copies, tables->chain_colors, error);
+               gesso_color_chains(list, coloring->has_copies, tables->chain_colors, error);
     }
-    if (scheme == GESSO_COLOR_RESIDUE && !tables->name_numbers) {
-        if (!(tables->name_numbers = gesso_allocate(molecule->residue_count, 1, error))) {
-            return false;
-        }
-        number_names(molecule, tables->name_numbers);
+    if (scheme == GESSO_COLOR_RESIDUE && !tables->class_colors) {
+        return color_classes(tables, molecule, error);
     }
     return scheme != GESSO_COLOR_SECONDARY || gesso_tables_find_secondary(tables, molecule, error);
-}
-
-static category residue_category(const gesso_residue *residue, size_t name_number) {
-    char word[sizeof residue->name + 2];
-    snprintf(word, sizeof word, " %s ", residue->name);
-    for (size_t i = 0; i < GESSO_COUNT(RESIDUE_KINDS) && gesso_is_polymer(residue); i++) {
-        if (strstr(RESIDUE_KINDS[i].members, word)) {
-            return RESIDUE_KINDS[i];
-        }
-    }
-    return (category){residue->name, .color = gesso_is_polymer(residue)
-                                                  ? NO_VALUE
-                                                  : gesso_distinct_color(name_number)};
 }
 
 /* The category of a whole residue. It has no text where atoms go by element. */
@@ -379,7 +369,11 @@ static category category_of(const gesso_molecule *molecule, const gesso_coloring
         return CONFIDENCE_BANDS[(confidence < 90) + (confidence < 70) + (confidence < 50)];
     }
     if (scheme == GESSO_COLOR_RESIDUE) {
-        return residue_category(residue, known->name_numbers[molecule->residue_indices[atom]]);
+        size_t number = known->residue_classes[molecule->residue_indices[atom]];
+        size_t kinds = GESSO_COUNT(RESIDUE_KINDS);
+        return (category){number < kinds ? RESIDUE_KINDS[number].text
+                                         : known->classes.names[number - kinds].text,
+                          .color = known->class_colors[number]};
     }
     return (category){scheme == GESSO_COLOR_UNIFORM ? "" : NULL, .color = coloring->color};
 }
@@ -403,8 +397,8 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
         }
         category own = whole;
         uint8_t element = molecule->elements[atom];
-        if (!own.text && !(coloring->scheme == GESSO_COLOR_CARBON && element == GESSO_CARBON)) {
-            own.color = gesso_molecule_element_color(molecule, atom);
+        if (!own.text) {
+            own.color = element_color(known, molecule, atom);
         }
         if (legend && lists_elements) {
             own.text = element ? gesso_element_at(element)->symbol
@@ -421,14 +415,13 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
 bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
                        gesso_color_tables *tables, uint32_t *colors, gesso_legend *legend,
                        gesso_error *error) {
-    const gesso_molecule *molecule = list.molecule;
     gesso_color_scheme scheme = coloring->scheme;
     const char *title = scheme == GESSO_COLOR_COLUMN ? coloring->column : SCHEMES[scheme].title;
     if (legend && title) {
         snprintf(legend->title, sizeof legend->title, "%s", title);
     }
     if (scheme >= GESSO_COLOR_BFACTOR) {
-        color_by_value(list, coloring, colors, legend);
+        gesso_color_by_value(list, coloring, colors, legend);
         return true;
     }
     if (scheme == GESSO_COLOR_RAINBOW || scheme == GESSO_COLOR_COPY) {
@@ -438,7 +431,7 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
          i++) {
         gesso_legend_add(legend, CONFIDENCE_BANDS[i].text, CONFIDENCE_BANDS[i].color);
     }
-    bool ok = fill_tables(tables, molecule, coloring, error);
+    bool ok = fill_tables(tables, list, coloring, error);
     if (ok) {
         color_by_category(list, coloring, tables, colors, legend);
     }

@@ -3,6 +3,7 @@
 #define GESSO_MOLECULE_COLORS_H
 
 #include "molecule/backbone.h"
+#include "molecule/names.h"
 
 #include <gesso/legend.h>
 
@@ -46,7 +47,11 @@ typedef struct gesso_atom_list {
 typedef struct gesso_color_tables {
     uint32_t *chain_colors;
     uint8_t *secondary;
-    uint8_t *name_numbers; /* for each residue that is no polymer's: which distinct name it has */
+    bool has_elements;
+    uint32_t element_colors[GESSO_ELEMENT_COUNT];
+    gesso_names classes; /* the names of residues that are of no standard class */
+    uint32_t *class_colors;
+    uint32_t *residue_classes; /* into `class_colors`, which has the standard classes first */
 } gesso_color_tables;
 
 bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecule *molecule,
@@ -69,13 +74,18 @@ gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count
 /* For a scheme that maps a number, widens `range` to hold that of each atom. */
 void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]);
 
+/* Sets the range from that of the values. Charges, and numbers of both signs, go evenly about zero.
+ */
+void gesso_choose_range(gesso_coloring *coloring, const float found[2]);
+
 /* Writes 0xRRGGBB to `colors[atom]` for each listed atom, and adds what the colours mean to the
  * legend, if there is one. The scheme is not automatic; by copy, nothing is written. */
 bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
                        gesso_color_tables *tables, uint32_t *colors, gesso_legend *legend,
                        gesso_error *error);
 
-/* Adds an entry unless one has that text. */
+/* Adds an entry unless one has that text. One in the colour of another is left out, as are those
+ * that do not fit, and the legend is then cut short. */
 void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color);
 
 #endif

@@ -8,6 +8,15 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+    SAMPLED_ATOMS = 1000,
+    /* One atom in this many may be a stray, which a figure leaves out of its frame. */
+    ATOMS_PER_STRAY = 10
+};
+
+/* In ångströms, for atoms. Floats there round by up to 0.008, which is under 1% of a bond. */
+static const float PRECISE_REACH = 250000;
+
 /* Four floats wide, so that the compiler makes one vector operation of each step. */
 typedef struct box {
     float min[4], max[4];
@@ -28,6 +37,47 @@ float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element) {
 float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
     return molecule->radii ? molecule->radii[atom]
                            : gesso_radius_of_element(molecule, molecule->elements[atom]);
+}
+
+/* The step is odd, so that it does not keep to one atom of every pair. */
+static size_t sample_step(const gesso_molecule *molecule) {
+    return molecule->atom_count / SAMPLED_ATOMS | 1;
+}
+
+/* Particles may be in any unit, so their reach goes by their size. */
+float gesso_precise_reach(const gesso_molecule *molecule) {
+    float radius = molecule->bead_radius;
+    if (radius > 0 && molecule->radii) {
+        float largest = 0;
+        for (size_t i = 0; i < molecule->atom_count; i += sample_step(molecule)) {
+            largest = GESSO_MAX(largest, molecule->radii[i]);
+        }
+        radius = largest > 0 ? largest : radius;
+    }
+    return radius > 0 ? PRECISE_REACH * radius : PRECISE_REACH;
+}
+
+bool gesso_fail_imprecise(const gesso_molecule *molecule, const float place[3],
+                          gesso_error *error) {
+    return gesso_fail(error,
+                      "the atoms lie near %g %g %g, past the limit of %g from the origin, where "
+                      "they would lose their shape: move them nearer",
+                      place[0], place[1], place[2], gesso_precise_reach(molecule));
+}
+
+bool gesso_check_precision(const gesso_molecule *molecule, gesso_error *error) {
+    float reach = gesso_precise_reach(molecule);
+    const float *far = NULL;
+    size_t count = 0, far_count = 0;
+    for (size_t i = 0; i < molecule->atom_count; i += sample_step(molecule), count++) {
+        const float *position = molecule->positions[i];
+        if (gesso_farthest_coordinate(position) > reach) {
+            far = far ? far : position;
+            far_count++;
+        }
+    }
+    return !far || far_count == 1 || far_count * ATOMS_PER_STRAY <= count ||
+           gesso_fail_imprecise(molecule, far, error);
 }
 
 const float *gesso_molecule_column(const gesso_molecule *molecule, const char *name) {

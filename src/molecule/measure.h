@@ -4,6 +4,8 @@
 
 #include <gesso/molecule.h>
 
+#include <math.h>
+
 enum {
     /* Beyond the stored atoms, in parts of an assembly or pieces of a figure that have atoms in
      * common. Unlike copies, these take memory. */
@@ -12,6 +14,17 @@ enum {
 
 /* What messages call its file. */
 const char *gesso_molecule_path(const gesso_molecule *molecule);
+
+static inline float gesso_farthest_coordinate(const float place[3]) {
+    return fmaxf(fabsf(place[0]), fmaxf(fabsf(place[1]), fabsf(place[2])));
+}
+
+/* How far from the origin the atoms may lie, along any axis, before floats blur their shape. */
+float gesso_precise_reach(const gesso_molecule *molecule);
+
+/* Both give the cause alone. The first fails if more than a few stray atoms are past that reach. */
+bool gesso_check_precision(const gesso_molecule *molecule, gesso_error *error);
+bool gesso_fail_imprecise(const gesso_molecule *molecule, const float place[3], gesso_error *error);
 
 /* In a molecule whose file gives no radii. */
 float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element);

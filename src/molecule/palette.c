@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "molecule/backbone.h"
+#include "molecule/contrast.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ typedef struct strand {
     uint32_t sketch[SKETCH_HASHES]; /* the greatest hashes of its words of residues */
     uint64_t word;
     size_t atom_count;
-    bool is_nucleic;
+    bool is_nucleic, is_shown;
     size_t kind;
 } strand;
 
@@ -45,6 +46,15 @@ uint32_t gesso_distinct_color(size_t number) {
                                        {0, 2}, {1, 1}, {0, 4}, {0, 3}, {2, 1}};
     const uint8_t *place = ORDER[number % GESSO_COUNT(ORDER)];
     return HUES[place[0]][place[1]];
+}
+
+size_t gesso_color_few(uint32_t colors[GESSO_MOST_LEGEND_ENTRIES], size_t count) {
+    count = count <= GESSO_MOST_LEGEND_ENTRIES ? count : 0;
+    for (size_t i = 0; i < count; i++) {
+        colors[i] = gesso_distinct_color(i);
+    }
+    gesso_separate_colors(colors, count);
+    return count;
 }
 
 /* Chains that share most of their words very likely share one of these hashes, even if their ends
@@ -123,8 +133,48 @@ static size_t find_kinds(strand *strands, size_t count, kind kinds[MOST_KINDS]) 
     return proteins;
 }
 
-bool gesso_color_chains(const gesso_molecule *molecule, bool has_copies, uint32_t *colors,
+/* Marks the first chain of each name that has listed atoms, or stops once those are too many. */
+static void mark_shown(gesso_atom_list shown, strand *strands) {
+    const gesso_molecule *molecule = shown.molecule;
+    size_t count = 0;
+    for (size_t i = 0; i < shown.count && count <= GESSO_MOST_LEGEND_ENTRIES; i++) {
+        uint32_t chain = molecule->residues[molecule->residue_indices[shown.atoms[i]]].chain;
+        strand *first = &strands[strands[chain].namesake];
+        count += !first->is_shown;
+        first->is_shown = true;
+    }
+}
+
+static void separate_chains(gesso_atom_list shown, strand *strands, uint32_t *colors) {
+    size_t chain_count = shown.molecule->chain_count;
+    size_t name_count = 0;
+    for (size_t i = 0; i < chain_count; i++) {
+        name_count += strands[i].namesake == i;
+    }
+    bool all_fit = name_count <= GESSO_MOST_LEGEND_ENTRIES;
+    if (!all_fit) {
+        mark_shown(shown, strands);
+    }
+    uint32_t chains[GESSO_MOST_LEGEND_ENTRIES + 1], few[GESSO_COUNT(chains)];
+    size_t count = 0;
+    for (uint32_t i = 0; i < chain_count; i++) {
+        if (all_fit ? strands[i].namesake == i : strands[i].is_shown) {
+            chains[count] = i;
+            few[count++] = colors[i];
+        }
+    }
+    gesso_separate_colors(few, count);
+    for (size_t i = 0; i < count; i++) {
+        colors[chains[i]] = few[i];
+    }
+    for (size_t i = 0; i < chain_count; i++) {
+        colors[i] = colors[strands[i].namesake];
+    }
+}
+
+bool gesso_color_chains(gesso_atom_list shown, bool has_copies, uint32_t *colors,
                         gesso_error *error) {
+    const gesso_molecule *molecule = shown.molecule;
     strand *strands = gesso_allocate(molecule->chain_count, sizeof *strands, error);
     if (!strands) {
         return false;
@@ -142,8 +192,9 @@ bool gesso_color_chains(const gesso_molecule *molecule, bool has_copies, uint32_
         kind *own = &kinds[strands[i].kind];
         uint32_t *color = &colors[i];
         if (strands[i].namesake != i) {
-            *color = colors[strands[i].namesake];
-        } else if (proteins > 0 && strands[i].is_nucleic) {
+            continue;
+        }
+        if (proteins > 0 && strands[i].is_nucleic) {
             *color = NUCLEIC_SHADES[nucleic++ % GESSO_COUNT(NUCLEIC_SHADES)];
         } else if (proteins == 0 || (proteins == 1 && !has_copies)) {
             *color = gesso_distinct_color(distinct++);
@@ -152,6 +203,7 @@ bool gesso_color_chains(const gesso_molecule *molecule, bool has_copies, uint32_
             *color = HUES[own->rank % GESSO_COUNT(HUES)][shade % SHADES];
         }
     }
+    separate_chains(shown, strands, colors);
     free(strands);
     return true;
 }

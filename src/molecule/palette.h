@@ -2,14 +2,19 @@
 #ifndef GESSO_MOLECULE_PALETTE_H
 #define GESSO_MOLECULE_PALETTE_H
 
-#include <gesso/molecule.h>
+#include "molecule/colors.h"
 
 /* Colours that differ clearly from one number to the next. */
 uint32_t gesso_distinct_color(size_t number);
 
+/* Gives `count` things colours of which no two are alike, and returns `count`; or 0 if they are
+ * more than a legend holds. */
+size_t gesso_color_few(uint32_t colors[GESSO_MOST_LEGEND_ENTRIES], size_t count);
+
 /* Fills in a colour for each chain. Chains of one sequence get shades of one hue, so that a picture
- * shows both what is alike and where each chain ends. */
-bool gesso_color_chains(const gesso_molecule *molecule, bool has_copies, uint32_t *colors,
+ * shows both what is alike and where each chain ends. If a legend can hold all chains, or else
+ * those that are shown, no two of them are alike. */
+bool gesso_color_chains(gesso_atom_list shown, bool has_copies, uint32_t *colors,
                         gesso_error *error);
 
 #endif

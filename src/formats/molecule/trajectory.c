@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/source.h"
+#include "molecule/measure.h"
 
 #include <stdlib.h>
 
@@ -130,6 +131,15 @@ static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builde
             gesso_fail(error, "%s", source->stream.error.message));
 }
 
+static bool check_moved(const gesso_trajectory *trajectory, size_t frame, gesso_error *error) {
+    gesso_molecule moved = trajectory->present->view;
+    moved.positions = trajectory->spare->positions;
+    gesso_error cause;
+    return gesso_check_precision(&moved, &cause) ||
+           gesso_fail_at(error, trajectory->source->name, 0, "in frame %zu, %s", frame,
+                         cause.message);
+}
+
 static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t frame,
                                           gesso_error *error) {
     gesso_source *source = trajectory->source;
@@ -143,6 +153,9 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
     }
     if (!trajectory->spare) {
         return take_frame(trajectory, frame, read, error);
+    }
+    if (!check_moved(trajectory, frame, error)) {
+        return GESSO_TRAJECTORY_FAILED;
     }
     take_positions(trajectory->present, read);
     return GESSO_TRAJECTORY_MOVED;
