@@ -59,7 +59,7 @@ static bool may_replace_a_file(const options *given, const input *named) {
     char path[PATH_MAX];
     return pattern_has_number(given->output) ||
            (pattern_expand(given->output, named, 0, path, NULL) && is_regular(path) &&
-            !outputs_are_finished(given, named, 0));
+            !outputs_are_finished(given, named, 0, NULL));
 }
 
 /* An early input's picture must not replace a later model's texture. To know that, every model is
@@ -109,13 +109,13 @@ static bool write_input(job *work, turn *one, const input *named, gesso_error *e
 
 /* Keeps only the inputs that are this shard's and still to do. Numbered frames are skipped one by
  * one, later, when it is known how many there are. */
-static void keep_own(inputs *list, const options *given) {
+static void keep_own(inputs *list, const options *given, doubts *kept) {
     size_t end;
     size_t start = shard_start(given->shard, list->count, &end);
     bool is_numbered = pattern_has_number(given->output) || pattern_has_number(given->depth);
     list->count = 0;
     for (size_t i = start; i < end; i++) {
-        if (is_numbered || !outputs_are_finished(given, &list->items[i], 0)) {
+        if (is_numbered || !outputs_are_finished(given, &list->items[i], 0, kept)) {
             list->items[list->count++] = list->items[i];
         }
     }
@@ -151,7 +151,7 @@ bool batch_write(job *work, const options *given, gesso_error *error) {
     if (ok) {
         work->frames_apart = MIN(pattern_frames_apart(given->output, &list),
                                  pattern_frames_apart(given->depth, &list));
-        keep_own(&list, given);
+        keep_own(&list, given, &work->kept);
         ok = list.count == 0 || write_all(work, given, &list, error);
     }
     inputs_release(&list);

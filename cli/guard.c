@@ -44,16 +44,14 @@ static bool guard_add(guard *read, const char *path, gesso_error *error) {
 }
 
 bool guard_add_options(guard *read, const options *given, gesso_error *error) {
-    bool ok = guard_add(read, given->list, error) && guard_add(read, given->texture, error) &&
-              guard_add(read, given->shader, error) && guard_add(read, given->look, error);
+    const char *paths[MOST_OPTION_FILES];
+    size_t count = options_list_files(given, paths);
+    bool ok = guard_add(read, given->list, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = guard_add(read, paths[i], error);
+    }
     for (size_t i = 0; ok && i < given->file_count; i++) {
         ok = guard_add(read, given->files[i], error);
-    }
-    for (size_t i = 0; ok && i < given->effects.names.count; i++) {
-        ok = guard_add(read, given->effects.names.items[i], error);
-    }
-    for (size_t i = 0; ok && i < given->settings.count; i++) {
-        ok = guard_add(read, strchr(given->settings.items[i], '=') + 1, error);
     }
     return ok;
 }

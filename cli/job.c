@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A shorter video is over before it can be seen. */
 static const double BRIEF_SECONDS = 0.3;
@@ -45,18 +44,6 @@ bool job_check_outputs(const job *work, const options *given, const input *named
     return find_paths(&files, given, named, frame, error) &&
            guard_check(&work->read, files.picture, error) &&
            guard_check(&work->read, files.depth, error);
-}
-
-/* A file gets its name only once it is whole. An empty one is someone else's placeholder. */
-static bool is_finished(const char *path) {
-    struct stat status;
-    return !*path || (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0);
-}
-
-bool outputs_are_finished(const options *given, const input *named, size_t frame) {
-    paths files;
-    return given->skips_existing && find_paths(&files, given, named, frame, NULL) &&
-           is_finished(files.picture) && is_finished(files.depth);
 }
 
 bool job_watch(job *work, gesso_error *error) {
@@ -101,6 +88,10 @@ static bool write_images(stage *set, const paths *files, gesso_error *error) {
               (!depth || gesso_image_writer_commit(depth, error));
     gesso_image_writer_destroy(picture);
     gesso_image_writer_destroy(depth);
+    if (ok) {
+        mark_output(set->given, set->inputs.items, files->picture);
+        mark_output(set->given, set->inputs.items, files->depth);
+    }
     return ok;
 }
 
@@ -127,15 +118,19 @@ static bool write_numbered(job *work, timeline *line, gesso_error *error) {
     bool ok = true;
     for (size_t frame = start; ok && frame < end; frame++) {
         ok = job_check_outputs(work, given, named, frame, error);
-        count += !outputs_are_finished(given, named, frame);
+        count += !outputs_are_finished(given, named, frame, &work->kept);
     }
     ok = ok && (count == 0 || timeline_aim(line, set, error));
     for (size_t frame = start, done = 0; ok && frame < end && done < count; frame++) {
         paths files;
-        ok = outputs_are_finished(given, named, frame) ||
+        ok = outputs_are_finished(given, named, frame, NULL) ||
              (progress_begin(&work->bar, stretch_part(work->extent, done++, count), error) &&
               find_paths(&files, given, named, frame, error) &&
               timeline_show(line, set, frame, error) && write_images(set, &files, error));
+    }
+    if (ok) {
+        progress_hide(&work->bar);
+        warn_of_stale_frames(given, named, line->frame_count);
     }
     return ok;
 }
@@ -185,6 +180,7 @@ static bool write_video(job *work, timeline *line, gesso_error *error) {
               gesso_movie_commit(movie, error);
     gesso_movie_destroy(movie);
     if (ok) {
+        mark_output(set->given, named, files.picture);
         warn_if_brief(set->given, line, files.picture);
     }
     return ok;
@@ -218,9 +214,12 @@ bool job_write(job *work, gesso_error *error) {
     bool ok = is_still                             ? write_still(work, error)
               : gesso_path_is_movie(given->output) ? write_video(work, &line, error)
                                                    : write_numbered(work, &line, error);
-    if (signals_have_come()) {
+    if (signals_have_come() || work->set.blankness != NOT_BLANK) {
         progress_hide(&work->bar);
     }
     signals_release();
+    if (ok) {
+        stage_warn_if_blank(&work->set);
+    }
     return ok;
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
+#include "earlier.h"
 #include "guard.h"
 #include "pattern.h"
 #include "progress.h"
@@ -10,6 +11,7 @@
 typedef struct job {
     stage set;
     guard read;
+    doubts kept;
     progress bar;
     stretch extent;      /* of this stage in the whole run */
     size_t frames_apart; /* in a batch, as from pattern_frames_apart() */
@@ -27,8 +29,6 @@ size_t shard_start(shard part, size_t count, size_t *end);
 /* Fails if an output for this input and frame would replace an input. */
 bool job_check_outputs(const job *work, const options *given, const input *named, size_t frame,
                        gesso_error *error);
-/* Whether --skip-existing lets them be. */
-bool outputs_are_finished(const options *given, const input *named, size_t frame);
 
 /* Once for each stage that is opened, before it is drawn. */
 bool job_watch(job *work, gesso_error *error);

@@ -1,6 +1,7 @@
 /* One table of options feeds the parser, --help, the man page and the completions. */
 #include "options.h"
 
+#include "fingerprint.h"
 #include "usage.h"
 #include "values.h"
 
@@ -16,7 +17,8 @@ static const row ROWS[] = {
     {"format", "NAME", "the files' format, as a suffix; for standard input, -",
      INTO(read_text, format)},
     {"frame", "N", "the model, record or trajectory frame, from 0", .read = read_frame},
-    {"inputs", "FILE", "further inputs, one a line; - is standard input", INTO(read_text, list)},
+    {"inputs", "FILE", "further inputs, one a line; - is standard input", INTO(read_text, list),
+     .keeps_pictures = true},
     {"assembly", "ID|none", "the biological assembly (default: the file's first)",
      INTO(read_text, assembly)},
     {"allow-folder", "DIR", "a further folder from which models may take textures and buffers",
@@ -27,7 +29,7 @@ static const row ROWS[] = {
     {"output", "FILE",
      "a .png, .jpg, .mp4, .webm or .gif, or - for PNG on standard output; %04d in it numbers "
      "frames, and {name} draws each input on its own",
-     INTO(read_text, output), 'o'},
+     INTO(read_text, output), 'o', .keeps_pictures = true},
     {"size", "WxH", "in pixels (default: 1920x1080, or an image's own)", INTO(read_size, size)},
     {"dpi", "N", "dots per inch, recorded for printing", INTO(read_positive, dots_per_inch)},
     {"samples", "N", "anti-aliasing samples a pixel; 1 is none (default: 4 or 9)",
@@ -35,7 +37,7 @@ static const row ROWS[] = {
     {"background", "COLOR", "'#rrggbb', a name, or transparent (default: white)",
      INTO(read_color, background)},
     {"depth", "FILE.pfm", "also write each pixel's distance along the view axis",
-     INTO(read_text, depth)},
+     INTO(read_text, depth), .keeps_pictures = true},
     {"info", NULL, "print one line of JSON for each input, and draw nothing",
      INTO(read_flag, info)},
     {.help = "Movies and batches"},
@@ -47,9 +49,12 @@ static const row ROWS[] = {
      INTO(read_count, frame_count)},
     {"duration", "SECONDS", "the same, as a time", INTO(read_positive, duration_seconds)},
     {"fps", "RATE", "frames a second (default: 30)", INTO(read_rate, frames_per_second)},
-    {"shard", "I/N", "do only share I, from 0, of the frames or inputs", INTO(read_shard, shard)},
-    {"skip-existing", NULL, "leave finished outputs as they are, to resume a run",
-     INTO(read_flag, skips_existing)},
+    {"shard", "I/N", "do only share I, from 0, of the frames or inputs", INTO(read_shard, shard),
+     .keeps_pictures = true},
+    {"skip-existing", NULL, "leave finished outputs as they are", INTO(read_flag, skips_existing),
+     .keeps_pictures = true},
+    {"resume", NULL, "the same, but draw again those that other options or inputs made",
+     INTO(read_flag, resumes), .keeps_pictures = true},
     {.help = "Molecules"},
     {"select", "EXPR", "the atoms to draw, such as 'chain A and resi 10-50'",
      INTO(read_selection, layer.select)},
@@ -83,8 +88,22 @@ static const row ROWS[] = {
     {"texture", "IMAGE", "the base colour of a mesh, or a shader's first texture",
      INTO(read_text, texture)},
     {.help = "Shaders and effects"},
-    {"shader", "FILE", "your own program for a mesh; its other stage lies beside it",
-     INTO(read_text, shader)},
+    {"shader", "FILE",
+     "your own program for meshes and atoms; its other stage lies beside it, or is a second "
+     "--shader",
+     .read = read_shader},
+    {"blend", "MODE",
+     "how it meets what is behind: none (opaque; the default), alpha, premultiplied or add",
+     INTO(read_blend, blend)},
+    {"cull", "none|back|front", "the side of triangles that it leaves out (default: none)",
+     INTO(read_cull, cull)},
+    {"near", "DISTANCE", "its near plane, from the eye (default: fitted to the model)",
+     INTO(read_distance, near_distance)},
+    {"far", "DISTANCE", "its far plane", INTO(read_distance, far_distance)},
+    {"bind", "NAME=MEANING", "what an attribute or a uniform stands for, as in R=radius or M=mvp",
+     INTO(read_binding, bindings)},
+    {"define", "NAME[=VALUE]", "a macro for your own shaders, looks and effects",
+     INTO(read_macro, macros)},
     {"ramp", "NAME|IMAGE", "a colour ramp: invert, toon, heat, or an image",
      INTO(read_ramp, effects)},
     {"effect", "NAME|FILE", "emboss, wave, blur, outline, greyscale, or your own",
@@ -113,7 +132,7 @@ static const row ROWS[] = {
     {.help = "Other"},
     {"spheres", "auto|cpu|gl", "how the nearest sphere is found", INTO(read_sphere_path, spheres)},
     {"gpu", "N|software", "the GPU to draw files with, from 0 (default: $GESSO_GPU, or the first)",
-     INTO(read_gpu, gpu)},
+     INTO(read_gpu, gpu), .keeps_pictures = true},
     {"benchmark", "N", "time N turning frames, and print one line of JSON",
      INTO(read_count, benchmark_frames)},
     {"help", NULL, "print this", INTO(read_flag, help), 'h'},
@@ -225,15 +244,23 @@ static bool read_arguments(options *given, int argc, char **argv, gesso_error *e
             memcpy(strchr(letters, '\0'), (char[]){option->letter, option->value ? ':' : '\0'}, 2);
         }
     }
+    uint64_t fingerprints[ROW_COUNT] = {0}; /* the order of different options has no say */
     for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         const row *option = row_of(code);
         if (!option) {
             return refuse(code, argv[optind - 1], error);
         }
+        /* Before the value is read, which may cut it up. */
+        uint64_t *print = &fingerprints[option - ROWS];
+        *print =
+            fingerprint_text(fingerprint_text(*print, option->name), option->value ? optarg : "");
         gesso_error cause;
         if (!option->read(optarg, (char *)given + option->field, &cause)) {
             return gesso_fail(error, "--%s: %s", option->name, cause.message);
         }
+    }
+    for (size_t i = 0; i < ROW_COUNT; i++) {
+        given->fingerprint += ROWS[i].keeps_pictures ? 0 : fingerprints[i];
     }
     given->files = argv + optind;
     given->file_count = (size_t)(argc - optind);
@@ -244,4 +271,19 @@ bool options_parse(options *given, int argc, char **argv, gesso_error *error) {
     *given = (options){0};
     return read_arguments(given, argc, argv, error) &&
            (given->help || given->version || usage_check(given, error));
+}
+
+size_t options_list_files(const options *given, const char *paths[MOST_OPTION_FILES]) {
+    size_t count = 0;
+    paths[count++] = given->texture;
+    paths[count++] = given->shader;
+    paths[count++] = given->other_shader;
+    paths[count++] = given->look;
+    for (size_t i = 0; i < given->effects.names.count; i++) {
+        paths[count++] = given->effects.names.items[i];
+    }
+    for (size_t i = 0; i < given->settings.count; i++) {
+        paths[count++] = strchr(given->settings.items[i], '=') + 1;
+    }
+    return count;
 }

@@ -15,6 +15,10 @@ enum {
 static const char *const SPHERE_PATH_NAMES[] = {
     [GESSO_SPHERES_AUTO] = "auto", [GESSO_SPHERES_CPU] = "cpu", [GESSO_SPHERES_GL] = "gl"};
 
+/* In the order of gesso_blend and of gesso_cull. */
+static const char *const BLEND_NAMES[] = {"none", "alpha", "premultiplied", "add", NULL};
+static const char *const CULL_NAMES[] = {"none", "back", "front", NULL};
+
 enum {
     MOST_REPEATS = 64
 };
@@ -77,7 +81,8 @@ typedef struct options {
     bool demo;
     bool holds_frame; /* --frame was given, so a movie shows only that one */
     bool owns_files;  /* once the list is read */
-    bool skips_existing;
+    bool skips_existing, resumes;
+    uint64_t fingerprint; /* of the options that have a say in the pictures */
     const char *list;
     texts allowed_folders;
 
@@ -91,8 +96,11 @@ typedef struct options {
     const char *align;
     bool shows_cell;
 
-    const char *look, *texture, *shader, *cut;
-    texts settings;
+    const char *look, *texture, *cut;
+    const char *shader, *other_shader; /* the second is the other stage, if that is named too */
+    const char *blend, *cull;
+    float near_distance, far_distance;
+    texts settings, macros, bindings;
     effects effects;
     point light;
     bool no_occlusion;
@@ -126,6 +134,14 @@ typedef struct options {
 /* A failure here is one of usage. */
 bool options_parse(options *given, int argc, char **argv, gesso_error *error);
 
+enum {
+    MOST_OPTION_FILES = 4 + 2 * MOST_REPEATS
+};
+
+/* Lists the values that may name a file to draw with, and returns how many there are. Some are
+ * NULL, and some name no file. */
+size_t options_list_files(const options *given, const char *paths[MOST_OPTION_FILES]);
+
 void options_print_help(FILE *stream);
 
 typedef struct option_row {
@@ -135,6 +151,7 @@ typedef struct option_row {
     value_reader *read;
     size_t field;
     char letter;
+    bool keeps_pictures; /* it says only where, or by whom, they are drawn */
 } option_row;
 
 /* In the order of --help. NULL past the last. */

@@ -31,8 +31,8 @@ bool pattern_has_number(const char *pattern) {
     return pattern && *pattern;
 }
 
-/* The file's name, less its folder, its suffix and a further .gz; the ID of pdb:ID. Runs often
- * share a topology, so a trajectory goes by its own name. */
+/* The file's name, less its folder, its suffix and that of its compression; the ID of pdb:ID. Runs
+ * often share a topology, so a trajectory goes by its own name. */
 static const char *stem_of(const input *named, int *length) {
     const char *path = named->frames_name ? named->frames_name : named->name;
     const char *slash = strrchr(path, '/');
@@ -40,10 +40,7 @@ static const char *stem_of(const input *named, int *length) {
     if (!slash && strncasecmp(path, "pdb:", strlen("pdb:")) == 0) {
         stem += strlen("pdb:");
     }
-    size_t end = strlen(stem);
-    if (end > strlen(".gz") && strcasecmp(stem + end - strlen(".gz"), ".gz") == 0) {
-        end -= strlen(".gz");
-    }
+    size_t end = strlen(stem) - gesso_compression_suffix_length(stem);
     const char *dot = memrchr(stem, '.', end);
     end = dot ? (size_t)(dot - stem) : end;
     /* Dots alone would name another folder. */

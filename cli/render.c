@@ -12,7 +12,7 @@ static bool write_scene(job *work, const options *given, gesso_error *error) {
         if (!job_check_outputs(work, given, &any, 0, error)) {
             return false;
         }
-        if (outputs_are_finished(given, &any, 0)) {
+        if (outputs_are_finished(given, &any, 0, &work->kept)) {
             return true;
         }
     }
@@ -44,6 +44,7 @@ bool render(const options *given, gesso_error *error) {
     bool ok = guard_add_options(&work.read, given, error) &&
               (is_batch(given) ? batch_write : write_scene)(&work, &opening, error);
     progress_hide(&work.bar);
+    warn_of_doubts(&work.kept);
     guard_release(&work.read);
     return ok;
 }

@@ -44,13 +44,31 @@ static void reset_clock(stage *set) {
     memcpy(set->backdrop.clock.mouse, set->given->mouse, sizeof set->given->mouse);
 }
 
-/* What depends on the options alone. */
-static bool equip(stage *set, gesso_error *error) {
+static bool make_settings(stage *set, gesso_error *error) {
     const options *given = set->given;
-    bool ok = (set->settings = gesso_settings_create(error)) != NULL;
+    set->settings = gesso_settings_create(error);
+    if (!set->settings) {
+        return false;
+    }
+    gesso_settings_set_warnings(set->settings,
+                                set->is_quiet ? (gesso_warnings){0} : PRINTED_WARNINGS);
+    bool ok = true;
     for (size_t i = 0; ok && i < given->settings.count; i++) {
         ok = gesso_settings_parse(set->settings, given->settings.items[i], error);
     }
+    for (size_t i = 0; ok && i < given->macros.count; i++) {
+        ok = gesso_settings_define(set->settings, given->macros.items[i], error);
+    }
+    for (size_t i = 0; ok && i < given->bindings.count; i++) {
+        ok = gesso_settings_bind(set->settings, given->bindings.items[i], error);
+    }
+    return ok;
+}
+
+/* What depends on the options alone. */
+static bool equip(stage *set, gesso_error *error) {
+    const options *given = set->given;
+    bool ok = make_settings(set, error);
     gesso_texture_source texture = {
         .path = given->texture,
         .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
@@ -68,15 +86,36 @@ static bool equip(stage *set, gesso_error *error) {
     return ok && (set->list = gesso_draw_list_create(set->context, error));
 }
 
+/* A shader that fills the picture can leave a clear background clear only by its alpha. */
+static gesso_blend blend_of(const stage *set) {
+    float background[4];
+    gesso_color_parse(set->picture.background, background, NULL);
+    if (!set->given->blend && set->kind == STAGE_SHADER && background[3] < 1) {
+        return GESSO_BLEND_ALPHA;
+    }
+    return (gesso_blend)place_among(BLEND_NAMES, set->given->blend);
+}
+
 static bool load_program(stage *set, const char *path, gesso_error *error) {
-    gesso_program_desc desc = {.path = path};
+    const options *given = set->given;
+    gesso_program_desc desc = {.path = path,
+                               .other_path = set->kind == STAGE_SCENE ? given->other_shader : NULL,
+                               .settings = set->settings};
     const gesso_model *model = set->inputs.items[0].model;
-    desc.has_colors = model ? model->meshes[0].colors != NULL : set->kind == STAGE_SCENE;
+    desc.has_colors =
+        model ? model->meshes[0].colors || given->layer.color : set->kind == STAGE_SCENE;
     desc.has_normals = model && model->meshes[0].normals;
     desc.has_texcoords = model && model->meshes[0].texcoords;
     desc.has_tangents = model && model->meshes[0].tangents;
     gesso_program_destroy(set->backdrop.program);
     set->backdrop.program = path ? gesso_program_create(set->context, &desc, error) : NULL;
+    if (set->backdrop.program) {
+        gesso_program_set_blend(set->backdrop.program, blend_of(set));
+        gesso_program_set_cull(set->backdrop.program,
+                               (gesso_cull)place_among(CULL_NAMES, given->cull));
+    } else if (!path && given->blend) {
+        print_warning("--blend is for your own shaders; to see through a model, use --opacity");
+    }
     return !path || set->backdrop.program;
 }
 
@@ -138,15 +177,23 @@ static bool fill_scene(stage *set, gesso_error *error) {
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     stage *set = user;
+    gesso_view fitted = *view;
+    if (set->kind == STAGE_SCENE && set->given->shader) {
+        fitted.camera.near_distance = set->given->near_distance;
+        fitted.camera.far_distance = set->given->far_distance;
+        gesso_scene_fit_depth_range(set->scene, &fitted.camera);
+    }
     gesso_producer parts[2] = {0};
     if (set->kind == STAGE_SHADER) {
         parts[0] = gesso_backdrop_producer(&set->backdrop);
     } else if (set->kind == STAGE_SCENE) {
         parts[0] = gesso_scene_producer(set->scene);
-        parts[1] = set->annotations ? gesso_annotations_producer(set->annotations) : parts[1];
+        if (set->annotations && !set->hides_annotations) {
+            parts[1] = gesso_annotations_producer(set->annotations);
+        }
     }
-    return (!parts[0].prepare || parts[0].prepare(parts[0].user, view, frame, error)) &&
-           (!parts[1].prepare || parts[1].prepare(parts[1].user, view, frame, error));
+    return (!parts[0].prepare || parts[0].prepare(parts[0].user, &fitted, frame, error)) &&
+           (!parts[1].prepare || parts[1].prepare(parts[1].user, &fitted, frame, error));
 }
 
 static bool show_inputs(stage *set, gesso_error *error) {
@@ -156,6 +203,7 @@ static bool show_inputs(stage *set, gesso_error *error) {
     set->picture = gesso_capture_defaults(
         &(gesso_capture_desc){given->size[0], given->size[1], samples, given->background,
                               .no_depth = !given->shader, .effects = set->effects});
+    set->blankness = BLANK_UNTRIED;
     if (set->kind == STAGE_SCENE) {
         return fill_scene(set, error);
     }
@@ -249,7 +297,9 @@ gesso_image_writer_desc stage_file(const stage *set, const char *path) {
 }
 
 static bool ready_capture(stage *set, gesso_error *error) {
-    return set->capture || (set->capture = gesso_capture_create(set->list, &set->picture, error));
+    gesso_capture_desc desc = set->picture;
+    desc.summary = &set->summary;
+    return set->capture || (set->capture = gesso_capture_create(set->list, &desc, error));
 }
 
 bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error) {
@@ -257,14 +307,15 @@ bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error) {
                   ? stage_read_image(set, rgba, error)
                   : ready_capture(set, error) &&
                         gesso_capture_read(set->capture, &set->camera, rgba, error);
-    return ok && gesso_settings_check_used(set->settings, error);
+    return ok && gesso_settings_check_used(set->settings, error) && stage_judge_picture(set, error);
 }
 
 bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error) {
     gesso_image_job job = stage_image_job(set);
+    job.summary = &set->summary;
     bool ok = set->kind == STAGE_IMAGE
                   ? gesso_image_job_write(&job, writer, error)
                   : ready_capture(set, error) &&
                         gesso_capture_write(set->capture, &set->camera, writer, error);
-    return ok && gesso_settings_check_used(set->settings, error);
+    return ok && gesso_settings_check_used(set->settings, error) && stage_judge_picture(set, error);
 }

@@ -11,11 +11,20 @@ typedef enum stage_kind {
     STAGE_SHADER
 } stage_kind;
 
+/* Why a picture shows nothing of its input. */
+typedef enum blankness {
+    BLANK_UNTRIED,
+    BLANK_BACKGROUND, /* nothing was drawn over it */
+    BLANK_BY_EFFECTS,
+    NOT_BLANK
+} blankness;
+
 /* It must stay where it is, as its parts point at each other. */
 typedef struct stage {
     const options *given;
     inputs inputs;
     bool keeps_inputs; /* for other frames, picking and restyling; else they go once drawn */
+    bool is_quiet;     /* what its shaders lack has been said before */
     stage_kind kind;
 
     gesso_context *context;
@@ -26,12 +35,16 @@ typedef struct stage {
     gesso_effects *effects;  /* NULL for none */
     gesso_scene *scene;
     gesso_annotations *annotations; /* NULL for none */
+    bool hides_annotations;
     gesso_draw_list *list;
 
     gesso_camera camera;
     gesso_cut cut;
     gesso_capture_desc picture; /* with its defaults filled in */
     gesso_capture *capture;     /* made on first use */
+
+    gesso_picture_summary summary; /* of the last picture */
+    blankness blankness;           /* of the pictures so far of these inputs */
 } stage;
 
 /* Reads the inputs, with no GL. The options must outlive the stage. Release it either way. */
@@ -51,10 +64,16 @@ bool stage_write(stage *set, gesso_image_writer *writer, gesso_error *error);
 /* The same into memory. */
 bool stage_read_pixels(stage *set, uint8_t *rgba, gesso_error *error);
 
+/* stage_blank.c */
+/* After each picture: notes whether it showed anything. */
+bool stage_judge_picture(stage *set, gesso_error *error);
+/* After the last: warns if none did. */
+void stage_warn_if_blank(const stage *set);
+
 /* stage_image.c */
 gesso_image_job stage_image_job(const stage *set);
 /* At the size of stage_file(). Unlike a file, it must fit one texture. */
-bool stage_read_image(const stage *set, uint8_t *rgba, gesso_error *error);
+bool stage_read_image(stage *set, uint8_t *rgba, gesso_error *error);
 
 /* stage_figures.c. The last two need the inputs kept. */
 bool stage_add_figure(stage *set, input *loaded, gesso_error *error);

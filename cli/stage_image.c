@@ -4,18 +4,19 @@
 gesso_image_job stage_image_job(const stage *set) {
     const options *given = set->given;
     return (gesso_image_job){set->inputs.items[0].image, given->size[0], given->size[1],
-                             given->background,          set->effects,   set->context};
+                             given->background,          set->effects,   .context = set->context};
 }
 
-static bool capture_canvas(const stage *set, gesso_canvas *canvas, int width, int height,
-                           uint8_t *rgba, gesso_error *error) {
+static bool capture_canvas(stage *set, gesso_canvas *canvas, int width, int height, uint8_t *rgba,
+                           gesso_error *error) {
     const char *background = set->given->background;
     gesso_capture_desc desc = {width,
                                height,
                                1,
                                background ? background : "transparent",
                                .no_depth = true,
-                               .effects = set->effects};
+                               .effects = set->effects,
+                               .summary = &set->summary};
     gesso_draw_list *list = gesso_draw_list_create(set->context, error);
     gesso_capture *capture = NULL;
     bool ok = list && gesso_draw_list_add_producer(list, gesso_canvas_producer(canvas), error) &&
@@ -26,7 +27,7 @@ static bool capture_canvas(const stage *set, gesso_canvas *canvas, int width, in
     return ok;
 }
 
-bool stage_read_image(const stage *set, uint8_t *rgba, gesso_error *error) {
+bool stage_read_image(stage *set, uint8_t *rgba, gesso_error *error) {
     gesso_image_writer_desc file = stage_file(set, NULL);
     gesso_texture_source source = {set->inputs.items[0].image, .sampling.mipmaps = true,
                                    .premultiply = true};

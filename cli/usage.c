@@ -70,7 +70,7 @@ static bool check_outputs(const options *given, gesso_error *error) {
     if (given->shard.count > 0 && !has_many) {
         return gesso_fail(error, "--shard needs an output with %%04d or {name}");
     }
-    if (given->benchmark_frames > 0 && (has_many || given->skips_existing)) {
+    if (given->benchmark_frames > 0 && (has_many || given->skips_existing || given->resumes)) {
         return gesso_fail(error, "--benchmark writes only its last frame, to one image");
     }
     return check_frame_options(given, error);
@@ -82,6 +82,14 @@ static bool check_camera(const options *given, gesso_error *error) {
     }
     if (given->center && given->target.is_given) {
         return gesso_fail(error, "give either --center or --target");
+    }
+    bool has_planes = given->near_distance > 0 || given->far_distance > 0;
+    if ((has_planes || given->cull) && !given->shader) {
+        return gesso_fail(error,
+                          "--near, --far and --cull go with --shader; to cut a model, see --cut");
+    }
+    if (given->far_distance > 0 && given->far_distance <= given->near_distance) {
+        return gesso_fail(error, "--far must be greater than --near");
     }
     gesso_camera camera = {0};
     for (int i = 0; i < 3 && given->eye.is_given && given->target.is_given; i++) {

@@ -65,6 +65,51 @@ bool read_setting(const char *text, void *field, gesso_error *error) {
                : gesso_fail(error, "'%s' is not NAME=VALUE", text);
 }
 
+/* Has settings of its own take the text, to learn of any mistake in it. */
+static bool append_tried(const char *text, texts *list,
+                         bool (*take)(gesso_settings *, const char *, gesso_error *),
+                         gesso_error *error) {
+    gesso_settings *trial = gesso_settings_create(error);
+    bool ok = trial && take(trial, text, error) && append_text(text, list, error);
+    gesso_settings_destroy(trial);
+    return ok;
+}
+
+bool read_macro(const char *text, void *field, gesso_error *error) {
+    return append_tried(text, field, gesso_settings_define, error);
+}
+
+bool read_binding(const char *text, void *field, gesso_error *error) {
+    return append_tried(text, field, gesso_settings_bind, error);
+}
+
+bool read_shader(const char *text, void *field, gesso_error *error) {
+    options *given = field;
+    if (given->other_shader) {
+        return gesso_fail(error, "given more than twice, but a program has two stages");
+    }
+    return read_text(text, given->shader ? &given->other_shader : &given->shader, error);
+}
+
+int place_among(const char *const *names, const char *name) {
+    int index = 0;
+    while (name && names[index] && strcmp(names[index], name) != 0) {
+        index++;
+    }
+    return index;
+}
+
+bool read_blend(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = BLEND_NAMES[place_among(BLEND_NAMES, text)];
+    return *(const char **)field ||
+           gesso_fail(error, "'%s' is not none, alpha, premultiplied or add", text);
+}
+
+bool read_cull(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = CULL_NAMES[place_among(CULL_NAMES, text)];
+    return *(const char **)field || gesso_fail(error, "'%s' is not none, back or front", text);
+}
+
 bool read_effect(const char *text, void *field, gesso_error *error) {
     return append_text(text, &((effects *)field)->names, error) && gesso_effect_check(text, error);
 }
@@ -241,6 +286,11 @@ bool read_length(const char *text, void *field, gesso_error *error) {
     return strcmp(text, "auto") == 0 ||
            (read_numbers(text, &length, 1) && (*(float *)field = (float)length) > 0) ||
            gesso_fail(error, "'%s' is neither a number above 0 nor auto", text);
+}
+
+bool read_distance(const char *text, void *field, gesso_error *error) {
+    return (read_length(text, field, NULL) && *(float *)field > 0) ||
+           gesso_fail(error, "'%s' is not a number above 0", text);
 }
 
 bool read_fov(const char *text, void *field, gesso_error *error) {

@@ -27,6 +27,12 @@ value_reader read_rate;        /* double */
 value_reader read_number;      /* double */
 value_reader read_share;       /* float, from 0 to 1 */
 value_reader read_setting;     /* texts */
+value_reader read_macro;       /* texts */
+value_reader read_binding;     /* texts */
+value_reader read_shader;      /* options */
+value_reader read_blend;       /* const char * */
+value_reader read_cull;        /* const char * */
+value_reader read_distance;    /* float, above 0 */
 value_reader read_look;        /* const char * */
 value_reader read_color;       /* const char * */
 value_reader read_count;       /* int, above 0 */
@@ -38,5 +44,8 @@ value_reader read_mouse;       /* float[4] */
 value_reader read_point;       /* point */
 value_reader read_direction;   /* point, not zero */
 value_reader read_sphere_path; /* gesso_sphere_path */
+
+/* The place of `name` among `names`, which end with NULL; or that of the NULL. 0 for no name. */
+int place_among(const char *const *names, const char *name);
 
 #endif

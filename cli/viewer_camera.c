@@ -144,5 +144,5 @@ bool viewer_set_cut(viewer *self, gesso_cut cut, gesso_error *error) {
     gesso_app_redraw(self->app);
     return !set->scene ||
            ((cut.count == 0 || gesso_cut_parse(text, &set->camera, &set->cut, error)) &&
-            gesso_scene_set_cut(set->scene, &set->cut, error));
+            gesso_scene_set_cut(set->scene, &set->cut, error) && stage_relabel(set, error));
 }

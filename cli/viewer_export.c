@@ -45,6 +45,12 @@ static void put_text(const char *name, const char *value) {
     }
 }
 
+static void put_texts(const char *name, const texts *values) {
+    for (size_t i = 0; i < values->count; i++) {
+        put_text(name, values->items[i]);
+    }
+}
+
 static void put_flag(const char *name, bool is_set) {
     if (is_set) {
         printf(" --%s", name);
@@ -69,6 +75,7 @@ static void put_inputs(const options *given) {
     put_flag("demo", given->demo);
     put_text("format", given->format);
     put_text("assembly", given->assembly);
+    put_texts("allow-folder", &given->allowed_folders);
     if (given->frame > 0) {
         printf(" --frame %d", given->frame);
     }
@@ -80,11 +87,13 @@ static void put_molecules(const options *given) {
     put_text("color", given->layer.color);
     for (size_t i = 0; i < given->layers.count; i++) {
         const gesso_layer *layer = &given->layers.items[i];
-        const char *rest[] = {layer->style, layer->color};
+        const char *rest[] = {layer->style, layer->color, layer->settings};
         put_text("add", layer->select);
-        for (int part = 0; part < 2 && rest[part]; part++) {
-            put_word(";");
-            put_word(rest[part]);
+        for (int part = 0; part < 3; part++) {
+            if (rest[part]) {
+                put_word(";");
+                put_word(rest[part]);
+            }
         }
     }
     put_flag("cell", given->shows_cell);
@@ -104,17 +113,30 @@ static void put_appearance(const options *given) {
                given->light.at[2]);
     }
     put_flag("no-ao", given->no_occlusion);
+    if (given->is_translucent) {
+        printf(" --opacity %.9g", given->translucency.opacity);
+    }
+    put_number("rim", given->translucency.rim);
+    put_flag("outlines", given->has_outlines);
     put_number("depth-cue", given->depth_cue);
     put_text("cut", given->cut);
     put_text("texture", given->texture);
-    put_text("shader", given->shader);
     for (size_t i = 0; i < given->effects.names.count; i++) {
         put_text(given->effects.is_ramp[i] ? "ramp" : "effect", given->effects.names.items[i]);
     }
-    for (size_t i = 0; i < given->settings.count; i++) {
-        put_text("set", given->settings.items[i]);
-    }
+    put_texts("set", &given->settings);
     put_text("spheres", given->spheres ? SPHERE_PATH_NAMES[given->spheres] : NULL);
+}
+
+static void put_shader(const options *given) {
+    put_text("shader", given->shader);
+    put_text("shader", given->other_shader);
+    put_text("blend", given->blend);
+    put_text("cull", given->cull);
+    put_number("near", given->near_distance);
+    put_number("far", given->far_distance);
+    put_texts("bind", &given->bindings);
+    put_texts("define", &given->macros);
 }
 
 static void put_clock(const gesso_shader_clock *clock) {
@@ -192,6 +214,7 @@ bool viewer_print_command(viewer *self, gesso_error *error) {
     put_inputs(&given);
     put_molecules(&given);
     put_appearance(&given);
+    put_shader(&given);
     put_clock(&set->backdrop.clock);
     if (set->kind != STAGE_IMAGE) {
         printf(" --size %dx%d", app->width, app->height);

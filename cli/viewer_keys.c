@@ -1,6 +1,7 @@
 /* One table of keys feeds both the keyboard and the help. */
 #include "viewer_state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const float KEY_DEGREES = 10;
@@ -9,6 +10,10 @@ static const float KEY_ZOOM = 1.25F;
 static const float DEPTH_CUE = 0.7F;
 /* Of the view's height. */
 static const double CUT_STEP = 0.02;
+
+enum {
+    COMPARED_SIDE = 192
+};
 
 /* Each list is entered from what the command line gave, so a likely default comes last. */
 static const char *const STYLES[] = {"cartoon", "sticks", "ball-and-stick", "spacefill", NULL};
@@ -52,14 +57,19 @@ static const char **field_of(options *given, choice which) {
     return fields[which];
 }
 
-/* Position 0 is what the command line gave. */
-static bool cycle(viewer *self, choice which, const char *const *names, int step,
-                  gesso_error *error) {
-    static const char *const titles[] = {"Look", "Style", "Colour", "Background"};
+static int count_positions(const char *const *names) {
     int count = 1;
     while (names[count - 1]) {
         count++;
     }
+    return count;
+}
+
+/* Position 0 is what the command line gave. */
+static bool cycle(viewer *self, choice which, const char *const *names, int step,
+                  gesso_error *error) {
+    static const char *const titles[] = {"Look", "Style", "Colour", "Background"};
+    int count = count_positions(names);
     int *position = &self->visit.choices[which];
     *position = (*position + step + count) % count;
     const char *name = *position ? names[*position - 1] : *field_of(&self->visit.first, which);
@@ -69,6 +79,26 @@ static bool cycle(viewer *self, choice which, const char *const *names, int step
            viewer_say(self, "%s: %s", titles[which], name ? name : "default");
 }
 
+/* A default may be any of the names, and two names may come to the same for this input. So that
+ * each press shows something, it goes on until the whole model looks different. */
+static bool cycle_to_change(viewer *self, choice which, const char *const *names, int step,
+                            gesso_error *error) {
+    uint8_t(*pictures)[COMPARED_SIDE * COMPARED_SIDE * 4] = calloc(2, sizeof *pictures);
+    if (!pictures) {
+        return gesso_fail(error, "out of memory");
+    }
+    gesso_camera camera = self->shown->set.camera;
+    bool ok = viewer_draw_small(self->shown, &camera, COMPARED_SIDE, pictures[0], error);
+    bool is_same = true;
+    for (int tries = count_positions(names); ok && is_same && tries > 0; tries--) {
+        ok = cycle(self, which, names, step, error) &&
+             viewer_draw_small(self->shown, &camera, COMPARED_SIDE, pictures[1], error);
+        is_same = memcmp(pictures[0], pictures[1], sizeof *pictures) == 0;
+    }
+    free(pictures);
+    return ok;
+}
+
 static bool cycle_look(viewer *self, int step, gesso_error *error) {
     const char *names[GESSO_MOST_LOOKS + 1] = {0};
     size_t count = 0;
@@ -76,16 +106,16 @@ static bool cycle_look(viewer *self, int step, gesso_error *error) {
         names[count] = gesso_look_name(count + 1);
     }
     names[count] = gesso_look_name(0);
-    return cycle(self, CHOICE_LOOK, names, step, error);
+    return cycle_to_change(self, CHOICE_LOOK, names, step, error);
 }
 
 static bool cycle_style(viewer *self, int step, gesso_error *error) {
-    return cycle(self, CHOICE_STYLE, STYLES, step, error);
+    return cycle_to_change(self, CHOICE_STYLE, STYLES, step, error);
 }
 
 static bool cycle_color(viewer *self, int step, gesso_error *error) {
     bool has_atoms = subjects_of(self->shown) & ON_MOLECULE;
-    return cycle(self, CHOICE_COLOR, has_atoms ? SCHEMES : MESH_COLORS, step, error);
+    return cycle_to_change(self, CHOICE_COLOR, has_atoms ? SCHEMES : MESH_COLORS, step, error);
 }
 
 static bool cycle_background(viewer *self, int step, gesso_error *error) {

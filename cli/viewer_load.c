@@ -96,16 +96,21 @@ bool viewer_load(viewer *self, const options *given, load_kind kind, gesso_error
     return true;
 }
 
-/* Some programs are compiled, and some settings checked, only when they are first drawn. */
-static bool try_drawing(showing *subject, gesso_error *error) {
+bool viewer_draw_small(const showing *subject, const gesso_camera *camera, int side, uint8_t *rgba,
+                       gesso_error *error) {
     gesso_capture_desc desc = subject->set.picture;
-    desc.width = desc.height = TRIAL_SIDE;
+    desc.width = desc.height = side;
     desc.samples = 1;
-    uint8_t rgba[TRIAL_SIDE * TRIAL_SIDE * 4];
     gesso_capture *capture = gesso_capture_create(subject->set.list, &desc, error);
-    bool ok = capture && gesso_capture_read(capture, &subject->set.camera, rgba, error);
+    bool ok = capture && gesso_capture_read(capture, camera, rgba, error);
     gesso_capture_destroy(capture);
     return ok;
+}
+
+/* Some programs are compiled, and some settings checked, only when they are first drawn. */
+static bool try_drawing(showing *subject, gesso_error *error) {
+    uint8_t rgba[TRIAL_SIDE * TRIAL_SIDE * 4];
+    return viewer_draw_small(subject, &subject->set.camera, TRIAL_SIDE, rgba, error);
 }
 
 static bool build(viewer *self, showing *next, bool keeps_clock, gesso_error *error) {
@@ -156,6 +161,7 @@ bool viewer_rebuild(viewer *self, const options *given, gesso_error *error) {
     next->set = (stage){.given = &next->given,
                         .inputs = {shared.count, items},
                         .keeps_inputs = true,
+                        .is_quiet = !self->has_new_files,
                         .kind = earlier->set.kind};
     bool ok = build(self, next, true, error);
     if (ok) {
@@ -282,7 +288,14 @@ static options options_for_drop(viewer *self) {
                      .background = now->background,
                      .look = now->look,
                      .shader = now->shader,
+                     .other_shader = now->other_shader,
+                     .blend = now->blend,
+                     .cull = now->cull,
                      .settings = now->settings,
+                     .macros = now->macros,
+                     .bindings = now->bindings,
+                     .allowed_folders = now->allowed_folders,
+                     .has_outlines = now->has_outlines,
                      .effects = now->effects,
                      .light = now->light,
                      .no_occlusion = now->no_occlusion,

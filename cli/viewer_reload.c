@@ -44,10 +44,9 @@ void viewer_watch_files(viewer *self, const showing *subject) {
     for (size_t i = 0; i < given->file_count; i++) {
         watch_file(self, given->files[i]);
     }
-    watch_file(self, given->look);
-    watch_file(self, given->texture);
-    for (size_t i = 0; i < given->settings.count; i++) {
-        watch_file(self, strchr(given->settings.items[i], '=') + 1);
+    const char *paths[MOST_OPTION_FILES];
+    for (size_t i = options_list_files(given, paths); i > 0; i--) {
+        watch_file(self, paths[i - 1]);
     }
     const gesso_program *program = set->backdrop.program;
     for (size_t i = 0; program && gesso_program_file(program, i); i++) {
@@ -94,12 +93,14 @@ void viewer_take_saves(viewer *self) {
         *(needs_reading(self->shown, path) ? &reads : &rebuilds) = true;
     }
     gesso_error error;
+    self->has_new_files = true;
     if (rebuilds && viewer_rebuild(self, &self->shown->given, &error)) {
         viewer_show_fault(self, NULL);
     } else if (rebuilds) {
         watch_culprit(self, error);
         viewer_show_fault(self, &error);
     }
+    self->has_new_files = false;
     if (reads && !viewer_load(self, &self->shown->given, LOAD_AGAIN, &error)) {
         viewer_show_fault(self, &error);
     }

@@ -107,6 +107,7 @@ typedef struct viewer {
     char *dropped[MOST_DROPPED_FILES];
     size_t dropped_count;
     gesso_watch *watch;
+    bool has_new_files; /* the rebuild under way follows a save */
 
     gesso_program *image_program;
     gesso_font *font;
@@ -127,6 +128,9 @@ bool viewer_load(viewer *self, const options *given, load_kind kind, gesso_error
 bool viewer_poll_load(viewer *self, gesso_error *error);
 /* Shows the same inputs under other options, or else changes nothing. */
 bool viewer_rebuild(viewer *self, const options *given, gesso_error *error);
+/* Draws a square picture into `rgba`, with one sample a pixel. */
+bool viewer_draw_small(const showing *subject, const gesso_camera *camera, int side, uint8_t *rgba,
+                       gesso_error *error);
 /* Of the settled picture; 0 leaves the number to its size. */
 int viewer_samples(const showing *subject);
 void viewer_take_drop(viewer *self, const gesso_event *event);

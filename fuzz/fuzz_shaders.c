@@ -36,8 +36,8 @@ static bool write_stage(program *work, int index) {
 }
 
 static bool add_default_vertex_stage(program *work) {
-    char *text = gesso_default_vertex_shader(&work->stages[GESSO_FRAGMENT],
-                                             work->translation.traits.draws_points, fresh_error());
+    char *text = gesso_default_vertex_shader(&work->stages[GESSO_FRAGMENT], &work->translation,
+                                             fresh_error());
     bool ok = is_done(text) && read_stage(work, GESSO_VERTEX, gesso_text_from(text));
     free(text);
     return ok;

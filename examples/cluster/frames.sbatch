@@ -18,4 +18,4 @@ if [[ -z ${SHARDS:-} ]] &&
     echo "frames.sbatch: number the tasks from 0 with no gaps, or set SHARDS" >&2
     exit 2
 fi
-exec "${GESSO:-gesso}" --shard "$task/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}" --skip-existing "$@"
+exec "${GESSO:-gesso}" --shard "$task/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}" --resume "$@"

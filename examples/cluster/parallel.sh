@@ -19,6 +19,6 @@ export OMP_NUM_THREADS=$((cpus > shards ? cpus / shards : 1))
 
 # Whole command lines go in as data, so that parallel finds no {} of its own in a file's name.
 for ((index = 0; index < shards; index++)); do
-    printf '%q ' "${GESSO:-gesso}" --shard "$index/$shards" --skip-existing "$@"
+    printf '%q ' "${GESSO:-gesso}" --shard "$index/$shards" --resume "$@"
     echo
 done | PARALLEL_SHELL=bash parallel --jobs "$((cpus < shards ? cpus : shards))"

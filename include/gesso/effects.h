@@ -8,7 +8,8 @@
 
 typedef struct gesso_effects gesso_effects;
 
-/* Both are optional, are read each time that the chain runs, and must outlive it. */
+/* The settings' macros and bound names count for effects from files. Both are optional, are read
+ * each time that the chain runs, and must outlive it. */
 typedef struct gesso_effects_desc {
     gesso_settings *settings;
     const gesso_shader_clock *clock;
@@ -58,12 +59,19 @@ gesso_effects_apply(gesso_effects *effects, const gesso_effects_source *source, 
 GESSO_API bool gesso_effects_draw(gesso_effects *effects, const gesso_effects_source *source,
                                   const gesso_view *view, gesso_frame *frame, gesso_error *error);
 
+/* Whether a picture has anything in it, before its effects and after. */
+typedef struct gesso_picture_summary {
+    bool is_source_plain, is_result_plain; /* all of its pixels are alike */
+    uint8_t source_corner[4];              /* the top left pixel, before the effects */
+} gesso_picture_summary;
+
 typedef struct gesso_image_job {
-    const gesso_image *image; /* its first level and face are used, upright */
-    int width, height;        /* default: the image's own; with one given, its proportions */
-    const char *background;   /* laid under it before the effects; default transparent */
-    gesso_effects *effects;   /* may be NULL */
-    gesso_context *context;   /* needed only to decode ETC and EAC */
+    const gesso_image *image;       /* its first level and face are used, upright */
+    int width, height;              /* default: the image's own; with one given, its proportions */
+    const char *background;         /* laid under it before the effects; default transparent */
+    gesso_effects *effects;         /* may be NULL */
+    gesso_context *context;         /* needed only to decode ETC and EAC */
+    gesso_picture_summary *summary; /* if set, it is filled in */
 } gesso_image_job;
 
 /* The file that holds the result. */

@@ -29,10 +29,15 @@ GESSO_API bool gesso_scene_set_look(gesso_scene *scene, gesso_look *look, gesso_
 
 /* Has your own program, in any dialect of docs/shaders.md, draw an object in place of its look: a
  * mesh as triangles and spheres as points; sticks keep their look. A copy's colour stands in for
- * those of the vertices, or where there are none for the material's. It needs a target with depth,
- * and takes no part in occlusion or cuts. The scene's program is for objects with none. NULL goes
- * back to looks. */
+ * those of the vertices, or where there are none for the material's. It is opaque unless
+ * gesso_program_set_blend() says otherwise. It needs a target with depth, and takes no part in
+ * occlusion or cuts. The scene's program is for objects with none. NULL goes back to looks. */
 GESSO_API void gesso_object_set_program(gesso_object *object, gesso_program *program);
 GESSO_API void gesso_scene_set_program(gesso_scene *scene, gesso_program *program);
+
+/* Gives the camera near and far planes close round the scene, where it has none. That spends the
+ * depth buffer on the scene, and leaves a program about half the scene's size to move vertices in.
+ */
+GESSO_API void gesso_scene_fit_depth_range(const gesso_scene *scene, gesso_camera *camera);
 
 #endif

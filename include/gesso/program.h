@@ -9,6 +9,7 @@
 #include <gesso/context.h>
 
 typedef struct gesso_program gesso_program;
+typedef struct gesso_settings gesso_settings;
 
 /* A file to read; or text, with an optional path that names it in errors. */
 typedef struct gesso_shader {
@@ -24,6 +25,8 @@ typedef struct gesso_program_desc {
     const char *const *include_folders; /* tried after the including file's own; NULL ends them */
     /* What the mesh has, for shaders that test MODEL_VERTEX_COLOR and its kin. */
     bool has_colors, has_normals, has_texcoords, has_tangents;
+    const char *other_path;   /* with `path`: the other stage, whatever the two files' names */
+    gesso_settings *settings; /* its macros and bound names count; it is not kept */
 } gesso_program_desc;
 
 GESSO_API gesso_program *gesso_program_create(gesso_context *context,

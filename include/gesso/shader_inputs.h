@@ -38,6 +38,7 @@ typedef struct gesso_shader_inputs {
     bool premultiplied; /* the first texture is */
     bool top_row_first; /* draw upside down, so that the target can serve as such a texture */
     gesso_settings *settings;
+    bool is_opaque; /* write an alpha of 1, whatever the shader gives */
 } gesso_shader_inputs;
 
 /* A call with room for its arrays. */
@@ -48,11 +49,17 @@ typedef struct gesso_bound_call {
 } gesso_bound_call;
 
 /* Makes `bound->call` a copy of `call` with all that its program asks for. Settings come before the
- * call's own attributes and uniforms, and those before the inputs. An instanced call must state its
+ * call's own attributes and uniforms, and those before the inputs; what none of them fills reads as
+ * zero, and a sampler as opaque black. An instanced call must state its
  * `instance_count`. Points become squares, which have no largest size and no seams between tiles.
  * The result points into `bound` and the program, and a steady frame allocates nothing. */
 GESSO_API bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs *inputs,
                                     gesso_bound_call *bound, gesso_error *error);
+
+/* How a scene or a backdrop draws with the program. The defaults are GL's: opaque, and both sides
+ * of a triangle. */
+GESSO_API void gesso_program_set_blend(gesso_program *program, gesso_blend blend);
+GESSO_API void gesso_program_set_cull(gesso_program *program, gesso_cull cull);
 
 /* A program that fills the picture, as Shadertoy's and glslViewer's do. The fields are read at each
  * frame, so the clock may run and the program may be swapped. */

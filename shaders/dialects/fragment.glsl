@@ -3,6 +3,7 @@
 
 uniform vec4 gesso_pixel_map; // the scale, less one, and the shift from the target's pixels
 uniform vec3 gesso_point;     // as in vertex.glsl
+uniform bool gesso_is_opaque;
 
 #ifdef GESSO_POINTS
 in vec2 gesso_point_coord;
@@ -14,3 +15,12 @@ in vec2 gesso_point_coord;
 #define gesso_dFdx(value) (dFdx(value) / (1.0 + gesso_pixel_map.x))
 #define gesso_dFdy(value) (dFdy(value) / (1.0 + gesso_pixel_map.y))
 #define gesso_fwidth(value) (fwidth(value) / (1.0 + gesso_pixel_map.x))
+
+// What is written. With no blending GL's window ignores alpha, but a picture would keep it.
+vec4 gesso_settled(vec4 color) {
+    return vec4(color.rgb, gesso_is_opaque ? 1.0 : color.a);
+}
+
+vec4 gesso_settled(vec3 color) {
+    return vec4(color, 1.0);
+}

@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "capture/plan.h"
 #include "gpu/internal.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     DEFAULT_WIDTH = 1280,
@@ -17,14 +17,8 @@ enum {
 /* Longer than the gaps between the events of a drag or a spinning wheel. */
 static const double STILLNESS_SECONDS = 0.15;
 
-double gesso_monotonic_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 double gesso_loop_now(const gesso_loop *loop) {
-    return loop->window ? gesso_monotonic_seconds() - loop->epoch
+    return loop->window ? gesso_clock_seconds() - loop->epoch
                         : (double)loop->app.frame / loop->desc.headless.frames_per_second;
 }
 
@@ -95,7 +89,7 @@ static gesso_app_status open_context(gesso_loop *loop, gesso_error *error) {
             return status;
         }
         state = gesso_window_state_of(loop->window);
-        loop->epoch = gesso_monotonic_seconds();
+        loop->epoch = gesso_clock_seconds();
         app->context = gesso_context_adopt(gesso_window_make_current, loop->window, error);
     }
     app->width = state.width;

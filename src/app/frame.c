@@ -1,6 +1,7 @@
 /* Drawing and showing one frame. */
 #include "app/loop.h"
 #include "gpu/internal.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -91,12 +92,12 @@ bool gesso_loop_present(gesso_loop *loop, gesso_error *error) {
 
 static bool show(gesso_loop *loop, bool has_changed, gesso_error *error) {
     bool draws_list = has_changed || loop->is_canvas_behind;
-    double start = gesso_monotonic_seconds();
+    double start = gesso_clock_seconds();
     if ((draws_list && !draw_list(loop, has_changed, error)) || !gesso_loop_present(loop, error)) {
         return false;
     }
     if (draws_list) {
-        loop->app.draw_seconds = gesso_monotonic_seconds() - start;
+        loop->app.draw_seconds = gesso_clock_seconds() - start;
         gesso_loop_disturb(loop);
     }
     return true;

@@ -49,7 +49,6 @@ typedef struct gesso_loop {
 
 /* The app's clock, which with no window moves only from frame to frame. */
 double gesso_loop_now(const gesso_loop *loop);
-double gesso_monotonic_seconds(void);
 
 /* events.c: hands an event to the program; and the wake-up and the timer, if they are due. */
 bool gesso_loop_deliver(gesso_loop *loop, gesso_event event, gesso_error *error);

@@ -4,11 +4,11 @@
 #include "base/word_list.h"
 #include "glsl/traits.h"
 #include "gpu/internal.h"
+#include "os/paths.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char BUILT_IN[] = "emboss wave blur outline greyscale";
 
@@ -89,6 +89,7 @@ gesso_program_desc gesso_effect_program_desc(gesso_shader shader) {
 
 static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
     gesso_program_desc desc = gesso_effect_program_desc(shader);
+    desc.settings = shader.text ? NULL : effects->desc.settings;
     return gesso_program_create_chained(effects->context, &desc, error);
 }
 
@@ -105,7 +106,7 @@ static bool append(gesso_effects *effects, effect item, gesso_error *error) {
 
 bool gesso_effect_check(const char *name_or_path, gesso_error *error) {
     bool is_known = gesso_effect_shader(name_or_path).text || strpbrk(name_or_path, "./") ||
-                    access(name_or_path, F_OK) == 0;
+                    gesso_path_exists(name_or_path);
     return (is_known && strcmp(name_or_path, "ramp") != 0) ||
            gesso_fail(error, "'%s' is neither a shader file nor one of the effects: %s",
                       name_or_path, BUILT_IN);

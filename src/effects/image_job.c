@@ -172,7 +172,7 @@ bool gesso_image_job_write(const gesso_image_job *job, gesso_image_writer *write
                       .width = file.width,
                       .height = file.height};
     gesso_effect_stream_desc desc = {job->effects, (int)file.width, (int)file.height,
-                                     .writer = writer};
+                                     .writer = writer, .summary = job->summary};
     gesso_effect_stream *stream = NULL;
     uint8_t *owned = NULL;
     bool ok = (!job->background || gesso_color_parse(job->background, bands.background, error)) &&

@@ -1,8 +1,8 @@
 #include "base/memory.h"
 #include "effects/chain.h"
+#include "os/paths.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum {
     WIDEST = 256,
@@ -34,7 +34,7 @@ bool gesso_ramp_is_built_in(const char *name) {
 
 bool gesso_ramp_check(const char *name_or_path, gesso_error *error) {
     return gesso_ramp_is_built_in(name_or_path) || strpbrk(name_or_path, "./") ||
-           access(name_or_path, F_OK) == 0 ||
+           gesso_path_exists(name_or_path) ||
            gesso_fail(error, "'%s' is neither an image file nor one of the ramps: invert toon heat",
                       name_or_path);
 }

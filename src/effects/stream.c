@@ -28,7 +28,8 @@ struct gesso_effect_stream {
     size_t row_bytes;
     int reach;
     cut across, down;
-    int rows_done;
+    int rows_taken, rows_done;
+    uint8_t result_corner[CHANNELS];
     uint8_t *band; /* of the result */
     /* For a chain of ramps: what each level of each channel becomes. */
     bool has_table;
@@ -121,8 +122,23 @@ void gesso_effect_stream_destroy(gesso_effect_stream *stream) {
     }
 }
 
+/* Keeps `*is_plain` true while every pixel equals the picture's first, which goes to `corner`. */
+static void compare_rows(const uint8_t *rows, size_t bytes, bool are_first, uint8_t *corner,
+                         bool *is_plain) {
+    if (are_first) {
+        memcpy(corner, rows, CHANNELS);
+        *is_plain = true;
+    }
+    *is_plain = *is_plain && memcmp(rows, corner, CHANNELS) == 0 &&
+                memcmp(rows, rows + CHANNELS, bytes - CHANNELS) == 0;
+}
+
 static bool emit(gesso_effect_stream *stream, const uint8_t *rows, int count, gesso_error *error) {
     size_t first = (size_t)stream->rows_done;
+    if (stream->desc.summary) {
+        compare_rows(rows, (size_t)count * stream->row_bytes, first == 0, stream->result_corner,
+                     &stream->desc.summary->is_result_plain);
+    }
     stream->rows_done += count;
     if (stream->desc.writer) {
         return gesso_image_writer_write(stream->desc.writer, rows, (size_t)count, 0, error);
@@ -210,6 +226,12 @@ static bool draw_bands(gesso_effect_stream *stream, gesso_error *error) {
 
 bool gesso_effect_stream_write(gesso_effect_stream *stream, const uint8_t *rows, int count,
                                gesso_error *error) {
+    gesso_picture_summary *summary = stream->desc.summary;
+    if (summary) {
+        compare_rows(rows, (size_t)count * stream->row_bytes, stream->rows_taken == 0,
+                     summary->source_corner, &summary->is_source_plain);
+    }
+    stream->rows_taken += count;
     if (!stream->band) {
         return emit(stream, rows, count, error);
     }

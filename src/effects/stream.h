@@ -12,6 +12,7 @@ typedef struct gesso_effect_stream_desc {
     int width, height;
     gesso_image_writer *writer; /* where the result goes, or else: */
     uint8_t *rgba;
+    gesso_picture_summary *summary; /* may be NULL */
 } gesso_effect_stream_desc;
 
 /* Refuses a picture that the chain cannot take. A stream serves one picture. */

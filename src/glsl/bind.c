@@ -1,6 +1,7 @@
 /* Filling a call for a user's program by the meanings of its names. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "glsl/interpret.h"
 #include "glsl/meanings.h"
 #include "glsl/notes.h"
 #include "gpu/internal.h"
@@ -21,25 +22,17 @@ static const float CONSTANTS[VERTEX_MEANINGS][4] = {{0},          {0, 0, 1},    
 static const float RECTANGLE[CORNERS][4] = {
     {-1, -1, 0, 1}, {1, -1, 1, 1}, {-1, 1, 0, 0}, {1, 1, 1, 0}};
 
-static void look_up_names(gesso_variables *variables, gesso_name_kind kind) {
-    for (size_t i = 0; i < variables->count; i++) {
-        gesso_variable *variable = &variables->items[i];
-        variable->known = gesso_known_name_find(gesso_text_from(variable->name), kind);
-    }
-}
-
-/* Looks the names up once, and makes what stands in for missing inputs. */
+/* Makes what stands in for missing inputs. */
 static bool prepare_program(gesso_program *program, gesso_error *error) {
     gesso_stand_ins *made = &program->notes->stand_ins;
     if (made->rectangle) {
         return true;
     }
-    look_up_names(&program->uniforms, GESSO_NAME_UNIFORM);
-    look_up_names(&program->attributes, GESSO_NAME_ATTRIBUTE);
     gesso_context *context = program->context;
     gesso_texture_desc white = {1, 1, .pixels = (uint8_t[]){255, 255, 255, 255}};
     gesso_buffer_desc rectangle = {RECTANGLE, .size = sizeof RECTANGLE};
-    return (made->white || (made->white = gesso_texture_create(context, &white, error))) &&
+    return gesso_program_interpret(program, NULL, error) &&
+           (made->white || (made->white = gesso_texture_create(context, &white, error))) &&
            (made->rectangle = gesso_buffer_create(context, &rectangle, error));
 }
 
@@ -95,14 +88,12 @@ static bool bind_attributes(gesso_draw_call *call, const gesso_shader_inputs *in
         while (found < own && strcmp(call->attributes[found].name, name) != 0) {
             found++;
         }
-        if (found < own) {
+        if (found < own || !row) {
             continue;
         }
-        if (!row || call->attribute_count == GESSO_MOST_BOUND_ATTRIBUTES) {
-            return gesso_fail(error,
-                              "Gesso has nothing for the attribute '%s': it gives positions, "
-                              "normals, texture coordinates, colours, tangents and radii",
-                              name);
+        if (call->attribute_count == GESSO_MOST_BOUND_ATTRIBUTES) {
+            return gesso_fail(error, "a bound call has room for %d attributes",
+                              GESSO_MOST_BOUND_ATTRIBUTES);
         }
         gesso_attribute *attribute = &call->attributes[call->attribute_count++];
         *attribute = attribute_for(inputs, &program->notes->stand_ins, row->meaning);
@@ -180,30 +171,15 @@ static bool bind_samplers(gesso_draw_call *call, gesso_meanings *meanings, gesso
                 name, GESSO_SAMPLER, .value.texture = meanings->textures[row->detail]};
         } else if (!given && strcmp(name, "gesso_source") == 0) {
             return gesso_fail(error, "this is an effect, and needs a picture to work on");
-        } else if (!given) {
-            return gesso_fail(error, "the sampler '%s' has no image: set %s=FILE%s", name, name,
-                              strstr(name, "iChannel") ? " (multi-pass buffers do not run)" : "");
         }
     }
     return true;
 }
 
-static bool has_default(const gesso_variable *variable) {
-    static const float ZEROS[16];
-    return memcmp(variable->fallback, ZEROS, GESSO_MIN(variable->bytes, sizeof ZEROS)) != 0;
-}
-
-/* A name of the right spelling and the wrong shape is the user's own. So is a plain word or a
- * constant that the shader gives a default. */
-static bool takes_meaning(const gesso_variable *variable, const gesso_known_name *row) {
-    gesso_meaning what = row->meaning;
-    bool is_matrix = what <= GESSO_MEANS_MODEL_VIEW_PROJECTION;
-    bool yields =
-        what == GESSO_MEANS_CONSTANT || what == GESSO_MEANS_TINT || what == GESSO_MEANS_CENTER;
-    return variable->type->given_as != GESSO_SAMPLER && what != GESSO_MEANS_TEXTURE &&
-           variable->array_length == 1 && is_matrix == (variable->type->columns > 1) &&
-           (what != GESSO_MEANS_CENTER || variable->type->rows == 2) &&
-           !(yields && has_default(variable));
+/* With no geometry, a `color` or a `light` is the shader's own. */
+static bool has_value(const gesso_known_name *row, const gesso_meanings *meanings) {
+    bool is_of_geometry = row->meaning >= GESSO_MEANS_EYE && row->meaning <= GESSO_MEANS_TINT;
+    return !is_texture(row) && !(row->is_guess && is_of_geometry && !meanings->has_positions);
 }
 
 static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
@@ -211,8 +187,7 @@ static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
     for (size_t i = 0; i < uniforms->count; i++) {
         const gesso_variable *variable = &uniforms->items[i];
         const gesso_known_name *row = variable->known;
-        if (!row || !takes_meaning(variable, row) ||
-            gesso_draw_call_uniform(call, variable->name)) {
+        if (!row || !has_value(row, meanings) || gesso_draw_call_uniform(call, variable->name)) {
             continue;
         }
         const gesso_glsl_type *type = variable->type;
@@ -246,6 +221,7 @@ static bool copy_call(const gesso_draw_call *call, gesso_bound_call *bound, gess
         bound->uniforms[i] = call->uniforms[i];
     }
     bound->call = *call;
+    bound->call.allow_unbound = true;
     bound->call.attributes = bound->attributes;
     bound->call.uniforms = bound->uniforms;
     return true;
@@ -283,5 +259,7 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
         meanings.point[1] = 1 / meanings.resolution[1];
     }
     bind_numbers(result, &meanings);
+    const char *path = gesso_program_file(program, 0);
+    gesso_warn_of_unfilled(result, inputs->settings, path ? path : "shader");
     return true;
 }

@@ -1,5 +1,6 @@
 /* The vertex stage for a lone fragment shader. */
 #include "glsl/dialect.h"
+#include "glsl/interpret.h"
 #include "gpu/internal.h"
 
 #include <stdio.h>
@@ -27,11 +28,13 @@ static const gesso_token *type_of_varying(const gesso_token *name) {
 }
 
 /* NULL where nothing is known, so that the linker reports the varying if it is used. */
-static const char *value_of(const gesso_token *name, const gesso_token *type) {
+static const char *value_of(const gesso_token *name, const gesso_token *type,
+                            gesso_settings *settings) {
     char plain[128];
     snprintf(plain, sizeof plain, "%.*s", (int)name->text.length, name->text.start);
     gesso_restore_names(plain);
-    const gesso_known_name *row = gesso_known_name_find(gesso_text_from(plain), GESSO_NAME_VARYING);
+    const gesso_known_name *row =
+        gesso_interpret_input(settings, gesso_text_from(plain), GESSO_NAME_VARYING);
     if (gesso_token_is(name + 1, "[") && strcmp(plain, "gl_TexCoord") != 0) {
         return NULL;
     }
@@ -53,10 +56,11 @@ static bool was_declared_before(const gesso_tokens *tokens, const gesso_token *n
     return false;
 }
 
-static void write_varyings(FILE *out, const gesso_tokens *tokens, bool as_assignments) {
+static void write_varyings(FILE *out, const gesso_tokens *tokens, gesso_settings *settings,
+                           bool as_assignments) {
     for (const gesso_token *name = tokens->items; name < tokens->end; name++) {
         const gesso_token *type = type_of_varying(name);
-        const char *value = type ? value_of(name, type) : NULL;
+        const char *value = type ? value_of(name, type, settings) : NULL;
         if (!value || was_declared_before(tokens, name)) {
             continue;
         }
@@ -74,7 +78,7 @@ static void write_varyings(FILE *out, const gesso_tokens *tokens, bool as_assign
     }
 }
 
-char *gesso_default_vertex_shader(const gesso_stage *fragment, bool draws_points,
+char *gesso_default_vertex_shader(const gesso_stage *fragment, const gesso_translation *translation,
                                   gesso_error *error) {
     gesso_tokens tokens;
     char *text = NULL;
@@ -85,11 +89,12 @@ char *gesso_default_vertex_shader(const gesso_stage *fragment, bool draws_points
     }
     if (out) {
         fputs(gesso_builtin_shader("dialects/default_vertex.glsl").text, out);
-        write_varyings(out, &tokens, false);
+        write_varyings(out, &tokens, translation->desc->settings, false);
         fputs("void main() {\n    gl_Position = gesso_whole_matrix * gesso_vertex_position;\n",
               out);
-        write_varyings(out, &tokens, true);
-        fputs(draws_points ? "    gl_PointSize = point_size();\n}\n" : "}\n", out);
+        write_varyings(out, &tokens, translation->desc->settings, true);
+        fputs(translation->traits.draws_points ? "    gl_PointSize = point_size();\n}\n" : "}\n",
+              out);
     }
     gesso_tokens_release(&tokens);
     bool is_whole = out && !ferror(out);

@@ -41,7 +41,7 @@ bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
                        gesso_error *error);
 
 /* The vertex shader that serves the varyings of a written fragment stage. The caller frees it. */
-char *gesso_default_vertex_shader(const gesso_stage *fragment, bool draws_points,
+char *gesso_default_vertex_shader(const gesso_stage *fragment, const gesso_translation *translation,
                                   gesso_error *error);
 
 #endif

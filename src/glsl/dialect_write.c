@@ -1,6 +1,7 @@
 /* Writing a shader as GLSL ES: a preamble, the user's own lines, and a main() around theirs. */
 #include "base/memory.h"
 #include "glsl/dialect.h"
+#include "glsl/interpret.h"
 #include "gpu/internal.h"
 
 #include <stdio.h>
@@ -58,8 +59,10 @@ typedef struct writer {
     word_set taken_variables, taken_functions; /* those of TAKEN that the user declares */
     word_set declared;                         /* of the names that can be predeclared */
     word_set texcoords;                        /* attributes that are to be flipped */
-    bool has_output;
-    int starters; /* functions written so far that set a global */
+    bool has_output;                           /* of the user's own */
+    const char *own_color;                     /* the output that Gesso declares, if any */
+    bool passes_color_on;                      /* see is_color_output() */
+    int starters;                              /* functions written so far that set a global */
 } writer;
 
 static void add_word(word_set *set, gesso_text word) {
@@ -76,8 +79,9 @@ static const gesso_known_name *predeclared(const writer *to, gesso_text name) {
         name, kinds | (to->stage->is_fragment ? 0 : GESSO_NAME_ATTRIBUTE));
 }
 
-static bool is_texcoord(gesso_text name) {
-    const gesso_known_name *row = gesso_known_name_find(name, GESSO_NAME_ATTRIBUTE);
+static bool is_texcoord(const writer *to, gesso_text name) {
+    const gesso_known_name *row =
+        gesso_interpret_input(to->translation->desc->settings, name, GESSO_NAME_ATTRIBUTE);
     return row && row->meaning == GESSO_MEANS_TEXCOORD;
 }
 
@@ -99,7 +103,7 @@ static void note_declarations(writer *to) {
         }
         to->has_output |= gesso_token_is_qualified(token, "out");
         if (!to->stage->is_fragment && gesso_token_is_qualified(token, "in attribute") &&
-            gesso_token_is_qualified(token, "vec2 vec3 vec4") && is_texcoord(token->text)) {
+            gesso_token_is_qualified(token, "vec2 vec3 vec4") && is_texcoord(to, token->text)) {
             add_word(&to->texcoords, token->text);
         }
     }
@@ -148,6 +152,7 @@ static void write_predeclarations(writer *to) {
         predeclare(to, gesso_text_from("gl_ModelViewProjectionMatrix"));
     }
     if (!to->stage->is_fragment || to->stage->form == GESSO_FORM_EFFECT) {
+        to->own_color = to->stage->is_fragment ? "gesso_result" : NULL;
         return;
     }
     /* A shader for several versions may declare an output only for the newer ones. */
@@ -155,8 +160,10 @@ static void write_predeclarations(writer *to) {
     if (to->stage->form == GESSO_FORM_SHADERTOY ||
         (lacks_output && gesso_tokens_find(tokens, "gl_FragColor"))) {
         fputs("out vec4 " GESSO_RENAMED "gl_FragColor;\n", to->out);
+        to->own_color = GESSO_RENAMED "gl_FragColor";
     } else if (lacks_output && gesso_tokens_find(tokens, "gl_FragData")) {
         fputs("out vec4 " GESSO_RENAMED "gl_FragData[1];\n", to->out);
+        to->own_color = GESSO_RENAMED "gl_FragData[0]";
     }
 }
 
@@ -270,6 +277,23 @@ static const gesso_token *end_of_starter(const gesso_token *equals) {
     return gesso_token_is(end, ";") ? end : NULL;
 }
 
+/* Whether this is the name in the user's `out vec4 name;` for the picture. That becomes a plain
+ * global, which a function on the same line passes on, so that it does not matter which side of an
+ * #if is compiled. Gesso can then settle the alpha. */
+static bool is_color_output(const writer *to, const gesso_token *name) {
+    if (!to->stage->is_fragment || to->own_color || !name->is_declared || name->directive ||
+        !gesso_token_is_global(name) || !gesso_token_is(name - 1, "vec3 vec4") ||
+        !gesso_token_is(name + 1, ";") || !gesso_token_is_qualified(name, "out")) {
+        return false;
+    }
+    for (const gesso_token *token = name->statement; token < name; token++) {
+        if (gesso_token_is(token, "location")) {
+            return gesso_token_is(token + 2, "0");
+        }
+    }
+    return true;
+}
+
 static void write_body(writer *to) {
     const gesso_tokens *tokens = &to->stage->tokens;
     const gesso_token *starter_end = NULL;
@@ -283,11 +307,18 @@ static void write_body(writer *to) {
             fprintf(to->out, "; void gesso_start_%d() { ", to->starters++);
             write_word(to, token - 1);
         }
+        fputs(is_color_output(to, token + 1) ? "vec4 gesso_output; " : "", to->out);
         if (token->kind == GESSO_TOKEN_WORD) {
             write_word(to, token);
         } else {
             fwrite(token->text.start, 1, token->text.length, to->out);
             fputs(token->needs_point ? ".0" : token == starter_end ? " }" : "", to->out);
+        }
+        if (is_color_output(to, token - 1)) {
+            to->passes_color_on = true;
+            fputs(" void gesso_pass_color_on() { gesso_output = gesso_settled(", to->out);
+            write_word(to, token - 1);
+            fputs("); }", to->out);
         }
         starter_end = token == starter_end ? NULL : starter_end;
     }
@@ -307,7 +338,12 @@ static void write_main(const writer *to) {
     for (int i = 0; i < to->starters; i++) {
         fprintf(to->out, "gesso_start_%d();", i);
     }
-    fprintf(to->out, "%s%s}\n", CALLS[to->stage->form], is_vertex ? "gesso_finish();" : "");
+    fputs(CALLS[to->stage->form], to->out);
+    if (to->own_color) {
+        fprintf(to->out, "%s = gesso_settled(%s);", to->own_color, to->own_color);
+    }
+    fputs(to->passes_color_on ? "gesso_pass_color_on();" : "", to->out);
+    fputs(is_vertex ? "gesso_finish();}\n" : "}\n", to->out);
 }
 
 bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,

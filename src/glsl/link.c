@@ -57,6 +57,7 @@ static bool explain_link(const char *log, const gesso_shader_source sources[GESS
 /* As in GLSL, one number fills a vector, or the diagonal of a matrix. */
 static void set_default(gesso_variable *uniform, const gesso_shader_source_default *given) {
     const gesso_glsl_type *type = uniform->type;
+    uniform->has_default = true;
     for (int i = 0; i < type->rows * type->columns; i++) {
         bool filled = type->columns == 1 || i % (type->rows + 1) == 0;
         float value = given->count == 1 && filled ? given->values[0] : given->values[i];

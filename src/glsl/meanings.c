@@ -31,7 +31,8 @@ static void resolve_matrices(gesso_meanings *meanings, const gesso_shader_inputs
  */
 static void resolve_tile(gesso_meanings *meanings, const gesso_shader_inputs *inputs) {
     const gesso_view *view = inputs->view;
-    gesso_rect tile = gesso_lens_of(view).tile;
+    gesso_lens lens = gesso_lens_of(view);
+    gesso_rect tile = lens.tile;
     double scale = GESSO_MAX(view->scale, 1);
     for (int axis = 0; axis < 2; axis++) {
         double whole = axis ? view->height : view->width;
@@ -45,12 +46,16 @@ static void resolve_tile(gesso_meanings *meanings, const gesso_shader_inputs *in
         meanings->pixel_map[2 + axis] = (float)((start + (sign < 0 ? size : 0)) / scale);
     }
     meanings->point[2] = (float)(scale - 1);
+    meanings->near_distance = lens.near_distance;
+    meanings->far_distance = lens.far_distance;
 }
 
 void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs *inputs) {
     *meanings = (gesso_meanings){.tint = inputs->tint ? inputs->tint : WHITE,
                                  .clock = inputs->clock ? *inputs->clock : (gesso_shader_clock){0},
-                                 .alpha_form = {inputs->premultiplied}};
+                                 .alpha_form = {inputs->premultiplied},
+                                 .is_opaque = inputs->is_opaque,
+                                 .has_positions = inputs->position.buffer != NULL};
     memcpy(meanings->textures, inputs->textures, sizeof meanings->textures);
     memcpy(meanings->light, inputs->light, sizeof meanings->light);
     if (glm_vec3_norm2(meanings->light) == 0) {
@@ -69,6 +74,9 @@ void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs 
 static void matrix_value(gesso_meanings *meanings, const gesso_known_name *name, mat4 value) {
     gesso_meaning what = name->meaning;
     glm_mat4_identity(value);
+    if (what == GESSO_MEANS_IDENTITY) {
+        return;
+    }
     if (what == GESSO_MEANS_PROJECTION || what >= GESSO_MEANS_VIEW_PROJECTION) {
         glm_mat4_copy(meanings->projection, value);
     }
@@ -87,21 +95,26 @@ static void matrix_value(gesso_meanings *meanings, const gesso_known_name *name,
     }
 }
 
-static void light_value(gesso_meanings *meanings, gesso_meaning what, vec4 value) {
+static void light_value(gesso_meanings *meanings, const gesso_known_name *name, vec4 value) {
+    gesso_meaning what = name->meaning;
     mat4 camera;
     glm_mat4_inv(meanings->view, camera);
+    float eye_distance = glm_vec3_norm(camera[3]);
+    if (name->detail == GESSO_IN_VIEW) {
+        glm_mat4_identity(camera);
+    }
     glm_vec4(meanings->light, 0, value);
     if (what == GESSO_MEANS_EYE) {
         glm_vec4_copy(camera[3], value);
     } else if (what == GESSO_MEANS_HALF_VECTOR) {
         value[2] += 1;
         glm_vec3_normalize(value);
-    } else if (what != GESSO_MEANS_LIGHT_IN_VIEW) {
+    } else {
         glm_mat4_mulv(camera, value, value);
         glm_vec3_normalize(value);
     }
     if (what == GESSO_MEANS_LIGHT_POSITION) {
-        glm_vec3_scale(value, LIGHT_DISTANCE * fmaxf(glm_vec3_norm(camera[3]), 1), value);
+        glm_vec3_scale(value, LIGHT_DISTANCE * fmaxf(eye_distance, 1), value);
         value[3] = 1;
     }
 }
@@ -134,6 +147,9 @@ static void vector_value(const gesso_meanings *meanings, const gesso_known_name 
         [GESSO_MEANS_RESOLUTION] = {(float[]){size[0], size[1], 1}, 3},
         [GESSO_MEANS_VIEWPORT] = {(float[]){0, 0, size[0], size[1]}, 4},
         [GESSO_MEANS_CENTER] = {(float[]){size[0] / 2, size[1] / 2}, 2},
+        [GESSO_MEANS_NEAR] = {&meanings->near_distance, 1},
+        [GESSO_MEANS_FAR] = {&meanings->far_distance, 1},
+        [GESSO_MEANS_OPAQUE] = {&meanings->is_opaque, 1},
         [GESSO_MEANS_TILE] = {meanings->tile, 4},
         [GESSO_MEANS_PIXEL_MAP] = {meanings->pixel_map, 4},
         [GESSO_MEANS_POINT] = {meanings->point, 3},
@@ -147,10 +163,10 @@ static void vector_value(const gesso_meanings *meanings, const gesso_known_name 
 void gesso_meanings_value(gesso_meanings *meanings, const gesso_known_name *name, mat4 value) {
     gesso_meaning what = name->meaning;
     glm_mat4_zero(value);
-    if (what <= GESSO_MEANS_MODEL_VIEW_PROJECTION) {
+    if (gesso_meaning_is_matrix(what)) {
         matrix_value(meanings, name, value);
     } else if (what <= GESSO_MEANS_HALF_VECTOR) {
-        light_value(meanings, what, value[0]);
+        light_value(meanings, name, value[0]);
     } else if (what >= GESSO_MEANS_TIMES && what <= GESSO_MEANS_RANDOM) {
         for (int i = 0; i < 4; i++) {
             value[0][i] = clock_value(what, meanings->clock.seconds, i);

@@ -15,6 +15,9 @@ typedef struct gesso_meanings {
     gesso_shader_clock clock;
     float resolution[2];
     float tile[4], pixel_map[4], point[3], alpha_form[2];
+    float is_opaque;
+    float near_distance, far_distance;
+    bool has_positions;
     gesso_texture *textures[GESSO_MOST_SHADER_TEXTURES];
 } gesso_meanings;
 

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/word_list.h"
 
-#include <stdio.h>
-
 const char GESSO_TOP_AT_ZERO_NAMES[] =
     "v_texCoord a_texCoord v_fragmentColor CC_Texture0 fragTexCoord vertexTexCoord";
 const char GESSO_BOTTOM_AT_ZERO_NAMES[] =
@@ -69,8 +67,8 @@ static const gesso_known_name NAMES[] = {
     {UNIFORM(EYE) "EXT_View u_camera viewPos cameraPosition"},
     {UNIFORM(LIGHT_DIRECTION) "EXT_Light"},
     {UNIFORM(LIGHT_POSITION) "u_light"},
-    {UNIFORM(LIGHT_IN_VIEW) "gl_LightSource[0].position"},
-    {UNIFORM(HALF_VECTOR) "gl_LightSource[0].halfVector"},
+    {UNIFORM(LIGHT_DIRECTION) "gl_LightSource[0].position", .detail = GESSO_IN_VIEW},
+    {UNIFORM(HALF_VECTOR) "gl_LightSource[0].halfVector", .detail = GESSO_IN_VIEW},
     {UNIFORM(TINT) "colDiffuse u_color gl_FrontMaterial.diffuse gl_FrontMaterial.ambient "
                    "gl_FrontLightProduct[0].diffuse"},
     {UNIFORM(CONSTANT) "u_lightColor u_pointSize gl_LightSource[0].diffuse "
@@ -82,7 +80,7 @@ static const gesso_known_name NAMES[] = {
     {UNIFORM(CONSTANT) "gl_FrontMaterial.shininess", .constant = 16},
     {UNIFORM(CONSTANT) "gl_LightModel.ambient gl_FrontLightModelProduct.sceneColor",
      .constant = 0.2F},
-    {UNIFORM(CONSTANT) "u_alpha_value", "float", "CC_AlphaValue"},
+    {UNIFORM(CONSTANT) "u_alpha_value effect_pass", "float", "CC_AlphaValue"},
     {UNIFORM(CONSTANT) "", "float", "iSampleRate", .constant = 44100},
 
     {UNIFORM(TIME) "u_time uTime seconds", "float", "iTime iGlobalTime time"},
@@ -115,6 +113,7 @@ static const gesso_known_name NAMES[] = {
     {UNIFORM(PIXEL_MAP) "gesso_pixel_map"},
     {UNIFORM(POINT) "gesso_point"},
     {UNIFORM(ALPHA_FORM) "gesso_alpha_form"},
+    {UNIFORM(OPAQUE) "gesso_is_opaque"},
 
     {OTHER("iChannelResolution",
            "uniform vec3 gesso_size0, gesso_size1, gesso_size2, gesso_size3;\n"
@@ -127,35 +126,11 @@ static const gesso_known_name NAMES[] = {
            NULL)},
 };
 
-/* The first that fits counts: "vertexNormal" is no position. */
-static const gesso_known_name PARTS[] = {
-    {.meaning = GESSO_MEANS_NORMAL, .names = "norm"},
-    {.meaning = GESSO_MEANS_TANGENT, .names = "tangent"},
-    {.meaning = GESSO_MEANS_COLOR, .names = "color colour"},
-    {.meaning = GESSO_MEANS_RADIUS, .names = "radius"},
-    {.meaning = GESSO_MEANS_TEXCOORD, .names = "texc tex_c texture uv"},
-    {.meaning = GESSO_MEANS_POSITION, .names = "pos vert"},
-};
-
 void gesso_restore_names(char *text) {
     size_t length = strlen(GESSO_RENAMED);
     while ((text = strstr(text, GESSO_RENAMED))) {
         memmove(text, text + length, strlen(text + length) + 1);
     }
-}
-
-static const gesso_known_name *find_by_part(gesso_text name) {
-    for (size_t i = 0; i < GESSO_COUNT(PARTS); i++) {
-        gesso_text list = gesso_text_from(PARTS[i].names);
-        for (gesso_text item; (item = gesso_text_next_item(&list)).length > 0;) {
-            char part[16];
-            snprintf(part, sizeof part, "%.*s", (int)item.length, item.start);
-            if (gesso_text_has_any_case(name, part)) {
-                return &PARTS[i];
-            }
-        }
-    }
-    return NULL;
 }
 
 const gesso_known_name *gesso_known_name_find(gesso_text name, gesso_name_kind kind) {
@@ -165,7 +140,7 @@ const gesso_known_name *gesso_known_name_find(gesso_text name, gesso_name_kind k
             return row;
         }
     }
-    return kind == GESSO_NAME_UNIFORM ? NULL : find_by_part(name);
+    return NULL;
 }
 
 const gesso_known_name *gesso_known_name_find_predeclared(gesso_text name, int kinds) {

@@ -27,11 +27,11 @@ typedef enum gesso_meaning {
     GESSO_MEANS_MODEL_VIEW,
     GESSO_MEANS_VIEW_PROJECTION,
     GESSO_MEANS_MODEL_VIEW_PROJECTION,
+    GESSO_MEANS_IDENTITY,
     /* Vectors. */
     GESSO_MEANS_EYE,
     GESSO_MEANS_LIGHT_DIRECTION,
     GESSO_MEANS_LIGHT_POSITION,
-    GESSO_MEANS_LIGHT_IN_VIEW,
     GESSO_MEANS_HALF_VECTOR,
     GESSO_MEANS_TINT,
     GESSO_MEANS_TIME,
@@ -47,11 +47,14 @@ typedef enum gesso_meaning {
     GESSO_MEANS_RESOLUTION,
     GESSO_MEANS_VIEWPORT,
     GESSO_MEANS_CENTER,
+    GESSO_MEANS_NEAR,
+    GESSO_MEANS_FAR,
     /* For shaders/dialects/, which describes them. */
     GESSO_MEANS_TILE,
     GESSO_MEANS_PIXEL_MAP,
     GESSO_MEANS_POINT,
     GESSO_MEANS_ALPHA_FORM,
+    GESSO_MEANS_OPAQUE,
     /* With `detail` as the texture's number. */
     GESSO_MEANS_TEXTURE,
     GESSO_MEANS_TEXTURE_SIZE,
@@ -65,6 +68,17 @@ enum {
     GESSO_FOR_NORMALS = GESSO_INVERSE | GESSO_TRANSPOSE
 };
 
+/* The `detail` of the eye or the light. */
+enum {
+    GESSO_IN_WORLD,
+    GESSO_IN_VIEW,
+    GESSO_IN_SHADERS_SPACE /* whichever of those the program's matrices lead to */
+};
+
+static inline bool gesso_meaning_is_matrix(gesso_meaning meaning) {
+    return meaning >= GESSO_MEANS_MODEL && meaning <= GESSO_MEANS_IDENTITY;
+}
+
 typedef struct gesso_known_name {
     gesso_name_kind kind;
     gesso_meaning meaning;
@@ -73,6 +87,9 @@ typedef struct gesso_known_name {
     const char *type, *predeclared;
     int detail;
     float constant; /* of red, green and blue, or of a float */
+    /* Of a name that is known only by its words. */
+    bool is_guess;
+    int fewest_rows, most_rows; /* of a type that such a name fits */
 } gesso_known_name;
 
 /* Where a name of the user's is taken in GLSL ES, the driver sees it behind this. */
@@ -81,7 +98,7 @@ typedef struct gesso_known_name {
 /* Removes each GESSO_RENAMED. */
 void gesso_restore_names(char *text);
 
-/* NULL if it has no meaning. Attributes and varyings are also known by parts of their names. */
+/* NULL unless a dialect has exactly this name. spellings.h knows others. */
 const gesso_known_name *gesso_known_name_find(gesso_text name, gesso_name_kind kind);
 
 /* The row, of one of these kinds, that can declare the name. NULL if there is none. */

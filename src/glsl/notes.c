@@ -2,11 +2,20 @@
 
 #include "base/memory.h"
 
+#include <gesso/shader_inputs.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *gesso_program_file(const gesso_program *program, size_t index) {
     return index < program->notes->file_count ? program->notes->files[index] : NULL;
+}
+
+void gesso_program_set_blend(gesso_program *program, gesso_blend blend) {
+    program->notes->blend = blend;
+}
+
+void gesso_program_set_cull(gesso_program *program, gesso_cull cull) {
+    program->notes->cull = cull;
 }
 
 static void destroy_notes(gesso_program_notes *notes) {
@@ -18,6 +27,7 @@ static void destroy_notes(gesso_program_notes *notes) {
             free(notes->files[i]);
         }
         free(notes->files);
+        free(notes->meanings);
         free(notes);
     }
 }

@@ -17,6 +17,9 @@ typedef struct gesso_program_notes {
     char **files;
     size_t file_count, file_capacity;
     gesso_traits traits;
+    struct gesso_known_name *meanings; /* what each uniform's `known` may point to */
+    gesso_blend blend;                 /* for scenes and backdrops */
+    gesso_cull cull;
     gesso_stand_ins stand_ins; /* made when a call is first bound */
 } gesso_program_notes;
 

@@ -41,8 +41,8 @@ static bool resolve(gesso_setting *item, gesso_program *program, const gesso_var
 
 bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *call, size_t capacity,
                           gesso_error *error) {
-    for (size_t i = 0; settings && call->program && i < settings->count; i++) {
-        gesso_setting *item = &settings->items[i];
+    for (size_t i = 0; settings && call->program && i < settings->values.count; i++) {
+        gesso_setting *item = &settings->values.items[i];
         const gesso_variable *variable = gesso_variables_find(&call->program->uniforms, item->name);
         if (!variable) {
             continue;

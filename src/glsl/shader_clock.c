@@ -8,7 +8,7 @@ void gesso_shader_clock_advance(gesso_shader_clock *clock, double seconds) {
     clock->frame++;
     struct timespec now;
     struct tm local;
-    if (clock_gettime(CLOCK_REALTIME, &now) == 0 && localtime_r(&now.tv_sec, &local)) {
+    if (timespec_get(&now, TIME_UTC) && localtime_r(&now.tv_sec, &local)) {
         clock->date[0] = (float)local.tm_year + 1900;
         clock->date[1] = (float)local.tm_mon;
         clock->date[2] = (float)local.tm_mday;

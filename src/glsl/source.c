@@ -7,6 +7,7 @@
 #include "glsl/clean.h"
 #include "gpu/internal.h"
 #include "os/input.h"
+#include "os/paths.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -113,7 +114,7 @@ static bool find_include(const gesso_shader_source *source, const char *includer
     int length =
         snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - includer) : 0, includer, name);
     const char *const *folder = source->include_folders;
-    while (length >= PATH_MAX || !realpath(path, real)) {
+    while (length >= PATH_MAX || !gesso_path_resolve(path, real)) {
         if (!folder || !*folder) {
             return false;
         }
@@ -142,7 +143,8 @@ static bool include(gesso_shader_source *source, const place *at, const char *qu
     for (size_t i = 0; i < source->file_count; i++) {
         char earlier[PATH_MAX];
         if (shader.text ? strcmp(source->files[i].path, name) == 0
-                        : realpath(source->files[i].path, earlier) && strcmp(earlier, real) == 0) {
+                        : gesso_path_resolve(source->files[i].path, earlier) &&
+                              strcmp(earlier, real) == 0) {
             return true;
         }
     }

@@ -4,13 +4,15 @@
 #include "formats/format.h"
 #include "glsl/complaint.h"
 #include "glsl/dialect.h"
+#include "glsl/interpret.h"
 #include "glsl/link.h"
 #include "glsl/notes.h"
+#include "glsl/settings.h"
+#include "os/paths.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     OLDEST_VERSION = 300,
@@ -46,26 +48,63 @@ static bool find_partner(gesso_shader other, int stage, char path[PATH_MAX]) {
             snprintf(path, PATH_MAX, "%.*s%s", stem, other.path, suffix) >= PATH_MAX) {
             continue;
         }
-        if (access(path, F_OK) == 0) {
+        if (gesso_path_exists(path)) {
             return true;
         }
         for (char *c = path + stem; *c; c++) {
             *c = gesso_to_upper(*c);
         }
-        return access(path, F_OK) == 0;
+        return gesso_path_exists(path);
     }
     return false;
 }
 
-static bool read_stage(build *work, int stage, gesso_shader shader, gesso_error *error) {
+static bool read_source(build *work, int stage, gesso_shader shader, gesso_error *error) {
+    const gesso_program_desc *desc = work->translation.desc;
     gesso_shader_source *source = &work->sources[stage];
-    source->include_folders = work->translation.desc->include_folders;
-    return gesso_shader_source_append(source, shader, error) &&
-           gesso_stage_read(&work->stages[stage], source, stage == GESSO_FRAGMENT, error);
+    gesso_shader macros = gesso_settings_macros(desc->settings);
+    source->include_folders = desc->include_folders;
+    return (!macros.text || gesso_shader_source_append(source, macros, error)) &&
+           gesso_shader_source_append(source, shader, error);
+}
+
+static bool read_stage(build *work, int stage, gesso_error *error) {
+    return gesso_stage_read(&work->stages[stage], &work->sources[stage], stage == GESSO_FRAGMENT,
+                            error);
+}
+
+static bool places_vertices(const gesso_shader_source *source) {
+    return source->text && strstr(source->text, "gl_Position");
+}
+
+/* Two files of any names, in either order. Each is read once, since it may be a pipe. */
+static bool read_named_pair(build *work, gesso_error *error) {
+    const gesso_program_desc *desc = work->translation.desc;
+    gesso_shader_source *sources = work->sources;
+    if (!read_source(work, GESSO_VERTEX, (gesso_shader){.path = desc->path}, error) ||
+        !read_source(work, GESSO_FRAGMENT, (gesso_shader){.path = desc->other_path}, error)) {
+        return false;
+    }
+    if (places_vertices(&sources[0]) == places_vertices(&sources[1])) {
+        return gesso_fail(error,
+                          "%s and %s: one must be a vertex shader and the other a fragment shader, "
+                          "but %s gl_Position",
+                          desc->path, desc->other_path,
+                          places_vertices(sources) ? "both set" : "neither sets");
+    }
+    if (places_vertices(&sources[GESSO_FRAGMENT])) {
+        gesso_shader_source vertex = sources[GESSO_FRAGMENT];
+        sources[GESSO_FRAGMENT] = sources[GESSO_VERTEX];
+        sources[GESSO_VERTEX] = vertex;
+    }
+    return read_stage(work, GESSO_VERTEX, error) && read_stage(work, GESSO_FRAGMENT, error);
 }
 
 static bool read_stages(build *work, gesso_error *error) {
     const gesso_program_desc *desc = work->translation.desc;
+    if (desc->path && desc->other_path) {
+        return read_named_pair(work, error);
+    }
     gesso_shader shaders[GESSO_STAGES] = {desc->vertex, desc->fragment};
     if (desc->path) {
         int stage = is_stage_path(desc->path, GESSO_VERTEX) ? GESSO_VERTEX : GESSO_FRAGMENT;
@@ -78,7 +117,7 @@ static bool read_stages(build *work, gesso_error *error) {
             shaders[stage].path = partner;
         }
         if (gesso_shader_is_given(shaders[stage]) &&
-            !read_stage(work, stage, shaders[stage], error)) {
+            !(read_source(work, stage, shaders[stage], error) && read_stage(work, stage, error))) {
             return false;
         }
     }
@@ -92,10 +131,12 @@ static bool read_stages(build *work, gesso_error *error) {
 }
 
 static bool add_default_vertex_stage(build *work, gesso_error *error) {
-    char *text = gesso_default_vertex_shader(&work->stages[GESSO_FRAGMENT],
-                                             work->translation.traits.draws_points, error);
+    char *text =
+        gesso_default_vertex_shader(&work->stages[GESSO_FRAGMENT], &work->translation, error);
     bool ok = text &&
-              read_stage(work, GESSO_VERTEX, (gesso_shader){"default vertex shader", text}, error);
+              gesso_shader_source_append(&work->sources[GESSO_VERTEX],
+                                         (gesso_shader){"default vertex shader", text}, error) &&
+              read_stage(work, GESSO_VERTEX, error);
     free(text);
     return ok;
 }
@@ -165,12 +206,29 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     return gesso_link_sources(program, work->sources, preamble_lines, ok, error);
 }
 
+/* A bound name that the compiler has dropped is no slip of the user's. */
+static void note_bound_names(const gesso_stage stages[GESSO_STAGES], gesso_settings *settings) {
+    for (int stage = 0; stage < GESSO_STAGES; stage++) {
+        const gesso_tokens *tokens = &stages[stage].tokens;
+        for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
+            if (token->is_declared && gesso_token_is_qualified(token, "uniform attribute in")) {
+                gesso_settings_meaning(settings, token->text);
+            }
+        }
+    }
+}
+
 static gesso_program *create(gesso_context *context, const gesso_program_desc *desc,
                              bool is_chained, gesso_error *error) {
     build work = {.translation = {desc, .is_chained = is_chained}};
     gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
     if (program) {
         program->notes->traits = work.translation.traits;
+        note_bound_names(work.stages, desc->settings);
+    }
+    if (program && !gesso_program_interpret(program, desc->settings, error)) {
+        gesso_program_destroy(program);
+        program = NULL;
     }
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         gesso_shader_source_release(&work.sources[stage]);

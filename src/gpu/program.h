@@ -34,10 +34,12 @@ typedef struct gesso_variable {
     int array_length;
     int texture_unit;
     size_t bytes;
-    void *fallback;                       /* its default */
-    void *current;                        /* what GL holds */
-    const struct gesso_known_name *known; /* set by glsl/; NULL for no meaning */
-    uint64_t given_at;                    /* the program's draw count when a call last named it */
+    void *fallback;    /* its default */
+    void *current;     /* what GL holds */
+    uint64_t given_at; /* the program's draw count when a call last named it */
+    /* These are set by glsl/. */
+    const struct gesso_known_name *known; /* NULL for no meaning */
+    bool has_default, was_reported;
 } gesso_variable;
 
 typedef struct gesso_variables {

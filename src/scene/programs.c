@@ -1,14 +1,23 @@
 /* Objects that a user's own program draws: a mesh as its triangles, and spheres as points. */
 #include "base/memory.h"
+#include "glsl/interpret.h"
+#include "glsl/notes.h"
 #include "scene/scene.h"
 
+#include <cglm/cglm.h>
 #include <gesso/color.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     CORNERS = 4 /* of the square that a point becomes */
 };
+
+/* How far the planes lie beyond the scene, as shares of its size. Depth's precision depends mostly
+ * on the near one. */
+static const double NEAR_MARGIN = 0.5;
+static const double FAR_MARGIN = 1;
 
 typedef struct point {
     float position[3], radius;
@@ -81,9 +90,18 @@ static bool find_arrays(gesso_object *object, gesso_draw_call *call, gesso_shade
         }
     }
     call->indices = listed.indices;
-    inputs->tint = object->material.color;
     inputs->textures[0] = object->material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
     return true;
+}
+
+/* The one colour of a copy, where it has no other. */
+static void find_tint(const gesso_object *object, size_t copy, float tint[4]) {
+    memcpy(tint, object->mesh ? object->material.color : (float[4]){1, 1, 1, 1}, 4 * sizeof *tint);
+    if (object->colors_by_copy) {
+        float alpha = tint[3];
+        gesso_color_unpack(object->copies[copy].color, tint);
+        tint[3] = alpha;
+    }
 }
 
 /* A call reads its copy's colour once, or once for each corner of a point. */
@@ -95,27 +113,50 @@ static bool upload_copy_colors(gesso_object *object, gesso_error *error) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        spell_color(object->copies[i / CORNERS].color, scene->copy_colors[i]);
+        float tint[4];
+        find_tint(object, i / CORNERS, tint);
+        spell_color(gesso_color_pack(tint), scene->copy_colors[i]);
+        scene->copy_colors[i][3] = (uint8_t)lroundf(fminf(tint[3], 1) * UINT8_MAX);
     }
     gesso_buffer_desc desc = {scene->copy_colors, .size = count * sizeof *scene->copy_colors};
     return gesso_buffer_refill(&object->copy_colors, scene->context, &desc, error);
 }
 
-/* A copy's colour goes where the object's own would: to the vertices, or else to the tint. */
+/* A copy's colour stands in for those of the vertices. A mesh with none gives them its material's,
+ * if the program would not get that otherwise. */
+static bool tints_vertices(const gesso_object *object, const gesso_shader_inputs *inputs) {
+    if (inputs->color.buffer) {
+        return object->colors_by_copy;
+    }
+    return (object->colors_by_copy || object->has_stated_color) &&
+           gesso_program_wants_tint_in_vertices(gesso_object_program(object), inputs->settings);
+}
+
+/* A mirror turns the winding round. */
+static gesso_cull cull_for(gesso_cull cull, const float transform[16]) {
+    mat4 matrix;
+    memcpy(matrix, transform, sizeof matrix);
+    if (cull == GESSO_CULL_NONE || glm_mat4_det(matrix) >= 0) {
+        return cull;
+    }
+    return cull == GESSO_CULL_BACK ? GESSO_CULL_FRONT : GESSO_CULL_BACK;
+}
+
 static bool draw_copy(const gesso_shot *shot, const gesso_object *object, size_t copy,
-                      const gesso_draw_call *call, gesso_shader_inputs inputs) {
-    float tint[4] = {1, 1, 1, inputs.tint ? inputs.tint[3] : 1};
-    inputs.tint = object->colors_by_copy ? tint : inputs.tint;
-    if (object->colors_by_copy && inputs.color.buffer) {
+                      gesso_draw_call call, gesso_shader_inputs inputs) {
+    float tint[4];
+    find_tint(object, copy, tint);
+    bool is_in_vertices = tints_vertices(object, &inputs);
+    inputs.tint = is_in_vertices && inputs.color.buffer ? NULL : tint;
+    if (is_in_vertices) {
         inputs.color = (gesso_attribute){.buffer = object->copy_colors,
                                          .format = GESSO_ATTRIBUTE_UNORM8,
                                          .offset = copy * CORNERS * sizeof(uint8_t[4])};
-    } else {
-        gesso_color_unpack(object->copies[copy].color, tint);
     }
+    call.state.cull = cull_for(call.state.cull, object->copies[copy].transform);
     inputs.model_matrix = object->copies[copy].transform;
     gesso_bound_call bound;
-    if (!gesso_draw_call_bind(call, &inputs, &bound, shot->error)) {
+    if (!gesso_draw_call_bind(&call, &inputs, &bound, shot->error)) {
         return false;
     }
     /* It was bound as if it changed with the positions, and must not. */
@@ -134,14 +175,19 @@ static bool draw_object(const gesso_shot *shot, const gesso_view *view, gesso_ob
     gesso_shader_inputs inputs = {view, .view_matrix = view_matrix, .clock = scene->desc.clock,
                                   .settings = scene->desc.settings};
     gesso_light_direction(&scene->lights[0], &shot->lens, inputs.light);
-    gesso_draw_call call = {
-        .program = gesso_object_program(object),
-        .state = {.depth_test = GESSO_COMPARE_LESS, .blend = GESSO_BLEND_ALPHA}};
+    gesso_program *program = gesso_object_program(object);
+    gesso_blend blend = program->notes->blend;
+    inputs.is_opaque = blend == GESSO_BLEND_OFF;
+    /* Light that is added hides nothing. */
+    gesso_draw_call call = {.program = program,
+                            .state = {.depth_test = GESSO_COMPARE_LESS,
+                                      .no_depth_write = blend == GESSO_BLEND_ADD,
+                                      .cull = program->notes->cull,
+                                      .blend = blend}};
     bool ok = find_arrays(object, &call, &inputs, shot->error) &&
-              (!object->colors_by_copy || !inputs.color.buffer ||
-               upload_copy_colors(object, shot->error));
+              (!tints_vertices(object, &inputs) || upload_copy_colors(object, shot->error));
     for (size_t copy = 0; ok && copy < object->copy_count; copy++) {
-        ok = draw_copy(shot, object, copy, &call, inputs);
+        ok = draw_copy(shot, object, copy, call, inputs);
     }
     return ok;
 }
@@ -153,4 +199,27 @@ bool gesso_draw_programs(const gesso_shot *shot, const gesso_view *view) {
         ok = !gesso_object_program(object) || draw_object(shot, view, object);
     }
     return ok;
+}
+
+void gesso_scene_fit_depth_range(const gesso_scene *scene, gesso_camera *camera) {
+    gesso_camera unfitted = *camera;
+    unfitted.near_distance = unfitted.far_distance = 0;
+    gesso_lens lens = gesso_lens_of(&(gesso_view){unfitted, .width = 1, .height = 1});
+    const double *back = lens.axes[2];
+    double eye = gesso_dot(lens.eye, back);
+    double front = eye - gesso_scene_reach(scene, back);
+    double rear = eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]});
+    if (!(rear > 0)) {
+        return;
+    }
+    /* A flat thing that faces the eye has no depth to go by. */
+    double size = fmax(rear - front, gesso_camera_height(camera));
+    if (camera->near_distance <= 0) {
+        double nearest = fmax(front - NEAR_MARGIN * size, lens.near_distance);
+        double limit = camera->far_distance > 0 ? camera->far_distance / 2 : INFINITY;
+        camera->near_distance = (float)fmin(nearest, limit);
+    }
+    if (camera->far_distance <= 0) {
+        camera->far_distance = (float)(fmax(rear, camera->near_distance) + FAR_MARGIN * size);
+    }
 }

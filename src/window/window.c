@@ -47,7 +47,8 @@ static bool start_video(gesso_window *window, gesso_error *error) {
     if (!load_sdl(&window->sdl, error)) {
         return false;
     }
-    sdl->SetHint(SDL_HINT_VIDEODRIVER, has_wayland ? "x11,wayland" : "x11");
+    /* SDL before 2.0.22 ignores this hint, and tries X11 first. */
+    sdl->SetHint("SDL_VIDEODRIVER", has_wayland ? "x11,wayland" : "x11");
     for (size_t i = 0; i < GESSO_COUNT(HINTS); i++) {
         sdl->SetHint(HINTS[i][0], HINTS[i][1]);
     }
