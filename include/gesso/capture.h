@@ -19,7 +19,8 @@ typedef struct gesso_capture_desc {
     int samples;            /* a pixel; 1 is its centre alone; the default gives smooth edges */
     const char *background; /* as gesso_color_parse reads it; default white */
     bool no_depth; /* saves time if no call tests the target's depth or stencil; a scene does not */
-    gesso_effects *effects; /* run on the finished picture; must outlive the capture */
+    gesso_effects *effects;         /* run on the finished picture; must outlive the capture */
+    gesso_picture_summary *summary; /* if set, filled in for each picture; likewise */
 } gesso_capture_desc;
 
 /* The descriptor, which may be NULL, with its defaults filled in. */

@@ -19,6 +19,7 @@ struct gesso_capture {
     gesso_draw_list *list;
     gesso_plan plan;
     gesso_effects *effects;
+    gesso_picture_summary *summary;
     gesso_target *target;
     uint32_t *samples; /* of one view */
     uint16_t *sums;    /* of one tile */
@@ -142,8 +143,9 @@ static bool draw_bands(gesso_capture *capture, const gesso_camera *camera,
 /* Bands go through the effects to `writer` if there is one, and else into `rgba`. */
 static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
                          gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
-    gesso_effect_stream_desc desc = {capture->effects, capture->plan.width, capture->plan.height,
-                                     writer, rgba};
+    gesso_effect_stream_desc desc = {
+        capture->effects, capture->plan.width, capture->plan.height, writer, rgba,
+        capture->summary};
     gesso_effect_stream *stream = gesso_effect_stream_create(&desc, error);
     bool ok = stream && draw_bands(capture, camera, stream, error);
     gesso_effect_stream_destroy(stream);
@@ -159,6 +161,7 @@ gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_d
         return NULL;
     }
     *capture = (gesso_capture){.list = list, .plan = plan, .effects = desc ? desc->effects : NULL};
+    capture->summary = desc ? desc->summary : NULL;
     gesso_target_desc target = {plan.tile_width * plan.scale, plan.tile_height * plan.scale,
                                 .stencil = !(desc && desc->no_depth)};
     size_t rows = (size_t)plan.tile_height;

@@ -295,6 +295,7 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
         object->kind = GESSO_GEOMETRY_MESH;
         object->mesh = desc->mesh;
         object->material = complete_material(desc->material, desc->mesh);
+        object->has_stated_color = memcmp(object->material.color, CLAY, sizeof CLAY) != 0;
     }
     return gesso_object_finish(object, true, error);
 }

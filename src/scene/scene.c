@@ -192,6 +192,9 @@ bool gesso_scene_save(gesso_scene *scene, const gesso_camera *camera,
     }
     gesso_framing framing = {.aspect = (float)picture.width / (float)picture.height};
     gesso_camera chosen = camera ? *camera : gesso_scene_frame(scene, &framing);
+    if (!picture.no_depth) {
+        gesso_scene_fit_depth_range(scene, &chosen);
+    }
     gesso_draw_list *list = gesso_list_of(scene->context, gesso_scene_producer(scene), error);
     bool ok = list && gesso_draw_list_save(list, &chosen, &picture, path, error);
     gesso_draw_list_destroy(list);

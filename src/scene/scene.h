@@ -78,6 +78,7 @@ struct gesso_object {
 
     gesso_mesh *mesh;
     gesso_material material; /* with its defaults filled in */
+    bool has_stated_color;   /* in that material */
 
     /* For the view being prepared. */
     uint32_t first_id;

@@ -1,6 +1,7 @@
 /* Joining geometries to looks, and the calls that shade. */
 #include "base/memory.h"
 #include "glsl/compose.h"
+#include "glsl/interpret.h"
 #include "glsl/settings.h"
 #include "scene/scene.h"
 
@@ -44,7 +45,8 @@ gesso_program *gesso_scene_program(gesso_scene *scene, uint32_t features, const 
     if (look) {
         /* The look comes last, so that its mistakes are reported in its own lines. */
         parts.fragment[1] = gesso_builtin_shader("common/shade.glsl");
-        parts.fragment[2] = (gesso_shader){look->path, look->text};
+        parts.fragment[2] = gesso_settings_macros(look->software ? NULL : scene->desc.settings);
+        parts.fragment[3] = (gesso_shader){look->path, look->text};
     }
     return gesso_program_compose(scene->context, defines, &parts, error);
 }
@@ -108,11 +110,16 @@ bool gesso_add_shaded(const gesso_shot *shot, const gesso_look *look, gesso_pass
     }
     pass->call.state.scissor = gesso_shaded_rect(shot);
     pass->call.state.depth_test = GESSO_COMPARE_LESS_EQUAL;
-    return gesso_settings_apply(scene->desc.settings, &pass->call, GESSO_PASS_UNIFORMS,
-                                shot->error) &&
-           gesso_settings_apply(look->settings, &pass->call, GESSO_PASS_UNIFORMS, shot->error) &&
-           (on_cpu ? gesso_painter_add(&scene->painter, look, &pass->call, shot->error)
-                   : gesso_frame_add(shot->frame, &pass->call, shot->error));
+    if (!gesso_settings_apply(scene->desc.settings, &pass->call, GESSO_PASS_UNIFORMS,
+                              shot->error) ||
+        !gesso_settings_apply(look->settings, &pass->call, GESSO_PASS_UNIFORMS, shot->error)) {
+        return false;
+    }
+    if (!look->software) {
+        gesso_warn_of_unfilled(&pass->call, scene->desc.settings, look->path);
+    }
+    return on_cpu ? gesso_painter_add(&scene->painter, look, &pass->call, shot->error)
+                  : gesso_frame_add(shot->frame, &pass->call, shot->error);
 }
 
 bool gesso_shade_surfaces(const gesso_shot *shot) {
