@@ -51,7 +51,7 @@ bool outputs_are_finished(const options *given, const input *named, size_t frame
     }
     if (kept && is_foreign) {
         count_doubt(&kept->foreign_count, kept->foreign, path);
-    } else if (kept && is_unknown) {
+    } else if (kept && is_unknown && given->resumes) {
         count_doubt(&kept->unknown_count, kept->unknown, path);
     }
     return true;

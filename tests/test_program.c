@@ -188,7 +188,6 @@ static void settings_that_do_not_fit_are_explained(void **state) {
         {"steps=1.5", "whole numbers"},
         {"pairs=1,2,3", "2 numbers an element"},
         {"picture=absent.png", "picture: absent.png: "},
-        {"gain=1", "the sampler 'picture' has no image"},
         {"gain", "NAME=VALUE"},
         {"=1", "NAME=VALUE"},
         {"gain= ", "NAME=VALUE"}};

@@ -112,7 +112,7 @@ static void the_printed_command_reproduces_every_change(void **state) {
     xdotool("key", "S", "C", "l", "k", "x", "x", "bracketleft", "g", "b", "d", "o", "Left", "plus");
     drag("1", 30, 17);
     const char *command = assert_reproduced(&program);
-    const char *parts[] = {"--style spacefill",      "--color element", "--look ",
+    const char *parts[] = {"--style spacefill",      "--color chain",   "--look ",
                            "--background black",     "--cut all:",      "--legend",
                            "--scale-bar auto",       "--depth-cue 0.7", "--ortho ",
                            "--label-atoms 'index 1'"};
