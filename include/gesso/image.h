@@ -1,4 +1,4 @@
-/* Reading images and textures: PNG, JPEG, PVR (also in gzip or CCZ) and KTX 1.
+/* Reading images and textures: PNG, JPEG, TGA, PVR and KTX 1, also compressed or in CCZ.
  *
  * Nothing here needs a GL context, and any function may run on several threads at once. */
 #ifndef GESSO_IMAGE_H
@@ -42,7 +42,7 @@ typedef enum gesso_image_pixel_format {
     GESSO_IMAGE_UNSUPPORTED
 } gesso_image_pixel_format;
 
-/* One face of one mip level, with values and rows as the file stores them. */
+/* One face of one mip level, with rows as the file stores them. */
 typedef struct gesso_image_level {
     size_t width, height;
     uint8_t *data;
@@ -50,7 +50,7 @@ typedef struct gesso_image_level {
 } gesso_image_level;
 
 typedef struct gesso_image {
-    /* What the content is: "png", "jpeg", "pvr" or "ktx". */
+    /* What the content is: "png", "jpeg", "tga", "pvr" or "ktx". */
     const char *format;
     /* How the file stores its pixels, for people to read: "RGB565", "PVRTC2 4bpp". */
     char codec[48];
@@ -79,10 +79,13 @@ typedef struct gesso_image_desc {
     size_t size_bytes;
     /* Decode nothing and leave `levels` empty. This succeeds for an unsupported codec too. */
     bool header_only;
+    /* For data such as normals. Otherwise a PNG or JPEG with a colour profile or a gamma of its own
+     * is converted to sRGB. */
+    bool keep_values;
 } gesso_image_desc;
 
 /* The image format that `format` names or, if that is NULL, that `path` has the suffix of: "png",
- * "jpeg", "pvr" or "ktx". NULL if there is none. */
+ * "jpeg", "tga", "pvr" or "ktx". NULL if there is none. */
 GESSO_API const char *gesso_image_format(const char *path, const char *format);
 
 /* The image owns the data of its levels, which the caller may change in place. A JPEG's EXIF

@@ -1,6 +1,9 @@
-/* JPEG through libjpeg-turbo, turned upright by its EXIF orientation. */
+/* JPEG through libjpeg-turbo, turned upright by its EXIF orientation and converted to sRGB. */
 #include "formats/image/jpeg_errors.h"
+#include "formats/image/profile.h"
 #include "formats/image/reader.h"
+
+#include <stdlib.h>
 
 enum {
     /* Each scan of a progressive file costs a pass over the picture. Encoders write about ten. */
@@ -12,6 +15,7 @@ enum {
     /* A turned picture is written this many pixels of a row at a time: one cache line. */
     BATCH_ROWS = 16,
     EXIF_MARKER = JPEG_APP0 + 1,
+    PROFILE_MARKER = JPEG_APP0 + 2,
     EXIF_ENTRY_BYTES = 12,
     EXIF_ORIENTATION_TAG = 0x0112
 };
@@ -33,7 +37,8 @@ typedef struct jpeg_reader {
     struct jpeg_progress_mgr progress;
     gesso_jpeg_errors errors;
     orientation turn;
-    bool header_only;
+    const gesso_image_desc *desc;
+    gesso_conversion *conversion; /* NULL where the values are kept */
 } jpeg_reader;
 
 /* EXIF is a TIFF file. Damage in it only loses the orientation, as in other viewers. */
@@ -82,9 +87,10 @@ static void cmyk_to_rgba(uint8_t *row, size_t width, bool is_inverted) {
     }
 }
 
-static void read_row(j_decompress_ptr codec, JSAMPROW row) {
+static void read_row(jpeg_reader *reader, JSAMPROW row) {
+    j_decompress_ptr codec = &reader->codec;
     jpeg_read_scanlines(codec, &row, 1);
-    if (codec->out_color_space == JCS_CMYK) {
+    if (codec->out_color_space == JCS_CMYK && !reader->conversion) {
         cmyk_to_rgba(row, codec->output_width, codec->saw_Adobe_marker);
     }
 }
@@ -112,7 +118,7 @@ static void read_rows(jpeg_reader *reader, uint8_t *rgba) {
     size_t height = codec->output_height;
     if (!reader->turn.mirrors_x && !reader->turn.swaps_axes) {
         for (size_t y = 0; y < height; y++) {
-            read_row(codec, rgba + (reader->turn.mirrors_y ? height - 1 - y : y) * row_bytes);
+            read_row(reader, rgba + (reader->turn.mirrors_y ? height - 1 - y : y) * row_bytes);
         }
         return;
     }
@@ -121,10 +127,26 @@ static void read_rows(jpeg_reader *reader, uint8_t *rgba) {
     for (size_t y = 0; y < height; y += BATCH_ROWS) {
         size_t row_count = GESSO_MIN(BATCH_ROWS, height - y);
         for (size_t i = 0; i < row_count; i++) {
-            read_row(codec, rows[i]);
+            read_row(reader, rows[i]);
         }
         place_rows(reader, rows, y, row_count, rgba);
     }
+}
+
+static bool read_profile(jpeg_reader *reader) {
+    j_decompress_ptr codec = &reader->codec;
+    JOCTET *profile = NULL;
+    unsigned size = 0;
+    if (reader->desc->keep_values || !jpeg_read_icc_profile(codec, &profile, &size)) {
+        return true;
+    }
+    gesso_color_space space = {.profile = {.data = profile, .size = size}};
+    gesso_samples samples = {.is_grey = codec->num_components == 1,
+                             .is_cmyk = codec->out_color_space == JCS_CMYK,
+                             .is_inverted = codec->saw_Adobe_marker};
+    bool ok = gesso_conversion_create(&space, samples, &reader->conversion, reader->errors.error);
+    free(profile);
+    return ok;
 }
 
 static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
@@ -134,12 +156,13 @@ static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
     codec->progress = &reader->progress;
     jpeg_mem_src(codec, file.data, file.size);
     jpeg_save_markers(codec, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(codec, PROFILE_MARKER, UINT16_MAX);
     jpeg_read_header(codec, TRUE);
     reader->turn = find_orientation(codec);
     image->width = reader->turn.swaps_axes ? codec->image_height : codec->image_width;
     image->height = reader->turn.swaps_axes ? codec->image_width : codec->image_height;
     snprintf(image->codec, sizeof image->codec, "JPEG");
-    if (reader->header_only) {
+    if (reader->desc->header_only) {
         return true;
     }
     size_t pixels = image->width * image->height;
@@ -150,7 +173,7 @@ static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
         return gesso_fail(error, "more than the limit of %d pixels for each byte of the file",
                           MOST_PIXELS_PER_BYTE);
     }
-    if (!gesso_image_allocate(image, error)) {
+    if (!gesso_image_allocate(image, error) || !read_profile(reader)) {
         return false;
     }
     if (codec->out_color_space != JCS_CMYK) {
@@ -158,6 +181,9 @@ static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
     }
     jpeg_start_decompress(codec);
     read_rows(reader, image->levels[0][0].data);
+    if (reader->conversion) {
+        gesso_convert_level(reader->conversion, &image->levels[0][0]);
+    }
     return jpeg_finish_decompress(codec);
 }
 
@@ -169,10 +195,12 @@ static bool try_to_decode(jpeg_reader *reader, gesso_span file, gesso_image *ima
     return decode(reader, file, image);
 }
 
-bool gesso_jpeg_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
-    jpeg_reader reader = {.progress.progress_monitor = limit_scans, .header_only = header_only};
+bool gesso_jpeg_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
+                     gesso_error *error) {
+    jpeg_reader reader = {.progress.progress_monitor = limit_scans, .desc = desc};
     reader.codec.err = gesso_jpeg_errors_start(&reader.errors, error);
     bool ok = try_to_decode(&reader, file, image);
     jpeg_destroy_decompress(&reader.codec);
+    gesso_conversion_destroy(reader.conversion);
     return ok;
 }

@@ -73,7 +73,8 @@ static bool find_faces(gesso_container *container, gesso_span data, const gesso_
     return true;
 }
 
-bool gesso_ktx_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
+bool gesso_ktx_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
+                    gesso_error *error) {
     file.is_big_endian = gesso_span_u32(file, BYTE_ORDER_MARK) != MARK_IN_FILE_ORDER;
     gesso_span header;
     gesso_span records;
@@ -99,5 +100,5 @@ bool gesso_ktx_read(gesso_span file, bool header_only, gesso_image *image, gesso
                          : gesso_span_u32(header, GL_INTERNAL_FORMAT);
     gesso_container_set_codec(&container, GESSO_CODEC_KTX, code, image);
     return read_orientation(records, image, error) &&
-           gesso_container_read(&container, find_faces, file, header_only, image, error);
+           gesso_container_read(&container, find_faces, file, desc->header_only, image, error);
 }

@@ -26,6 +26,7 @@ static const struct {
     {{"jpeg", {".jpg", ".jpeg", ".jpe", ".jfif"}}, {"\xff\xd8"}, gesso_jpeg_read},
     {{"pvr", {".pvr", ".pvr.ccz", ".ccz"}}, {"PVR\x03", "\x03RVP", "\x34"}, gesso_pvr_read},
     {{"ktx", {".ktx", ".ktx2"}}, {"\xabKTX 11"}, gesso_ktx_read},
+    {{"tga", {".tga"}}, {NULL}, gesso_tga_read},
 };
 
 static const struct {
@@ -49,13 +50,18 @@ const char *gesso_image_format(const char *path, const char *format) {
     return found ? found->name : NULL;
 }
 
-static bool read_content(gesso_span file, bool header_only, gesso_image *image,
+static bool read_content(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
                          gesso_error *error) {
+    /* First, because its first byte may be that of PVR 2. */
+    if (gesso_is_tga(file)) {
+        image->format = "tga";
+        return gesso_tga_read(file, desc, image, error);
+    }
     for (size_t i = 0; i < GESSO_COUNT(formats); i++) {
         for (size_t j = 0; j < MOST_SIGNATURES && formats[i].signatures[j]; j++) {
             if (gesso_span_starts_with(file, formats[i].signatures[j])) {
                 image->format = formats[i].format.name;
-                return formats[i].read(file, header_only, image, error);
+                return formats[i].read(file, desc, image, error);
             }
         }
     }
@@ -64,7 +70,8 @@ static bool read_content(gesso_span file, bool header_only, gesso_image *image,
             return gesso_fail(error, "%s is not supported", unsupported[i].name);
         }
     }
-    return gesso_fail(error, file.size ? "not a PNG, JPEG, PVR or KTX image" : "the file is empty");
+    return gesso_fail(error,
+                      file.size ? "not a PNG, JPEG, TGA, PVR or KTX image" : "the file is empty");
 }
 
 static bool inflate_ccz(gesso_span file, gesso_bytes *content, gesso_error *error) {
@@ -87,30 +94,30 @@ static bool inflate_ccz(gesso_span file, gesso_bytes *content, gesso_error *erro
                        size));
 }
 
-static bool unwrap_and_read(gesso_span file, bool header_only, gesso_image *image,
+static bool unwrap_and_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
                             gesso_error *error) {
     if (file.size > MOST_FILE_BYTES) {
         return gesso_fail(error, "larger than the limit of %d MB", MOST_FILE_BYTES >> 20);
     }
     if (!gesso_span_starts_with(file, "CCZ!")) {
-        return read_content(file, header_only, image, error);
+        return read_content(file, desc, image, error);
     }
     gesso_bytes content = {0};
     bool ok = inflate_ccz(file, &content, error);
     gesso_span inflated = {.data = content.data, .size = content.size};
-    ok = ok && read_content(inflated, header_only, image, error);
+    ok = ok && read_content(inflated, desc, image, error);
     free(content.data);
     return ok;
 }
 
-static gesso_image *load_bytes(gesso_span file, const char *name, bool header_only,
+static gesso_image *load_bytes(gesso_span file, const char *name, const gesso_image_desc *desc,
                                gesso_error *error) {
     gesso_image *image = gesso_allocate(1, sizeof *image, error);
     if (image) {
         image->mip_levels = 1;
         image->faces = 1;
     }
-    if (!image || !unwrap_and_read(file, header_only, image, error)) {
+    if (!image || !unwrap_and_read(file, desc, image, error)) {
         gesso_blame(error, name);
         gesso_image_destroy(image);
         return NULL;
@@ -126,7 +133,7 @@ gesso_image *gesso_image_load(const gesso_image_desc *desc, gesso_error *error) 
     }
     if (desc->bytes && !gesso_compression_of(desc->bytes, desc->size_bytes)) {
         gesso_span file = {.data = desc->bytes, .size = desc->size_bytes};
-        return load_bytes(file, name, desc->header_only, error);
+        return load_bytes(file, name, desc, error);
     }
     if (!desc->bytes && !desc->path) {
         gesso_fail(error, "an image needs a path or bytes");
@@ -139,7 +146,7 @@ gesso_image *gesso_image_load(const gesso_image_desc *desc, gesso_error *error) 
     bool ok = input && gesso_input_read_all(input, MOST_FILE_BYTES, &bytes, error);
     gesso_input_close(input);
     gesso_span file = {.data = bytes.data, .size = bytes.size};
-    gesso_image *image = ok ? load_bytes(file, name, desc->header_only, error) : NULL;
+    gesso_image *image = ok ? load_bytes(file, name, desc, error) : NULL;
     free(bytes.data);
     return image;
 }

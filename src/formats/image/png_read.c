@@ -3,6 +3,7 @@
 #include "formats/image/deflate.h"
 #include "formats/image/pipeline.h"
 #include "formats/image/png.h"
+#include "formats/image/png_color.h"
 #include "formats/image/png_rows.h"
 #include "formats/image/reader.h"
 
@@ -38,6 +39,8 @@ typedef struct png_reader {
     uint32_t color_type;
     bool is_interlaced;
     gesso_span palette, transparency;
+    gesso_png_color_chunks color;
+    gesso_conversion *conversion; /* NULL where the values are kept */
     /* The chunks that the inflater has not yet been given. */
     gesso_span unread;
     size_t compressed_bytes;
@@ -120,6 +123,10 @@ static bool read_chunks(png_reader *png, gesso_span file, gesso_error *error) {
     png->unread = file;
     while (take_chunk(&file, &chunk)) {
         if (chunk.type[0] & ANCILLARY_BIT && !is_type(&chunk, "tRNS")) {
+            gesso_span *kept = gesso_png_color_chunk(&png->color, chunk.type);
+            if (kept && check_crc(&chunk, NULL)) {
+                *kept = chunk.data;
+            }
             continue;
         }
         if (!check_crc(&chunk, error)) {
@@ -241,8 +248,13 @@ static const char *expand_rows(void *user, size_t batch) {
     for (size_t i = 0; i < batch_height(png, batch); i++) {
         size_t y = pass->first_y + (batch * png->batch_rows + i) * pass->step_y;
         uint8_t *rgba = level->data + (y * level->width + pass->first_x) * GESSO_RGBA_BYTES;
-        gesso_png_expand(&png->layout, batch_start(png, batch) + i * png->row_bytes + 1, png->width,
-                         rgba, pass->step_x * GESSO_RGBA_BYTES);
+        const uint8_t *row = batch_start(png, batch) + i * png->row_bytes + 1;
+        size_t step_bytes = pass->step_x * GESSO_RGBA_BYTES;
+        gesso_png_expand(&png->layout, row, png->width, rgba, step_bytes);
+        /* Rounding linear light to 8 bits first would leave bands in the shadows. */
+        if (png->conversion && png->layout.depth == 16) {
+            gesso_convert_wide_row(png->conversion, row, png->width, rgba, step_bytes);
+        }
     }
     return NULL;
 }
@@ -303,10 +315,21 @@ static bool read_pixels(png_reader *png, gesso_error *error) {
     }
     bool ok = read_passes(png, error);
     free(png->above);
+    if (ok && png->conversion && png->layout.depth < 16) {
+        gesso_convert_level(png->conversion, &image->levels[0][0]);
+    }
     return ok;
 }
 
-bool gesso_png_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
+static bool choose_conversion(png_reader *png, gesso_error *error) {
+    gesso_samples samples = {.is_grey = png->color_type == GESSO_PNG_GREY ||
+                                        png->color_type == GESSO_PNG_GREY_ALPHA,
+                             .wide_channels = png->layout.depth == 16 ? png->layout.channels : 0};
+    return gesso_png_choose_conversion(&png->color, samples, &png->conversion, error);
+}
+
+bool gesso_png_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
+                    gesso_error *error) {
     file.is_big_endian = true;
     gesso_span signature;
     if (!gesso_span_take(&file, strlen(GESSO_PNG_SIGNATURE), &signature)) {
@@ -320,8 +343,11 @@ bool gesso_png_read(gesso_span file, bool header_only, gesso_image *image, gesso
         return false;
     }
     png->image = image;
-    bool ok = read_chunks(png, file, error) && set_colors(png, error) &&
-              (header_only || read_pixels(png, error));
+    bool ok = read_chunks(png, file, error) && set_colors(png, error);
+    if (ok && !desc->header_only) {
+        ok = (desc->keep_values || choose_conversion(png, error)) && read_pixels(png, error);
+    }
+    gesso_conversion_destroy(png->conversion);
     free(png);
     return ok;
 }

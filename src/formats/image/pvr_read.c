@@ -173,12 +173,14 @@ static bool read_v3(gesso_span header, gesso_span data, bool header_only, gesso_
            gesso_container_read(&container, find_v3_faces, data, header_only, image, error);
 }
 
-bool gesso_pvr_read(gesso_span file, bool header_only, gesso_image *image, gesso_error *error) {
+bool gesso_pvr_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
+                    gesso_error *error) {
     file.is_big_endian = gesso_span_starts_with(file, "\x03RVP");
     gesso_span header;
     if (!gesso_span_take(&file, HEADER_BYTES, &header)) {
         return gesso_fail_cut_short(error);
     }
-    return gesso_span_u32(header, 0) == V3_MAGIC ? read_v3(header, file, header_only, image, error)
-                                                 : read_v2(header, file, header_only, image, error);
+    return gesso_span_u32(header, 0) == V3_MAGIC
+               ? read_v3(header, file, desc->header_only, image, error)
+               : read_v2(header, file, desc->header_only, image, error);
 }

@@ -12,10 +12,13 @@ enum {
 };
 
 /* `image` starts as one face of one level of RGBA8, with no size. */
-typedef bool gesso_image_reader(gesso_span file, bool header_only, gesso_image *image,
+typedef bool gesso_image_reader(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
                                 gesso_error *error);
 
-gesso_image_reader gesso_png_read, gesso_jpeg_read, gesso_pvr_read, gesso_ktx_read;
+gesso_image_reader gesso_png_read, gesso_jpeg_read, gesso_pvr_read, gesso_ktx_read, gesso_tga_read;
+
+/* TGA has no signature. Returns whether the file starts with a header that makes sense. */
+bool gesso_is_tga(gesso_span file);
 
 /* Fails for a size, or a number of levels or faces, that no image has or that is past the limit. */
 bool gesso_image_check_shape(const gesso_image *image, gesso_error *error);
