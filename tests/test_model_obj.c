@@ -191,6 +191,23 @@ static void a_missing_library_or_texture_is_one_warning(void **state) {
     assert_false(model->image_count || model->materials->textures->present);
 }
 
+static void a_colour_may_be_xyz_and_a_spectrum_is_one_warning(void **state) {
+    (void)state;
+    const char *path =
+        write_text("forms.obj", "mtllib forms.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n");
+    /* Half of sRGB's green primary. */
+    write_text("forms.mtl", "newmtl a\nKd xyz 0.1788 0.3576 0.0596\n");
+    const float *color = load_model(path)->materials->base_color;
+    assert_near(color[0] + color[2], 0, 0.003);
+    assert_near(color[1], 0.7354, 0.001);
+    assert_string_equal(model_warnings(), "");
+    const char *library =
+        write_text("forms.mtl", "newmtl a\nKd spectral a.rfl\nKe spectral a.rfl 2\n");
+    assert_false(load_model(path)->materials->has_color);
+    assert_string_equal(model_warnings(),
+                        formatted("%s:2: spectral colours are not read\n", library));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formats_are_known_by_suffix_or_name),
@@ -200,6 +217,7 @@ int main(void) {
         cmocka_unit_test(vertices_alone_are_points_with_colours_on_either_scale),
         cmocka_unit_test(far_coordinates_keep_their_precision),
         cmocka_unit_test(materials_come_from_every_library),
+        cmocka_unit_test(a_colour_may_be_xyz_and_a_spectrum_is_one_warning),
         cmocka_unit_test(a_huge_texture_offset_leaves_finite_coordinates),
         cmocka_unit_test(textures_named_on_windows_are_found),
         cmocka_unit_test(a_missing_library_or_texture_is_one_warning),

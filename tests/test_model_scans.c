@@ -149,6 +149,49 @@ static void stl_is_read_as_binary_or_text_and_never_when_cut(void **state) {
     assert_contains(model_error(write_bytes("a.stl", binary.data, 284)), "NaN");
 }
 
+/* Two facets that share an edge: the first has the corner (1, 0, 0), and the second (0, 1, 0). */
+static const gesso_model *load_colored_stl(const char *header, uint16_t first, uint16_t second) {
+    const float facets[2][12] = {{[6] = 1, [9] = 1, 1}, {[6] = 1, 1, [10] = 1}};
+    bytes file = {0};
+    put_text(&file, header);
+    file.size = 80;
+    put(&file, &(uint32_t){2}, 4);
+    for (size_t facet = 0; facet < 2; facet++) {
+        for (size_t i = 0; i < 12; i++) {
+            put(&file, &facets[facet][i], 4);
+        }
+        put(&file, facet ? &second : &first, 2);
+    }
+    return load_model(write_bytes("colors.stl", file.data, file.size));
+}
+
+static void assert_facet_colors(const gesso_model *model, const char *first, const char *second) {
+    const gesso_mesh_data *mesh = model->meshes;
+    assert_true(model->materials->has_color);
+    for (size_t corner = 0; corner < 6; corner++) {
+        uint32_t vertex = mesh->triangles[corner / 3][corner % 3];
+        for (size_t i = 0; i < 3; i++) {
+            double level = model->materials->base_color[i] *
+                           (mesh->colors ? (double)mesh->colors[vertex][i] : 255);
+            assert_near(level, (uint8_t)(corner < 3 ? first : second)[i], 1e-3);
+        }
+    }
+}
+
+static void stl_facets_have_colours_by_either_convention(void **state) {
+    (void)state;
+    const char *red = "\xff\0\0";
+    const char *blue = "\0\0\xff";
+    const char *magics = "COLOR=abc\xff";
+    assert_facet_colors(load_colored_stl("VisCAM", 0xfc00, 0x801f), red, blue);
+    assert_facet_colors(load_colored_stl("VisCAM", 0xfc00, 0xfc00), red, red);
+    assert_facet_colors(load_colored_stl("VisCAM", 0, 0xfc00), "\xcc\xcc\xcc", red);
+    assert_facet_colors(load_colored_stl(magics, 0x7c00, 0x001f), blue, red);
+    assert_facet_colors(load_colored_stl(magics, 0x8000, 0x001f), "abc", red);
+    assert_facet_colors(load_colored_stl(magics, 0, 0), "abc", "abc");
+    assert_false(load_colored_stl("plain", 0x2020, 0)->materials->has_color);
+}
+
 static void off_is_read_with_colours_and_never_when_cut(void **state) {
     (void)state;
     const char plain[] = "OFF\n# remark\n4 4 6\n" CORNER_LINES FACE_LINES;
@@ -191,6 +234,7 @@ int main(void) {
         cmocka_unit_test(ply_vertices_bring_normals_colours_and_texture_coordinates),
         cmocka_unit_test(ply_faces_bring_colours_and_textures),
         cmocka_unit_test(stl_is_read_as_binary_or_text_and_never_when_cut),
+        cmocka_unit_test(stl_facets_have_colours_by_either_convention),
         cmocka_unit_test(off_is_read_with_colours_and_never_when_cut),
         cmocka_unit_test(faults_are_named_with_their_line),
     };

@@ -29,12 +29,22 @@ GESSO_API bool gesso_mesh_data_make_normals(const gesso_mesh_data *source, float
 /* Frees the arrays of a mesh that the library filled in, and empties it. */
 GESSO_API void gesso_mesh_data_release(gesso_mesh_data *mesh);
 
+typedef enum gesso_model_image_use {
+    GESSO_MODEL_IMAGE_COLOR,     /* converted to sRGB by its colour profile */
+    GESSO_MODEL_IMAGE_AS_STORED, /* data such as normals, and every image of a glTF file */
+    GESSO_MODEL_IMAGE_MASK       /* opacity: its alpha or, where it is opaque, its brightness */
+} gesso_model_image_use;
+
 /* An image file, not decoded: at `path` where `bytes` is NULL, else embedded in the model, and
- * then `path` is only a name for messages. 64 zero bytes follow the `size` of `bytes`. */
+ * then `path` is only a name for messages. 64 zero bytes follow the `size` of `bytes`.
+ * A file that has several uses or masks is listed once for each. */
 typedef struct gesso_model_image {
     char *path;
     uint8_t *bytes;
     size_t size;
+    gesso_model_image_use use;
+    bool has_mask;
+    size_t mask; /* index of the image that multiplies this one's alpha */
 } gesso_model_image;
 
 typedef struct gesso_model_texture {
@@ -115,7 +125,8 @@ typedef struct gesso_model_desc {
     size_t memory_limit_bytes;
     /* Runs Assimp unguarded in the caller's process instead, on one thread at a time. */
     bool in_process;
-    /* Further folders from which the model may take textures and buffers, beside its own. */
+    /* A model may take files only from below its own folder and these, with links resolved. One
+     * from standard input has no folder of its own. */
     const char *const *allowed_folders;
     size_t allowed_folder_count;
 } gesso_model_desc;
@@ -127,5 +138,10 @@ GESSO_API const char *gesso_model_format(const char *path, const char *format);
 /* The model owns all that it points to. A missing material library or texture is a warning. */
 GESSO_API gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error);
 GESSO_API void gesso_model_destroy(gesso_model *model);
+
+/* Decodes one of the model's images as its `use` asks, with its mask. A mask by itself is white,
+ * with the opacity as alpha. Release the result with gesso_image_destroy(). */
+GESSO_API gesso_image *gesso_model_load_image(const gesso_model *model, size_t index,
+                                              gesso_error *error);
 
 #endif

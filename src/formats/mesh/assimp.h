@@ -33,8 +33,9 @@ typedef struct gesso_texcoord_map {
 } gesso_texcoord_map;
 
 bool gesso_assimp_add_scene(gesso_draft *draft, const struct aiScene *scene);
-bool gesso_assimp_add_material(gesso_draft *draft, const struct aiScene *scene, unsigned index,
-                               gesso_texcoord_map *map);
+/* Fills in a map for each of the scene's materials. */
+bool gesso_assimp_add_materials(gesso_draft *draft, const struct aiScene *scene,
+                                gesso_texcoord_map *maps);
 
 /* glTF has linear colours, and exact rules where other formats have habits. */
 bool gesso_draft_is_gltf(const gesso_draft *draft);

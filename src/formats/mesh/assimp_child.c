@@ -5,18 +5,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "geometry/mesh_data.h"
+#include "os/child.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     /* The default limits are a base, plus a share for the size of the file. The bases allow for a
@@ -25,13 +17,8 @@ enum {
     BYTES_PER_SECOND = 1 << 20,
     BASE_MEGABYTES = 4096,
     MEMORY_PER_FILE_BYTE = 64,
-    MOST_SECONDS = 1000000,
-    PIPE_BYTES = 1 << 20,
-    /* A slow disk also leaves a child idle, so the last is waited for. */
-    MOST_CHILDREN = 4
+    MOST_SECONDS = 1000000
 };
-
-static const double STALL_SECONDS = 0.5;
 
 typedef enum message_kind {
     MESSAGE_WARNING,
@@ -46,43 +33,13 @@ typedef struct message {
 
 /* Both ends run the same code, so that they cannot disagree on the layout. */
 typedef struct channel {
-    int descriptor;
-    bool is_sending, has_timed_out, is_out_of_memory;
-    double deadline_seconds;
+    gesso_child *child;
+    bool is_sending, is_out_of_memory;
     size_t bytes_left; /* that the receiver will still allocate */
 } channel;
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-static bool wait_for_bytes(channel *pipe) {
-    struct pollfd waited = {.fd = pipe->descriptor, .events = POLLIN};
-    int ready;
-    do {
-        double seconds = pipe->deadline_seconds - seconds_on(CLOCK_MONOTONIC);
-        ready = seconds > 0 ? poll(&waited, 1, (int)ceil(seconds * 1000)) : 0;
-    } while (ready < 0 && errno == EINTR);
-    pipe->has_timed_out = ready == 0;
-    return ready > 0;
-}
-
 static bool transfer(channel *pipe, void *data, size_t size) {
-    for (size_t done = 0; done < size;) {
-        if (!pipe->is_sending && !wait_for_bytes(pipe)) {
-            return false;
-        }
-        char *at = (char *)data + done;
-        ssize_t moved = pipe->is_sending ? write(pipe->descriptor, at, size - done)
-                                         : read(pipe->descriptor, at, size - done);
-        if (moved == 0 || (moved < 0 && errno != EINTR)) {
-            return false;
-        }
-        done += (size_t)GESSO_MAX(moved, 0);
-    }
-    return true;
+    return gesso_child_transfer(pipe->child, data, size);
 }
 
 /* Zeros follow the items, as they follow the bytes of a file. */
@@ -141,6 +98,7 @@ static bool transfer_mesh(channel *pipe, gesso_mesh_data *mesh) {
 static bool transfer_image(channel *pipe, gesso_model_image *image) {
     size_t length = image->path ? strlen(image->path) : 0;
     return transfer_length(pipe, &image->path, &length, 1) && transfer(pipe, image->path, length) &&
+           transfer(pipe, &image->use, sizeof image->use) &&
            transfer(pipe, &image->size, sizeof image->size) &&
            transfer_array(pipe, &image->bytes, image->size, 1);
 }
@@ -156,6 +114,9 @@ static bool transfer_draft(channel *pipe, gesso_draft *draft) {
         transfer(pipe, draft->placements, draft->placement_count * sizeof *draft->placements) &&
         transfer_length(pipe, &model->meshes, &model->mesh_count, sizeof *model->meshes) &&
         transfer_length(pipe, &model->images, &model->image_count, sizeof *model->images);
+    uint8_t has_warned = draft->has_warned_of_outside;
+    ok = ok && transfer(pipe, &has_warned, sizeof has_warned);
+    draft->has_warned_of_outside = has_warned;
     for (size_t i = 0; ok && i < model->mesh_count; i++) {
         ok = transfer_mesh(pipe, &model->meshes[i]);
     }
@@ -171,53 +132,15 @@ static void send_warning(void *user, const char *text) {
     transfer(user, &warning, sizeof warning);
 }
 
-/* The host's own address space, which the limit on memory comes on top of. */
-static rlim_t mapped_bytes(void) {
-    char pages[32] = {0};
-    int status = open("/proc/self/statm", O_RDONLY);
-    if (status < 0 || read(status, pages, sizeof pages - 1) < 0) {
-        return 0;
-    }
-    return strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-}
-
-/* A crash must not run the host's handlers, print, or leave a core file. The alarm ends a child
- * whose parent has been killed. */
-static void confine_child(double seconds, size_t memory_bytes) {
-    for (int number = 1; number < NSIG; number++) {
-        signal(number, SIG_DFL);
-    }
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    alarm((unsigned)seconds + 2);
-    int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere >= 0) {
-        dup2(nowhere, STDOUT_FILENO);
-        dup2(nowhere, STDERR_FILENO);
-    }
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &space);
-    rlim_t wanted = mapped_bytes() + GESSO_MIN(memory_bytes, SIZE_MAX / 2);
-    space.rlim_cur = GESSO_MIN(space.rlim_cur, wanted);
-    setrlimit(RLIMIT_AS, &space);
-}
-
 typedef struct task {
     const gesso_assimp_api *api;
     gesso_draft *draft;
     gesso_bytes file;
-    double seconds;
 } task;
 
-static _Noreturn void run_child(const task *work, channel pipe) {
-    /* In a host that has closed its standard streams, the pipe may have taken their numbers. The
-     * host's other pipes must not be kept open, or their readers would wait for this child. */
-    pipe.descriptor = dup2(pipe.descriptor, STDERR_FILENO + 1);
-    closefrom(STDERR_FILENO + 2);
-    pipe.is_sending = true;
-    confine_child(work->seconds, pipe.bytes_left);
+static void import_and_send(void *user, gesso_child *self) {
+    const task *work = user;
+    channel pipe = {self, .is_sending = true};
     gesso_draft draft = *work->draft;
     gesso_model_desc desc = *draft.desc;
     desc.warnings = (gesso_warnings){send_warning, &pipe};
@@ -229,7 +152,6 @@ static _Noreturn void run_child(const task *work, channel pipe) {
     if (transfer(&pipe, &result, sizeof result) && result.kind == MESSAGE_DRAFT) {
         transfer_draft(&pipe, &draft);
     }
-    _exit(0);
 }
 
 /* Returns whether the child said all that it had to, with its last message in `result`. */
@@ -244,78 +166,26 @@ static bool receive(channel *pipe, gesso_draft *draft, message *result) {
     return false;
 }
 
-/* Closing the pipe ends a child that is still writing. Returns its status. */
-static int end_child(const channel *pipe, pid_t child, bool kills) {
-    close(pipe->descriptor);
-    if (kills) {
-        kill(child, SIGKILL);
-    }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status;
-}
-
-static bool collect(gesso_draft *draft, channel *pipe, pid_t child, double seconds) {
+static bool collect(gesso_draft *draft, channel *pipe, double seconds) {
     size_t megabytes = pipe->bytes_left >> 20;
     message result = {0};
     bool is_complete = receive(pipe, draft, &result);
-    int status = end_child(pipe, child, pipe->has_timed_out);
+    const char *signal_name = gesso_child_end(pipe->child);
     if (pipe->is_out_of_memory) {
         return gesso_draft_fail(draft, "out of memory");
     }
-    if (pipe->has_timed_out) {
+    if (pipe->child->has_timed_out) {
         return gesso_draft_fail(draft, "Assimp did not finish within the limit of %g s", seconds);
     }
     if (!is_complete) {
-        return gesso_draft_fail(
-            draft, "Assimp crashed (%s): the file is damaged, or needs over %zu MB",
-            WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no result", megabytes);
+        return gesso_draft_fail(draft,
+                                "Assimp crashed (%s): the file is damaged, or needs over %zu MB",
+                                signal_name ? signal_name : "no result", megabytes);
     }
     if (result.kind != MESSAGE_DRAFT && strstr(result.text.message, "std::bad_alloc")) {
         return gesso_draft_fail(draft, "the file is damaged, or needs over %zu MB", megabytes);
     }
     return result.kind == MESSAGE_DRAFT || gesso_fail(draft->error, "%s", result.text.message);
-}
-
-/* Returns -1 on failure. */
-static pid_t start_child(const task *work, channel *pipe) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        gesso_draft_fail(work->draft, "cannot make a pipe for the reader: %s", strerror(errno));
-        return -1;
-    }
-    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
-    pid_t child = fork();
-    int cause = errno;
-    pipe->descriptor = ends[child == 0];
-    close(ends[child != 0]);
-    if (child == 0) {
-        run_child(work, *pipe);
-    }
-    if (child < 0) {
-        close(pipe->descriptor);
-        gesso_draft_fail(work->draft, "cannot start a process for the reader: %s", strerror(cause));
-    }
-    return child;
-}
-
-/* A lock that another thread held at the fork is never released in the child. Waits for the child's
- * first bytes, and returns true if it stops using the processor before them. */
-static bool stalls(const channel *pipe, pid_t child) {
-    clockid_t clock;
-    if (clock_getcpuclockid(child, &clock) != 0) {
-        return false;
-    }
-    channel watched = *pipe;
-    for (double used = -1; used != seconds_on(clock);) {
-        used = seconds_on(clock);
-        watched.deadline_seconds = seconds_on(CLOCK_MONOTONIC) + STALL_SECONDS;
-        if (watched.deadline_seconds > pipe->deadline_seconds || wait_for_bytes(&watched)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draft,
@@ -325,14 +195,12 @@ bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draf
                          ? fmin(desc->time_limit_seconds, MOST_SECONDS)
                          : BASE_SECONDS + floor((double)file.size / BYTES_PER_SECOND);
     uint64_t memory = ((uint64_t)BASE_MEGABYTES << 20) + (uint64_t)file.size * MEMORY_PER_FILE_BYTE;
-    channel pipe = {.deadline_seconds = seconds_on(CLOCK_MONOTONIC) + seconds,
-                    .bytes_left = desc->memory_limit_bytes ? desc->memory_limit_bytes
-                                                           : (size_t)GESSO_MIN(memory, SIZE_MAX)};
-    const task work = {api, draft, file, seconds};
-    pid_t child = start_child(&work, &pipe);
-    for (int count = 1; child > 0 && count < MOST_CHILDREN && stalls(&pipe, child); count++) {
-        end_child(&pipe, child, true);
-        child = start_child(&work, &pipe);
-    }
-    return child > 0 && collect(draft, &pipe, child, seconds);
+    size_t memory_bytes =
+        desc->memory_limit_bytes ? desc->memory_limit_bytes : (size_t)GESSO_MIN(memory, SIZE_MAX);
+    task work = {api, draft, file};
+    gesso_child_desc reader = {import_and_send, &work, seconds, memory_bytes};
+    gesso_child child;
+    channel pipe = {&child, .bytes_left = memory_bytes};
+    return gesso_draft_blame(draft, gesso_child_start(&reader, &child, draft->error)) &&
+           collect(draft, &pipe, seconds);
 }

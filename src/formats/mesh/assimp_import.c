@@ -1,5 +1,6 @@
-/* Calling Assimp. It is loaded on first use, and reads files only through us, which gives it gzip,
- * a format that the name does not show, and our way of finding the files that a model names. */
+/* Calling Assimp. It is loaded on first use, and reads files only through us, which gives it
+ * compressed files, a format that the name does not show, and our way of finding the files that a
+ * model names. */
 #include "formats/mesh/assimp.h"
 
 #include "base/error.h"
@@ -17,10 +18,11 @@
 #include <string.h>
 
 typedef struct file_system {
-    const gesso_draft *draft;
+    gesso_draft *draft;
     char model_name[32]; /* what Assimp is told that the model is called */
     gesso_bytes model;
-    gesso_error missing; /* why the last file could not be opened */
+    gesso_error missing;        /* why the last file could not be opened */
+    char outside[NAME_MAX + 1]; /* the first name that led out of the folders */
     bool has_dropped_faces, is_out_of_memory;
 } file_system;
 
@@ -83,6 +85,18 @@ static void close_named(struct aiFileIO *io, struct aiFile *base) {
     free(file);
 }
 
+static bool read_sibling(file_system *files, const char *name, gesso_bytes *bytes) {
+    const gesso_model_desc *desc = files->draft->desc;
+    char path[PATH_MAX];
+    gesso_sibling result = gesso_find_sibling(desc, desc->path, name, path);
+    if (result == GESSO_SIBLING_OUTSIDE && !*files->outside) {
+        snprintf(files->outside, sizeof files->outside, "%s", name);
+    }
+    return result == GESSO_SIBLING_FOUND
+               ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, bytes, &files->missing)
+               : gesso_fail(&files->missing, "cannot find %s", name);
+}
+
 static struct aiFile *open_named(struct aiFileIO *io, const char *name, const char *mode) {
     file_system *files = (file_system *)io->UserData;
     open_file *file = *mode == 'r' ? gesso_allocate(1, sizeof *file, &files->missing) : NULL;
@@ -96,11 +110,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     if (strcmp(name, files->model_name) == 0) {
         return &file->base;
     }
-    char path[PATH_MAX];
-    file->owns_bytes =
-        gesso_find_sibling(files->draft->desc->path, name, path)
-            ? gesso_read_file(path, GESSO_MESH_FILE_LIMIT_BYTES, &file->bytes, &files->missing)
-            : gesso_fail(&files->missing, "cannot find %s", name);
+    file->owns_bytes = read_sibling(files, name, &file->bytes);
     if (!file->owns_bytes) {
         files->is_out_of_memory |= gesso_is_out_of_memory(&files->missing);
         free(file);
@@ -149,8 +159,10 @@ bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_
                          bool owns_log) {
     file_system files = {.draft = draft, .model = file};
     snprintf(files.model_name, sizeof files.model_name, "(input)%s", draft->suffix);
+    /* Assimp 6 keeps this address, and does not copy what is there. */
+    struct aiLogStream log = {watch_log, (char *)&files};
     if (owns_log) {
-        api->attach_log(&(struct aiLogStream){watch_log, (char *)&files});
+        api->attach_log(&log);
     }
     struct aiFileIO io = {open_named, close_named, (char *)&files};
     struct aiPropertyStore *properties = api->create_properties();
@@ -163,9 +175,15 @@ bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_
         api->release_import(scene);
         return gesso_draft_fail(draft, "out of memory");
     }
+    if (!scene && *files.outside) {
+        return gesso_draft_fail(draft, GESSO_OUTSIDE_MESSAGE, "file", files.outside);
+    }
     if (!scene) {
         return gesso_draft_fail(draft, "%s",
                                 *files.missing.message ? files.missing.message : api->error_text());
+    }
+    if (*files.outside) {
+        gesso_warn_of_sibling(draft, GESSO_SIBLING_OUTSIDE, "file", files.outside);
     }
     bool ok = files.has_dropped_faces
                   ? gesso_draft_fail(draft, "a face uses a vertex that does not exist")

@@ -19,10 +19,11 @@ enum {
     FILTER_NEAREST_MIPMAP_LINEAR = 9986
 };
 
-/* Where Assimp's readers put each slot's texture, in order of preference. */
+/* Where Assimp's readers put each slot's texture, in order of preference. Versions
+ * differ on glTF's metallic-roughness map: Assimp 6 no longer lists it as unknown. */
 static const enum aiTextureType SLOT_TYPES[GESSO_MODEL_SLOT_COUNT][2] = {
     {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
-    {aiTextureType_UNKNOWN, aiTextureType_UNKNOWN},
+    {aiTextureType_UNKNOWN, aiTextureType_METALNESS},
     {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
     {aiTextureType_LIGHTMAP, aiTextureType_AMBIENT_OCCLUSION},
     {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
@@ -34,15 +35,21 @@ typedef struct source {
     enum aiTextureType type;
 } source;
 
+/* The images inside the model's file. */
+typedef struct embedded_images {
+    const struct aiScene *scene;
+    gesso_text_index by_name;
+    /* For each, the first with the same bytes. Exporters repeat an image for each material, and
+     * each copy would be decoded. */
+    size_t *originals;
+} embedded_images;
+
 bool gesso_draft_is_gltf(const gesso_draft *draft) {
     return strncmp(draft->suffix, ".gl", strlen(".gl")) == 0;
 }
 
 float gesso_assimp_to_srgb(const gesso_draft *draft, double value) {
-    if (gesso_draft_is_gltf(draft) && value < 1) {
-        value = value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
-    }
-    return gesso_unit_clamp(value);
+    return gesso_draft_is_gltf(draft) ? gesso_unit_to_srgb(value) : gesso_unit_clamp(value);
 }
 
 static const struct aiMaterialProperty *find_property(source from, const char *key) {
@@ -94,27 +101,11 @@ static const char *get_text(source from, const char *key) {
     return is_text ? property->mData + sizeof(uint32_t) : "";
 }
 
-static const char *last_part(const char *path) {
+static gesso_text_key last_part(const char *path) {
     for (const char *c = path; *c; c++) {
         path = *c == '/' || *c == '\\' ? c + 1 : path;
     }
-    return path;
-}
-
-/* An embedded image is named "*INDEX", or by the file that it came from. Returns its index, or one
- * out of range. */
-static uint64_t find_embedded(const struct aiScene *scene, const char *name) {
-    int64_t written;
-    if (*name == '*' && gesso_parse_integer(name + 1, name + strlen(name), &written)) {
-        return (uint64_t)written;
-    }
-    unsigned index = 0;
-    while (index < scene->mNumTextures &&
-           !(scene->mTextures[index] &&
-             strcmp(last_part(scene->mTextures[index]->mFilename.data), last_part(name)) == 0)) {
-        index++;
-    }
-    return index;
+    return (gesso_text_key){.text = gesso_text_from(path)};
 }
 
 /* A height of 0 marks an undecoded file, whose size is the width. */
@@ -122,23 +113,57 @@ static bool is_stored_file(const struct aiTexture *texture) {
     return texture && texture->mHeight == 0 && texture->mWidth > 0 && texture->pcData;
 }
 
-static bool use_image(gesso_draft *draft, const struct aiScene *scene, const char *name,
+static bool list_embedded(embedded_images *images, gesso_error *error) {
+    const struct aiScene *scene = images->scene;
+    gesso_text_index by_bytes = {0};
+    images->originals = gesso_allocate(scene->mNumTextures, sizeof *images->originals, error);
+    bool ok = images->originals != NULL;
+    for (size_t i = 0; ok && i < scene->mNumTextures; i++) {
+        const struct aiTexture *texture = scene->mTextures[i];
+        if (!is_stored_file(texture)) {
+            continue;
+        }
+        gesso_text_key bytes = {.text = {(const char *)texture->pcData, texture->mWidth}};
+        const size_t *original = gesso_text_index_add(&by_bytes, bytes, i, error);
+        images->originals[i] = original ? *original : i;
+        ok = original &&
+             gesso_text_index_add(&images->by_name, last_part(texture->mFilename.data), i, error);
+    }
+    gesso_text_index_release(&by_bytes);
+    return ok;
+}
+
+/* An embedded image is named "*INDEX", or by the file that it came from. Returns its index, or one
+ * out of range. */
+static uint64_t find_embedded(const embedded_images *images, const char *name) {
+    int64_t written;
+    if (*name == '*' && gesso_parse_integer(name + 1, name + strlen(name), &written)) {
+        return (uint64_t)written;
+    }
+    const size_t *index = gesso_text_index_find(&images->by_name, last_part(name));
+    return index ? *index : UINT64_MAX;
+}
+
+/* The glTF specification has readers ignore an image's own colour space. */
+static gesso_model_image_use use_in_slot(const gesso_draft *draft, size_t slot) {
+    bool is_color = slot == GESSO_MODEL_SLOT_BASE_COLOR || slot == GESSO_MODEL_SLOT_EMISSIVE;
+    return is_color && !gesso_draft_is_gltf(draft) ? GESSO_MODEL_IMAGE_COLOR
+                                                   : GESSO_MODEL_IMAGE_AS_STORED;
+}
+
+static bool use_image(gesso_draft *draft, const embedded_images *images, gesso_model_image wanted,
                       gesso_model_texture *texture) {
-    uint64_t index = find_embedded(scene, name);
+    const struct aiScene *scene = images->scene;
+    uint64_t index = find_embedded(images, wanted.path);
     if (index >= scene->mNumTextures || !is_stored_file(scene->mTextures[index])) {
-        return gesso_draft_use_image(draft, name, texture);
+        return gesso_draft_use_image(draft, wanted, texture);
     }
-    /* Exporters repeat an image for each material, and each copy would be decoded. */
     const struct aiTexture *embedded = scene->mTextures[index];
-    struct aiTexture *const *first = scene->mTextures;
-    while (!is_stored_file(*first) || (*first)->mWidth != embedded->mWidth ||
-           memcmp((*first)->pcData, embedded->pcData, embedded->mWidth) != 0) {
-        first++;
-    }
     char label[PATH_MAX];
-    snprintf(label, sizeof label, "%.2000s (image %td)", draft->desc->path,
-             first - scene->mTextures);
-    if (!gesso_draft_use_image(draft, label, texture)) {
+    snprintf(label, sizeof label, "%.2000s (image %zu)", draft->desc->path,
+             images->originals[index]);
+    wanted.path = label;
+    if (!gesso_draft_use_image(draft, wanted, texture)) {
         return false;
     }
     gesso_model_image *image = &draft->model.images[texture->image];
@@ -193,7 +218,7 @@ static bool maps_agree(const gesso_texcoord_map *a, const gesso_texcoord_map *b)
     return agree;
 }
 
-static bool read_textures(gesso_draft *draft, const struct aiScene *scene, source from,
+static bool read_textures(gesso_draft *draft, const embedded_images *images, source from,
                           gesso_model_material *material, gesso_texcoord_map *map) {
     *map = read_texcoord_map(from);
     bool has_map = false;
@@ -215,7 +240,8 @@ static bool read_textures(gesso_draft *draft, const struct aiScene *scene, sourc
         }
         *map = own;
         has_map = true;
-        if (!use_image(draft, scene, name, &material->textures[slot])) {
+        gesso_model_image wanted = {(char *)name, .use = use_in_slot(draft, slot)};
+        if (!use_image(draft, images, wanted, &material->textures[slot])) {
             return false;
         }
         read_sampler(from, &material->textures[slot].sampling);
@@ -273,11 +299,12 @@ static bool is_made_up(const gesso_draft *draft, const struct aiScene *scene, un
     return strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name, "%%%DEFAULT") == 0;
 }
 
-bool gesso_assimp_add_material(gesso_draft *draft, const struct aiScene *scene, unsigned index,
-                               gesso_texcoord_map *map) {
+static bool add_material(gesso_draft *draft, const embedded_images *images, unsigned index,
+                         gesso_texcoord_map *map) {
+    const struct aiScene *scene = images->scene;
     source from = {scene->mMaterials[index], aiTextureType_NONE};
     gesso_model_material *material = gesso_draft_add_material(draft);
-    if (!material || !read_textures(draft, scene, from, material, map)) {
+    if (!material || !read_textures(draft, images, from, material, map)) {
         return false;
     }
     if (is_made_up(draft, scene, index) && !material->textures[0].present) {
@@ -296,4 +323,17 @@ bool gesso_assimp_add_material(gesso_draft *draft, const struct aiScene *scene, 
     }
     material->base_color[3] = gesso_unit_clamp(material->base_color[3]);
     return true;
+}
+
+bool gesso_assimp_add_materials(gesso_draft *draft, const struct aiScene *scene,
+                                gesso_texcoord_map *maps) {
+    embedded_images images = {.scene = scene};
+    bool ok = gesso_draft_blame(draft, list_embedded(&images, draft->error));
+    for (unsigned i = 0; ok && i < scene->mNumMaterials; i++) {
+        ok = scene->mMaterials[i] ? add_material(draft, &images, i, &maps[i])
+                                  : gesso_draft_fail(draft, "damaged material");
+    }
+    gesso_text_index_release(&images.by_name);
+    free(images.originals);
+    return ok;
 }

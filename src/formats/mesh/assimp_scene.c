@@ -35,6 +35,7 @@ typedef struct conversion {
     const struct aiScene *scene;
     placed_node *nodes;
     size_t node_count, node_capacity;
+    gesso_text_index node_numbers; /* by name, once a mesh has bones; SIZE_MAX for a shared name */
     gesso_texcoord_map *maps;
     mesh_state *states;
     bool has_lines;
@@ -188,18 +189,23 @@ static bool read_vertices(const conversion *work, const struct aiMesh *source,
     return true;
 }
 
+static bool index_nodes(conversion *work) {
+    for (size_t i = 0; i < work->node_count; i++) {
+        gesso_text_key name = {.text = gesso_text_from(work->nodes[i].node->mName.data)};
+        size_t *number = gesso_text_index_add(&work->node_numbers, name, i, work->draft->error);
+        if (!number) {
+            return false;
+        }
+        *number = *number == i ? i : SIZE_MAX;
+    }
+    return true;
+}
+
 /* A bone is known only by its node's name. NULL unless exactly one node has it. */
 static const matrix *find_joint(const conversion *work, const struct aiBone *bone) {
-    const matrix *found = NULL;
-    for (size_t i = 0; i < work->node_count; i++) {
-        if (strcmp(work->nodes[i].node->mName.data, bone->mName.data) == 0) {
-            if (found) {
-                return NULL;
-            }
-            found = &work->nodes[i].world;
-        }
-    }
-    return found;
+    gesso_text_key name = {.text = gesso_text_from(bone->mName.data)};
+    const size_t *number = gesso_text_index_find(&work->node_numbers, name);
+    return number && *number != SIZE_MAX ? &work->nodes[*number].world : NULL;
 }
 
 /* Sums each vertex's weighted joint matrices, so that the last cell holds the total weight. */
@@ -237,8 +243,11 @@ static void pose_vertex(gesso_mesh_data *mesh, size_t vertex, const double m[16]
 
 /* Moves a skinned mesh to where its joints stand with no animation, in the scene's coordinates.
  * Where they cannot be told apart it stays as it was bound. */
-static bool pose(const conversion *work, const struct aiMesh *source, const matrix *world,
+static bool pose(conversion *work, const struct aiMesh *source, const matrix *world,
                  gesso_mesh_data *mesh, bool *is_posed) {
+    if (!work->node_numbers.root && !index_nodes(work)) {
+        return false;
+    }
     matrix *blends = gesso_allocate(mesh->vertex_count, sizeof *blends, work->draft->error);
     if (!blends) {
         return false;
@@ -301,11 +310,8 @@ static bool convert_scene(conversion *work) {
     if (!scene->mNumMeshes || !scene->mMeshes || !scene->mMaterials) {
         return true;
     }
-    bool ok = place_nodes(work, scene->mRootNode, &IDENTITY, 0);
-    for (unsigned i = 0; ok && i < scene->mNumMaterials; i++) {
-        ok = scene->mMaterials[i] ? gesso_assimp_add_material(work->draft, scene, i, &work->maps[i])
-                                  : fail_damaged(work, "material");
-    }
+    bool ok = place_nodes(work, scene->mRootNode, &IDENTITY, 0) &&
+              gesso_assimp_add_materials(work->draft, scene, work->maps);
     for (size_t i = 0; ok && i < work->node_count; i++) {
         const placed_node *placed = &work->nodes[i];
         for (unsigned n = 0; ok && n < placed->node->mNumMeshes; n++) {
@@ -327,6 +333,7 @@ bool gesso_assimp_add_scene(gesso_draft *draft, const struct aiScene *scene) {
         .states = gesso_allocate(scene->mNumMeshes, sizeof *work.states, draft->error)};
     bool ok = work.maps && work.states ? convert_scene(&work) : gesso_draft_blame(draft, false);
     free(work.nodes);
+    gesso_text_index_release(&work.node_numbers);
     free(work.maps);
     free(work.states);
     return ok;

@@ -75,28 +75,39 @@ gesso_placement *gesso_draft_add_placement(gesso_draft *draft) {
                   sizeof(gesso_placement));
 }
 
-bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_texture *texture) {
+static gesso_text_key key_of(const gesso_model_image *image) {
+    size_t tag = image->has_mask ? MOST_IMAGES + image->mask : (size_t)image->use;
+    return (gesso_text_key){gesso_text_from(image->path), tag};
+}
+
+static const size_t *add_image(gesso_draft *draft, gesso_model_image wanted) {
     gesso_model *model = &draft->model;
-    size_t index = 0;
-    while (index < model->image_count && strcmp(model->images[index].path, name) != 0) {
-        index++;
+    if (model->image_count == MOST_IMAGES) {
+        gesso_draft_fail(draft, "more than %d textures", MOST_IMAGES);
+        return NULL;
     }
-    if (index == MOST_IMAGES) {
-        return gesso_draft_fail(draft, "more than %d textures", MOST_IMAGES);
+    gesso_model_image *image =
+        append(draft, &model->images, &model->image_count, &draft->image_capacity, sizeof *image);
+    if (!image) {
+        return NULL;
     }
-    if (index == model->image_count) {
-        gesso_model_image *image = append(draft, &model->images, &model->image_count,
-                                          &draft->image_capacity, sizeof *image);
-        if (!image) {
-            return false;
-        }
-        image->path = gesso_copy_text(name, draft->error);
-        if (!image->path) {
-            return gesso_draft_blame(draft, false);
-        }
+    *image = wanted;
+    image->path = gesso_copy_text(wanted.path, draft->error);
+    const size_t *index = image->path ? gesso_text_index_add(&draft->image_numbers, key_of(image),
+                                                             model->image_count - 1, draft->error)
+                                      : NULL;
+    gesso_draft_blame(draft, index != NULL);
+    return index;
+}
+
+bool gesso_draft_use_image(gesso_draft *draft, gesso_model_image wanted,
+                           gesso_model_texture *texture) {
+    const size_t *index = gesso_text_index_find(&draft->image_numbers, key_of(&wanted));
+    if (!index && !(index = add_image(draft, wanted))) {
+        return false;
     }
     *texture = (gesso_model_texture){
-        true, index, {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
+        true, *index, {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
     return true;
 }
 

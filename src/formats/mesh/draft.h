@@ -2,6 +2,7 @@
 #ifndef GESSO_FORMATS_MESH_DRAFT_H
 #define GESSO_FORMATS_MESH_DRAFT_H
 
+#include "base/text_index.h"
 #include "geometry/vector.h"
 #include "os/input.h"
 
@@ -28,6 +29,8 @@ typedef struct gesso_draft {
     gesso_placement *placements;
     size_t placement_count;
     size_t mesh_capacity, material_capacity, image_capacity, placement_capacity;
+    gesso_text_index image_numbers;
+    bool has_warned_of_outside;
 } gesso_draft;
 
 /* A reader takes the whole file, which it may change. */
@@ -46,14 +49,19 @@ gesso_mesh_data *gesso_draft_add_mesh(gesso_draft *draft);
 gesso_model_material *gesso_draft_add_material(gesso_draft *draft);
 gesso_placement *gesso_draft_add_placement(gesso_draft *draft);
 
-/* Points `texture` at the image of this name, which is added if it is new. */
-bool gesso_draft_use_image(gesso_draft *draft, const char *name, gesso_model_texture *texture);
+/* Points `texture` at the image with the path, use and mask of `wanted`, which is added if it is
+ * new. The path is copied. */
+bool gesso_draft_use_image(gesso_draft *draft, gesso_model_image wanted,
+                           gesso_model_texture *texture);
 
 /* Checks a mesh, drops repeated and unused vertices, and completes its normals. */
 bool gesso_draft_prepare_mesh(gesso_draft *draft, gesso_mesh_data *mesh, bool is_welded);
 
 /* Finds the images, the bounds and the origin, and makes the instances. */
 bool gesso_draft_finish(gesso_draft *draft);
+
+/* Part of that: drops the images that are unused or not found, and settles what their masks ask. */
+bool gesso_draft_settle_images(gesso_draft *draft);
 
 /* The centre of a box that floats would blur where it lies, else zero. Returns which. */
 bool gesso_choose_origin(const double min[3], const double max[3], double origin[3]);
@@ -65,6 +73,11 @@ void gesso_settle_classic_material(gesso_model_material *material);
 /* Clamps to [0, 1], with NaN as 0. */
 static inline float gesso_unit_clamp(double value) {
     return value > 0 ? (float)(value < 1 ? value : 1) : 0;
+}
+
+static inline float gesso_unit_to_srgb(double linear) {
+    double encoded = linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+    return linear >= 1 ? 1 : gesso_unit_clamp(encoded);
 }
 
 static inline uint8_t gesso_unit_to_byte(double value) {

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/draft.h"
-#include "formats/mesh/sibling.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -49,72 +48,14 @@ static void mend_texcoords(const gesso_model *model) {
     }
 }
 
-/* Returns whether the image is there. Clears `*ok` if memory runs out. */
-static bool locate_image(const gesso_draft *draft, gesso_model_image *image, bool *ok) {
-    char path[PATH_MAX];
-    bool found = !image->bytes && gesso_find_sibling(draft->desc->path, image->path, path);
-    if (found) {
-        free(image->path);
-        image->path = gesso_copy_text(path, draft->error);
-        *ok &= image->path != NULL;
-    } else if (!image->bytes) {
-        gesso_warn(&draft->desc->warnings, "%s: cannot find the texture %s", draft->desc->path,
-                   image->path);
-    }
-    return found || image->bytes;
-}
-
-static gesso_model_texture *texture_at(const gesso_model *model, size_t index) {
-    return &model->materials[index / GESSO_MODEL_SLOT_COUNT]
-                .textures[index % GESSO_MODEL_SLOT_COUNT];
-}
-
-/* Keeps the images that are used and found. `numbers` gets each one's new index plus one. */
-static bool settle_images(gesso_draft *draft, size_t *numbers) {
-    gesso_model *model = &draft->model;
-    size_t texture_count = model->material_count * GESSO_MODEL_SLOT_COUNT;
-    for (size_t i = 0; i < texture_count; i++) {
-        if (texture_at(model, i)->present) {
-            numbers[texture_at(model, i)->image] = 1;
-        }
-    }
-    bool ok = true;
-    size_t kept = 0;
-    for (size_t i = 0; i < model->image_count; i++) {
-        gesso_model_image image = model->images[i];
-        if (numbers[i] && locate_image(draft, &image, &ok)) {
-            model->images[kept++] = image;
-            numbers[i] = kept;
-        } else {
-            free(image.path);
-            free(image.bytes);
-            numbers[i] = 0;
-        }
-    }
-    model->image_count = kept;
-    for (size_t i = 0; i < texture_count; i++) {
-        gesso_model_texture *texture = texture_at(model, i);
-        if (texture->present && numbers[texture->image]) {
-            texture->image = numbers[texture->image] - 1;
-            model->materials[i / GESSO_MODEL_SLOT_COUNT].has_color |=
-                i % GESSO_MODEL_SLOT_COUNT == GESSO_MODEL_SLOT_BASE_COLOR;
-        } else {
-            *texture = (gesso_model_texture){0};
-        }
-    }
-    return ok;
-}
-
 static bool settle_looks(gesso_draft *draft) {
     bool *is_textured = gesso_allocate(draft->model.material_count, sizeof(bool), draft->error);
-    size_t *numbers = gesso_allocate(draft->model.image_count, sizeof *numbers, draft->error);
-    bool ok = is_textured && numbers;
+    bool ok = is_textured != NULL;
     if (ok) {
         settle_materials(draft, is_textured);
-        ok = settle_images(draft, numbers) && complete_texcoords(draft, is_textured);
+        ok = gesso_draft_settle_images(draft) && complete_texcoords(draft, is_textured);
     }
     free(is_textured);
-    free(numbers);
     return gesso_draft_blame(draft, ok);
 }
 

@@ -12,12 +12,15 @@ typedef struct gesso_mtl_entry {
     double scale[2], offset[2]; /* of texture coordinates, with v up */
 } gesso_mtl_entry;
 
-/* Reads the libraries named on one "mtllib" line into the materials that `entries` names.
- * Clears `*all_found`, with a warning, if one is missing. */
-bool gesso_read_mtl(gesso_draft *draft, gesso_text names, gesso_mtl_entry *entries,
-                    bool *all_found);
+typedef struct gesso_mtl_table {
+    gesso_mtl_entry *entries;
+    size_t capacity;
+    gesso_text_index numbers; /* of the entries, by name */
+} gesso_mtl_table;
 
-/* The index of the entry with this name, or `count`. */
-size_t gesso_mtl_find(const gesso_mtl_entry *entries, size_t count, gesso_text name);
+/* Reads the libraries named on one "mtllib" line into the materials that `table` names.
+ * Clears `*all_found`, with a warning, if one is missing. */
+bool gesso_read_mtl(gesso_draft *draft, gesso_text names, const gesso_mtl_table *table,
+                    bool *all_found);
 
 #endif

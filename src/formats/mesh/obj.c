@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_MATERIALS = 65536
+    MOST_MATERIALS = 65536,
+    MOST_LIBRARIES = 256
 };
 
 typedef struct assembly {
@@ -18,8 +19,7 @@ typedef struct assembly {
     gesso_obj obj;
     gesso_surface surface;
     bool uses[GESSO_OBJ_LISTS], has_colors, has_byte_colors;
-    gesso_mtl_entry *entries;
-    size_t entry_capacity;
+    gesso_mtl_table materials;
 } assembly;
 
 static void survey_chunks(assembly *work) {
@@ -174,19 +174,25 @@ static bool build_mesh(assembly *work) {
 
 static bool find_material(assembly *work, gesso_text name, uint32_t *index) {
     gesso_draft *draft = work->draft;
+    gesso_mtl_table *table = &work->materials;
     size_t count = draft->model.material_count;
-    *index = (uint32_t)gesso_mtl_find(work->entries, count, name);
+    const size_t *number =
+        gesso_text_index_add(&table->numbers, (gesso_text_key){.text = name}, count, draft->error);
+    if (!number) {
+        return gesso_draft_blame(draft, false);
+    }
+    *index = (uint32_t)*number;
     if (*index < count) {
         return true;
     }
     if (count == MOST_MATERIALS) {
         return gesso_draft_fail(draft, "more than %d materials", MOST_MATERIALS);
     }
-    if (!gesso_reserve(&work->entries, &work->entry_capacity, count + 1, sizeof *work->entries,
+    if (!gesso_reserve(&table->entries, &table->capacity, count + 1, sizeof *table->entries,
                        draft->error)) {
         return gesso_draft_blame(draft, false);
     }
-    work->entries[count] = (gesso_mtl_entry){.name = name, .scale = {1, 1}};
+    table->entries[count] = (gesso_mtl_entry){.name = name, .scale = {1, 1}};
     return gesso_draft_add_material(draft) != NULL;
 }
 
@@ -230,20 +236,26 @@ static bool assign_materials(assembly *work) {
     return assign_run(work, name, &next, first);
 }
 
+static bool is_listed(const gesso_text *names, size_t count, gesso_text name) {
+    while (count > 0 && !gesso_texts_equal(names[count - 1], name)) {
+        count--;
+    }
+    return count > 0;
+}
+
 /* Lists each "mtllib" line once: exporters repeat them for every object. */
-static bool list_libraries(const assembly *work, gesso_mtl_entry *libraries, size_t most,
-                           size_t *count) {
+static bool list_libraries(const assembly *work, gesso_text names[MOST_LIBRARIES], size_t *count) {
     for (size_t i = 0; i < work->obj.chunk_count; i++) {
         const gesso_obj_chunk *chunk = &work->obj.chunks[i];
         for (size_t n = 0; n < chunk->note_count; n++) {
-            gesso_text name = chunk->notes[n].name;
-            if (!chunk->notes[n].is_library || gesso_mtl_find(libraries, *count, name) < *count) {
+            if (!chunk->notes[n].is_library || is_listed(names, *count, chunk->notes[n].name)) {
                 continue;
             }
-            if (*count == most) {
-                return gesso_draft_fail(work->draft, "more than %zu material libraries", most);
+            if (*count == MOST_LIBRARIES) {
+                return gesso_draft_fail(work->draft, "more than %d material libraries",
+                                        MOST_LIBRARIES);
             }
-            libraries[(*count)++].name = name;
+            names[(*count)++] = chunk->notes[n].name;
         }
     }
     return true;
@@ -251,16 +263,16 @@ static bool list_libraries(const assembly *work, gesso_mtl_entry *libraries, siz
 
 static bool read_libraries(assembly *work) {
     gesso_draft *draft = work->draft;
-    gesso_mtl_entry libraries[256];
+    gesso_text libraries[MOST_LIBRARIES];
     size_t count = 0;
-    bool ok = list_libraries(work, libraries, GESSO_COUNT(libraries), &count);
+    bool ok = list_libraries(work, libraries, &count);
     bool all_found = count > 0;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = gesso_read_mtl(draft, libraries[i].name, work->entries, &all_found);
+        ok = gesso_read_mtl(draft, libraries[i], &work->materials, &all_found);
     }
     for (size_t i = 0; ok && all_found && i < draft->model.material_count; i++) {
-        gesso_text name = work->entries[i].name;
-        if (!work->entries[i].is_defined && name.length > 0) {
+        gesso_text name = work->materials.entries[i].name;
+        if (!work->materials.entries[i].is_defined && name.length > 0) {
             gesso_warn(&draft->desc->warnings, "%s: no library defines the material %.*s",
                        draft->desc->path, (int)GESSO_MIN(name.length, 256), name.start);
             break;
@@ -275,7 +287,7 @@ static void place_textures(const assembly *work) {
     for (size_t i = 0; i < draft->placement_count; i++) {
         const gesso_mesh_data *mesh = &draft->model.meshes[draft->placements[i].mesh];
         for (size_t vertex = 0; mesh->texcoords && vertex < mesh->vertex_count; vertex++) {
-            const gesso_mtl_entry *entry = &work->entries[draft->placements[i].material];
+            const gesso_mtl_entry *entry = &work->materials.entries[draft->placements[i].material];
             float *uv = mesh->texcoords[vertex];
             uv[0] = (float)(uv[0] * entry->scale[0] + entry->offset[0]);
             uv[1] = (float)(1 - (uv[1] * entry->scale[1] + entry->offset[1]));
@@ -296,6 +308,7 @@ bool gesso_read_obj(gesso_draft *draft, gesso_bytes file) {
         place_textures(&work);
     }
     gesso_surface_release(&work.surface);
-    free(work.entries);
+    free(work.materials.entries);
+    gesso_text_index_release(&work.materials.numbers);
     return ok;
 }

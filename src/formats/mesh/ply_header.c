@@ -109,8 +109,8 @@ static bool read_comment(gesso_draft *draft, gesso_words *words) {
         return gesso_draft_fail(draft, "out of memory");
     }
     gesso_model_material *material = gesso_draft_add_material(draft);
-    bool ok = material &&
-              gesso_draft_use_image(draft, name, &material->textures[GESSO_MODEL_SLOT_BASE_COLOR]);
+    bool ok = material && gesso_draft_use_image(draft, (gesso_model_image){.path = name},
+                                                &material->textures[GESSO_MODEL_SLOT_BASE_COLOR]);
     free(name);
     return ok;
 }

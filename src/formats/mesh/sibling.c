@@ -1,58 +1,70 @@
 #include "formats/mesh/sibling.h"
 
+#include "base/error.h"
+#include "base/text.h"
+#include "os/paths.h"
+
 #include <ctype.h>
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* Respells the last part of `path`, which starts at `part`, as its folder has it. Of several
- * spellings the lowest wins, so that the folder's order does not matter. */
-static void match_case(char *path, char *part) {
-    char first = *part;
-    *part = '\0';
-    DIR *folder = opendir(part == path ? "." : path);
-    *part = first;
-    bool found = false;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (strcasecmp(entry->d_name, part) == 0 && (!found || strcmp(entry->d_name, part) < 0)) {
-            memcpy(part, entry->d_name, strlen(part) + 1);
-            found = true;
-        }
-    }
-    if (folder) {
-        closedir(folder);
-    }
+typedef struct search {
+    const gesso_model_desc *desc;
+    gesso_text folder; /* of the file that holds the name */
+    bool has_led_outside;
+} search;
+
+/* With its last slash, and so empty for the working folder. */
+static gesso_text folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return gesso_text_between(path, slash ? slash + 1 : path);
 }
 
-static bool find_in(const char *folder, int folder_length, const char *name, char path[PATH_MAX]) {
-    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, folder, name) >= PATH_MAX) {
+static bool is_allowed(const gesso_model_desc *desc, const char *path) {
+    for (size_t i = 0; i < desc->allowed_folder_count; i++) {
+        if (gesso_path_is_within(path, desc->allowed_folders[i])) {
+            return true;
+        }
+    }
+    /* Standard input has no folder, and the working one may hold anything. */
+    if (strcmp(desc->path, "-") == 0 || strcmp(desc->path, "/dev/stdin") == 0) {
         return false;
     }
-    for (char *part = path + folder_length; *part;) {
+    gesso_text folder = folder_of(desc->path);
+    char own[PATH_MAX];
+    return snprintf(own, sizeof own, "%.*s.", (int)folder.length, folder.start) < PATH_MAX &&
+           gesso_path_is_within(path, own);
+}
+
+static bool find_in(search *job, gesso_text folder, const char *name, char path[PATH_MAX]) {
+    /* Alone, "-" would mean standard input. */
+    folder = folder.length == 0 && strcmp(name, "-") == 0 ? gesso_text_from("./") : folder;
+    if (snprintf(path, PATH_MAX, "%.*s%s", (int)folder.length, folder.start, name) >= PATH_MAX) {
+        return false;
+    }
+    for (char *part = path + folder.length; *part;) {
         char *end = part + strcspn(part, "/");
         char separator = *end;
         *end = '\0';
-        if (*part && access(path, F_OK) != 0) {
-            match_case(path, part);
+        if (*part && !gesso_path_exists(path) && !gesso_path_match_case(path)) {
+            return false;
         }
         *end = separator;
         part = end + (separator != '\0');
     }
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if (!is_allowed(job->desc, path)) {
+        job->has_led_outside = true;
+        return false;
+    }
+    return gesso_path_is_regular_file(path);
 }
 
-static bool find_spelling(const char *from, const char *name, char path[PATH_MAX]) {
-    const char *slash = strrchr(from, '/');
-    int folder_length = slash ? (int)(slash + 1 - from) : 0;
-    bool found = find_in(from, *name == '/' ? 0 : folder_length, name, path);
+static bool find_spelling(search *job, const char *name, char path[PATH_MAX]) {
+    job->has_led_outside |= *name == '/' || strstr(name, "../");
+    bool found = find_in(job, *name == '/' ? gesso_text_from("") : job->folder, name, path);
     while (!found && (name = strchr(name, '/'))) {
         name += strspn(name, "/");
-        found = find_in(from, folder_length, name, path);
+        found = *name && find_in(job, job->folder, name, path);
     }
     return found;
 }
@@ -72,14 +84,30 @@ static bool decode_percents(char *text) {
     return out != text;
 }
 
-bool gesso_find_sibling(const char *from, const char *name, char path[PATH_MAX]) {
+gesso_sibling gesso_find_sibling(const gesso_model_desc *desc, const char *from, const char *name,
+                                 char path[PATH_MAX]) {
     char spelling[PATH_MAX];
-    if (snprintf(spelling, sizeof spelling, "%s", name) >= PATH_MAX) {
-        return false;
+    if (!*name || snprintf(spelling, sizeof spelling, "%s", name) >= PATH_MAX) {
+        return GESSO_SIBLING_MISSING;
     }
     for (char *c = spelling; (c = strchr(c, '\\'));) {
         *c = '/';
     }
-    return find_spelling(from, spelling, path) ||
-           (decode_percents(spelling) && find_spelling(from, spelling, path));
+    search job = {desc, .folder = folder_of(from)};
+    if (find_spelling(&job, spelling, path) ||
+        (decode_percents(spelling) && find_spelling(&job, spelling, path))) {
+        return GESSO_SIBLING_FOUND;
+    }
+    return job.has_led_outside ? GESSO_SIBLING_OUTSIDE : GESSO_SIBLING_MISSING;
+}
+
+void gesso_warn_of_sibling(gesso_draft *draft, gesso_sibling result, const char *what,
+                           const char *name) {
+    const gesso_model_desc *desc = draft->desc;
+    if (result == GESSO_SIBLING_MISSING) {
+        gesso_warn(&desc->warnings, "%s: cannot find the %s %s", desc->path, what, name);
+    } else if (result == GESSO_SIBLING_OUTSIDE && !draft->has_warned_of_outside) {
+        gesso_warn(&desc->warnings, "%s: " GESSO_OUTSIDE_MESSAGE, desc->path, what, name);
+        draft->has_warned_of_outside = true;
+    }
 }
