@@ -1,9 +1,12 @@
 /* "pdb:ID", against a server of the test's own on loopback. */
 #include "support/molecule_support.h"
+#include "support/outputs.h"
 #include "support/server.h"
 
 #include "base/memory.h"
+#include "os/clock.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #define ENTRY "data_a loop_ _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\n1 2 3\n"
@@ -81,11 +84,10 @@ static void a_bad_reply_is_never_kept(void **state) {
     assert_refused(NULL, "cut short");
 }
 
-static void redirects_keep_to_the_protocol(void **state) {
+static void redirects_keep_to_the_web(void **state) {
     (void)state;
     reply_with_entry(0);
-    const char *others[] = {formatted("file://%s", scratch_path("entry.gz")), address("ftp", "/a"),
-                            address("https", "/a")};
+    const char *others[] = {formatted("file://%s", scratch_path("entry.gz")), address("ftp", "/a")};
     for (size_t i = 0; i < GESSO_COUNT(others); i++) {
         server.location = others[i];
         assert_refused(address("http", "/moved"), "cannot download");
@@ -96,6 +98,83 @@ static void redirects_keep_to_the_protocol(void **state) {
     assert_refused(address("http", "/moved"), "redirects");
     server.location = address("http", "/here");
     assert_ok(loads("pdb:1new", address("http", "/moved")));
+}
+
+static void a_busy_server_is_asked_again_when_it_says(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    refuse(1, "429 Too Many Requests\r\nRetry-After: 1");
+    double start = gesso_clock_seconds();
+    assert_ok(loads("pdb:1bsy", NULL));
+    assert_true(gesso_clock_seconds() - start >= 1);
+    const struct {
+        const char *head, *cause;
+        size_t requests;
+    } cases[] = {{"503 Busy\r\nretry-after: 0", "is busy", 4},
+                 {"503 Busy\r\nRetry-After: Sun, 06 Nov 1994 08:49:37 GMT", "is busy", 4},
+                 {"503 Busy\r\nRetry-After: 3600", "try again in 3600 s", 1},
+                 {"403 Forbidden\r\nRetry-After: 0", "status 403", 1}};
+    for (size_t i = 0; i < GESSO_COUNT(cases); i++) {
+        reply(cases[i].head, "", 0);
+        assert_refused(NULL, cases[i].cause);
+        assert_int_equal(server.request_count, cases[i].requests);
+    }
+}
+
+/* OpenSSL's server, on a certificate that no authority has signed. */
+static struct {
+    FILE *output;
+    pid_t id;
+    int port;
+} secure;
+
+static int start_secure_server(void **state) {
+    (void)state;
+    assert_success(run_script(
+        "for name in own other; do openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
+        "-nodes -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 -keyout $name.key "
+        "-out $name.pem 2>/dev/null; done"));
+    setenv("SERVED", scratch_path(""), 1);
+    // NOLINTNEXTLINE(cert-env33-c): the command is a constant
+    secure.output = popen("cd \"$SERVED\" && echo $$ && exec openssl s_server -WWW "
+                          "-accept 127.0.0.1:0 -cert own.pem -key own.key 2>&1",
+                          "r");
+    char line[256];
+    require(secure.output && fgets(line, sizeof line, secure.output), "no shell");
+    secure.id = (pid_t)strtol(line, NULL, 10);
+    while (!strstr(line, "ACCEPT")) {
+        require(fgets(line, sizeof line, secure.output), "openssl did not start: %s", line);
+    }
+    secure.port = (int)strtol(strrchr(line, ':') + 1, NULL, 10);
+    return 0;
+}
+
+static int stop_secure_server(void **state) {
+    (void)state;
+    kill(secure.id, SIGKILL);
+    pclose(secure.output);
+    return 0;
+}
+
+static void https_goes_by_the_named_authorities_and_may_follow_http(void **state) {
+    (void)state;
+    const char *url = formatted("https://127.0.0.1:%d", secure.port);
+    const char *ids[] = {"1bad", "1ssl", "1bun"};
+    for (size_t i = 0; i < GESSO_COUNT(ids); i++) {
+        write_gzip(formatted("%s.cif.gz", ids[i]), ENTRY, strlen(ENTRY));
+    }
+    unsetenv("CURL_CA_BUNDLE");
+    setenv("SSL_CERT_FILE", scratch_path("other.pem"), 1);
+    assert_refused(url, "certificate");
+    setenv("SSL_CERT_FILE", scratch_path("own.pem"), 1);
+    assert_ok(loads("pdb:1ssl", url));
+    setenv("CURL_CA_BUNDLE", scratch_path("other.pem"), 1);
+    assert_refused(url, "certificate");
+    setenv("CURL_CA_BUNDLE", scratch_path("own.pem"), 1);
+    unsetenv("SSL_CERT_FILE");
+    assert_ok(loads("pdb:1bun", url));
+    server.location = formatted("%s/1bun.cif.gz", url);
+    assert_ok(loads("pdb:1mov", address("http", "/moved")));
 }
 
 static void the_cache_falls_back_to_home_and_is_not_needed(void **state) {
@@ -119,7 +198,10 @@ int main(void) {
         cmocka_unit_test(an_entry_is_downloaded_once),
         cmocka_unit_test(a_bad_id_makes_no_request),
         cmocka_unit_test(a_bad_reply_is_never_kept),
-        cmocka_unit_test(redirects_keep_to_the_protocol),
+        cmocka_unit_test(redirects_keep_to_the_web),
+        cmocka_unit_test(a_busy_server_is_asked_again_when_it_says),
+        cmocka_unit_test_setup_teardown(https_goes_by_the_named_authorities_and_may_follow_http,
+                                        start_secure_server, stop_secure_server),
         cmocka_unit_test(the_cache_falls_back_to_home_and_is_not_needed),
     };
     return cmocka_run_group_tests(tests, start_server, stop_server);

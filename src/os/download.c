@@ -2,9 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "os/clock.h"
 #include "os/library.h"
 
+/* What replaces CURLOPT_PROTOCOLS is missing from the oldest libcurl that Gesso runs with. */
+#define CURL_DISABLE_DEPRECATION
 #include <curl/curl.h>
+#include <stdlib.h>
 
 enum {
     CONNECT_SECONDS = 15,
@@ -13,8 +17,13 @@ enum {
     SLOW_SECONDS = 30,
     TOTAL_SECONDS = 3600,
     MOST_REDIRECTS = 5,
+    MOST_REQUESTS = 4,
+    /* Of all the waits that Retry-After asks for, together. */
+    MOST_WAITED_SECONDS = 60,
     STATUS_OK = 200,
-    STATUS_NOT_FOUND = 404
+    STATUS_NOT_FOUND = 404,
+    STATUS_TOO_MANY_REQUESTS = 429,
+    STATUS_UNAVAILABLE = 503
 };
 
 typedef struct curl_api {
@@ -30,6 +39,10 @@ typedef struct transfer {
     gesso_download *reply;
     size_t capacity, limit_bytes;
     bool is_too_large, is_out_of_memory;
+    CURLcode code;
+    long status;
+    bool has_retry_after;
+    curl_off_t retry_seconds;
     char cause[CURL_ERROR_SIZE];
 } transfer;
 
@@ -60,13 +73,41 @@ static size_t receive(char *bytes, size_t item_size, size_t count, void *user) {
     return size;
 }
 
-static CURLcode perform(const curl_api *api, CURL *curl, const char *url, const char *protocol,
-                        transfer *work) {
+/* libcurl reads the value, but gives 0 both for "now" and for none. */
+static size_t receive_header(char *bytes, size_t item_size, size_t count, void *user) {
+    transfer *work = user;
+    gesso_text line = {bytes, item_size * count};
+    work->has_retry_after |= gesso_text_starts_any_case(line, "Retry-After:");
+    return line.length;
+}
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The curl program reads these, and its library does not. */
+static CURLcode set_authorities(const curl_api *api, CURL *curl) {
+    const char *bundle = variable("CURL_CA_BUNDLE");
+    const char *file = bundle ? bundle : variable("SSL_CERT_FILE");
+    const char *folder = bundle ? NULL : variable("SSL_CERT_DIR");
+    CURLcode code = file ? api->set(curl, CURLOPT_CAINFO, file) : CURLE_OK;
+    return code == CURLE_OK && folder ? api->set(curl, CURLOPT_CAPATH, folder) : code;
+}
+
+static bool is_plain_http(const char *url) {
+    return gesso_text_starts_any_case(gesso_text_from(url), "http://");
+}
+
+static CURLcode perform(const curl_api *api, CURL *curl, const char *url, transfer *work) {
+    long protocols = is_plain_http(url) ? CURLPROTO_HTTP | CURLPROTO_HTTPS : CURLPROTO_HTTPS;
     const struct {
         CURLoption option;
         long value;
     } numbers[] = {{CURLOPT_SSL_VERIFYPEER, 1},
                    {CURLOPT_SSL_VERIFYHOST, 2},
+                   {CURLOPT_PROTOCOLS, protocols},
+                   {CURLOPT_REDIR_PROTOCOLS, protocols},
                    {CURLOPT_FOLLOWLOCATION, 1},
                    {CURLOPT_MAXREDIRS, MOST_REDIRECTS},
                    {CURLOPT_FAILONERROR, 1},
@@ -80,12 +121,13 @@ static CURLcode perform(const curl_api *api, CURL *curl, const char *url, const 
         CURLoption option;
         const void *value;
     } pointers[] = {{CURLOPT_URL, url},
-                    {CURLOPT_PROTOCOLS_STR, protocol},
-                    {CURLOPT_REDIR_PROTOCOLS_STR, protocol},
                     {CURLOPT_USERAGENT, "gesso/" GESSO_VERSION_TEXT},
                     {CURLOPT_ERRORBUFFER, work->cause},
+                    {CURLOPT_HEADERDATA, work},
                     {CURLOPT_WRITEDATA, work}};
     CURLcode code = api->set(curl, CURLOPT_WRITEFUNCTION, receive);
+    code = code == CURLE_OK ? api->set(curl, CURLOPT_HEADERFUNCTION, receive_header) : code;
+    code = code == CURLE_OK ? set_authorities(api, curl) : code;
     for (size_t i = 0; code == CURLE_OK && i < GESSO_COUNT(numbers); i++) {
         code = api->set(curl, numbers[i].option, numbers[i].value);
     }
@@ -95,12 +137,58 @@ static CURLcode perform(const curl_api *api, CURL *curl, const char *url, const 
     return code == CURLE_OK ? api->perform(curl) : code;
 }
 
+static void request(const curl_api *api, const char *url, transfer *work) {
+    work->reply->size = 0;
+    CURL *curl = api->create();
+    if (!curl) {
+        work->code = CURLE_FAILED_INIT;
+        return;
+    }
+    work->code = perform(api, curl, url, work);
+    curl_off_t stated_size = -1;
+    api->get(curl, CURLINFO_RESPONSE_CODE, &work->status);
+    api->get(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated_size);
+    api->get(curl, CURLINFO_RETRY_AFTER, &work->retry_seconds);
+    api->destroy(curl);
+    work->retry_seconds = GESSO_MAX(work->retry_seconds, 0);
+    work->reply->has_stated_size = stated_size >= 0;
+    work->reply->is_missing = work->status == STATUS_NOT_FOUND;
+}
+
+static bool asks_for_retry(const transfer *work) {
+    return work->has_retry_after &&
+           (work->status == STATUS_TOO_MANY_REQUESTS || work->status == STATUS_UNAVAILABLE);
+}
+
 /* Messages leave out the URL, which may hold a password. */
+static bool check(const curl_api *api, const transfer *work, gesso_error *error) {
+    if (work->is_out_of_memory) {
+        return gesso_fail(error, "out of memory");
+    }
+    if (work->is_too_large || work->code == CURLE_FILESIZE_EXCEEDED) {
+        return gesso_fail(error, "the download is larger than the limit of %zu MB",
+                          work->limit_bytes >> 20);
+    }
+    if (work->code != CURLE_OK && work->code != CURLE_HTTP_RETURNED_ERROR) {
+        return gesso_fail(error, "cannot download: %s",
+                          work->cause[0] ? work->cause : api->error_text(work->code));
+    }
+    if (asks_for_retry(work)) {
+        return gesso_fail(error, "the server is busy (HTTP status %ld); try again in %lld s",
+                          work->status, (long long)work->retry_seconds);
+    }
+    if (work->status != STATUS_OK) {
+        return gesso_fail(error, "the server %s (HTTP status %ld)",
+                          work->reply->is_missing ? "does not have it" : "did not send it",
+                          work->status);
+    }
+    return work->reply->size > 0 || gesso_fail(error, "the server's reply is empty");
+}
+
 bool gesso_download_get(const char *url, size_t limit_bytes, gesso_download *reply,
                         gesso_error *error) {
     *reply = (gesso_download){0};
-    bool is_plain = gesso_text_starts_any_case(gesso_text_from(url), "http://");
-    if (!is_plain && !gesso_text_starts_any_case(gesso_text_from(url), "https://")) {
+    if (!is_plain_http(url) && !gesso_text_starts_any_case(gesso_text_from(url), "https://")) {
         return gesso_fail(error,
                           "the address to download from must start with https:// or http://");
     }
@@ -108,33 +196,14 @@ bool gesso_download_get(const char *url, size_t limit_bytes, gesso_download *rep
     if (!load_api(&api, error)) {
         return false;
     }
-    CURL *curl = api.create();
-    if (!curl) {
-        return gesso_fail(error, "libcurl cannot start");
+    curl_off_t seconds_left = MOST_WAITED_SECONDS;
+    for (int count = 1;; count++) {
+        transfer work = {reply, .limit_bytes = limit_bytes};
+        request(&api, url, &work);
+        if (!asks_for_retry(&work) || count == MOST_REQUESTS || work.retry_seconds > seconds_left) {
+            return check(&api, &work, error);
+        }
+        gesso_sleep((double)work.retry_seconds);
+        seconds_left -= work.retry_seconds;
     }
-    transfer work = {reply, .limit_bytes = limit_bytes};
-    CURLcode code = perform(&api, curl, url, is_plain ? "http" : "https", &work);
-    long status = 0;
-    curl_off_t stated_size = -1;
-    api.get(curl, CURLINFO_RESPONSE_CODE, &status);
-    api.get(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated_size);
-    api.destroy(curl);
-    reply->has_stated_size = stated_size >= 0;
-    if (work.is_out_of_memory) {
-        return gesso_fail(error, "out of memory");
-    }
-    if (work.is_too_large || code == CURLE_FILESIZE_EXCEEDED) {
-        return gesso_fail(error, "the download is larger than the limit of %zu MB",
-                          limit_bytes >> 20);
-    }
-    if (code != CURLE_OK && code != CURLE_HTTP_RETURNED_ERROR) {
-        return gesso_fail(error, "cannot download: %s",
-                          work.cause[0] ? work.cause : api.error_text(code));
-    }
-    if (status != STATUS_OK) {
-        return gesso_fail(error, "the server %s (HTTP status %ld)",
-                          status == STATUS_NOT_FOUND ? "does not have it" : "did not send it",
-                          status);
-    }
-    return reply->size > 0 || gesso_fail(error, "the server's reply is empty");
 }

@@ -12,7 +12,9 @@ static void *serve(void *user) {
         memset(server.request, 0, sizeof server.request);
         recv(client, server.request, sizeof server.request - 1, 0);
         server.request_count++;
-        if (strstr(server.request, "GET /moved/")) {
+        if (server.request_count <= server.refusals) {
+            dprintf(client, "HTTP/1.0 %s\r\n\r\n", server.refusal);
+        } else if (strstr(server.request, "GET /moved/")) {
             dprintf(client, "HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n", server.location);
         } else {
             send(client, server.head, strlen(server.head), MSG_NOSIGNAL);
@@ -54,6 +56,13 @@ void reply(const char *head, const char *body, size_t body_size) {
     server.head = formatted("HTTP/1.0 %s\r\n\r\n", head);
     server.body = body;
     server.body_size = body_size;
-    server.request_count = 0;
+    server.request_count = server.refusals = 0;
+    pthread_mutex_unlock(&server.lock);
+}
+
+void refuse(size_t count, const char *head) {
+    pthread_mutex_lock(&server.lock);
+    server.refusal = head;
+    server.refusals = count;
     pthread_mutex_unlock(&server.lock);
 }

@@ -6,13 +6,14 @@
 
 #include <pthread.h>
 
-/* Gives every request the one reply, except that "/moved/..." is redirected to `location`. */
+/* Gives every request the one reply, except that "/moved/..." is redirected to `location`, and that
+ * the first `refusals` requests get the head `refusal`. */
 typedef struct test_server {
     int socket, port;
     pthread_t thread;
     pthread_mutex_t lock;
-    const char *head, *body, *location;
-    size_t body_size, request_count;
+    const char *head, *body, *location, *refusal;
+    size_t body_size, request_count, refusals;
     char request[4096];
 } test_server;
 extern test_server server;
@@ -25,5 +26,7 @@ int stop_server(void **state);
 const char *address(const char *protocol, const char *path);
 /* `head` is a status and any headers. The count of requests starts again. */
 void reply(const char *head, const char *body, size_t body_size);
+/* After reply(): the next `count` requests get this status and these headers instead. */
+void refuse(size_t count, const char *head);
 
 #endif
