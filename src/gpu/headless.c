@@ -3,13 +3,13 @@
 #include "base/word_list.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
+#include "os/library.h"
 
 #if GESSO_HAS_EGL
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,27 +25,24 @@ struct gesso_headless {
 
 /* A window under X11 has a GLX context, and EGL refuses a thread on which one is current. */
 static void release_glx(void) {
-    void *library = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
-    if (!library) {
-        return;
+    void *(*current_display)(void);
+    int (*make_current)(void *display, unsigned long drawable, void *context);
+    const gesso_symbol symbols[] = {{"glXGetCurrentDisplay", &current_display},
+                                    {"glXMakeCurrent", &make_current}};
+    if (gesso_use_loaded_library("libGLX.so.0", symbols, GESSO_COUNT(symbols)) &&
+        current_display()) {
+        make_current(current_display(), 0, NULL);
     }
-    struct {
-        void *(*current_display)(void);
-        int (*make_current)(void *display, unsigned long drawable, void *context);
-    } glx;
-    void *found[] = {dlsym(library, "glXGetCurrentDisplay"), dlsym(library, "glXMakeCurrent")};
-    memcpy(&glx, found, sizeof glx);
-    if (glx.current_display && glx.make_current && glx.current_display()) {
-        glx.make_current(glx.current_display(), 0, NULL);
-    }
-    dlclose(library);
 }
 
-static bool open_display(gesso_headless *headless, EGLenum platform, void *device) {
+static bool has_platform(const char *extension) {
+    return gesso_lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
+}
+
+static bool open_display(gesso_headless *headless, EGLDisplay display) {
     const EGLint config_wishes[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
                                     EGL_NONE};
     const EGLint context_wishes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    EGLDisplay display = eglGetPlatformDisplay(platform, device, NULL);
     EGLConfig config;
     EGLint configs = 0;
     if (!display || !eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
@@ -59,6 +56,18 @@ static bool open_display(gesso_headless *headless, EGLenum platform, void *devic
     }
     *headless = (gesso_headless){display, context};
     return context != EGL_NO_CONTEXT;
+}
+
+static bool open_device(gesso_headless *headless, EGLDeviceEXT device) {
+    return open_display(headless, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL));
+}
+
+/* For drivers that list no devices. Those of phones and small boards have only the default. */
+static bool open_without_device(gesso_headless *headless) {
+    return (has_platform("EGL_MESA_platform_surfaceless") &&
+            open_display(headless,
+                         eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL))) ||
+           open_display(headless, eglGetDisplay(EGL_DEFAULT_DISPLAY));
 }
 
 /* Where a GPU stands among those granted, or a negative number. Schedulers grant NVIDIA's through
@@ -82,8 +91,8 @@ static size_t list_devices(bool software, EGLDeviceEXT listed[MOST_DEVICES]) {
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLAttrib places[MOST_DEVICES];
     EGLint count = 0;
-    if (!gesso_lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device") ||
-        !query_devices || !query_string || !query_devices(MOST_DEVICES, devices, &count)) {
+    if (!has_platform("EGL_EXT_platform_device") || !query_devices || !query_string ||
+        !query_devices(MOST_DEVICES, devices, &count)) {
         return 0;
     }
     for (EGLint i = 0; i < count; i++) {
@@ -106,7 +115,7 @@ static bool open_first(gesso_headless *headless, bool software) {
     EGLDeviceEXT devices[MOST_DEVICES];
     size_t count = list_devices(software, devices);
     for (size_t i = 0; i < count; i++) {
-        if (open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[i])) {
+        if (open_device(headless, devices[i])) {
             return true;
         }
     }
@@ -123,7 +132,7 @@ static bool open_numbered(gesso_headless *headless, const char *gpu, gesso_error
     if (number >= count) {
         return gesso_fail(error, "there is no GPU %s: this process has %zu", gpu, count);
     }
-    return open_display(headless, EGL_PLATFORM_DEVICE_EXT, devices[number]) ||
+    return open_device(headless, devices[number]) ||
            gesso_fail(error, "GPU %s cannot be opened for OpenGL ES 3.0", gpu);
 }
 
@@ -153,8 +162,7 @@ static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc
     }
     /* The surfaceless platform may take any GPU, so it is not for a job that was granted none. */
     software = getenv("CUDA_VISIBLE_DEVICES") && !open_first(headless, false);
-    return headless->context || open_first(headless, software) ||
-           open_display(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
+    return headless->context || open_first(headless, software) || open_without_device(headless) ||
            gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
                              "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
 }
