@@ -2,9 +2,9 @@
 #ifndef GESSO_CAPTURE_FFMPEG_H
 #define GESSO_CAPTURE_FFMPEG_H
 
-#include <gesso/movie.h>
+#include "os/process.h"
 
-#include <sys/types.h>
+#include <gesso/movie.h>
 
 typedef enum gesso_movie_format {
     GESSO_MOVIE_MP4,
@@ -15,9 +15,8 @@ typedef enum gesso_movie_format {
 
 gesso_movie_format gesso_movie_format_of(const char *path);
 
-/* `desc` has its defaults filled in, and the size of the RGBA frames that will be sent. The three
- * descriptors are those of the frames, the file to write, and the complaints. */
-bool gesso_ffmpeg_start(const gesso_movie_desc *desc, const int descriptors[3], pid_t *child,
-                        gesso_error *error);
+/* `desc` has its defaults filled in, and the size of the RGBA frames that will be sent. */
+gesso_process *gesso_ffmpeg_start(const gesso_movie_desc *desc, const gesso_output *output,
+                                  gesso_error *error);
 
 #endif

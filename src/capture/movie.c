@@ -4,20 +4,12 @@
 #include "capture/ffmpeg.h"
 #include "os/output.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     CHANNELS = 4,
-    PIPE_BYTES = 1 << 20,
     /* Browsers play a GIF with shorter delays at 10 frames a second. */
     MOST_GIF_FRAME_RATE = 50
 };
@@ -31,9 +23,7 @@ struct gesso_movie {
     size_t frame_count;
 
     gesso_output *output;
-    pid_t ffmpeg; /* 0 once it has ended */
-    FILE *pipe;
-    int complaints;
+    gesso_process *ffmpeg; /* NULL once it has ended */
     pthread_t feeder;
     bool is_feeding, is_cut_off;
 };
@@ -62,26 +52,6 @@ static bool check(const gesso_movie_desc *desc, gesso_error *error) {
                          desc->frames_per_second);
 }
 
-static bool start(gesso_movie *movie, const gesso_movie_desc *desc, gesso_error *error) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return gesso_fail_at(error, movie->path, 0, "cannot make a pipe: %s", strerror(errno));
-    }
-    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
-    bool ok = (movie->pipe = fdopen(ends[1], "wb")) && setvbuf(movie->pipe, NULL, _IONBF, 0) == 0 &&
-              (movie->complaints = memfd_create("ffmpeg", MFD_CLOEXEC)) >= 0;
-    if (!ok) {
-        gesso_fail_at(error, movie->path, 0, "cannot start ffmpeg: %s", strerror(errno));
-    }
-    int descriptors[] = {ends[0], gesso_output_descriptor(movie->output), movie->complaints};
-    ok = ok && gesso_ffmpeg_start(desc, descriptors, &movie->ffmpeg, error);
-    close(ends[0]);
-    if (!movie->pipe) {
-        close(ends[1]);
-    }
-    return ok;
-}
-
 gesso_movie *gesso_movie_create(const gesso_movie_desc *desc, gesso_error *error) {
     gesso_movie_desc full = *desc;
     full.frames_per_second =
@@ -102,11 +72,11 @@ gesso_movie *gesso_movie_create(const gesso_movie_desc *desc, gesso_error *error
                            .sent_width = (size_t)full.width,
                            .sent_height = (size_t)full.height,
                            .has_alpha = desc->has_alpha,
-                           .keeps_alpha = desc->has_alpha && format != GESSO_MOVIE_MP4,
-                           .complaints = -1};
+                           .keeps_alpha = desc->has_alpha && format != GESSO_MOVIE_MP4};
     if (!(movie->path = gesso_copy_text(desc->path, error)) ||
         !(movie->frame = gesso_allocate(movie->sent_width * movie->sent_height, CHANNELS, error)) ||
-        !(movie->output = gesso_output_open(desc->path, error)) || !start(movie, &full, error)) {
+        !(movie->output = gesso_output_open(desc->path, error)) ||
+        !(movie->ffmpeg = gesso_ffmpeg_start(&full, movie->output, error))) {
         gesso_movie_destroy(movie);
         return NULL;
     }
@@ -115,12 +85,8 @@ gesso_movie *gesso_movie_create(const gesso_movie_desc *desc, gesso_error *error
 
 static void *feed(void *user) {
     gesso_movie *movie = user;
-    /* The SIGPIPE of a dead ffmpeg then ends with this thread, and the host sees nothing. */
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    size_t pixels = movie->sent_width * movie->sent_height;
-    movie->is_cut_off |= fwrite(movie->frame, CHANNELS, pixels, movie->pipe) != pixels;
+    size_t size = movie->sent_width * movie->sent_height * CHANNELS;
+    movie->is_cut_off = !gesso_process_feed(movie->ffmpeg, movie->frame, size);
     return NULL;
 }
 
@@ -134,43 +100,22 @@ static void await_feeder(gesso_movie *movie) {
 /* Ends ffmpeg's input, and returns whether it took every frame and ended well. */
 static bool await_ffmpeg(gesso_movie *movie, gesso_error *error) {
     await_feeder(movie);
-    if (movie->pipe) {
-        fclose(movie->pipe);
-        movie->pipe = NULL;
-    }
     if (!movie->ffmpeg) {
         return gesso_fail(error, "the movie has already ended");
     }
-    /* A host that ignores SIGCHLD gets no status, and then only complaints tell of a failure. */
-    int status = 0;
-    while (waitpid(movie->ffmpeg, &status, 0) < 0 && errno == EINTR) {
-    }
-    movie->ffmpeg = 0;
-    char cause[sizeof error->message / 2] = "";
-    if (pread(movie->complaints, cause, sizeof cause - 1, 0) > 0) {
-        cause[strcspn(cause, "\r\n")] = '\0';
-        return gesso_fail_at(error, movie->path, 0, "ffmpeg failed: %s", cause);
-    }
-    if (WIFSIGNALED(status)) {
-        return gesso_fail_at(error, movie->path, 0, "ffmpeg failed: %s",
-                             strsignal(WTERMSIG(status)));
-    }
-    return (status == 0 && !movie->is_cut_off) ||
-           gesso_fail_at(error, movie->path, 0, "ffmpeg stopped early, with status %d",
-                         WEXITSTATUS(status));
+    gesso_error cause;
+    bool ok = gesso_process_wait(movie->ffmpeg, &cause);
+    gesso_process_destroy(movie->ffmpeg);
+    movie->ffmpeg = NULL;
+    return ok || gesso_fail_at(error, movie->path, 0, "ffmpeg failed: %s", cause.message);
 }
 
 void gesso_movie_destroy(gesso_movie *movie) {
     if (!movie) {
         return;
     }
-    if (movie->ffmpeg) {
-        kill(movie->ffmpeg, SIGKILL);
-    }
+    gesso_process_kill(movie->ffmpeg);
     await_ffmpeg(movie, NULL);
-    if (movie->complaints >= 0) {
-        close(movie->complaints);
-    }
     gesso_output_close(movie->output);
     free(movie->frame);
     free(movie->path);
@@ -218,8 +163,7 @@ bool gesso_movie_commit(gesso_movie *movie, gesso_error *error) {
     if (!await_ffmpeg(movie, error)) {
         return false;
     }
-    if (gesso_output_can_seek(movie->output) &&
-        lseek(gesso_output_descriptor(movie->output), 0, SEEK_END) == 0) {
+    if (gesso_output_is_empty(movie->output)) {
         return gesso_fail_at(error, movie->path, 0, "ffmpeg wrote nothing");
     }
     return gesso_output_commit(movie->output, error);

@@ -2,13 +2,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/write.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,37 +160,8 @@ void gesso_output_close(gesso_output *output) {
     free(output);
 }
 
-static bool write_all(int descriptor, const uint8_t *data, size_t size) {
-    while (size > 0) {
-        ssize_t written = write(descriptor, data, size);
-        if (written >= 0) {
-            data += written;
-            size -= (size_t)written;
-        } else if (errno == EAGAIN) {
-            /* Standard output may have been inherited as non-blocking. */
-            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A closed pipe and a file size limit each raise a signal that would end the host program. They are
- * held back in this thread and then discarded, which leaves the host's handlers alone. */
 bool gesso_output_write(gesso_output *output, const void *data, size_t size, gesso_error *error) {
-    sigset_t held;
-    sigset_t before;
-    sigemptyset(&held);
-    sigaddset(&held, SIGPIPE);
-    sigaddset(&held, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &held, &before);
-    bool ok = check(output, write_all(output->descriptor, data, size), error);
-    if (!ok) {
-        sigtimedwait(&held, NULL, &(struct timespec){0});
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return ok;
+    return check(output, gesso_write_all(output->descriptor, data, size), error);
 }
 
 bool gesso_output_can_seek(const gesso_output *output) {
@@ -200,6 +170,12 @@ bool gesso_output_can_seek(const gesso_output *output) {
 
 bool gesso_output_seek(gesso_output *output, size_t offset, gesso_error *error) {
     return check(output, lseek(output->descriptor, (off_t)offset, SEEK_SET) >= 0, error);
+}
+
+bool gesso_output_is_empty(const gesso_output *output) {
+    struct stat status;
+    return gesso_output_can_seek(output) && fstat(output->descriptor, &status) == 0 &&
+           status.st_size == 0;
 }
 
 int gesso_output_descriptor(const gesso_output *output) {

@@ -20,6 +20,9 @@ bool gesso_output_write(gesso_output *output, const void *data, size_t size, ges
 bool gesso_output_can_seek(const gesso_output *output);
 bool gesso_output_seek(gesso_output *output, size_t offset, gesso_error *error);
 
+/* Whether nothing has been written, by any process. False for an output that cannot seek. */
+bool gesso_output_is_empty(const gesso_output *output);
+
 /* For another process to write through. The output keeps it, and closes it on finishing. */
 int gesso_output_descriptor(const gesso_output *output);
 
