@@ -3,6 +3,7 @@
 #include "support/outputs.h"
 
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
 #define SMALL "--size", "48x32"
 
@@ -100,6 +101,72 @@ static void finished_outputs_are_skipped(void **state) {
     assert_int_equal(count_files("resumed"), 5);
 }
 
+static void a_shorter_rerun_tells_of_stale_frames_and_leaves_them(void **state) {
+    (void)state;
+    assert_success(run_gesso("a.xyz", SMALL, "--spin=5", "-o", "rerun/%03d.png"));
+    outcome shorter = run_gesso("a.xyz", SMALL, "--spin=3", "-o", "rerun/%03d.png");
+    assert_int_equal(shorter.status, 0);
+    assert_contains(shorter.errors, "2 stale ones follow, from rerun/003.png");
+    assert_contains(shorter.errors, "-frames:v 3");
+    assert_int_equal(count_files("rerun"), 5);
+    assert_success(run_gesso("a.xyz", SMALL, "--spin=6", "-o", "rerun/%03d.png"));
+}
+
+static ino_t inode_of(const char *name) {
+    struct stat status;
+    assert_int_equal(stat(scratch_path(name), &status), 0);
+    return status.st_ino;
+}
+
+/* One task of a job array, as Slurm would start it. */
+static outcome run_task(const char *arguments) {
+    return run_script(
+        formatted("GESSO=$0 SHARDS=1 SLURM_ARRAY_TASK_ID=0 bash '%s' %s -o 'array/%%d.png'",
+                  GESSO_SOURCE_DIR "/examples/cluster/frames.sbatch", arguments));
+}
+
+static void resuming_keeps_only_what_the_same_command_made(void **state) {
+    (void)state;
+    if (setxattr(write_text("moving.xyz", WATER), "user.trial", "", 0, 0) != 0) {
+        skip();
+    }
+    assert_success(run_task("moving.xyz --size 48x32 --spin 2 --color red"));
+    ino_t first = inode_of("array/1.png");
+    assert_success(run_task("--color=red --spin 2 ./moving.xyz --size 48x32"));
+    assert_true(inode_of("array/1.png") == first);
+
+    outcome kept =
+        run_gesso("moving.xyz", SMALL, "--spin=2", "--skip-existing", "-o", "array/%d.png");
+    assert_contains(kept.errors, "kept 2 outputs that other options or inputs made");
+    assert_true(inode_of("array/1.png") == first);
+
+    assert_success(run_task("moving.xyz --size 48x32 --spin 2"));
+    assert_success(run_gesso("moving.xyz", SMALL, "--spin=2", "-o", "fresh/%d.png"));
+    assert_same_bytes("array/1.png", "fresh/1.png");
+
+    write_text("moving.xyz", "1\n\nS 0 0 0\n");
+    assert_success(run_task("moving.xyz --size 48x32 --spin 2"));
+    assert_success(run_gesso("moving.xyz", SMALL, "--spin=2", "-o", "fresh/%d.png"));
+    assert_same_bytes("array/1.png", "fresh/1.png");
+}
+
+static void resuming_keeps_a_file_of_unknown_origin_and_says_so(void **state) {
+    (void)state;
+    write_text("own-a.png", "mine");
+    outcome result = run_gesso("a.xyz", "b.xyz", SMALL, "--resume", "-o", "own-{name}.png");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.errors,
+                    "kept 1 output with no record of the options used, first own-a.png");
+    assert_holds_text("own-a.png", "mine");
+}
+
+static void a_name_loses_any_suffix_of_compression(void **state) {
+    (void)state;
+    write_gzip("packed.xyz.zst", WATER, strlen(WATER));
+    assert_success(run_gesso("packed.xyz.zst", SMALL, "-o", "{name}.png"));
+    assert_int_equal(read_png(scratch_path("packed.png")).width, 48);
+}
+
 static void no_kind_of_input_is_overwritten(void **state) {
     (void)state;
     write_text("e.obj",
@@ -188,6 +255,10 @@ int main(void) {
         cmocka_unit_test(inputs_that_share_an_output_are_refused_first),
         cmocka_unit_test(a_list_is_read_as_people_save_it_and_split_into_shards),
         cmocka_unit_test(finished_outputs_are_skipped),
+        cmocka_unit_test(a_shorter_rerun_tells_of_stale_frames_and_leaves_them),
+        cmocka_unit_test(resuming_keeps_only_what_the_same_command_made),
+        cmocka_unit_test(resuming_keeps_a_file_of_unknown_origin_and_says_so),
+        cmocka_unit_test(a_name_loses_any_suffix_of_compression),
         cmocka_unit_test(no_kind_of_input_is_overwritten),
         cmocka_unit_test(a_later_models_texture_is_not_overwritten),
         cmocka_unit_test(numbers_never_run_into_names),

@@ -129,6 +129,64 @@ static void the_printed_command_reproduces_every_change(void **state) {
     finish(&program);
 }
 
+static void a_cut_takes_its_atoms_labels_and_gives_them_back(void **state) {
+    (void)state;
+    write_text("deep.xyz", "2\n\nO -2 0 4\nS 2 0 -4\n");
+    windowed program = view("deep.xyz", FRONT, "--label-atoms=all");
+    expect_picture("deep.xyz", FRONT, "--label-atoms=all");
+    xdotool("key", "x");
+    assert_contains(assert_reproduced(&program), "--cut ");
+    xdotool("key", "X");
+    expect_picture("deep.xyz", FRONT, "--label-atoms=all");
+    finish(&program);
+}
+
+/* An alpha helix of alpha carbons. */
+static void write_helix(void) {
+    const char *text = "";
+    for (int i = 0; i < 30; i++) {
+        double angle = i * 100 * M_PI / 180;
+        text = formatted("%sATOM  %5d  CA  ALA A%4d    %8.3f%8.3f%8.3f  1.00 20.00           C\n",
+                         text, i + 1, i + 1, 1.5 * i, 2.3 * cos(angle), 2.3 * sin(angle));
+    }
+    write_text("helix.pdb", text);
+}
+
+static void the_first_style_and_colour_differ_from_those_on_show(void **state) {
+    (void)state;
+    write_helix();
+    windowed program =
+        view("helix.pdb", "--style=cartoon", "--eye=22,0,70", "--target=22,0,0", "--up=0,1,0");
+    expect_picture("helix.pdb", "--style=cartoon", "--eye=22,0,70", "--target=22,0,0",
+                   "--up=0,1,0");
+    picture first = window_picture(WIDTH, HEIGHT);
+    const char *const keys[][2] = {{"c", "C"}, {"s", "S"}};
+    for (int i = 0; i < 2; i++) {
+        xdotool("key", keys[i][0]);
+        assert_reproduced(&program);
+        assert_true(count_different(first, window_picture(WIDTH, HEIGHT), 8) > 100);
+        xdotool("key", keys[i][1]);
+        expect_picture("helix.pdb", "--style=cartoon", "--eye=22,0,70", "--target=22,0,0",
+                       "--up=0,1,0");
+    }
+    finish(&program);
+}
+
+static void a_shaders_options_are_printed(void **state) {
+    (void)state;
+    write_text("a.xyz", ATOMS);
+    write_text("one.glsl", "void main() { gl_FragColor = INK; }");
+    write_text(
+        "other.glsl",
+        "attribute float R;\nvoid main() { gl_Position = ftransform(); gl_PointSize = 40.0 * R; }");
+    windowed program =
+        view("a.xyz", FRONT, "--style=spacefill", "--shader=one.glsl", "--shader=other.glsl",
+             "--bind=R=radius", "--define=INK=vec4(1, 0, 0, 0.5)", "--blend=alpha", "--far=20.5");
+    window_wait_until_idle(&program);
+    assert_reproduced(&program);
+    finish(&program);
+}
+
 static void a_setting_of_an_earlier_look_is_not_printed(void **state) {
     (void)state;
     write_text("a.xyz", ATOMS);
@@ -298,6 +356,9 @@ int main(void) {
         cmocka_unit_test(it_settles_on_the_files_picture_and_then_rests),
         cmocka_unit_test(the_mouse_turns_pans_zooms_and_centres),
         cmocka_unit_test(the_printed_command_reproduces_every_change),
+        cmocka_unit_test(a_cut_takes_its_atoms_labels_and_gives_them_back),
+        cmocka_unit_test(the_first_style_and_colour_differ_from_those_on_show),
+        cmocka_unit_test(a_shaders_options_are_printed),
         cmocka_unit_test(a_setting_of_an_earlier_look_is_not_printed),
         cmocka_unit_test(a_printed_name_is_harmless_and_still_names_its_file),
         cmocka_unit_test(a_shaders_texture_and_an_effect_reload),

@@ -193,6 +193,12 @@ static void describe_uniform(const gesso_variable *uniform, const char *path, ge
     }
 }
 
+static const char *file_of(const gesso_program *program, const gesso_variable *variable,
+                           const char *otherwise) {
+    const char *vertex = program->notes->vertex_file;
+    return variable->is_of_vertex_stage && vertex ? vertex : otherwise;
+}
+
 static bool has_attribute(const gesso_draw_call *call, const char *name) {
     bool has = false;
     for (size_t i = 0; !has && i < call->attribute_count; i++) {
@@ -214,7 +220,7 @@ void gesso_warn_of_unfilled(gesso_draw_call *call, gesso_settings *settings, con
             gesso_fail(&text,
                        "%s: nothing fills the attribute '%s', so it is zero; say what it is with "
                        "--bind %s=MEANING: " GESSO_ATTRIBUTE_MEANINGS,
-                       path, attribute->name, attribute->name);
+                       file_of(program, attribute, path), attribute->name, attribute->name);
             gesso_settings_warn_once(settings, text.message);
         }
     }
@@ -222,7 +228,7 @@ void gesso_warn_of_unfilled(gesso_draw_call *call, gesso_settings *settings, con
         gesso_variable *uniform = &program->uniforms.items[i];
         if (may_be_unfilled(uniform) && !gesso_draw_call_uniform(call, uniform->name)) {
             uniform->was_reported = true;
-            describe_uniform(uniform, path, &text);
+            describe_uniform(uniform, file_of(program, uniform, path), &text);
             gesso_settings_warn_once(settings, text.message);
         }
     }

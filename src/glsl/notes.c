@@ -53,6 +53,12 @@ bool gesso_program_add_notes(gesso_program *program,
                              const gesso_shader_source sources[GESSO_STAGES], gesso_error *error) {
     program->notes = gesso_allocate(1, sizeof *program->notes, error);
     program->destroy_notes = destroy_notes;
-    return program->notes && note_files(program->notes, &sources[GESSO_FRAGMENT], error) &&
-           note_files(program->notes, &sources[GESSO_VERTEX], error);
+    gesso_program_notes *notes = program->notes;
+    if (!notes || !note_files(notes, &sources[GESSO_FRAGMENT], error)) {
+        return false;
+    }
+    size_t first_of_vertex = notes->file_count;
+    bool ok = note_files(notes, &sources[GESSO_VERTEX], error);
+    notes->vertex_file = gesso_program_file(program, first_of_vertex);
+    return ok;
 }

@@ -16,6 +16,7 @@ typedef struct gesso_stand_ins {
 typedef struct gesso_program_notes {
     char **files;
     size_t file_count, file_capacity;
+    const char *vertex_file; /* one of those, or NULL */
     gesso_traits traits;
     struct gesso_known_name *meanings; /* what each uniform's `known` may point to */
     gesso_blend blend;                 /* for scenes and backdrops */

@@ -10,13 +10,13 @@
 
 enum {
     NAME_BYTES = 64,
-    MOST_PREFIXES = 3,
     LONGEST_HOST_PREFIX = 3 /* as in osg_ModelViewMatrix */
 };
 
-/* These say what kind of variable it is, what type it has, or whose it is. */
-static const char PREFIXES[] = "u un uni unif uniform a attr attrib attribute in i g s m v f k my "
-                               "m3 m4 mat3 mat4 v2 v3 v4 vec2 vec3 vec4 vs fs cc ext unity";
+/* A name may say what kind of variable it is, or whose, and then what type it has. */
+static const char KINDS[] =
+    "u un uni unif uniform a attr attrib attribute in i g m my vs fs cc ext unity";
+static const char TYPES[] = "f v v2 v3 v4 vec2 vec3 vec4 m m3 m4";
 /* These are as short as a host's prefix, but change what a matrix is. */
 static const char SHORT_WORDS[] = "inv old pre sun sky tex uv env ref obj";
 
@@ -103,33 +103,36 @@ typedef struct word_table {
 
 #define TABLE(rows) ((word_table){(rows), GESSO_COUNT(rows)})
 
-/* The row that has the name less exactly this many prefixes. */
-// NOLINTNEXTLINE(misc-no-recursion): at most MOST_PREFIXES deep
-static const gesso_known_name *find_behind(word_table table, gesso_text name, int prefixes) {
-    if (prefixes == 0) {
-        for (size_t i = 0; name.length > 0 && i < table.count; i++) {
-            if (gesso_is_among(name, table.rows[i].names)) {
-                return &table.rows[i];
-            }
-        }
-        return NULL;
-    }
-    const gesso_known_name *row = NULL;
-    for (size_t length = 1; !row && length < name.length; length++) {
-        if (gesso_is_among((gesso_text){name.start, length}, PREFIXES)) {
-            row = find_behind(table, gesso_text_after(name, length), prefixes - 1);
+static const gesso_known_name *find_whole(word_table table, gesso_text name) {
+    for (size_t i = 0; name.length > 0 && i < table.count; i++) {
+        if (gesso_is_among(name, table.rows[i].names)) {
+            return &table.rows[i];
         }
     }
-    return row;
+    return NULL;
 }
 
-/* With as few prefixes taken off as will do, so that "mvp" is not "vp" behind an "m". */
-static const gesso_known_name *find_words(word_table table, gesso_text name) {
-    const gesso_known_name *row = NULL;
-    for (int prefixes = 0; !row && prefixes <= MOST_PREFIXES; prefixes++) {
-        row = find_behind(table, name, prefixes);
+/* Whether the text is nothing, a kind, a type, or a kind and then a type. */
+static bool is_prefix(gesso_text text) {
+    bool is = text.length == 0;
+    for (size_t length = 0; !is && length <= text.length; length++) {
+        is = (length == 0 || gesso_is_among((gesso_text){text.start, length}, KINDS)) &&
+             (length == text.length || gesso_is_among(gesso_text_after(text, length), TYPES));
     }
-    return row;
+    return is;
+}
+
+/* Behind the shortest prefix that will do, so that "mvp" is not "vp" behind an "m". */
+static const gesso_known_name *find_words(word_table table, gesso_text name) {
+    for (size_t length = 0; length < name.length; length++) {
+        const gesso_known_name *row = is_prefix((gesso_text){name.start, length})
+                                          ? find_whole(table, gesso_text_after(name, length))
+                                          : NULL;
+        if (row) {
+            return row;
+        }
+    }
+    return NULL;
 }
 
 /* Cuts out the first of `words` that is there. */
@@ -151,8 +154,9 @@ static gesso_text after_host_prefix(gesso_text name) {
     char letters[NAME_BYTES];
     gesso_text prefix = squeeze(gesso_text_between(name.start, mark ? mark : name.start), letters);
     bool is_hosts = prefix.length <= LONGEST_HOST_PREFIX && !gesso_is_among(prefix, SHORT_WORDS) &&
-                    !find_behind(TABLE(MATRICES), prefix, 0);
-    return mark && is_hosts ? gesso_text_between(mark, gesso_text_end(name)) : name;
+                    !find_whole(TABLE(MATRICES), prefix);
+    gesso_text rest = gesso_text_between(mark ? mark : name.start, gesso_text_end(name));
+    return is_hosts ? rest : name;
 }
 
 static bool guess_matrix(gesso_text name, gesso_known_name *meaning) {
@@ -167,9 +171,9 @@ static bool guess_matrix(gesso_text name, gesso_known_name *meaning) {
     says_matrix |= take_word(letters, "matrix mat3 mat4 mat mtx");
     gesso_text rest = gesso_text_from(letters);
     const gesso_known_name *row = find_words(TABLE(MATRICES), rest);
-    if (!row && says_matrix && (rest.length == 0 || gesso_is_among(rest, PREFIXES))) {
+    if (!row && says_matrix && is_prefix(rest)) {
         /* Just "the matrix". */
-        row = find_words(TABLE(MATRICES), gesso_text_from("mvp"));
+        row = find_whole(TABLE(MATRICES), gesso_text_from("mvp"));
     }
     if (row) {
         *meaning = *row;

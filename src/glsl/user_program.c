@@ -206,6 +206,19 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     return gesso_link_sources(program, work->sources, preamble_lines, ok, error);
 }
 
+/* So that a warning names the right file. */
+static void note_stages(gesso_program *program, const gesso_stage *fragment) {
+    for (size_t i = 0; i < program->attributes.count; i++) {
+        program->attributes.items[i].is_of_vertex_stage = true;
+    }
+    for (size_t i = 0; i < program->uniforms.count; i++) {
+        gesso_variable *uniform = &program->uniforms.items[i];
+        bool is_member = strchr(uniform->name, '.') != NULL;
+        uniform->is_of_vertex_stage =
+            !is_member && !gesso_tokens_find(&fragment->tokens, uniform->name);
+    }
+}
+
 /* A bound name that the compiler has dropped is no slip of the user's. */
 static void note_bound_names(const gesso_stage stages[GESSO_STAGES], gesso_settings *settings) {
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
@@ -224,6 +237,7 @@ static gesso_program *create(gesso_context *context, const gesso_program_desc *d
     gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
     if (program) {
         program->notes->traits = work.translation.traits;
+        note_stages(program, &work.stages[GESSO_FRAGMENT]);
         note_bound_names(work.stages, desc->settings);
     }
     if (program && !gesso_program_interpret(program, desc->settings, error)) {

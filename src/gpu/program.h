@@ -40,6 +40,7 @@ typedef struct gesso_variable {
     /* These are set by glsl/. */
     const struct gesso_known_name *known; /* NULL for no meaning */
     bool has_default, was_reported;
+    bool is_of_vertex_stage; /* and not of the other, in a user's program */
 } gesso_variable;
 
 typedef struct gesso_variables {
