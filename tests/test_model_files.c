@@ -213,6 +213,23 @@ static void a_mask_gives_the_colour_map_its_alpha(void **state) {
                 0);
 }
 
+/* A red square whose right half is masked out, on blue. */
+static void the_command_draws_a_mask_from_an_allowed_folder(void **state) {
+    (void)state;
+    write_tga("red.tga", 1, "\0\0\xff\xff");
+    write_tga("../model-private/half.tga", 2, "\xff\xff\xff\xff\0\0\0\xff");
+    write_text("model/a.mtl", "newmtl m\nmap_Kd red.tga\nmap_d ../model-private/half.tga\n");
+    write_text("model/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\n"
+                              "usemtl m\nf 1/1 2/2 3/2 4/1\n");
+    const char *line = "$0 model/a.obj --look flat --size 64x64 --background blue -o out.png";
+    assert_contains(run_script(line).errors, "--allow-folder");
+    assert_color(pixel_at(read_png(scratch_path("out.png")), 44, 32), 255, 0, 0, 255, 2);
+    assert_string_equal(run_script(formatted("%s --allow-folder model-private", line)).errors, "");
+    picture masked = read_png(scratch_path("out.png"));
+    assert_color(pixel_at(masked, 20, 32), 255, 0, 0, 255, 2);
+    assert_color(pixel_at(masked, 44, 32), 0, 0, 255, 255, 2);
+}
+
 static void only_colour_maps_are_converted(void **state) {
     (void)state;
     const gesso_model *model = load_model(write_obj("map_Kd alias.png\nnorm alias.png"));
@@ -235,6 +252,7 @@ int main(void) {
         cmocka_unit_test(names_that_stay_inside_are_taken),
         cmocka_unit_test(standard_input_has_no_folder),
         cmocka_unit_test(a_mask_gives_the_colour_map_its_alpha),
+        cmocka_unit_test(the_command_draws_a_mask_from_an_allowed_folder),
         cmocka_unit_test(only_colour_maps_are_converted),
     };
     return cmocka_run_group_tests(tests, make_folders, NULL);

@@ -16,8 +16,9 @@ static const float TINY = 1e-6F;
 static const float POINT_RADIUS = 0.9F;
 
 typedef struct loaded_texture {
-    gesso_model_texture source;
-    gesso_texture *texture; /* NULL if it could not be read */
+    gesso_sampling sampling;
+    gesso_texture *texture;      /* NULL if it could not be read */
+    struct loaded_texture *next; /* of the same image, which has few ways to be sampled */
 } loaded_texture;
 
 typedef struct importer {
@@ -28,22 +29,22 @@ typedef struct importer {
     gesso_mesh **meshes;
     loaded_texture *textures;
     size_t texture_count;
+    loaded_texture **textures_of_images;
     gesso_error *error;
 } importer;
 
-static bool are_same(const gesso_model_texture *first, const gesso_model_texture *second) {
-    gesso_sampling a = first->sampling;
-    gesso_sampling b = second->sampling;
-    return first->image == second->image && a.wrap[0] == b.wrap[0] && a.wrap[1] == b.wrap[1] &&
+static bool are_same(gesso_sampling a, gesso_sampling b) {
+    return a.wrap[0] == b.wrap[0] && a.wrap[1] == b.wrap[1] &&
            a.magnify_nearest == b.magnify_nearest && a.minify_nearest == b.minify_nearest &&
            a.mipmaps == b.mipmaps;
 }
 
 static bool find_texture(importer *job, const gesso_model_texture *source,
                          gesso_texture **texture) {
-    for (size_t i = 0; i < job->texture_count; i++) {
-        if (are_same(&job->textures[i].source, source)) {
-            *texture = job->textures[i].texture;
+    loaded_texture **first = &job->textures_of_images[source->image];
+    for (const loaded_texture *known = *first; known; known = known->next) {
+        if (are_same(known->sampling, source->sampling)) {
+            *texture = known->texture;
             return true;
         }
     }
@@ -54,8 +55,7 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
     }
     const gesso_model_image *file = &job->model->images[source->image];
     gesso_error cause;
-    gesso_image *image = gesso_image_load(
-        &(gesso_image_desc){file->path, .bytes = file->bytes, .size_bytes = file->size}, &cause);
+    gesso_image *image = gesso_model_load_image(job->model, source->image, &cause);
     bool ok = true;
     if (!image && gesso_is_out_of_memory(&cause)) {
         ok = gesso_fail(job->error, "%s", cause.message);
@@ -70,7 +70,8 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
         ok = *texture || gesso_blame(job->error, file->path);
     }
     gesso_image_destroy(image);
-    job->textures[job->texture_count++] = (loaded_texture){*source, *texture};
+    job->textures[job->texture_count] = (loaded_texture){source->sampling, *texture, *first};
+    *first = &job->textures[job->texture_count++];
     return ok;
 }
 
@@ -192,7 +193,8 @@ bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
     job.meshes = gesso_allocate(model->mesh_count, sizeof(gesso_mesh *), error);
     job.textures =
         gesso_allocate(model->material_count, GESSO_MODEL_SLOT_COUNT * sizeof *job.textures, error);
-    bool ok = job.meshes && job.textures &&
+    job.textures_of_images = gesso_allocate(model->image_count, sizeof(loaded_texture *), error);
+    bool ok = job.meshes && job.textures && job.textures_of_images &&
               (!job.style.color || gesso_color_parse(job.style.color, job.color, error));
     for (size_t i = 0; ok && i < model->instance_count; i++) {
         ok = add_instance(&job, &model->instances[i]);
@@ -202,5 +204,6 @@ bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
     }
     free(job.meshes);
     free(job.textures);
+    free(job.textures_of_images);
     return ok;
 }
