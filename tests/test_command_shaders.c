@@ -78,7 +78,8 @@ static void matrices_are_known_however_they_are_spelled(void **state) {
         "u_mvpMatrix", "uMVP", "U_MVP_MATRIX", "umvpmatrix", "g_mWorldViewProj", "MVPMat",
         "u_matrix", "osg_ModelViewProjectionMatrix", "uPMatrix * uMVMatrix",
         "Projection * Modelview", "P * V * M", "m_proj * m_view * m_model", "uViewProj * uWorld",
-        "m_P * m_V * m_M", "u_m4_mvp", "p_matrix * v_matrix * m_matrix", "matProj * matWorldView",
+        "m_P * m_V * m_M", "m_VP * m_M", "u_m4_mvp", "p_matrix * v_matrix * m_matrix",
+        "matProj * matWorldView",
         /* With steps missing. */
         "projectionMatrix", "u_proj * u_model", "uProjection * uView", "viewProjectionMatrix"};
     /* The assembly has a turned copy, so a model matrix that is left out shows. */

@@ -153,8 +153,12 @@ static gesso_text after_host_prefix(gesso_text name) {
     const char *mark = memchr(name.start, '_', name.length);
     char letters[NAME_BYTES];
     gesso_text prefix = squeeze(gesso_text_between(name.start, mark ? mark : name.start), letters);
-    bool is_hosts = prefix.length <= LONGEST_HOST_PREFIX && !gesso_is_among(prefix, SHORT_WORDS) &&
-                    !find_whole(TABLE(MATRICES), prefix);
+    /* The "m_" of a member says nothing of the model: m_V is the view, and m_VP is no mvp. */
+    bool is_member = gesso_text_starts_with(name, "m_") &&
+                     gesso_is_upper(gesso_text_first(gesso_text_after(name, 2)));
+    bool is_hosts =
+        is_member || (prefix.length <= LONGEST_HOST_PREFIX &&
+                      !gesso_is_among(prefix, SHORT_WORDS) && !find_whole(TABLE(MATRICES), prefix));
     gesso_text rest = gesso_text_between(mark ? mark : name.start, gesso_text_end(name));
     return is_hosts ? rest : name;
 }
