@@ -149,7 +149,7 @@ static bool run(job *work, int argc, char **argv, gesso_error *error) {
 }
 
 int main(int argc, char **argv) {
-    gesso_error error = {"cannot print the result"};
+    gesso_error error = {.message = "cannot print the result"};
     job work = {.selection = argc > 3 ? argv[3] : "all", .start_ms = now_ms()};
     bool ok = run(&work, argc, argv, &error);
     gesso_scene_destroy(work.scene);

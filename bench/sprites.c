@@ -200,7 +200,7 @@ static bool compare_sides(trial *run, FILE *line, gesso_error *error) {
 
 int main(int argc, char **argv) {
     static trial run;
-    gesso_error error = {"usage: sprites PIXELS DEGREES"};
+    gesso_error error = {.message = "usage: sprites PIXELS DEGREES"};
     scatter(&run);
     run.side = argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
     run.degrees = argc == 3 ? strtof(argv[2], NULL) : 0;

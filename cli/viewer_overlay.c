@@ -143,7 +143,7 @@ void viewer_update_help(viewer *self) {
         fclose(stream);
     }
     if (self->shows_help && !text) {
-        viewer_refuse(self, &(gesso_error){"out of memory"});
+        viewer_refuse(self, &(gesso_error){.message = "out of memory"});
     }
     viewer_caption(self, CAPTION_HELP, text);
     free(text);

@@ -86,7 +86,7 @@ static inline void assert_damage_is_survived(buffer file) {
     static const uint8_t changes[] = {0x01, 0x80, 0xff};
     for (size_t i = 0; i < file.size * sizeof changes; i++) {
         file.data[i % file.size] ^= changes[i / file.size];
-        gesso_error error = {""};
+        gesso_error error = {.message = ""};
         gesso_image *image = try_load(file, false, &error);
         require(image ? image->levels[0][0].size_bytes > 0 : error.message[0], "no result");
         gesso_image_destroy(image);

@@ -15,9 +15,21 @@
 #define GESSO_API __attribute__((visibility("default")))
 #endif
 
-/* One line of text: "FILE:LINE: cause", less the parts that do not apply. */
+typedef enum gesso_error_code {
+    GESSO_ERROR_INPUT,  /* data that is broken or past a limit, and all that has no other code */
+    GESSO_ERROR_USAGE,  /* an option's name or value, or options that do not go together */
+    GESSO_ERROR_SYSTEM, /* such as a missing file or a full disk; `system_code` says which */
+    GESSO_ERROR_MEMORY,
+    GESSO_ERROR_DRIVER,   /* GL cannot start, or has failed */
+    GESSO_ERROR_CANCELLED /* by a progress callback */
+} gesso_error_code;
+
 typedef struct gesso_error {
-    char message[1024];
+    char message[1024]; /* one line: "FILE:LINE: cause", less the parts that do not apply */
+    gesso_error_code code;
+    int system_code;    /* a value of errno, or 0 */
+    size_t file_length; /* of the FILE that the message starts with, or 0 */
+    size_t line;        /* from 1, or 0 */
 } gesso_error;
 
 /* Where faults that do not stop the work are reported. With no function they are dropped. */
@@ -25,6 +37,14 @@ typedef struct gesso_warnings {
     void (*report)(void *user, const char *message);
     void *user;
 } gesso_warnings;
+
+/* How far a long call has come. `file` is the one being read, or NULL while drawing, and `share`
+ * goes from 0 to 1. Returning false cancels the call. A loader may report from any of its threads,
+ * one at a time; a stage reports only from its caller's. */
+typedef struct gesso_progress {
+    bool (*report)(void *user, const char *file, double share);
+    void *user;
+} gesso_progress;
 
 /* Such as "0.1.0". */
 GESSO_API const char *gesso_version(void);
@@ -41,5 +61,8 @@ GESSO_API size_t gesso_compression_suffix_length(const char *path);
  * a callback can end with `return gesso_fail(...)`. */
 GESSO_API bool gesso_fail(gesso_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* The same with a code other than GESSO_ERROR_INPUT. */
+GESSO_API bool gesso_fail_as(gesso_error *error, gesso_error_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -125,6 +125,7 @@ typedef struct gesso_molecule_desc {
     gesso_warnings warnings;
     /* Where entries are downloaded from. By default GESSO_PDB_URL, or else the RCSB. */
     const char *pdb_url;
+    gesso_progress progress;
 } gesso_molecule_desc;
 
 /* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that

@@ -18,6 +18,7 @@ typedef struct gesso_trajectory_desc {
     const char *topology_format;
     const char *pdb_url;
     gesso_warnings warnings; /* used for as long as the trajectory lives */
+    gesso_progress progress; /* likewise */
 } gesso_trajectory_desc;
 
 typedef enum gesso_trajectory_status {

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@ enum {
 
 static bool total_bytes(size_t count, size_t item_size, size_t *bytes, gesso_error *error) {
     if (__builtin_mul_overflow(count, item_size, bytes) || *bytes > PTRDIFF_MAX) {
-        return gesso_fail(error, "out of memory: %zu items of %zu bytes", count, item_size);
+        return gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory: %zu items of %zu bytes",
+                             count, item_size);
     }
     *bytes = GESSO_MAX(*bytes, 1);
     return true;
@@ -20,7 +22,7 @@ static bool total_bytes(size_t count, size_t item_size, size_t *bytes, gesso_err
 /* Faulting in a large array 4 KB at a time costs more than filling it, so ask for huge pages. */
 static void *finish_allocation(void *memory, size_t bytes, gesso_error *error) {
     if (!memory) {
-        gesso_fail(error, "out of memory: %zu bytes", bytes);
+        gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory: %zu bytes", bytes);
         return NULL;
     }
 #ifdef MADV_HUGEPAGE

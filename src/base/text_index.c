@@ -1,4 +1,5 @@
 #include "base/text_index.h"
+#include "base/error.h"
 
 #include "base/memory.h"
 
@@ -37,7 +38,7 @@ size_t *gesso_text_index_add(gesso_text_index *index, gesso_text_key key, size_t
     *added = (filed_number){key, number};
     if (!tsearch(added, &index->root, compare_keys)) {
         free(added);
-        gesso_fail(error, "out of memory");
+        gesso_fail_memory(error);
         return NULL;
     }
     return &added->number;

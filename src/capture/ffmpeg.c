@@ -71,7 +71,7 @@ static gesso_process *run(const gesso_movie_desc *desc, char *words, const gesso
     gesso_error cause;
     gesso_process *process = gesso_process_start(arguments, output, &cause);
     if (!process && gesso_is_out_of_memory(&cause)) {
-        gesso_fail_at(error, desc->path, 0, "%s", cause.message);
+        gesso_pass_on_at(error, desc->path, 0, &cause);
     } else if (!process) {
         gesso_fail_at(error, desc->path, 0,
                       "cannot run %s: %s; install ffmpeg, or write numbered images", desc->ffmpeg,

@@ -1,4 +1,5 @@
 /* Which atoms each layer of a figure draws, once later layers have taken theirs. */
+#include "base/error.h"
 #include "base/memory.h"
 #include "figure/figure.h"
 
@@ -45,8 +46,7 @@ static gesso_selected *select_remainder(const gesso_drawing *drawing, size_t ind
                     gesso_layer_text(layer));
         }
     }
-    bool is_written =
-        (stream && fclose(stream) == 0) || gesso_fail(drawing->error, "out of memory");
+    bool is_written = (stream && fclose(stream) == 0) || gesso_fail_memory(drawing->error);
     gesso_selection *selection = is_written ? gesso_selection_create(text, drawing->error) : NULL;
     gesso_selected *selected =
         selection ? gesso_select_atoms(drawing, selection, figure->layers[index].hidden_flags)

@@ -1,6 +1,8 @@
 /* Finding and naming the atoms that a figure shows. */
 #include "figure/figure.h"
 
+#include "base/error.h"
+
 #include <cglm/cglm.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +78,7 @@ static bool parse_within_layers(const gesso_figure *figure, const char *select,
         }
         fputc(')', stream);
     }
-    bool is_written = (stream && fclose(stream) == 0) || gesso_fail(error, "out of memory");
+    bool is_written = (stream && fclose(stream) == 0) || gesso_fail_memory(error);
     gesso_selection_destroy(layer->selection);
     layer->selection = is_written ? gesso_selection_create(text, error) : NULL;
     free(text);

@@ -1,5 +1,6 @@
 #include "geometry/weld.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -132,7 +133,7 @@ static bool join_blocks(welding *work, gesso_error *error) {
     size_t total = 0;
     for (size_t i = 0; i < work->block_count; i++) {
         if (!work->blocks[i].keys) {
-            return gesso_fail(error, "out of memory");
+            return gesso_fail_memory(error);
         }
         work->blocks[i].first_key = total;
         total += work->blocks[i].key_count;

@@ -3,6 +3,8 @@
 #include "glsl/interpret.h"
 #include "gpu/internal.h"
 
+#include "base/error.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -100,7 +102,7 @@ char *gesso_default_vertex_shader(const gesso_stage *fragment, const gesso_trans
     bool is_whole = out && !ferror(out);
     if (!out || fclose(out) != 0 || !is_whole) {
         free(text);
-        gesso_fail(error, "out of memory");
+        gesso_fail_memory(error);
         return NULL;
     }
     return text;

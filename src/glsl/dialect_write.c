@@ -1,4 +1,5 @@
 /* Writing a shader as GLSL ES: a preamble, the user's own lines, and a main() around theirs. */
+#include "base/error.h"
 #include "base/memory.h"
 #include "glsl/dialect.h"
 #include "glsl/interpret.h"
@@ -353,7 +354,7 @@ bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
     size_t length = 0;
     writer to = {open_memstream(&stage->text, &length), stage, .translation = translation};
     if (!to.out) {
-        return gesso_fail(error, "out of memory");
+        return gesso_fail_memory(error);
     }
     note_declarations(&to);
     write_preamble(&to);
@@ -365,5 +366,5 @@ bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
     write_body(&to);
     write_main(&to);
     bool ok = !ferror(to.out);
-    return (fclose(to.out) == 0 && ok) || gesso_fail(error, "out of memory");
+    return (fclose(to.out) == 0 && ok) || gesso_fail_memory(error);
 }

@@ -81,7 +81,8 @@ static bool start_late(gesso_context *context) {
     equip(context);
     if (gesso_gl_take_error() != GL_NO_ERROR) {
         gesso_headless_destroy(headless);
-        return gesso_fail(&context->cause, "the GL driver ran out of memory while starting");
+        return gesso_fail_as(&context->cause, GESSO_ERROR_MEMORY,
+                             "the GL driver ran out of memory while starting");
     }
     context->owner = context->headless = headless;
     context->egl_context = gesso_current_egl_context();
@@ -99,7 +100,8 @@ static bool reach(gesso_context *context) {
         context->make_current(context->owner);
     }
     return is_current(context) ||
-           gesso_fail(&context->cause, "the GL context is lost, or belongs to another thread");
+           gesso_fail_as(&context->cause, GESSO_ERROR_DRIVER,
+                         "the GL context is lost, or belongs to another thread");
 }
 
 void gesso_gl_begin(gesso_context *context) {
@@ -123,12 +125,14 @@ bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error)
         gesso_host_state_return(context->host);
     }
     if (context->is_out_of_reach) {
-        return gesso_fail(error, "%s", context->cause.message);
+        return gesso_pass_on(error, &context->cause);
     }
     if (code == GL_OUT_OF_MEMORY) {
-        return gesso_fail(error, "the GL driver ran out of memory while %s", doing);
+        return gesso_fail_as(error, GESSO_ERROR_MEMORY, "the GL driver ran out of memory while %s",
+                             doing);
     }
-    return code == GL_NO_ERROR || gesso_fail(error, "GL error 0x%04x while %s", code, doing);
+    return code == GL_NO_ERROR ||
+           gesso_fail_as(error, GESSO_ERROR_DRIVER, "GL error 0x%04x while %s", code, doing);
 }
 
 /* Takes over what `parts` holds, even on failure. Its GL context is current, unless it starts late.
@@ -159,8 +163,9 @@ static gesso_context *start_hosted(gesso_error *error) {
     const char prefix[] = "OpenGL ES ";
     if (!version || strncmp(version, prefix, strlen(prefix)) != 0 ||
         version[strlen(prefix)] < '3') {
-        gesso_fail(error, "the host must make an OpenGL ES 3.0 context current; it has %s",
-                   version ? version : "none");
+        gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                      "the host must make an OpenGL ES 3.0 context current; it has %s",
+                      version ? version : "none");
         return NULL;
     }
     gesso_host_state *host = gesso_host_state_create(error);

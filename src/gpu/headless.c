@@ -130,10 +130,12 @@ static bool open_numbered(gesso_headless *headless, const char *gpu, gesso_error
     size_t count = list_devices(false, devices);
     size_t number = strtoul(gpu, NULL, 10);
     if (number >= count) {
-        return gesso_fail(error, "there is no GPU %s: this process has %zu", gpu, count);
+        return gesso_fail_as(error, GESSO_ERROR_DRIVER, "there is no GPU %s: this process has %zu",
+                             gpu, count);
     }
     return open_device(headless, devices[number]) ||
-           gesso_fail(error, "GPU %s cannot be opened for OpenGL ES 3.0", gpu);
+           gesso_fail_as(error, GESSO_ERROR_DRIVER, "GPU %s cannot be opened for OpenGL ES 3.0",
+                         gpu);
 }
 
 static const char *chosen_gpu(const gesso_context_desc *desc) {
@@ -157,14 +159,16 @@ static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc
     }
     if (software) {
         return open_first(headless, true) ||
-               gesso_fail(error, "no software driver for OpenGL ES 3.0 was found: install Mesa's "
-                                 "(libegl-mesa0 and libgl1-mesa-dri)");
+               gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                             "no software driver for OpenGL ES 3.0 was found: install Mesa's "
+                             "(libegl-mesa0 and libgl1-mesa-dri)");
     }
     /* The surfaceless platform may take any GPU, so it is not for a job that was granted none. */
     software = getenv("CUDA_VISIBLE_DEVICES") && !open_first(headless, false);
     return headless->context || open_first(headless, software) || open_without_device(headless) ||
-           gesso_fail(error, "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
-                             "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
+           gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                         "no OpenGL ES 3.0 driver was found: install your GPU's EGL driver, or "
+                         "Mesa's (libegl-mesa0 and libgl1-mesa-dri)");
 }
 
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
@@ -210,7 +214,8 @@ bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
 
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
     (void)desc;
-    gesso_fail(error, "this build has no EGL (GESSO_EGL=OFF), so it needs a hosted context");
+    gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                  "this build has no EGL (GESSO_EGL=OFF), so it needs a hosted context");
     return NULL;
 }
 

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "molecule/backbone.h"
@@ -442,7 +443,7 @@ static gesso_bonds *gather(const bond_search *search, gesso_error *error) {
         has_failed |= search->found[i].has_failed;
     }
     if (has_failed) {
-        gesso_fail(error, "out of memory for bonds");
+        gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory for bonds");
         return NULL;
     }
     gesso_bonds *bonds = gesso_allocate(1, sizeof *bonds + total * sizeof *bonds->pairs, error);

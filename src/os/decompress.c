@@ -1,5 +1,6 @@
 #include "os/decompress.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "os/codec.h"
@@ -119,7 +120,7 @@ static bool check(const gesso_decompressor *decompressor, gesso_codec_status sta
     case GESSO_CODEC_DAMAGED:
         return gesso_fail(error, "the %s data is damaged", name);
     case GESSO_CODEC_OUT_OF_MEMORY:
-        return gesso_fail(error, "out of memory");
+        return gesso_fail_memory(error);
     case GESSO_CODEC_WINDOW_TOO_LARGE:
         return gesso_fail(error, "the %s data needs a window past the limit of 2 GB", name);
     default:

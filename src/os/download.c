@@ -1,5 +1,6 @@
 #include "os/download.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "os/clock.h"
@@ -163,7 +164,7 @@ static bool asks_for_retry(const transfer *work) {
 /* Messages leave out the URL, which may hold a password. */
 static bool check(const curl_api *api, const transfer *work, gesso_error *error) {
     if (work->is_out_of_memory) {
-        return gesso_fail(error, "out of memory");
+        return gesso_fail_memory(error);
     }
     if (work->is_too_large || work->code == CURLE_FILESIZE_EXCEEDED) {
         return gesso_fail(error, "the download is larger than the limit of %zu MB",

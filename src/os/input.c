@@ -22,6 +22,8 @@ struct gesso_input {
     FILE *file;
     off_t origin; /* where the file stood at first; negative for a pipe */
     uint64_t offset;
+    gesso_progress progress;
+    off_t stored_size; /* for the progress; 0 for a pipe */
     bool allows_cut, is_cut;
     const char *compression;
     gesso_decompressor *decompressor; /* NULL for a plain file */
@@ -30,13 +32,18 @@ struct gesso_input {
 };
 
 static bool check_call(const gesso_input *input, bool ok, gesso_error *error) {
-    return ok || gesso_fail_at(error, input->path, 0, "%s", strerror(errno));
+    return ok || gesso_fail_system(error, input->path, errno);
 }
 
 static bool read_stored(gesso_input *input, void *buffer, size_t capacity, size_t *size,
                         gesso_error *error) {
     *size = fread(buffer, 1, capacity, input->file);
-    return check_call(input, !ferror(input->file), error);
+    if (!check_call(input, !ferror(input->file), error)) {
+        return false;
+    }
+    double share =
+        input->stored_size > 0 ? (double)ftello(input->file) / (double)input->stored_size : 0;
+    return gesso_report_progress(&input->progress, input->path, GESSO_MIN(share, 1), error);
 }
 
 static bool refill(gesso_input *input, gesso_error *error) {
@@ -91,7 +98,7 @@ gesso_input *gesso_input_open(const char *path, gesso_error *error) {
     FILE *file =
         is_standard ? fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "rb") : fopen(path, "rbe");
     if (!file) {
-        gesso_fail_at(error, name, 0, "%s", strerror(errno));
+        gesso_fail_system(error, name, errno);
         return NULL;
     }
     return gesso_input_adopt(file, name, error);
@@ -104,11 +111,19 @@ gesso_input *gesso_input_from_bytes(const void *data, size_t size, const char *n
     if (file && fwrite(data, 1, size, file) == size && fseek(file, 0, SEEK_SET) == 0) {
         return gesso_input_adopt(file, name, error);
     }
-    gesso_fail_at(error, name, 0, "out of memory");
+    gesso_fail_memory(error);
+    gesso_blame(error, name);
     if (file) {
         fclose(file);
     }
     return NULL;
+}
+
+void gesso_input_set_progress(gesso_input *input, gesso_progress progress) {
+    struct stat status;
+    input->progress = progress;
+    input->stored_size =
+        progress.report && fstat(fileno(input->file), &status) == 0 ? status.st_size : 0;
 }
 
 const char *gesso_input_name(const gesso_input *input) {

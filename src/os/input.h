@@ -29,6 +29,9 @@ gesso_input *gesso_input_from_bytes(const void *data, size_t size, const char *n
                                     gesso_error *error);
 void gesso_input_close(gesso_input *input);
 
+/* From now on each read tells how much of the stored file has been used, and may be cancelled. */
+void gesso_input_set_progress(gesso_input *input, gesso_progress progress);
+
 /* What messages call the input. */
 const char *gesso_input_name(const gesso_input *input);
 void gesso_input_rename(gesso_input *input, const char *name);

@@ -42,8 +42,11 @@ static bool check(gesso_output *output, bool ok, gesso_error *error) {
     if (!ok && !output->failure) {
         output->failure = errno;
     }
-    return !output->failure ||
-           gesso_fail_at(error, output->name, 0, "cannot write: %s", strerror(output->failure));
+    if (!output->failure) {
+        return true;
+    }
+    gesso_fail_at(error, output->name, 0, "cannot write: %s", strerror(output->failure));
+    return gesso_set_system_code(error, output->failure);
 }
 
 /* `path` may be `result`. */

@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "os/write.h"
 
@@ -72,6 +73,7 @@ gesso_process *gesso_process_start(char *const *arguments, const gesso_output *o
     int failure = connect_and_spawn(process, arguments, output);
     if (failure) {
         gesso_fail(error, "%s", strerror(failure));
+        gesso_set_system_code(error, failure);
         gesso_process_destroy(process);
         return NULL;
     }

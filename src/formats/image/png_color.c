@@ -50,7 +50,7 @@ static bool inflate_profile(gesso_span chunk, gesso_bytes *profile, gesso_error 
         return true;
     }
     profile->size = 0;
-    return !gesso_is_out_of_memory(&cause) || gesso_fail(error, "%s", cause.message);
+    return !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
 }
 
 bool gesso_png_choose_conversion(const gesso_png_color_chunks *chunks, gesso_samples samples,

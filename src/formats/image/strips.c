@@ -92,7 +92,7 @@ static bool run_jobs(gesso_strips *strips, gesso_error *error) {
     for (size_t i = 0; i < strips->job_count; i++) {
         job *done = &strips->jobs[i];
         if (!done->ok) {
-            return gesso_fail_at(error, strips->encoding->desc.path, 0, "%s", done->error.message);
+            return gesso_pass_on_at(error, strips->encoding->desc.path, 0, &done->error);
         }
         if (!strips->encoder->write(strips->encoding, &done->strip, error)) {
             return false;

@@ -1,4 +1,5 @@
 /* Truevision TGA, through stb_image. */
+#include "base/error.h"
 #include "formats/image/reader.h"
 
 #include <stdio.h>
@@ -91,7 +92,8 @@ static bool decode(gesso_span file, gesso_image *image, gesso_error *error) {
                                  &width, &height, &channels, GESSO_RGBA_BYTES);
     if (!rgba) {
         bool lacks_memory = strcmp(stbi_failure_reason(), "outofmem") == 0;
-        return gesso_fail(error, lacks_memory ? "out of memory" : "the TGA data is damaged");
+        return lacks_memory ? gesso_fail_memory(error)
+                            : gesso_fail(error, "the TGA data is damaged");
     }
     memcpy(image->levels[0][0].data, rgba, image->levels[0][0].size_bytes);
     stbi_image_free(rgba);

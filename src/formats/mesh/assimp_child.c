@@ -127,7 +127,7 @@ static bool transfer_draft(channel *pipe, gesso_draft *draft) {
 }
 
 static void send_warning(void *user, const char *text) {
-    message warning = {MESSAGE_WARNING, {{0}}};
+    message warning = {.kind = MESSAGE_WARNING};
     gesso_fail(&warning.text, "%s", text);
     transfer(user, &warning, sizeof warning);
 }
@@ -172,7 +172,7 @@ static bool collect(gesso_draft *draft, channel *pipe, double seconds) {
     bool is_complete = receive(pipe, draft, &result);
     const char *signal_name = gesso_child_end(pipe->child);
     if (pipe->is_out_of_memory) {
-        return gesso_draft_fail(draft, "out of memory");
+        return gesso_draft_blame(draft, gesso_fail_memory(draft->error));
     }
     if (pipe->child->has_timed_out) {
         return gesso_draft_fail(draft, "Assimp did not finish within the limit of %g s", seconds);
@@ -185,7 +185,7 @@ static bool collect(gesso_draft *draft, channel *pipe, double seconds) {
     if (result.kind != MESSAGE_DRAFT && strstr(result.text.message, "std::bad_alloc")) {
         return gesso_draft_fail(draft, "the file is damaged, or needs over %zu MB", megabytes);
     }
-    return result.kind == MESSAGE_DRAFT || gesso_fail(draft->error, "%s", result.text.message);
+    return result.kind == MESSAGE_DRAFT || gesso_pass_on(draft->error, &result.text);
 }
 
 bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draft,

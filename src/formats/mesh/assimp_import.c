@@ -173,7 +173,7 @@ bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_
     /* Assimp goes on without some files, or puts their absence down to the model. */
     if (files.is_out_of_memory) {
         api->release_import(scene);
-        return gesso_draft_fail(draft, "out of memory");
+        return gesso_draft_blame(draft, gesso_fail_memory(draft->error));
     }
     if (!scene && *files.outside) {
         return gesso_draft_fail(draft, GESSO_OUTSIDE_MESSAGE, "file", files.outside);

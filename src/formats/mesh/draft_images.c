@@ -52,7 +52,7 @@ static bool check_cutout(gesso_draft *draft, size_t index, bool *is_cutout) {
     gesso_error cause;
     gesso_image *mask = gesso_model_load_image(&draft->model, index, &cause);
     if (!mask) {
-        return !gesso_is_out_of_memory(&cause) || gesso_fail(draft->error, "%s", cause.message);
+        return !gesso_is_out_of_memory(&cause) || gesso_pass_on(draft->error, &cause);
     }
     const gesso_image_level *level = &mask->levels[0][0];
     *is_cutout = true;

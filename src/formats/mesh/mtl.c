@@ -242,7 +242,7 @@ static bool read_library(gesso_draft *draft, const char *path, const gesso_mtl_t
         library file = {.draft = draft, .words = gesso_words_start(bytes, path, draft->error)};
         ok = read_statements(&file, table);
     } else if (gesso_is_out_of_memory(&cause)) {
-        ok = gesso_fail(draft->error, "%s", cause.message);
+        ok = gesso_pass_on(draft->error, &cause);
     } else {
         gesso_warn(&draft->desc->warnings, "%s", cause.message);
     }

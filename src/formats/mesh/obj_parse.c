@@ -240,7 +240,7 @@ static bool read_face(face_reader *reader, gesso_words *words) {
     if (count < 3) {
         return gesso_words_fail(words, "a face needs 3 corners, but has %zu", count);
     }
-    return add_polygon(reader, count, error) || gesso_words_fail(words, "%s", error->message);
+    return add_polygon(reader, count, error) || gesso_words_pass_on(words, error);
 }
 
 static void read_chunk_faces(void *user, size_t index, size_t thread) {
@@ -306,7 +306,7 @@ static bool run_pass(gesso_obj *obj, gesso_task *pass, gesso_error *error) {
     gesso_parallel_for(obj->chunk_count, pass, obj);
     for (size_t i = 0; i < obj->chunk_count; i++) {
         if (obj->chunks[i].has_failed) {
-            return gesso_fail(error, "%s", obj->chunks[i].error.message);
+            return gesso_pass_on(error, &obj->chunks[i].error);
         }
     }
     return true;

@@ -1,5 +1,6 @@
 /* Geomview's OFF, as text in three dimensions. Assimp drops faces of over nine corners, and reads
  * a file that is cut short without complaint. */
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/faces.h"
 #include "formats/mesh/words.h"
@@ -106,7 +107,7 @@ static bool read_face(off_file *file) {
         }
         if (!gesso_reserve(&file->polygon, &file->polygon_capacity, i + 1, sizeof(uint32_t),
                            &cause)) {
-            return gesso_words_fail(words, "%s", cause.message);
+            return gesso_words_pass_on(words, &cause);
         }
         file->polygon[i] = (uint32_t)vertex;
     }
@@ -117,8 +118,7 @@ static bool read_face(off_file *file) {
     }
     face.vertices = file->polygon;
     face.color = has_color ? color : NULL;
-    return gesso_faces_add(&file->faces, &face, &cause) ||
-           gesso_words_fail(words, "%s", cause.message);
+    return gesso_faces_add(&file->faces, &face, &cause) || gesso_words_pass_on(words, &cause);
 }
 
 static bool allocate_vertices(off_file *file, gesso_error *error) {

@@ -106,7 +106,7 @@ static bool read_comment(gesso_draft *draft, gesso_words *words) {
     gesso_text written = gesso_words_rest(words);
     char *name = strndup(written.start, written.length);
     if (!name) {
-        return gesso_draft_fail(draft, "out of memory");
+        return gesso_draft_blame(draft, gesso_fail_memory(draft->error));
     }
     gesso_model_material *material = gesso_draft_add_material(draft);
     bool ok = material && gesso_draft_use_image(draft, (gesso_model_image){.path = name},

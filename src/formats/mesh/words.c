@@ -22,17 +22,22 @@ size_t gesso_words_line(const gesso_words *words) {
     return line;
 }
 
+bool gesso_words_pass_on(const gesso_words *words, const gesso_error *cause) {
+    const char *newline = memrchr(words->file_start, '\n', (size_t)(words->at - words->file_start));
+    gesso_text line = gesso_text_between(newline ? newline : words->file_start,
+                                         words->at + strcspn(words->at, "\n"));
+    gesso_error whole;
+    gesso_fail_because(&whole, cause, "%s%s", cause->message, gesso_unseen_cause(line));
+    return gesso_pass_on_at(words->error, words->path, gesso_words_line(words), &whole);
+}
+
 bool gesso_words_fail(const gesso_words *words, const char *format, ...) {
     gesso_error cause;
     va_list list;
     va_start(list, format);
     gesso_write_message(&cause, format, list);
     va_end(list);
-    const char *newline = memrchr(words->file_start, '\n', (size_t)(words->at - words->file_start));
-    gesso_text line = gesso_text_between(newline ? newline : words->file_start,
-                                         words->at + strcspn(words->at, "\n"));
-    return gesso_fail_at(words->error, words->path, gesso_words_line(words), "%s%s", cause.message,
-                         gesso_unseen_cause(line));
+    return gesso_words_pass_on(words, &cause);
 }
 
 bool gesso_words_expected(const gesso_words *words, const char *what) {

@@ -20,9 +20,10 @@ gesso_words gesso_words_start(gesso_bytes file, const char *path, gesso_error *e
 
 size_t gesso_words_line(const gesso_words *words);
 
-/* These report at the cursor's line, and return false. The second quotes what stands there. */
+/* These report at the cursor's line, and return false. The last quotes what stands there. */
 bool gesso_words_fail(const gesso_words *words, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+bool gesso_words_pass_on(const gesso_words *words, const gesso_error *cause);
 bool gesso_words_expected(const gesso_words *words, const char *what);
 
 /* The length is 0 at the end of the line. */

@@ -1,5 +1,6 @@
 #include "formats/molecule/atom_table.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/records.h"
@@ -40,7 +41,7 @@ bool gesso_atom_table_add(gesso_atom_table *table, gesso_stream *stream, gesso_f
     table->has_ids |= role == GESSO_FIELD_ID;
     gesso_error cause;
     return !has_value(role) || gesso_builder_add_column(table->builder, name, &cause) ||
-           gesso_stream_fail(stream, "%s", cause.message);
+           gesso_stream_pass_on(stream, &cause);
 }
 
 /* For a word that is no number: extended XYZ's true and false, or "nan". */
@@ -214,7 +215,7 @@ bool gesso_atom_table_read(const gesso_atom_table *table, gesso_stream *stream, 
     gesso_builder *builder = table->builder;
     gesso_error cause;
     if (count == 0 || !start_residue(builder, 1, &cause)) {
-        return count == 0 || gesso_stream_fail(stream, "%s", cause.message);
+        return count == 0 || gesso_stream_pass_on(stream, &cause);
     }
     if (table->has_dropped_columns) {
         gesso_fail(&cause, "only the first %d columns of numbers are kept", GESSO_MOST_COLUMNS);
@@ -226,7 +227,7 @@ bool gesso_atom_table_read(const gesso_atom_table *table, gesso_stream *stream, 
                                                                table, add_row, &work, blame_row}) &&
               (((!work.ids || gesso_sort_atoms(builder, work.ids, &cause)) &&
                 use_columns(builder, &cause)) ||
-               gesso_stream_fail_at(stream, GESSO_FAULT_BROKEN, 0, cause.message));
+               gesso_stream_pass_on_at(stream, GESSO_FAULT_BROKEN, 0, &cause));
     free(work.ids);
     return ok;
 }
@@ -253,7 +254,7 @@ bool gesso_elements_from_names(gesso_builder *builder, gesso_stream *stream) {
     gesso_error cause;
     uint8_t *elements = gesso_allocate(names->count, 1, &cause);
     if (!elements) {
-        return gesso_stream_fail(stream, "%s", cause.message);
+        return gesso_stream_pass_on(stream, &cause);
     }
     bool by_symbol = are_symbols(names);
     for (size_t i = 0; i < names->count; i++) {

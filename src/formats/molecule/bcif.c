@@ -1,6 +1,7 @@
 /* The syntax of BinaryCIF: data blocks, categories and encoded columns, in MessagePack. */
 #include "formats/molecule/cif.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/bcif_column.h"
 
@@ -45,8 +46,8 @@ static void close_table(table *closed) {
 }
 
 static bool blame_column(const table *read, size_t column, gesso_error *error) {
-    return gesso_fail(error, "%s%s: %s", read->category->name, read->category->columns[column],
-                      error->message);
+    return gesso_fail_because(error, error, "%s%s: %s", read->category->name,
+                              read->category->columns[column], error->message);
 }
 
 static bool open_table(table *opened, gesso_error *error) {
@@ -112,12 +113,12 @@ static bool emit_rows(const gesso_cif_reading *reading, table *read, size_t data
             fill_row(read, index - read->batch_start);
             row.start.offset = index;
             ok = read->category->read_row(reading->user, &row, &cause) ||
-                 gesso_fail(&cause, "row %zu of %.*s: %s", index + 1,
-                            (int)strlen(read->category->name) - 1, read->category->name,
-                            cause.message);
+                 gesso_fail_because(&cause, &cause, "row %zu of %.*s: %s", index + 1,
+                                    (int)strlen(read->category->name) - 1, read->category->name,
+                                    cause.message);
         }
     }
-    return ok || gesso_stream_fail(reading->stream, "%s", cause.message);
+    return ok || gesso_stream_pass_on(reading->stream, &cause);
 }
 
 /* Some writers leave out the name's underscore. */
@@ -172,7 +173,9 @@ static bool unpack(gesso_stream *stream, bcif_file *file) {
     msgpack_unpack_return result = msgpack_unpack_next(
         &file->unpacked, (const char *)file->bytes.data, file->bytes.size, &offset);
     if (result == MSGPACK_UNPACK_NOMEM_ERROR) {
-        return gesso_stream_fail(stream, "out of memory, or MessagePack nested too deep");
+        gesso_error cause;
+        gesso_fail_as(&cause, GESSO_ERROR_MEMORY, "out of memory, or MessagePack nested too deep");
+        return gesso_stream_pass_on(stream, &cause);
     }
     return (result == MSGPACK_UNPACK_SUCCESS &&
             gesso_packed_member(&file->unpacked.data, "dataBlocks")) ||
@@ -183,7 +186,7 @@ static bool read_file(gesso_cif_reading *reading) {
     gesso_error cause;
     bcif_file *file = reading->file = gesso_allocate(1, sizeof *file, &cause);
     if (!file) {
-        return gesso_stream_fail(reading->stream, "%s", cause.message);
+        return gesso_stream_pass_on(reading->stream, &cause);
     }
     bool ok = unpack(reading->stream, file);
     msgpack_object_array blocks =

@@ -1,5 +1,6 @@
 #include "formats/molecule/cif.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
@@ -360,7 +361,7 @@ static bool parse_block(cif_parser *parser) {
     stream->rest = rest;
     stream->line = parser->line;
     return (ok && (rest.length > 0 || keep_values(parser))) ||
-           gesso_stream_fail(stream, "%s", parser->cause.message);
+           gesso_stream_pass_on(stream, &parser->cause);
 }
 
 /* One block is parsed while the next is read. */
@@ -379,7 +380,7 @@ static bool read_file(gesso_cif_reading *reading) {
     gesso_error cause;
     cif_parser *parser = reading->file = gesso_allocate(1, sizeof *parser, &cause);
     if (!parser) {
-        return gesso_stream_fail(stream, "%s", cause.message);
+        return gesso_stream_pass_on(stream, &cause);
     }
     parser->reading = reading;
     parser->row.values = parser->values;
@@ -394,13 +395,13 @@ static bool read_file(gesso_cif_reading *reading) {
         /* Part of a row at the end of a whole line tells of a value too many or too few before. */
         bool is_shifted = parser->next_tag != 0 && parser->row.line == parser->previous_row_line &&
                           !stream->block.newline_added;
-        gesso_stream_fail_at(stream, is_shifted ? GESSO_FAULT_BROKEN : GESSO_FAULT_CUT,
-                             parser->line, parser->cause.message);
+        gesso_stream_pass_on_at(stream, is_shifted ? GESSO_FAULT_BROKEN : GESSO_FAULT_CUT,
+                                parser->line, &parser->cause);
     }
     /* The whole models before a cut need these rows too. */
     if (stream->fault != GESSO_FAULT_BROKEN && !end_data_block(parser)) {
         stream->fault = GESSO_FAULT_NONE;
-        gesso_stream_fail_at(stream, GESSO_FAULT_BROKEN, parser->line, parser->cause.message);
+        gesso_stream_pass_on_at(stream, GESSO_FAULT_BROKEN, parser->line, &parser->cause);
     }
     return !stream->fault;
 }

@@ -3,6 +3,7 @@
  */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 
@@ -83,7 +84,7 @@ static bool allocate(gesso_source *source, void *array_address, size_t count, si
     size_t capacity = 0;
     gesso_error cause;
     return gesso_reserve(array_address, &capacity, count, item_size, &cause) ||
-           gesso_stream_fail(&source->stream, "%s", cause.message);
+           gesso_stream_pass_on(&source->stream, &cause);
 }
 
 static bool read_control(gesso_source *source) {
@@ -202,7 +203,7 @@ static bool end_file(gesso_source *source) {
     gesso_fail(&cause, "the file is cut short: its header says %u frames",
                file->control[STATED_FRAMES]);
     return file->control[STATED_FRAMES] > source->frame &&
-           gesso_stream_fail_at(&source->stream, GESSO_FAULT_CUT, 0, cause.message);
+           gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_CUT, 0, &cause);
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {

@@ -1,5 +1,7 @@
 #include "formats/molecule/fields.h"
 
+#include "base/error.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -20,8 +22,9 @@ bool gesso_fail_coordinate(gesso_text word, int axis, gesso_error *error) {
 }
 
 bool gesso_blame_atom(gesso_error *error, gesso_text number, gesso_text name) {
-    return gesso_fail(error, "%s (atom %.*s%s%.*s)", error->message, GESSO_QUOTE(number),
-                      number.length && name.length ? ", " : "", GESSO_QUOTE(name));
+    return gesso_fail_because(error, error, "%s (atom %.*s%s%.*s)", error->message,
+                              GESSO_QUOTE(number), number.length && name.length ? ", " : "",
+                              GESSO_QUOTE(name));
 }
 
 bool gesso_blame_numbered_atom(gesso_error *error, int64_t number, gesso_text name) {

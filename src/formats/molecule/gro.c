@@ -1,6 +1,8 @@
 /* GROMACS's GRO files: a title, a count, atoms in fixed columns and a box, in nanometres. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
+
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/last_line.h"
@@ -82,7 +84,7 @@ static bool read_count(gesso_stream *stream, size_t *count) {
     }
     return gesso_stream_need(stream, &line) &&
            (gesso_field_atom_count(gesso_text_next_word(&line), count, &cause) ||
-            gesso_stream_fail(stream, "%s", cause.message));
+            gesso_stream_pass_on(stream, &cause));
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {

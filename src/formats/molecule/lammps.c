@@ -1,6 +1,7 @@
 /* The text dumps of LAMMPS, in its atom and custom styles. Lengths stay in the file's units. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/atom_table.h"
 #include "formats/molecule/fields.h"
@@ -162,7 +163,7 @@ static bool read_item(gesso_stream *stream, gesso_text title, frame_header *head
     return gesso_stream_need(stream, &line) &&
            (!is_count ||
             gesso_field_atom_count(gesso_text_trim(line), &header->atom_count, &cause) ||
-            gesso_stream_fail(stream, "%s", cause.message));
+            gesso_stream_pass_on(stream, &cause));
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {

@@ -53,6 +53,7 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
         gesso_input_close(input);
         return NULL;
     }
+    gesso_input_set_progress(input, desc->progress);
     return gesso_source_adopt(input, gesso_find_molecule_format(desc->path, desc->format),
                               desc->warnings, error);
 }

@@ -4,6 +4,7 @@
  */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/cif.h"
@@ -415,7 +416,7 @@ static bool complete_frame(gesso_source *source, gesso_builder *builder) {
     gesso_error cause;
     return (gesso_recipes_copy(&builder->recipes, &reader->recipes, &cause) &&
             gesso_notes_apply(&reader->notes, builder, &cause)) ||
-           gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+           gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_BROKEN, 0, &cause);
 }
 
 static void free_reader(void *state) {

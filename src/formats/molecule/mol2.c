@@ -1,6 +1,8 @@
 /* Tripos MOL2 files: the MOLECULE, ATOM, BOND and CRYSIN sections. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
+
 #include "formats/molecule/atom_ids.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
@@ -223,7 +225,7 @@ static bool read_counts(mol2_molecule *molecule) {
     } while (line.length == 0);
     gesso_error cause;
     if (!gesso_field_atom_count(gesso_text_next_word(&line), &molecule->stated_atoms, &cause)) {
-        return gesso_stream_fail(stream, "%s", cause.message);
+        return gesso_stream_pass_on(stream, &cause);
     }
     gesso_field_integer(gesso_text_next_word(&line), &molecule->stated_bonds);
     size_t ignored = 0;
@@ -254,8 +256,8 @@ static bool read_molecule(mol2_molecule *molecule) {
     gesso_fail(&cause, "%sthe molecule has %zu of %zu atoms and %zu of %lld bonds",
                is_cut ? "the file is cut short: " : "", molecule->atom_count,
                molecule->stated_atoms, molecule->bond_count, (long long)molecule->stated_bonds);
-    return gesso_stream_fail_at(stream, is_cut ? GESSO_FAULT_CUT : GESSO_FAULT_BROKEN, first_line,
-                                cause.message);
+    return gesso_stream_pass_on_at(stream, is_cut ? GESSO_FAULT_CUT : GESSO_FAULT_BROKEN,
+                                   first_line, &cause);
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {

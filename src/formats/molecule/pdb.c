@@ -1,6 +1,7 @@
 /* PDB files, and PQR files, which differ only in their atom records. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/last_line.h"
@@ -219,7 +220,7 @@ static bool read_closing_records(pdb_frame *frame) {
         gesso_stream_skip_lines(stream, 1);
         gesso_error cause;
         if (!gesso_pdb_read_header(&frame->header, line, &cause)) {
-            return gesso_stream_fail(stream, "%s", cause.message);
+            return gesso_stream_pass_on(stream, &cause);
         }
     }
     return !stream->fault;
@@ -272,7 +273,7 @@ static bool read_copies(pdb_frame *frame) {
         if (frame->builder) {
             if (!gesso_pdb_add_bonds(&frame->header.bonds, frame->file->serials, first_atom,
                                      frame->builder, &cause)) {
-                return gesso_stream_fail(&frame->source->stream, "%s", cause.message);
+                return gesso_stream_pass_on(&frame->source->stream, &cause);
             }
             gesso_builder_close_chains(frame->builder);
         }
@@ -318,7 +319,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
                        .joins_models = source->reader == &gesso_pdb_assembly_reader};
     gesso_error cause;
     if (builder && !add_columns(&frame, &cause)) {
-        return gesso_stream_fail(&source->stream, "%s", cause.message);
+        return gesso_stream_pass_on(&source->stream, &cause);
     }
     bool ok =
         (frame.joins_models ? read_copies(&frame) : read_model(&frame)) && frame.atom_count > 0;
@@ -354,7 +355,7 @@ static bool complete_frame(gesso_source *source, gesso_builder *builder) {
             gesso_notes_apply(own->notes.count > 0 ? &own->notes : &shared->notes, builder,
                               &cause) &&
             (!has_bonds || gesso_pdb_add_bonds(bonds, file->serials, 0, builder, &cause))) ||
-           gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+           gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_BROKEN, 0, &cause);
 }
 
 static size_t last_atom_length(gesso_text before) {

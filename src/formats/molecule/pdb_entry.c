@@ -78,7 +78,7 @@ static gesso_input *open_reply(const gesso_download *reply, const char *name, ge
         fseek(file, 0, SEEK_SET) == 0) {
         return gesso_input_adopt(file, name, error);
     }
-    gesso_fail_at(error, name, 0, "%s", strerror(errno));
+    gesso_fail_system(error, name, errno);
     if (file) {
         fclose(file);
     }
@@ -129,7 +129,7 @@ gesso_input *gesso_open_pdb_entry(const gesso_molecule_desc *desc, char cached[P
     }
     gesso_download reply = {0};
     gesso_input *input = NULL;
-    gesso_error cause = {"neither XDG_CACHE_HOME nor HOME names a folder"};
+    gesso_error cause = {.message = "neither XDG_CACHE_HOME nor HOME names a folder"};
     if (!download(desc, id, &reply, error)) {
         gesso_blame(error, desc->path);
     } else if (has_cache && store(&reply, cached, &cause)) {

@@ -1,5 +1,6 @@
 #include "formats/molecule/records.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -76,8 +77,7 @@ static void blame(const gesso_records_desc *desc, gesso_text rest, gesso_error *
     if (desc->blame) {
         desc->blame(desc->user, line, cause);
     }
-    gesso_error seen = *cause;
-    gesso_fail(cause, "%s%s", seen.message, gesso_unseen_cause(line));
+    gesso_fail_because(cause, cause, "%s%s", cause->message, gesso_unseen_cause(line));
 }
 
 static bool add_batch(const pipeline *work, batch *added) {
@@ -88,14 +88,13 @@ static bool add_batch(const pipeline *work, batch *added) {
         for (size_t at = 0; at < part->word_count; at += stride) {
             size_t line = part->first_line + (size_t)part->words[at];
             if (!desc.add(desc.user, part->words + at + 1, line, &cause)) {
-                return gesso_stream_fail_at(work->stream, GESSO_FAULT_BROKEN, line, cause.message);
+                return gesso_stream_pass_on_at(work->stream, GESSO_FAULT_BROKEN, line, &cause);
             }
         }
         if (part->ending == GESSO_LINE_FAULT) {
             blame(&desc, part->text, &part->cause);
-            return gesso_stream_fail_at(work->stream, GESSO_FAULT_BROKEN,
-                                        part->first_line + part->line_count + 1,
-                                        part->cause.message);
+            return gesso_stream_pass_on_at(work->stream, GESSO_FAULT_BROKEN,
+                                           part->first_line + part->line_count + 1, &part->cause);
         }
     }
     added->count = 0;
@@ -193,7 +192,7 @@ bool gesso_read_records(gesso_stream *stream, const gesso_records_desc *desc) {
         bytes += line.length + 1;
         if (kind == GESSO_LINE_FAULT ||
             (kind == GESSO_LINE_RECORD && !desc->add(desc->user, record, stream->line, &cause))) {
-            return gesso_stream_fail(stream, "%s", cause.message);
+            return gesso_stream_pass_on(stream, &cause);
         }
     }
     return desc->is_counted && lines_left > 0 ? gesso_stream_cut(stream) : !stream->fault;

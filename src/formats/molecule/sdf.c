@@ -1,6 +1,7 @@
 /* Molfiles and SD files, in the V2000 and V3000 forms of BIOVIA's CTfile formats. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/atom_ids.h"
 #include "formats/molecule/fields.h"
@@ -28,7 +29,7 @@ typedef struct sdf_record {
 } sdf_record;
 
 static bool check(sdf_record *record, bool ok) {
-    return ok || gesso_stream_fail(record->stream, "%s", record->cause.message);
+    return ok || gesso_stream_pass_on(record->stream, &record->cause);
 }
 
 static bool add_atom(sdf_record *record, int64_t id, gesso_text symbol, const float position[3]) {

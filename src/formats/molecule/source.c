@@ -12,7 +12,7 @@ enum {
 };
 
 static bool report_fault(const gesso_source *source, gesso_error *error) {
-    return gesso_fail(error, "%s", source->stream.error.message);
+    return gesso_pass_on(error, &source->stream.error);
 }
 
 static bool add_mark(gesso_source *source, size_t frame, gesso_error *error) {
@@ -88,7 +88,7 @@ bool gesso_source_check_atom_count(gesso_source *source, size_t count) {
     gesso_error cause;
     gesso_fail(&cause, "frame %zu has %zu atoms, but the topology has %zu", source->frame, count,
                source->atom_count);
-    return gesso_stream_fail_at(&source->stream, GESSO_FAULT_BROKEN, 0, cause.message);
+    return gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_BROKEN, 0, &cause);
 }
 
 /* The reader has stopped with `whole_count` frames behind it. A cut is an error if that is none. */

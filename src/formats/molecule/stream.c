@@ -8,12 +8,25 @@ enum {
     COUNTED_BYTES = 128
 };
 
-bool gesso_stream_fail_at(gesso_stream *stream, gesso_fault fault, size_t line, const char *cause) {
+bool gesso_stream_pass_on_at(gesso_stream *stream, gesso_fault fault, size_t line,
+                             const gesso_error *cause) {
     if (!stream->fault) {
-        gesso_fail_at(&stream->error, stream->name, line, "%s", cause);
-        stream->fault = gesso_is_out_of_memory(&stream->error) ? GESSO_FAULT_BROKEN : fault;
+        gesso_pass_on_at(&stream->error, stream->name, line, cause);
+        stream->fault = gesso_is_out_of_memory(cause) ? GESSO_FAULT_BROKEN : fault;
     }
     return false;
+}
+
+bool gesso_stream_pass_on(gesso_stream *stream, const gesso_error *cause) {
+    bool is_unfinished = stream->block.newline_added && stream->rest.length == 0;
+    return gesso_stream_pass_on_at(stream, is_unfinished ? GESSO_FAULT_CUT : GESSO_FAULT_BROKEN,
+                                   stream->line, cause);
+}
+
+bool gesso_stream_fail_at(gesso_stream *stream, gesso_fault fault, size_t line, const char *cause) {
+    gesso_error written;
+    gesso_fail(&written, "%s", cause);
+    return gesso_stream_pass_on_at(stream, fault, line, &written);
 }
 
 bool gesso_stream_fail(gesso_stream *stream, const char *format, ...) {
@@ -22,9 +35,7 @@ bool gesso_stream_fail(gesso_stream *stream, const char *format, ...) {
     va_start(list, format);
     gesso_write_message(&cause, format, list);
     va_end(list);
-    bool is_unfinished = stream->block.newline_added && stream->rest.length == 0;
-    return gesso_stream_fail_at(stream, is_unfinished ? GESSO_FAULT_CUT : GESSO_FAULT_BROKEN,
-                                stream->line, cause.message);
+    return gesso_stream_pass_on(stream, &cause);
 }
 
 bool gesso_stream_cut(gesso_stream *stream) {

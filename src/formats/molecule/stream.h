@@ -70,10 +70,13 @@ bool gesso_stream_next_bytes(gesso_stream *stream, void *buffer, size_t size);
 /* Takes up to `*count` lines off text that ends in a newline, and lowers `*count` by as many. */
 gesso_text gesso_take_lines(gesso_text *text, size_t *count);
 
-/* These three return false, and keep a fault that is already set. */
+/* These five return false, and keep a fault that is already set. */
 bool gesso_stream_fail(gesso_stream *stream, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool gesso_stream_fail_at(gesso_stream *stream, gesso_fault fault, size_t line, const char *cause);
+bool gesso_stream_pass_on(gesso_stream *stream, const gesso_error *cause);
+bool gesso_stream_pass_on_at(gesso_stream *stream, gesso_fault fault, size_t line,
+                             const gesso_error *cause);
 bool gesso_stream_cut(gesso_stream *stream);
 
 /* Does not repeat the latest warning, since frames are read again and again. */

@@ -128,7 +128,7 @@ static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builde
                        gesso_error *error) {
     return gesso_source_read(source, frame, builder, error) &&
            (gesso_source_check_atom_count(source, builder->view.atom_count) ||
-            gesso_fail(error, "%s", source->stream.error.message));
+            gesso_pass_on(error, &source->stream.error));
 }
 
 static bool check_moved(const gesso_trajectory *trajectory, size_t frame, gesso_error *error) {
@@ -189,7 +189,7 @@ bool gesso_trajectory_count_frames(gesso_trajectory *trajectory, size_t *count,
 static bool read_closing_records(gesso_source *source, gesso_error *error) {
     gesso_error cause;
     return gesso_source_look_ahead(source, GESSO_LOOK_AHEAD_BYTES, &cause) ||
-           !gesso_is_out_of_memory(&cause) || gesso_fail(error, "%s", cause.message);
+           !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
 }
 
 /* A simulation may start with no atoms, and pour them in. */
@@ -218,7 +218,8 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
                           gesso_error *error) {
     gesso_source *source = trajectory->source;
     gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
-                                    .warnings = desc->warnings, .pdb_url = desc->pdb_url};
+                                    .warnings = desc->warnings, .pdb_url = desc->pdb_url,
+                                    .progress = desc->progress};
     trajectory->present = (gesso_builder *)gesso_molecule_load(&topology, error);
     if (!trajectory->present) {
         return false;
@@ -241,7 +242,7 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
 
 gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, gesso_error *error) {
     gesso_molecule_desc file = {desc->path, desc->format, .warnings = desc->warnings,
-                                .pdb_url = desc->pdb_url};
+                                .pdb_url = desc->pdb_url, .progress = desc->progress};
     gesso_trajectory *trajectory = gesso_allocate(1, sizeof *trajectory, error);
     if (!trajectory) {
         return NULL;

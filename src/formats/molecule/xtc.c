@@ -2,6 +2,7 @@
  * atom is stored in full, or in a run of small steps from the atom before. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 
@@ -216,7 +217,7 @@ static bool read_packed(gesso_source *source, bool is_large, gesso_builder *buil
     xtc_file *file = source->state;
     gesso_error cause;
     if (!gesso_reserve(&file->bytes, &file->capacity, stored + PADDING_BYTES, 1, &cause)) {
-        return gesso_stream_fail(stream, "%s", cause.message);
+        return gesso_stream_pass_on(stream, &cause);
     }
     memset(file->bytes + stored, 0, PADDING_BYTES);
     unpacking work = {file->bytes, .bit_count = 8 * size};

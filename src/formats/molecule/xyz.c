@@ -1,6 +1,8 @@
 /* XYZ files, and extended XYZ, whose comment line names the columns and gives the cell. */
 #include "formats/molecule/readers.h"
 
+#include "base/error.h"
+
 #include "formats/molecule/atom_table.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
@@ -171,7 +173,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     }
     if (!gesso_field_atom_count(gesso_text_next_word(&rest), &count, &cause)) {
         /* Programs append tables of their own to a file, and the frames before are good. */
-        return gesso_stream_fail_at(stream, GESSO_FAULT_CUT, stream->line, cause.message);
+        return gesso_stream_pass_on_at(stream, GESSO_FAULT_CUT, stream->line, &cause);
     }
     return gesso_stream_need(stream, &line) && (builder ? read_atoms(stream, line, count, builder)
                                                         : gesso_stream_skip_lines(stream, count));
