@@ -38,7 +38,7 @@ static gesso_draw_call pick_call(gesso_uniform uniforms[3], shading *shade) {
     gesso_draw_call call = {.count = 3, .uniforms = uniforms, .allow_unbound = true};
     call.clear = (gesso_clear){pick(5) == 1, pick(5) == 1, pick(5) == 1, {0.2F, 0.4F, 0.6F, 0.8F}};
     call.state = (gesso_render_state){pick(8),     pick(2),    pick(2),
-                                      pick(3),     pick(5),    {pick(8), pick(5), pick(3)},
+                                      pick(3),     pick(6),    {pick(8), pick(5), pick(3)},
                                       pick_rect(), pick_rect()};
     int texture = pick(3);
     int level = pick(7);
@@ -73,8 +73,12 @@ static bool passes(gesso_compare test, double given, double held) {
 static void blend(double under[4], const double over[4], gesso_blend mode) {
     for (int i = 0; i < 4; i++) {
         double kept = under[i] * (1 - over[3]);
-        const double results[] = {over[i], over[i] * (i < 3 ? over[3] : 1) + kept, over[i] + kept,
-                                  over[i] + under[i], under[i] * (i < 3 ? over[i] : 1)};
+        const double results[] = {over[i],
+                                  over[i] * (i < 3 ? over[3] : 1) + kept,
+                                  over[i] + kept,
+                                  over[i] + under[i],
+                                  under[i] * (i < 3 ? over[i] : 1),
+                                  under[i] + over[i] * (1 - under[3])};
         under[i] = round(fmin(results[mode], 1) * 255) / 255;
     }
 }

@@ -157,7 +157,6 @@ static void a_texture_that_is_updated_shows_its_new_texels(void **state) {
     static const uint8_t black[MAP_HEIGHT][MAP_WIDTH / 2][4];
     assert_ok(
         gesso_texture_update(map, (gesso_rect){0, 0, MAP_WIDTH / 2, MAP_HEIGHT}, black, &error));
-    trial.is_painted = false;
     draw_trial("flat");
     assert_in_range(count_different(before, trial.by_gl, 20), WIDTH * HEIGHT / 5,
                     WIDTH * HEIGHT * 3 / 5);

@@ -84,7 +84,8 @@ typedef enum gesso_blend {
     GESSO_BLEND_ALPHA, /* the shader gives straight alpha */
     GESSO_BLEND_PREMULTIPLIED,
     GESSO_BLEND_ADD,
-    GESSO_BLEND_MULTIPLY
+    GESSO_BLEND_MULTIPLY,
+    GESSO_BLEND_UNDER /* the shader gives premultiplied colour, which goes behind the target's */
 } gesso_blend;
 
 typedef enum gesso_stencil_action {

@@ -3,6 +3,7 @@
 #define GESSO_EFFECTS_UPLOAD_H
 
 #include "gpu/internal.h"
+#include "splat/planes.h"
 
 /* Some rows on their way. Start from zeros, keep it for its memory, and free() the words. */
 typedef struct gesso_band {

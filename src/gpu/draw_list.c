@@ -31,13 +31,21 @@ typedef struct entries {
     size_t count, capacity;
 } entries;
 
+/* Work stands beside the queue, so that a long run of calls need not be searched for it. */
+typedef struct queued_work {
+    gesso_work work;
+    gesso_view view;
+    size_t calls_before;
+} queued_work;
+
 struct gesso_frame {
     gesso_target *target;
-    const gesso_readback *readback;
     gesso_hold *holds;
     entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
+    queued_work *works;
+    size_t work_count, work_capacity;
 };
 
 struct gesso_draw_list {
@@ -53,8 +61,6 @@ typedef struct run {
     const gesso_view *view;
     gesso_rect tile;
     gesso_draw_call moved;
-    gesso_error *error;
-    bool has_failed;
 } run;
 
 static void release_entries(entries *list) {
@@ -115,10 +121,6 @@ gesso_target *gesso_frame_target(const gesso_frame *frame) {
     return frame->target;
 }
 
-const gesso_readback *gesso_frame_readback(const gesso_frame *frame) {
-    return frame->readback;
-}
-
 void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold) {
     *hold = (gesso_hold){frame->holds, .is_held = true};
     frame->holds = hold;
@@ -132,16 +134,17 @@ bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_erro
     if (!item) {
         return false;
     }
-    item->producer = (gesso_producer){0};
     frame->produced_count++;
     return enqueue(frame, item, error);
 }
 
-bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error) {
-    if (!gesso_frame_add(frame, &(gesso_draw_call){0}, error)) {
+bool gesso_frame_add_work(gesso_frame *frame, gesso_work work, const gesso_view *view,
+                          gesso_error *error) {
+    if (!gesso_reserve(&frame->works, &frame->work_capacity, frame->work_count + 1,
+                       sizeof *frame->works, error)) {
         return false;
     }
-    frame->produced.items[frame->produced_count - 1]->producer = work;
+    frame->works[frame->work_count++] = (queued_work){work, *view, frame->queue.count};
     return true;
 }
 
@@ -158,6 +161,7 @@ void gesso_draw_list_destroy(gesso_draw_list *list) {
         release_entries(&list->entries);
         release_entries(&list->frame.produced);
         free(list->frame.queue.items);
+        free(list->frame.works);
         free(list);
     }
 }
@@ -291,20 +295,13 @@ static void fetch_ahead(const entries *queue, size_t index) {
     }
 }
 
-/* Work is done here. A list's own call gets its hook, and has its rectangles moved to the view's
- * tile. */
+/* A list's own call gets its hook, and has its rectangles moved to the view's tile. */
 static const gesso_draw_call *finish_call(void *user, size_t index) {
     run *current = user;
     fetch_ahead(&current->frame->queue, index);
     entry *item = current->frame->queue.items[index];
     const gesso_draw_call *call = &item->call;
-    if (!current->frame->target && !call->target) {
-        return call;
-    }
-    if (!item->list) {
-        gesso_producer work = item->producer;
-        current->has_failed |=
-            work.prepare && !work.prepare(work.user, current->view, current->frame, current->error);
+    if (!item->list || (!current->frame->target && !call->target)) {
         return call;
     }
     gesso_draw_hook hook = item->list->hook;
@@ -328,18 +325,27 @@ static bool start_frame(gesso_draw_list *list, const gesso_view *view, gesso_tar
     }
     gesso_frame *frame = &list->frame;
     frame->target = target;
-    frame->queue.count = frame->produced_count = 0;
+    frame->queue.count = frame->produced_count = frame->work_count = 0;
     return gesso_camera_check(&view->camera, error) && prepare(list, view, frame, error);
 }
 
-static bool draw_frame(gesso_draw_list *list, const gesso_view *view, gesso_error *error) {
+/* Draws all of the calls, and the first `work_count` works at their places among them. */
+static bool draw_frame(gesso_draw_list *list, const gesso_view *view, size_t work_count,
+                       gesso_error *error) {
     gesso_frame *frame = &list->frame;
-    run current = {frame, view, .tile = gesso_lens_of(view).tile, .error = error};
-    gesso_call_supply supply = {finish_call, &current, frame->queue.count};
+    run current = {frame, view, .tile = gesso_lens_of(view).tile};
+    gesso_call_supply calls = {finish_call, .user = &current};
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
-    return supply.count == 0 ||
-           (gesso_execute_supplied(list->context, supply, frame->target, viewport, error) &&
-            !current.has_failed);
+    bool ok = true;
+    for (size_t i = 0; ok && i <= work_count; i++) {
+        const queued_work *next = i < work_count ? &frame->works[i] : NULL;
+        calls.first = calls.end;
+        calls.end = next ? next->calls_before : frame->queue.count;
+        ok = (calls.first == calls.end ||
+              gesso_execute_supplied(list->context, calls, frame->target, viewport, error)) &&
+             (!next || next->work.draw(next->work.user, &next->view, frame->target, error));
+    }
+    return ok;
 }
 
 static bool end_frame(gesso_frame *frame, bool ok) {
@@ -351,8 +357,18 @@ static bool end_frame(gesso_frame *frame, bool ok) {
 
 bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                          gesso_error *error) {
-    return end_frame(&list->frame,
-                     start_frame(list, view, target, error) && draw_frame(list, view, error));
+    return end_frame(&list->frame, start_frame(list, view, target, error) &&
+                                       draw_frame(list, view, list->frame.work_count, error));
+}
+
+/* The first of the works that end the frame and can all be painted. */
+static size_t first_painted(const gesso_frame *frame) {
+    size_t first = frame->work_count;
+    while (first > 0 && frame->works[first - 1].work.paint &&
+           frame->works[first - 1].calls_before == frame->queue.count) {
+        first--;
+    }
+    return first;
 }
 
 static bool read_frame(gesso_draw_list *list, const gesso_view *view, const float ground[4],
@@ -360,28 +376,24 @@ static bool read_frame(gesso_draw_list *list, const gesso_view *view, const floa
     gesso_frame *frame = &list->frame;
     gesso_rect tile = gesso_lens_of(view).tile;
     gesso_rect all = {0, 0, tile.width, tile.height};
-    const entry *only = frame->queue.count == 1 ? frame->queue.items[0] : NULL;
-    gesso_readback readback = {.pixels = {all.width, all.height, all, 1, .words = pixels}};
+    size_t first = first_painted(frame);
+    gesso_pixmap pixmap = {pixels, all.width, all.height,
+                           .is_blank = first == 0 && frame->queue.count == 0};
     for (int channel = 0; channel < 4; channel++) {
-        readback.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
-    }
-    if (frame->queue.count == 0) {
-        for (size_t i = 0; i < (size_t)all.width * (size_t)all.height; i++) {
-            pixels[i] = readback.ground;
-        }
-        return true;
-    }
-    if (only && only->producer.prepare) {
-        frame->readback = &readback;
-        bool ok = only->producer.prepare(only->producer.user, view, frame, error);
-        frame->readback = NULL;
-        return ok;
+        pixmap.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
     }
     gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
     memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
-    return gesso_target_build(frame->target, error) &&
-           gesso_execute(list->context, &clear, frame->target, all, error) &&
-           draw_frame(list, view, error) && gesso_target_read(frame->target, all, pixels, error);
+    bool ok = pixmap.is_blank || (gesso_target_build(frame->target, error) &&
+                                  gesso_execute(list->context, &clear, frame->target, all, error) &&
+                                  draw_frame(list, view, first, error) &&
+                                  gesso_target_read(frame->target, all, pixels, error));
+    for (size_t i = first; ok && i < frame->work_count; i++) {
+        const queued_work *next = &frame->works[i];
+        ok = next->work.paint(next->work.user, &next->view, &pixmap, error);
+    }
+    gesso_pixmap_fill(&pixmap);
+    return ok;
 }
 
 bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,

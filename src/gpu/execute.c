@@ -146,7 +146,7 @@ bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, ge
     gesso_gl_begin(context);
     reset(&gl);
     bool ok = true;
-    for (size_t i = 0; ok && i < supply.count; i++) {
+    for (size_t i = supply.first; ok && i < supply.end; i++) {
         uint64_t brackets = context->brackets;
         const gesso_draw_call *call = supply.call_at(supply.user, i);
         if (context->brackets != brackets) {
@@ -168,6 +168,6 @@ static const gesso_draw_call *only_call(void *user, size_t index) {
 
 bool gesso_execute(gesso_context *context, const gesso_draw_call *call, gesso_target *target,
                    gesso_rect viewport, gesso_error *error) {
-    gesso_call_supply supply = {only_call, &call, 1};
+    gesso_call_supply supply = {only_call, &call, 0, 1};
     return gesso_execute_supplied(context, supply, target, viewport, error);
 }

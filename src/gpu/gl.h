@@ -3,7 +3,7 @@
 #define GESSO_GPU_GL_H
 
 #include "gpu/program.h"
-#include "splat/texels.h"
+#include "gpu/texels.h"
 
 #include <gesso/draw.h>
 
@@ -36,6 +36,7 @@ struct gesso_context {
     GLuint zeros;      /* a buffer for attributes that are left unbound */
     gesso_driver driver;
     GLuint vertex_array;
+    GLuint query;                   /* the open one, or 0 */
     gesso_program *cached_programs; /* a linked list */
 };
 

@@ -2,8 +2,8 @@
 #ifndef GESSO_GPU_INTERNAL_H
 #define GESSO_GPU_INTERNAL_H
 
-#include "splat/planes.h"
-#include "splat/texels.h"
+#include "gpu/pixmap.h"
+#include "gpu/texels.h"
 
 #include <gesso/draw.h>
 
@@ -36,6 +36,10 @@ bool gesso_target_build(gesso_target *target, gesso_error *error);
 /* Copies the colours of a target to another of the same size. */
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error);
 
+/* Makes the texture of `second`, which has the same size and an integer format, colour attachment
+ * 1 and draw buffer 1 of `target`. NULL detaches it. Clearing `target` leaves it as it is. */
+bool gesso_target_attach(gesso_target *target, gesso_target *second, gesso_error *error);
+
 /* At least this many; 0 for NULL. */
 int gesso_target_depth_bits(const gesso_target *target);
 /* Whether it is an RGBA8 texture and nothing else. */
@@ -52,22 +56,22 @@ typedef struct gesso_hold {
 /* Sets the mark, which must not be set, until the frame has been drawn or has failed. */
 void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold);
 
-/* Has the `prepare` of `work` run at this place among the frame's calls, if the frame has a target.
- * It may read and update textures and targets, but not add to the frame. */
-bool gesso_frame_add_work(gesso_frame *frame, gesso_producer work, gesso_error *error);
+/* A step of a frame that is not a draw call. Neither function may add to the frame. */
+typedef struct gesso_work {
+    /* Draws with GL, as by gesso_execute(). `target` is NULL if the list is run with none. */
+    bool (*draw)(void *user, const gesso_view *view, gesso_target *target, gesso_error *error);
+    /* Draws the same into memory, where there is no depth buffer. May be NULL. */
+    bool (*paint)(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error);
+    void *user;
+} gesso_work;
 
-/* A view's pixels in memory, as RGBA8. They are unset, and `ground` is what they are to start as.
- */
-typedef struct gesso_readback {
-    gesso_planes pixels;
-    uint32_t ground;
-} gesso_readback;
+/* Has the work run at this place among the frame's calls, with a copy of the view. It runs outside
+ * the executor, so a frame of nothing but work need start no driver. */
+bool gesso_frame_add_work(gesso_frame *frame, gesso_work work, const gesso_view *view,
+                          gesso_error *error);
 
-/* For work that is being run. If this is not NULL, the work must fill it and leave the target. */
-const gesso_readback *gesso_frame_readback(const gesso_frame *frame);
-
-/* Clears the target to `ground`, runs the list on it and reads the view's pixels. The target may be
- * only planned: GL is left out if the frame is empty or one piece of work. */
+/* Runs the list over `ground` and gives the view's pixels. GL draws on the target up to the last
+ * entry that cannot be painted, and the rest is painted. So the target may be only planned. */
 bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                           const float ground[4], uint32_t *pixels, gesso_error *error);
 
@@ -78,6 +82,9 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 /* NULL unless it is this context's, and in memory too. */
 const gesso_texels *gesso_texture_texels(const gesso_texture *texture,
                                          const gesso_context *context);
+
+/* Turns filtering off, as for a target's texture that is read texel by texel. */
+bool gesso_texture_make_nearest(gesso_texture *texture, gesso_error *error);
 
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
@@ -102,11 +109,16 @@ bool gesso_execute(gesso_context *context, const gesso_draw_call *call, gesso_ta
 typedef struct gesso_call_supply {
     const gesso_draw_call *(*call_at)(void *user, size_t index);
     void *user;
-    size_t count;
+    size_t first, end; /* of the indices */
 } gesso_call_supply;
 
 /* As gesso_execute, for each call in order. */
 bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, gesso_target *target,
                             gesso_rect viewport, gesso_error *error);
+
+/* Tells whether any fragment of the calls between these two passed the depth and stencil tests.
+ * The second waits for them. A query that a failure left open is dropped by the next. */
+bool gesso_query_begin(gesso_context *context, gesso_error *error);
+bool gesso_query_end(gesso_context *context, bool *any_passed, gesso_error *error);
 
 #endif

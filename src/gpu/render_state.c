@@ -8,12 +8,13 @@ static const GLenum COMPARISONS[] = {GL_ALWAYS,   GL_LESS,    GL_LEQUAL, GL_EQUA
                                      GL_NOTEQUAL, GL_GREATER, GL_GEQUAL, GL_ALWAYS};
 static const GLenum STENCIL_ACTIONS[] = {GL_KEEP, GL_REPLACE, GL_INCR, GL_DECR, GL_INVERT};
 static const struct {
-    GLenum source, destination;
-} BLENDS[] = {{GL_ONE, GL_ZERO},
-              {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA},
-              {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-              {GL_ONE, GL_ONE},
-              {GL_DST_COLOR, GL_ZERO}};
+    GLenum source, destination, source_alpha, destination_alpha;
+} BLENDS[] = {{GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
+              {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+              {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+              {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
+              {GL_DST_COLOR, GL_ZERO, GL_ZERO, GL_ONE},
+              {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE}};
 
 static void enable(GLenum feature, bool on) {
     (on ? glEnable : glDisable)(feature);
@@ -50,11 +51,10 @@ bool gesso_apply_render_state(gesso_gl_state *gl, const gesso_render_state *want
         glCullFace(wanted->cull == GESSO_CULL_FRONT ? GL_FRONT : GL_BACK);
     }
     if (DIFFERS(blend)) {
-        bool keeps_alpha = wanted->blend == GESSO_BLEND_MULTIPLY;
         enable(GL_BLEND, wanted->blend != GESSO_BLEND_OFF);
         glBlendFuncSeparate(BLENDS[wanted->blend].source, BLENDS[wanted->blend].destination,
-                            keeps_alpha ? GL_ZERO : GL_ONE,
-                            keeps_alpha ? GL_ONE : BLENDS[wanted->blend].destination);
+                            BLENDS[wanted->blend].source_alpha,
+                            BLENDS[wanted->blend].destination_alpha);
     }
     if (DIFFERS(stencil)) {
         const gesso_stencil *stencil = &wanted->stencil;

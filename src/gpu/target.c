@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+/* Ends GL, with the target's framebuffer bound. */
+static bool end_attaching(gesso_target *target, gesso_error *error) {
+    GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+    return gesso_gl_end(target->context, "making a target", error) &&
+           (status == GL_FRAMEBUFFER_COMPLETE ||
+            gesso_fail(error, "the GL driver cannot draw into this target (status 0x%04x)",
+                       status));
+}
+
 static bool attach(gesso_target *target, gesso_error *error) {
     const gesso_target_desc *desc = &target->desc;
     gesso_gl_begin(target->context);
@@ -21,11 +30,7 @@ static bool attach(gesso_target *target, gesso_error *error) {
                                   desc->stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
                                   GL_RENDERBUFFER, target->depth_buffer);
     }
-    GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
-    return gesso_gl_end(target->context, "making a target", error) &&
-           (status == GL_FRAMEBUFFER_COMPLETE ||
-            gesso_fail(error, "the GL driver cannot draw into this target (status 0x%04x)",
-                       status));
+    return end_attaching(target, error);
 }
 
 static void unbuild(gesso_target *target) {
@@ -68,6 +73,18 @@ bool gesso_target_build(gesso_target *target, gesso_error *error) {
         unbuild(target);
     }
     return ok;
+}
+
+bool gesso_target_attach(gesso_target *target, gesso_target *second, gesso_error *error) {
+    if (!gesso_target_build(target, error) || (second && !gesso_target_build(second, error))) {
+        return false;
+    }
+    gesso_gl_begin(target->context);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D,
+                           second ? second->texture->id : 0, 0);
+    glDrawBuffers(second ? 2 : 1, (const GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    return end_attaching(target, error);
 }
 
 gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,

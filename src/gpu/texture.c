@@ -54,6 +54,19 @@ static gesso_texture *plan(gesso_context *context, const gesso_texture_desc *des
     return texture;
 }
 
+/* The texture must be bound. */
+static void set_sampling(const gesso_texture *texture) {
+    const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
+                                 {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
+    gesso_sampling sampling = texture->sampling;
+    GLenum binding = texture->binding;
+    glTexParameteri(binding, GL_TEXTURE_MIN_FILTER,
+                    filters[sampling.mipmaps][sampling.minify_nearest]);
+    glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, filters[false][sampling.magnify_nearest]);
+    glTexParameteri(binding, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap[0]]);
+    glTexParameteri(binding, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap[1]]);
+}
+
 /* GL is begun on success. */
 static bool begin(gesso_texture *texture, gesso_error *error) {
     int largest = gesso_context_driver(texture->context)->largest_size;
@@ -62,19 +75,11 @@ static bool begin(gesso_texture *texture, gesso_error *error) {
         return gesso_fail(error, "a size of %dx%d is outside this driver's range of 1 to %d",
                           texture->width, texture->height, largest);
     }
-    const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST},
-                                 {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
-    gesso_sampling sampling = texture->sampling;
-    GLenum binding = texture->binding;
     gesso_gl_begin(texture->context);
     glGenTextures(1, &texture->id);
-    glBindTexture(binding, texture->id);
+    glBindTexture(texture->binding, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTexParameteri(binding, GL_TEXTURE_MIN_FILTER,
-                    filters[sampling.mipmaps][sampling.minify_nearest]);
-    glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, filters[false][sampling.magnify_nearest]);
-    glTexParameteri(binding, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap[0]]);
-    glTexParameteri(binding, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap[1]]);
+    set_sampling(texture);
     return true;
 }
 
@@ -113,17 +118,21 @@ gesso_texture *gesso_texture_hold(gesso_context *context, const gesso_image *ima
     return texture;
 }
 
-bool gesso_texture_build(gesso_texture *texture, gesso_error *error) {
-    if (texture->id || !begin(texture, error)) {
-        return texture->id != 0;
-    }
-    const gesso_texels *texels = texture->texels;
-    for (int level = 0; level < texels->level_count; level++) {
+/* From the copy in memory. The texture must be bound. */
+static void upload_levels(const gesso_texels *texels, int first_level) {
+    for (int level = first_level; level < texels->level_count; level++) {
         glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, gesso_level_side(texels->width, level),
                      gesso_level_side(texels->height, level), 0, GL_RGBA, GL_UNSIGNED_BYTE,
                      texels->words + texels->starts[level]);
     }
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texels->level_count - 1);
+}
+
+bool gesso_texture_build(gesso_texture *texture, gesso_error *error) {
+    if (texture->id || !begin(texture, error)) {
+        return texture->id != 0;
+    }
+    upload_levels(texture->texels, 0);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->texels->level_count - 1);
     bool ok = gesso_gl_end(texture->context, "making a texture", error);
     if (!ok) {
         unbuild(texture);
@@ -198,20 +207,38 @@ bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *p
     if (texture->binding != GL_TEXTURE_2D) {
         return gesso_fail(error, "a cube map cannot be updated");
     }
-    if (!gesso_texture_build(texture, error)) {
-        return false;
+    if (texture->texels) {
+        gesso_texels_update(texture->texels, rect, pixels);
     }
-    free(texture->texels);
-    texture->texels = NULL;
+    if (!texture->id) {
+        return true;
+    }
     gesso_gl_begin(texture->context);
     glBindTexture(GL_TEXTURE_2D, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height,
                     FORMATS[texture->format].channels, FORMATS[texture->format].scalar, pixels);
-    if (texture->sampling.mipmaps) {
+    if (texture->texels) {
+        upload_levels(texture->texels, 1);
+    } else if (texture->sampling.mipmaps) {
         glGenerateMipmap(GL_TEXTURE_2D);
     }
     return gesso_gl_end(texture->context, "filling a texture", error);
+}
+
+bool gesso_texture_make_nearest(gesso_texture *texture, gesso_error *error) {
+    texture->sampling.magnify_nearest = texture->sampling.minify_nearest = true;
+    texture->is_plain = false;
+    if (texture->texels) {
+        texture->texels->sampling = texture->sampling;
+    }
+    if (!texture->id) {
+        return true;
+    }
+    gesso_gl_begin(texture->context);
+    glBindTexture(texture->binding, texture->id);
+    set_sampling(texture);
+    return gesso_gl_end(texture->context, "setting a texture's filter", error);
 }
 
 gesso_rect gesso_texture_rect(const gesso_texture *texture) {

@@ -22,17 +22,23 @@ bool gesso_painter_add(gesso_painter *painter, const gesso_look *look, const ges
                                      error);
 }
 
+static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {
+    (void)view;
+    (void)error;
+    gesso_painter *painter = user;
+    gesso_rect all = {0, 0, pixmap->width, pixmap->height};
+    gesso_planes pixels = {all.width, all.height, all, 1, .words = pixmap->pixels};
+    gesso_software_run(painter->passes, painter->pass_count, &pixels,
+                       pixmap->is_blank ? &pixmap->ground : NULL);
+    pixmap->is_blank = false;
+    return true;
+}
+
 /* With no depth to test, the looks shade straight over a copy of what the target holds by then. */
-static bool paint_over(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+static bool paint_over(void *user, const gesso_view *view, gesso_target *target,
+                       gesso_error *error) {
     (void)view;
     gesso_painter *painter = user;
-    const gesso_readback *readback = gesso_frame_readback(frame);
-    if (readback) {
-        gesso_software_run(painter->passes, painter->pass_count, &readback->pixels,
-                           &readback->ground);
-        return true;
-    }
-    gesso_target *target = gesso_frame_target(frame);
     const gesso_planes *pixels = &painter->pixels;
     if (!gesso_target_read(target, pixels->rect, pixels->words, error)) {
         return false;
@@ -87,8 +93,8 @@ bool gesso_painter_finish(const gesso_shot *shot) {
     bool has_depth = gesso_target_depth_bits(target) > 0;
     return gesso_planes_resize(&painter->pixels, tile, rect, has_depth ? 2 : 1, shot->error) &&
            (gesso_target_is_bare(target)
-                ? gesso_frame_add_work(shot->frame, (gesso_producer){paint_over, painter},
-                                       shot->error)
+                ? gesso_frame_add_work(shot->frame, (gesso_work){paint_over, paint, painter},
+                                       &(gesso_view){0}, shot->error)
                 : paste(shot, has_depth));
 }
 

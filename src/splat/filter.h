@@ -2,8 +2,8 @@
 #ifndef GESSO_SPLAT_FILTER_H
 #define GESSO_SPLAT_FILTER_H
 
+#include "gpu/texels.h"
 #include "spatial/lanes.h"
-#include "splat/texels.h"
 
 #include <float.h>
 

@@ -1,8 +1,9 @@
-/* A texture in memory, as RGBA8, for the kernel to read. */
-#ifndef GESSO_SPLAT_TEXELS_H
-#define GESSO_SPLAT_TEXELS_H
+/* A texture in memory, as RGBA8, for the CPU to sample. */
+#ifndef GESSO_GPU_TEXELS_H
+#define GESSO_GPU_TEXELS_H
 
 #include <gesso/image.h>
+#include <gesso/view.h>
 
 enum {
     GESSO_LARGEST_TEXELS_SIDE = 1 << 14
@@ -20,6 +21,9 @@ typedef struct gesso_texels {
  * the others. Released with free(). */
 gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
                                   gesso_sampling sampling, gesso_error *error);
+
+/* Replaces a rectangle that lies inside the first level, and makes the other levels anew. */
+void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba);
 
 static inline int gesso_level_side(int first_side, int level) {
     return first_side >> level ? first_side >> level : 1;

@@ -1,4 +1,4 @@
-#include "splat/texels.h"
+#include "gpu/texels.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -94,4 +94,15 @@ gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
         }
     }
     return texels;
+}
+
+void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba) {
+    size_t row_bytes = (size_t)rect.width * sizeof(uint32_t);
+    for (int row = 0; row_bytes > 0 && row < rect.height; row++) {
+        memcpy(texels->words + (ptrdiff_t)(rect.y + row) * texels->width + rect.x,
+               (const char *)rgba + (size_t)row * row_bytes, row_bytes);
+    }
+    for (int level = 1; level < texels->level_count; level++) {
+        make_level(texels, level);
+    }
 }

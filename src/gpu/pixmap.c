@@ -1,0 +1,51 @@
+#include "gpu/pixmap.h"
+
+#include <string.h>
+
+/* Four pixels, and the same bits as 16-bit lanes, which have room for a product of two bytes. */
+typedef uint32_t quad __attribute__((vector_size(16)));
+typedef uint16_t lanes __attribute__((vector_size(16)));
+
+enum {
+    QUAD_PIXELS = sizeof(quad) / sizeof(uint32_t)
+};
+
+void gesso_pixmap_fill(gesso_pixmap *pixmap) {
+    size_t count = pixmap->is_blank ? (size_t)pixmap->width * (size_t)pixmap->height : 0;
+    uint32_t *pixels = pixmap->pixels;
+    uint32_t ground = pixmap->ground;
+    for (size_t i = 0; i < count; i++) {
+        pixels[i] = ground;
+    }
+    pixmap->is_blank = false;
+}
+
+/* over + under * rest / 255, at most 255. The division is exact (Blinn, "Three wrongs make a
+ * right", 1995). */
+static inline lanes blend_channels(lanes under, lanes over, lanes rest) {
+    lanes product = under * rest + 128;
+    lanes sum = over + ((product + (product >> 8)) >> 8);
+    return (sum | -(sum >> 8)) & UINT8_MAX;
+}
+
+static inline void blend_quad(uint32_t *under, const uint32_t *over, size_t count) {
+    lanes below = {0};
+    lanes above = {0};
+    memcpy(&below, under, count * sizeof *under);
+    memcpy(&above, over, count * sizeof *over);
+    quad transparency = ~(quad)above >> 24;
+    lanes rest = (lanes)(transparency | transparency << 16);
+    below = blend_channels(below & UINT8_MAX, above & UINT8_MAX, rest) |
+            blend_channels(below >> 8, above >> 8, rest) << 8;
+    memcpy(under, &below, count * sizeof *under);
+}
+
+void gesso_blend_over(uint32_t *under, const uint32_t *over, size_t count) {
+    size_t done = 0;
+    for (; done + QUAD_PIXELS <= count; done += QUAD_PIXELS) {
+        blend_quad(under + done, over + done, QUAD_PIXELS);
+    }
+    for (; done < count; done++) {
+        blend_quad(under + done, over + done, 1);
+    }
+}
