@@ -26,6 +26,7 @@
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
+#include <gesso/molecule_arrays.h>
 #include <gesso/movie.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>

@@ -1,7 +1,7 @@
 /* Molecules as plain arrays: atoms, residues and chains, and assemblies as lists of transforms.
  *
- * Lengths are in ångströms. Molecules and assemblies never change once made, so any number of
- * threads may read one. Every function here may be called from any thread. */
+ * Lengths are in ångströms. Molecules and assemblies never change unless they are moved, so any
+ * number of threads may read one. Every function here may be called from any thread. */
 #ifndef GESSO_MOLECULE_H
 #define GESSO_MOLECULE_H
 
@@ -46,6 +46,14 @@ enum gesso_secondary {
     GESSO_SECONDARY_STRAND
 };
 
+typedef enum gesso_bond_order {
+    GESSO_BOND_UNKNOWN,
+    GESSO_BOND_SINGLE,
+    GESSO_BOND_DOUBLE,
+    GESSO_BOND_TRIPLE,
+    GESSO_BOND_AROMATIC
+} gesso_bond_order;
+
 typedef struct gesso_residue {
     char name[6];
     char insertion_code; /* 0 for none */
@@ -54,6 +62,7 @@ typedef struct gesso_residue {
     int32_t number;      /* the author's */
     uint32_t chain;      /* index into `chains` */
     uint32_t first_atom, atom_count;
+    uint32_t segment; /* index into `segments` */
 } gesso_residue;
 
 /* A chain's residues need not be adjacent: files put its ligands and waters after all polymers.
@@ -75,8 +84,10 @@ typedef struct gesso_atom_column {
     const float *values; /* NaN where the file has no finite number */
 } gesso_atom_column;
 
-/* One model of a file, with at least one atom, in the file's order (a LAMMPS dump's by id). It
- * owns all its arrays. */
+/* One model of a file, with at least one atom, in the file's order (a LAMMPS dump's by id).
+ *
+ * It is plain data. A copy of the struct serves wherever a const molecule is asked for, for as long
+ * as the original is neither moved nor destroyed, and its members may be set to other arrays. */
 typedef struct gesso_molecule {
     const char *format; /* such as "pdb", "mmcif", "extxyz" or "generated" */
     size_t model_count; /* 0 where the models were not counted */
@@ -113,6 +124,16 @@ typedef struct gesso_molecule {
     /* Read these through gesso_molecule_radius. */
     const float *radii; /* NULL unless the file gives them; some may be 0 */
     float bead_radius;  /* above 0 where most atoms are beads or numbered types, not elements */
+
+    const uint8_t *bond_orders; /* a gesso_bond_order for each of `bonds`, or NULL */
+    const char *altlocs;        /* each atom's letter, or 0; NULL if no atom has one */
+    size_t segment_count;
+    const gesso_name *segments;   /* the first is empty, and stands for none */
+    const uint32_t *type_indices; /* into `types`; NULL unless the file gives atom types */
+    size_t type_count;
+    const gesso_name *types;
+
+    struct gesso_builder *storage; /* owns the arrays and the topology */
 } gesso_molecule;
 
 typedef struct gesso_molecule_desc {
@@ -138,6 +159,7 @@ GESSO_API gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, g
 /* A made-up virus capsid, the same at every call, whose assembly has about three million atoms. */
 GESSO_API gesso_molecule *gesso_molecule_generate(gesso_error *error);
 
+/* Frees the arrays, which all copies of the struct share. */
 GESSO_API void gesso_molecule_destroy(gesso_molecule *molecule);
 
 /* The radius to draw an atom with. */

@@ -13,7 +13,9 @@ static const size_t MOST_RUN_VISITS = 100000000;
 static const char STORED_ID[] = "none";
 
 typedef struct expansion {
-    const gesso_builder *source;
+    const gesso_recipes *recipes;
+    const char *path;
+    size_t atom_count;
     gesso_assembly *assembly;
     gesso_assembly_part *parts;
     bool *is_listed; /* by label */
@@ -38,7 +40,7 @@ void gesso_assembly_destroy(gesso_assembly *assembly) {
 }
 
 static void mark_labels(expansion *work, const gesso_string *labels) {
-    const gesso_names *known = &work->source->recipes.labels;
+    const gesso_names *known = &work->recipes->labels;
     memset(work->is_listed, labels->bytes == NULL, known->count);
     gesso_text list = gesso_string_text(labels);
     for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
@@ -56,7 +58,7 @@ static void mark_labels(expansion *work, const gesso_string *labels) {
 
 static bool find_ranges(expansion *work, const gesso_string *labels, gesso_assembly_part *part,
                         gesso_error *error) {
-    const gesso_recipes *recipes = &work->source->recipes;
+    const gesso_recipes *recipes = work->recipes;
     mark_labels(work, labels);
     gesso_atom_range *ranges = NULL;
     size_t capacity = 0;
@@ -73,7 +75,7 @@ static bool find_ranges(expansion *work, const gesso_string *labels, gesso_assem
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gesso_reserve has set it
             ranges[part->range_count++] = (gesso_atom_range){run->first_atom, 0};
         }
-        size_t end = i + 1 < recipes->run_count ? run[1].first_atom : work->source->view.atom_count;
+        size_t end = i + 1 < recipes->run_count ? run[1].first_atom : work->atom_count;
         ranges[part->range_count - 1].count += (uint32_t)(end - run->first_atom);
         part->atom_count += end - run->first_atom;
     }
@@ -84,7 +86,7 @@ static bool find_ranges(expansion *work, const gesso_string *labels, gesso_assem
 static bool add_part(expansion *work, const gesso_recipes *operators, const gesso_recipe *recipe,
                      gesso_error *error) {
     work->line = recipe->line;
-    work->run_visits += work->source->recipes.run_count;
+    work->run_visits += work->recipes->run_count;
     if (recipe->fault) {
         return gesso_fail(error, "%s", recipe->fault);
     }
@@ -101,7 +103,7 @@ static bool add_part(expansion *work, const gesso_recipes *operators, const gess
         return true;
     }
     work->part_atoms += part->atom_count;
-    if (work->part_atoms > work->source->view.atom_count + GESSO_MOST_REPEATED_ATOMS) {
+    if (work->part_atoms > work->atom_count + GESSO_MOST_REPEATED_ATOMS) {
         return gesso_fail(error, "its parts repeat more than the limit of %d atoms",
                           GESSO_MOST_REPEATED_ATOMS);
     }
@@ -119,12 +121,12 @@ static bool add_stored_part(expansion *work, gesso_error *error) {
     gesso_operator identity = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     gesso_recipes operators = {.operators = &identity, .operator_count = 1};
     return add_part(work, &operators, &(gesso_recipe){.operator_count = 1}, error) ||
-           gesso_blame(error, work->source->path);
+           gesso_blame(error, work->path);
 }
 
 static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *warnings,
                       gesso_error *error) {
-    const gesso_recipes *recipes = &work->source->recipes;
+    const gesso_recipes *recipes = work->recipes;
     const char *id = work->assembly->id.text;
     gesso_error cause;
     bool ok = true;
@@ -137,30 +139,30 @@ static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *wa
         ok = gesso_fail(&cause, "none of its chains is in the file");
     }
     if (!ok) {
-        return gesso_fail_at(error, work->source->path, work->line,
+        return gesso_fail_at(error, work->path, work->line,
                              "assembly %s: %s (assembly '%s' gives the atoms as stored)", id,
                              cause.message, STORED_ID);
     }
     if (work->missing_label.length) {
-        gesso_warn(warnings, "%s: assembly %s lists chain %.*s, which has no atoms",
-                   work->source->path, id, GESSO_QUOTE(work->missing_label));
+        gesso_warn(warnings, "%s: assembly %s lists chain %.*s, which has no atoms", work->path, id,
+                   GESSO_QUOTE(work->missing_label));
     }
     return true;
 }
 
-static bool fail_unknown_id(const gesso_builder *source, const char *id, gesso_error *error) {
+static bool fail_unknown_id(const expansion *work, const char *id, gesso_error *error) {
     char list[sizeof error->message / 2] = "";
     size_t length = 0;
-    for (size_t i = 0; i < source->view.assembly_count && length < sizeof list; i++) {
+    for (size_t i = 0; i < work->recipes->assembly_ids.count && length < sizeof list; i++) {
         length += (size_t)snprintf(list + length, sizeof list - length, "%s, ",
-                                   source->view.assembly_ids[i].text);
+                                   work->recipes->assembly_ids.names[i].text);
     }
-    return gesso_fail_at(error, source->path, 0, "no assembly '%s'; choose from: %s%s%s", id, list,
+    return gesso_fail_at(error, work->path, 0, "no assembly '%s'; choose from: %s%s%s", id, list,
                          length < sizeof list ? "" : "..., ", STORED_ID);
 }
 
 static bool start_expansion(expansion *work, const char *id, gesso_error *error) {
-    const gesso_recipes *recipes = &work->source->recipes;
+    const gesso_recipes *recipes = work->recipes;
     work->assembly = gesso_allocate(1, sizeof *work->assembly, error);
     if (!work->assembly) {
         return false;
@@ -173,13 +175,20 @@ static bool start_expansion(expansion *work, const char *id, gesso_error *error)
 }
 
 gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_error *error) {
-    expansion work = {.source = gesso_builder_of(desc->molecule)};
-    const gesso_names *ids = &work.source->recipes.assembly_ids;
+    const gesso_molecule *molecule = desc->molecule;
+    if (!gesso_check_arrays(molecule, error)) {
+        return NULL;
+    }
+    const gesso_builder *builder = gesso_builder_of(molecule);
+    const gesso_recipes none = {.labels.count = 1, .runs = &(gesso_label_run){0}, .run_count = 1};
+    expansion work = {builder ? &builder->recipes : &none, gesso_molecule_path(molecule),
+                      .atom_count = molecule->atom_count};
+    const gesso_names *ids = &work.recipes->assembly_ids;
     const char *id = desc->id ? desc->id : ids->count ? ids->names[0].text : STORED_ID;
     bool is_stored = strcmp(id, STORED_ID) == 0;
     uint32_t number = 0;
     if (!is_stored && !gesso_names_find(ids, gesso_text_from(id), &number)) {
-        fail_unknown_id(work.source, id, error);
+        fail_unknown_id(&work, id, error);
         return NULL;
     }
     bool ok = start_expansion(&work, id, error);
@@ -187,7 +196,7 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
         ok = is_stored ? add_stored_part(&work, error)
                        : add_parts(&work, number, &desc->warnings, error);
     } else {
-        gesso_blame(error, work.source->path);
+        gesso_blame(error, work.path);
     }
     free(work.is_listed);
     if (!ok) {

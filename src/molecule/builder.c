@@ -17,13 +17,14 @@ gesso_builder *gesso_builder_create(const char *format, const char *path, gesso_
     gesso_builder *builder = gesso_allocate(1, sizeof *builder + strlen(path) + 1, error);
     if (builder) {
         builder->view.format = format;
+        builder->view.storage = builder;
         builder->path = memcpy(builder + 1, path, strlen(path) + 1);
     }
     return builder;
 }
 
 void gesso_molecule_destroy(gesso_molecule *molecule) {
-    gesso_builder *builder = (gesso_builder *)molecule;
+    gesso_builder *builder = molecule ? molecule->storage : NULL;
     if (!builder) {
         return;
     }
@@ -39,11 +40,16 @@ void gesso_molecule_destroy(gesso_molecule *molecule) {
     }
     free(builder->columns);
     free(builder->bonds);
+    free(builder->bond_orders);
+    free(builder->altlocs);
+    free(builder->type_indices);
     free(builder->residues);
     free(builder->chains);
     free(builder->latest_chains);
     gesso_names_free(&builder->atom_names);
     gesso_names_free(&builder->chain_names);
+    gesso_names_free(&builder->segments);
+    gesso_names_free(&builder->types);
     gesso_recipes_free(&builder->recipes);
     free(builder);
 }
@@ -95,6 +101,14 @@ static bool choose_chain(gesso_builder *builder, const gesso_residue_desc *desc,
     return true;
 }
 
+/* In a table whose first name is the empty one. */
+static bool number_name(gesso_names *table, const gesso_name *name, uint32_t *number,
+                        gesso_error *error) {
+    *number = 0;
+    return (table->count > 0 || gesso_names_add(table, &(gesso_name){0}, number, error)) &&
+           (!name->text[0] || gesso_names_add(table, name, number, error));
+}
+
 bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc *desc,
                                gesso_error *error) {
     gesso_residue residue = {.number = desc->number,
@@ -103,6 +117,7 @@ bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc 
     memcpy(residue.name, desc->name.start, GESSO_MIN(desc->name.length, sizeof residue.name - 1));
     size_t index = builder->view.residue_count;
     if (!choose_chain(builder, desc, &residue, error) ||
+        !number_name(&builder->segments, &desc->segment, &residue.segment, error) ||
         !gesso_recipes_label(&builder->recipes, &desc->label, residue.first_atom, error) ||
         !gesso_reserve(&builder->residues, &builder->residue_capacity, index + 1, sizeof residue,
                        error)) {
@@ -167,10 +182,13 @@ static bool grow_atoms(gesso_builder *builder, gesso_error *error) {
         {&builder->b_factors, sizeof *builder->b_factors},
         {&builder->residue_indices, sizeof *builder->residue_indices},
         {&builder->name_indices, sizeof *builder->name_indices},
+        {builder->altlocs ? &builder->altlocs : NULL, sizeof *builder->altlocs},
+        {builder->type_indices ? &builder->type_indices : NULL, sizeof *builder->type_indices},
     };
     for (size_t i = 0; i < GESSO_COUNT(arrays); i++) {
         size_t capacity = builder->atom_capacity;
-        if (!gesso_reserve(arrays[i].address, &capacity, wanted, arrays[i].item_size, error)) {
+        if (arrays[i].address &&
+            !gesso_reserve(arrays[i].address, &capacity, wanted, arrays[i].item_size, error)) {
             return false;
         }
     }
@@ -187,6 +205,16 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
     if ((index == builder->atom_capacity && !grow_atoms(builder, error)) ||
         !gesso_names_add(&builder->atom_names, &atom->name, &builder->name_indices[index], error)) {
         return false;
+    }
+    if (atom->altloc && !builder->altlocs &&
+        !(builder->altlocs = gesso_allocate(builder->atom_capacity, 1, error))) {
+        return false;
+    }
+    if (builder->altlocs) {
+        builder->altlocs[index] = atom->altloc;
+    }
+    if (builder->type_indices) {
+        builder->type_indices[index] = 0;
     }
     if (!builder->shown_altloc) {
         builder->shown_altloc = atom->altloc;
@@ -208,6 +236,16 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
                                       (atom->is_hetero ? GESSO_ATOM_HETERO : 0));
     builder->view.atom_count++;
     return true;
+}
+
+bool gesso_builder_set_type(gesso_builder *builder, gesso_text type, gesso_error *error) {
+    if (!builder->type_indices) {
+        builder->type_indices = gesso_allocate(builder->atom_capacity, sizeof(uint32_t), error);
+    }
+    gesso_name name;
+    return builder->type_indices && gesso_name_set(&name, type, error) &&
+           number_name(&builder->types, &name, &builder->type_indices[builder->view.atom_count - 1],
+                       error);
 }
 
 static bool is_in_latest_residue(const gesso_builder *builder, const gesso_site *site) {
@@ -241,7 +279,7 @@ bool gesso_builder_add_site(gesso_builder *builder, const gesso_site *site, gess
 }
 
 bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t second,
-                            gesso_error *error) {
+                            gesso_bond_order order, gesso_error *error) {
     if (first == second) {
         return true;
     }
@@ -250,9 +288,11 @@ bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t sec
         return gesso_fail(error, "more than the limit of %zu bonds", index);
     }
     if (!gesso_reserve(&builder->bonds, &builder->bond_capacity, index + 1, sizeof *builder->bonds,
-                       error)) {
+                       error) ||
+        !gesso_reserve(&builder->bond_orders, &builder->order_capacity, index + 1, 1, error)) {
         return false;
     }
+    builder->bond_orders[index] = (uint8_t)order;
     builder->bonds[index][0] = GESSO_MIN(first, second);
     builder->bonds[index][1] = GESSO_MAX(first, second);
     builder->view.bond_count++;
@@ -286,7 +326,11 @@ static bool drop_repeated_bonds(gesso_builder *builder, gesso_error *error) {
                             MOST_BONDS_OF_AN_ATOM);
             earlier[kept] = latest[bond[0]];
             latest[bond[0]] = kept + 1;
+            builder->bond_orders[kept] = builder->bond_orders[i];
             memmove(builder->bonds[kept++], bond, sizeof *builder->bonds);
+        } else {
+            uint8_t *order = &builder->bond_orders[other - 1];
+            *order = GESSO_MAX(*order, builder->bond_orders[i]);
         }
     }
     builder->view.bond_count = kept;
@@ -309,6 +353,13 @@ void gesso_builder_publish(gesso_builder *builder) {
     view->assembly_count = builder->recipes.assembly_ids.count;
     view->assembly_ids = builder->recipes.assembly_ids.names;
     view->bonds = builder->bonds;
+    view->bond_orders = builder->bond_orders;
+    view->altlocs = builder->altlocs;
+    view->segment_count = builder->segments.count;
+    view->segments = builder->segments.names;
+    view->type_indices = builder->type_indices;
+    view->type_count = builder->types.count;
+    view->types = builder->types.names;
     view->radii = builder->radii;
     view->columns = builder->columns;
     for (size_t i = 0; i < view->column_count; i++) {

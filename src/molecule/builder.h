@@ -28,6 +28,7 @@ typedef struct gesso_atom_desc {
 typedef struct gesso_residue_desc {
     gesso_text name; /* cut to fit */
     gesso_name chain;
+    gesso_name segment;
     gesso_name label; /* the chain as assemblies name it */
     int32_t number;
     char insertion_code;
@@ -59,12 +60,15 @@ typedef struct gesso_builder {
     bool has_occupancy; /* as the only column, which goes if the molecule grows huge */
     float *column_values[GESSO_MOST_COLUMNS];
     gesso_atom_column *columns;
+    char *altlocs;          /* NULL until an atom has one */
+    uint32_t *type_indices; /* likewise */
     uint32_t (*bonds)[2];
-    size_t column_capacity, bond_capacity;
+    uint8_t *bond_orders;
+    size_t column_capacity, bond_capacity, order_capacity;
     gesso_residue *residues;
     gesso_chain *chains;
     size_t atom_capacity, residue_capacity, chain_capacity;
-    gesso_names atom_names, chain_names;
+    gesso_names atom_names, chain_names, segments, types;
 
     uint32_t *latest_chains; /* by number in `chain_names` */
     size_t latest_chain_capacity;
@@ -72,8 +76,10 @@ typedef struct gesso_builder {
     char shown_altloc;
 } gesso_builder;
 
+/* NULL for a molecule that a caller filled in, or for a copy with another number of atoms. */
 static inline const gesso_builder *gesso_builder_of(const gesso_molecule *molecule) {
-    return (const gesso_builder *)molecule;
+    const gesso_builder *builder = molecule->storage;
+    return builder && builder->view.atom_count == molecule->atom_count ? builder : NULL;
 }
 
 /* `format` is a constant; `path` is copied. gesso_molecule_destroy on the view frees it all. */
@@ -87,6 +93,9 @@ bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc 
 bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
                             gesso_error *error);
 
+/* Of the latest atom. */
+bool gesso_builder_set_type(gesso_builder *builder, gesso_text type, gesso_error *error);
+
 /* Starts a residue first, unless the site is in the latest. */
 bool gesso_builder_add_site(gesso_builder *builder, const gesso_site *site, gesso_error *error);
 
@@ -96,7 +105,7 @@ bool gesso_builder_add_occupancy(gesso_builder *builder, gesso_error *error);
 
 /* By the indices of two atoms. Repeats go at the finish. */
 bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t second,
-                            gesso_error *error);
+                            gesso_bond_order order, gesso_error *error);
 
 /* Later residues start new chains, even under a name already used. */
 void gesso_builder_close_chains(gesso_builder *builder);

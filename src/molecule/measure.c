@@ -26,7 +26,15 @@ static const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY, INFINITY},
                               {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 
 const char *gesso_molecule_path(const gesso_molecule *molecule) {
-    return gesso_builder_of(molecule)->path;
+    return molecule->storage ? molecule->storage->path : "molecule";
+}
+
+bool gesso_check_arrays(const gesso_molecule *molecule, gesso_error *error) {
+    return (molecule && molecule->atom_count > 0 && molecule->positions && molecule->elements &&
+            molecule->flags && molecule->b_factors && molecule->residue_indices &&
+            molecule->name_indices && molecule->names && molecule->residues && molecule->chains) ||
+           gesso_fail(error, "the molecule lacks some of its arrays: gesso_molecule_create makes "
+                             "one from those that there are");
 }
 
 float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element) {

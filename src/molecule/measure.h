@@ -15,6 +15,9 @@ enum {
 /* What messages call its file. */
 const char *gesso_molecule_path(const gesso_molecule *molecule);
 
+/* Fails for a struct that a caller filled in, and that lacks what every molecule has. */
+bool gesso_check_arrays(const gesso_molecule *molecule, gesso_error *error);
+
 static inline float gesso_farthest_coordinate(const float place[3]) {
     return fmaxf(fabsf(place[0]), fmaxf(fabsf(place[1]), fabsf(place[2])));
 }

@@ -24,7 +24,7 @@ bool gesso_atom_ids_add(gesso_atom_ids *ids, int64_t id, gesso_error *error) {
 }
 
 bool gesso_add_bond_by_ids(gesso_builder *builder, const gesso_atom_ids *ids, const int64_t ends[2],
-                           gesso_error *error) {
+                           gesso_bond_order order, gesso_error *error) {
     uint32_t atoms[2];
     for (int i = 0; i < 2; i++) {
         gesso_name key = id_key(ends[i]);
@@ -36,5 +36,5 @@ bool gesso_add_bond_by_ids(gesso_builder *builder, const gesso_atom_ids *ids, co
             return gesso_fail(error, "the bond is to atom %" PRId64 ", and there is none", ends[i]);
         }
     }
-    return gesso_builder_add_bond(builder, atoms[0], atoms[1], error);
+    return gesso_builder_add_bond(builder, atoms[0], atoms[1], order, error);
 }

@@ -12,6 +12,6 @@ typedef struct gesso_atom_ids {
 
 bool gesso_atom_ids_add(gesso_atom_ids *ids, int64_t id, gesso_error *error);
 bool gesso_add_bond_by_ids(gesso_builder *builder, const gesso_atom_ids *ids, const int64_t ends[2],
-                           gesso_error *error);
+                           gesso_bond_order order, gesso_error *error);
 
 #endif

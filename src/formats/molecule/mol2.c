@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include "base/memory.h"
 #include "formats/molecule/atom_ids.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
@@ -17,11 +18,13 @@ static const char SECTION_PREFIX[] = "@<TRIPOS>";
 
 typedef struct atom_record {
     gesso_site site;
+    gesso_text type;
     int64_t id;
 } atom_record;
 
 typedef struct bond_record {
     int64_t ends[2];
+    gesso_bond_order order;
     bool is_connected;
 } bond_record;
 
@@ -122,6 +125,7 @@ static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *rec
         return gesso_fail(error, "the atom has no type");
     }
     site->atom.element = element_of_type(type);
+    parsed->type = (gesso_text){type.start, GESSO_MIN(type.length, sizeof(gesso_name) - 1)};
     gesso_field_int32(gesso_text_next_word(&line), &site->residue_number);
     site->residue_name = gesso_text_next_word(&line);
     split_residue_name(site);
@@ -140,7 +144,17 @@ static bool add_atom(void *user, const void *record, size_t line, gesso_error *e
     return (!starts_charges ||
             gesso_builder_add_column(molecule->builder, gesso_text_from("charge"), error)) &&
            gesso_atom_ids_add(&molecule->ids, added->id, error) &&
-           gesso_builder_add_site(molecule->builder, &added->site, error);
+           gesso_builder_add_site(molecule->builder, &added->site, error) &&
+           gesso_builder_set_type(molecule->builder, added->type, error);
+}
+
+static gesso_bond_order order_of_type(gesso_text type) {
+    if (type.length == 1 && type.start[0] >= '1' && type.start[0] <= '3') {
+        return (gesso_bond_order)(type.start[0] - '0');
+    }
+    return gesso_text_equals_any_case(type, "ar")   ? GESSO_BOND_AROMATIC
+           : gesso_text_equals_any_case(type, "am") ? GESSO_BOND_SINGLE
+                                                    : GESSO_BOND_UNKNOWN;
 }
 
 static gesso_line_kind parse_bond(const void *layout, gesso_text line, void *record,
@@ -156,7 +170,9 @@ static gesso_line_kind parse_bond(const void *layout, gesso_text line, void *rec
         !gesso_field_integer(gesso_text_next_word(&line), &parsed->ends[1])) {
         return gesso_fail(error, "a bond needs the numbers of two atoms");
     }
-    parsed->is_connected = !gesso_text_equals(gesso_text_next_word(&line), "nc");
+    gesso_text type = gesso_text_next_word(&line);
+    parsed->is_connected = !gesso_text_equals(type, "nc");
+    parsed->order = order_of_type(type);
     return GESSO_LINE_RECORD;
 }
 
@@ -165,8 +181,8 @@ static bool add_bond(void *user, const void *record, size_t line, gesso_error *e
     mol2_molecule *molecule = user;
     const bond_record *added = record;
     molecule->bond_count++;
-    return !added->is_connected ||
-           gesso_add_bond_by_ids(molecule->builder, &molecule->ids, added->ends, error);
+    return !added->is_connected || gesso_add_bond_by_ids(molecule->builder, &molecule->ids,
+                                                         added->ends, added->order, error);
 }
 
 static bool count_section(gesso_stream *stream, size_t *count) {

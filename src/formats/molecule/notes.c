@@ -137,7 +137,8 @@ static bool add_link(const gesso_note *note, const uint32_t entries[2], gesso_bu
             bool is_mixed = counts[0] > 1 && counts[1] > 1 && i != j;
             bool is_near = gesso_squared_distance(a, b) < LONGEST_BOND * LONGEST_BOND;
             if (((is_near && !is_mixed) || counts[0] * counts[1] == 1) &&
-                !gesso_builder_add_bond(builder, atoms[0][i], atoms[1][j], error)) {
+                !gesso_builder_add_bond(builder, atoms[0][i], atoms[1][j], GESSO_BOND_UNKNOWN,
+                                        error)) {
                 return false;
             }
         }

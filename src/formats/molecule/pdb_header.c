@@ -144,7 +144,7 @@ bool gesso_pdb_add_bonds(const gesso_pdb_bonds *bonds, const gesso_pdb_serial *s
         uint32_t a = entries[bonds->pairs[i][0]];
         uint32_t b = entries[bonds->pairs[i][1]];
         ok = !a || !b || a == SHARED_SERIAL || b == SHARED_SERIAL ||
-             gesso_builder_add_bond(builder, a - 1, b - 1, error);
+             gesso_builder_add_bond(builder, a - 1, b - 1, GESSO_BOND_UNKNOWN, error);
     }
     builder->view.has_all_bonds = found_count == builder->view.atom_count;
     free(entries);

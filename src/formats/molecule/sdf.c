@@ -45,18 +45,24 @@ static bool add_atom(sdf_record *record, int64_t id, gesso_text symbol, const fl
            gesso_builder_add_site(record->builder, &site, &record->cause);
 }
 
-/* Two numbers of three columns each, which may touch; or else two words. */
-static bool read_pair(gesso_text line, int64_t pair[2]) {
-    gesso_text words = line;
-    gesso_text first = gesso_text_next_word(&words);
+/* The types past these are those of queries. */
+static gesso_bond_order order_of_type(int64_t type) {
+    return type > 0 && type <= GESSO_BOND_AROMATIC ? (gesso_bond_order)type : GESSO_BOND_UNKNOWN;
+}
+
+/* Takes two numbers of three columns each, which may touch, or else two words, off a line. */
+static bool take_pair(gesso_text *line, int64_t pair[2]) {
+    gesso_text whole = *line;
+    gesso_text first = gesso_text_next_word(line);
     if (first.length <= COUNT_WIDTH && gesso_field_integer(first, &pair[0])) {
-        gesso_text second = gesso_text_next_word(&words);
+        gesso_text second = gesso_text_next_word(line);
         if (second.length <= COUNT_WIDTH && gesso_field_integer(second, &pair[1])) {
             return true;
         }
     }
-    return gesso_field_integer(gesso_text_columns(line, 0, COUNT_WIDTH), &pair[0]) &&
-           gesso_field_integer(gesso_text_columns(line, COUNT_WIDTH, COUNT_WIDTH), &pair[1]);
+    *line = gesso_text_after(whole, 2 * COUNT_WIDTH);
+    return gesso_field_integer(gesso_text_columns(whole, 0, COUNT_WIDTH), &pair[0]) &&
+           gesso_field_integer(gesso_text_columns(whole, COUNT_WIDTH, COUNT_WIDTH), &pair[1]);
 }
 
 static bool read_v2000_atom(sdf_record *record, gesso_text line, int64_t id) {
@@ -85,11 +91,13 @@ static bool read_v2000(sdf_record *record, const int64_t counts[2]) {
         if (!gesso_stream_need(record->stream, &line)) {
             return false;
         }
-        if (!read_pair(line, ends)) {
+        if (!take_pair(&line, ends)) {
             return gesso_stream_fail(record->stream, "a bond needs the numbers of two atoms");
         }
-        if (!check(record,
-                   gesso_add_bond_by_ids(record->builder, &record->ids, ends, &record->cause))) {
+        int64_t type = 0;
+        gesso_field_integer(gesso_text_next_word(&line), &type);
+        if (!check(record, gesso_add_bond_by_ids(record->builder, &record->ids, ends,
+                                                 order_of_type(type), &record->cause))) {
             return false;
         }
     }
@@ -144,7 +152,8 @@ static bool read_v3000_bond(sdf_record *record, gesso_text rest) {
         }
     }
     return values[0] == HYDROGEN_BOND ||
-           gesso_add_bond_by_ids(record->builder, &record->ids, values + 1, &record->cause);
+           gesso_add_bond_by_ids(record->builder, &record->ids, values + 1,
+                                 order_of_type(values[0]), &record->cause);
 }
 
 /* Reads the first table. Those of R-groups and templates follow it. */
@@ -199,7 +208,7 @@ static bool find_counts(gesso_stream *stream, int64_t counts[2], bool *is_v3000)
     for (size_t i = 0; gesso_stream_next(stream, &line); i++) {
         *is_v3000 = has_version(line, "V3000");
         if ((i == HEADER_LINES || *is_v3000 || has_version(line, "V2000")) &&
-            read_pair(line, counts)) {
+            take_pair(&(gesso_text){line.start, line.length}, counts)) {
             return (counts[0] >= 0 && counts[1] >= 0) ||
                    gesso_stream_fail(stream, "a count is negative");
         }

@@ -31,7 +31,7 @@ bool gesso_trajectory_needs_topology(const char *path, const char *format) {
 }
 
 static void destroy_builder(gesso_builder *builder) {
-    gesso_molecule_destroy((gesso_molecule *)builder);
+    gesso_molecule_destroy(builder ? &builder->view : NULL);
 }
 
 void gesso_trajectory_destroy(gesso_trajectory *trajectory) {
@@ -220,10 +220,11 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
     gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
                                     .warnings = desc->warnings, .pdb_url = desc->pdb_url,
                                     .progress = desc->progress};
-    trajectory->present = (gesso_builder *)gesso_molecule_load(&topology, error);
-    if (!trajectory->present) {
+    gesso_molecule *loaded = gesso_molecule_load(&topology, error);
+    if (!loaded) {
         return false;
     }
+    trajectory->present = loaded->storage;
     trajectory->present->view.format = source->format;
     source->atom_count = trajectory->present->view.atom_count;
     if (source->reader->needs_topology) {
