@@ -337,9 +337,23 @@ static void a_full_disk_is_an_error_in_every_format(void **state) {
     }
 }
 
+static void rows_can_go_to_memory(void **state) {
+    (void)state;
+    gesso_error error;
+    char pixels[13] = "";
+    gesso_image_writer *writer = gesso_image_writer_create(
+        &(gesso_image_writer_desc){.width = 1, .height = 3, .pixels = (uint8_t *)pixels}, &error);
+    assert_ok(writer && gesso_image_writer_write(writer, &"2222..1111"[6], 2, -6, &error) &&
+              gesso_image_writer_write(writer, "3333", 1, 0, &error) &&
+              gesso_image_writer_commit(writer, &error));
+    gesso_image_writer_destroy(writer);
+    assert_string_equal(pixels, "111122223333");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_pixel_with_and_without_alpha),
+        cmocka_unit_test(rows_can_go_to_memory),
         cmocka_unit_test(png_filters_only_what_gains_by_it),
         cmocka_unit_test(colour_space_and_density_are_recorded),
         cmocka_unit_test(jpeg_in_strips_equals_one_run_of_libjpeg_over_white),

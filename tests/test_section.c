@@ -148,7 +148,7 @@ static int winding_at(size_t wall_count, double x, double y) {
 
 /* On a coarse grid, where edges coincide and vertices lie on them, or anywhere. */
 static void add_random_polygon(uint64_t *seed, bool is_on_grid) {
-    double corners[9][2];
+    double corners[9][2] = {0};
     int count = (int)random_between(seed, 3, 10);
     for (int i = 0; i < 2 * count; i++) {
         double value = random_between(seed, -2, 3);

@@ -22,6 +22,8 @@ typedef struct gesso_image_writer_desc {
     bool has_alpha;
     /* Recorded in PNG and JPEG, unless 0. */
     double dots_per_inch;
+    /* If given, the rows are copied here, packed and as they are, and no file is made. */
+    uint8_t *pixels;
 } gesso_image_writer_desc;
 
 /* Fails at once for a format, size or place that cannot be written. */

@@ -67,8 +67,24 @@ static bool check_desc(const gesso_image_writer_desc *desc, size_t longest_side,
                          MOST_DOTS_PER_INCH);
 }
 
+static gesso_image_writer *allocate_writer(const gesso_image_writer_desc *desc, const char *path,
+                                           gesso_error *error) {
+    size_t path_size = strlen(path) + 1;
+    gesso_image_writer *writer = gesso_allocate(1, sizeof *writer + path_size, error);
+    if (!writer) {
+        gesso_blame(error, path);
+        return NULL;
+    }
+    writer->encoding.desc = *desc;
+    writer->encoding.desc.path = memcpy(writer->path, path, path_size);
+    return writer;
+}
+
 gesso_image_writer *gesso_image_writer_create(const gesso_image_writer_desc *desc,
                                               gesso_error *error) {
+    if (desc->pixels) {
+        return allocate_writer(desc, "the picture in memory", error);
+    }
     if (!desc->path || !desc->path[0]) {
         gesso_fail(error, "the name of the image file to write is empty");
         return NULL;
@@ -77,14 +93,10 @@ gesso_image_writer *gesso_image_writer_create(const gesso_image_writer_desc *des
     if (!encoder || !check_desc(desc, encoder->longest_side, error)) {
         return NULL;
     }
-    size_t path_size = strlen(desc->path) + 1;
-    gesso_image_writer *writer = gesso_allocate(1, sizeof *writer + path_size, error);
+    gesso_image_writer *writer = allocate_writer(desc, desc->path, error);
     if (!writer) {
-        gesso_blame(error, desc->path);
         return NULL;
     }
-    writer->encoding.desc = *desc;
-    writer->encoding.desc.path = memcpy(writer->path, desc->path, path_size);
     writer->encoding.output = gesso_output_open(writer->path, error);
     if (writer->encoding.output) {
         writer->strips = gesso_strips_create(encoder, &writer->encoding, error);
@@ -125,7 +137,11 @@ bool gesso_image_writer_write(gesso_image_writer *writer, const void *rows, size
                        .stride_bytes = stride_bytes ? stride_bytes : packed_bytes,
                        .first_row = writer->rows_written,
                        .row_count = row_count};
-    writer->has_failed = !gesso_strips_write(writer->strips, &band, error);
+    for (size_t row = 0; desc->pixels && row < row_count; row++) {
+        memcpy(desc->pixels + (band.first_row + row) * (size_t)packed_bytes,
+               gesso_band_row(&band, row), (size_t)packed_bytes);
+    }
+    writer->has_failed = !desc->pixels && !gesso_strips_write(writer->strips, &band, error);
     writer->rows_written += row_count;
     return !writer->has_failed;
 }
@@ -138,12 +154,12 @@ bool gesso_image_writer_finish(gesso_image_writer *writer, gesso_error *error) {
         return gesso_fail_at(error, writer->path, 0, "only %zu of %zu rows were written",
                              writer->rows_written, writer->encoding.desc.height);
     }
-    return gesso_output_finish(writer->encoding.output, error);
+    return writer->encoding.desc.pixels || gesso_output_finish(writer->encoding.output, error);
 }
 
 bool gesso_image_writer_commit(gesso_image_writer *writer, gesso_error *error) {
     return gesso_image_writer_finish(writer, error) &&
-           gesso_output_commit(writer->encoding.output, error);
+           (writer->encoding.desc.pixels || gesso_output_commit(writer->encoding.output, error));
 }
 
 bool gesso_image_save(const gesso_image_writer_desc *desc, const void *rows, ptrdiff_t stride_bytes,
