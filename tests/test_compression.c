@@ -118,6 +118,18 @@ static void a_trajectory_is_read_in_any_order(void **state) {
     }
 }
 
+static void a_molecule_is_checked_to_the_end_of_its_data(void **state) {
+    (void)state;
+    write_run();
+    for (size_t kind = 0; kind < 4; kind++) {
+        size_t size;
+        const char *bytes = read_bytes(scratch_path(compress_file("run.xyz", kind)), &size);
+        const char *path = write_bytes("cut.xyz", bytes, size - 2);
+        assert_null(gesso_molecule_load(&(gesso_molecule_desc){.path = path}, &error));
+        assert_contains(error.message, formatted("the %s data is cut short", KINDS[kind].name));
+    }
+}
+
 static void the_command_draws_the_same_from_a_file_or_a_pipe(void **state) {
     (void)state;
     write_text("pair.xyz", "2\n\nC 0 0 0\nO 1.2 0 0\n");
@@ -144,6 +156,7 @@ int main(void) {
         cmocka_unit_test(cut_or_damaged_data_is_never_misread),
         cmocka_unit_test(inflating_stops_at_the_limits),
         cmocka_unit_test(a_trajectory_is_read_in_any_order),
+        cmocka_unit_test(a_molecule_is_checked_to_the_end_of_its_data),
         cmocka_unit_test(the_command_draws_the_same_from_a_file_or_a_pipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

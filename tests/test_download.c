@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "os/clock.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -27,8 +28,13 @@ static bool loads(const char *path, const char *url) {
     return ok;
 }
 
-static bool exists(const char *name) {
-    return access(scratch_path(name), F_OK) == 0;
+/* Whether the entry is kept for some mirror, below this folder. */
+static bool is_cached(const char *folder, const char *id) {
+    glob_t found;
+    bool ok =
+        glob(scratch_path(formatted("%s/gesso/pdb/*/%s.cif.gz", folder, id)), 0, NULL, &found) == 0;
+    globfree(&found);
+    return ok;
 }
 
 static void an_entry_is_downloaded_once(void **state) {
@@ -37,11 +43,32 @@ static void an_entry_is_downloaded_once(void **state) {
     reply_with_entry(0);
     assert_ok(loads("PDB:2BTV", NULL));
     assert_contains(server.request, "GET /files/2btv.cif.gz ");
-    assert_true(exists("cache/gesso/pdb/2btv.cif.gz"));
+    assert_true(is_cached("cache", "2btv"));
     assert_ok(loads("pdb:2btv", NULL));
     assert_int_equal(server.request_count, 1);
     assert_ok(loads("pdb:pdb_00001abc", address("http", "/mirror/")));
     assert_contains(server.request, "GET /mirror/pdb_00001abc.cif.gz ");
+}
+
+static void each_mirror_has_its_own_entries(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    assert_ok(loads("pdb:1two", address("http", "/first")));
+    assert_ok(loads("pdb:1two", address("http", "/first/")));
+    assert_int_equal(server.request_count, 1);
+    assert_ok(loads("pdb:1two", address("http", "/second")));
+    assert_int_equal(server.request_count, 2);
+    assert_int_not_equal(access(scratch_path("cache/gesso/pdb/1two.cif.gz"), F_OK), 0);
+}
+
+static void the_long_id_is_tried_after_a_404(void **state) {
+    (void)state;
+    reply_with_entry(0);
+    refuse(1, "404 Not Found");
+    assert_ok(loads("pdb:1LNG", NULL));
+    assert_contains(server.request, "GET /files/pdb_00001lng.cif.gz ");
+    assert_ok(loads("pdb:1lng", NULL));
+    assert_int_equal(server.request_count, 2);
 }
 
 static void a_bad_id_makes_no_request(void **state) {
@@ -60,7 +87,7 @@ static void assert_refused(const char *url, const char *cause) {
     assert_false(loads("pdb:1bad", url));
     assert_contains(error.message, "pdb:1bad: ");
     assert_contains(error.message, cause);
-    assert_false(exists("cache/gesso/pdb/1bad.cif.gz"));
+    assert_false(is_cached("cache", "1bad"));
 }
 
 static void a_bad_reply_is_never_kept(void **state) {
@@ -183,7 +210,7 @@ static void the_cache_falls_back_to_home_and_is_not_needed(void **state) {
     setenv("HOME", scratch_path("home"), 1);
     setenv("XDG_CACHE_HOME", "relative", 1);
     assert_ok(loads("pdb:1hom", NULL));
-    assert_true(exists("home/.cache/gesso/pdb/1hom.cif.gz"));
+    assert_true(is_cached("home/.cache", "1hom"));
     setenv("XDG_CACHE_HOME", write_text("not a folder", ""), 1);
     const char *warning = "";
     gesso_molecule *molecule = gesso_molecule_load(
@@ -196,6 +223,8 @@ static void the_cache_falls_back_to_home_and_is_not_needed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_is_downloaded_once),
+        cmocka_unit_test(each_mirror_has_its_own_entries),
+        cmocka_unit_test(the_long_id_is_tried_after_a_404),
         cmocka_unit_test(a_bad_id_makes_no_request),
         cmocka_unit_test(a_bad_reply_is_never_kept),
         cmocka_unit_test(redirects_keep_to_the_web),

@@ -138,10 +138,6 @@ const char *gesso_input_compression(const gesso_input *input) {
     return input->compression;
 }
 
-bool gesso_input_is_gzip(const gesso_input *input) {
-    return input->compression != NULL;
-}
-
 void gesso_input_allow_cut(gesso_input *input) {
     input->allows_cut = true;
 }

@@ -37,7 +37,6 @@ const char *gesso_input_name(const gesso_input *input);
 void gesso_input_rename(gesso_input *input, const char *name);
 /* "gzip", "bzip2", "xz" or "Zstandard", by the content. NULL for a plain file. */
 const char *gesso_input_compression(const gesso_input *input);
-bool gesso_input_is_gzip(const gesso_input *input);
 
 /* From now on compressed data that stops short ends the file, and is no error. */
 void gesso_input_allow_cut(gesso_input *input);

@@ -4,19 +4,16 @@
 #include "base/numbers.h"
 #include "os/download.h"
 #include "os/output.h"
+#include "os/paths.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     /* The largest entries are about a fifth of this. */
     MOST_DOWNLOAD_BYTES = 512 << 20,
     SHORT_ID_LENGTH = 4,
-    LONG_ID_LENGTH = 12,
-    /* What a user has looked at is that user's own business. */
-    FOLDER_MODE = 0700
+    LONG_ID_LENGTH = 12
 };
 
 static const char PREFIX[] = "pdb:";
@@ -42,27 +39,40 @@ static bool read_id(const char *path, char id[LONG_ID_LENGTH + 1], gesso_error *
     return ok || gesso_fail_at(error, path, 0, "not a PDB id, such as 2btv or pdb_00002btv");
 }
 
+/* With no slash at its end. */
+static gesso_text base_url(const gesso_molecule_desc *desc) {
+    const char *named = desc->pdb_url ? desc->pdb_url : getenv("GESSO_PDB_URL");
+    gesso_text base = gesso_text_from(named && named[0] ? named : DEFAULT_URL);
+    base.length -= base.start[base.length - 1] == '/';
+    return base;
+}
+
+/* A mirror may hold other files under the same ids, so each has a folder. That is named by the
+ * FNV-1a hash of its address, which may hold a password. */
+static void name_mirror(gesso_text base, char *name, size_t capacity) {
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < base.length; i++) {
+        hash = (hash ^ (uint8_t)base.start[i]) * 0x100000001b3U;
+    }
+    snprintf(name, capacity, "mirror-%016" PRIx64 "/", hash);
+}
+
 /* The XDG Base Directory Specification ignores a relative folder. */
-static bool find_cache_path(const char *id, char path[PATH_MAX]) {
+static bool find_cache_path(gesso_text base, const char *id, char path[PATH_MAX]) {
+    char mirror[32] = "";
+    if (!gesso_text_equals(base, DEFAULT_URL)) {
+        name_mirror(base, mirror, sizeof mirror);
+    }
     const char *cache = getenv("XDG_CACHE_HOME");
     bool has_cache = cache && cache[0] == '/';
     const char *folder = has_cache ? cache : getenv("HOME");
     return folder && folder[0] == '/' &&
-           snprintf(path, PATH_MAX, "%s%s/gesso/pdb/%s.cif.gz", folder, has_cache ? "" : "/.cache",
-                    id) < PATH_MAX;
+           snprintf(path, PATH_MAX, "%s%s/gesso/pdb/%s%s.cif.gz", folder,
+                    has_cache ? "" : "/.cache", mirror, id) < PATH_MAX;
 }
 
-/* A folder that cannot be made shows when the file is opened. */
-static void make_folders(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        mkdir(path, FOLDER_MODE);
-        *slash = '/';
-    }
-}
-
-static bool store(const gesso_download *reply, char *path, gesso_error *error) {
-    make_folders(path);
+static bool store(const gesso_download *reply, const char *path, gesso_error *error) {
+    gesso_make_private_folders(path);
     gesso_output *output = gesso_output_open(path, error);
     bool ok = output && gesso_output_write(output, reply->data, reply->size, error) &&
               gesso_output_commit(output, error);
@@ -70,27 +80,13 @@ static bool store(const gesso_download *reply, char *path, gesso_error *error) {
     return ok;
 }
 
-/* Reads a copy of the reply that the input owns. */
-static gesso_input *open_reply(const gesso_download *reply, const char *name, gesso_error *error) {
-    /* The stream keeps a NUL after what is written. */
-    FILE *file = fmemopen(NULL, reply->size + 1, "w+b");
-    if (file && fwrite(reply->data, 1, reply->size, file) == reply->size &&
-        fseek(file, 0, SEEK_SET) == 0) {
-        return gesso_input_adopt(file, name, error);
-    }
-    gesso_fail_system(error, name, errno);
-    if (file) {
-        fclose(file);
-    }
-    return NULL;
-}
-
 static bool check_reply(const gesso_download *reply, gesso_error *error) {
-    gesso_input *input = open_reply(reply, "the server's reply", error);
+    gesso_input *input =
+        gesso_input_from_bytes(reply->data, reply->size, "the server's reply", error);
     if (!input) {
         return false;
     }
-    if (!reply->has_stated_size && !gesso_input_is_gzip(input)) {
+    if (!reply->has_stated_size && !gesso_input_compression(input)) {
         gesso_input_close(input);
         return gesso_fail(error,
                           "the server's reply is not gzip and states no size, so it may be cut");
@@ -105,16 +101,25 @@ static bool check_reply(const gesso_download *reply, gesso_error *error) {
     return ok;
 }
 
-static bool download(const gesso_molecule_desc *desc, const char *id, gesso_download *reply,
-                     gesso_error *error) {
-    const char *base = desc->pdb_url ? desc->pdb_url : getenv("GESSO_PDB_URL");
-    base = base && base[0] ? base : DEFAULT_URL;
+static bool request(gesso_text base, const char *id_prefix, const char *id, gesso_download *reply,
+                    gesso_error *error) {
     char url[PATH_MAX];
-    const char *slash = base[strlen(base) - 1] == '/' ? "" : "/";
-    if (snprintf(url, sizeof url, "%s%s%s.cif.gz", base, slash, id) >= PATH_MAX) {
+    if (snprintf(url, sizeof url, "%.*s/%s%s.cif.gz", (int)base.length, base.start, id_prefix,
+                 id) >= PATH_MAX) {
         return gesso_fail(error, "the address to download from is too long");
     }
-    return gesso_download_get(url, MOST_DOWNLOAD_BYTES, reply, error) && check_reply(reply, error);
+    free(reply->data);
+    *reply = (gesso_download){0};
+    return gesso_download_get(url, MOST_DOWNLOAD_BYTES, reply, error);
+}
+
+/* The archive is moving to long ids, in which 1abc is pdb_00001abc. */
+static bool download(gesso_text base, const char *id, gesso_download *reply, gesso_error *error) {
+    bool ok = request(base, "", id, reply, error);
+    if (!ok && reply->is_missing && strlen(id) == SHORT_ID_LENGTH) {
+        ok = request(base, "pdb_0000", id, reply, error);
+    }
+    return ok && check_reply(reply, error);
 }
 
 gesso_input *gesso_open_pdb_entry(const gesso_molecule_desc *desc, char cached[PATH_MAX],
@@ -123,20 +128,21 @@ gesso_input *gesso_open_pdb_entry(const gesso_molecule_desc *desc, char cached[P
     if (!read_id(desc->path, id, error)) {
         return NULL;
     }
-    bool has_cache = find_cache_path(id, cached);
-    if (has_cache && access(cached, F_OK) == 0) {
+    gesso_text base = base_url(desc);
+    bool has_cache = find_cache_path(base, id, cached);
+    if (has_cache && gesso_path_exists(cached)) {
         return gesso_input_open(cached, error);
     }
     gesso_download reply = {0};
     gesso_input *input = NULL;
     gesso_error cause = {.message = "neither XDG_CACHE_HOME nor HOME names a folder"};
-    if (!download(desc, id, &reply, error)) {
+    if (!download(base, id, &reply, error)) {
         gesso_blame(error, desc->path);
     } else if (has_cache && store(&reply, cached, &cause)) {
         input = gesso_input_open(cached, error);
     } else {
         gesso_warn(&desc->warnings, "%s: not kept for next time: %s", desc->path, cause.message);
-        input = open_reply(&reply, desc->path, error);
+        input = gesso_input_from_bytes(reply.data, reply.size, desc->path, error);
     }
     free(reply.data);
     return input;

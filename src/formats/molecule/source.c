@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    /* How much gzip data is inflated after the look ahead, only to come to its checksum. */
+    /* How much compressed data is inflated after the look ahead, only to come to its checksum. */
     MOST_CHECKED_BYTES = 512 << 20
 };
 
@@ -95,7 +95,7 @@ bool gesso_source_check_atom_count(gesso_source *source, size_t count) {
 static bool end_frames(gesso_source *source, size_t whole_count, gesso_error *error) {
     gesso_stream *stream = &source->stream;
     if (stream->is_truncated) {
-        /* A reader sees only the effects of gzip data that stops short. */
+        /* A reader sees only the effects of compressed data that stops short. */
         if (stream->fault == GESSO_FAULT_CUT && gesso_input_is_cut(stream->input)) {
             stream->fault = GESSO_FAULT_NONE;
         }
@@ -212,10 +212,11 @@ gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_bu
     return molecule;
 }
 
-/* Only the checksum at its end shows that gzip data is sound. */
-static bool check_gzip(gesso_source *source, gesso_error *error) {
+/* Only the checksum at its end shows that compressed data is sound. */
+static bool check_compressed(gesso_source *source, gesso_error *error) {
     gesso_input *input = source->stream.input;
-    if (!gesso_input_is_gzip(input)) {
+    const char *kind = gesso_input_compression(input);
+    if (!kind) {
         return true;
     }
     uint64_t limit = gesso_input_tell(input) + MOST_CHECKED_BYTES;
@@ -223,10 +224,11 @@ static bool check_gzip(gesso_source *source, gesso_error *error) {
         return false;
     }
     if (gesso_input_tell(input) == limit) {
-        gesso_stream_warn(&source->stream, "the gzip data is long, and was not checked to its end");
+        gesso_stream_warn(&source->stream, "the %s data is long, and was not checked to its end",
+                          kind);
     }
     return !gesso_input_is_cut(input) ||
-           gesso_fail_at(error, source->name, 0, "the gzip data is cut short");
+           gesso_fail_at(error, source->name, 0, "the %s data is cut short", kind);
 }
 
 gesso_molecule *gesso_source_load(gesso_source *source, size_t frame, bool counts,
@@ -237,7 +239,7 @@ gesso_molecule *gesso_source_load(gesso_source *source, size_t frame, bool count
     }
     if (!gesso_source_read(source, frame, builder, error) ||
         !gesso_source_look_ahead(source, counts ? UINT64_MAX : GESSO_LOOK_AHEAD_BYTES, error) ||
-        !check_gzip(source, error)) {
+        !check_compressed(source, error)) {
         gesso_molecule_destroy(&builder->view);
         return NULL;
     }
