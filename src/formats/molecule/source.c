@@ -224,8 +224,8 @@ static bool check_compressed(gesso_source *source, gesso_error *error) {
         return false;
     }
     if (gesso_input_tell(input) == limit) {
-        gesso_stream_warn(&source->stream, "the %s data is long, and was not checked to its end",
-                          kind);
+        gesso_stream_warn(&source->stream,
+                          "the compressed data is long, and was not checked to its end");
     }
     return !gesso_input_is_cut(input) ||
            gesso_fail_at(error, source->name, 0, "the %s data is cut short", kind);
