@@ -40,7 +40,9 @@ bool gesso_stream_fail(gesso_stream *stream, const char *format, ...) {
 
 bool gesso_stream_cut(gesso_stream *stream) {
     if (gesso_input_is_cut(stream->input)) {
-        return gesso_stream_fail_at(stream, GESSO_FAULT_CUT, 0, "the compressed data is cut short");
+        gesso_error cause;
+        gesso_fail(&cause, "the %s data is cut short", gesso_input_compression(stream->input));
+        return gesso_stream_pass_on_at(stream, GESSO_FAULT_CUT, 0, &cause);
     }
     return gesso_stream_fail_at(stream, GESSO_FAULT_CUT, stream->line + stream->is_truncated,
                                 stream->is_truncated
