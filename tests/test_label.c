@@ -157,7 +157,7 @@ static void a_failed_change_leaves_the_label_as_it_was(void **state) {
     gesso_texture *texture = gesso_label_texture(label);
     char *text = keep(calloc(100002, 1));
     assert_false(gesso_label_set_text(label, memset(text, 'm', 5000), &error));
-    assert_contains(error.message, "past this driver's limit");
+    assert_contains(error.message, "past the limit");
     assert_false(gesso_label_set_text(label, memset(text, 'm', 100001), &error));
     assert_contains(error.message, "at most 100000 bytes");
     assert_false(gesso_label_set_style(label, &(gesso_label_style){.size = NAN}, &error));

@@ -21,6 +21,7 @@ static void usual_pictures_start_no_driver(void **state) {
                           "peptide.pdb|--style|cartoon|--samples|9",
                           "a.sdf|a.stl|mapped.obj|--no-ao",
                           "a.sdf|--size|9000x40",
+                          "peptide.pdb|--legend|--scale-bar|5|--label|all",
                           "moving.xyz|--frames|1|-o|out/%d.png",
                           "--inputs|list.txt|-o|out/{name}.png"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
@@ -41,8 +42,7 @@ static void a_driver_that_cannot_start_is_named_as_the_cause(void **state) {
     (void)state;
     write_text("out/0.png", "earlier");
     is_broken = true;
-    const char *jobs[] = {"mapped.obj|--look|vertex",    "glass.obj",
-                          "cloud.pdb|--spheres|gl",      "cloud.pdb|--legend",
+    const char *jobs[] = {"mapped.obj|--look|vertex", "glass.obj", "cloud.pdb|--spheres|gl",
                           "cloud.pdb|--shader|own.frag", "quarters.png|--effect|emboss"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
         starts = 0;

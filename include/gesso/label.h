@@ -5,8 +5,8 @@
 
 #include <gesso/draw.h>
 
-/* A typeface, and the system's others for the characters that it lacks. It needs no GL, and is
- * for one thread at a time. */
+/* A typeface, and the system's others for the characters that it lacks. It needs no GL. It is
+ * for one thread at a time, and drawing a label uses its font. */
 typedef struct gesso_font gesso_font;
 
 typedef struct gesso_font_desc {
@@ -55,7 +55,8 @@ typedef struct gesso_label_desc {
 
 typedef struct gesso_label gesso_label;
 
-/* A label holds up to 100,000 bytes of text, and must fit one texture of the driver. */
+/* A label holds up to 100,000 bytes of text, and is no larger than the largest picture. It needs no
+ * GL in a captured picture. */
 GESSO_API gesso_label *gesso_label_create(gesso_context *context, const gesso_label_desc *desc,
                                           gesso_error *error);
 GESSO_API void gesso_label_destroy(gesso_label *label);
@@ -73,7 +74,8 @@ GESSO_API gesso_producer gesso_label_producer(gesso_label *label);
 GESSO_API gesso_rect gesso_label_rect(const gesso_label *label, const gesso_view *view);
 
 /* The box, in the middle of a clear margin: premultiplied, with the top row at v = 0. The label
- * owns it, and may replace it when the text or style changes. */
+ * owns it, and may replace it when the text or style changes. It is made when first asked for, and
+ * is NULL if the driver or memory cannot hold it. */
 GESSO_API gesso_texture *gesso_label_texture(gesso_label *label);
 
 #endif

@@ -83,6 +83,10 @@ bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *c
 const gesso_texels *gesso_texture_texels(const gesso_texture *texture,
                                          const gesso_context *context);
 
+/* As gesso_texture_update(), from rows that start `stride` texels apart. */
+bool gesso_texture_update_rows(gesso_texture *texture, gesso_rect rect, const void *pixels,
+                               int stride, gesso_error *error);
+
 /* Turns filtering off, as for a target's texture that is read texel by texel. */
 bool gesso_texture_make_nearest(gesso_texture *texture, gesso_error *error);
 

@@ -96,11 +96,11 @@ gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
     return texels;
 }
 
-void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba) {
+void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba, int stride) {
     size_t row_bytes = (size_t)rect.width * sizeof(uint32_t);
     for (int row = 0; row_bytes > 0 && row < rect.height; row++) {
         memcpy(texels->words + (ptrdiff_t)(rect.y + row) * texels->width + rect.x,
-               (const char *)rgba + (size_t)row * row_bytes, row_bytes);
+               (const char *)rgba + (size_t)row * (size_t)stride * sizeof(uint32_t), row_bytes);
     }
     for (int level = 1; level < texels->level_count; level++) {
         make_level(texels, level);

@@ -22,8 +22,9 @@ typedef struct gesso_texels {
 gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
                                   gesso_sampling sampling, gesso_error *error);
 
-/* Replaces a rectangle that lies inside the first level, and makes the other levels anew. */
-void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba);
+/* Replaces a rectangle that lies inside the first level, from rows that start `stride` texels
+ * apart, and makes the other levels anew. */
+void gesso_texels_update(gesso_texels *texels, gesso_rect rect, const void *rgba, int stride);
 
 static inline int gesso_level_side(int first_side, int level) {
     return first_side >> level ? first_side >> level : 1;

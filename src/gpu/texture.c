@@ -201,6 +201,11 @@ bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error) 
 
 bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,
                           gesso_error *error) {
+    return gesso_texture_update_rows(texture, rect, pixels, rect.width, error);
+}
+
+bool gesso_texture_update_rows(gesso_texture *texture, gesso_rect rect, const void *pixels,
+                               int stride, gesso_error *error) {
     if (!gesso_check_inside(rect, texture->width, texture->height, error)) {
         return false;
     }
@@ -208,7 +213,7 @@ bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *p
         return gesso_fail(error, "a cube map cannot be updated");
     }
     if (texture->texels) {
-        gesso_texels_update(texture->texels, rect, pixels);
+        gesso_texels_update(texture->texels, rect, pixels, stride);
     }
     if (!texture->id) {
         return true;
@@ -216,8 +221,10 @@ bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, const void *p
     gesso_gl_begin(texture->context);
     glBindTexture(GL_TEXTURE_2D, texture->id);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, stride);
     glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height,
                     FORMATS[texture->format].channels, FORMATS[texture->format].scalar, pixels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     if (texture->texels) {
         upload_levels(texture->texels, 1);
     } else if (texture->sampling.mipmaps) {

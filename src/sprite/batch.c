@@ -5,6 +5,7 @@
 #include "gpu/internal.h"
 #include "spatial/lens.h"
 #include "sprite/canvas.h"
+#include "text/label.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -114,6 +115,10 @@ static bool gather(void *user, gesso_branch *branch, const gesso_pose *pose) {
     gathering *work = user;
     const gesso_node *node = &branch->node;
     const gesso_sprite_paint *paint = &node->paint;
+    if (branch->label &&
+        !(branch->node.paint.texture = gesso_label_make_texture(branch->label, work->error))) {
+        return false;
+    }
     if ((!paint->texture && !paint->program) || pose->color[3] <= 0) {
         return true;
     }

@@ -3,6 +3,7 @@
 #include "gpu/internal.h"
 #include "spatial/lens.h"
 #include "sprite/canvas.h"
+#include "text/label.h"
 
 #include <stdlib.h>
 
@@ -128,7 +129,9 @@ gesso_node *gesso_node_add_label(gesso_node *parent, const char *text,
         desc.style.font = canvas->font;
     }
     gesso_label *label = gesso_label_create(canvas->context, &desc, error);
-    gesso_node *node = label ? gesso_node_add_group(parent, place, error) : NULL;
+    gesso_node *node = label && gesso_label_make_texture(label, error)
+                           ? gesso_node_add_group(parent, place, error)
+                           : NULL;
     if (!node) {
         gesso_label_destroy(label);
         return NULL;

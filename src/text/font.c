@@ -123,9 +123,19 @@ void gesso_font_destroy(gesso_font *font) {
 }
 
 bool gesso_lettering_make(gesso_lettering *result, const char *text,
-                          const gesso_lettering_style *style, int largest_side,
-                          gesso_error *error) {
-    (void)result, (void)text, (void)style, (void)largest_side;
+                          const gesso_lettering_style *style, gesso_error *error) {
+    (void)text, (void)style;
+    *result = (gesso_lettering){0};
+    return gesso_fail(error, NO_TEXT);
+}
+
+void gesso_lettering_release(gesso_lettering *lettering) {
+    (void)lettering;
+}
+
+bool gesso_lettering_paint(const gesso_lettering *lettering, gesso_rect part, uint32_t *pixels,
+                           gesso_error *error) {
+    (void)lettering, (void)part, (void)pixels;
     return gesso_fail(error, NO_TEXT);
 }
 

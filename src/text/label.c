@@ -1,5 +1,7 @@
+#include "text/label.h"
+
 #include "base/memory.h"
-#include "effects/paste.h"
+#include "spatial/lens.h"
 #include "text/lettering.h"
 
 #include <gesso/color.h>
@@ -11,6 +13,10 @@ enum {
     DEFAULT_SIZE = 16,
     LARGEST_SIZE = 4096,
     LONGEST_TEXT_BYTES = 100000,
+    /* Larger images are painted only where they meet the tile. A part of a picture keeps less than
+     * a window does, since a poster's labels can add up to more than any memory. */
+    MOST_KEPT_PIXELS = 1 << 22,
+    MOST_KEPT_PART_PIXELS = 1 << 17,
     FARTHEST_PIXELS = 1 << 24 /* off every picture, and still an int when it is scaled */
 };
 
@@ -18,11 +24,10 @@ struct gesso_label {
     gesso_context *context;
     gesso_font *own_font;
     char *text;
-    gesso_lettering_style style;
+    gesso_lettering lettering;
     gesso_label_place place;
-    gesso_program *program;
-    gesso_texture *texture;
-    int margin;
+    gesso_overlay patch;    /* what was last painted, from the image's bottom left corner */
+    gesso_texture *texture; /* all of the image, once it has been asked for */
 };
 
 static bool resolve_style(gesso_label *label, const gesso_label_style *given,
@@ -45,30 +50,25 @@ static bool resolve_style(gesso_label *label, const gesso_label_style *given,
 }
 
 /* Changes the label only if all goes well. */
-static bool redraw(gesso_label *label, const char *text, const gesso_lettering_style *style,
-                   gesso_error *error) {
+static bool lay_out(gesso_label *label, const char *text, const gesso_lettering_style *style,
+                    gesso_error *error) {
     if (strlen(text) > LONGEST_TEXT_BYTES) {
         return gesso_fail(error, "a label holds at most %d bytes of text", LONGEST_TEXT_BYTES);
     }
-    gesso_lettering image = {0};
-    gesso_texture *texture = NULL;
+    gesso_lettering lettering = {0};
     char *copy = gesso_copy_text(text, error);
-    if (copy && gesso_lettering_make(&image, text, style,
-                                     gesso_context_driver(label->context)->largest_size, error)) {
-        gesso_texture_desc texels = {image.width, image.height, .pixels = image.rgba};
-        texture = gesso_texture_create(label->context, &texels, error);
-    }
-    free(image.rgba);
-    if (!texture) {
+    if (!copy || !gesso_lettering_make(&lettering, text, style, error)) {
+        gesso_lettering_release(&lettering);
         free(copy);
         return false;
     }
+    gesso_lettering_release(&label->lettering);
     gesso_texture_destroy(label->texture);
     free(label->text);
-    label->texture = texture;
+    label->lettering = lettering;
+    label->texture = NULL;
+    label->patch.rect = (gesso_rect){0};
     label->text = copy;
-    label->style = *style;
-    label->margin = image.margin;
     return true;
 }
 
@@ -81,7 +81,7 @@ gesso_label *gesso_label_create(gesso_context *context, const gesso_label_desc *
     *label = (gesso_label){.context = context, .place = desc->place};
     gesso_lettering_style style;
     if (!resolve_style(label, &desc->style, &style, error) ||
-        !redraw(label, desc->text ? desc->text : "", &style, error)) {
+        !lay_out(label, desc->text ? desc->text : "", &style, error)) {
         gesso_label_destroy(label);
         return NULL;
     }
@@ -91,6 +91,8 @@ gesso_label *gesso_label_create(gesso_context *context, const gesso_label_desc *
 void gesso_label_destroy(gesso_label *label) {
     if (label) {
         gesso_texture_destroy(label->texture);
+        gesso_overlay_release(&label->patch);
+        gesso_lettering_release(&label->lettering);
         gesso_font_destroy(label->own_font);
         free(label->text);
         free(label);
@@ -99,21 +101,54 @@ void gesso_label_destroy(gesso_label *label) {
 
 bool gesso_label_set_text(gesso_label *label, const char *text, gesso_error *error) {
     text = text ? text : "";
-    return strcmp(text, label->text) == 0 || redraw(label, text, &label->style, error);
+    return strcmp(text, label->text) == 0 || lay_out(label, text, &label->lettering.style, error);
 }
 
 bool gesso_label_set_style(gesso_label *label, const gesso_label_style *style, gesso_error *error) {
     gesso_lettering_style resolved;
     return resolve_style(label, style, &resolved, error) &&
-           redraw(label, label->text, &resolved, error);
+           lay_out(label, label->text, &resolved, error);
 }
 
 void gesso_label_set_place(gesso_label *label, const gesso_label_place *place) {
     label->place = *place;
 }
 
-gesso_texture *gesso_label_texture(gesso_label *label) {
+static gesso_rect image_of(const gesso_label *label) {
+    return (gesso_rect){0, 0, label->lettering.width, label->lettering.height};
+}
+
+static size_t area_of(gesso_rect rect) {
+    return (size_t)rect.width * (size_t)rect.height;
+}
+
+static gesso_texture *make_texture(const gesso_label *label, gesso_error *error) {
+    gesso_rect image = image_of(label);
+    int largest = gesso_context_driver(label->context)->largest_size;
+    if (GESSO_MAX(image.width, image.height) > largest) {
+        gesso_fail(error, "a label of %dx%d pixels is past this driver's limit of %d", image.width,
+                   image.height, largest);
+        return NULL;
+    }
+    uint32_t *pixels = gesso_allocate(area_of(image), sizeof *pixels, error);
+    gesso_texture_desc desc = {image.width, image.height, .pixels = pixels};
+    gesso_texture *texture =
+        pixels && gesso_lettering_paint(&label->lettering, image, pixels, error)
+            ? gesso_texture_create(label->context, &desc, error)
+            : NULL;
+    free(pixels);
+    return texture;
+}
+
+gesso_texture *gesso_label_make_texture(gesso_label *label, gesso_error *error) {
+    if (!label->texture) {
+        label->texture = make_texture(label, error);
+    }
     return label->texture;
+}
+
+gesso_texture *gesso_label_texture(gesso_label *label) {
+    return gesso_label_make_texture(label, NULL);
 }
 
 /* In the pixels of a picture of this size. False for a point behind the eye. */
@@ -136,8 +171,8 @@ gesso_rect gesso_label_rect(const gesso_label *label, const gesso_view *view) {
     const gesso_label_place *place = &label->place;
     int scale = GESSO_MAX(view->scale, 1);
     int picture[2] = {view->width / scale, view->height / scale};
-    gesso_rect texels = gesso_texture_rect(label->texture);
-    int box[2] = {texels.width - 2 * label->margin, texels.height - 2 * label->margin};
+    const gesso_lettering *image = &label->lettering;
+    int box[2] = {image->width - 2 * image->margin, image->height - 2 * image->margin};
     double at[2] = {(double)place->origin[0] * picture[0], (double)place->origin[1] * picture[1]};
     bool is_shown = !place->follows_point || project(view, place->point, picture, at);
     for (int i = 0; i < 2; i++) {
@@ -147,19 +182,84 @@ gesso_rect gesso_label_rect(const gesso_label *label, const gesso_view *view) {
     return is_shown ? (gesso_rect){(int)at[0], (int)at[1], box[0], box[1]} : (gesso_rect){0};
 }
 
+/* Makes the patch hold what `window` shows of the image: all of it if `keeps_all`, and else no more
+ * than that. `window` counts from the image's corner. */
+static bool fill_patch(gesso_label *label, gesso_rect window, bool keeps_all, gesso_error *error) {
+    gesso_overlay *patch = &label->patch;
+    gesso_rect part = gesso_rect_intersection(window, image_of(label));
+    if (gesso_rect_is_empty(part)) {
+        if (!keeps_all) {
+            gesso_overlay_release(patch);
+        }
+        return true;
+    }
+    part = keeps_all ? image_of(label) : part;
+    if (memcmp(&part, &patch->rect, sizeof part) == 0) {
+        return true;
+    }
+    bool ok = gesso_overlay_reset(patch, part, error) &&
+              gesso_lettering_paint(&label->lettering, gesso_overlay_touch(patch, part),
+                                    patch->pixels, error);
+    if (!ok) {
+        gesso_overlay_release(patch);
+    }
+    return ok;
+}
+
+bool gesso_label_add_to(gesso_label *label, gesso_rect box, gesso_overlay *overlay,
+                        size_t *spare_pixels, gesso_error *error) {
+    int x = box.x - label->lettering.margin;
+    int y = box.y - label->lettering.margin;
+    gesso_rect window = {overlay->rect.x - x, overlay->rect.y - y, overlay->rect.width,
+                         overlay->rect.height};
+    size_t area = area_of(image_of(label));
+    bool keeps_all = area <= GESSO_MIN(*spare_pixels, MOST_KEPT_PART_PIXELS);
+    *spare_pixels -= keeps_all ? area : 0;
+    if (!gesso_rect_is_empty(box)) {
+        if (!fill_patch(label, window, keeps_all, error)) {
+            return false;
+        }
+        gesso_overlay_add(overlay, &label->patch, x, y);
+    }
+    if (!keeps_all) {
+        gesso_overlay_release(&label->patch);
+    }
+    return true;
+}
+
+static bool is_kept_whole(const gesso_label *label, const gesso_view *view) {
+    return area_of(image_of(label)) <=
+           (view->stage == GESSO_VIEW_PART ? MOST_KEPT_PART_PIXELS : MOST_KEPT_PIXELS);
+}
+
+static bool draw(void *user, const gesso_view *view, gesso_target *target, gesso_error *error) {
+    gesso_label *label = user;
+    return !target ||
+           (fill_patch(label, gesso_overlay_extent(view), is_kept_whole(label, view), error) &&
+            gesso_overlay_draw(&label->patch, label->context, view, target, error));
+}
+
+static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {
+    gesso_label *label = user;
+    if (!fill_patch(label, gesso_overlay_extent(view), is_kept_whole(label, view), error)) {
+        return false;
+    }
+    gesso_overlay_paint(&label->patch, view, pixmap);
+    return true;
+}
+
+/* The work's view counts from the image's corner, so the label may be moved and added again. */
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_label *label = user;
     gesso_rect box = gesso_label_rect(label, view);
     if (view->stage == GESSO_VIEW_SURVEY || gesso_rect_is_empty(box)) {
         return true;
     }
-    if (!label->program && !(label->program = gesso_paste_program(label->context, error))) {
-        return false;
-    }
-    gesso_pass pass;
-    gesso_paste(&pass, label->program, label->texture, box.x - label->margin, box.y - label->margin,
-                view);
-    return gesso_frame_add(frame, &pass.call, error);
+    gesso_view moved = *view;
+    moved.tile = gesso_lens_of(view).tile;
+    moved.tile.x -= (box.x - label->lettering.margin) * GESSO_MAX(view->scale, 1);
+    moved.tile.y -= (box.y - label->lettering.margin) * GESSO_MAX(view->scale, 1);
+    return gesso_frame_add_work(frame, (gesso_work){draw, paint, label}, &moved, error);
 }
 
 gesso_producer gesso_label_producer(gesso_label *label) {

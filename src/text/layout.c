@@ -14,7 +14,7 @@ enum {
     REPLACEMENT_CHARACTER = 0xfffd,
     BYTE_ORDER_MARK = 0xfeff,
     TAB_SPACES = 4,
-    WIDEST_TAB_PIXELS = 1 << 16, /* wider than any texture */
+    WIDEST_TAB_PIXELS = 1 << 16, /* wider than any label */
     LINEAR_PER_SUBPIXEL = 1024   /* unhinted advances are in 65536ths of a pixel */
 };
 

@@ -12,14 +12,24 @@ typedef struct gesso_lettering_style {
     float color[4], halo[4], backing[4];
 } gesso_lettering_style;
 
-/* Premultiplied RGBA, top row first. The holder frees `rgba`. */
+/* A string that is laid out and measured. Its image is painted only when, and where, it is asked
+ * for. */
 typedef struct gesso_lettering {
-    uint8_t *rgba;
-    int width, height;
-    int margin; /* round the box, for the halo and for ink that overhangs */
+    struct gesso_layout *layout;
+    gesso_lettering_style style;
+    int width, height; /* of the image */
+    int margin;        /* round the box, for the halo and for ink that overhangs */
+    int inset;         /* from the image's edges to the lines */
 } gesso_lettering;
 
+/* Release the result even after a failure. */
 bool gesso_lettering_make(gesso_lettering *result, const char *text,
-                          const gesso_lettering_style *style, int largest_side, gesso_error *error);
+                          const gesso_lettering_style *style, gesso_error *error);
+void gesso_lettering_release(gesso_lettering *lettering);
+
+/* Paints `part` of the image, which counts from its bottom left corner, on pixels that are clear:
+ * premultiplied RGBA8, top row first. */
+bool gesso_lettering_paint(const gesso_lettering *lettering, gesso_rect part, uint32_t *pixels,
+                           gesso_error *error);
 
 #endif

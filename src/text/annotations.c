@@ -3,11 +3,11 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "effects/pass.h"
-#include "glsl/compose.h"
+#include "spatial/lens.h"
+#include "text/label.h"
 
 #include <gesso/color.h>
-#include <gesso/label.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +21,8 @@ static const float SWATCH = 0.9F;
 static const float STOP_HEIGHT = 0.8F;
 /* Past this many, labels cannot all be kept apart, and the search would be slow. */
 static const size_t MOST_SPREAD_LABELS = 300;
+/* What the labels of a tiled picture may keep of their images, from tile to tile: 64 MB. */
+static const size_t MOST_KEPT_PIXELS = 1 << 24;
 
 typedef struct note {
     gesso_label *label;
@@ -28,7 +30,7 @@ typedef struct note {
     double point[3];
     float row; /* of a legend's text: how far its middle is below the top */
     bool is_title;
-    gesso_rect rect; /* of a label, in the latest view */
+    gesso_rect rect; /* of its box in the latest view; empty if it is left out */
 } note;
 
 typedef struct swatch {
@@ -38,7 +40,6 @@ typedef struct swatch {
 
 struct gesso_annotations {
     gesso_context *context;
-    gesso_program *program;
     gesso_font *font;
     bool is_on_dark;
     float em;
@@ -52,6 +53,13 @@ struct gesso_annotations {
     gesso_label *scale_label;
     float scale_length;
     char unit[16];
+    /* Where things lie in the latest view. */
+    double bar_length;
+    gesso_rect bar, scale_rect;
+    float legend_corner[2]; /* left and top */
+    /* All of them on the latest tile. It serves further samples and frames until one moves. */
+    gesso_overlay overlay;
+    bool is_stale;
 };
 
 static gesso_label_style style_of(const gesso_annotations *annotations) {
@@ -81,10 +89,7 @@ gesso_annotations *gesso_annotations_create(gesso_context *context,
                             .is_on_dark = background[3] > 0.5F &&
                                           background[0] + 2 * background[1] + background[2] < 1.8F};
     snprintf(annotations->unit, sizeof annotations->unit, "%s", given.unit ? given.unit : "");
-    gesso_program_parts parts = {{gesso_builtin_shader("annotations/swatch_vertex.glsl")},
-                                 {gesso_builtin_shader("annotations/swatch.glsl")}};
-    if (!(annotations->program = gesso_program_compose(context, NULL, &parts, error)) ||
-        !(annotations->font = gesso_font_create(&(gesso_font_desc){.name = given.font}, error)) ||
+    if (!(annotations->font = gesso_font_create(&(gesso_font_desc){.name = given.font}, error)) ||
         (given.scale_bar && !(annotations->scale_label = make_label(annotations, NULL, error)))) {
         gesso_annotations_destroy(annotations);
         return NULL;
@@ -100,6 +105,7 @@ void gesso_annotations_destroy(gesso_annotations *annotations) {
         gesso_label_destroy(annotations->notes[i].label);
     }
     gesso_label_destroy(annotations->scale_label);
+    gesso_overlay_release(&annotations->overlay);
     gesso_font_destroy(annotations->font);
     free(annotations->notes);
     free(annotations->swatches);
@@ -115,6 +121,7 @@ static bool add_note(gesso_annotations *annotations, const char *text, note adde
         return false;
     }
     annotations->notes[annotations->note_count++] = added;
+    annotations->is_stale = true;
     return true;
 }
 
@@ -134,6 +141,7 @@ void gesso_annotations_clear_labels(gesso_annotations *annotations) {
         }
     }
     annotations->note_count = kept;
+    annotations->is_stale = true;
 }
 
 static bool add_row(gesso_annotations *annotations, const char *text, bool is_title, float height,
@@ -168,6 +176,7 @@ bool gesso_annotations_add_legend(gesso_annotations *annotations, const gesso_le
     }
     annotations->legends[annotations->legend_count] = *legend;
     annotations->legends[annotations->legend_count++].count = count;
+    annotations->is_stale = true;
     bool has_title = count > 0 && *legend->title;
     annotations->next_row += has_title && annotations->next_row > 0 ? LINE / 2 : 0;
     bool ok = gesso_reserve(&annotations->swatches, &annotations->swatch_capacity,
@@ -191,31 +200,33 @@ bool gesso_annotations_add_legend(gesso_annotations *annotations, const gesso_le
     return ok && (!legend->is_cut_short || add_row(annotations, "…", false, LINE, error));
 }
 
-/* `box` is left, bottom, right and top, in the picture's pixels. */
-static bool draw_box(const gesso_annotations *annotations, const gesso_view *view,
-                     const float box[4], const uint32_t colors[2], gesso_frame *frame,
-                     gesso_error *error) {
-    gesso_rect tile = gesso_lens_of(view).tile;
-    gesso_uniform uniforms[] = {
-        {"box", .type = GESSO_VEC4},
-        {"colors", GESSO_IVEC2, .value.ints = {(int32_t)colors[0], (int32_t)colors[1]}}};
-    for (int i = 0; i < 4; i++) {
-        float pixel =
-            roundf(box[i]) * (float)GESSO_MAX(view->scale, 1) - (float)(i % 2 ? tile.y : tile.x);
-        uniforms[0].value.floats[i] = 2 * pixel / (float)(i % 2 ? tile.height : tile.width) - 1;
-    }
-    gesso_draw_call call = {.program = annotations->program,
-                            .primitive = GESSO_TRIANGLE_STRIP,
-                            .count = 4,
-                            .uniforms = uniforms,
-                            .uniform_count = GESSO_COUNT(uniforms)};
-    return gesso_frame_add(frame, &call, error);
+static void move_rect(gesso_annotations *annotations, gesso_rect *held, gesso_rect rect) {
+    annotations->is_stale |= memcmp(held, &rect, sizeof rect) != 0;
+    *held = rect;
 }
 
-static bool draw_label(gesso_label *label, const gesso_view *view, gesso_frame *frame,
-                       gesso_error *error) {
-    gesso_producer producer = gesso_label_producer(label);
-    return producer.prepare(producer.user, view, frame, error);
+static gesso_rect round_box(float left, float bottom, float right, float top) {
+    int x = (int)lroundf(left);
+    int y = (int)lroundf(bottom);
+    return (gesso_rect){x, y, (int)lroundf(right) - x, (int)lroundf(top) - y};
+}
+
+/* Opaque, with a colour that runs from the first 0xRRGGBB at the bottom to the second. */
+static void fill_box(gesso_overlay *overlay, gesso_rect box, const uint32_t colors[2]) {
+    gesso_rect part = gesso_overlay_touch(overlay, box);
+    for (int y = part.y; y < part.y + part.height; y++) {
+        float share = ((float)(y - box.y) + 0.5F) / (float)box.height;
+        uint32_t color = UINT8_MAX;
+        for (int shift = 0; shift < 3 * CHAR_BIT; shift += CHAR_BIT) {
+            float bottom = (uint8_t)(colors[0] >> shift);
+            float top = (uint8_t)(colors[1] >> shift);
+            color = color << CHAR_BIT | (uint32_t)lrintf(bottom + (top - bottom) * share);
+        }
+        uint32_t *row = gesso_overlay_at(overlay, part.x, y);
+        for (int x = 0; x < part.width; x++) {
+            row[x] = color;
+        }
+    }
 }
 
 /* 1, 2 or 5 times a power of ten, and no more than `length`. */
@@ -224,8 +235,8 @@ static double round_length(double length) {
     return power * (length >= 5 * power ? 5 : length >= 2 * power ? 2 : 1);
 }
 
-static bool draw_scale_bar(gesso_annotations *annotations, const gesso_view *view, float width,
-                           gesso_frame *frame, gesso_error *error) {
+static bool place_scale_bar(gesso_annotations *annotations, const gesso_view *view, float width,
+                            gesso_error *error) {
     gesso_lens lens = gesso_lens_of(view);
     double pixel =
         lens.step * (lens.perspective ? lens.target_distance : 1) * GESSO_MAX(view->scale, 1);
@@ -236,15 +247,20 @@ static bool draw_scale_bar(gesso_annotations *annotations, const gesso_view *vie
     gesso_format_real(number, sizeof number, length);
     snprintf(text, sizeof text, "%s %s", number, annotations->unit);
     float border = roundf(BORDER * annotations->em);
-    float box[4] = {border, border, border + (float)fmin(length / pixel, 1e9),
-                    border + annotations->em / 5};
-    uint32_t ink = annotations->is_on_dark ? 0xf0f0f0 : 0x202328;
+    float right = border + (float)fmin(length / pixel, 1e9);
+    float top = border + annotations->em / 5;
     gesso_label_place place = {.anchor = {0.5F, 0},
-                               .offset = {(box[0] + box[2]) / 2, box[3] + annotations->em / 6}};
+                               .offset = {(border + right) / 2, top + annotations->em / 6}};
     gesso_label_set_place(annotations->scale_label, &place);
-    return gesso_label_set_text(annotations->scale_label, text, error) &&
-           draw_label(annotations->scale_label, view, frame, error) &&
-           draw_box(annotations, view, box, (uint32_t[2]){ink, ink}, frame, error);
+    if (!gesso_label_set_text(annotations->scale_label, text, error)) {
+        return false;
+    }
+    annotations->is_stale |= annotations->bar_length != length;
+    annotations->bar_length = length;
+    move_rect(annotations, &annotations->bar, round_box(border, border, right, top));
+    move_rect(annotations, &annotations->scale_rect,
+              gesso_label_rect(annotations->scale_label, view));
+    return true;
 }
 
 /* Text shrinks where the legends would run off the bottom. */
@@ -255,6 +271,7 @@ static bool fit_text(gesso_annotations *annotations, float width, float height,
     bool ok = true;
     if (annotations->em != em) {
         annotations->em = em;
+        annotations->is_stale = true;
         gesso_label_style style = style_of(annotations);
         ok = !annotations->scale_label ||
              gesso_label_set_style(annotations->scale_label, &style, error);
@@ -290,9 +307,10 @@ bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width
     return ok;
 }
 
-static bool covers_earlier(const note *notes, size_t index) {
-    for (size_t i = 0; i < index; i++) {
-        if (!gesso_rect_is_empty(gesso_rect_intersection(notes[index].rect, notes[i].rect))) {
+static bool covers_any(gesso_rect box, const note *notes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (notes[i].follows_point &&
+            !gesso_rect_is_empty(gesso_rect_intersection(box, notes[i].rect))) {
             return true;
         }
     }
@@ -310,56 +328,115 @@ static gesso_rect put_beside(const note *text, const float anchor[2], float gap,
 }
 
 /* Above its point or else on the first side that is in the picture and free of earlier labels.
- * Where no side is free it overlaps them. Returns false if the picture's edge would cut it on every
- * side. */
-static bool place_at_point(gesso_annotations *annotations, size_t index, const gesso_view *view) {
+ * Where no side is free it overlaps them. Empty if the picture's edge would cut it on every side.
+ */
+static gesso_rect place_at_point(const gesso_annotations *annotations, size_t index,
+                                 const gesso_view *view) {
     static const float ANCHORS[][2] = {{0.5F, 0}, {0.5F, 1}, {0, 0.5F}, {1, 0.5F}};
-    note *text = &annotations->notes[index];
+    const note *text = &annotations->notes[index];
     int scale = GESSO_MAX(view->scale, 1);
     for (size_t try = 0; try < 2 * GESSO_COUNT(ANCHORS); try++) {
-        gesso_rect box = text->rect =
+        gesso_rect box =
             put_beside(text, ANCHORS[try % GESSO_COUNT(ANCHORS)], annotations->em / 2, view);
         bool may_overlap = try >= GESSO_COUNT(ANCHORS) || index > MOST_SPREAD_LABELS;
         if (box.x >= 0 && box.y >= 0 && box.x <= view->width / scale - box.width &&
             box.y <= view->height / scale - box.height &&
-            (may_overlap || !covers_earlier(annotations->notes, index))) {
-            return true;
+            (may_overlap || !covers_any(box, annotations->notes, index))) {
+            return box;
         }
     }
-    text->rect = (gesso_rect){0};
-    return false;
+    return (gesso_rect){0};
+}
+
+static gesso_rect place_in_legend(const gesso_annotations *annotations, const note *text,
+                                  const gesso_view *view) {
+    float em = annotations->em;
+    gesso_label_place place = {
+        .anchor = {0, 0.5F},
+        .offset = {annotations->legend_corner[0] + (text->is_title ? 0 : LINE * em),
+                   annotations->legend_corner[1] - text->row * em}};
+    gesso_label_set_place(text->label, &place);
+    return gesso_label_rect(text->label, view);
+}
+
+static bool place_all(gesso_annotations *annotations, const gesso_view *view, gesso_error *error) {
+    float width = (float)view->width / (float)GESSO_MAX(view->scale, 1);
+    float height = (float)view->height / (float)GESSO_MAX(view->scale, 1);
+    if (!fit_text(annotations, width, height, error)) {
+        return false;
+    }
+    float left = width - legend_width(annotations, view);
+    float top = height - BORDER * annotations->em;
+    annotations->is_stale |=
+        annotations->legend_corner[0] != left || annotations->legend_corner[1] != top;
+    annotations->legend_corner[0] = left;
+    annotations->legend_corner[1] = top;
+    for (size_t i = 0; i < annotations->note_count; i++) {
+        note *text = &annotations->notes[i];
+        move_rect(annotations, &text->rect,
+                  text->follows_point ? place_at_point(annotations, i, view)
+                                      : place_in_legend(annotations, text, view));
+    }
+    return !annotations->scale_label || place_scale_bar(annotations, view, width, error);
+}
+
+static bool fill_overlay(gesso_annotations *annotations, const gesso_view *view,
+                         gesso_error *error) {
+    gesso_overlay *overlay = &annotations->overlay;
+    size_t spare = view->stage == GESSO_VIEW_WHOLE ? SIZE_MAX : MOST_KEPT_PIXELS;
+    bool ok = gesso_overlay_reset(overlay, gesso_overlay_extent(view), error);
+    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        ok = gesso_label_add_to(text->label, text->rect, overlay, &spare, error);
+    }
+    float em = annotations->em;
+    float left = annotations->legend_corner[0];
+    float top = annotations->legend_corner[1];
+    for (size_t i = 0; i < annotations->swatch_count; i++) {
+        const swatch *box = &annotations->swatches[i];
+        fill_box(overlay,
+                 round_box(left, top - (box->top + box->height) * em, left + SWATCH * em,
+                           top - box->top * em),
+                 box->colors);
+    }
+    if (ok && annotations->scale_label) {
+        uint32_t ink = annotations->is_on_dark ? 0xf0f0f0 : 0x202328;
+        ok = gesso_label_add_to(annotations->scale_label, annotations->scale_rect, overlay, &spare,
+                                error);
+        fill_box(overlay, annotations->bar, (uint32_t[2]){ink, ink});
+    }
+    return ok;
+}
+
+static bool update_overlay(gesso_annotations *annotations, const gesso_view *view,
+                           gesso_error *error) {
+    gesso_rect extent = gesso_overlay_extent(view);
+    annotations->is_stale |= memcmp(&extent, &annotations->overlay.rect, sizeof extent) != 0;
+    bool ok = place_all(annotations, view, error) &&
+              (!annotations->is_stale || fill_overlay(annotations, view, error));
+    annotations->is_stale = !ok;
+    return ok;
+}
+
+static bool draw(void *user, const gesso_view *view, gesso_target *target, gesso_error *error) {
+    gesso_annotations *annotations = user;
+    return !target ||
+           (update_overlay(annotations, view, error) &&
+            gesso_overlay_draw(&annotations->overlay, annotations->context, view, target, error));
+}
+
+static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {
+    gesso_annotations *annotations = user;
+    if (!update_overlay(annotations, view, error)) {
+        return false;
+    }
+    gesso_overlay_paint(&annotations->overlay, view, pixmap);
+    return true;
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
-    gesso_annotations *annotations = user;
-    if (view->stage == GESSO_VIEW_SURVEY) {
-        return true;
-    }
-    float width = (float)view->width / (float)GESSO_MAX(view->scale, 1);
-    float height = (float)view->height / (float)GESSO_MAX(view->scale, 1);
-    bool ok = fit_text(annotations, width, height, error);
-    float em = annotations->em;
-    float left = width - legend_width(annotations, view);
-    float top = height - BORDER * em;
-    for (size_t i = 0; ok && i < annotations->note_count; i++) {
-        const note *text = &annotations->notes[i];
-        gesso_label_place in_legend = {
-            .anchor = {0, 0.5F},
-            .offset = {left + (text->is_title ? 0 : LINE * em), top - text->row * em}};
-        if (!text->follows_point) {
-            gesso_label_set_place(text->label, &in_legend);
-        }
-        ok = (text->follows_point && !place_at_point(annotations, i, view)) ||
-             draw_label(text->label, view, frame, error);
-    }
-    for (size_t i = 0; ok && i < annotations->swatch_count; i++) {
-        const swatch *patch = &annotations->swatches[i];
-        float box[4] = {left, top - (patch->top + patch->height) * em, left + SWATCH * em,
-                        top - patch->top * em};
-        ok = draw_box(annotations, view, box, patch->colors, frame, error);
-    }
-    return ok &&
-           (!annotations->scale_label || draw_scale_bar(annotations, view, width, frame, error));
+    return view->stage == GESSO_VIEW_SURVEY ||
+           gesso_frame_add_work(frame, (gesso_work){draw, paint, user}, view, error);
 }
 
 gesso_producer gesso_annotations_producer(gesso_annotations *annotations) {
