@@ -233,7 +233,7 @@ static void *read_inputs(void *user) {
 static bool will_use_driver(const stage *set) {
     const options *given = set->given;
     return set->kind == STAGE_SHADER || given->effects.names.count > 0 || given->shader ||
-           given->spheres == GESSO_SPHERES_GL || stage_has_annotations(given);
+           given->spheres == GESSO_SPHERES_GL;
 }
 
 /* Starting the driver takes as long as reading most files, so the two go side by side. */

@@ -1,6 +1,9 @@
 /* Scale bars, legends and labels, measured in pixels. */
+#include "gpu/internal.h"
 #include "support/calls.h"
 #include "support/patches.h"
+
+#include <malloc.h>
 
 enum {
     INK = 0x202328,
@@ -155,6 +158,72 @@ static void tiles_have_no_seams(void **state) {
     gesso_target_destroy(target);
 }
 
+static void begin_with_everything(void) {
+    begin((gesso_annotations_desc){.scale_bar = true});
+    assert_ok(gesso_annotations_add_legend(notes, &TWO, &error));
+    uint64_t seed = 3;
+    for (int i = 0; i < 60; i++) {
+        double point[3] = {random_between(&seed, -25, 25), random_between(&seed, -20, 20), i - 30};
+        assert_ok(gesso_annotations_add_label(notes, formatted("Ågj %d", i), point, &error));
+    }
+}
+
+/* The annotations that are kept are drawn by GL, since a call follows them. */
+static void what_is_kept_between_views_equals_a_fresh_picture(void **state) {
+    (void)state;
+    const struct {
+        double turn, zoom;
+        int width, height, samples;
+    } views[] = {{0, 1, 700, 500, 1},  {0, 1, 700, 500, 4},   {3, 1, 700, 500, 1},
+                 {3, 10, 700, 500, 1}, {3, 100, 700, 500, 1}, {3, 1000, 700, 500, 1},
+                 {0, 1, 720, 500, 9},  {0, 1, 700, 640, 32}};
+    begin_with_everything();
+    gesso_annotations *kept = notes;
+    gesso_draw_list *by_gl = list;
+    notes = NULL;
+    list = NULL;
+    assert_ok(gesso_draw_list_add(by_gl, &(gesso_draw_call){0}, &error));
+    for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
+        gesso_camera camera = FRONT;
+        gesso_camera_orbit(&camera, views[i].turn, 0);
+        gesso_camera_zoom(&camera, views[i].zoom);
+        gesso_capture_desc desc = {views[i].width, views[i].height, .samples = views[i].samples};
+        begin_with_everything();
+        picture fresh = seen(camera, desc.width, desc.height, 1);
+        assert_int_equal(
+            count_different(fresh, seen(camera, desc.width, desc.height, desc.samples), 0), 0);
+        assert_int_equal(count_different(fresh, draw_list_picture(by_gl, camera, desc), 1), 0);
+    }
+    gesso_draw_list_destroy(by_gl);
+    gesso_annotations_destroy(kept);
+}
+
+static size_t heap_bytes(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* Whole, these labels would take over 500 MB. */
+static void a_posters_labels_take_about_a_tile_of_memory(void **state) {
+    (void)state;
+    enum {
+        SIDE = 60000,
+        TILE = 600
+    };
+    size_t before = heap_bytes();
+    begin_with_everything();
+    static uint32_t pixels[TILE * TILE];
+    size_t inked = 0;
+    for (int i = 0; i < 20; i++) {
+        gesso_view view = {
+            FRONT, SIDE, SIDE, {i * 3000, i * 3000, TILE, TILE}, .stage = GESSO_VIEW_PART};
+        assert_ok(gesso_draw_list_read(list, &view, NULL, (float[4]){0}, pixels, &error));
+        inked += memcmp(pixels, pixels + 1, sizeof pixels - sizeof *pixels) != 0;
+        assert_true(heap_bytes() < before + 3 * sizeof pixels);
+    }
+    assert_true(inked > 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scale_bar_is_true_at_the_target),
@@ -165,6 +234,8 @@ int main(void) {
         cmocka_unit_test(labels_follow_their_points_and_avoid_each_other),
         cmocka_unit_test(the_edge_of_the_picture_cuts_no_label),
         cmocka_unit_test(tiles_have_no_seams),
+        cmocka_unit_test(what_is_kept_between_views_equals_a_fresh_picture),
+        cmocka_unit_test(a_posters_labels_take_about_a_tile_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, stop);
 }

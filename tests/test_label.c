@@ -126,6 +126,57 @@ static void tiles_and_samples_change_no_pixel(void **state) {
     }
 }
 
+/* GL draws whatever comes before a call, even one that does nothing. */
+static picture picture_by_gl(gesso_label *label, gesso_capture_desc capture) {
+    gesso_draw_list *list = gesso_draw_list_create(test_context(), &error);
+    assert_ok(gesso_draw_list_add_producer(list, gesso_label_producer(label), &error) &&
+              gesso_draw_list_add(list, &(gesso_draw_call){0}, &error));
+    picture image = draw_list_picture(list, (gesso_camera){0}, capture);
+    gesso_draw_list_destroy(list);
+    return image;
+}
+
+static void a_label_too_large_to_keep_has_the_same_pixels_in_parts_and_by_gl(void **state) {
+    (void)state;
+    gesso_label_desc desc = {
+        "Ågj@\nWy",
+        {.size = 260, .color = "#204060c0", .halo = "yellow", .backing = "#0000ff60"},
+        .place.offset = {-110, -120}};
+    gesso_capture_desc capture = {701, 571, .samples = 1, .background = "#ff8000"};
+    picture whole = picture_of(desc, capture);
+    assert_color(pixel_at(whole, 690, 500), 159, 80, 96, 255, 1);
+    gesso_label *label = make_label(desc);
+    const int samples[] = {16, 18, 1, 2};
+    for (size_t i = 0; i < 4; i++) {
+        capture.samples = samples[i];
+        assert_int_equal(count_different(whole, picture_of(desc, capture), 0), 0);
+        assert_int_equal(count_different(whole, picture_by_gl(label, capture), 1), 0);
+    }
+    gesso_label_destroy(label);
+}
+
+static bool stamp_twice(void *user, const gesso_view *view, gesso_frame *frame,
+                        gesso_error *cause) {
+    bool ok = true;
+    for (int i = 0; ok && i < 2; i++) {
+        gesso_label_set_place(user, &(gesso_label_place){.offset = {8, 8 + 19 * (float)i}});
+        ok = gesso_label_producer(user).prepare(user, view, frame, cause);
+    }
+    return ok;
+}
+
+static void a_label_can_be_moved_and_drawn_again_in_one_frame(void **state) {
+    (void)state;
+    gesso_label *label = make_label((gesso_label_desc){.text = "twice"});
+    gesso_draw_list *list = gesso_draw_list_create(test_context(), &error);
+    assert_ok(gesso_draw_list_add_producer(list, (gesso_producer){stamp_twice, label}, &error));
+    picture image =
+        draw_list_picture(list, (gesso_camera){0}, (gesso_capture_desc){160, 90, .samples = 1});
+    assert_int_equal(count_different(image, small("twice\ntwice", (gesso_label_style){0}), 0), 0);
+    gesso_draw_list_destroy(list);
+    gesso_label_destroy(label);
+}
+
 static void the_box_lies_where_its_place_says(void **state) {
     (void)state;
     gesso_label_desc desc = {
@@ -182,6 +233,8 @@ int main(void) {
         cmocka_unit_test(lines_wrap_and_align),
         cmocka_unit_test(a_missing_character_comes_from_another_font),
         cmocka_unit_test(tiles_and_samples_change_no_pixel),
+        cmocka_unit_test(a_label_too_large_to_keep_has_the_same_pixels_in_parts_and_by_gl),
+        cmocka_unit_test(a_label_can_be_moved_and_drawn_again_in_one_frame),
         cmocka_unit_test(the_box_lies_where_its_place_says),
         cmocka_unit_test(a_failed_change_leaves_the_label_as_it_was)};
     return cmocka_run_group_tests(tests, open_font, close_font);
