@@ -192,7 +192,7 @@ static void what_is_kept_between_views_equals_a_fresh_picture(void **state) {
         picture fresh = seen(camera, desc.width, desc.height, 1);
         assert_int_equal(
             count_different(fresh, seen(camera, desc.width, desc.height, desc.samples), 0), 0);
-        assert_int_equal(count_different(fresh, draw_list_picture(by_gl, camera, desc), 1), 0);
+        assert_int_equal(count_different(fresh, draw_list_picture(by_gl, camera, desc), 2), 0);
     }
     gesso_draw_list_destroy(by_gl);
     gesso_annotations_destroy(kept);

@@ -21,7 +21,7 @@ static const float SWATCH = 0.9F;
 static const float STOP_HEIGHT = 0.8F;
 /* Past this many, labels cannot all be kept apart, and the search would be slow. */
 static const size_t MOST_SPREAD_LABELS = 300;
-/* What the labels of a tiled picture may keep of their images, from tile to tile: 64 MB. */
+/* What the labels may keep of their images from one overlay to the next: 64 MB. */
 static const size_t MOST_KEPT_PIXELS = 1 << 24;
 
 typedef struct note {
@@ -60,6 +60,7 @@ struct gesso_annotations {
     /* All of them on the latest tile. It serves further samples and frames until one moves. */
     gesso_overlay overlay;
     bool is_stale;
+    bool has_notes; /* in the overlay */
 };
 
 static gesso_label_style style_of(const gesso_annotations *annotations) {
@@ -383,9 +384,9 @@ static bool place_all(gesso_annotations *annotations, const gesso_view *view, ge
 static bool fill_overlay(gesso_annotations *annotations, const gesso_view *view,
                          gesso_error *error) {
     gesso_overlay *overlay = &annotations->overlay;
-    size_t spare = view->stage == GESSO_VIEW_WHOLE ? SIZE_MAX : MOST_KEPT_PIXELS;
+    size_t spare = MOST_KEPT_PIXELS;
     bool ok = gesso_overlay_reset(overlay, gesso_overlay_extent(view), error);
-    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+    for (size_t i = 0; ok && annotations->has_notes && i < annotations->note_count; i++) {
         const note *text = &annotations->notes[i];
         ok = gesso_label_add_to(text->label, text->rect, overlay, &spare, error);
     }
@@ -408,26 +409,37 @@ static bool fill_overlay(gesso_annotations *annotations, const gesso_view *view,
     return ok;
 }
 
-static bool update_overlay(gesso_annotations *annotations, const gesso_view *view,
+static bool update_overlay(gesso_annotations *annotations, const gesso_view *view, bool has_notes,
                            gesso_error *error) {
     gesso_rect extent = gesso_overlay_extent(view);
-    annotations->is_stale |= memcmp(&extent, &annotations->overlay.rect, sizeof extent) != 0;
+    annotations->is_stale |= has_notes != annotations->has_notes ||
+                             memcmp(&extent, &annotations->overlay.rect, sizeof extent) != 0;
+    annotations->has_notes = has_notes;
     bool ok = place_all(annotations, view, error) &&
               (!annotations->is_stale || fill_overlay(annotations, view, error));
     annotations->is_stale = !ok;
     return ok;
 }
 
+/* In a window labels move with every frame, so each is drawn from a texture of its own, which
+ * saves uploading the overlay. */
 static bool draw(void *user, const gesso_view *view, gesso_target *target, gesso_error *error) {
     gesso_annotations *annotations = user;
-    return !target ||
-           (update_overlay(annotations, view, error) &&
-            gesso_overlay_draw(&annotations->overlay, annotations->context, view, target, error));
+    if (!target) {
+        return true;
+    }
+    bool ok = update_overlay(annotations, view, view->stage != GESSO_VIEW_WHOLE, error);
+    for (size_t i = 0; ok && !annotations->has_notes && i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        ok = gesso_label_draw(text->label, text->rect, view, target, error);
+    }
+    return ok &&
+           gesso_overlay_draw(&annotations->overlay, annotations->context, view, target, error);
 }
 
 static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {
     gesso_annotations *annotations = user;
-    if (!update_overlay(annotations, view, error)) {
+    if (!update_overlay(annotations, view, true, error)) {
         return false;
     }
     gesso_overlay_paint(&annotations->overlay, view, pixmap);

@@ -248,18 +248,27 @@ static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gess
     return true;
 }
 
-/* The work's view counts from the image's corner, so the label may be moved and added again. */
-static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
-    gesso_label *label = user;
-    gesso_rect box = gesso_label_rect(label, view);
-    if (view->stage == GESSO_VIEW_SURVEY || gesso_rect_is_empty(box)) {
-        return true;
-    }
+/* The view with its tile counted from the image's corner. Work that holds this does not depend on
+ * the label's place, so the label may be moved and added to a frame again. */
+static gesso_view view_of_image(const gesso_label *label, gesso_rect box, const gesso_view *view) {
     gesso_view moved = *view;
     moved.tile = gesso_lens_of(view).tile;
     moved.tile.x -= (box.x - label->lettering.margin) * GESSO_MAX(view->scale, 1);
     moved.tile.y -= (box.y - label->lettering.margin) * GESSO_MAX(view->scale, 1);
-    return gesso_frame_add_work(frame, (gesso_work){draw, paint, label}, &moved, error);
+    return moved;
+}
+
+bool gesso_label_draw(gesso_label *label, gesso_rect box, const gesso_view *view,
+                      gesso_target *target, gesso_error *error) {
+    gesso_view moved = view_of_image(label, box, view);
+    return gesso_rect_is_empty(box) || draw(label, &moved, target, error);
+}
+
+static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+    gesso_rect box = gesso_label_rect(user, view);
+    gesso_view moved = view_of_image(user, box, view);
+    return view->stage == GESSO_VIEW_SURVEY || gesso_rect_is_empty(box) ||
+           gesso_frame_add_work(frame, (gesso_work){draw, paint, user}, &moved, error);
 }
 
 gesso_producer gesso_label_producer(gesso_label *label) {

@@ -9,6 +9,10 @@
 /* As gesso_label_texture(), with the cause of a failure. */
 gesso_texture *gesso_label_make_texture(gesso_label *label, gesso_error *error);
 
+/* Draws the label with GL, with its box at `box`, unless that is empty. */
+bool gesso_label_draw(gesso_label *label, gesso_rect box, const gesso_view *view,
+                      gesso_target *target, gesso_error *error);
+
 /* Blends the label over an overlay, with its box at `box`. It keeps its pixels for the next time
  * only if they are few and fit `*spare_pixels`, from which it then takes them. */
 bool gesso_label_add_to(gesso_label *label, gesso_rect box, gesso_overlay *overlay,

@@ -225,13 +225,14 @@ static const gesso_draw_call *paste_next_block(void *user, size_t index) {
 
 bool gesso_overlay_draw(gesso_overlay *overlay, gesso_context *context, const gesso_view *view,
                         gesso_target *target, gesso_error *error) {
-    if (gesso_rect_is_empty(gesso_rect_intersection(overlay->rect, gesso_overlay_extent(view)))) {
-        return true;
-    }
     pasting job;
     gesso_call_supply calls = {paste_next_block, .user = &job};
     for (block_walk walk = {.overlay = overlay}; next_block(&walk);) {
         calls.end++;
+    }
+    if (calls.end == 0 ||
+        gesso_rect_is_empty(gesso_rect_intersection(overlay->rect, gesso_overlay_extent(view)))) {
+        return true;
     }
     if ((!overlay->program && !(overlay->program = gesso_paste_program(context, error))) ||
         (!overlay->is_uploaded && !upload(overlay, context, error))) {
