@@ -252,7 +252,7 @@ static void bad_input_is_status_1_and_names_the_file_and_cause(void **state) {
 
 static void no_driver_is_status_1(void **state) {
     (void)state;
-    assert_refused(1, "OpenGL ES 3.0", "cloud.pdb", NULL, NULL);
+    assert_refused(1, "OpenGL ES 3.0", "cloud.pdb", "--effect", "emboss");
 }
 
 static void an_input_is_never_overwritten(void **state) {

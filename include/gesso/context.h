@@ -27,8 +27,8 @@ typedef struct gesso_driver {
 } gesso_driver;
 
 /* Needs no display: unless hosted, takes the first GPU that works, else Mesa's software driver.
- * Most pictures need nothing of that one, so it starts only when something does. `desc` may be
- * NULL. */
+ * Most pictures need nothing of that one, so it starts only when something does, and only that
+ * fails if it cannot: see "When the driver cannot run" in docs/clusters.md. `desc` may be NULL. */
 GESSO_API gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error *error);
 GESSO_API void gesso_context_destroy(gesso_context *context);
 

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/word_list.h"
+#include "gpu/driver_needs.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
 
@@ -93,6 +94,9 @@ static bool reach(gesso_context *context) {
     if (is_waiting(context)) {
         return !context->has_no_driver && start_late(context);
     }
+    if (context->headless && !gesso_headless_check_process(&context->cause)) {
+        return false;
+    }
     if (is_current(context)) {
         return true;
     }
@@ -104,7 +108,13 @@ static bool reach(gesso_context *context) {
                          "the GL context is lost, or belongs to another thread");
 }
 
-void gesso_gl_begin(gesso_context *context) {
+/* The calls that follow then do nothing, and cannot land in another of this thread's contexts. */
+static void put_out_of_reach(gesso_context *context) {
+    context->is_out_of_reach = true;
+    gesso_release_egl_context();
+}
+
+void gesso_gl_begin_deleting(gesso_context *context) {
     context->brackets++;
     if (context->open_brackets++ > 0) {
         return;
@@ -113,9 +123,15 @@ void gesso_gl_begin(gesso_context *context) {
     if (context->host) {
         gesso_host_state_borrow(context->host);
     } else if (!reach(context)) {
-        context->is_out_of_reach = true;
-        /* The calls that follow must not land in another of this thread's contexts. */
-        gesso_release_egl_context();
+        put_out_of_reach(context);
+    }
+}
+
+void gesso_gl_begin(gesso_context *context) {
+    gesso_gl_begin_deleting(context);
+    if (context->headless && !context->is_out_of_reach &&
+        !gesso_check_room_to_draw(&context->cause)) {
+        put_out_of_reach(context);
     }
 }
 
@@ -181,8 +197,13 @@ gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error 
                            .creator = pthread_self(),
                            .driver = UNSTARTED_DRIVER};
     if (!parts.starts_late &&
-        !(parts.owner = parts.headless = gesso_headless_create(desc, error))) {
-        return NULL;
+        !(parts.owner = parts.headless = gesso_headless_create(desc, &parts.cause))) {
+        if (gesso_headless_is_required(desc)) {
+            gesso_pass_on(error, &parts.cause);
+            return NULL;
+        }
+        /* The CPU draws what it can, and the rest fails with this cause. */
+        parts.starts_late = parts.has_no_driver = true;
     }
     return start(parts, error);
 }
@@ -202,7 +223,7 @@ void gesso_context_destroy(gesso_context *context) {
         gesso_program_destroy(program);
     }
     if (!is_waiting(context)) {
-        gesso_gl_begin(context);
+        gesso_gl_begin_deleting(context);
         glDeleteVertexArrays(1, &context->vertex_array);
         glDeleteBuffers(1, &context->zeros);
         gesso_gl_end(context, "ending", NULL);

@@ -73,8 +73,14 @@ struct gesso_target {
  * kind of state adds it to host_state.c. */
 void gesso_gl_begin(gesso_context *context);
 bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error);
+/* In place of the first, for deleting objects, which goes ahead even when memory is short. */
+void gesso_gl_begin_deleting(gesso_context *context);
 
 /* Tells this from the list of devices, without starting a driver. */
+/* Fails in a child of fork() whose parent had started a driver. */
+bool gesso_headless_check_process(gesso_error *error);
+/* Whether a certain GPU is asked for, so that the CPU will not do. */
+bool gesso_headless_is_required(const gesso_context_desc *desc);
 bool gesso_headless_would_be_software(const gesso_context_desc *desc);
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error);
 void gesso_headless_destroy(gesso_headless *headless);

@@ -1,6 +1,7 @@
 /* A GL context with no display, through EGL. */
 #include "base/memory.h"
 #include "base/word_list.h"
+#include "gpu/driver_needs.h"
 #include "gpu/gl.h"
 #include "gpu/internal.h"
 #include "os/library.h"
@@ -10,6 +11,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +25,54 @@ struct gesso_headless {
     EGLContext context;
 };
 
+/* Facts of the whole process, as the driver's own state is. */
+static atomic_bool has_started;
+static bool is_forked_after_start;
+/* What this thread last made current, and whether it has been let go for a fork. */
+static _Thread_local gesso_headless last_current;
+static _Thread_local bool is_set_aside;
+
+static bool make_current(gesso_headless wanted) {
+    last_current = wanted;
+    return eglMakeCurrent(wanted.display, EGL_NO_SURFACE, EGL_NO_SURFACE, wanted.context);
+}
+
+/* A child of fork() has none of the driver's threads, and would wait for them for ever. So it must
+ * not call the driver, even to let go of a context, and is given none that is current. */
+static void before_fork(void) {
+    is_set_aside = !is_forked_after_start && last_current.context &&
+                   eglGetCurrentContext() == last_current.context;
+    if (is_set_aside) {
+        gesso_release_egl_context();
+    }
+}
+
+static void after_fork_in_parent(void) {
+    if (is_set_aside) {
+        make_current(last_current);
+    }
+}
+
+static void after_fork_in_child(void) {
+    is_forked_after_start = true;
+}
+
+bool gesso_headless_check_process(gesso_error *error) {
+    return !is_forked_after_start ||
+           gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                         "the GL driver cannot be used after fork(), since the parent had started "
+                         "it; fork first, or start a new process");
+}
+
 /* A window under X11 has a GLX context, and EGL refuses a thread on which one is current. */
 static void release_glx(void) {
     void *(*current_display)(void);
-    int (*make_current)(void *display, unsigned long drawable, void *context);
+    int (*make_glx_current)(void *display, unsigned long drawable, void *context);
     const gesso_symbol symbols[] = {{"glXGetCurrentDisplay", &current_display},
-                                    {"glXMakeCurrent", &make_current}};
+                                    {"glXMakeCurrent", &make_glx_current}};
     if (gesso_use_loaded_library("libGLX.so.0", symbols, GESSO_COUNT(symbols)) &&
         current_display()) {
-        make_current(current_display(), 0, NULL);
+        make_glx_current(current_display(), 0, NULL);
     }
 }
 
@@ -45,12 +86,15 @@ static bool open_display(gesso_headless *headless, EGLDisplay display) {
     const EGLint context_wishes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     EGLConfig config;
     EGLint configs = 0;
+    if (display && !atomic_exchange(&has_started, true)) {
+        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    }
     if (!display || !eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
         !eglChooseConfig(display, config_wishes, &config, 1, &configs) || configs == 0) {
         return false;
     }
     EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_wishes);
-    if (context && !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
+    if (context && !make_current((gesso_headless){display, context})) {
         eglDestroyContext(display, context);
         return false;
     }
@@ -143,10 +187,15 @@ static const char *chosen_gpu(const gesso_context_desc *desc) {
     return gpu ? gpu : "";
 }
 
+bool gesso_headless_is_required(const gesso_context_desc *desc) {
+    return *chosen_gpu(desc) && strcmp(chosen_gpu(desc), "software") != 0;
+}
+
 bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
     const char *gpu = chosen_gpu(desc);
     EGLDeviceEXT devices[MOST_DEVICES];
-    return (*gpu ? strcmp(gpu, "software") == 0 : list_devices(false, devices) == 0) &&
+    return !is_forked_after_start &&
+           (*gpu ? strcmp(gpu, "software") == 0 : list_devices(false, devices) == 0) &&
            list_devices(true, devices) > 0;
 }
 
@@ -172,6 +221,10 @@ static bool open_chosen(gesso_headless *headless, const gesso_context_desc *desc
 }
 
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
+    if (!gesso_headless_check_process(error) ||
+        !(has_started ? gesso_check_room_to_draw(error) : gesso_check_room_to_start(error))) {
+        return NULL;
+    }
     gesso_headless *headless = gesso_allocate(1, sizeof *headless, error);
     release_glx();
     if (headless && !open_chosen(headless, desc, error)) {
@@ -182,9 +235,8 @@ gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_erro
 }
 
 void gesso_headless_make_current(void *headless) {
-    const gesso_headless *own = headless;
     release_glx();
-    eglMakeCurrent(own->display, EGL_NO_SURFACE, EGL_NO_SURFACE, own->context);
+    make_current(*(const gesso_headless *)headless);
 }
 
 void *gesso_current_egl_context(void) {
@@ -198,14 +250,23 @@ void gesso_release_egl_context(void) {
 }
 
 void gesso_headless_destroy(gesso_headless *headless) {
-    if (headless) {
+    if (headless && !is_forked_after_start) {
         eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(headless->display, headless->context);
-        free(headless);
     }
+    free(headless);
 }
 
 #else
+
+bool gesso_headless_check_process(gesso_error *error) {
+    (void)error;
+    return true;
+}
+
+bool gesso_headless_is_required(const gesso_context_desc *desc) {
+    return desc && desc->gpu;
+}
 
 bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
     (void)desc;

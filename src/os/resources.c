@@ -1,0 +1,62 @@
+#include "os/resources.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+bool gesso_address_space_is_limited(void) {
+    return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+}
+
+void gesso_spare_address_space(void) {
+#ifdef M_ARENA_MAX
+    if (gesso_address_space_is_limited()) {
+        mallopt(M_ARENA_MAX, 1);
+    }
+#endif
+}
+
+bool gesso_has_address_space(size_t bytes) {
+    if (!gesso_address_space_is_limited()) {
+        return true;
+    }
+    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
+size_t gesso_stack_left_bytes(void) {
+    /* Kept, because for the main thread the C library reads them from a file. */
+    static _Thread_local void *lowest;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
+    return left < size ? left : SIZE_MAX;
+}
+
+size_t gesso_default_stack_bytes(void) {
+    pthread_attr_t attributes;
+    size_t size = 0;
+    if (pthread_attr_init(&attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return size;
+}
+
+size_t gesso_machine_cpu_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
