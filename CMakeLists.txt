@@ -21,6 +21,7 @@ if(GESSO_EGL)
 endif()
 
 include(cmake/flags.cmake)
+include(cmake/least_versions.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(GESSO_LIBS REQUIRED IMPORTED_TARGET ${gesso_egl} glesv2 libisal libjpeg)

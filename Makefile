@@ -15,7 +15,7 @@ AS_OWNER = $(if $(filter $(shell stat -c %u .),$(SUDO_UID)),sudo -u "$$SUDO_USER
 CONFIGURE = $(AS_OWNER)cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
 
-.PHONY: all run test install deb lint layers format bench fuzz test-install test-aarch64 clean
+.PHONY: all run test install deb lint layers format bench fuzz test-install test-versions test-aarch64 clean
 # The goals share one build folder.
 .NOTPARALLEL:
 
@@ -75,9 +75,13 @@ test-install: deb
 	@scripts/packages install
 	@tests/install/run $(BUILD)/*.deb $(CHECKS)
 
+test-versions:
+	@scripts/packages build test
+	@scripts/versions $(BUILD)-versions
+
 test-aarch64:
 	@scripts/packages build aarch64
 	@scripts/aarch64 $(BUILD)-aarch64
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-fuzz $(BUILD)-aarch64
+	rm -rf $(BUILD) $(BUILD)-fuzz $(BUILD)-versions $(BUILD)-aarch64

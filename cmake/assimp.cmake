@@ -1,6 +1,7 @@
 # Assimp is opened when a file needs it, because loading it would slow every start.
 # Only its headers are used here, and the name of the library that they belong to.
-pkg_check_modules(ASSIMP REQUIRED assimp>=5.2)
+gesso_least_version(Assimp least_assimp)
+pkg_check_modules(ASSIMP REQUIRED assimp>=${least_assimp})
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 set(assimp_soname libassimp.so.${assimp_major})
 

@@ -3,7 +3,7 @@
 option(GESSO_WINDOW "Open windows, with SDL2" ON)
 target_compile_definitions(gesso PUBLIC GESSO_HAS_WINDOW=$<BOOL:${GESSO_WINDOW}>)
 if(GESSO_WINDOW)
-    set(least_sdl 2.0.22)
+    gesso_least_version(SDL least_sdl)
     pkg_check_modules(SDL REQUIRED sdl2>=${least_sdl})
     set(GESSO_SDL_SONAME libSDL2-2.0.so.0 CACHE STRING "The name by which SDL2 is opened")
     target_include_directories(gesso SYSTEM PRIVATE ${SDL_INCLUDE_DIRS})

@@ -1,6 +1,8 @@
 #!/usr/bin/python3
 """seeds.py FOLDER: writes the first inputs, and a dictionary, for each fuzz target."""
+import bz2
 import gzip
+import lzma
 import math
 import re
 import struct
@@ -73,6 +75,7 @@ def molecules() -> Seeds:
     yield from samples("molecules")
     yield binary_cif()
     yield b"xyz\n" + gzip.compress(b"1\n\nC 0 0 0\n" * 3, mtime=0)
+    yield from (b"xyz\n" + module.compress(b"1\n\nC 0 0 0\n" * 3) for module in (bz2, lzma))
     yield chain("ALA", ["N", "CA", "C", "O"], 9, 100, 1.5)
     yield chain("GLY", ["CA"], 12, 110, 1.5)
     yield chain("DA", "P O5' C4' C1' N9 C8 N7 C5 C6 N1 C2 N3 C4 O3'".split(), 3, 200, 3.4)
@@ -133,6 +136,10 @@ def images() -> Seeds:
     for color, depth in (0, 1), (0, 16), (2, 8), (3, 4), (4, 8), (6, 8), (6, 16):
         yield from (png_chunks(color, depth, 0), png_chunks(color, depth, 1))
     yield jpeg()
+    for kind, depth in (1, 8), (2, 16), (3, 8), (9, 8), (10, 32):  # TGA
+        colors = 16 * (kind % 8 == 1)
+        yield struct.pack("<3B2HB4H2B", 0, colors > 0, kind, 0, colors, 24 * (colors > 0),
+                          0, 0, 4, 2, depth, 0) + bytes(range(16)) * 8
     for code in 0x10, 0x12, 0x18, 0x19, 0x1017, 0x36:
         yield struct.pack("<11I4sI", 52, 4, 4, 1, code, 0, 0, 0, 0, 0, 0, b"PVR!", 1) + texels
     records = b"PVR\3" + struct.pack("<2I", 2, 6) + b"xXYyZz"

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""layers.py BUILD_FOLDER: checks that folders depend one way only.
+"""layers.py BUILD_FOLDER: checks that folders depend one way only, and keep to their jobs.
 
 The order is that of the table of folders in docs/architecture.md. Both the #include lines and the
 symbols of the compiled objects are held to it.
@@ -20,6 +20,15 @@ CONFINED = {
     "src/gpu": (r"(E?GL\w*|KHR|OpenGLES)/.*", r"e?gl[A-Z]\w*"),
     "src/window": (r"SDL.*", r"SDL_\w+"),
 }
+# Of the library's folders only this one may make system calls. Threads count as portable.
+SYSTEM_FOLDER = "src/os"
+SYSTEM_HEADERS = r"(unistd|fcntl|dirent|dlfcn|glob|poll|pwd|sched|signal|spawn|(sys|linux)/.*)\.h"
+# Those that the headers of standard C declare.
+SYSTEM_SYMBOLS = (r"(__)?(f(re|d)?open|tmpfile|mk[sd]temp|remove|rename|realpath|popen|system"
+                  r"|clock_gettime|nanosleep)(64|_chk)?")
+# Hints and counts for memory and threads, which everything needs and a port can leave out.
+SYSTEM_EXCEPTIONS = {"src/base/memory.c": ("sys/mman.h",),
+                     "src/base/thread_count.c": ("sched.h", "fopen")}
 
 
 def read_order() -> list[str]:
@@ -59,13 +68,23 @@ def reached_names(path: Path, seen: set[Path]) -> Iterator[str]:
             yield from reached_names(header, seen)
 
 
+def system_faults(path: Path, names: list[str], pattern: str) -> Iterator[str]:
+    if path.parts[0] in CLIENTS or folder_of(path) == SYSTEM_FOLDER:
+        return
+    for name in names:
+        if re.fullmatch(pattern, name) and name not in SYSTEM_EXCEPTIONS.get(str(path), ()):
+            yield f"{path}: uses {name}, but only {SYSTEM_FOLDER}/ may make system calls"
+
+
 def include_faults(path: Path, order: list[str]) -> Iterator[str]:
     folder = folder_of(path)
     for name in includes(path):
         header = find_header(name, path)
         if header and not may_use(folder, folder_of(header), order):
             yield f"{path}: includes {header}, but {folder}/ may not use {folder_of(header)}/"
-    for name in sorted(set(reached_names(path, set()))):
+    reached = sorted(set(reached_names(path, set())))
+    yield from system_faults(path, reached, SYSTEM_HEADERS)
+    for name in reached:
         for owner, (headers, _) in CONFINED.items():
             if folder not in (owner, "examples") and re.fullmatch(headers, name):
                 yield f"{path}: includes {name}, which only {owner}/ may"
@@ -84,7 +103,9 @@ def symbol_faults(build: Path, sources: list[Path], order: list[str]) -> Iterato
     exported = set(symbols(build / "libgesso.so", "--dynamic", "--defined-only"))
     for source, binary in objects.items():
         folder = folder_of(source)
-        for name in symbols(binary, "--undefined-only"):
+        used = symbols(binary, "--undefined-only")
+        yield from system_faults(source, used, SYSTEM_SYMBOLS)
+        for name in used:
             home = PUBLIC if folder in CLIENTS and name in exported else homes.get(name)
             if home and not may_use(folder, home, order):
                 yield f"{source}: uses {name}, but {folder}/ may not use {home}/"

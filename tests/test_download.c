@@ -157,6 +157,9 @@ static struct {
 
 static int start_secure_server(void **state) {
     (void)state;
+    /* It may lead to another libcurl, whose OpenSSL does not suit the system's program. The loader
+     * has read it already. */
+    unsetenv("LD_LIBRARY_PATH");
     assert_success(run_script(
         "for name in own other; do openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
         "-nodes -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 -keyout $name.key "

@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum {
+    GAP_BYTES = 2 << 16,
     SIDE = 16,
     PIXELS = SIDE * SIDE
 };
@@ -251,6 +252,16 @@ static void a_jpeg_has_its_profile(void **state) {
     assert_pixel(load_jpeg(3, color, adobe, true)->levels[0][0].data, KEPT, stored);
     assert_pixel(load_jpeg(1, color, make_profile(NULL, 1), false)->levels[0][0].data,
                  (space){.exponent = 1}, (double[]){0.6, 0.6, 0.6});
+    /* A marker holds under 64 KB, so this profile comes in pieces, with its data in the last. */
+    buffer spread = {keep(allocate_bytes(adobe.size + GAP_BYTES)), adobe.size + GAP_BYTES};
+    memcpy(spread.data, adobe.data, adobe.size);
+    memcpy(spread.data + GAP_BYTES, adobe.data, adobe.size);
+    put_u32(spread.data, spread.size, true);
+    for (size_t tag = 0; tag < 6; tag++) {
+        spread.data[132 + 12 * tag + 5] = GAP_BYTES >> 16;
+    }
+    memset(spread.data + 132 + 12 * 6, 0, adobe.size);
+    assert_pixel(load_jpeg(3, color, spread, false)->levels[0][0].data, ADOBE_RGB, stored);
     /* Stored inverted, as Adobe's marker says. An L* of 50 is a luminance of 0.186. */
     const uint8_t cyan[] = {0, 255, 255, 255};
     assert_pixel(load_jpeg(4, cyan, make_ink_profile(), false)->levels[0][0].data,

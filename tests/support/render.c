@@ -91,13 +91,15 @@ outcome run_program(const char *const *arguments) {
     const char *errors = scratch_path(".errors");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, scratch_path(""));
     posix_spawn_file_actions_addopen(&actions, 1, output, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_addopen(&actions, 2, errors, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    /* glibc 2.28 has no file action that changes the folder. */
+    int here = open(".", O_PATH | O_CLOEXEC);
     pid_t child;
+    bool runs = chdir(scratch_path("")) == 0 && posix_spawnp(&child, arguments[0], &actions, NULL,
+                                                             (char **)arguments, environ) == 0;
     int status;
-    require(posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ) == 0 &&
-                waitpid(child, &status, 0) == child,
+    require(fchdir(here) == 0 && close(here) == 0 && runs && waitpid(child, &status, 0) == child,
             "cannot run %s", arguments[0]);
     posix_spawn_file_actions_destroy(&actions);
     outcome result = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),

@@ -15,8 +15,7 @@ static void fail(j_common_ptr codec) {
 static void handle_message(j_common_ptr codec, int level) {
     int code = codec->err->msg_code;
     bool is_harmless = level >= 0 || code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
-                       code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
-                       code == JWRN_BOGUS_ICC;
+                       code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
     if (!is_harmless) {
         fail(codec);
     }

@@ -133,18 +133,41 @@ static void read_rows(jpeg_reader *reader, uint8_t *rgba) {
     }
 }
 
+/* The piece of the ICC profile that has this number, from 1. jpeg_read_icc_profile() would join
+ * them, but libjpeg-turbo has it only since 2.0. */
+static bool find_profile_piece(j_decompress_ptr codec, size_t number, gesso_span *piece) {
+    const char label[] = "ICC_PROFILE";
+    for (jpeg_saved_marker_ptr marker = codec->marker_list; marker; marker = marker->next) {
+        *piece = (gesso_span){.data = marker->data, .size = marker->data_length};
+        gesso_span head; /* the label, the piece's number, and the count of pieces */
+        if (gesso_span_take(piece, sizeof label + 2, &head) &&
+            gesso_span_starts_with(head, label) && head.data[sizeof label] == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_profile(jpeg_reader *reader) {
     j_decompress_ptr codec = &reader->codec;
-    JOCTET *profile = NULL;
-    unsigned size = 0;
-    if (reader->desc->keep_values || !jpeg_read_icc_profile(codec, &profile, &size)) {
-        return true;
+    gesso_error *error = reader->errors.error;
+    uint8_t *profile = NULL;
+    size_t size = 0;
+    size_t capacity = 0;
+    bool ok = true;
+    gesso_span piece;
+    for (size_t number = 1; ok && find_profile_piece(codec, number, &piece); number++) {
+        ok = gesso_reserve(&profile, &capacity, size + piece.size + 1, 1, error);
+        if (ok) {
+            memcpy(profile + size, piece.data, piece.size);
+            size += piece.size;
+        }
     }
     gesso_color_space space = {.profile = {.data = profile, .size = size}};
     gesso_samples samples = {.is_grey = codec->num_components == 1,
                              .is_cmyk = codec->out_color_space == JCS_CMYK,
                              .is_inverted = codec->saw_Adobe_marker};
-    bool ok = gesso_conversion_create(&space, samples, &reader->conversion, reader->errors.error);
+    ok = ok && (size == 0 || gesso_conversion_create(&space, samples, &reader->conversion, error));
     free(profile);
     return ok;
 }
@@ -173,7 +196,8 @@ static bool decode(jpeg_reader *reader, gesso_span file, gesso_image *image) {
         return gesso_fail(error, "more than the limit of %d pixels for each byte of the file",
                           MOST_PIXELS_PER_BYTE);
     }
-    if (!gesso_image_allocate(image, error) || !read_profile(reader)) {
+    if (!gesso_image_allocate(image, error) ||
+        !(reader->desc->keep_values || read_profile(reader))) {
         return false;
     }
     if (codec->out_color_space != JCS_CMYK) {
