@@ -14,13 +14,16 @@ MAKEFLAGS += --no-print-directory
 AS_OWNER = $(if $(filter $(shell stat -c %u .),$(SUDO_UID)),sudo -u "$$SUDO_USER" )
 CONFIGURE = $(AS_OWNER)cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
+# The flags say whether GL is off, or else the build folder does, as for a later `make install`.
+GL_SETTING = $(lastword $(shell grep -s ^GESSO_GL: $(BUILD)/CMakeCache.txt) $(filter -DGESSO_GL=% -DGESSO_GL:%,$(CMAKE_FLAGS)))
+BUILD_PACKAGES = build$(if $(filter %=OFF %=off %=Off %=0 %=NO %=no %=FALSE %=false,$(GL_SETTING)),_without_gl)
 
 .PHONY: all run test install deb lint layers format bench fuzz test-install test-versions test-aarch64 clean
 # The goals share one build folder.
 .NOTPARALLEL:
 
 all:
-	@scripts/packages build
+	@scripts/packages $(BUILD_PACKAGES)
 	@$(CONFIGURE) -DGESSO_EXTRAS=OFF
 	@$(COMPILE) --target installed
 

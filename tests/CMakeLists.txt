@@ -29,11 +29,12 @@ target_link_options(test_model_growth PRIVATE LINKER:--wrap=memcmp,--wrap=strcmp
 get_property(examples DIRECTORY ../examples PROPERTY BUILDSYSTEM_TARGETS)
 add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
+add_dependencies(test_without_gl gesso_without_gl)
 add_dependencies(test_menu example_menu)
 
 # These run the command's code in their own process, where they can make it meet faults, or give it
 # the drops and fingers that xdotool cannot.
-foreach(name test_faults test_drivers test_late_start test_viewer_script)
+foreach(name test_faults test_drivers test_late_start test_viewer_script test_without_gl)
     target_link_libraries(${name} PRIVATE gesso_command_parts)
 endforeach()
 target_link_options(test_faults PRIVATE

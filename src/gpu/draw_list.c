@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "gpu/internal.h"
+#include "gpu/objects.h"
 #include "spatial/lens.h"
 
 #include <limits.h>
@@ -337,6 +337,7 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, size_t wor
     gesso_call_supply calls = {finish_call, .user = &current};
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
     bool ok = true;
+    gesso_gl_borrow_host(list->context);
     for (size_t i = 0; ok && i <= work_count; i++) {
         const queued_work *next = i < work_count ? &frame->works[i] : NULL;
         calls.first = calls.end;
@@ -345,6 +346,7 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, size_t wor
               gesso_execute_supplied(list->context, calls, frame->target, viewport, error)) &&
              (!next || next->work.draw(next->work.user, &next->view, frame->target, error));
     }
+    gesso_gl_return_host(list->context);
     return ok;
 }
 

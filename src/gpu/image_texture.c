@@ -1,85 +1,35 @@
 /* Images as textures, compressed where that can be. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/gl.h"
-#include "gpu/internal.h"
+#include "gpu/objects.h"
+#include "gpu/program.h"
 
-#include <GLES2/gl2ext.h>
 #include <stdlib.h>
-
-/* Without and with alpha. sRGB variants are not used: looks decode colour themselves. */
-static const GLenum COMPRESSED_FORMATS[GESSO_IMAGE_UNSUPPORTED + 1][2] = {
-    [GESSO_IMAGE_PVRTC1_2BPP] = {GL_COMPRESSED_RGB_PVRTC_2BPPV1_IMG,
-                                 GL_COMPRESSED_RGBA_PVRTC_2BPPV1_IMG},
-    [GESSO_IMAGE_PVRTC1_4BPP] = {GL_COMPRESSED_RGB_PVRTC_4BPPV1_IMG,
-                                 GL_COMPRESSED_RGBA_PVRTC_4BPPV1_IMG},
-    [GESSO_IMAGE_ETC2_RGB] = {GL_COMPRESSED_RGB8_ETC2},
-    [GESSO_IMAGE_ETC2_RGB_A1] = {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2},
-    [GESSO_IMAGE_ETC2_RGBA] = {GL_COMPRESSED_RGBA8_ETC2_EAC},
-    [GESSO_IMAGE_EAC_R11] = {GL_COMPRESSED_R11_EAC},
-    [GESSO_IMAGE_EAC_R11_SIGNED] = {GL_COMPRESSED_SIGNED_R11_EAC},
-    [GESSO_IMAGE_EAC_RG11] = {GL_COMPRESSED_RG11_EAC},
-    [GESSO_IMAGE_EAC_RG11_SIGNED] = {GL_COMPRESSED_SIGNED_RG11_EAC},
-};
 
 static bool is_pvrtc(const gesso_image *image) {
     return image->pixel_format == GESSO_IMAGE_PVRTC1_2BPP ||
            image->pixel_format == GESSO_IMAGE_PVRTC1_4BPP;
 }
 
-static GLenum compressed_format(const gesso_image *image) {
-    return COMPRESSED_FORMATS[image->pixel_format][is_pvrtc(image) && image->has_alpha];
-}
-
-/* `format` is 0 for RGBA8. */
-static gesso_texture *upload(gesso_context *context, const gesso_image *image, size_t levels,
-                             GLenum format, gesso_sampling sampling, gesso_error *error) {
-    if (!format && image->faces == 1 && gesso_texture_is_held(context, image)) {
-        return gesso_texture_hold(context, image, levels, sampling, error);
-    }
-    bool makes_mipmaps = sampling.mipmaps && levels == 1 && !format;
-    gesso_texture_desc desc = {(int)image->width, (int)image->height, .sampling = sampling,
-                               .cube = image->faces > 1};
-    gesso_texture *texture = gesso_texture_begin(context, &desc, error);
-    if (!texture) {
-        return NULL;
-    }
-    for (size_t level = 0; level < levels; level++) {
-        for (size_t face = 0; face < image->faces; face++) {
-            const gesso_image_level *stored = &image->levels[level][face];
-            GLenum where = gesso_texture_face(texture, face);
-            GLsizei width = (GLsizei)stored->width;
-            GLsizei height = (GLsizei)stored->height;
-            if (format) {
-                glCompressedTexImage2D(where, (GLint)level, format, width, height, 0,
-                                       (GLsizei)stored->size_bytes, stored->data);
-            } else {
-                glTexImage2D(where, (GLint)level, GL_RGBA8, width, height, 0, GL_RGBA,
-                             GL_UNSIGNED_BYTE, stored->data);
-            }
-        }
-    }
-    texture->is_plain &= !format;
-    if (makes_mipmaps) {
-        glGenerateMipmap(texture->binding);
-    } else {
-        glTexParameteri(texture->binding, GL_TEXTURE_MAX_LEVEL, (GLint)levels - 1);
-    }
-    return gesso_texture_end(texture, error);
+static bool is_etc(const gesso_image *image) {
+    return image->pixel_format >= GESSO_IMAGE_ETC2_RGB &&
+           image->pixel_format <= GESSO_IMAGE_EAC_RG11_SIGNED;
 }
 
 bool gesso_context_decode_image(gesso_context *context, const gesso_image *image, size_t level,
                                 size_t face, uint8_t *rgba, gesso_error *error) {
-    if (level >= image->mip_levels || face >= image->faces || !compressed_format(image) ||
-        is_pvrtc(image)) {
+    if (level >= image->mip_levels || face >= image->faces || !is_etc(image)) {
         return gesso_image_decode(image, level, face, rgba, error);
     }
     const gesso_image_level *stored = &image->levels[level][face];
-    gesso_image single = {
-        .width = stored->width, .height = stored->height, .faces = 1, .levels = {{*stored}}};
+    gesso_image single = {.width = stored->width,
+                          .height = stored->height,
+                          .pixel_format = image->pixel_format,
+                          .faces = 1,
+                          .levels = {{*stored}}};
     gesso_rect all = {0, 0, (int)stored->width, (int)stored->height};
     gesso_texture *texture =
-        upload(context, &single, 1, compressed_format(image), (gesso_sampling){0}, error);
+        gesso_texture_of_levels(context, &single, 1, true, (gesso_sampling){0}, error);
     gesso_draw_call copy = {.count = 3,
                             .uniforms =
                                 &(gesso_uniform){"source", GESSO_SAMPLER, .value.texture = texture},
@@ -121,17 +71,12 @@ static gesso_texture *upload_decoded(gesso_context *context, const gesso_image *
             premultiply(decoded->data, premultiplies ? decoded->size_bytes : 0);
         }
     }
-    gesso_texture *texture = ok ? upload(context, &plain, levels, 0, sampling, error) : NULL;
+    gesso_texture *texture =
+        ok ? gesso_texture_of_levels(context, &plain, levels, false, sampling, error) : NULL;
     for (size_t i = 0; i < levels * flags->faces; i++) {
         free(plain.levels[i / flags->faces][i % flags->faces].data);
     }
     return texture;
-}
-
-static bool reads_pvrtc(gesso_context *context) {
-    gesso_gl_begin(context);
-    bool reads = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");
-    return gesso_gl_end(context, "asking for an extension", NULL) && reads;
 }
 
 static gesso_texture *from_image(gesso_context *context, const gesso_image *image,
@@ -147,9 +92,11 @@ static gesso_texture *from_image(gesso_context *context, const gesso_image *imag
     flags.premultiplied &= !source->as_stored && !source->premultiply && image->has_alpha;
     size_t levels = source->sampling.mipmaps ? image->mip_levels : 1;
     /* Apple's drivers take only square PVRTC. */
-    bool is_readable = !is_pvrtc(image) || (reads_pvrtc(context) && image->width == image->height);
+    bool is_readable =
+        !is_pvrtc(image) || (gesso_gl_reads_pvrtc(context) && image->width == image->height);
     if (is_readable && !flags.flip_x && !flags.flip_y && !flags.premultiplied && !premultiplies) {
-        return upload(context, image, levels, compressed_format(image), source->sampling, error);
+        return gesso_texture_of_levels(context, image, levels, is_pvrtc(image) || is_etc(image),
+                                       source->sampling, error);
     }
     return upload_decoded(context, &flags, levels, premultiplies, source->sampling, error);
 }

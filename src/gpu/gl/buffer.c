@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "gpu/gl.h"
+#include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 
 #include <stdlib.h>

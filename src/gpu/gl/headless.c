@@ -1,8 +1,8 @@
 /* A GL context with no display, through EGL. */
 #include "base/memory.h"
 #include "base/word_list.h"
-#include "gpu/driver_needs.h"
-#include "gpu/gl.h"
+#include "gpu/gl/driver_needs.h"
+#include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 #include "os/library.h"
 

@@ -1,6 +1,6 @@
 /* Giving a program the uniforms and textures of a call, and the defaults for the rest. */
 #include "base/memory.h"
-#include "gpu/state.h"
+#include "gpu/gl/state.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ static bool set_texture(gesso_gl_state *gl, const gesso_variable *uniform, gesso
         return gesso_fail(error, "the sampler '%s' was given no texture", uniform->name);
     }
     bool wants_integers = uniform->type->gl == GL_UNSIGNED_INT_SAMPLER_2D;
-    if (texture->binding != uniform->type->scalar ||
+    if (gesso_texture_binding(texture) != uniform->type->scalar ||
         wants_integers != gesso_texel_is_integer(texture->format)) {
         return gesso_fail(error, "'%s' is a %s, and its texture is of another kind", uniform->name,
                           uniform->type->name);

@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/word_list.h"
-#include "gpu/driver_needs.h"
-#include "gpu/gl.h"
+#include "gpu/gl/driver_needs.h"
+#include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 
 #include <limits.h>
@@ -149,6 +149,18 @@ bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error)
     }
     return code == GL_NO_ERROR ||
            gesso_fail_as(error, GESSO_ERROR_DRIVER, "GL error 0x%04x while %s", code, doing);
+}
+
+void gesso_gl_borrow_host(gesso_context *context) {
+    if (context->host) {
+        gesso_gl_begin(context);
+    }
+}
+
+void gesso_gl_return_host(gesso_context *context) {
+    if (context->host) {
+        gesso_gl_end(context, "drawing", NULL);
+    }
 }
 
 /* Takes over what `parts` holds, even on failure. Its GL context is current, unless it starts late.

@@ -1,5 +1,5 @@
 /* Occlusion queries. */
-#include "gpu/gl.h"
+#include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 
 static void close_query(gesso_context *context, GLuint *result) {

@@ -1,6 +1,6 @@
 /* Pointing a program's inputs at the buffers of a call. */
 #include "base/memory.h"
-#include "gpu/state.h"
+#include "gpu/gl/state.h"
 
 #include <limits.h>
 #include <string.h>

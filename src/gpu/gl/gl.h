@@ -1,11 +1,9 @@
 /* The insides of the GL objects. Only this folder includes it. */
-#ifndef GESSO_GPU_GL_H
-#define GESSO_GPU_GL_H
+#ifndef GESSO_GPU_GL_GL_H
+#define GESSO_GPU_GL_GL_H
 
+#include "gpu/objects.h"
 #include "gpu/program.h"
-#include "gpu/texels.h"
-
-#include <gesso/draw.h>
 
 #include <GLES3/gl3.h>
 #include <pthread.h>
@@ -48,26 +46,6 @@ struct gesso_buffer {
     uint32_t largest_index;
 };
 
-struct gesso_texture {
-    gesso_context *context;
-    GLuint id;
-    GLenum binding;
-    int width, height;
-    gesso_texel_format format;
-    gesso_sampling sampling;
-    gesso_texels *texels; /* may be NULL. With it, `id` may be 0 until gesso_texture_build() */
-    bool is_plain;        /* see gesso_texture_is_plain() */
-};
-
-struct gesso_target {
-    gesso_context *context;
-    GLuint framebuffer, depth_buffer;
-    gesso_target_desc desc;
-    int depth_bits;
-    bool is_wrapped;        /* the framebuffer is someone else's */
-    gesso_texture *texture; /* NULL if it is wrapped, or is only planned */
-};
-
 /* Every use of GL lies between these two. The second reports any GL error since the first.
  * Pairs may nest. Between them, state that Gesso never sets is at GL's defaults; whoever sets a new
  * kind of state adds it to host_state.c. */
@@ -76,11 +54,11 @@ bool gesso_gl_end(gesso_context *context, const char *doing, gesso_error *error)
 /* In place of the first, for deleting objects, which goes ahead even when memory is short. */
 void gesso_gl_begin_deleting(gesso_context *context);
 
-/* Tells this from the list of devices, without starting a driver. */
 /* Fails in a child of fork() whose parent had started a driver. */
 bool gesso_headless_check_process(gesso_error *error);
 /* Whether a certain GPU is asked for, so that the CPU will not do. */
 bool gesso_headless_is_required(const gesso_context_desc *desc);
+/* Tells this from the list of devices, without starting a driver. */
 bool gesso_headless_would_be_software(const gesso_context_desc *desc);
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error);
 void gesso_headless_destroy(gesso_headless *headless);
@@ -102,22 +80,11 @@ static inline bool gesso_texel_is_integer(gesso_texel_format format) {
     return format >= GESSO_TEXEL_R32UI;
 }
 
-/* A texture with its sampling set and no storage, which is left bound. GL is begun on success. */
-gesso_texture *gesso_texture_begin(gesso_context *context, const gesso_texture_desc *desc,
-                                   gesso_error *error);
-/* Whether a texture of this flat RGBA8 image is to be kept in memory too. */
-bool gesso_texture_is_held(const gesso_context *context, const gesso_image *image);
-/* Makes such a texture, from `levels` of the image. It starts no driver. */
-gesso_texture *gesso_texture_hold(gesso_context *context, const gesso_image *image, size_t levels,
-                                  gesso_sampling sampling, gesso_error *error);
-/* Gives it to GL, if that has yet to be done, and then leaves it bound. */
+/* Gives GL a texture that is only in memory, and leaves it bound. Does nothing to any other. */
 bool gesso_texture_build(gesso_texture *texture, gesso_error *error);
-/* Ends GL, and returns the texture, or destroys it and returns NULL. */
-gesso_texture *gesso_texture_end(gesso_texture *texture, gesso_error *error);
 
-static inline GLenum gesso_texture_face(const gesso_texture *texture, size_t face) {
-    return texture->binding == GL_TEXTURE_2D ? GL_TEXTURE_2D
-                                             : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face;
+static inline GLenum gesso_texture_binding(const gesso_texture *texture) {
+    return texture->is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
 }
 
 #endif

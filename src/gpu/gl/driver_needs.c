@@ -1,4 +1,4 @@
-#include "gpu/driver_needs.h"
+#include "gpu/gl/driver_needs.h"
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 /* A GL driver crashes when it runs out of address space or stack, so it is called only with enough
  * of both to spare. */
-#ifndef GESSO_GPU_DRIVER_NEEDS_H
-#define GESSO_GPU_DRIVER_NEEDS_H
+#ifndef GESSO_GPU_GL_DRIVER_NEEDS_H
+#define GESSO_GPU_GL_DRIVER_NEEDS_H
 
 #include <gesso/base.h>
 

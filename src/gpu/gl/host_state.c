@@ -1,6 +1,6 @@
 /* Borrowing a host's GL context: all state that Gesso sets, or that changes what Gesso draws. */
 #include "base/memory.h"
-#include "gpu/gl.h"
+#include "gpu/gl/gl.h"
 
 /* All are switched off while the context is borrowed. */
 static const GLenum FEATURES[] = {GL_BLEND,

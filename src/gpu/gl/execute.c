@@ -1,7 +1,7 @@
 /* The executor: the only place where GL state changes during a frame. */
 #include "base/memory.h"
+#include "gpu/gl/state.h"
 #include "gpu/internal.h"
-#include "gpu/state.h"
 #include "spatial/lens.h"
 
 #include <limits.h>

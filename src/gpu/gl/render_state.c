@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "gpu/state.h"
+#include "gpu/gl/state.h"
 
 #include <string.h>
 

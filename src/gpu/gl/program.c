@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "gpu/gl.h"
+#include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 
 #include <stdio.h>

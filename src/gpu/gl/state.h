@@ -1,8 +1,8 @@
 /* What GL is known to hold during one run of the executor, so that only differences are sent. */
-#ifndef GESSO_GPU_STATE_H
-#define GESSO_GPU_STATE_H
+#ifndef GESSO_GPU_GL_STATE_H
+#define GESSO_GPU_GL_STATE_H
 
-#include "gpu/gl.h"
+#include "gpu/gl/gl.h"
 
 typedef struct gesso_attribute_slot {
     GLuint buffer; /* 0: switched off */
