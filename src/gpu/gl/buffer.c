@@ -78,7 +78,7 @@ bool gesso_buffer_refill(gesso_buffer **buffer, gesso_context *context,
 
 void gesso_buffer_destroy(gesso_buffer *buffer) {
     if (buffer) {
-        gesso_gl_begin(buffer->context);
+        gesso_gl_begin_deleting(buffer->context);
         glDeleteBuffers(1, &buffer->id);
         gesso_gl_end(buffer->context, "deleting a buffer", NULL);
         free(buffer);

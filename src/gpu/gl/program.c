@@ -69,7 +69,7 @@ void gesso_program_destroy(gesso_program *program) {
     if (program->notes) {
         program->destroy_notes(program->notes);
     }
-    gesso_gl_begin(program->context);
+    gesso_gl_begin_deleting(program->context);
     glDeleteProgram(program->id);
     gesso_gl_end(program->context, "deleting a program", NULL);
     gesso_variables_release(&program->attributes);

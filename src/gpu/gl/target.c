@@ -32,7 +32,7 @@ static bool attach(gesso_target *target, gesso_error *error) {
 
 void gesso_gl_target_delete(gesso_target *target) {
     if (target->texture) {
-        gesso_gl_begin(target->context);
+        gesso_gl_begin_deleting(target->context);
         glDeleteFramebuffers(1, &target->framebuffer);
         glDeleteRenderbuffers(1, &target->depth_buffer);
         gesso_gl_end(target->context, "deleting a target", NULL);

@@ -75,7 +75,7 @@ static bool begin(gesso_texture *texture, gesso_error *error) {
 
 void gesso_gl_texture_delete(gesso_texture *texture) {
     if (texture->id) {
-        gesso_gl_begin(texture->context);
+        gesso_gl_begin_deleting(texture->context);
         glDeleteTextures(1, &texture->id);
         gesso_gl_end(texture->context, "deleting a texture", NULL);
         texture->id = 0;
