@@ -18,7 +18,7 @@ COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
 GL_SETTING = $(lastword $(shell grep -s ^GESSO_GL: $(BUILD)/CMakeCache.txt) $(filter -DGESSO_GL=% -DGESSO_GL:%,$(CMAKE_FLAGS)))
 BUILD_PACKAGES = build$(if $(filter %=OFF %=off %=Off %=0 %=NO %=no %=FALSE %=false,$(GL_SETTING)),_without_gl)
 
-.PHONY: all run test install deb lint layers format bench fuzz test-install test-versions test-aarch64 clean
+.PHONY: all run test install deb lint layers format bench fuzz test-install test-angle test-versions test-aarch64 clean
 # The goals share one build folder.
 .NOTPARALLEL:
 
@@ -77,6 +77,12 @@ fuzz:
 test-install: deb
 	@scripts/packages install
 	@tests/install/run $(BUILD)/*.deb $(CHECKS)
+
+test-angle:
+	@scripts/packages build test angle
+	@$(CONFIGURE) -DGESSO_EXTRAS=ON
+	@$(COMPILE)
+	@scripts/angle $(BUILD)
 
 test-versions:
 	@scripts/packages build test
