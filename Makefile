@@ -52,6 +52,7 @@ deb: all
 lint:
 	@scripts/packages build test lint
 	@$(CONFIGURE) -DGESSO_EXTRAS=ON
+	@$(COMPILE) --target gesso_translated
 	@scripts/lint $(BUILD)
 
 layers: all

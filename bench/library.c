@@ -16,7 +16,7 @@ typedef struct job {
     stage set;
     gesso_scene_desc scene_desc;
     gesso_scene *scene;
-    size_t frame;
+    bool is_kernel_only;
     double frame_ms[FRAMES + 1];
 } job;
 
@@ -37,32 +37,25 @@ static bool time_picture(job *work, gesso_error *error) {
            printf("{\"picture_ms\":%.3f}\n", now_ms() - work->start_ms) > 0;
 }
 
-/* On a software driver, preparing a view with no occlusion is culling and the sphere kernel. */
-static bool prepare_timed(void *user, const gesso_view *view, gesso_frame *frame,
-                          gesso_error *error) {
-    job *work = user;
-    gesso_producer scene = gesso_scene_producer(work->scene);
-    double start = now_ms();
-    bool ok = scene.prepare(scene.user, view, frame, error);
-    work->frame_ms[work->frame++] = now_ms() - start;
-    return ok;
-}
-
 static bool time_frames(job *work, gesso_error *error) {
     stage *set = &work->set;
     if (!stage_open(set, false, error) || !make_scene(work, set->context, error) ||
-        !gesso_draw_list_add_producer(set->list, (gesso_producer){prepare_timed, work}, error)) {
+        !gesso_draw_list_add_producer(set->list, gesso_scene_producer(work->scene), error)) {
         return false;
+    }
+    if (work->is_kernel_only) {
+        gesso_target_destroy(set->target);
+        set->target = NULL;
     }
     set->view.camera = gesso_scene_frame(work->scene, NULL);
     double median_ms;
     return stage_turn(set, FRAMES, &median_ms, error) &&
-           printf("{\"frame_ms\":%.3f,\"prepare_ms\":%.3f}\n", median_ms,
-                  steady_median(work->frame_ms, FRAMES)) > 0;
+           printf("{\"frame_ms\":%.3f}\n", median_ms) > 0;
 }
 
+/* With no occlusion and no target, a frame is culling and rasterising. */
 static bool time_kernel(job *work, gesso_error *error) {
-    work->scene_desc.no_occlusion = true;
+    work->scene_desc.no_occlusion = work->is_kernel_only = true;
     return time_frames(work, error);
 }
 

@@ -1,5 +1,5 @@
 # The code that is compiled for each instruction set, of which the best is chosen at run time: the
-# splatting kernel, and the shaders that tools/translate turns into C.
+# rasteriser, and the shaders that tools/translate turns into C.
 set(baseline_flags -ffp-contract=fast)
 set(avx2_flags ${baseline_flags} -mavx2 -mfma -mbmi -mpopcnt)
 set(avx512_flags ${baseline_flags} -mavx512f -mavx512dq -mfma -mbmi -mpopcnt)
@@ -21,38 +21,46 @@ else()
     set(translator gesso_translate)
 endif()
 
-# Looks are translated for one directional light. The other features can be set to no effect.
-set(look_flags -DLIGHT_COUNT=1 -DGESSO_OCCLUSION -DGESSO_OUTLINE -DGESSO_DEPTH_CUE -DGESSO_GLOWS
-    -include geometry/stored.glsl -include common/shade.glsl)
 set(shader_folder ${PROJECT_SOURCE_DIR}/shaders)
-file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)
 separate_arguments(compiler_words UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}")
+set(preprocess ${CMAKE_C_COMPILER} ${compiler_words} -E -P -undef -x c -I ${shader_folder}
+    -include ${translator_folder}/builtins.glsl)
+set(translator_inputs ${translator} ${translator_folder}/builtins.glsl ${gesso_shaders})
+
+# The screen passes: each look, joined to the shading pass, and those that need no look.
+file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)
 set(steps "")
 set(named_files "")
-foreach(path effects/occlusion_reduce.glsl effects/occlusion_level.glsl effects/occlusion_blur.glsl
-        ${looks})
+foreach(path passes/occlusion_reduce.glsl passes/occlusion_level.glsl passes/occlusion_blur.glsl
+        passes/copy_depth.glsl ${looks})
     string(MAKE_C_IDENTIFIER ${path} name)
-    list(APPEND steps COMMAND ${CMAKE_C_COMPILER} ${compiler_words} -E -P -undef -x c -I ${shader_folder}
-         -include ${translator_folder}/builtins.glsl)
+    list(APPEND steps COMMAND ${preprocess})
     if(path IN_LIST looks)
-        list(APPEND steps ${look_flags})
+        list(APPEND steps -include passes/shade.glsl)
     endif()
     list(APPEND steps ${shader_folder}/${path} -o translated/${name})
     list(APPEND named_files ${path} translated/${name})
 endforeach()
-add_custom_command(OUTPUT translated/shaders.h ${steps}
-    COMMAND ${translator} translated/shaders.h ${named_files}
-    DEPENDS ${translator} ${translator_folder}/builtins.glsl ${gesso_shaders} VERBATIM)
-target_sources(gesso PRIVATE translated/shaders.h)
+add_custom_command(OUTPUT translated/passes.h ${steps}
+    COMMAND ${translator} passes translated/passes.h ${named_files}
+    DEPENDS ${translator_inputs} VERBATIM)
 
-# The compiler is left to drop the terms that lead nowhere.
-set(translated_flags -Wno-unused-variable -Wno-missing-field-initializers)
+# The functions that the CPU's rasteriser shares with GL's.
+add_custom_command(OUTPUT translated/functions.h
+    COMMAND ${preprocess} -include common/ray_hits.glsl -include common/cut.glsl
+            -include common/lights.glsl ${shader_folder}/common/gbuffer.glsl -o translated/common
+    COMMAND ${translator} functions translated/functions.h translated/common
+            ray_quadratic sphere_hit stick_slide cut_distance diffuse_from SAME_LAYER_RATIO
+            pack_color pack_normal pack_material unpack_material pack_radiance alpha_at_rim
+    DEPENDS ${translator_inputs} VERBATIM)
+add_custom_target(gesso_translated DEPENDS translated/passes.h translated/functions.h)
+add_dependencies(gesso gesso_translated)
+target_include_directories(gesso SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
+
 foreach(set ${instruction_sets})
     file(CONFIGURE OUTPUT translated/${set}.c
-         CONTENT "#define TABLE gesso_shaders_${set}\n#include \"shaders.h\"\n")
+         CONTENT "#define TABLE gesso_shaders_${set}\n#include \"passes.h\"\n")
     target_sources(gesso PRIVATE ${PROJECT_BINARY_DIR}/translated/${set}.c)
-    set_source_files_properties(src/splat/kernel_${set}.c PROPERTIES
-        COMPILE_OPTIONS "${${set}_flags}")
-    set_source_files_properties(${PROJECT_BINARY_DIR}/translated/${set}.c PROPERTIES
-        COMPILE_OPTIONS "${${set}_flags};${translated_flags}")
+    set_source_files_properties(src/render/cpu/kernel_${set}.c
+        ${PROJECT_BINARY_DIR}/translated/${set}.c PROPERTIES COMPILE_OPTIONS "${${set}_flags}")
 endforeach()

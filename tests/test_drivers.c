@@ -2,7 +2,7 @@
  * ES 3.0 promises, and refuse all but strict GLSL ES 3.00. */
 #include "base/memory.h"
 #include "glsl/compose.h"
-#include "scene/scene.h"
+#include "render/gl/gl.h"
 #include "support/interpose.h"
 #include "whole_jobs.h"
 
@@ -73,15 +73,15 @@ static void pictures_need_no_clean_memory_large_points_or_extensions(void **stat
     assert_all_strict(2 * GESSO_COUNT(JOBS));
 }
 
-/* Each feature alone, none, and all with the most lights. */
+/* Each feature alone, none, and all with the most lights. A look needs no files. */
 static void compose_variants(gesso_scene *scene, const char *vertex, const char *fragment,
                              const gesso_look *look, uint32_t features) {
-    uint32_t lights = look ? GESSO_ONE_LIGHT : 0;
-    assert_ok(gesso_scene_program(scene, features | lights * GESSO_MOST_LIGHTS, vertex, fragment,
-                                  look, &error));
-    for (uint32_t one = 1; one <= GESSO_ONE_LIGHT; one *= 2) {
-        assert_ok(
-            gesso_scene_program(scene, (one & features) | lights, vertex, fragment, look, &error));
+    for (uint32_t one = 1; one <= 2 * GESSO_ONE_LIGHT; one *= 2) {
+        uint32_t chosen = one > GESSO_ONE_LIGHT ? features | GESSO_ONE_LIGHT * GESSO_MOST_LIGHTS
+                                                : (one & features) | GESSO_ONE_LIGHT;
+        chosen |= chosen & GESSO_WITH_PEEL ? GESSO_WITH_MATERIAL_OUTPUT : 0;
+        assert_ok(look ? gesso_gl_look_program(look, chosen, &error)
+                       : gesso_gl_program(scene, vertex, fragment, chosen, &error));
     }
 }
 
@@ -91,21 +91,20 @@ static void every_built_in_shader_is_strict(void **state) {
     gesso_context *context = test_context();
     gesso_scene *scene = gesso_scene_create(context, NULL, &error);
     assert_ok(scene);
-    const uint32_t all = GESSO_ONE_LIGHT - 1;
+    const uint32_t shading = (1 << GESSO_SHADING_FEATURES) - 1;
     for (size_t i = 0; gesso_look_name(i); i++) {
         gesso_look *look = gesso_scene_add_look(scene, gesso_look_name(i), &error);
         assert_ok(look);
-        compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh_direct.glsl", look,
-                         i == 0 ? all : 0);
-        compose_variants(scene, "common/screen.glsl", "geometry/stored.glsl", look,
-                         i == 0 ? GESSO_WITH_CUT - 1 : 0);
+        compose_variants(scene, NULL, NULL, look, i == 0 ? shading : 0);
     }
-    compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh_store.glsl", NULL, all);
+    compose_variants(scene, "geometry/mesh_vertex.glsl", "geometry/mesh.glsl", NULL,
+                     GESSO_ONE_LIGHT - 1 - shading);
     compose_variants(scene, "geometry/sphere_vertex.glsl", "geometry/sphere.glsl", NULL,
-                     GESSO_WITH_CUT | GESSO_WITH_STICKS);
-    const char *passes[] = {
-        "common/copy.glsl",    "geometry/block_test.glsl",    "geometry/farthest.glsl",
-        "geometry/merge.glsl", "effects/occlusion_blur.glsl", "viewer/image.glsl"};
+                     GESSO_WITH_CUT | GESSO_WITH_STICKS | GESSO_WITH_PEEL);
+    compose_variants(scene, NULL, "passes/composite.glsl", NULL, GESSO_WITH_DEPTH);
+    const char *passes[] = {"common/copy.glsl",           "passes/block_test.glsl",
+                            "passes/farthest.glsl",       "passes/copy_depth.glsl",
+                            "passes/occlusion_blur.glsl", "viewer/image.glsl"};
     for (size_t i = 0; i < GESSO_COUNT(passes); i++) {
         assert_ok(gesso_screen_program(context, passes[i], &error));
     }

@@ -21,6 +21,8 @@ static void usual_pictures_start_no_driver(void **state) {
                           "peptide.pdb|--style|cartoon|--samples|9",
                           "a.sdf|a.stl|mapped.obj|--no-ao",
                           "a.sdf|--size|9000x40",
+                          "mapped.obj|glass.obj|--look|vertex",
+                          "peptide.pdb|--opacity|0.5|--outlines",
                           "peptide.pdb|--legend|--scale-bar|5|--label|all",
                           "moving.xyz|--frames|1|-o|out/%d.png",
                           "--inputs|list.txt|-o|out/{name}.png"};
@@ -34,7 +36,7 @@ static void usual_pictures_start_no_driver(void **state) {
 static void a_picture_that_turns_out_to_need_it_starts_it_once(void **state) {
     (void)state;
     starts = 0;
-    assert_ok(run_job("mapped.obj|glass.obj|--gpu|software"));
+    assert_ok(run_job("mapped.obj|--effect|emboss|--gpu|software"));
     assert_int_equal(starts, 1);
 }
 
@@ -42,8 +44,8 @@ static void a_driver_that_cannot_start_is_named_as_the_cause(void **state) {
     (void)state;
     write_text("out/0.png", "earlier");
     is_broken = true;
-    const char *jobs[] = {"mapped.obj|--look|vertex", "glass.obj", "cloud.pdb|--spheres|gl",
-                          "cloud.pdb|--shader|own.frag", "quarters.png|--effect|emboss"};
+    const char *jobs[] = {"cloud.pdb|--spheres|gl", "cloud.pdb|--shader|own.frag",
+                          "quarters.png|--effect|emboss"};
     for (size_t i = 0; i < GESSO_COUNT(jobs); i++) {
         starts = 0;
         assert_false(run_job(formatted("%s|--gpu|software", jobs[i])));

@@ -1,7 +1,7 @@
 /* The CPU's textures, maps and large triangles against the driver's. */
 #include "support/rays.h"
 
-#include "scene/scene.h"
+#include "render/renderer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +24,6 @@ static struct {
     gesso_camera camera;
     int tolerance, most_different;
     picture by_gl;
-    bool is_painted;
 } trial;
 
 /* Waves of about `period` texels, which differ in each channel. */
@@ -62,7 +61,7 @@ static void compare_with_gl(gesso_scene *scene) {
         return;
     }
     assert_true(gesso_context_has_gpu(test_context()) ||
-                (object->leaves.set != NULL) == trial.is_painted);
+                scene->renderer->rasterizer == &GESSO_CPU_BACK_END);
     assert_in_range(count_different(image, trial.by_gl, trial.tolerance), 0, trial.most_different);
 }
 
@@ -82,7 +81,6 @@ static void lay_floor(void) {
                                    .texcoords = texcoords,
                                    .triangles = triangles};
     trial.camera = (gesso_camera){.eye = {0.3, 1, 2}, .target = {1, 0, -1}, .fov_degrees = 70};
-    trial.is_painted = true;
     trial.tolerance = 3;
     trial.most_different = ALONG_EDGES;
 }

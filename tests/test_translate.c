@@ -1,4 +1,4 @@
-/* The build's shader translator must be right or stop. test_software.c checks what it makes. */
+/* The build's shader translator must be right or stop. test_back_ends.c checks what it makes. */
 #include "support/render.h"
 
 static outcome translate(const char *declarations, const char *body) {
@@ -6,8 +6,8 @@ static outcome translate(const char *declarations, const char *body) {
         "shader.glsl",
         formatted("out vec4 color;\n%s\nvoid main() {\nvec2 at = gl_FragCoord.xy;\n%s\n}\n",
                   declarations, body));
-    return run_program(
-        (const char *[]){(GESSO_BUILD_DIR "/gesso_translate"), "/dev/stdout", "name", path, NULL});
+    return run_program((const char *[]){(GESSO_BUILD_DIR "/gesso_translate"), "passes",
+                                        "/dev/stdout", "name", path, NULL});
 }
 
 static void what_it_cannot_translate_stops_it(void **state) {
@@ -33,6 +33,26 @@ static void what_it_cannot_translate_stops_it(void **state) {
     }
 }
 
+/* Numbers the terms anew, in order, since those that were dropped as dead leave gaps. */
+static const char *renumbered(const char *code) {
+    static char texts[2][4096];
+    static int turn;
+    char *text = texts[turn ^= 1];
+    char letters[256] = {0};
+    char next = 'A';
+    size_t length = 0;
+    while (*code && length + 2 < sizeof texts[0]) {
+        text[length++] = *code;
+        if (*code++ == 't' && *code >= '0' && *code <= '9') {
+            char *letter = &letters[strtol(code, (char **)&code, 10) % 256];
+            *letter = *letter ? *letter : next++;
+            text[length++] = *letter;
+        }
+    }
+    text[length] = 0;
+    return text;
+}
+
 static void shaders_that_mean_the_same_give_the_same_code(void **state) {
     (void)state;
     const char *global = "const float x = 2.0; float f() { return x; }";
@@ -46,7 +66,8 @@ static void shaders_that_mean_the_same_give_the_same_code(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         outcome first = translate(cases[i][0], cases[i][1]);
         assert_success(first);
-        assert_string_equal(first.output, translate(cases[i][0], cases[i][2]).output);
+        assert_string_equal(renumbered(first.output),
+                            renumbered(translate(cases[i][0], cases[i][2]).output));
     }
     assert_string_not_equal(translate("", "color.x = at.x;").output,
                             translate("", "color.x = at.y;").output);

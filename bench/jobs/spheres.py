@@ -17,21 +17,20 @@ def bytes_each(figure: Figure) -> float:
 
 
 def kernels(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
-    def timed(key: str, name: str, value: str, cpu_flag: str = "") -> Callable[[], Figure]:
+    def timed(job: str, name: str, value: str, cpu_flag: str = "") -> Callable[[], Figure]:
         def measure() -> Figure:
             if cpu_flag and cpu_flag not in Path("/proc/cpuinfo").read_text().split():
                 raise Absent(f"this CPU has no {cpu_flag}")
-            job = "kernel" if key == "prepare_ms" else "frames"
-            return gesso.setting(name, value).program("library", key, job,
+            return gesso.setting(name, value).program("library", "frame_ms", job,
                                                       inputs.structure("2btv"))
         return measure
 
-    for part, key, has_goals in (("kernel", "prepare_ms", True), ("frame", "frame_ms", False)):
-        yield Job(f"2BTV's {part}, AVX2", timed(key, "GESSO_KERNEL", "avx2", "avx2"),
-                  "Gesso, AVX-512", timed(key, "GESSO_KERNEL", "avx512", "avx512dq"),
+    for part, job, has_goals in (("kernel", "kernel", True), ("frame", "frames", False)):
+        yield Job(f"2BTV's {part}, AVX2", timed(job, "GESSO_KERNEL", "avx2", "avx2"),
+                  "Gesso, AVX-512", timed(job, "GESSO_KERNEL", "avx512", "avx512dq"),
                   [within(1.5)] if has_goals else [])
-        yield Job(f"2BTV's {part}, two threads", timed(key, "OMP_NUM_THREADS", "2"),
-                  "Gesso, one thread", timed(key, "OMP_NUM_THREADS", "1"),
+        yield Job(f"2BTV's {part}, two threads", timed(job, "OMP_NUM_THREADS", "2"),
+                  "Gesso, one thread", timed(job, "OMP_NUM_THREADS", "1"),
                   [faster(1.7)] if has_goals else [])
 
 

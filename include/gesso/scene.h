@@ -81,8 +81,8 @@ GESSO_API bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, ges
 /* GESSO_SPHERES_CPU or GESSO_SPHERES_GL. */
 GESSO_API gesso_sphere_path gesso_scene_sphere_path(const gesso_scene *scene);
 
-/* For a draw list, in which the scene may stand once. It writes true depth, so later calls that
- * use gesso_view_projection are hidden by it rightly. */
+/* For a draw list. What is opaque writes true depth, so later calls that use gesso_view_projection
+ * are hidden by it rightly. */
 GESSO_API gesso_producer gesso_scene_producer(gesso_scene *scene);
 
 /* What is fixed about a camera. The rest is chosen so that the scene fills the frame. */
@@ -113,8 +113,7 @@ typedef struct gesso_hit {
     uint32_t index;       /* which sphere or point; a mesh's `hit_indices`; a molecule's atom */
 } gesso_hit;
 
-/* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. In
- * a frame, only what comes before the scene may call it. */
+/* Gives a hit for each pixel of the view's tile, bottom row first. One pixel serves for picking. */
 GESSO_API bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit *hits,
                                      gesso_error *error);
 

@@ -1,29 +1,35 @@
 // The scene's LIGHT_COUNT lights, and the two terms that the classic looks are made of.
 
-// Two for each: direction or place, and 1 for a point; colour, and 1 / range^2.
-uniform vec4 gesso_lights[2 * LIGHT_COUNT];
+// Two for each of up to eight: direction or place, and 1 for a point; colour, and 1 / range^2.
+uniform vec4 gesso_lights[16];
 
 struct Light {
     vec3 direction; // towards it
     vec3 color;
 };
 
-Light light_at(int index, vec3 position) {
-    vec4 at = gesso_lights[2 * index];
-    vec4 color = gesso_lights[2 * index + 1];
-#ifdef GESSO_POINT_LIGHTS
+Light light_from(vec4 at, vec4 color, vec3 position, bool may_be_point) {
     vec3 towards = at.xyz - position * at.w;
-    return Light(normalize(towards), color.rgb / (1.0 + color.a * dot(towards, towards)));
-#else
-    return Light(at.xyz, color.rgb);
-#endif
+    return Light(may_be_point ? normalize(towards) : at.xyz,
+                 may_be_point ? color.rgb / (1.0 + color.a * dot(towards, towards)) : color.rgb);
+}
+
+// The CPU's rasteriser lights vertices with this too.
+vec3 diffuse_from(vec4 at, vec4 color, vec3 position, vec3 normal, bool may_be_point) {
+    Light light = light_from(at, color, position, may_be_point);
+    return light.color * max(dot(normal, light.direction), 0.0);
+}
+
+Light light_at(int index, vec3 position) {
+    return light_from(gesso_lights[2 * index], gesso_lights[2 * index + 1], position,
+                      GESSO_HAS_POINT_LIGHTS);
 }
 
 vec3 diffuse_light(vec3 position, vec3 normal) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
-        Light light = light_at(i, position);
-        sum += light.color * max(dot(normal, light.direction), 0.0);
+        sum += diffuse_from(gesso_lights[2 * i], gesso_lights[2 * i + 1], position, normal,
+                            GESSO_HAS_POINT_LIGHTS);
     }
     return sum;
 }

@@ -1,4 +1,4 @@
-// What a geometry finds at a pixel, and all that a look is given. Vectors are in view space:
+// All that a look is given at a pixel. Vectors are in view space:
 // x right, y up, z towards the viewer.
 
 struct Surface {
@@ -16,8 +16,3 @@ struct Surface {
     float cavity;  // a material's own occlusion
     vec3 emission; // sRGB
 };
-
-Surface plain_surface() {
-    return Surface(vec3(0.0), vec3(0.0), vec3(0.0), vec4(1.0), vec3(0.0), 0u, 1.0, 1.0, 0.0, 0.0,
-                   0.4, 1.0, vec3(0.0));
-}

@@ -1,9 +1,12 @@
-// The surface of a triangle, with its material's maps.
+// Writes a triangle's surface, with its material's maps, into the G-buffer. The CPU's twin is
+// src/render/cpu/materials.h, which skips the maps that no pixel needs; tests/test_maps.c holds the
+// two together.
 #include <common/cut.glsl>
-#include <common/surface.glsl>
+#include <geometry/store.glsl>
 
 // Metallic, roughness, normal scale, occlusion strength; emissive colour, alpha cutoff.
 uniform vec4 gesso_factors[2];
+uniform float gesso_depth_scale; // just under 1 for a face that glows
 uniform sampler2D gesso_base_map;
 uniform sampler2D gesso_metal_map;
 uniform sampler2D gesso_normal_map;
@@ -19,8 +22,10 @@ in vec4 mesh_color;
 #else
 flat in vec4 mesh_color;
 #endif
+#ifdef GESSO_VERTEX_LIGHT
 in vec3 mesh_front_light;
 in vec3 mesh_back_light;
+#endif
 flat in uvec3 mesh_copy;
 
 // A driver may ask for the texture of a function that is never called.
@@ -44,45 +49,38 @@ vec3 mapped_normal(vec3 normal) {
 #endif
 
 // Maps are read before any discard, which would leave their derivatives undefined.
-Surface mesh_surface() {
+void main() {
     bool is_front = gl_FrontFacing != (mesh_copy.z == 1u);
-    Surface surface = plain_surface();
-    surface.position = mesh_position;
-    surface.normal = normalize(mesh_normal);
-    surface.color = mesh_color;
-    surface.vertex_light = is_front ? mesh_front_light : mesh_back_light;
-    surface.group = mesh_copy.y & 255u;
-    surface.metallic = gesso_factors[0].x;
-    surface.roughness = gesso_factors[0].y;
-    surface.emission = gesso_factors[1].rgb;
+    vec3 normal = normalize(mesh_normal);
+    vec4 color = mesh_color;
+    vec4 material = vec4(gesso_factors[0].xy, 1.0, 1.0);
+    vec3 emission = gesso_factors[1].rgb;
+    uint vertex_light = 0u;
 #ifdef GESSO_BASE_MAP
-    surface.color *= texture(gesso_base_map, mesh_texcoord);
+    color *= texture(gesso_base_map, mesh_texcoord);
 #endif
 #ifdef GESSO_METAL_MAP
-    vec4 metal = texture(gesso_metal_map, mesh_texcoord);
-    surface.metallic *= metal.b;
-    surface.roughness *= metal.g;
+    material.xy *= texture(gesso_metal_map, mesh_texcoord).bg;
 #endif
 #ifdef GESSO_NORMAL_MAP
-    surface.normal = mapped_normal(surface.normal);
+    normal = mapped_normal(normal);
 #endif
 #ifdef GESSO_OCCLUSION_MAP
-    surface.cavity = mix(1.0, texture(gesso_occlusion_map, mesh_texcoord).r, gesso_factors[0].w);
+    material.z = mix(1.0, texture(gesso_occlusion_map, mesh_texcoord).r, gesso_factors[0].w);
 #endif
 #ifdef GESSO_EMISSIVE_MAP
-    surface.emission *= texture(gesso_emissive_map, mesh_texcoord).rgb;
+    emission *= texture(gesso_emissive_map, mesh_texcoord).rgb;
 #endif
-    surface.normal *= is_front ? 1.0 : -1.0;
-#ifdef GESSO_MASK
-    if (surface.color.a < gesso_factors[1].a) {
+#ifdef GESSO_VERTEX_LIGHT
+    vertex_light = pack_radiance(is_front ? mesh_front_light : mesh_back_light) | 1u << 31;
+#endif
+#ifdef GESSO_BLEND
+    material.a = color.a;
+#endif
+    if (color.a < gesso_factors[1].a || is_cut_away(vec3(mesh_position.xy, -mesh_position.z))) {
         discard;
     }
-#endif
-#ifndef GESSO_BLEND
-    surface.color.a = 1.0;
-#endif
-    if (is_cut_away(vec3(mesh_position.xy, -mesh_position.z))) {
-        discard;
-    }
-    return surface;
+    store(max(-mesh_position.z, 1e-30) * gesso_depth_scale, is_front ? normal : -normal,
+          uvec2(mesh_copy.y << 24 | pack_color(color.rgb), mesh_copy.x), material,
+          uvec2(pack_radiance(emission), vertex_light));
 }

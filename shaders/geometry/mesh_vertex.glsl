@@ -1,11 +1,11 @@
 #include <common/lens.glsl>
-#if LIGHT_COUNT > 0
+#ifdef GESSO_VERTEX_LIGHT
 #include <common/lights.glsl>
 #endif
 
 uniform vec4 gesso_clip; // scale and shift from the image plane to the viewport
-uniform vec4 gesso_depth_rows;
 uniform float gesso_farthest;
+uniform vec3 gesso_center;   // of the mesh; the rows act on positions measured from it
 uniform float gesso_outward; // -1 where the normals oppose the winding
 
 in vec3 position;
@@ -22,7 +22,6 @@ in vec4 row_depth;
 in vec4 tint;
 in uvec4 copy; // first id, group, whether vertex colours count, whether it is mirrored
 
-invariant gl_Position;
 out vec3 mesh_position;
 out vec3 mesh_normal;
 out vec2 mesh_texcoord;
@@ -32,12 +31,14 @@ out vec4 mesh_color;
 #else
 flat out vec4 mesh_color;
 #endif
+#ifdef GESSO_VERTEX_LIGHT
 out vec3 mesh_front_light;
 out vec3 mesh_back_light;
+#endif
 flat out uvec3 mesh_copy; // id, group, whether it is mirrored
 
 void main() {
-    vec4 point = vec4(position, 1.0);
+    vec4 point = vec4(position - gesso_center, 1.0);
     mesh_position = vec3(dot(row_x, point), dot(row_y, point), -dot(row_depth, point));
 
     // Cofactors are the inverse transpose times the determinant, whose sign is put right.
@@ -51,7 +52,6 @@ void main() {
     mesh_texcoord = vec2(0.0);
     mesh_tangent = vec4(0.0);
     mesh_color = tint;
-    mesh_front_light = mesh_back_light = vec3(0.0);
     mesh_copy = copy.xyw;
 #if defined(GESSO_BASE_MAP) || defined(GESSO_METAL_MAP) || defined(GESSO_NORMAL_MAP) ||            \
     defined(GESSO_OCCLUSION_MAP) || defined(GESSO_EMISSIVE_MAP)
@@ -69,7 +69,7 @@ void main() {
 #ifdef GESSO_GROUPS
     mesh_copy.y += uint(group * 255.0 + 0.5);
 #endif
-#if LIGHT_COUNT > 0
+#ifdef GESSO_VERTEX_LIGHT
     mesh_front_light = diffuse_light(mesh_position, normalize(mesh_normal));
     mesh_back_light = diffuse_light(mesh_position, -normalize(mesh_normal));
 #endif
@@ -80,7 +80,4 @@ void main() {
     float ahead = (depth - 1e-5 * gesso_farthest * gesso_perspective) /
                   mix(gesso_farthest, 1.0, gesso_perspective);
     gl_Position = vec4(mesh_position.xy * gesso_clip.xy + gesso_clip.zw * w, ahead - w, w);
-#ifdef GESSO_PLAIN
-    gl_Position.z = gesso_depth_rows.x * mesh_position.z + gesso_depth_rows.z;
-#endif
 }

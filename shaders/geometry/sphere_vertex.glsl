@@ -1,5 +1,5 @@
 // An instance is one block of 256 spheres or sticks in one copy. Each gets the rectangle of pixels
-// that it may cover, found as in src/spatial/project.h.
+// that it may cover, found as in src/render/projection.h.
 #include <common/cut.glsl>
 #include <common/lens.glsl>
 
@@ -11,7 +11,7 @@ uniform int row_shift; // the textures are 1 << row_shift wide
 uniform vec2 tile_size;
 uniform bool as_points; // a square point, in place of four corners
 uniform bool has_farthest;
-uniform usampler2D farthest; // of earlier rounds: see farthest.glsl
+uniform usampler2D farthest; // of earlier rounds: see passes/farthest.glsl
 
 in vec4 row_x;
 in vec4 row_y;

@@ -42,12 +42,6 @@ void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel
     gesso_pass_set_vec2(pass, texel_name, 1 / (float)size.width, 1 / (float)size.height);
 }
 
-void gesso_pass_set_planes(gesso_pass *pass, const char *name, const char *texel_name,
-                           const gesso_planes *planes) {
-    gesso_pass_set(pass, (gesso_uniform){name, GESSO_SAMPLER, .data = planes});
-    gesso_pass_set_vec2(pass, texel_name, 1 / (float)planes->width, 1 / (float)planes->height);
-}
-
 void gesso_add_instance_attributes(gesso_draw_call *call, const gesso_attribute *members,
                                    size_t count, gesso_buffer *buffer, size_t first, size_t size) {
     for (size_t i = 0; i < count; i++) {

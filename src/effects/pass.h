@@ -4,7 +4,6 @@
 
 #include "gpu/internal.h"
 #include "spatial/lens.h"
-#include "splat/planes.h"
 
 enum {
     GESSO_PASS_UNIFORMS = 96
@@ -30,10 +29,6 @@ void gesso_pass_set_texture(gesso_pass *pass, const char *name, gesso_texture *t
  * nearly twice as fast as through texelFetch(). */
 void gesso_pass_set_target(gesso_pass *pass, const char *name, const char *texel_name,
                            gesso_target *target);
-
-/* The same for planes, in a call that is run on the CPU. */
-void gesso_pass_set_planes(gesso_pass *pass, const char *name, const char *texel_name,
-                           const gesso_planes *planes);
 
 /* Appends attributes that are members of the structs of `size` bytes in `buffer`, from the `first`.
  */

@@ -40,7 +40,6 @@ typedef struct queued_work {
 
 struct gesso_frame {
     gesso_target *target;
-    gesso_hold *holds;
     entries queue;    /* in drawing order; not owned */
     entries produced; /* kept from run to run, so that a steady frame allocates nothing */
     size_t produced_count;
@@ -117,13 +116,8 @@ static const entry *entry_near(const entries *list, size_t index) {
     return list->items[GESSO_MIN(index, list->count - 1)];
 }
 
-gesso_target *gesso_frame_target(const gesso_frame *frame) {
-    return frame->target;
-}
-
-void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold) {
-    *hold = (gesso_hold){frame->holds, .is_held = true};
-    frame->holds = hold;
+bool gesso_frame_may_hold_depths(const gesso_frame *frame) {
+    return gesso_target_depth_bits(frame->target) > 0 && frame->queue.count + frame->work_count > 0;
 }
 
 bool gesso_frame_add(gesso_frame *frame, const gesso_draw_call *call, gesso_error *error) {
@@ -320,13 +314,10 @@ static const gesso_draw_call *finish_call(void *user, size_t index) {
 
 static bool start_frame(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                         gesso_error *error) {
-    if (view->width < 1 || view->height < 1) {
-        return gesso_fail(error, "a view of %dx%d pixels is empty", view->width, view->height);
-    }
     gesso_frame *frame = &list->frame;
     frame->target = target;
     frame->queue.count = frame->produced_count = frame->work_count = 0;
-    return gesso_camera_check(&view->camera, error) && prepare(list, view, frame, error);
+    return gesso_view_check(view, error) && prepare(list, view, frame, error);
 }
 
 /* Draws all of the calls, and the first `work_count` works at their places among them. */
@@ -350,17 +341,10 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, size_t wor
     return ok;
 }
 
-static bool end_frame(gesso_frame *frame, bool ok) {
-    for (; frame->holds; frame->holds = frame->holds->next) {
-        frame->holds->is_held = false;
-    }
-    return ok;
-}
-
 bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                          gesso_error *error) {
-    return end_frame(&list->frame, start_frame(list, view, target, error) &&
-                                       draw_frame(list, view, list->frame.work_count, error));
+    return start_frame(list, view, target, error) &&
+           draw_frame(list, view, list->frame.work_count, error);
 }
 
 /* The first of the works that end the frame and can all be painted. */
@@ -400,6 +384,5 @@ static bool read_frame(gesso_draw_list *list, const gesso_view *view, const floa
 
 bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                           const float ground[4], uint32_t *pixels, gesso_error *error) {
-    return end_frame(&list->frame, start_frame(list, view, target, error) &&
-                                       read_frame(list, view, ground, pixels, error));
+    return start_frame(list, view, target, error) && read_frame(list, view, ground, pixels, error);
 }

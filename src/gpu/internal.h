@@ -44,17 +44,8 @@ bool gesso_target_attach(gesso_target *target, gesso_target *second, gesso_error
 int gesso_target_depth_bits(const gesso_target *target);
 /* Whether it is an RGBA8 texture and nothing else. */
 bool gesso_target_is_bare(const gesso_target *target);
-/* The one that the list is being run on; may be NULL. */
-gesso_target *gesso_frame_target(const gesso_frame *frame);
-
-/* Marks something whose calls wait in a frame. Start from zeros. */
-typedef struct gesso_hold {
-    struct gesso_hold *next;
-    bool is_held;
-} gesso_hold;
-
-/* Sets the mark, which must not be set, until the frame has been drawn or has failed. */
-void gesso_frame_hold(gesso_frame *frame, gesso_hold *hold);
+/* Whether the frame's target has a depth buffer, into which something so far may have drawn. */
+bool gesso_frame_may_hold_depths(const gesso_frame *frame);
 
 /* A step of a frame that is not a draw call. Neither function may add to the frame. */
 typedef struct gesso_work {

@@ -14,10 +14,14 @@ enum {
 };
 /* Times the depth of all else. A 24-bit depth buffer then has 17 bits left for that. */
 static const double HORIZON = 100;
+/* How far fitted near and far planes lie beyond the scene, as shares of its size. Depth's precision
+ * depends mostly on the near one. */
+static const double NEAR_MARGIN = 0.5;
+static const double FAR_MARGIN = 1;
 static const float DEFAULT_ASPECT = 16.0F / 9;
 
-static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const double direction[3],
-                       double *farthest) {
+static void mesh_reach(const gesso_mesh_arrays *mesh, const float transform[16],
+                       const double direction[3], double *farthest) {
     double local[3];
     double offset = gesso_pull_back(transform, direction, local);
     double corner = offset;
@@ -37,14 +41,13 @@ static void mesh_reach(const gesso_mesh *mesh, const float transform[16], const 
 
 static double objects_reach(const gesso_scene *scene, bool strays, const double direction[3]) {
     double farthest = -INFINITY;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        const gesso_object *object = scene->objects[i];
+    for (const gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
         double shift = gesso_dot(object->origin, direction);
         farthest -= shift;
         for (size_t copy = 0; object->is_stray == strays && copy < object->copy_count; copy++) {
             const float *transform = object->copies[copy].transform;
-            if (object->mesh) {
-                mesh_reach(object->mesh, transform, direction, &farthest);
+            if (object->kind == GESSO_GEOMETRY_MESH) {
+                mesh_reach(&object->mesh->arrays, transform, direction, &farthest);
             } else {
                 gesso_sphere_set_reach(&object->spheres, transform, direction, &farthest);
             }
@@ -61,8 +64,8 @@ double gesso_scene_reach(const gesso_scene *scene, const double direction[3]) {
 
 double gesso_scene_horizon(const gesso_scene *scene, const gesso_lens *lens) {
     bool has_strays = false;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        has_strays |= scene->objects[i]->is_stray;
+    for (const gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
+        has_strays |= object->is_stray;
     }
     if (!has_strays) {
         return INFINITY;
@@ -165,4 +168,27 @@ gesso_camera gesso_scene_frame(const gesso_scene *scene, const gesso_framing *fr
         camera.eye[i] = camera.target[i] + lens.axes[2][i] * distance;
     }
     return camera;
+}
+
+void gesso_scene_fit_depth_range(const gesso_scene *scene, gesso_camera *camera) {
+    gesso_camera unfitted = *camera;
+    unfitted.near_distance = unfitted.far_distance = 0;
+    gesso_lens lens = gesso_lens_of(&(gesso_view){unfitted, .width = 1, .height = 1});
+    const double *back = lens.axes[2];
+    double eye = gesso_dot(lens.eye, back);
+    double front = eye - gesso_scene_reach(scene, back);
+    double rear = eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]});
+    if (!(rear > 0)) {
+        return;
+    }
+    /* A flat thing that faces the eye has no depth to go by. */
+    double size = fmax(rear - front, gesso_camera_height(camera));
+    if (camera->near_distance <= 0) {
+        double nearest = fmax(front - NEAR_MARGIN * size, lens.near_distance);
+        double limit = camera->far_distance > 0 ? camera->far_distance / 2 : INFINITY;
+        camera->near_distance = (float)fmin(nearest, limit);
+    }
+    if (camera->far_distance <= 0) {
+        camera->far_distance = (float)(fmax(rear, camera->near_distance) + FAR_MARGIN * size);
+    }
 }

@@ -12,10 +12,6 @@ enum {
     WINDING_SAMPLES = 256
 };
 
-/* The CPU sets a triangle up in each tile that its bounding sphere covers. Summed over a usual mesh
- * that is a few times the mesh's own outline. With tens of thousands of long slivers GL does
- * better. */
-static const double MOST_COVER = 10000;
 static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
 
 gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data) {
@@ -66,7 +62,7 @@ static bool copy_triangles(gesso_mesh_data *data, const gesso_mesh_desc *desc, g
     return indices != NULL;
 }
 
-static void measure(gesso_mesh *mesh) {
+static void measure(gesso_mesh_arrays *mesh) {
     gesso_mesh_data *data = &mesh->data;
     glm_vec3_fill(mesh->low, FLT_MAX);
     glm_vec3_fill(mesh->high, -FLT_MAX);
@@ -91,7 +87,7 @@ static void measure(gesso_mesh *mesh) {
     mesh->normals_oppose_winding = agreement < 0;
 }
 
-static bool fill(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
+static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
     gesso_mesh_data *data = &mesh->data;
     size_t count = data->vertex_count = desc->vertex_count;
     if (!copy_triangles(data, desc, error) ||
@@ -115,33 +111,44 @@ static bool fill(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *err
            gesso_fail(error, "the mesh's coordinates are too large");
 }
 
-static void release_arrays(gesso_mesh *mesh) {
+static void release_arrays(gesso_mesh_arrays *mesh) {
     gesso_mesh_data_release(&mesh->data);
-    gesso_sphere_set_release(&mesh->triangles);
+    gesso_sphere_set_release(&mesh->bounds);
     free(mesh->hit_indices);
     free(mesh->groups);
 }
 
+static gesso_object *object_of(gesso_link *in_mesh) {
+    return (gesso_object *)((char *)in_mesh - offsetof(gesso_object, in_mesh));
+}
+
 bool gesso_mesh_update(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
-    gesso_mesh fresh = {.scene = mesh->scene, .next = mesh->next};
+    gesso_mesh_arrays fresh = {0};
     bool ok = fill(&fresh, desc, error);
-    release_arrays(ok ? mesh : &fresh);
-    if (ok) {
-        memcpy(fresh.buffers, mesh->buffers, sizeof fresh.buffers);
-        *mesh = fresh;
+    release_arrays(ok ? &mesh->arrays : &fresh);
+    if (!ok) {
+        return false;
     }
-    return ok;
+    mesh->arrays = fresh;
+    for (gesso_link *link = mesh->objects.next; link != &mesh->objects; link = link->next) {
+        object_of(link)->caps_revision = 0;
+    }
+    return true;
 }
 
 gesso_mesh *gesso_mesh_create(gesso_scene *scene, const gesso_mesh_desc *desc, gesso_error *error) {
     gesso_mesh *mesh = gesso_allocate(1, sizeof *mesh, error);
-    if (!mesh || !gesso_mesh_update(mesh, desc, error)) {
-        free(mesh);
+    if (!mesh) {
         return NULL;
     }
     mesh->scene = scene;
-    mesh->next = scene->meshes;
-    return scene->meshes = mesh;
+    gesso_link_start(&mesh->objects);
+    gesso_link_append(&scene->meshes, &mesh->in_scene);
+    if (!gesso_mesh_update(mesh, desc, error)) {
+        gesso_mesh_destroy(mesh);
+        return NULL;
+    }
+    return mesh;
 }
 
 gesso_mesh *gesso_mesh_create_shape(gesso_scene *scene, const gesso_shape_desc *desc,
@@ -160,99 +167,15 @@ void gesso_mesh_destroy(gesso_mesh *mesh) {
     if (!mesh) {
         return;
     }
-    gesso_scene *scene = mesh->scene;
-    for (size_t i = scene->object_count; i-- > 0;) {
-        if (scene->objects[i]->mesh == mesh) {
-            gesso_object_destroy(scene->objects[i]);
-        }
+    while (mesh->objects.next != &mesh->objects) {
+        gesso_object_destroy(object_of(mesh->objects.next));
     }
-    gesso_mesh **link = &scene->meshes;
-    while (*link != mesh) {
-        link = &(*link)->next;
-    }
-    *link = mesh->next;
+    gesso_link_remove(&mesh->in_scene);
     for (size_t i = 0; i < GESSO_COUNT(mesh->buffers); i++) {
         gesso_buffer_destroy(mesh->buffers[i]);
     }
-    release_arrays(mesh);
+    release_arrays(&mesh->arrays);
     free(mesh);
-}
-
-/* Returns the sum of the squares of the radii. */
-static double bound_triangles(const gesso_mesh_data *data, float (*centers)[3], float *radii) {
-    double cover = 0;
-    for (size_t i = 0; i < data->triangle_count; i++) {
-        float *corners[3] = {data->positions[data->triangles[i][0]],
-                             data->positions[data->triangles[i][1]],
-                             data->positions[data->triangles[i][2]]};
-        for (int axis = 0; axis < 3; axis++) {
-            centers[i][axis] = (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
-        }
-        float squared = 0;
-        for (int corner = 0; corner < 3; corner++) {
-            squared = glm_max(squared, glm_vec3_distance2(corners[corner], centers[i]));
-        }
-        /* The bound must hold the corners after rounding too. */
-        radii[i] = sqrtf(squared) * 1.01F;
-        cover += squared;
-    }
-    return cover;
-}
-
-bool gesso_mesh_sort(gesso_mesh *mesh, gesso_error *error) {
-    size_t count = mesh->data.triangle_count;
-    if (mesh->is_sorted) {
-        return true;
-    }
-    float(*centers)[3] = gesso_allocate(count, sizeof *centers, error);
-    float *radii = gesso_allocate(count, sizeof *radii, error);
-    double outline = glm_vec3_distance2(mesh->low, mesh->high) / 4;
-    gesso_spheres_desc bounds = {count, (float *)centers, .radii = radii};
-    mesh->is_sorted = centers && radii &&
-                      (bound_triangles(&mesh->data, centers, radii) > MOST_COVER * outline ||
-                       gesso_sphere_set_build(&mesh->triangles, &bounds, error));
-    if (!mesh->is_sorted) {
-        gesso_sphere_set_release(&mesh->triangles);
-        mesh->triangles = (gesso_sphere_set){0};
-    }
-    free(centers);
-    free(radii);
-    return mesh->is_sorted;
-}
-
-bool gesso_mesh_bind(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *error) {
-    const gesso_mesh_data *data = &mesh->data;
-    size_t count = data->vertex_count;
-    const struct {
-        gesso_attribute attribute;
-        gesso_buffer_desc contents;
-    } arrays[] = {
-        {{.name = "position"}, {data->positions, .size = count * sizeof *data->positions}},
-        {{.name = "normal"}, {data->normals, .size = count * sizeof *data->normals}},
-        {{.name = "texcoord"}, {data->texcoords, .size = count * sizeof *data->texcoords}},
-        {{.name = "tangent"}, {data->tangents, .size = count * sizeof *data->tangents}},
-        {{"color", .format = GESSO_ATTRIBUTE_UNORM8},
-         {data->colors, .size = count * sizeof *data->colors}},
-        {{"hit_index", .format = GESSO_ATTRIBUTE_INT32},
-         {mesh->hit_indices, .size = count * sizeof(uint32_t)}},
-        {{"group", .format = GESSO_ATTRIBUTE_UNORM8}, {mesh->groups, .size = count}},
-        {{0}, {data->triangles, data->triangle_count * sizeof *data->triangles, sizeof(uint32_t)}}};
-    for (size_t i = 0; i < GESSO_COUNT(arrays); i++) {
-        const gesso_buffer_desc *contents = &arrays[i].contents;
-        gesso_buffer **buffer = &mesh->buffers[i];
-        if (contents->data && !mesh->is_uploaded &&
-            !gesso_buffer_refill(buffer, mesh->scene->context, contents, error)) {
-            return false;
-        }
-        if (contents->data && !contents->index_size) {
-            gesso_attribute *attribute = &call->attributes[call->attribute_count++];
-            *attribute = arrays[i].attribute;
-            attribute->buffer = *buffer;
-            attribute->optional = true;
-        }
-    }
-    call->indices = mesh->buffers[GESSO_COUNT(arrays) - 1];
-    return mesh->is_uploaded = true;
 }
 
 static float or_default(float value, float fallback) {
@@ -262,7 +185,8 @@ static float or_default(float value, float fallback) {
 static gesso_material complete_material(gesso_material material, const gesso_mesh *mesh) {
     float *color = material.color;
     if (color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0) {
-        bool is_colored = mesh->data.colors || material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
+        bool is_colored =
+            mesh->arrays.data.colors || material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
         memcpy(color, is_colored ? (const float[4]){1, 1, 1, 1} : CLAY, sizeof CLAY);
     }
     /* Three numbers for a colour leave its alpha at 0. */
@@ -284,7 +208,7 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
         return NULL;
     }
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
-        if (desc->material.textures[slot] && !desc->mesh->data.texcoords) {
+        if (desc->material.textures[slot] && !desc->mesh->arrays.data.texcoords) {
             gesso_fail(error,
                        "the material has a texture, but the mesh has no texture coordinates");
             return NULL;
@@ -294,8 +218,9 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
     if (object) {
         object->kind = GESSO_GEOMETRY_MESH;
         object->mesh = desc->mesh;
+        gesso_link_append(&desc->mesh->objects, &object->in_mesh);
         object->material = complete_material(desc->material, desc->mesh);
         object->has_stated_color = memcmp(object->material.color, CLAY, sizeof CLAY) != 0;
     }
-    return gesso_object_finish(object, true, error);
+    return gesso_object_finish(object, true);
 }

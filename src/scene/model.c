@@ -182,14 +182,14 @@ static bool add_instance(importer *job, const gesso_model_instance *placed) {
     if (source->shading == GESSO_MODEL_SHADING_ANY) {
         return true;
     }
-    const char *asked = source->shading == GESSO_MODEL_SHADING_PBR ? "pbr" : "flat";
+    const char *asked = source->shading == GESSO_MODEL_SHADING_PBR ? "pbr" : "unlit";
     return (object->asked_look = gesso_shared_look(job->scene, asked, job->error)) != NULL;
 }
 
 bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
                            const gesso_model_style *style, gesso_error *error) {
     importer job = {scene, model, style ? *style : (gesso_model_style){0}, .error = error};
-    gesso_scene_mark before = {scene->object_count, scene->texture_count, scene->meshes};
+    gesso_scene_mark before = gesso_scene_mark_now(scene);
     job.meshes = gesso_allocate(model->mesh_count, sizeof(gesso_mesh *), error);
     job.textures =
         gesso_allocate(model->material_count, GESSO_MODEL_SLOT_COUNT * sizeof *job.textures, error);

@@ -48,6 +48,7 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
 void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies) {
     size_t count = count_copies(copies);
     object->copy_count = count;
+    object->caps_revision = 0;
     object->colors_by_copy = copies->colors != NULL;
     memcpy(object->origin, copies->origin, sizeof object->origin);
     for (size_t i = 0; i < count; i++) {
@@ -67,13 +68,21 @@ bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_
     return true;
 }
 
-static void release(gesso_object *object) {
-    gesso_sphere_set_release(&object->spheres);
+void gesso_object_drop_gl_copies(gesso_object *object) {
     for (size_t i = 0; i < GESSO_COUNT(object->textures); i++) {
         gesso_texture_destroy(object->textures[i]);
+        object->textures[i] = NULL;
     }
     gesso_buffer_destroy(object->points);
     gesso_buffer_destroy(object->copy_colors);
+    object->points = object->copy_colors = NULL;
+}
+
+static void release(gesso_object *object) {
+    gesso_link_remove(&object->in_mesh);
+    gesso_mesh_destroy(object->caps);
+    gesso_sphere_set_release(&object->spheres);
+    gesso_object_drop_gl_copies(object);
     free(object->sticks);
     free(object->copies);
     free(object);
@@ -87,6 +96,7 @@ gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies,
     }
     object->scene = scene;
     object->translucency.opacity = 1;
+    gesso_link_start(&object->in_mesh);
     if (!gesso_object_set_look(object, look, error) || !gesso_object_place(object, copies, error)) {
         release(object);
         return NULL;
@@ -94,17 +104,14 @@ gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies,
     return object;
 }
 
-gesso_object *gesso_object_finish(gesso_object *object, bool ok, gesso_error *error) {
-    if (!object) {
-        return NULL;
-    }
-    gesso_scene *scene = object->scene;
-    if (!ok || !gesso_reserve(&scene->objects, &scene->object_capacity, scene->object_count + 1,
-                              sizeof(gesso_object *), error)) {
+gesso_object *gesso_object_finish(gesso_object *object, bool ok) {
+    if (object && !ok) {
         release(object);
-        return NULL;
+    } else if (object) {
+        gesso_link_append(&object->scene->objects, &object->in_scene);
+        object->scene->object_count++;
     }
-    return scene->objects[scene->object_count++] = object;
+    return ok ? object : NULL;
 }
 
 void gesso_object_destroy(gesso_object *object) {
@@ -115,13 +122,8 @@ void gesso_object_destroy(gesso_object *object) {
         object->owner->drop(object->owner, object);
         return;
     }
-    gesso_scene *scene = object->scene;
-    size_t at = --scene->object_count;
-    while (scene->objects[at] != object) {
-        at--;
-    }
-    memmove(&scene->objects[at], &scene->objects[at + 1],
-            (scene->object_count - at) * sizeof(gesso_object *));
+    gesso_link_remove(&object->in_scene);
+    object->scene->object_count--;
     release(object);
 }
 
@@ -149,4 +151,18 @@ gesso_look *gesso_object_look(const gesso_object *object) {
         return object->look ? object->look : scene->chosen_look;
     }
     return object->asked_look ? object->asked_look : scene->soft_look;
+}
+
+void gesso_scene_set_program(gesso_scene *scene, gesso_program *program) {
+    scene->program = program;
+}
+
+void gesso_object_set_program(gesso_object *object, gesso_program *program) {
+    object->program = program;
+}
+
+gesso_program *gesso_object_program(const gesso_object *object) {
+    return object->kind == GESSO_GEOMETRY_STICKS ? NULL
+           : object->program                     ? object->program
+                                                 : object->scene->program;
 }

@@ -8,20 +8,14 @@
 
 static const float DEFAULT_STICK_RADIUS = 0.2F;
 
-static bool build(gesso_object *object, const gesso_spheres_desc *desc, gesso_error *error) {
-    return gesso_sphere_set_build(&object->spheres, desc, error) &&
-           (object->scene->desc.spheres != GESSO_SPHERES_GL ||
-            gesso_impostors_upload(object, error));
-}
-
 gesso_object *gesso_scene_add_spheres(gesso_scene *scene, const gesso_spheres_desc *desc,
                                       gesso_error *error) {
     gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
-    bool ok = object && build(object, desc, error);
+    bool ok = object && gesso_sphere_set_build(&object->spheres, desc, error);
     if (ok) {
         object->index_limit = object->spheres.index_limit;
     }
-    return gesso_object_finish(object, ok, error);
+    return gesso_object_finish(object, ok);
 }
 
 bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
@@ -39,9 +33,8 @@ bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc 
     gesso_object_take_copies(object, &desc->copies);
     object->look = desc->look;
     object->index_limit = object->spheres.index_limit;
-    gesso_buffer_destroy(object->points);
-    object->points = NULL;
-    return !on_gl || gesso_impostors_upload(object, error);
+    gesso_object_drop_gl_copies(object);
+    return true;
 }
 
 static bool check_sticks(const gesso_sticks_desc *desc, gesso_error *error) {
@@ -88,9 +81,11 @@ gesso_object *gesso_scene_add_sticks(gesso_scene *scene, const gesso_sticks_desc
         object->kind = GESSO_GEOMETRY_STICKS;
         object->stick_radius = desc->radius > 0 ? desc->radius : DEFAULT_STICK_RADIUS;
         bound_sticks(object, desc, centers, radii);
-        ok = build(object, &(gesso_spheres_desc){desc->count, centers[0], .radii = radii}, error);
+        ok = gesso_sphere_set_build(&object->spheres,
+                                    &(gesso_spheres_desc){desc->count, centers[0], .radii = radii},
+                                    error);
     }
     free(centers);
     free(radii);
-    return gesso_object_finish(object, ok, error);
+    return gesso_object_finish(object, ok);
 }

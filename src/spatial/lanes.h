@@ -4,6 +4,7 @@
 #define GESSO_SPATIAL_LANES_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -29,6 +30,11 @@
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t unsigned_ints __attribute__((vector_size(4 * LANES)));
+
+/* For translated shaders, in which a condition is a vector of integers with all bits set or none.
+ */
+#define CHOSEN(where, yes, no)                                                                     \
+    ((__typeof__(yes))(((where) & (ints)(yes)) | (~(where) & (ints)(no))))
 
 /* Subtracting zero, unlike adding it, changes no value, and so costs nothing. */
 LANES_INLINE floats spread(float value) {

@@ -69,6 +69,13 @@ double gesso_camera_half_height(const gesso_camera *camera) {
     return tan((camera->fov_degrees > 0 ? camera->fov_degrees : DEFAULT_FOV_DEGREES) * M_PI / 360);
 }
 
+bool gesso_view_check(const gesso_view *view, gesso_error *error) {
+    if (view->width < 1 || view->height < 1) {
+        return gesso_fail(error, "a view of %dx%d pixels is empty", view->width, view->height);
+    }
+    return gesso_camera_check(&view->camera, error);
+}
+
 gesso_lens gesso_lens_of(const gesso_view *view) {
     const gesso_camera *camera = &view->camera;
     gesso_lens lens = {.perspective = camera->ortho_height <= 0, .tile = view->tile};

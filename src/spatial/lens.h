@@ -26,6 +26,9 @@ static const float GESSO_IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
 /* Towards the light, in view space: from the upper left. */
 static const float GESSO_DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
 
+/* Fails for a view that is empty, or whose camera defines none. */
+bool gesso_view_check(const gesso_view *view, gesso_error *error);
+
 gesso_lens gesso_lens_of(const gesso_view *view);
 
 /* Fills in the eye, the axes and the target's distance. Returns NULL, or why the camera has none.

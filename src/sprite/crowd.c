@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "effects/paste.h"
-#include "splat/splat.h"
+#include "spatial/instruction_set.h"
 
 #include <math.h>
 #include <stdlib.h>

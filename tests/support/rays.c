@@ -1,6 +1,6 @@
 #include "support/rays.h"
 
-#include "splat/splat.h"
+#include "spatial/instruction_set.h"
 
 #include <math.h>
 

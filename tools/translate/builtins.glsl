@@ -32,3 +32,13 @@ bool lessThan(float a, float b) {
 bool greaterThan(float a, float b) {
     return a > b;
 }
+
+// What GL is given as constants. One translation then serves every scene.
+uniform int LIGHT_COUNT;
+uniform bool GESSO_HAS_POINT_LIGHTS;
+uniform bool GESSO_HAS_MATERIALS;
+uniform bool GESSO_HAS_OCCLUSION;
+uniform bool GESSO_HAS_OUTLINES;
+uniform bool GESSO_HAS_INK;
+uniform bool GESSO_HAS_DEPTH_CUE;
+uniform bool GESSO_IS_TRANSLUCENT;

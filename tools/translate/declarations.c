@@ -18,7 +18,7 @@ static void append_parts(const translator *state, glsl_type *whole, const glsl_t
 }
 
 static glsl_type *add_type(translator *state, glsl_type added) {
-    glsl_type *place = &state->types[claim(state, &state->type_count, MOST_PARTS)];
+    glsl_type *place = &state->types[claim(state, &state->type_count, MOST_TYPES)];
     *place = added;
     return place;
 }
@@ -54,9 +54,9 @@ static void read_uniform(translator *state) {
     if (find_variable(state, name)) {
         return;
     }
-    state->uniforms[claim(state, &state->uniform_count, MOST_NAMES)] =
-        declared ? (uniform){name, state->number_count, declared->count}
-                 : (uniform){name, state->sampler_count++, 0};
+    uniform *added = &state->uniforms[claim(state, &state->uniform_count, MOST_NAMES)];
+    *added = declared ? (uniform){name, state->number_count, .count = declared->count}
+                      : (uniform){name, state->sampler_count++, .count = 0};
     for (int i = 0; declared && i < declared->count; i++) {
         int number = claim(state, &state->number_count, MOST_NAMES);
         if (!held.parts[i]->is_constant) {
@@ -65,8 +65,8 @@ static void read_uniform(translator *state) {
         state->defaults[number] = held.parts[i]->constant;
         char text[LONGEST_TEXT];
         snprintf(text, sizeof text, "spread(numbers[%d])", number);
-        held.parts[i] = converted_term(state, declared->kinds[i],
-                                       term_of(state, KIND_FLOAT, text, NULL, NULL, NULL));
+        added->parts[i] = term_of(state, KIND_FLOAT, text, NULL, NULL, NULL);
+        held.parts[i] = converted_term(state, declared->kinds[i], added->parts[i]);
     }
     add_variable(state, name, held);
 }

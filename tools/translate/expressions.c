@@ -20,10 +20,10 @@ static value number(translator *state, const char *token) {
 }
 
 static value call(translator *state, const char *name) {
-    value arguments[MOST_PARTS];
+    value arguments[MOST_ARGUMENTS];
     int count = 0;
     while (!accept(state, ")")) {
-        arguments[claim(state, &count, MOST_PARTS)] = run_expression(state);
+        arguments[claim(state, &count, MOST_ARGUMENTS)] = run_expression(state);
         accept(state, ",");
     }
     return run_call(state, name, arguments, count);

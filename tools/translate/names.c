@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-void add_builtin_types(translator *state) {
+static void add_builtin_types(translator *state) {
     static const char *const names[][4] = {{"float", "vec2", "vec3", "vec4"},
                                            {"int", "ivec2", "ivec3", "ivec4"},
                                            {"uint", "uvec2", "uvec3", "uvec4"},
@@ -14,6 +14,12 @@ void add_builtin_types(translator *state) {
                 (glsl_type){names[each][count - 1], count, 1, .kinds = {each, each, each, each}};
         }
     }
+}
+
+void add_builtin_names(translator *state) {
+    add_builtin_types(state);
+    add_variable(state, "true", single(constant_term(state, KIND_BOOL, 1)));
+    add_variable(state, "false", single(constant_term(state, KIND_BOOL, 0)));
 }
 
 const glsl_type *find_type(const translator *state, const char *name) {

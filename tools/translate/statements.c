@@ -46,20 +46,25 @@ static void run_for(translator *state) {
     int body = state->at;
     state->at = header + 1;
     run_statement(state);
-    for (int test = state->at;; state->at = test) {
+    const term *outer = state->condition;
+    for (int test = state->at, round = 0;; state->at = test, round++) {
         const term *goes_on = run_expression(state).parts[0];
         expect(state, ";");
-        if (!goes_on->is_constant) {
+        if (goes_on->varies) {
             fail(state, "the loop's length is not constant");
         }
         int step = state->at;
         state->at = body;
-        if (goes_on->constant == 0) {
+        if (goes_on->is_constant ? goes_on->constant == 0 : round == MOST_ROUNDS) {
             break;
         }
+        state->condition = goes_on->is_constant ? outer : chosen_term(state, outer, goes_on, outer);
         run_statement(state);
+        /* The counter stays a constant, whatever the conditions round it. */
+        state->condition = constant_term(state, KIND_BOOL, 1);
         state->at = step;
         run_assignment(state);
+        state->condition = outer;
     }
     skip_brackets(state);
     state->variable_count = variable_count;
@@ -79,6 +84,7 @@ static void run_simple_statement(translator *state) {
     } else if (accept(state, "discard")) {
         state->kept =
             chosen_term(state, state->condition, constant_term(state, KIND_BOOL, 0), state->kept);
+        ((term *)state->kept)->is_mask = true;
     } else if (strcmp(peek(state), "else") == 0) {
         fail(state, "there is an else");
     } else if (accept(state, "const") || find_type(state, peek(state))) {

@@ -1,4 +1,5 @@
-/* Making terms, in the words of src/software/words.h. Equal terms are made once. */
+/* Making terms, in the words of src/spatial/lanes.h and
+ * src/render/cpu/shader_runtime.h. Equal terms are made once. */
 #include "translator.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ static term *intern(translator *state, term wanted) {
 
 const term *term_of(translator *state, term_kind kind, const char *format, const term *a,
                     const term *b, const term *c) {
-    term made = {.kind = kind};
+    term made = {.kind = kind, .operands = {a, b, c}};
     const term *operands[] = {a, b, c, NULL};
     size_t length = 0;
     for (const term **next = operands; *format; format++) {
@@ -32,6 +33,12 @@ const term *term_of(translator *state, term_kind kind, const char *format, const
                              is_operand ? LONGEST_TEXT : 1, is_operand ? name_of(*next) : format);
         made.varies |= is_operand && *next && (*next++)->varies;
     }
+    return intern(state, made);
+}
+
+const term *varying_term(translator *state, term_kind kind, const char *expression) {
+    term made = {.kind = kind, .varies = true};
+    snprintf(made.expression, sizeof made.expression, "%s", expression);
     return intern(state, made);
 }
 
@@ -104,14 +111,20 @@ const term *chosen_term(translator *state, const term *condition, const term *ye
     if (condition->is_constant || yes == no) {
         return equals(condition, 0) ? no : yes;
     }
-    return term_of(state, yes->kind, "CHOSEN($, $, $)", condition, yes, no);
+    const char *format = condition->varies ? "CHOSEN($, $, $)" : "$[0] ? $ : $";
+    term *made = (term *)term_of(state, yes->kind, format, condition, yes, no);
+    made->is_choice = true;
+    return made;
 }
 
 const term *converted_term(translator *state, term_kind kind, const term *source) {
     if (source->kind == kind) {
         return source;
     }
-    if (source->kind == KIND_BOOL || kind == KIND_BOOL) {
+    if (kind == KIND_BOOL) {
+        return binary_term(state, "!=", source, constant_term(state, source->kind, 0));
+    }
+    if (source->kind == KIND_BOOL) {
         fail(state, "a bool is converted");
     }
     if (source->is_constant && (kind == KIND_FLOAT || source->kind != KIND_FLOAT)) {

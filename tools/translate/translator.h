@@ -1,12 +1,14 @@
-/* A build tool that turns Gesso's own fragment shaders into C, for src/software.
+/* A build tool that turns Gesso's own shaders into C, for the CPU back end.
  *
  * It runs a shader once on symbols: calls are inlined, loops unrolled, vectors and structs split
  * into their numbers, and branches made into choices. What remains is a list of terms, each one
- * operation on a vector of pixels. Type checking is left to GL.
+ * operation on a vector of pixels. Terms that lead nowhere are dropped, and a choice that is the
+ * same for a whole row of pixels becomes a real branch again. Type checking is left to GL.
  *
  * It stops the build at what those shaders have no need of: matrices, overloads, `else`, `!`, `--`,
- * `while`, a loop of unknown length, a return before a function's end, a variable with no first
- * value, `==` on vectors, and division or functions of integers that are not constant. */
+ * `while`, a loop whose length differs between pixels, a return before a function's end, a variable
+ * with no first value, `==` on vectors, and division or functions of integers that are not
+ * constant. */
 #ifndef GESSO_TOOLS_TRANSLATOR_H
 #define GESSO_TOOLS_TRANSLATOR_H
 
@@ -16,10 +18,13 @@
 enum {
     LONGEST_TEXT = 128,
     MOST_TOKENS = 16384,
-    MOST_TERMS = 4096,
+    MOST_TERMS = 16384,
     MOST_NAMES = 512,
     MOST_CELLS = 2048,
-    MOST_PARTS = 32 /* of one value; a Surface is the largest */
+    MOST_PARTS = 64, /* of one value; the array of lights is the largest */
+    MOST_ARGUMENTS = 16,
+    MOST_TYPES = 32,
+    MOST_ROUNDS = 8 /* of a loop whose length is a uniform: one for each light */
 };
 
 typedef enum term_kind {
@@ -31,6 +36,13 @@ typedef enum term_kind {
     KIND_ROW      /* and upwards */
 } term_kind;
 
+/* A chain of conditions that are the same for a whole row. NULL is the one that always holds. */
+typedef struct guard {
+    const struct guard *outer;
+    const struct term *condition;
+    bool is_true;
+} guard;
+
 /* One number for each pixel. */
 typedef struct term {
     char name[16], expression[LONGEST_TEXT];
@@ -38,6 +50,11 @@ typedef struct term {
     bool is_constant;
     bool varies; /* along a row */
     double constant;
+    const struct term *operands[3];
+    bool is_choice; /* its operands are the condition, and the values if true and if false */
+    bool is_mask;   /* of the pixels that are left after a discard */
+    bool is_needed;
+    const guard *needed_under;
 } term;
 
 typedef struct member {
@@ -75,6 +92,7 @@ typedef struct function {
 typedef struct uniform {
     const char *name;
     int first, count; /* among the numbers; or among the samplers, with a count of 0 */
+    const term *parts[MOST_PARTS];
 } uniform;
 
 /* Start from zeros. */
@@ -86,7 +104,9 @@ typedef struct translator {
 
     term terms[MOST_TERMS];
     int term_count;
-    glsl_type types[MOST_PARTS];
+    guard guards[MOST_NAMES];
+    int guard_count;
+    glsl_type types[MOST_TYPES];
     int type_count;
     function functions[MOST_NAMES];
     int function_count;
@@ -123,13 +143,28 @@ void skip_brackets(translator *state);
 /* `format` has a $ for each operand that is not NULL. */
 const term *term_of(translator *state, term_kind kind, const char *format, const term *a,
                     const term *b, const term *c);
+/* One that differs from pixel to pixel, given in C. */
+const term *varying_term(translator *state, term_kind kind, const char *expression);
 const term *constant_term(translator *state, term_kind kind, double constant);
 const term *binary_term(translator *state, const char *symbol, const term *a, const term *b);
 const term *chosen_term(translator *state, const term *condition, const term *yes, const term *no);
 const term *converted_term(translator *state, term_kind kind, const term *source);
 
+/* branches.c */
+extern const char *const C_TYPES[];
+/* Marks the terms that these results come from, each with the guard under which it is needed. */
+void find_needed_terms(translator *state, const term *const *results, int count);
+/* Writes the needed terms that vary along a row, or those that do not. */
+void write_terms(FILE *file, const translator *state, bool varies, int indent);
+
+/* passes.c */
+void write_pass(FILE *file, translator *state, int index);
+
+/* functions.c */
+void write_function(FILE *file, translator *state, const char *name);
+
 /* names.c */
-void add_builtin_types(translator *state);
+void add_builtin_names(translator *state);
 /* These give NULL for a name that is not of their sort. */
 const glsl_type *find_type(const translator *state, const char *name);
 const function *find_function(const translator *state, const char *name);

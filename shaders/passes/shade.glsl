@@ -1,0 +1,120 @@
+// Deferred shading: reads the G-buffer's pixels of one look, and joins them to the look() that
+// follows. Each GESSO_HAS_ flag is a constant in GL, and a uniform on the CPU.
+#include <common/gbuffer.glsl>
+#include <common/lens.glsl>
+#include <common/lights.glsl>
+#include <common/srgb.glsl>
+#include <common/surface.glsl>
+#include <common/window_depth.glsl>
+#include <passes/occlusion_lookup.glsl>
+
+uniform usampler2D gesso_surfaces;
+uniform vec2 gesso_surface_texel;
+uniform usampler2D gesso_materials;
+uniform vec2 gesso_material_texel;
+uniform usampler2D gesso_opaque; // the opaque surfaces, while a translucent layer is shaded
+uniform vec2 gesso_opaque_texel;
+uniform float gesso_margin; // pixels that the G-buffer has round the tile, for outlines
+uniform uint gesso_look;
+
+// A compiler keeps each of these only if the look reads that member of Surface.
+uniform bool gesso_has_emission;
+uniform bool gesso_has_vertex_light;
+uniform bool gesso_has_outline;
+
+uniform vec4 gesso_depth_cue; // colour and amount
+uniform vec2 gesso_cue_range;
+uniform vec3 gesso_ink = vec3(0.1, 0.1, 0.14);
+
+out vec4 gesso_color; // premultiplied
+
+uvec4 gesso_gbuffer_at(vec2 offset) {
+    return texture(gesso_surfaces, (gl_FragCoord.xy + gesso_margin + offset) * gesso_surface_texel);
+}
+
+#include <passes/outline.glsl>
+
+vec3 look(Surface surface);
+
+// Occlusion for a look that works on stored values, where a square root stands for the sRGB curve.
+vec3 occluded(vec3 color, Surface surface) {
+    return clamp(color, 0.0, 1.0) * sqrt(clamp(surface.occlusion, 0.0, 1.0));
+}
+
+Surface gesso_with_material(Surface surface, bool has_material) {
+    uvec4 texel = texture(gesso_materials, (gl_FragCoord.xy + gesso_margin) * gesso_material_texel);
+    vec4 material = unpack_material(texel.x);
+    if (has_material) {
+        surface.metallic = material.x;
+        surface.roughness = material.y;
+        surface.cavity = material.z;
+    }
+    if (GESSO_IS_TRANSLUCENT) {
+        surface.color.a = material.w;
+    }
+    bool has_radiance = has_material && (texel.x & 1u) == 1u;
+    if (gesso_has_emission) {
+        surface.emission = unpack_radiance(has_radiance ? texel.y : 0u);
+    }
+    if (gesso_has_vertex_light) {
+        surface.vertex_light =
+            has_radiance && texel.z >> 31 == 1u ? unpack_radiance(texel.z) : surface.vertex_light;
+    }
+    return surface;
+}
+
+Surface gesso_unpack_surface(uvec4 texel, float outline) {
+    float depth = uintBitsToFloat(texel.x);
+    vec2 plane = plane_at(gl_FragCoord.xy);
+    vec3 position = vec3(plane * spread_at(depth), -depth);
+    vec3 normal = unpack_normal(texel.y);
+    Surface surface = Surface(position, normal, normalize(vec3(-plane * gesso_perspective, 1.0)),
+                              vec4(unpack_color(texel.z), 1.0), diffuse_light(position, normal),
+                              texel.z >> 24, 1.0, 1.0, 0.0, 0.0, 0.4, 1.0, vec3(0.0));
+    if (GESSO_HAS_MATERIALS) {
+        surface = gesso_with_material(surface, texel.y >> 31 == 1u);
+    }
+    if (GESSO_HAS_OCCLUSION) {
+        vec2 light = occlusion_at(plane, depth);
+        surface.occlusion = light.x;
+        surface.shadow = light.y;
+    }
+    if (gesso_has_outline) {
+        surface.outline = outline;
+    }
+    return surface;
+}
+
+void main() {
+    uvec4 texel = gesso_gbuffer_at(vec2(0.0));
+    if (texel.x == 0u || (texel.y >> 25 & 63u) != gesso_look) {
+        discard;
+    }
+    float depth = uintBitsToFloat(texel.x);
+    if (GESSO_IS_TRANSLUCENT) {
+        // The slack lets a translucent face show on an opaque one that it lies on.
+        float opaque = uintBitsToFloat(
+            texture(gesso_opaque, (gl_FragCoord.xy + gesso_margin) * gesso_opaque_texel).x);
+        if (opaque > 0.0 && depth > opaque * 1.00001) {
+            discard;
+        }
+    }
+    float outline = 0.0;
+    if (GESSO_HAS_OUTLINES) {
+        outline = outline_at(depth, texel.z >> 24);
+    }
+    Surface surface = gesso_unpack_surface(texel, outline);
+    vec4 color = vec4(clamp(look(surface), 0.0, 1.0), surface.color.a);
+    if (GESSO_HAS_INK) {
+        color.rgb = mix(color.rgb, gesso_ink, 0.92 * outline);
+        color.a = mix(color.a, sqrt(color.a), outline);
+    }
+    if (GESSO_HAS_DEPTH_CUE) {
+        float far = smoothstep(0.0, 1.0,
+                               (depth - gesso_cue_range.x) /
+                                   (gesso_cue_range.y - gesso_cue_range.x + 1e-30));
+        color.rgb = mix(color.rgb, gesso_depth_cue.rgb, gesso_depth_cue.a * far);
+    }
+    gesso_color = GESSO_IS_TRANSLUCENT ? vec4(color.rgb * color.a, color.a) : vec4(color.rgb, 1.0);
+    gl_FragDepth = gesso_window_depth(depth);
+}

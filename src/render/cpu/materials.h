@@ -1,0 +1,227 @@
+/* A triangle's colour and material. Part of the kernel.
+ *
+ * GL's twin is shaders/geometry/mesh.glsl, where the driver interpolates and filters.
+ * tests/test_maps.c holds the two together. */
+#ifndef GESSO_RENDER_CPU_MATERIALS_H
+#define GESSO_RENDER_CPU_MATERIALS_H
+
+#include "render/cpu/coverage.h"
+#include "render/cpu/filter.h"
+
+/* From a byte to a share. */
+static const float PER_STEP = 1 / 255.0F;
+
+/* A vector of pixels on a triangle. */
+typedef struct spot {
+    const triangle *shape;
+    const gesso_instance *copy;
+    floats weights[3], area;
+} spot;
+
+/* From 0 to 255, before any map. */
+LANES_INLINE floats channel_at(const spot *at, int channel) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    uint8_t(*colors)[4] = drawable->mesh->arrays.data.colors;
+    const uint32_t *vertices = at->shape->vertices;
+    bool is_by_copy = drawable->color_mask != UINT32_MAX;
+    if (is_by_copy && channel < 3) {
+        return spread((float)(at->copy->color_add >> (16 - 8 * channel) & 0xff));
+    }
+    if (is_by_copy || !colors) {
+        return spread(255 * drawable->tint[channel]);
+    }
+    return drawable->tint[channel] * blend(at->weights, colors[vertices[0]][channel],
+                                           colors[vertices[1]][channel],
+                                           colors[vertices[2]][channel]);
+}
+
+/* `map` may be NULL. */
+LANES_INLINE floats color_at(const spot *at, const channels *map) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    const uint8_t *groups = drawable->mesh->arrays.groups;
+    uint32_t plain =
+        at->copy->color_add + (groups ? (uint32_t)groups[at->shape->vertices[2]] << 24 : 0);
+    if (!map && !drawable->mesh->arrays.data.colors) {
+        return spread_bits(plain);
+    }
+    floats color[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] = map ? channel_at(at, channel) * map->of[channel] * (PER_STEP * PER_STEP)
+                             : channel_at(at, channel) * PER_STEP;
+    }
+    return (floats)(glsl_pack_color(color) | (plain & 0xff000000));
+}
+
+LANES_INLINE texcoords texcoords_at(const spot *at) {
+    float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
+    const uint32_t *vertices = at->shape->vertices;
+    const edge *edges = at->shape->edges;
+    texcoords found;
+    for (int axis = 0; axis < 2; axis++) {
+        float first = stored[vertices[0]][axis];
+        float sides[2] = {stored[vertices[1]][axis] - first, stored[vertices[2]][axis] - first};
+        floats past_first = at->weights[1] * sides[0] + at->weights[2] * sides[1];
+        found.at[axis] = first + past_first;
+        for (int step = 0; step < 2; step++) {
+            float growth = edges[0].rates[step] + edges[1].rates[step] + edges[2].rates[step];
+            float rate = edges[1].rates[step] * sides[0] + edges[2].rates[step] * sides[1];
+            found.rates[step][axis] = (rate - past_first * growth) / at->area;
+        }
+    }
+    return found;
+}
+
+LANES_INLINE floats length_of(const floats vector[3]) {
+    return most(root(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]),
+                spread(1e-30F));
+}
+
+/* The directions in which u grows and v shrinks, from the mesh's tangents. */
+LANES_INLINE void follow_tangents(const spot *at, const floats normal[3], floats across[3],
+                                  floats up[3]) {
+    float(*stored)[4] = at->copy->drawable->mesh->arrays.data.tangents;
+    const uint32_t *vertices = at->shape->vertices;
+    const float *ends[3] = {stored[vertices[0]], stored[vertices[1]], stored[vertices[2]]};
+    floats along_normal = spread(0);
+    for (int i = 0; i < 3; i++) {
+        const float *row = at->copy->rows[i];
+        across[i] = blend(at->weights, dot3(row, ends[0]), dot3(row, ends[1]), dot3(row, ends[2])) *
+                    ((i == 2 ? -1.0F : 1.0F) / at->copy->scales.bound);
+        along_normal += across[i] * normal[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        across[i] -= normal[i] * along_normal;
+    }
+    floats side = blend(at->weights, ends[0][3], ends[1][3], ends[2][3]) * front_sign(at->copy);
+    for (int i = 0; i < 3; i++) {
+        up[i] = side * (normal[(i + 1) % 3] * across[(i + 2) % 3] -
+                        normal[(i + 2) % 3] * across[(i + 1) % 3]);
+    }
+}
+
+/* The same from the triangle's sides. */
+LANES_INLINE void follow_sides(const spot *at, floats across[3], floats up[3]) {
+    float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
+    const triangle *shape = at->shape;
+    float u[2];
+    float v[2];
+    for (int side = 0; side < 2; side++) {
+        u[side] = stored[shape->vertices[side + 1]][0] - stored[shape->vertices[0]][0];
+        v[side] = stored[shape->vertices[side + 1]][1] - stored[shape->vertices[0]][1];
+    }
+    float area = u[0] * v[1] - u[1] * v[0];
+    float sign = (float)((area > 0) - (area < 0));
+    for (int i = 0; i < 3; i++) {
+        float first = (shape->corners[1][i] - shape->corners[0][i]) * (i == 2 ? -sign : sign);
+        float second = (shape->corners[2][i] - shape->corners[0][i]) * (i == 2 ? -sign : sign);
+        across[i] = spread(first * v[1] - second * v[0]);
+        up[i] = spread(first * u[1] - second * u[0]);
+    }
+}
+
+LANES_INLINE void bend_normal(const spot *at, const channels *map, floats normal[3]) {
+    floats shrink = 1 / length_of(normal);
+    for (int i = 0; i < 3; i++) {
+        normal[i] *= shrink;
+    }
+    floats across[3];
+    floats up[3];
+    if (at->copy->drawable->mesh->arrays.data.tangents) {
+        follow_tangents(at, normal, across, up);
+    } else {
+        follow_sides(at, across, up);
+    }
+    float scale = at->copy->drawable->material->normal_scale;
+    floats x = (map->of[0] - 127.5F) * scale / length_of(across);
+    floats y = (map->of[1] - 127.5F) * scale / length_of(up);
+    for (int i = 0; i < 3; i++) {
+        normal[i] = across[i] * x + up[i] * y + normal[i] * (map->of[2] - 127.5F);
+    }
+}
+
+/* White where there is none. */
+LANES_INLINE channels read_map(const gesso_drawable *drawable, gesso_model_slot slot,
+                               const texcoords *where, flags wanted) {
+    return drawable->texels[slot]
+               ? filter(drawable->texels[slot], where, wanted)
+               : (channels){{spread(255), spread(255), spread(255), spread(255)}};
+}
+
+/* The first word of a material texel, from factors between 0 and 255. */
+LANES_INLINE floats material_word(const gesso_material *material, floats metallic, floats roughness,
+                                  floats cavity) {
+    return (floats)glsl_pack_material((const floats[4]){
+        metallic * (material->metallic * PER_STEP), roughness * (material->roughness * PER_STEP),
+        1 + (cavity * PER_STEP - 1) * material->occlusion_strength, spread(0)});
+}
+
+/* Sets the colour, the alpha and the material, and changes what else the textures bear on. The
+ * normal is that of the front. */
+static void apply_textures(const spot *at, flags wanted, fragments *found, floats glow[3]) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    const gesso_texels *const *texels = drawable->texels;
+    texcoords where = texcoords_at(at);
+    channels map = read_map(drawable, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
+    found->color = color_at(at, &map);
+    found->alpha *= map.of[3] * PER_STEP;
+    if (texels[GESSO_MODEL_SLOT_NORMAL]) {
+        map = read_map(drawable, GESSO_MODEL_SLOT_NORMAL, &where, wanted);
+        bend_normal(at, &map, found->normal);
+    }
+    map = read_map(drawable, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, &where, wanted);
+    /* One image often holds both. */
+    floats cavity =
+        texels[GESSO_MODEL_SLOT_OCCLUSION] == texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS]
+            ? map.of[0]
+            : read_map(drawable, GESSO_MODEL_SLOT_OCCLUSION, &where, wanted).of[0];
+    found->material[0] = material_word(drawable->material, map.of[2], map.of[1], cavity);
+    if (texels[GESSO_MODEL_SLOT_EMISSIVE]) {
+        map = read_map(drawable, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
+        for (int channel = 0; channel < 3; channel++) {
+            glow[channel] *= map.of[channel] * PER_STEP;
+        }
+    }
+}
+
+/* Sets the last two words of the material texel, and the bit that says that they count. */
+LANES_INLINE void add_radiance(const spot *at, flags is_back, const floats glow[3],
+                               fragments *found) {
+    found->material[0] = (floats)((ints)found->material[0] | 1);
+    found->material[1] = (floats)glsl_pack_radiance(glow);
+    if (!at->copy->drawable->lights_vertices) {
+        return;
+    }
+    floats sides[2][3];
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; i++) {
+        const float(*light)[3] = at->shape->light[i / 3];
+        sides[i / 3][i % 3] = blend(at->weights, light[0][i % 3], light[1][i % 3], light[2][i % 3]);
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        sides[0][channel] = choose(is_back, sides[1][channel], sides[0][channel]);
+    }
+    found->material[2] = (floats)(glsl_pack_radiance(sides[0]) | 1U << 31);
+}
+
+/* All of a material that is more than one colour and two numbers. */
+LANES_INLINE void apply_material(const spot *at, flags wanted, flags is_back, fragments *found) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    floats glow[3];
+    for (int channel = 0; channel < 3; channel++) {
+        glow[channel] = spread(drawable->glows ? drawable->material->emissive[channel] : 0);
+    }
+    found->alpha = channel_at(at, 3) * PER_STEP;
+    if (drawable->has_textures && drawable->mesh->arrays.data.texcoords) {
+        apply_textures(at, wanted, found, glow);
+    } else {
+        found->color = color_at(at, NULL);
+    }
+    found->depth =
+        choose(less(found->alpha, spread(drawable->alpha_cutoff)), spread(0), found->depth);
+    if (drawable->glows || drawable->lights_vertices) {
+        add_radiance(at, is_back, glow, found);
+    }
+}
+
+#endif

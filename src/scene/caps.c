@@ -1,0 +1,133 @@
+/* Closing a mesh object where the scene's cut opens it. */
+#include "base/memory.h"
+#include "geometry/section.h"
+#include "scene/scene.h"
+
+#include <gesso/color.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct cap_vertex {
+    float position[3], normal[3];
+    uint8_t color[4];
+} cap_vertex;
+
+typedef struct cap_builder {
+    const gesso_object *object;
+    gesso_caps section; /* of one copy */
+    GESSO_ARRAY(cap_vertex) vertices;
+    GESSO_ARRAY(uint32_t) hit_indices;
+    GESSO_ARRAY(uint8_t) groups;
+} cap_builder;
+
+/* The cut as it lies in the mesh's own coordinates. Returns whether any plane meets the mesh's box.
+ */
+static bool pull_cut_back(const gesso_object *object, const gesso_copy *copy, gesso_cut *local) {
+    const gesso_mesh_arrays *mesh = &object->mesh->arrays;
+    *local = object->scene->cut;
+    bool meets = false;
+    for (size_t i = 0; i < local->count; i++) {
+        const gesso_plane *plane = &object->scene->cut.planes[i];
+        double *normal = local->planes[i].normal;
+        double offset = gesso_pull_back(copy->transform, plane->normal, normal) +
+                        gesso_dot(object->origin, plane->normal) -
+                        gesso_dot(plane->point, plane->normal);
+        double squared = gesso_dot(normal, normal);
+        if (squared == 0) {
+            return false;
+        }
+        double lowest = offset;
+        double highest = offset;
+        for (int axis = 0; axis < 3; axis++) {
+            local->planes[i].point[axis] = -offset * normal[axis] / squared;
+            lowest += fmin(normal[axis] * mesh->low[axis], normal[axis] * mesh->high[axis]);
+            highest += fmax(normal[axis] * mesh->low[axis], normal[axis] * mesh->high[axis]);
+        }
+        meets |= lowest <= 0 && highest >= 0;
+    }
+    return meets;
+}
+
+static void find_color(const gesso_object *object, const gesso_copy *copy,
+                       const gesso_cap_triangle *triangle, uint8_t color[4]) {
+    float tint[4] = {0, 0, 0, 1};
+    gesso_color_unpack(copy->color, tint);
+    for (int channel = 0; channel < 4; channel++) {
+        float own = object->material.color[channel];
+        float value = !object->colors_by_copy ? own * (float)triangle->color[channel]
+                      : channel < 3           ? tint[channel] * UINT8_MAX
+                                              : own * UINT8_MAX;
+        color[channel] = (uint8_t)lrintf(fminf(fmaxf(value, 0), UINT8_MAX));
+    }
+}
+
+static bool add_triangle(cap_builder *builder, size_t copy_index,
+                         const gesso_cap_triangle *triangle, gesso_error *error) {
+    const gesso_object *object = builder->object;
+    const gesso_copy *copy = &object->copies[copy_index];
+    const gesso_mesh_arrays *mesh = &object->mesh->arrays;
+    uint32_t source = mesh->data.triangles[triangle->source][2];
+    uint32_t index = (uint32_t)(copy_index * mesh->index_limit) +
+                     (mesh->hit_indices ? mesh->hit_indices[source] : 0);
+    uint8_t group =
+        (uint8_t)(gesso_copy_group(copy_index) + (mesh->groups ? mesh->groups[source] : 0));
+    cap_vertex vertex;
+    find_color(object, copy, triangle, vertex.color);
+    bool ok = true;
+    for (int corner = 0; ok && corner < 3; corner++) {
+        /* A mirror would turn the winding round. */
+        const float *at = triangle->corners[copy->scales.mirrors ? 2 - corner : corner];
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = copy->transform + axis;
+            vertex.position[axis] = row[0] * at[0] + row[4] * at[1] + row[8] * at[2] + row[12];
+            vertex.normal[axis] = (float)object->scene->cut.planes[triangle->plane].normal[axis];
+        }
+        ok = GESSO_APPEND(builder->vertices, vertex, error) &&
+             GESSO_APPEND(builder->hit_indices, index, error) &&
+             GESSO_APPEND(builder->groups, group, error);
+    }
+    return ok;
+}
+
+static bool add_copy(cap_builder *builder, size_t copy, gesso_error *error) {
+    const gesso_object *object = builder->object;
+    gesso_cut local;
+    builder->section.triangles.count = 0;
+    bool ok = !pull_cut_back(object, &object->copies[copy], &local) ||
+              gesso_caps_add(&builder->section, &object->mesh->arrays.data, &local, error);
+    for (size_t i = 0; ok && i < builder->section.triangles.count; i++) {
+        ok = add_triangle(builder, copy, &builder->section.triangles.items[i], error);
+    }
+    return ok;
+}
+
+bool gesso_object_update_caps(gesso_object *object, gesso_error *error) {
+    gesso_scene *scene = object->scene;
+    if (object->caps_revision == scene->cut_revision) {
+        return true;
+    }
+    gesso_mesh_destroy(object->caps);
+    object->caps = NULL;
+    cap_builder builder = {.object = object};
+    bool ok = true;
+    for (size_t copy = 0; ok && copy < object->copy_count; copy++) {
+        ok = add_copy(&builder, copy, error);
+    }
+    const cap_vertex *vertices = builder.vertices.items;
+    if (ok && builder.vertices.count > 0) {
+        ok = (object->caps = gesso_mesh_create(
+                  scene,
+                  &(gesso_mesh_desc){
+                      builder.vertices.count, .positions = {vertices->position, sizeof *vertices},
+                      .normals = {vertices->normal, sizeof *vertices},
+                      .colors = {vertices->color, sizeof *vertices},
+                      .hit_indices = builder.hit_indices.items, .groups = builder.groups.items},
+                  error));
+    }
+    object->caps_revision = ok ? scene->cut_revision : 0;
+    gesso_caps_release(&builder.section);
+    free(builder.vertices.items);
+    free(builder.hit_indices.items);
+    free(builder.groups.items);
+    return ok;
+}
