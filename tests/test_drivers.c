@@ -102,9 +102,9 @@ static void every_built_in_shader_is_strict(void **state) {
     compose_variants(scene, "geometry/sphere_vertex.glsl", "geometry/sphere.glsl", NULL,
                      GESSO_WITH_CUT | GESSO_WITH_STICKS | GESSO_WITH_PEEL);
     compose_variants(scene, NULL, "passes/composite.glsl", NULL, GESSO_WITH_DEPTH);
-    const char *passes[] = {"common/copy.glsl",           "passes/block_test.glsl",
-                            "passes/farthest.glsl",       "passes/copy_depth.glsl",
-                            "passes/occlusion_blur.glsl", "viewer/image.glsl"};
+    const char *passes[] = {"passes/block_test.glsl", "passes/farthest.glsl",
+                            "passes/copy_depth.glsl", "passes/occlusion_blur.glsl",
+                            "viewer/image.glsl"};
     for (size_t i = 0; i < GESSO_COUNT(passes); i++) {
         assert_ok(gesso_screen_program(context, passes[i], &error));
     }

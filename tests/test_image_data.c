@@ -26,11 +26,6 @@ static bool has_pixels(const table *rows, size_t row) {
     return strlen(table_cell(rows, row, "rgba_crc32")) == 8;
 }
 
-static bool is_etc(const gesso_image *image) {
-    return image->pixel_format == GESSO_IMAGE_ETC2_RGB ||
-           image->pixel_format == GESSO_IMAGE_ETC2_RGBA;
-}
-
 static buffer decoded(const gesso_image *image, size_t level, size_t face) {
     gesso_error error;
     size_t size = image->levels[level][face].width * image->levels[level][face].height * 4;
@@ -88,13 +83,11 @@ static void every_level_has_its_crc_or_its_stored_bytes(void **state) {
             assert_memory_equal(stored->data, file + number(&rows, row, "offset"),
                                 stored->size_bytes);
         }
-        if (!is_etc(image)) {
-            buffer rgba = decoded(image, level, face);
-            require(crc32(0, rgba.data, rgba.size) ==
-                        strtoul(table_cell(&rows, row, "rgba_crc32"), NULL, 16),
-                    "%s: level %zu of face %zu differs", name, level, face);
-            free(rgba.data);
-        }
+        buffer rgba = decoded(image, level, face);
+        require(crc32(0, rgba.data, rgba.size) ==
+                    strtoul(table_cell(&rows, row, "rgba_crc32"), NULL, 16),
+                "%s: level %zu of face %zu differs", name, level, face);
+        free(rgba.data);
         gesso_image_destroy(image);
     }
 }

@@ -370,7 +370,7 @@ static void a_codec_that_we_lack_is_named_and_its_header_still_reads(void **stat
     }
 }
 
-static void flags_are_read_and_etc_is_left_to_the_driver(void **state) {
+static void flags_are_read_and_a_missing_level_is_named(void **state) {
     (void)state;
     buffer files[] = {with_field(PVR2, pvrtc, 1, 16, 0x10036), with_field(PVR2, pvrtc, 1, 40, 1),
                       with_field(PVR3, rgb888, 1, 4, 2)};
@@ -380,8 +380,6 @@ static void flags_are_read_and_etc_is_left_to_the_driver(void **state) {
     assert_true(images[0]->flip_y && images[1]->has_alpha && images[2]->premultiplied);
     gesso_error error;
     uint8_t rgba[16 * 16 * 4];
-    assert_false(gesso_image_decode(images[0], 0, 0, rgba, &error));
-    assert_contains(error.message, "ETC1 is decoded only by");
     assert_false(gesso_image_decode(images[1], 3, 0, rgba, &error));
     assert_contains(error.message, "no level 3");
     for (size_t i = 0; i < GESSO_COUNT(files); i++) {
@@ -416,7 +414,7 @@ int main(void) {
         cmocka_unit_test(cube_faces_are_put_in_the_usual_order),
         cmocka_unit_test(lying_headers_are_refused_with_the_cause),
         cmocka_unit_test(a_codec_that_we_lack_is_named_and_its_header_still_reads),
-        cmocka_unit_test(flags_are_read_and_etc_is_left_to_the_driver),
+        cmocka_unit_test(flags_are_read_and_a_missing_level_is_named),
         cmocka_unit_test(making_upright_applies_each_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

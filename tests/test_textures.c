@@ -1,14 +1,17 @@
 /* Images as textures, seen through a shader that samples them. */
+#include "gpu/internal.h"
 #include "support/calls.h"
 #include "support/interpose.h"
 
 #include <GLES2/gl2ext.h>
-#include <zlib.h>
 
 static gesso_error error;
 
 /* With `lists_pvrtc` the driver claims the extension, and PVRTC uploads end here. */
 static bool lists_pvrtc;
+/* Only a GPU is given compressed data. While this is set, it is a context that passes for one. */
+static gesso_context *gpu;
+static bool hides_renderer;
 static struct {
     int count;
     GLenum format;
@@ -19,7 +22,7 @@ static struct {
 const GLubyte *glGetString(GLenum name) {
     const GLubyte *text = DRIVERS(glGetString)(name);
     if (name != GL_EXTENSIONS) {
-        return text;
+        return name == GL_RENDERER && hides_renderer ? (const GLubyte *)"A GPU" : text;
     }
     char *list = keep(strdup((const char *)text));
     for (char *at = list; (at = strstr(at, "compression_pvrtc"));) {
@@ -40,6 +43,22 @@ void glCompressedTexImage2D(GLenum target, GLint level, GLenum internalformat, G
         DRIVERS(glCompressedTexImage2D)
         (target, level, internalformat, width, height, border, imageSize, data);
     }
+}
+
+static int start_gpu(void **state) {
+    (void)state;
+    gesso_context_driver(test_context());
+    hides_renderer = true;
+    gpu = gesso_context_create(&(gesso_context_desc){.hosted = true}, &error);
+    hides_renderer = false;
+    return !gpu;
+}
+
+static int stop_gpu(void **state) {
+    (void)state;
+    gesso_context_destroy(gpu);
+    gpu = NULL;
+    return 0;
 }
 
 /* The levels follow each other in `data`, each with all its faces. */
@@ -67,7 +86,7 @@ static gesso_image blocks_of(gesso_image_pixel_format format, size_t width, size
 
 static const uint8_t *sample_with(const char *fragment, gesso_texture_source source,
                                   const float at[4]) {
-    gesso_context *context = test_context();
+    gesso_context *context = gpu ? gpu : test_context();
     gesso_texture *texture = gesso_texture_load(context, &source, &error);
     assert_ok(texture);
     gesso_uniform uniforms[] = {{"image", GESSO_SAMPLER, .value.texture = texture},
@@ -249,32 +268,46 @@ static void an_etc_block_goes_to_the_driver_and_decodes_as_specified(void **stat
     assert_contains(error.message, "no level 1");
 }
 
-static void every_public_level_has_its_crc_through_the_context(void **state) {
+/* Random blocks meet every mode of ETC2. */
+static void random_etc_and_eac_blocks_decode_as_the_driver_does(void **state) {
     (void)state;
-    table rows = data_table("textures/levels.tsv");
-    compressed.count = 0;
-    int etc_rows = 0;
-    for (size_t row = 0; row < rows.rows; row++) {
-        const char *name = table_cell(&rows, row, "file");
-        const char *crc = table_cell(&rows, row, "rgba_crc32");
-        if (strlen(crc) != 8) {
-            continue;
-        }
-        gesso_image_desc desc = {.path = data_path(formatted("textures/%s", name))};
-        gesso_image *image = gesso_image_load(&desc, &error);
-        assert_ok(image);
-        size_t level = strtoul(table_cell(&rows, row, "level"), NULL, 10);
-        size_t face = strtoul(table_cell(&rows, row, "face"), NULL, 10);
-        size_t size = 4 * image->levels[level][face].width * image->levels[level][face].height;
-        uint8_t *rgba = keep(malloc(size));
-        assert_ok(gesso_context_decode_image(test_context(), image, level, face, rgba, &error));
-        require(crc32(0, rgba, size) == strtoul(crc, NULL, 16), "%s: level %zu differs", name,
-                level);
-        etc_rows += strstr(name, "etc") != NULL;
-        gesso_image_destroy(image);
+    enum {
+        WIDTH = 254,
+        HEIGHT = 127
+    };
+    static uint8_t blocks[64 * 32 * 16];
+    uint64_t seed = 5;
+    for (size_t i = 0; i < sizeof blocks; i++) {
+        blocks[i] = (uint8_t)random_between(&seed, 0, 256);
     }
-    assert_true(etc_rows > 0);
-    assert_int_equal(compressed.count, etc_rows);
+    gesso_target *target =
+        gesso_target_create(gpu, &(gesso_target_desc){.width = WIDTH, .height = HEIGHT}, &error);
+    gesso_uniform source = {"image", .type = GESSO_SAMPLER};
+    gesso_draw_call copy = {.count = 3, .uniforms = &source, .uniform_count = 1};
+    copy.program =
+        make_program(gpu, NULL,
+                     "uniform highp sampler2D image;"
+                     "void main() { color = texelFetch(image, ivec2(gl_FragCoord), 0); }");
+    picture ours = {WIDTH, HEIGHT, keep(malloc((size_t)WIDTH * HEIGHT * 4))};
+    picture drivers = {WIDTH, HEIGHT, keep(malloc((size_t)WIDTH * HEIGHT * 4))};
+    gesso_rect all = {0, 0, WIDTH, HEIGHT};
+    for (int format = GESSO_IMAGE_ETC2_RGB; format <= GESSO_IMAGE_EAC_RG11_SIGNED; format++) {
+        bool has_pairs = format == GESSO_IMAGE_ETC2_RGBA || format >= GESSO_IMAGE_EAC_RG11;
+        gesso_image image =
+            blocks_of(format, WIDTH, HEIGHT, blocks, sizeof blocks / (has_pairs ? 1 : 2));
+        compressed.count = 0;
+        assert_ok((source.value.texture =
+                       gesso_texture_load(gpu, &(gesso_texture_source){.image = &image}, &error)) &&
+                  gesso_execute(gpu, &copy, target, all, &error) &&
+                  gesso_target_read(target, all, drivers.rgba, &error) &&
+                  gesso_image_decode(&image, 0, 0, ours.rgba, &error));
+        assert_int_equal(compressed.count, 1);
+        require(count_different(ours, drivers, format >= GESSO_IMAGE_EAC_R11) == 0, "format %d",
+                format);
+        gesso_texture_destroy(source.value.texture);
+    }
+    gesso_program_destroy(copy.program);
+    gesso_target_destroy(target);
 }
 
 /* Every block has no modulation, and opaque red as its first colour. */
@@ -340,9 +373,13 @@ int main(void) {
         cmocka_unit_test(flips_are_undone_unless_as_stored),
         cmocka_unit_test(alpha_is_straight_or_premultiplied_as_asked),
         cmocka_unit_test(a_file_has_its_top_row_at_zero_and_is_named_in_errors),
-        cmocka_unit_test(an_etc_block_goes_to_the_driver_and_decodes_as_specified),
-        cmocka_unit_test(every_public_level_has_its_crc_through_the_context),
-        cmocka_unit_test(pvrtc_is_decoded_where_the_driver_lacks_it),
-        cmocka_unit_test(pvrtc_stays_compressed_where_the_driver_lists_it)};
+        cmocka_unit_test_setup_teardown(an_etc_block_goes_to_the_driver_and_decodes_as_specified,
+                                        start_gpu, stop_gpu),
+        cmocka_unit_test_setup_teardown(random_etc_and_eac_blocks_decode_as_the_driver_does,
+                                        start_gpu, stop_gpu),
+        cmocka_unit_test_setup_teardown(pvrtc_is_decoded_where_the_driver_lacks_it, start_gpu,
+                                        stop_gpu),
+        cmocka_unit_test_setup_teardown(pvrtc_stays_compressed_where_the_driver_lists_it, start_gpu,
+                                        stop_gpu)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

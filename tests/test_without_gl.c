@@ -33,11 +33,16 @@ static void it_names_no_gl_function_or_library(void **state) {
 
 static void molecules_and_meshes_come_out_the_same(void **state) {
     (void)state;
+    /* The header of a PVR 3 file of 4x4 pixels, and one ETC1 block. */
+    const uint32_t etc[] = {0x03525650, 0, 6, 0, 0, 0, 4, 4, 1, 1, 1, 1, 0, 0x0c2c58a3, 0x0f963c5a};
+    write_bytes("etc.pvr", etc, sizeof etc);
     const char *jobs[] = {"cloud.pdb|--label|resi 3|--legend|--scale-bar|auto|--cut|wedge",
                           "cloud.pdb|--look|illustrative|--background|transparent",
                           "peptide.pdb|a.sdf|--style|cartoon|--samples|4",
                           "moving.xyz|--frames|1|--cell|-o|out/%d.png",
                           "mapped.obj|--look|pbr",
+                          "mapped.obj|glass.obj|--look|vertex",
+                          "mapped.obj|--texture|etc.pvr",
                           "a.stl|a.off|--no-ao",
                           "mapped.obj|--texture|a.jpg",
                           "a.sdf|--legend|--size|5000x90"};

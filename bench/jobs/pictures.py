@@ -9,6 +9,7 @@ from table import Goal, Job, faster, memory_under, memory_within
 
 TITLE = "A molecule's file to PNG, with occlusion and smooth edges"
 THUMBNAIL = (256, 256)
+LABELS = ("--label=all", "--legend", "--scale-bar=auto")
 
 
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
@@ -29,10 +30,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield Job("2BTV as deposited, library",
               lambda: gesso.program("library", "picture_ms", "picture", inputs.structure("2btv")),
               "RasMol, flat file", plain_virus, [faster(10)])
-    # Each run has a new, empty folder. With no scale bar, a software driver would compile nothing.
-    cold = gesso.setting("MESA_SHADER_CACHE_DIR", "shaders")
-    yield Job("2BTV with a scale bar, cold shader cache",
-              lambda: cold.picture(inputs.structure("2btv"), "--scale-bar=auto"),
+    yield Job("2BTV with a scale bar",
+              lambda: gesso.picture(inputs.structure("2btv"), "--scale-bar=auto"),
               "RasMol, flat file", plain_virus)
     yield Job("2BTV as deposited, 3840x2160",
               lambda: gesso.picture(inputs.structure("2btv"), "--size=3840x2160"),
@@ -50,9 +49,12 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield flat("Flat 10 M atoms", 10 * MILLION, large)
     yield Job("Small protein", lambda: gesso.picture(inputs.flat("protein").file()),
               "Tachyon with occlusion", traced_protein, [faster(3)])
-    yield Job("Small protein with a scale bar, cold shader cache",
-              lambda: cold.picture(inputs.flat("protein").file(), "--scale-bar=auto"),
+    yield Job("Small protein with every residue labelled",
+              lambda: gesso.picture(inputs.flat("protein").file(), *LABELS),
               "Tachyon with occlusion", traced_protein)
+    yield Job("The same at 20000x12000",
+              lambda: gesso.picture(inputs.flat("protein").file(), *LABELS, "--size=20000x12000"),
+              goals=[memory_under(500)], is_slow=True)
     yield Job("Small protein, 256x256",
               lambda: gesso.picture(inputs.flat("protein").file(), "--size=%dx%d" % THUMBNAIL),
               "Tachyon with occlusion", lambda: tachyon.picture(inputs.flat("protein"), THUMBNAIL))

@@ -70,7 +70,7 @@ typedef struct gesso_image_job {
     int width, height;              /* default: the image's own; with one given, its proportions */
     const char *background;         /* laid under it before the effects; default transparent */
     gesso_effects *effects;         /* may be NULL */
-    gesso_context *context;         /* needed only to decode ETC and EAC */
+    gesso_context *context;         /* not used */
     gesso_picture_summary *summary; /* if set, it is filled in */
 } gesso_image_job;
 

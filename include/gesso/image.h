@@ -93,8 +93,7 @@ GESSO_API const char *gesso_image_format(const char *path, const char *format);
 GESSO_API gesso_image *gesso_image_load(const gesso_image_desc *desc, gesso_error *error);
 GESSO_API void gesso_image_destroy(gesso_image *image);
 
-/* Fills `rgba`, which holds 4 bytes for each pixel of that level, from RGBA8 or PVRTC1 data. Fails
- * for ETC and EAC, which every OpenGL ES 3.0 driver decodes. */
+/* Fills `rgba`, which holds 4 bytes for each pixel of that level. */
 GESSO_API bool gesso_image_decode(const gesso_image *image, size_t level, size_t face,
                                   uint8_t *rgba, gesso_error *error);
 

@@ -39,7 +39,7 @@ GESSO_API bool gesso_texture_update(gesso_texture *texture, gesso_rect rect, con
 GESSO_API gesso_rect gesso_texture_rect(const gesso_texture *texture);
 
 /* An image, or else the path of one. The texture is upright, with its top row at v = 0, and has
- * straight alpha. Compressed data goes to the driver as it is where the driver can read it and it
+ * straight alpha. Compressed data goes to a GPU as it is where that can read it and it
  * is already so; otherwise it is decoded. */
 typedef struct gesso_texture_source {
     const gesso_image *image;
@@ -52,7 +52,7 @@ typedef struct gesso_texture_source {
 GESSO_API gesso_texture *gesso_texture_load(gesso_context *context,
                                             const gesso_texture_source *source, gesso_error *error);
 
-/* As gesso_image_decode, but for every pixel format: the driver decodes ETC and EAC. */
+/* The same as gesso_image_decode; the context is not used. */
 GESSO_API bool gesso_context_decode_image(gesso_context *context, const gesso_image *image,
                                           size_t level, size_t face, uint8_t *rgba,
                                           gesso_error *error);

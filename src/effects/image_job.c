@@ -152,8 +152,7 @@ static const uint8_t *upright_pixels(const gesso_image_job *job, uint8_t **owned
         return image->levels[0][0].data;
     }
     if (!(*owned = gesso_allocate_aligned(image->width * image->height, CHANNELS, error)) ||
-        !(job->context ? gesso_context_decode_image(job->context, image, 0, 0, *owned, error)
-                       : gesso_image_decode(image, 0, 0, *owned, error))) {
+        !gesso_image_decode(image, 0, 0, *owned, error)) {
         return NULL;
     }
     gesso_image_make_upright(image, 0, *owned);

@@ -2,46 +2,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "gpu/objects.h"
-#include "gpu/program.h"
 
 #include <stdlib.h>
 
-static bool is_pvrtc(const gesso_image *image) {
-    return image->pixel_format == GESSO_IMAGE_PVRTC1_2BPP ||
-           image->pixel_format == GESSO_IMAGE_PVRTC1_4BPP;
-}
-
-static bool is_etc(const gesso_image *image) {
-    return image->pixel_format >= GESSO_IMAGE_ETC2_RGB &&
-           image->pixel_format <= GESSO_IMAGE_EAC_RG11_SIGNED;
-}
-
 bool gesso_context_decode_image(gesso_context *context, const gesso_image *image, size_t level,
                                 size_t face, uint8_t *rgba, gesso_error *error) {
-    if (level >= image->mip_levels || face >= image->faces || !is_etc(image)) {
-        return gesso_image_decode(image, level, face, rgba, error);
-    }
-    const gesso_image_level *stored = &image->levels[level][face];
-    gesso_image single = {.width = stored->width,
-                          .height = stored->height,
-                          .pixel_format = image->pixel_format,
-                          .faces = 1,
-                          .levels = {{*stored}}};
-    gesso_rect all = {0, 0, (int)stored->width, (int)stored->height};
-    gesso_texture *texture =
-        gesso_texture_of_levels(context, &single, 1, true, (gesso_sampling){0}, error);
-    gesso_draw_call copy = {.count = 3,
-                            .uniforms =
-                                &(gesso_uniform){"source", GESSO_SAMPLER, .value.texture = texture},
-                            .uniform_count = 1};
-    gesso_target_desc size = {.width = all.width, .height = all.height};
-    bool ok = texture && (copy.program = gesso_copy_program(context, error)) &&
-              (copy.target = gesso_target_create(context, &size, error)) &&
-              gesso_execute(context, &copy, NULL, all, error) &&
-              gesso_target_read(copy.target, all, rgba, error);
-    gesso_target_destroy(copy.target);
-    gesso_texture_destroy(texture);
-    return ok;
+    (void)context;
+    return gesso_image_decode(image, level, face, rgba, error);
 }
 
 static void premultiply(uint8_t *rgba, size_t size_bytes) {
@@ -64,15 +31,14 @@ static gesso_texture *upload_decoded(gesso_context *context, const gesso_image *
         *decoded = flags->levels[level][0];
         decoded->size_bytes = decoded->width * decoded->height * 4;
         ok = (decoded->data = gesso_allocate(decoded->size_bytes, 1, error)) &&
-             gesso_context_decode_image(context, flags, level, i % flags->faces, decoded->data,
-                                        error);
+             gesso_image_decode(flags, level, i % flags->faces, decoded->data, error);
         if (ok) {
             gesso_image_make_upright(flags, level, decoded->data);
             premultiply(decoded->data, premultiplies ? decoded->size_bytes : 0);
         }
     }
     gesso_texture *texture =
-        ok ? gesso_texture_of_levels(context, &plain, levels, false, sampling, error) : NULL;
+        ok ? gesso_texture_of_levels(context, &plain, levels, sampling, error) : NULL;
     for (size_t i = 0; i < levels * flags->faces; i++) {
         free(plain.levels[i / flags->faces][i % flags->faces].data);
     }
@@ -91,12 +57,11 @@ static gesso_texture *from_image(gesso_context *context, const gesso_image *imag
     flags.flip_y &= !source->as_stored;
     flags.premultiplied &= !source->as_stored && !source->premultiply && image->has_alpha;
     size_t levels = source->sampling.mipmaps ? image->mip_levels : 1;
-    /* Apple's drivers take only square PVRTC. */
     bool is_readable =
-        !is_pvrtc(image) || (gesso_gl_reads_pvrtc(context) && image->width == image->height);
+        image->pixel_format == GESSO_IMAGE_RGBA8 ||
+        (gesso_context_has_gpu(context) && gesso_gl_reads_compressed(context, image));
     if (is_readable && !flags.flip_x && !flags.flip_y && !flags.premultiplied && !premultiplies) {
-        return gesso_texture_of_levels(context, image, levels, is_pvrtc(image) || is_etc(image),
-                                       source->sampling, error);
+        return gesso_texture_of_levels(context, image, levels, source->sampling, error);
     }
     return upload_decoded(context, &flags, levels, premultiplies, source->sampling, error);
 }

@@ -27,13 +27,12 @@ struct gesso_target {
 
 /* From the first `levels` of an image that is RGBA8 or else in a form that the driver reads. */
 gesso_texture *gesso_texture_of_levels(gesso_context *context, const gesso_image *image,
-                                       size_t levels, bool is_compressed, gesso_sampling sampling,
-                                       gesso_error *error);
+                                       size_t levels, gesso_sampling sampling, gesso_error *error);
 
 /* These two make the GL object of a texture that has none. `pixels` may be NULL. */
 bool gesso_gl_texture_from_pixels(gesso_texture *texture, const void *pixels, gesso_error *error);
 bool gesso_gl_texture_from_image(gesso_texture *texture, const gesso_image *image, size_t levels,
-                                 bool is_compressed, gesso_error *error);
+                                 gesso_error *error);
 
 /* These three are for a texture that has one. */
 bool gesso_gl_texture_update(gesso_texture *texture, gesso_rect rect, const void *pixels,
@@ -45,7 +44,7 @@ bool gesso_gl_texture_read(gesso_texture *texture, void *rgba, gesso_error *erro
 void gesso_gl_texture_delete(gesso_texture *texture);
 void gesso_gl_target_delete(gesso_target *target);
 
-bool gesso_gl_reads_pvrtc(gesso_context *context);
+bool gesso_gl_reads_compressed(gesso_context *context, const gesso_image *image);
 
 /* Between these two, a host's GL state is borrowed once, and not for each use of GL. They do
  * nothing to a context that is not hosted. */

@@ -81,9 +81,6 @@ gesso_program *gesso_program_end(gesso_program *program, bool ok, gesso_error *e
 gesso_program *gesso_program_cache_find(const gesso_context *context, uint64_t key);
 void gesso_program_cache_add(gesso_program *program, uint64_t key);
 
-/* Draws three vertices, and copies the texture `source`, texel for texel. The context owns it. */
-gesso_program *gesso_copy_program(gesso_context *context, gesso_error *error);
-
 void gesso_variables_release(gesso_variables *variables);
 gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name);
 /* The error for a name that is not there, which lists those that are. */

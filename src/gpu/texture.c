@@ -72,18 +72,18 @@ gesso_texture *gesso_texture_create(gesso_context *context, const gesso_texture_
 }
 
 gesso_texture *gesso_texture_of_levels(gesso_context *context, const gesso_image *image,
-                                       size_t levels, bool is_compressed, gesso_sampling sampling,
-                                       gesso_error *error) {
+                                       size_t levels, gesso_sampling sampling, gesso_error *error) {
     gesso_texture_desc desc = {(int)image->width, (int)image->height, .sampling = sampling,
                                .cube = image->faces > 1};
     gesso_texture *texture = plan(context, &desc, error);
     if (!texture) {
         return NULL;
     }
+    bool is_compressed = image->pixel_format != GESSO_IMAGE_RGBA8;
     texture->is_plain &= !is_compressed;
     bool ok = !is_compressed && is_for_memory(texture)
                   ? keep_in_memory(texture, image, levels, error)
-                  : gesso_gl_texture_from_image(texture, image, levels, is_compressed, error);
+                  : gesso_gl_texture_from_image(texture, image, levels, error);
     return keep_if(ok, texture);
 }
 

@@ -72,7 +72,7 @@ bool gesso_gl_has_extension(const char *name) {
     return false;
 }
 
-bool gesso_gl_reads_pvrtc(gesso_context *context) {
+bool gesso_gl_reads_compressed(gesso_context *context, const gesso_image *image) {
     return false;
 }
 
@@ -98,7 +98,7 @@ bool gesso_gl_texture_from_pixels(gesso_texture *texture, const void *pixels, ge
 }
 
 bool gesso_gl_texture_from_image(gesso_texture *texture, const gesso_image *image, size_t levels,
-                                 bool is_compressed, gesso_error *error) {
+                                 gesso_error *error) {
     return refuse(error);
 }
 
@@ -171,10 +171,6 @@ gesso_program *gesso_program_cache_find(const gesso_context *context, uint64_t k
 }
 
 void gesso_program_cache_add(gesso_program *program, uint64_t key) {
-}
-
-gesso_program *gesso_copy_program(gesso_context *context, gesso_error *error) {
-    return refuse_object(error);
 }
 
 bool gesso_execute(gesso_context *context, const gesso_draw_call *call, gesso_target *target,

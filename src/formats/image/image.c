@@ -1,4 +1,5 @@
 /* The shape and storage of an image, and turning its levels into plain pixels. */
+#include "formats/image/etc.h"
 #include "formats/image/pvrtc.h"
 #include "formats/image/reader.h"
 
@@ -105,7 +106,8 @@ bool gesso_image_decode(const gesso_image *image, size_t level, size_t face, uin
         return true;
     }
     if (!gesso_image_is_pvrtc(image)) {
-        return gesso_fail(error, "%s is decoded only by the OpenGL ES driver", image->codec);
+        gesso_etc_decode(stored, image->pixel_format, rgba);
+        return true;
     }
     return gesso_pvrtc_decode(stored, blocks[image->pixel_format].width, image->has_alpha, rgba,
                               error);

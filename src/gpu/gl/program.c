@@ -5,11 +5,7 @@
 #include "gpu/gl/gl.h"
 #include "gpu/internal.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-/* The other keys are hashes of whole programs. */
-static const uint64_t COPY_KEY = 1;
 
 gesso_program *gesso_program_begin(gesso_context *context, gesso_error *error) {
     gesso_program *program = gesso_allocate(1, sizeof *program, error);
@@ -89,30 +85,4 @@ void gesso_program_cache_add(gesso_program *program, uint64_t key) {
     program->cache_key = key;
     program->next_cached = program->context->cached_programs;
     program->context->cached_programs = program;
-}
-
-static bool compile_builtin(gesso_program *program, int stage, const char *path,
-                            char log[GESSO_LOG_BYTES]) {
-    char text[1024];
-    snprintf(text, sizeof text, "%s%s", gesso_builtin_shader("common/prelude.glsl").text,
-             gesso_builtin_shader(path).text);
-    return gesso_program_compile(program, stage, text, log);
-}
-
-gesso_program *gesso_copy_program(gesso_context *context, gesso_error *error) {
-    gesso_program *program = gesso_program_cache_find(context, COPY_KEY);
-    if (program || !(program = gesso_program_begin(context, error))) {
-        return program;
-    }
-    char log[GESSO_LOG_BYTES];
-    bool is_linked = compile_builtin(program, GESSO_VERTEX, "common/screen.glsl", log) &&
-                     compile_builtin(program, GESSO_FRAGMENT, "common/copy.glsl", log) &&
-                     gesso_program_link(program, log);
-    bool ok = is_linked ? gesso_program_reflect(program, error)
-                        : gesso_fail(error, "the GL driver cannot copy a texture: %s", log);
-    program = gesso_program_end(program, ok, error);
-    if (program) {
-        gesso_program_cache_add(program, COPY_KEY);
-    }
-    return program;
 }

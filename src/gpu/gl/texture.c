@@ -35,9 +35,9 @@ static const GLenum COMPRESSED_FORMATS[GESSO_IMAGE_UNSUPPORTED + 1][2] = {
     [GESSO_IMAGE_EAC_RG11_SIGNED] = {GL_COMPRESSED_SIGNED_RG11_EAC},
 };
 
-static GLenum compressed_format(const gesso_image *image) {
-    const GLenum *formats = COMPRESSED_FORMATS[image->pixel_format];
-    return formats[formats[1] && image->has_alpha];
+static bool is_pvrtc(const gesso_image *image) {
+    return image->pixel_format == GESSO_IMAGE_PVRTC1_2BPP ||
+           image->pixel_format == GESSO_IMAGE_PVRTC1_4BPP;
 }
 
 static GLenum face_of(const gesso_texture *texture, size_t face) {
@@ -126,26 +126,27 @@ bool gesso_gl_texture_from_pixels(gesso_texture *texture, const void *pixels, ge
 }
 
 bool gesso_gl_texture_from_image(gesso_texture *texture, const gesso_image *image, size_t levels,
-                                 bool is_compressed, gesso_error *error) {
+                                 gesso_error *error) {
     if (!begin(texture, error)) {
         return false;
     }
+    GLenum format = COMPRESSED_FORMATS[image->pixel_format][is_pvrtc(image) && image->has_alpha];
     for (size_t level = 0; level < levels; level++) {
         for (size_t face = 0; face < image->faces; face++) {
             const gesso_image_level *stored = &image->levels[level][face];
             GLenum where = face_of(texture, face);
             GLsizei width = (GLsizei)stored->width;
             GLsizei height = (GLsizei)stored->height;
-            if (is_compressed) {
-                glCompressedTexImage2D(where, (GLint)level, compressed_format(image), width, height,
-                                       0, (GLsizei)stored->size_bytes, stored->data);
+            if (format) {
+                glCompressedTexImage2D(where, (GLint)level, format, width, height, 0,
+                                       (GLsizei)stored->size_bytes, stored->data);
             } else {
                 glTexImage2D(where, (GLint)level, GL_RGBA8, width, height, 0, GL_RGBA,
                              GL_UNSIGNED_BYTE, stored->data);
             }
         }
     }
-    if (texture->sampling.mipmaps && levels == 1 && !is_compressed) {
+    if (texture->sampling.mipmaps && levels == 1 && !format) {
         glGenerateMipmap(gesso_texture_binding(texture));
     } else {
         glTexParameteri(gesso_texture_binding(texture), GL_TEXTURE_MAX_LEVEL, (GLint)levels - 1);
@@ -189,8 +190,13 @@ bool gesso_gl_texture_read(gesso_texture *texture, void *rgba, gesso_error *erro
     return gesso_gl_end(texture->context, "reading a texture", ok ? error : NULL) && ok;
 }
 
-bool gesso_gl_reads_pvrtc(gesso_context *context) {
+bool gesso_gl_reads_compressed(gesso_context *context, const gesso_image *image) {
+    if (!is_pvrtc(image)) {
+        return true;
+    }
     gesso_gl_begin(context);
     bool reads = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");
-    return gesso_gl_end(context, "asking for an extension", NULL) && reads;
+    /* Apple's drivers take only square PVRTC. */
+    return gesso_gl_end(context, "asking for an extension", NULL) && reads &&
+           image->width == image->height;
 }
