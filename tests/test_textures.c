@@ -346,21 +346,18 @@ static void pvrtc_stays_compressed_where_the_driver_lists_it(void **state) {
         GL_COMPRESSED_RGB_PVRTC_2BPPV1_IMG, GL_COMPRESSED_RGBA_PVRTC_2BPPV1_IMG,
         GL_COMPRESSED_RGB_PVRTC_4BPPV1_IMG, GL_COMPRESSED_RGBA_PVRTC_4BPPV1_IMG};
     lists_pvrtc = true;
-    gesso_context *context = gesso_context_create(NULL, &error);
-    assert_ok(context);
     for (int i = 0; i < 4; i++) {
         gesso_image image = red_pvrtc(GESSO_IMAGE_PVRTC1_2BPP + i / 2, 16, 16);
         image.has_alpha = i % 2;
-        assert_int_equal(compressed_uploads(context, &image), 1);
+        assert_int_equal(compressed_uploads(gpu, &image), 1);
         assert_int_equal(compressed.format, formats[i]);
         assert_int_equal(compressed.size, i < 2 ? 64 : 128);
         assert_ptr_equal(compressed.data, image.levels[0][0].data);
         image.flip_y = true;
-        assert_int_equal(compressed_uploads(context, &image), 0);
+        assert_int_equal(compressed_uploads(gpu, &image), 0);
     }
     gesso_image oblong = red_pvrtc(GESSO_IMAGE_PVRTC1_4BPP, 32, 16);
-    assert_int_equal(compressed_uploads(context, &oblong), 0);
-    gesso_context_destroy(context);
+    assert_int_equal(compressed_uploads(gpu, &oblong), 0);
     lists_pvrtc = false;
 }
 
