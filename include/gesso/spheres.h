@@ -42,6 +42,7 @@ typedef struct gesso_sticks_desc {
     float radius; /* default 0.2 */
     gesso_copies copies;
     gesso_look *look;
+    const uint32_t *hit_indices; /* for each point, what a hit reports; default: its index */
 } gesso_sticks_desc;
 
 #endif

@@ -55,9 +55,11 @@ static void bound_sticks(gesso_object *object, const gesso_sticks_desc *desc, fl
     for (size_t i = 0; i < desc->count; i++) {
         gesso_stick *stick = &object->sticks[i];
         for (size_t end = 0; end < 2; end++) {
-            size_t point = stick->indices[end] = desc->pairs[2 * i + end];
+            size_t point = desc->pairs[2 * i + end];
+            size_t index = stick->indices[end] =
+                desc->hit_indices ? desc->hit_indices[point] : (uint32_t)point;
             stick->colors[end] = gesso_group_color(desc->colors, desc->groups, point);
-            object->index_limit = GESSO_MAX(object->index_limit, point + 1);
+            object->index_limit = GESSO_MAX(object->index_limit, index + 1);
             for (size_t axis = 0; axis < 3; axis++) {
                 centers[i][axis] += desc->points[3 * point + axis] / 2;
                 stick->half[axis] += desc->points[3 * point + axis] / (end ? 2.0F : -2.0F);
