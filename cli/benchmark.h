@@ -1,10 +1,10 @@
-/* --benchmark: timing frames as the window draws them. */
+/* --benchmark: times turning frames, and prints one line of JSON. */
 #ifndef CLI_BENCHMARK_H
 #define CLI_BENCHMARK_H
 
-#include "job.h"
+#include <gesso/stage.h>
 
-/* Prints the report, and writes the last frame to any outputs. */
-bool benchmark(job *work, gesso_error *error);
+/* With `writes`, the stage's outputs get the last frame. */
+bool benchmark(gesso_stage *stage, bool writes, gesso_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
     PAGE_BYTES = 4096,
@@ -13,9 +14,13 @@ enum {
 
 /* A software driver takes its targets from malloc, and faulting them in 4 KB at a time is a fifth
  * of the time for a picture. This has them come from a stretch of heap that is marked for huge
- * pages. */
+ * pages, unless a limit on the address space leaves no room to spare. */
 void heap_prepare_for_drawing(void) {
 #ifdef __GLIBC__
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY) {
+        return;
+    }
     mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVED_BYTES);
     mallopt(M_TOP_PAD, RESERVED_BYTES);

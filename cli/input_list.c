@@ -2,26 +2,26 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char BLANKS[] = " \t";
 
-static bool append(options *given, const char *name, gesso_error *error) {
-    size_t count = given->file_count;
+bool input_list_add(input_list *list, const char *name, gesso_error *error) {
+    size_t count = list->count;
     bool is_full = (count & (count - 1)) == 0;
-    char **files =
-        is_full ? reallocarray(given->files, 2 * count + 1, sizeof *files) : given->files;
+    char **files = is_full ? reallocarray(list->paths, 2 * count + 1, sizeof *files) : list->paths;
     if (files) {
-        given->files = files;
+        list->paths = files;
         files[count] = strdup(name);
-        given->file_count += files[count] != NULL;
+        list->count += files[count] != NULL;
     }
-    return given->file_count > count || gesso_fail(error, "out of memory");
+    return list->count > count || gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory");
 }
 
-static bool add_line(options *given, char *line, size_t length, gesso_error *error) {
+static bool add_line(input_list *list, char *line, size_t length, gesso_error *error) {
     while (length > 0 && strchr(BLANKS, line[length - 1])) {
         length--;
     }
@@ -30,61 +30,47 @@ static bool add_line(options *given, char *line, size_t length, gesso_error *err
         line += strlen(BYTE_ORDER_MARK);
     }
     line += strspn(line, BLANKS);
-    return !*line || *line == '#' || append(given, line, error);
+    return !*line || *line == '#' || input_list_add(list, line, error);
 }
 
-static bool read_lines(options *given, FILE *file, gesso_error *error) {
+static bool read_lines(input_list *list, const char *path, FILE *file, gesso_error *error) {
     char line[PATH_MAX];
     size_t length = 0;
     size_t number = 1;
     for (int byte = 0; byte != EOF; number += byte == '\n') {
         byte = getc(file);
         if (byte == EOF || byte == '\n' || byte == '\r') {
-            if (!add_line(given, line, length, error)) {
+            if (!add_line(list, line, length, error)) {
                 return false;
             }
             length = 0;
         } else if (byte == '\0' || length == sizeof line - 1) {
             return gesso_fail(error, "%s:%zu: a list must be UTF-8 text, with one name a line",
-                              given->list, number);
+                              path, number);
         } else {
             line[length++] = (char)byte;
         }
     }
-    return !ferror(file) || gesso_fail(error, "%s: %s", given->list, strerror(errno));
+    return !ferror(file) || gesso_fail(error, "%s: %s", path, strerror(errno));
 }
 
-bool input_list_read(options *given, gesso_error *error) {
-    if (!given->list) {
-        return true;
-    }
-    char **named = given->files;
-    size_t named_count = given->file_count;
-    given->files = NULL;
-    given->file_count = 0;
-    given->owns_files = true;
-    for (size_t i = 0; i < named_count; i++) {
-        if (!append(given, named[i], error)) {
-            return false;
-        }
-    }
-    FILE *file = strcmp(given->list, "-") == 0 ? stdin : fopen(given->list, "re");
+bool input_list_read(input_list *list, const char *path, gesso_error *error) {
+    size_t earlier_count = list->count;
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
     if (!file) {
-        return gesso_fail(error, "%s: %s", given->list, strerror(errno));
+        return gesso_fail(error, "%s: %s", path, strerror(errno));
     }
-    bool ok = read_lines(given, file, error);
+    bool ok = read_lines(list, path, file, error);
     if (file != stdin) {
         fclose(file);
     }
-    return ok && (given->file_count > named_count ||
-                  gesso_fail(error, "%s: the list names no file", given->list));
+    return ok &&
+           (list->count > earlier_count || gesso_fail(error, "%s: the list names no file", path));
 }
 
-void input_list_release(options *given) {
-    if (given->owns_files) {
-        for (size_t i = 0; i < given->file_count; i++) {
-            free(given->files[i]);
-        }
-        free(given->files);
+void input_list_release(input_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->paths[i]);
     }
+    free(list->paths);
 }

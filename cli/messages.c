@@ -14,10 +14,3 @@ void print_note(const char *format, ...) {
     gesso_fail(&harmless, "%s", text);
     fprintf(stderr, "gesso: %s\n", harmless.message);
 }
-
-static void report(void *user, const char *message) {
-    (void)user;
-    print_warning("%s", message);
-}
-
-const gesso_warnings PRINTED_WARNINGS = {.report = report};

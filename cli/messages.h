@@ -7,8 +7,4 @@
 /* "gesso: ..." */
 void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* "gesso: warning: ...", from the command or from the library. */
-#define print_warning(...) print_note("warning: " __VA_ARGS__)
-extern const gesso_warnings PRINTED_WARNINGS;
-
 #endif

@@ -9,6 +9,7 @@ static const int STOPPING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 /* A handler has no other place to leave word. */
 static volatile sig_atomic_t held_signal;
+static bool is_holding;
 
 static void stop_waiting(int number) {
     (void)number;
@@ -34,7 +35,10 @@ static void handle_with(void (*handler)(int)) {
 }
 
 void signals_hold(void) {
-    handle_with(hold);
+    if (!is_holding) {
+        handle_with(hold);
+    }
+    is_holding = true;
 }
 
 bool signals_have_come(void) {
@@ -42,7 +46,10 @@ bool signals_have_come(void) {
 }
 
 void signals_release(void) {
-    handle_with(SIG_DFL);
+    if (is_holding) {
+        handle_with(SIG_DFL);
+    }
+    is_holding = false;
     if (held_signal) {
         raise(held_signal);
     }

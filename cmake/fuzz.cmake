@@ -24,7 +24,8 @@ set(fuzzed_files "neighbors|proximity|cut|figure|clean|default_vertex|dialect_.*
 string(APPEND fuzzed_files "|settings|source|tokens|word_list")
 list(FILTER fuzzed INCLUDE REGEX "/src/(${fuzzed_folders})/|/(${fuzzed_files})\\.c$")
 list(FILTER fuzzed EXCLUDE REGEX "/(assimp_[a-z]*|(jpeg|pfm|png)_write|writer)\\.c$")
-set(option_sources cli/options.c cli/pattern.c cli/usage.c cli/values.c)
+set(option_sources cli/arguments.c src/stage/options.c src/stage/pattern.c src/stage/scene_file.c
+                   src/stage/scene_lines.c src/stage/table.c src/stage/usage.c src/stage/values.c)
 set_source_files_properties(${fuzzed} ${option_sources} ${fuzz_sources} ${fuzz_support_sources}
                             PROPERTIES COMPILE_OPTIONS "${fuzz_flags}")
 

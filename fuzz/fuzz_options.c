@@ -1,18 +1,27 @@
-/* A command line, an argument a line. It is parsed, with its values, and never run. */
+/* A command line, an argument a line; and the same lines as a scene file has them. They are parsed,
+ * with their values, and never run. */
 #include "support.h"
 
-#include "options.h"
+#include "arguments.h"
 
-#include <getopt.h>
+#include <gesso/gesso.h>
 
 enum {
     MOST_ARGUMENTS = 200
 };
 
-static void parse_settings(const texts *given) {
+static void check(const gesso_options *options) {
+    gesso_stage *stage = gesso_stage_create(&(gesso_stage_desc){.options = options}, NULL);
+    is_done(gesso_stage_add_file(stage, "a.pdb", fresh_error()) &&
+            gesso_stage_check(stage, fresh_error()));
+    gesso_stage_destroy(stage);
     gesso_settings *settings = gesso_settings_create(NULL);
-    for (size_t i = 0; i < given->count; i++) {
-        is_done(gesso_settings_parse(settings, given->items[i], fresh_error()));
+    const gesso_option *option;
+    const char *text;
+    for (size_t i = 0; (text = gesso_options_value_at(options, i, &option)); i++) {
+        if (strcmp(option->name, "set") == 0) {
+            is_done(gesso_settings_parse(settings, text, fresh_error()));
+        }
     }
     is_done(gesso_settings_check_used(settings, fresh_error()));
     gesso_settings_destroy(settings);
@@ -22,14 +31,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *arguments[MOST_ARGUMENTS + 1] = {copy_string(gesso_text_from("gesso"))};
     int count = 1;
+    gesso_options *lines = gesso_options_create(NULL, NULL);
     while (rest.length > 0 && count < MOST_ARGUMENTS) {
-        arguments[count++] = copy_string(take_until(&rest, "\n"));
+        arguments[count] = copy_string(take_until(&rest, "\n"));
+        is_done(gesso_options_parse(lines, arguments[count++], NULL, fresh_error()));
     }
-    /* This starts getopt afresh. */
-    optind = 0;
-    options given;
-    is_done(options_parse(&given, count, arguments, fresh_error()));
-    parse_settings(&given.settings);
+    gesso_options *typed = gesso_options_create(NULL, NULL);
+    is_done(arguments_parse(count, arguments, typed, &(int){0}, fresh_error()));
+    check(lines);
+    check(typed);
+    gesso_options_destroy(lines);
+    gesso_options_destroy(typed);
     while (count > 0) {
         free(arguments[--count]);
     }

@@ -6,7 +6,7 @@
 
 typedef struct program {
     gesso_shader_source sources[GESSO_STAGES];
-    gesso_stage stages[GESSO_STAGES];
+    gesso_shader_stage stages[GESSO_STAGES];
     gesso_translation translation;
 } program;
 
@@ -15,24 +15,24 @@ static bool read_stage(program *work, int stage, gesso_text given) {
     gesso_shader_source *source = &work->sources[stage];
     bool ok =
         is_done(gesso_shader_source_append(source, (gesso_shader){.text = text}, fresh_error())) &&
-        is_done(
-            gesso_stage_read(&work->stages[stage], source, stage == GESSO_FRAGMENT, fresh_error()));
+        is_done(gesso_shader_stage_read(&work->stages[stage], source, stage == GESSO_FRAGMENT,
+                                        fresh_error()));
     free(text);
     return ok;
 }
 
 /* Writes it again as if the driver had refused every line. */
 static bool write_stage(program *work, int index) {
-    gesso_stage *stage = &work->stages[index];
+    gesso_shader_stage *stage = &work->stages[index];
     const gesso_shader_source *source = &work->sources[index];
-    bool ok = is_done(gesso_stage_write(stage, &work->translation, fresh_error()));
+    bool ok = is_done(gesso_shader_stage_write(stage, &work->translation, fresh_error()));
     bool is_changed = false;
     for (size_t line = 0; ok && line <= GESSO_MIN(source->line_count, 40); line++) {
         is_changed |= gesso_tokens_promote(&stage->tokens, line);
     }
     is_done(gesso_shader_source_fail(source, source->line_count / 2, "refused", fresh_error()));
-    return ok &&
-           (!is_changed || is_done(gesso_stage_write(stage, &work->translation, fresh_error())));
+    return ok && (!is_changed ||
+                  is_done(gesso_shader_stage_write(stage, &work->translation, fresh_error())));
 }
 
 static bool add_default_vertex_stage(program *work) {
@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         gesso_shader_source_release(&work.sources[stage]);
-        gesso_stage_release(&work.stages[stage]);
+        gesso_shader_stage_release(&work.stages[stage]);
     }
     return 0;
 }

@@ -200,7 +200,7 @@ def main() -> None:
             (meshes, ["src/formats/mesh/[mops]*.c"]),
             (selections, ["src/molecule/selection_*.c"]),
             (shaders, ["src/glsl/dialect_*.c", "src/glsl/names.c", "src/glsl/tokens.c"]),
-            (options, ["cli/options.c", "src/molecule/colors.c", "src/scene/cut.c"])]:
+            (options, ["src/stage/table.c", "src/molecule/colors.c", "src/scene/cut.c"])]:
         folder = Path(sys.argv[1], seeds.__name__)
         folder.mkdir(parents=True)
         for number, seed in enumerate(seeds()):

@@ -1,21 +1,22 @@
 /* describe man|bash|zsh TEMPLATE OUTPUT: copies the template, with the command's options in place
  * of the line that holds "@OPTIONS@". */
-#include "options.h"
+#include <gesso/options.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char WORD_LETTERS[] = "abcdefghijklmnopqrstuvwxyz-";
 
-static bool accepts(const option_row *option, const char *word) {
-    options scratch = {0};
-    char text[64]; /* a reader may write to its text */
-    snprintf(text, sizeof text, "%s", word);
-    return option->read(text, (char *)&scratch + option->field, NULL);
+static bool accepts(const gesso_option *option, const char *word) {
+    gesso_options *scratch = gesso_options_create(NULL, NULL);
+    bool is_accepted = scratch && gesso_options_set(scratch, option->name, word, NULL);
+    gesso_options_destroy(scratch);
+    return is_accepted;
 }
 
-static bool takes_file(const option_row *option) {
-    return strstr(option->value, "FILE") || strstr(option->value, "IMAGE");
+static bool takes_file(const gesso_option *option) {
+    return option->kind == GESSO_OPTION_PATH;
 }
 
 /* Whether the word stands alone between two marks of a list, as "heat" does in "toon, heat, or". */
@@ -24,7 +25,8 @@ static bool is_list_item(const char *text, const char *word, size_t length) {
     return starts && word[length] == ',';
 }
 
-static void print_words_of(FILE *out, const option_row *option, const char *text, bool only_items) {
+static void print_words_of(FILE *out, const gesso_option *option, const char *text,
+                           bool only_items) {
     for (const char *at = text; (at = strpbrk(at, WORD_LETTERS)) != NULL;) {
         size_t length = strspn(at, WORD_LETTERS);
         char word[64];
@@ -38,7 +40,7 @@ static void print_words_of(FILE *out, const option_row *option, const char *text
 
 /* The words in an option's own texts that its reader accepts. Where the reader cannot tell, they
  * are the keywords among the value's alternatives, and the names that the help lists. */
-static void print_choices(FILE *out, const option_row *option) {
+static void print_choices(FILE *out, const gesso_option *option) {
     bool accepts_anything = accepts(option, "nonsense");
     if (strchr(option->value, '|')) {
         print_words_of(out, option, option->value, false);
@@ -58,36 +60,42 @@ static void print_roff(FILE *out, const char *text) {
     }
 }
 
-static void print_man(FILE *out, const option_row *option) {
-    fputs(option->name ? ".TP\n" : ".SS ", out);
+static void print_man(FILE *out, const gesso_option *option) {
+    if (option->heading) {
+        fputs(".SS ", out);
+        print_roff(out, option->heading);
+        fputc('\n', out);
+    }
+    fputs(".TP\n", out);
     if (option->letter) {
         fprintf(out, "\\fB\\-%c\\fR, ", option->letter);
     }
-    if (option->name) {
-        fputs("\\fB\\-\\-", out);
-        print_roff(out, option->name);
-        fputs(option->value ? " \\fI" : "", out);
-        print_roff(out, option->value ? option->value : "");
-        fputs("\\fR\n\\&", out);
-    }
+    fputs("\\fB\\-\\-", out);
+    print_roff(out, option->name);
+    fputs(option->value ? " \\fI" : "", out);
+    print_roff(out, option->value ? option->value : "");
+    fputs("\\fR\n\\&", out);
     print_roff(out, option->help);
+    if (option->default_text) {
+        fputs(" (default: ", out);
+        print_roff(out, option->default_text);
+        fputc(')', out);
+    }
     fputc('\n', out);
 }
 
-typedef void spelling_printer(FILE *out, const option_row *option, const char *spelling);
+typedef void spelling_printer(FILE *out, const gesso_option *option, const char *spelling);
 
-static void print_spellings(FILE *out, const option_row *option, spelling_printer *print) {
+static void print_spellings(FILE *out, const gesso_option *option, spelling_printer *print) {
     char spelling[64];
-    if (option->name) {
-        snprintf(spelling, sizeof spelling, "--%s", option->name);
-        print(out, option, spelling);
-    }
+    snprintf(spelling, sizeof spelling, "--%s", option->name);
+    print(out, option, spelling);
     if (option->letter) {
         print(out, option, (char[]){'-', option->letter, '\0'});
     }
 }
 
-static void print_bash_spelling(FILE *out, const option_row *option, const char *spelling) {
+static void print_bash_spelling(FILE *out, const gesso_option *option, const char *spelling) {
     fprintf(out, "        [%s]='", spelling);
     if (option->value) {
         fputs(takes_file(option) ? "file" : "word", out);
@@ -96,7 +104,7 @@ static void print_bash_spelling(FILE *out, const option_row *option, const char 
     fputs(option->value ? "'\n" : "flag'\n", out);
 }
 
-static void print_bash(FILE *out, const option_row *option) {
+static void print_bash(FILE *out, const gesso_option *option) {
     print_spellings(out, option, print_bash_spelling);
 }
 
@@ -108,7 +116,7 @@ static void print_zsh_text(FILE *out, const char *text) {
     }
 }
 
-static void print_zsh_spelling(FILE *out, const option_row *option, const char *spelling) {
+static void print_zsh_spelling(FILE *out, const gesso_option *option, const char *spelling) {
     const char *joint = !option->value ? "" : spelling[1] == '-' ? "=" : "+";
     fprintf(out, "    '*%s%s[", spelling, joint);
     print_zsh_text(out, option->help);
@@ -123,11 +131,11 @@ static void print_zsh_spelling(FILE *out, const option_row *option, const char *
     fputs("'\n", out);
 }
 
-static void print_zsh(FILE *out, const option_row *option) {
+static void print_zsh(FILE *out, const gesso_option *option) {
     print_spellings(out, option, print_zsh_spelling);
 }
 
-typedef void row_printer(FILE *out, const option_row *option);
+typedef void row_printer(FILE *out, const gesso_option *option);
 
 static row_printer *printer_for(const char *kind) {
     return strcmp(kind, "man") == 0    ? print_man
@@ -142,8 +150,8 @@ static void fill_template(FILE *in, FILE *out, row_printer *print) {
             fputs(line, out);
             continue;
         }
-        for (size_t i = 0; options_row(i); i++) {
-            print(out, options_row(i));
+        for (size_t i = 0; gesso_option_at(i); i++) {
+            print(out, gesso_option_at(i));
         }
     }
 }
@@ -152,7 +160,7 @@ int main(int argc, char **argv) {
     row_printer *print = argc == 4 ? printer_for(argv[1]) : NULL;
     if (!print) {
         fputs("Usage: describe man|bash|zsh TEMPLATE OUTPUT\n", stderr);
-        return EXIT_USAGE;
+        return EXIT_FAILURE;
     }
     if (!freopen(argv[2], "r", stdin) || !freopen(argv[3], "w", stdout)) {
         perror("describe");

@@ -13,7 +13,7 @@ from pathlib import Path
 
 PUBLIC = "include/gesso"
 # These see the library as its users do.
-CLIENTS = ("cli", "examples")
+CLIENTS = ("cli", "viewer", "examples")
 # The one folder of the product that may use a library, and that library's headers and symbols.
 # An example may, since it can stand for a host program.
 CONFINED = {
@@ -42,7 +42,7 @@ def folder_of(path: Path) -> str:
 
 def may_use(user: str, used: str, order: list[str]) -> bool:
     if user in CLIENTS:
-        return used in (user, PUBLIC)
+        return used in (user, PUBLIC) or (user, used) == ("cli", "viewer")
     return user in order and used in order[:order.index(user) + 1]
 
 

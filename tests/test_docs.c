@@ -150,10 +150,10 @@ static void assert_finds_nothing(const char *script) {
 
 static void the_names_in_the_text_exist(void **state) {
     (void)state;
-    assert_finds_nothing(
-        "names() { grep -rohIwE '(gesso|GESSO)_\\w+' \"$@\" | sort -u; }\n"
-        "comm -23 <(names README.md docs) "
-        "<(names include src cli shaders cmake scripts examples tests/support CMakeLists.txt)");
+    assert_finds_nothing("names() { grep -rohIwE '(gesso|GESSO)_\\w+' \"$@\" | sort -u; }\n"
+                         "comm -23 <(names README.md docs) "
+                         "<(names include src cli viewer shaders cmake scripts examples "
+                         "tests/support CMakeLists.txt)");
 }
 
 static void the_api_page_lists_the_headers_that_there_are(void **state) {

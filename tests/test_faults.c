@@ -4,7 +4,6 @@
 #include "allocations.h"
 #include "further_jobs.h"
 #include "support/interpose.h"
-#include "viewer.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
@@ -106,7 +105,7 @@ GLenum glGetError(void) {
     return is_reported ? GL_OUT_OF_MEMORY : DRIVERS(glGetError)();
 }
 
-static bool view(const options *given, gesso_error *cause) {
+static bool run_viewer(const char *job) {
     const gesso_scripted_event script[] = {
         {1, {GESSO_EVENT_PRESS, .x = 24, .y = 18, .finger = 1}},
         {1, {GESSO_EVENT_RELEASE, .x = 24, .y = 18, .finger = 1}},
@@ -114,13 +113,9 @@ static bool view(const options *given, gesso_error *cause) {
         {1, {GESSO_EVENT_TEXT, .text = "k"}},
         {2, {GESSO_EVENT_DROP, .text = "quarters.png"}},
         {2, {.type = GESSO_EVENT_DROP_END}}};
-    gesso_app_headless headless = {3, given->output, .script = script,
+    gesso_app_headless headless = {3, "out/0.png", .script = script,
                                    .script_length = GESSO_COUNT(script)};
-    return viewer_run(given, &headless, cause);
-}
-
-static bool run_viewer(const char *job) {
-    return run_job_with(view, job);
+    return run_job_with(&headless, job);
 }
 
 /* Its report goes with what else is printed. */

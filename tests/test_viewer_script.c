@@ -1,8 +1,6 @@
 /* The viewer with no window, for input that only a script can give. */
+#include "command.h"
 #include "support/render.h"
-#include "viewer.h"
-
-#include <getopt.h>
 
 enum {
     CAPTION_ROWS = 60
@@ -22,13 +20,10 @@ static picture play(const gesso_scripted_event *script, size_t length, const cha
     while (arguments[count]) {
         count++;
     }
-    options given;
     gesso_error error;
-    optind = 0;
     gesso_app_headless headless = {3, scratch_path("shown.png"), .script = script,
                                    .script_length = length};
-    assert_ok(options_parse(&given, count, (char **)arguments, &error));
-    assert_ok(viewer_run(&given, &headless, &error));
+    assert_ok(command_run(count, (char **)arguments, &headless, &error));
     return read_png(headless.output);
 }
 

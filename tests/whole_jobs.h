@@ -2,8 +2,7 @@
 #ifndef TESTS_WHOLE_JOBS_H
 #define TESTS_WHOLE_JOBS_H
 
-#include "input_list.h"
-#include "render.h"
+#include "command.h"
 #include "shader_checks.h"
 #include "support/command.h"
 #include "support/outputs.h"
@@ -84,7 +83,7 @@ static inline int write_job_inputs(void **state) {
 }
 
 /* Leaves any cause of failure in `error`. */
-static inline bool run_job_with(bool (*run)(const options *, gesso_error *), const char *job) {
+static inline bool run_job_with(const gesso_app_headless *headless, const char *job) {
     char line[512];
     char *words[32] = {0};
     snprintf(line, sizeof line, "gesso|--size|48x36|--samples|1|-o|out/0.png|%s", job);
@@ -92,17 +91,12 @@ static inline bool run_job_with(bool (*run)(const options *, gesso_error *), con
     for (char *rest = line; rest;) {
         words[count++] = strsep(&rest, "|");
     }
-    options given;
-    optind = 0;
     error.message[0] = '\0';
-    bool ok = options_parse(&given, count, words, &error) && input_list_read(&given, &error) &&
-              run(&given, &error);
-    input_list_release(&given);
-    return ok;
+    return command_run(count, words, headless, &error);
 }
 
 static inline bool run_job(const char *job) {
-    return run_job_with(render, job);
+    return run_job_with(NULL, job);
 }
 
 #endif

@@ -67,12 +67,13 @@ typedef struct gesso_app_desc {
     int samples; /* of that picture, as in gesso_capture_desc */
 
     gesso_app_headless headless;
+    const char *advice; /* for a user with no display; default: to set GESSO_APP_OUTPUT */
 } gesso_app_desc;
 
 typedef enum gesso_app_status {
     GESSO_APP_OK,
     GESSO_APP_FAILED,
-    /* Or no SDL. No callback has run, and the message ends with "; " and advice. */
+    /* Or no SDL. No callback has run, and the message ends with "; " and the advice. */
     GESSO_APP_NO_DISPLAY
 } gesso_app_status;
 
@@ -103,6 +104,8 @@ GESSO_API bool gesso_app_set_background(gesso_app *app, const char *color, gesso
 GESSO_API void gesso_app_set_effects(gesso_app *app, gesso_effects *effects);
 /* Changes the descriptor's `samples`. */
 GESSO_API void gesso_app_set_samples(gesso_app *app, int samples);
+/* Changes its `no_depth`, which only an app that draws on demand may. */
+GESSO_API void gesso_app_set_no_depth(gesso_app *app, bool no_depth);
 
 /* What the window shows, for picking and for gesso_label_rect(). */
 GESSO_API gesso_view gesso_app_view(const gesso_app *app);

@@ -53,6 +53,9 @@ GESSO_API const char *gesso_version(void);
  * mask, the control group's quota and $SLURM_CPUS_PER_TASK all allow. At most 64. */
 GESSO_API size_t gesso_thread_count(void);
 
+/* Since some moment in the past. It never goes back. */
+GESSO_API double gesso_clock_seconds(void);
+
 /* The length of the ".gz", ".bz2", ".xz" or ".zst" that `path` ends in, in any letter case, or 0.
  * Every reader takes files compressed in these ways. */
 GESSO_API size_t gesso_compression_suffix_length(const char *path);

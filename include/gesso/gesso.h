@@ -28,6 +28,7 @@
 #include <gesso/molecule.h>
 #include <gesso/molecule_arrays.h>
 #include <gesso/movie.h>
+#include <gesso/options.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
 #include <gesso/screens.h>
@@ -38,6 +39,8 @@
 #include <gesso/shapes.h>
 #include <gesso/spheres.h>
 #include <gesso/sprite.h>
+#include <gesso/stage.h>
+#include <gesso/stage_parts.h>
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/view.h>

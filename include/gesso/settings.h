@@ -53,5 +53,7 @@ GESSO_API bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *c
 /* Fails, naming it, if there is a value or a bound name that no program has taken so far.
  * `settings` may be NULL. */
 GESSO_API bool gesso_settings_check_used(const gesso_settings *settings, gesso_error *error);
+/* Whether the name that starts `assignment`, up to any "=", is one of those. */
+GESSO_API bool gesso_settings_is_unused(const gesso_settings *settings, const char *assignment);
 
 #endif

@@ -82,8 +82,9 @@ static gesso_app_status open_context(gesso_loop *loop, gesso_error *error) {
                                     .vsync = !desc->no_vsync};
         gesso_app_status status = gesso_window_open(&loop->window, &window, error);
         if (status == GESSO_APP_NO_DISPLAY && error) {
-            gesso_error cause = *error;
-            gesso_fail(error, "%s; set GESSO_APP_OUTPUT=FILE.png to save a picture", cause.message);
+            gesso_fail(error, "%s; %s", error->message,
+                       desc->advice ? desc->advice
+                                    : "set GESSO_APP_OUTPUT=FILE.png to save a picture");
         }
         if (status != GESSO_APP_OK) {
             return status;
@@ -189,6 +190,12 @@ bool gesso_app_set_background(gesso_app *app, const char *color, gesso_error *er
 void gesso_app_set_effects(gesso_app *app, gesso_effects *effects) {
     gesso_loop *loop = (gesso_loop *)app;
     loop->effects = effects;
+    renew_picture(loop);
+}
+
+void gesso_app_set_no_depth(gesso_app *app, bool no_depth) {
+    gesso_loop *loop = (gesso_loop *)app;
+    loop->desc.no_depth = no_depth;
     renew_picture(loop);
 }
 

@@ -21,16 +21,16 @@ bool gesso_loop_list_is_stale(const gesso_loop *loop) {
 
 static bool fit_targets(gesso_loop *loop, gesso_error *error) {
     const gesso_app *app = &loop->app;
-    gesso_rect held = gesso_target_rect(loop->screen);
-    if (loop->screen && held.width == app->width && held.height == app->height) {
-        return true;
-    }
     gesso_target_desc desc = {app->width, app->height, .stencil = !loop->desc.no_depth};
     if (loop->desc.on_demand) {
         if (!gesso_target_renew(&loop->canvas, app->context, &desc, error)) {
             return false;
         }
         desc.stencil = false;
+    }
+    gesso_rect held = gesso_target_rect(loop->screen);
+    if (loop->screen && held.width == app->width && held.height == app->height) {
+        return true;
     }
     gesso_target_destroy(loop->screen);
     loop->screen = loop->window ? gesso_target_wrap(app->context, 0, app->width, app->height, error)

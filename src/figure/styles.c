@@ -116,7 +116,7 @@ static bool draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
         drawing->groups,
         (piece->style == GESSO_STYLE_STICKS ? THICK_STICK : THIN_STICK) * unit + piece->swelling,
         piece->copies,
-        drawing->figure->look};
+        .look = drawing->figure->look};
     bool ok =
         draw_joints(drawing, piece, bonds, desc.radius) &&
         (bonds->count == 0 ||

@@ -80,8 +80,8 @@ static void write_varyings(FILE *out, const gesso_tokens *tokens, gesso_settings
     }
 }
 
-char *gesso_default_vertex_shader(const gesso_stage *fragment, const gesso_translation *translation,
-                                  gesso_error *error) {
+char *gesso_default_vertex_shader(const gesso_shader_stage *fragment,
+                                  const gesso_translation *translation, gesso_error *error) {
     gesso_tokens tokens;
     char *text = NULL;
     size_t length = 0;

@@ -9,7 +9,7 @@
 #include "gpu/program.h"
 
 /* Start from zeros. */
-typedef struct gesso_stage {
+typedef struct gesso_shader_stage {
     bool is_fragment;
     gesso_tokens tokens;
     int version; /* 0 if it states none */
@@ -17,7 +17,7 @@ typedef struct gesso_stage {
     gesso_form form;
     char *text; /* for the driver */
     size_t preamble_lines;
-} gesso_stage;
+} gesso_shader_stage;
 
 /* What the two stages must agree on. */
 typedef struct gesso_translation {
@@ -29,19 +29,19 @@ typedef struct gesso_translation {
 } gesso_translation;
 
 /* Reads a stage, and refuses one that Gesso cannot run. */
-bool gesso_stage_read(gesso_stage *stage, const gesso_shader_source *source, bool is_fragment,
-                      gesso_error *error);
-void gesso_stage_release(gesso_stage *stage);
+bool gesso_shader_stage_read(gesso_shader_stage *stage, const gesso_shader_source *source,
+                             bool is_fragment, gesso_error *error);
+void gesso_shader_stage_release(gesso_shader_stage *stage);
 
 /* A vertex stage that has not been read is ignored. */
-gesso_traits gesso_stages_traits(const gesso_stage stages[GESSO_STAGES]);
+gesso_traits gesso_stages_traits(const gesso_shader_stage stages[GESSO_STAGES]);
 
 /* Makes the stage's `text` anew. */
-bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
-                       gesso_error *error);
+bool gesso_shader_stage_write(gesso_shader_stage *stage, const gesso_translation *translation,
+                              gesso_error *error);
 
 /* The vertex shader that serves the varyings of a written fragment stage. The caller frees it. */
-char *gesso_default_vertex_shader(const gesso_stage *fragment, const gesso_translation *translation,
-                                  gesso_error *error);
+char *gesso_default_vertex_shader(const gesso_shader_stage *fragment,
+                                  const gesso_translation *translation, gesso_error *error);
 
 #endif

@@ -46,8 +46,8 @@ static bool needs_passes(const gesso_tokens *tokens, const gesso_token *token) {
            !has_declaration(tokens, name, false);
 }
 
-bool gesso_stage_read(gesso_stage *stage, const gesso_shader_source *source, bool is_fragment,
-                      gesso_error *error) {
+bool gesso_shader_stage_read(gesso_shader_stage *stage, const gesso_shader_source *source,
+                             bool is_fragment, gesso_error *error) {
     stage->is_fragment = is_fragment;
     gesso_tokens *tokens = &stage->tokens;
     if (!gesso_tokens_read(tokens, source->text ? source->text : "", error)) {
@@ -81,17 +81,17 @@ bool gesso_stage_read(gesso_stage *stage, const gesso_shader_source *source, boo
                                     error);
 }
 
-void gesso_stage_release(gesso_stage *stage) {
+void gesso_shader_stage_release(gesso_shader_stage *stage) {
     gesso_tokens_release(&stage->tokens);
     free(stage->text);
 }
 
-static bool either_uses(const gesso_stage stages[GESSO_STAGES], const char *names) {
+static bool either_uses(const gesso_shader_stage stages[GESSO_STAGES], const char *names) {
     return gesso_tokens_find(&stages[GESSO_VERTEX].tokens, names) ||
            gesso_tokens_find(&stages[GESSO_FRAGMENT].tokens, names);
 }
 
-gesso_traits gesso_stages_traits(const gesso_stage stages[GESSO_STAGES]) {
+gesso_traits gesso_stages_traits(const gesso_shader_stage stages[GESSO_STAGES]) {
     gesso_traits traits = {.form = stages[GESSO_FRAGMENT].form};
     traits.is_for_sprites =
         traits.form == GESSO_FORM_EFFECT || either_uses(stages, GESSO_TOP_AT_ZERO_NAMES);

@@ -55,7 +55,7 @@ typedef struct word_set {
 
 typedef struct writer {
     FILE *out;
-    const gesso_stage *stage;
+    const gesso_shader_stage *stage;
     const gesso_translation *translation;
     word_set taken_variables, taken_functions; /* those of TAKEN that the user declares */
     word_set declared;                         /* of the names that can be predeclared */
@@ -180,7 +180,7 @@ static void write_define(const writer *to, const char *name, bool is_wanted) {
 
 static void write_preamble(writer *to) {
     const gesso_translation *translation = to->translation;
-    const gesso_stage *stage = to->stage;
+    const gesso_shader_stage *stage = to->stage;
     fprintf(to->out, "#version %d es\n%s", translation->version,
             translation->converts ? "#extension GL_EXT_shader_implicit_conversions : enable\n"
                                   : "");
@@ -237,7 +237,7 @@ static gesso_text respell(const writer *to, const gesso_token *token) {
 }
 
 /* The version that the shader was written for. */
-static int own_version(const gesso_stage *stage) {
+static int own_version(const gesso_shader_stage *stage) {
     return stage->version ? stage->version : stage->form == GESSO_FORM_MAIN ? 100 : 300;
 }
 
@@ -347,8 +347,8 @@ static void write_main(const writer *to) {
     fputs(is_vertex ? "gesso_finish();}\n" : "}\n", to->out);
 }
 
-bool gesso_stage_write(gesso_stage *stage, const gesso_translation *translation,
-                       gesso_error *error) {
+bool gesso_shader_stage_write(gesso_shader_stage *stage, const gesso_translation *translation,
+                              gesso_error *error) {
     free(stage->text);
     stage->text = NULL;
     size_t length = 0;

@@ -290,3 +290,10 @@ bool gesso_settings_check_used(const gesso_settings *settings, gesso_error *erro
            (check_list_used(&settings->values, "a uniform", error) &&
             check_list_used(&settings->bindings, "an attribute, varying or uniform", error));
 }
+
+bool gesso_settings_is_unused(const gesso_settings *settings, const char *assignment) {
+    gesso_text name = gesso_text_trim((gesso_text){assignment, strcspn(assignment, "=")});
+    const gesso_setting *value = find_in(&settings->values, name);
+    const gesso_setting *binding = find_in(&settings->bindings, name);
+    return (value && !value->was_used) || (binding && !binding->was_used);
+}

@@ -25,7 +25,7 @@ static const gesso_format STAGE_FORMATS[GESSO_STAGES] = {
 
 typedef struct build {
     gesso_shader_source sources[GESSO_STAGES];
-    gesso_stage stages[GESSO_STAGES];
+    gesso_shader_stage stages[GESSO_STAGES];
     gesso_translation translation;
 } build;
 
@@ -69,8 +69,8 @@ static bool read_source(build *work, int stage, gesso_shader shader, gesso_error
 }
 
 static bool read_stage(build *work, int stage, gesso_error *error) {
-    return gesso_stage_read(&work->stages[stage], &work->sources[stage], stage == GESSO_FRAGMENT,
-                            error);
+    return gesso_shader_stage_read(&work->stages[stage], &work->sources[stage],
+                                   stage == GESSO_FRAGMENT, error);
 }
 
 static bool places_vertices(const gesso_shader_source *source) {
@@ -147,7 +147,7 @@ static void choose_version(build *work) {
     translation->version = OLDEST_VERSION;
     bool is_desktop = false;
     for (int i = 0; i < GESSO_STAGES; i++) {
-        const gesso_stage *stage = &work->stages[i];
+        const gesso_shader_stage *stage = &work->stages[i];
         is_desktop |= stage->tokens.text && !stage->is_es && stage->form != GESSO_FORM_EFFECT;
         translation->version = GESSO_MAX(translation->version, stage->is_es ? stage->version : 0);
     }
@@ -165,12 +165,12 @@ static bool is_about_types(const char *cause) {
 /* Where the driver will not turn integers into floats, each line that it refuses gets one more try
  * with its integer literals written as floats. */
 static bool compile_stage(gesso_program *program, build *work, int index, gesso_error *error) {
-    gesso_stage *stage = &work->stages[index];
+    gesso_shader_stage *stage = &work->stages[index];
     bool promotes = !stage->is_es && !work->translation.converts;
     gesso_complaint first = {0};
     for (bool tries = true; tries;) {
         char log[GESSO_LOG_BYTES];
-        if (!gesso_stage_write(stage, &work->translation, error)) {
+        if (!gesso_shader_stage_write(stage, &work->translation, error)) {
             return false;
         }
         if (gesso_program_compile(program, index, stage->text, log)) {
@@ -196,7 +196,7 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
     }
     work->translation.traits = gesso_stages_traits(work->stages);
     choose_version(work);
-    const gesso_stage *stages = work->stages;
+    const gesso_shader_stage *stages = work->stages;
     /* A fault in the fragment stage can spoil a default vertex stage, so it is compiled first. */
     bool is_lone = !stages[GESSO_VERTEX].tokens.text;
     bool ok = compile_stage(program, work, GESSO_FRAGMENT, error) &&
@@ -207,7 +207,7 @@ static gesso_program *link_program(gesso_context *context, build *work, gesso_er
 }
 
 /* So that a warning names the right file. */
-static void note_stages(gesso_program *program, const gesso_stage *fragment) {
+static void note_stages(gesso_program *program, const gesso_shader_stage *fragment) {
     for (size_t i = 0; i < program->attributes.count; i++) {
         program->attributes.items[i].is_of_vertex_stage = true;
     }
@@ -220,7 +220,8 @@ static void note_stages(gesso_program *program, const gesso_stage *fragment) {
 }
 
 /* A bound name that the compiler has dropped is no slip of the user's. */
-static void note_bound_names(const gesso_stage stages[GESSO_STAGES], gesso_settings *settings) {
+static void note_bound_names(const gesso_shader_stage stages[GESSO_STAGES],
+                             gesso_settings *settings) {
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         const gesso_tokens *tokens = &stages[stage].tokens;
         for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
@@ -246,7 +247,7 @@ static gesso_program *create(gesso_context *context, const gesso_program_desc *d
     }
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         gesso_shader_source_release(&work.sources[stage]);
-        gesso_stage_release(&work.stages[stage]);
+        gesso_shader_stage_release(&work.stages[stage]);
     }
     return program;
 }

@@ -2,8 +2,7 @@
 #ifndef GESSO_OS_CLOCK_H
 #define GESSO_OS_CLOCK_H
 
-/* Since some moment in the past. It never goes back. */
-double gesso_clock_seconds(void);
+#include <gesso/base.h>
 
 /* Seconds since 1970, by the calendar. */
 double gesso_calendar_seconds(void);

@@ -17,6 +17,11 @@ bool gesso_path_is_regular_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool gesso_path_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool gesso_path_resolve(const char *path, char resolved[PATH_MAX]) {
     return realpath(path, resolved) != NULL;
 }
@@ -51,10 +56,10 @@ bool gesso_path_match_case(char *path) {
     return found;
 }
 
-void gesso_make_private_folders(const char *path) {
+void gesso_make_folders(const char *path, bool are_private) {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, S_IRWXU);
+        mkdir(folder, are_private ? S_IRWXU : ACCESSPERMS);
     }
 }

@@ -9,6 +9,8 @@
 bool gesso_path_exists(const char *path);
 bool gesso_path_is_regular_file(const char *path);
 
+bool gesso_path_is_link(const char *path);
+
 /* Gives the absolute path with no link, "." or ".." in it. Fails where nothing has that name. */
 bool gesso_path_resolve(const char *path, char resolved[PATH_MAX]);
 
@@ -19,8 +21,8 @@ bool gesso_path_is_within(const char *path, const char *folder);
  * several spellings the lowest wins, so that the folder's order does not matter. */
 bool gesso_path_match_case(char *path);
 
-/* Makes the folders that lead to the file at `path`, for their owner's eyes alone. One that cannot
- * be made shows when the file is opened. */
-void gesso_make_private_folders(const char *path);
+/* Makes the folders that lead to the file at `path`; if private, for their owner's eyes alone. One
+ * that cannot be made shows when the file is opened. */
+void gesso_make_folders(const char *path, bool are_private);
 
 #endif

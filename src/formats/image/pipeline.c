@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct pipeline {
-    gesso_stage *const *stages;
+    gesso_pipeline_stage *const *stages;
     void *user;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -63,8 +63,8 @@ static void run_worker(void *user, size_t worker, size_t thread) {
     pthread_mutex_unlock(&line->lock);
 }
 
-const char *gesso_pipeline_run(gesso_stage *const stages[GESSO_PIPELINE_STAGES], size_t batch_count,
-                               void *user) {
+const char *gesso_pipeline_run(gesso_pipeline_stage *const stages[GESSO_PIPELINE_STAGES],
+                               size_t batch_count, void *user) {
     pipeline line = {.stages = stages,
                      .user = user,
                      .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -11,11 +11,11 @@ enum {
 };
 
 /* Returns a fault, which stops the pipeline, or NULL. */
-typedef const char *gesso_stage(void *user, size_t batch);
+typedef const char *gesso_pipeline_stage(void *user, size_t batch);
 
 /* Each batch goes through the stages in order, and each stage takes the batches in order. Returns
  * the fault of the earliest batch that has one, or NULL. */
-const char *gesso_pipeline_run(gesso_stage *const stages[GESSO_PIPELINE_STAGES], size_t batch_count,
-                               void *user);
+const char *gesso_pipeline_run(gesso_pipeline_stage *const stages[GESSO_PIPELINE_STAGES],
+                               size_t batch_count, void *user);
 
 #endif

@@ -272,7 +272,7 @@ static bool read_pass(png_reader *png, png_pass pass, gesso_error *error) {
     png->height = gesso_divide_up(png->image->height - pass.first_y, pass.step_y);
     png->row_bytes = stored_row_bytes(png, png->width);
     memset(png->above, 0, png->row_bytes);
-    static gesso_stage *const stages[] = {inflate_rows, unfilter_rows, expand_rows};
+    static gesso_pipeline_stage *const stages[] = {inflate_rows, unfilter_rows, expand_rows};
     const char *fault =
         gesso_pipeline_run(stages, gesso_divide_up(png->height, png->batch_rows), png);
     return !fault || gesso_fail(error, "%s", fault);

@@ -72,7 +72,7 @@ static bool find_cache_path(gesso_text base, const char *id, char path[PATH_MAX]
 }
 
 static bool store(const gesso_download *reply, const char *path, gesso_error *error) {
-    gesso_make_private_folders(path);
+    gesso_make_folders(path, true);
     gesso_output *output = gesso_output_open(path, error);
     bool ok = output && gesso_output_write(output, reply->data, reply->size, error) &&
               gesso_output_commit(output, error);

@@ -1,0 +1,192 @@
+/* Reading a stage's inputs. A thread of its own does it, while the caller's starts the GL driver,
+ * which takes as long as most files, and then passes on the warnings and the progress. */
+#include "os/resources.h"
+#include "stage/stage.h"
+
+#include <pthread.h>
+#include <time.h>
+
+enum {
+    NANOSECONDS = 1000000000,
+    REPORT_NANOSECONDS = NANOSECONDS / 20
+};
+
+typedef struct gesso_relay {
+    gesso_read_request request;
+    gesso_reading how;
+    bool ok;
+    gesso_error error;
+
+    pthread_mutex_t lock; /* of the rest */
+    pthread_cond_t has_changed;
+    const char *warning; /* the reader waits until this is taken */
+    const char *file;
+    double share;
+    bool is_cancelled, is_done;
+} gesso_relay;
+
+/* A trajectory keeps these two, and calls them also when there is no relay. */
+static void relay_warning(void *user, const char *message) {
+    gesso_stage *stage = user;
+    gesso_relay *relay = stage->relay;
+    if (!relay) {
+        gesso_warn(&stage->desc.warnings, "%s", message);
+        return;
+    }
+    pthread_mutex_lock(&relay->lock);
+    relay->warning = message;
+    pthread_cond_broadcast(&relay->has_changed);
+    while (relay->warning) {
+        pthread_cond_wait(&relay->has_changed, &relay->lock);
+    }
+    pthread_mutex_unlock(&relay->lock);
+}
+
+/* `file` is NULL for the same as before. */
+static bool post_progress(gesso_relay *relay, const char *file, double share) {
+    pthread_mutex_lock(&relay->lock);
+    relay->file = file ? file : relay->file;
+    relay->share = share;
+    bool goes_on = !relay->is_cancelled;
+    pthread_mutex_unlock(&relay->lock);
+    return goes_on;
+}
+
+static bool relay_progress(void *user, const char *file, double share) {
+    (void)file;
+    const gesso_stage *stage = user;
+    return !stage->relay || post_progress(stage->relay, NULL, share);
+}
+
+static void *read_each(void *user) {
+    gesso_relay *relay = user;
+    size_t *most = relay->request.frame_count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < relay->request.inputs.count; i++) {
+        gesso_subject *named = &relay->request.inputs.items[i];
+        size_t count = 1;
+        ok = post_progress(relay, named->frames_name ? named->frames_name : named->name, 0) &&
+             gesso_subject_load(named, &relay->how, &relay->error) &&
+             (!most || gesso_subject_count_frames(named, &count, &relay->error));
+        if (most && ok) {
+            *most = GESSO_MAX(*most, count);
+        }
+        /* A stream that was stopped halfway cannot go on. */
+        if (!ok && !post_progress(relay, NULL, 0)) {
+            gesso_subject_unload(named);
+        }
+    }
+    pthread_mutex_lock(&relay->lock);
+    relay->ok = ok;
+    relay->is_done = true;
+    pthread_cond_broadcast(&relay->has_changed);
+    pthread_mutex_unlock(&relay->lock);
+    return NULL;
+}
+
+static struct timespec next_report(void) {
+    struct timespec time;
+    timespec_get(&time, TIME_UTC);
+    time.tv_nsec += REPORT_NANOSECONDS;
+    time.tv_sec += time.tv_nsec / NANOSECONDS;
+    time.tv_nsec %= NANOSECONDS;
+    return time;
+}
+
+static void serve(const gesso_stage *stage, gesso_relay *relay) {
+    struct timespec due = next_report();
+    pthread_mutex_lock(&relay->lock);
+    while (!relay->is_done) {
+        if (relay->warning) {
+            gesso_warn(&stage->desc.warnings, "%s", relay->warning);
+            relay->warning = NULL;
+            pthread_cond_broadcast(&relay->has_changed);
+        }
+        if (pthread_cond_timedwait(&relay->has_changed, &relay->lock, &due) != 0) {
+            const char *file = relay->file;
+            double share = relay->share;
+            bool is_cancelled = relay->is_cancelled;
+            pthread_mutex_unlock(&relay->lock);
+            is_cancelled =
+                is_cancelled || !gesso_report_progress(&stage->desc.progress, file, share, NULL);
+            due = next_report();
+            pthread_mutex_lock(&relay->lock);
+            relay->is_cancelled = is_cancelled;
+        }
+    }
+    pthread_mutex_unlock(&relay->lock);
+}
+
+/* A software driver starts at its first use. These are the uses that can be foreseen. */
+static bool will_use_driver(const gesso_stage *stage) {
+    const gesso_choices *given = stage->given;
+    return stage->inputs.items[0].kind == GESSO_SUBJECT_SHADER || given->effects.names.count > 0 ||
+           given->shaders[0] || (given->look && gesso_path_in_look(given->look)) ||
+           given->spheres == GESSO_SPHERES_GL;
+}
+
+static bool start_context(gesso_stage *stage, gesso_error *error) {
+    stage->context = gesso_context_create(&(gesso_context_desc){.gpu = stage->given->gpu}, error);
+    if (stage->context && will_use_driver(stage)) {
+        gesso_context_driver(stage->context);
+    }
+    return stage->context != NULL;
+}
+
+/* Returns false if there is no thread to be had. A context that cannot start is tried again later,
+ * when its error is wanted. */
+static bool read_aside(gesso_stage *stage, gesso_relay *relay, bool starts) {
+    pthread_t reader;
+    stage->relay = relay;
+    bool has_thread = pthread_create(&reader, NULL, read_each, relay) == 0;
+    if (has_thread) {
+        if (starts) {
+            start_context(stage, NULL);
+        }
+        serve(stage, relay);
+        pthread_join(reader, NULL);
+    }
+    stage->relay = NULL;
+    return has_thread;
+}
+
+bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, gesso_error *error) {
+    gesso_relay relay = {request,
+                         {stage->given,
+                          request.streams,
+                          request.for_facts,
+                          {relay_warning, stage},
+                          {relay_progress, stage}},
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .has_changed = PTHREAD_COND_INITIALIZER,
+                         .file = request.inputs.items[0].name};
+    bool starts = request.needs_context && !stage->context;
+    bool is_ready = true;
+    bool reads_files = false;
+    bool calls_back = false; /* which only the caller's thread may */
+    for (size_t i = 0; i < request.inputs.count; i++) {
+        const gesso_subject *named = &request.inputs.items[i];
+        bool has_work = !gesso_subject_is_ready(named, &relay.how);
+        is_ready &= !has_work;
+        reads_files |= !named->data && (has_work || (request.frame_count && !named->is_counted));
+        calls_back |= has_work && gesso_subject_can_move(named) && named->data;
+    }
+    if (!is_ready && stage->set) {
+        stage->set->needs_filling = true;
+    }
+    if (reads_files && !gesso_report_progress(&stage->desc.progress, relay.file, 0, error)) {
+        return false;
+    }
+    /* Under a limit, the reader could take the room that the driver has just been checked to have.
+     */
+    bool is_aside = reads_files && !calls_back && (starts || stage->desc.progress.report) &&
+                    !gesso_address_space_is_limited();
+    if (!is_aside || !read_aside(stage, &relay, starts)) {
+        read_each(&relay);
+    }
+    if (relay.is_cancelled) {
+        return gesso_fail_as(error, GESSO_ERROR_CANCELLED, "interrupted");
+    }
+    return relay.ok ? !starts || stage->context || start_context(stage, error)
+                    : gesso_pass_on(error, &relay.error);
+}

@@ -1,0 +1,213 @@
+/* The one table of options. A new option is a row here, and the member of gesso_choices that it
+ * fills. The command line, --help, the man page, completions, scene files, the viewer and Python
+ * all follow from it. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "stage/options.h"
+
+#include <string.h>
+
+#define ROW(its_name, placeholder, phrase)                                                         \
+    .option.name = (its_name), .option.value = (placeholder), .option.help = (phrase)
+#define INTO(its_kind, reader, member)                                                             \
+    .option.kind = GESSO_OPTION_##its_kind, .read = gesso_value_##reader,                          \
+    .field = offsetof(gesso_choices, member)
+#define DEFAULT(words) .option.default_text = (words)
+#define CHANGES(what) .changes = GESSO_CHANGES_##what
+#define REPEATS .option.repeats = true
+#define LOCAL .option.is_local = true
+#define FOR_COMMAND .option.is_for_command = true, LOCAL, CHANGES(NOTHING)
+#define CAMERA .option.moves_camera = true, CHANGES(VIEW)
+
+static const gesso_option_row ROWS[] = {
+    {ROW("format", "NAME", "the files' format, as a suffix; for standard input, -"),
+     INTO(TEXT, text, format), DEFAULT("by each file's suffix"), .option.heading = "Input",
+     CHANGES(READING)},
+    {ROW("frame", "N", "the model, record or trajectory frame, from 0"),
+     INTO(INTEGER, place, frame), DEFAULT("0"), .rivals = "first last stride"},
+    {ROW("inputs", "FILE", "further inputs, one a line; - is standard input"),
+     INTO(PATH, text, list), FOR_COMMAND},
+    {ROW("assembly", "ID|none", "the biological assembly"), INTO(TEXT, text, assembly),
+     DEFAULT("the file's first")},
+    {ROW("allow-folder", "DIR", "a further folder from which models may take textures and buffers"),
+     INTO(PATH, texts, allowed_folders), REPEATS, LOCAL, CHANGES(READING)},
+    {ROW("demo", NULL, "a generated capsid of three million atoms, with no file"),
+     INTO(SWITCH, flag, demo), CHANGES(READING)},
+    {ROW("output", "FILE",
+         "a .png, .jpg, .mp4, .webm or .gif, or - for PNG on standard output; %04d in it numbers "
+         "frames, and {name} draws each input on its own"),
+     INTO(PATH, text, output), .option.heading = "Output", .option.letter = 'o', LOCAL,
+     CHANGES(NOTHING)},
+    {ROW("size", "WxH", "in pixels"), INTO(SIZE, size, size),
+     DEFAULT("1920x1080, or an image's own"), CHANGES(VIEW)},
+    {ROW("dpi", "N", "dots per inch, recorded for printing"), INTO(NUMBER, positive, dots_per_inch),
+     CHANGES(FILES)},
+    {ROW("samples", "N", "anti-aliasing samples a pixel; 1 is none"),
+     INTO(INTEGER, samples, samples), DEFAULT("4 or 9"), CHANGES(VIEW)},
+    {ROW("background", "COLOR", "'#rrggbb', a name, or transparent"), INTO(TEXT, color, background),
+     DEFAULT("white")},
+    {ROW("depth", "FILE.pfm", "also write each pixel's distance along the view axis"),
+     INTO(PATH, text, depth), LOCAL, CHANGES(NOTHING)},
+    {ROW("save-scene", "FILE.gesso",
+         "write the inputs and options as a scene file, which gesso then takes as an input"),
+     INTO(PATH, text, scene_output), LOCAL, CHANGES(NOTHING)},
+    {ROW("info", NULL, "print one line of JSON for each input, and draw nothing"),
+     INTO(SWITCH, flag, info), FOR_COMMAND},
+    {ROW("spin", "N", "a turntable of N frames"), INTO(INTEGER, count, spin_frames),
+     .option.heading = "Movies and batches", CHANGES(VIEW), .rivals = "frames duration"},
+    {ROW("first", "N", "the trajectory's first frame to show, from 0"), INTO(INTEGER, place, first),
+     DEFAULT("0")},
+    {ROW("last", "N", "its last"), INTO(INTEGER, place, last), CHANGES(FILES)},
+    {ROW("stride", "N", "show every Nth"), INTO(INTEGER, count, stride), DEFAULT("1"),
+     CHANGES(FILES)},
+    {ROW("frames", "N", "the movie's length"), INTO(INTEGER, count, frame_count),
+     DEFAULT("the trajectory's, or 5 s of a shader"), CHANGES(FILES), .rivals = "duration"},
+    {ROW("duration", "SECONDS", "the same, as a time"), INTO(NUMBER, positive, duration_seconds),
+     CHANGES(FILES)},
+    {ROW("fps", "RATE", "frames a second"), INTO(NUMBER, rate, frames_per_second), DEFAULT("30"),
+     CHANGES(FILES)},
+    {ROW("shard", "I/N", "do only share I, from 0, of the frames or inputs"),
+     INTO(TEXT, shard, shard), LOCAL, CHANGES(NOTHING)},
+    {ROW("skip-existing", NULL, "leave finished outputs as they are"),
+     INTO(SWITCH, flag, skips_existing), LOCAL, CHANGES(NOTHING)},
+    {ROW("resume", NULL, "the same, but draw again those that other options or inputs made"),
+     INTO(SWITCH, flag, resumes), LOCAL, CHANGES(NOTHING)},
+    {ROW("select", "EXPR", "the atoms to draw, such as 'chain A and resi 10-50'"),
+     INTO(TEXT, selection, layer.select), DEFAULT("all but solvent"),
+     .option.heading = "Molecules"},
+    {ROW("style", "NAME", "spacefill, ball-and-stick, sticks or cartoon"),
+     INTO(TEXT, style, layer.style)},
+    {ROW("color", "SCHEME|COLOR",
+         "element, chain, copy, residue, secondary, rainbow, bfactor, plddt, radial, column:NAME, "
+         "or one colour"),
+     INTO(TEXT, scheme, layer.color), DEFAULT("what suits the input")},
+    {ROW("add", "'EXPR; STYLE; COLOR'",
+         "a further layer; the last two parts are optional, and settings such as opacity=0.4 may "
+         "follow"),
+     INTO(TEXT, layer, layers), REPEATS},
+    {ROW("cell", NULL, "draw the unit cell's box"), INTO(SWITCH, flag, shows_cell)},
+    {ROW("align", "EXPR", "lay these atoms of every frame on frame 0"),
+     INTO(TEXT, selection, align)},
+    {ROW("look", "NAME|FILE",
+         "soft, illustrative, pbr, flat, lambert, vertex, phong, cel, gooch, rim, or your own"),
+     INTO(PATH, look, look), DEFAULT("soft"), .option.heading = "Appearance",
+     .find_path = gesso_path_in_look},
+    {ROW("light", "X,Y,Z", "towards the light: x right, y up, z to the viewer"),
+     INTO(NUMBERS, direction, light), DEFAULT("upper left")},
+    {ROW("no-ao", NULL, "no ambient occlusion"), INTO(SWITCH, flag, no_occlusion)},
+    {ROW("opacity", "X", "of the first layer, or of meshes, from 0 to 1"),
+     INTO(NUMBER, opacity, opacity), DEFAULT("1")},
+    {ROW("rim", "AMOUNT", "with --opacity: more opaque at the rim, as glass is, by up to 1"),
+     INTO(NUMBER, share, rim)},
+    {ROW("outlines", NULL, "ink outlines, with any look"), INTO(SWITCH, flag, has_outlines)},
+    {ROW("depth-cue", "AMOUNT", "fade the back into the background, by up to 1"),
+     INTO(NUMBER, share, depth_cue)},
+    {ROW("cut", "SHAPE", "cut away a plane, wedge or corner[:OFFSET], or all but a slab:THICKNESS"),
+     INTO(TEXT, cut, cut), CHANGES(VIEW)},
+    {ROW("texture", "IMAGE", "the base colour of a mesh, or a shader's first texture"),
+     INTO(PATH, text, texture), .find_path = gesso_path_in_whole},
+    {ROW("shader", "FILE",
+         "your own program for meshes and atoms; its other stage lies beside it, or is a second "
+         "--shader"),
+     INTO(PATH, shader, shaders), .option.heading = "Shaders and effects", REPEATS,
+     .find_path = gesso_path_in_whole, .is_one_value = true},
+    {ROW("blend", "MODE",
+         "how it meets what is behind: none (opaque), alpha, premultiplied or add"),
+     INTO(TEXT, blend, blend), DEFAULT("none")},
+    {ROW("cull", "none|back|front", "the side of triangles that it leaves out"),
+     INTO(TEXT, cull, cull), DEFAULT("none")},
+    {ROW("near", "DISTANCE", "its near plane, from the eye"), INTO(NUMBER, distance, near_distance),
+     DEFAULT("fitted to the model")},
+    {ROW("far", "DISTANCE", "its far plane"), INTO(NUMBER, distance, far_distance)},
+    {ROW("bind", "NAME=MEANING",
+         "what an attribute or a uniform stands for, as in R=radius or M=mvp"),
+     INTO(TEXT, binding, bindings), REPEATS},
+    {ROW("define", "NAME[=VALUE]", "a macro for your own shaders, looks and effects"),
+     INTO(TEXT, macro, macros), REPEATS},
+    {ROW("ramp", "NAME|IMAGE", "a colour ramp: invert, toon, heat, or an image"),
+     INTO(PATH, ramp, effects), REPEATS, .find_path = gesso_path_in_ramp},
+    {ROW("effect", "NAME|FILE", "emboss, wave, blur, outline, greyscale, or your own"),
+     INTO(PATH, effect, effects), REPEATS, .find_path = gesso_path_in_effect},
+    {ROW("set", "NAME=VALUE", "a uniform: numbers with commas, a colour, or an image file"),
+     INTO(TEXT, setting, settings), REPEATS, .find_path = gesso_path_in_setting},
+    {ROW("time", "SECONDS", "the shaders' clock"), INTO(NUMBER, number, seconds), DEFAULT("0"),
+     CHANGES(CLOCK)},
+    {ROW("mouse", "X,Y[,X,Y]",
+         "the shaders' pointer and last click, in pixels from the bottom left"),
+     INTO(NUMBERS, mouse, mouse), CHANGES(CLOCK)},
+    {ROW("label", "EXPR", "name these residues"), INTO(TEXT, selection, label_residues),
+     .option.heading = "Annotations", CHANGES(LABELS)},
+    {ROW("label-atoms", "EXPR", "name these atoms"), INTO(TEXT, selection, label_atoms),
+     CHANGES(LABELS)},
+    {ROW("legend", NULL, "say what the colours mean"), INTO(SWITCH, flag, has_legend),
+     CHANGES(LABELS)},
+    {ROW("scale-bar", "LENGTH|auto", "a bar that is true at the depth of the target"),
+     INTO(NUMBER_OR_TEXT, length, scale_bar), CHANGES(LABELS)},
+    {ROW("eye", "X,Y,Z", "where it is"), INTO(NUMBERS, point, eye),
+     .option.heading =
+         "Camera, in the file's coordinates (default: the whole model, filling the frame)",
+     CAMERA},
+    {ROW("target", "X,Y,Z", "what it looks at"), INTO(NUMBERS, point, target), CAMERA,
+     .rivals = "center"},
+    {ROW("up", "X,Y,Z", "what is upright"), INTO(NUMBERS, direction, up), CAMERA},
+    {ROW("fov", "DEGREES", "vertical field of view"), INTO(NUMBER, fov, fov_degrees), DEFAULT("30"),
+     CAMERA, .rivals = "ortho"},
+    {ROW("ortho", "HEIGHT|auto", "an orthographic view this tall"),
+     INTO(NUMBER_OR_TEXT, length, ortho_height), CAMERA},
+    {ROW("turn", "X,Y,Z", "turn the model by degrees: x right, y up, z to the viewer"),
+     INTO(NUMBERS, point, turn), CAMERA},
+    {ROW("center", "EXPR", "look at these atoms"), INTO(TEXT, selection, center), CAMERA},
+    {ROW("zoom", "EXPR|FACTOR", "fill the frame with these atoms, or magnify"),
+     INTO(NUMBER_OR_TEXT, zoom, zoom), CAMERA},
+    {ROW("spheres", "auto|cpu|gl", "how the nearest sphere is found"),
+     INTO(TEXT, sphere_path, spheres), DEFAULT("auto"), .option.heading = "Other"},
+    {ROW("gpu", "N|software", "the GPU to draw files with, from 0"), INTO(NUMBER_OR_TEXT, gpu, gpu),
+     DEFAULT("$GESSO_GPU, or the first"), LOCAL, CHANGES(CONTEXT)},
+    {ROW("benchmark", "N", "time N turning frames, and print one line of JSON"),
+     INTO(INTEGER, count, benchmark_frames), FOR_COMMAND},
+    {ROW("help", NULL, "print this"), INTO(SWITCH, flag, help), .option.letter = 'h', FOR_COMMAND},
+    {ROW("version", NULL, "print the version"), INTO(SWITCH, flag, version), FOR_COMMAND},
+};
+
+enum {
+    SHORTEST_LIKENESS = 4
+};
+
+const gesso_option *gesso_option_at(size_t index) {
+    return index < GESSO_COUNT(ROWS) ? &ROWS[index].option : NULL;
+}
+
+static size_t count_shared_letters(const char *typed, const char *name) {
+    size_t length = 0;
+    while (typed[length] && (typed[length] == '_' ? '-' : typed[length]) == name[length]) {
+        length++;
+    }
+    return length;
+}
+
+const gesso_option_row *gesso_option_row_find(const char *name, gesso_error *error) {
+    /* The one that starts most like it, as "color" does like "colour". */
+    const char *likely = NULL;
+    size_t most = SHORTEST_LIKENESS - 1;
+    for (const gesso_option_row *row = ROWS; row < ROWS + GESSO_COUNT(ROWS); row++) {
+        size_t length = count_shared_letters(name, row->option.name);
+        if (!name[length] && !row->option.name[length]) {
+            return row;
+        }
+        likely = length > most ? row->option.name : length == most ? NULL : likely;
+        most = GESSO_MAX(most, length);
+    }
+    if (likely) {
+        gesso_fail_as(error, GESSO_ERROR_USAGE, "unknown option --%s; did you mean --%s?", name,
+                      likely);
+    } else {
+        gesso_fail_as(error, GESSO_ERROR_USAGE,
+                      "unknown or ambiguous option --%s; see gesso --help", name);
+    }
+    return NULL;
+}
+
+const gesso_option *gesso_option_find(const char *name, gesso_error *error) {
+    const gesso_option_row *row = gesso_option_row_find(name, error);
+    return row ? &row->option : NULL;
+}

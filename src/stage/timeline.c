@@ -1,0 +1,127 @@
+#include "stage/timeline.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_SHADER_SECONDS = 5,
+    /* The camera goes by a few steps spread over the range: as many as are quick to read. */
+    FEWEST_SAMPLED_STEPS = 4,
+    MOST_SAMPLED_STEPS = 64,
+    SAMPLED_ATOMS = 500000,
+    /* Between these many turns a scene grows by less than the frame's margin. */
+    SAMPLED_TURNS = 18
+};
+
+double gesso_frame_rate(const gesso_choices *given) {
+    return given->frames_per_second > 0 ? given->frames_per_second : GESSO_DEFAULT_FRAME_RATE;
+}
+
+static size_t stride_of(const gesso_choices *given) {
+    return given->stride > 0 ? (size_t)given->stride : 1;
+}
+
+static bool seek_step(gesso_build *set, size_t step, gesso_error *error) {
+    return gesso_build_seek(set, gesso_opening_frame(set->given) + step * stride_of(set->given),
+                            error);
+}
+
+bool gesso_timeline_measure(gesso_timeline *line, gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    size_t first = gesso_opening_frame(given);
+    size_t end = given->frame.is_given ? first + 1 : 1;
+    gesso_read_request counting = {*set->inputs, .streams = true, .frame_count = &end};
+    if (!given->frame.is_given && !gesso_stage_read_inputs(set->stage, counting, error)) {
+        return false;
+    }
+    if (first >= end) {
+        return gesso_fail_at(error, set->inputs->items[0].name, 0, "there is no frame %zu", first);
+    }
+    size_t last = given->last.is_given && (size_t)given->last.number < end
+                      ? (size_t)given->last.number
+                      : end - 1;
+    line->step_count = (last - first) / stride_of(given) + 1;
+    double seconds = given->duration_seconds == 0 && set->parts.kind == GESSO_STAGE_SHADER
+                         ? DEFAULT_SHADER_SECONDS
+                         : given->duration_seconds;
+    int count = given->spin_frames > 0 ? given->spin_frames : given->frame_count;
+    line->frame_count = count > 0     ? (size_t)count
+                        : seconds > 0 ? (size_t)fmax(round(seconds * gesso_frame_rate(given)), 1)
+                                      : line->step_count;
+    return true;
+}
+
+static double distance_of(const gesso_camera *camera) {
+    return hypot(hypot(camera->eye[0] - camera->target[0], camera->eye[1] - camera->target[1]),
+                 camera->eye[2] - camera->target[2]);
+}
+
+static gesso_camera spun(gesso_camera camera, size_t frame, size_t frame_count) {
+    gesso_camera_turn(&camera, 0, 360.0 * (double)frame / (double)frame_count, 0);
+    return camera;
+}
+
+/* Moves `camera` back until the scene, as it is now, fits when seen from the side of `seen`. */
+static void make_room(const gesso_build *set, gesso_camera seen, gesso_camera *camera) {
+    gesso_framing framing = {.target = seen.target,
+                             .fov_degrees = seen.fov_degrees,
+                             .orthographic = seen.ortho_height > 0,
+                             .aspect = (float)set->parts.picture.width /
+                                       (float)set->parts.picture.height};
+    for (int i = 0; i < 3; i++) {
+        framing.to_eye[i] = (float)((seen.eye[i] - seen.target[i]) / distance_of(&seen));
+        framing.up[i] = seen.up[i];
+    }
+    gesso_camera needed = gesso_scene_frame(set->parts.scene, &framing);
+    const double rounding = 1.001;
+    double growth = distance_of(&needed) / distance_of(camera);
+    for (int i = 0; growth > rounding && i < 3; i++) {
+        camera->eye[i] = camera->target[i] + (camera->eye[i] - camera->target[i]) * growth;
+    }
+    if (needed.ortho_height > camera->ortho_height * rounding) {
+        camera->ortho_height = needed.ortho_height;
+    }
+}
+
+static size_t count_samples(const gesso_timeline *line, const gesso_build *set) {
+    size_t atoms = 1;
+    for (size_t i = 0; line->step_count > 1 && i < set->inputs->count; i++) {
+        atoms += set->inputs->items[i].molecule ? set->inputs->items[i].molecule->atom_count : 0;
+    }
+    size_t count = FEWEST_SAMPLED_STEPS + SAMPLED_ATOMS / atoms;
+    count = count < MOST_SAMPLED_STEPS ? count : MOST_SAMPLED_STEPS;
+    return count < line->step_count ? count : line->step_count;
+}
+
+bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    line->camera = set->parts.camera;
+    /* The next picture after the movie starts afresh. */
+    set->needs_filling = set->is_due[GESSO_CHANGES_CLOCK] = true;
+    if (set->parts.kind != GESSO_STAGE_SCENE || given->eye.is_given || given->ortho_height > 0 ||
+        given->zoom.factor > 0 || given->zoom.select) {
+        return true;
+    }
+    size_t samples = count_samples(line, set);
+    size_t turns = given->spin_frames > 0 ? SAMPLED_TURNS : 1;
+    for (size_t sample = 0; sample < samples; sample++) {
+        if (sample > 0 && !seek_step(set, sample * (line->step_count - 1) / (samples - 1), error)) {
+            return false;
+        }
+        for (size_t turn = 0; turn < turns; turn++) {
+            make_room(set, spun(set->parts.camera, turn, turns), &line->camera);
+        }
+    }
+    return true;
+}
+
+bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t frame,
+                         gesso_error *error) {
+    const gesso_choices *given = set->given;
+    set->parts.camera = spun(line->camera, given->spin_frames > 0 ? frame : 0, line->frame_count);
+    gesso_shader_clock *clock = &set->parts.backdrop.clock;
+    clock->seconds = given->seconds + (double)frame / gesso_frame_rate(given);
+    clock->delta_seconds = (float)(1 / gesso_frame_rate(given));
+    clock->frame = (int)frame;
+    return line->step_count == 1 ||
+           seek_step(set, frame * line->step_count / line->frame_count, error);
+}
