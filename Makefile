@@ -18,7 +18,7 @@ COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
 GL_SETTING = $(lastword $(shell grep -s ^GESSO_GL: $(BUILD)/CMakeCache.txt) $(filter -DGESSO_GL=% -DGESSO_GL:%,$(CMAKE_FLAGS)))
 BUILD_PACKAGES = build$(if $(filter %=OFF %=off %=Off %=0 %=NO %=no %=FALSE %=false,$(GL_SETTING)),_without_gl)
 
-.PHONY: all run test install deb lint layers format bench fuzz test-install test-angle test-versions test-aarch64 clean
+.PHONY: all run test install deb wheel lint layers format bench fuzz test-install test-python test-angle test-versions test-aarch64 clean
 # The goals share one build folder.
 .NOTPARALLEL:
 
@@ -49,6 +49,12 @@ deb: all
 	@rm -f $(BUILD)/*.deb $(BUILD)/install_manifest.txt
 	@cd $(BUILD) && $(AS_OWNER)cpack
 
+wheel:
+	@scripts/packages build wheel
+	@rm -f $(BUILD)/gesso-*.whl
+	@$(AS_OWNER)env CMAKE_ARGS="$(CMAKE_FLAGS)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
+		python3 -B python/backend/gesso_backend.py $(BUILD)
+
 lint:
 	@scripts/packages build test lint
 	@$(CONFIGURE) -DGESSO_EXTRAS=ON
@@ -63,7 +69,7 @@ format:
 	@scripts/packages lint
 	@scripts/lint --format
 
-bench:
+bench: wheel
 	@scripts/packages build test bench
 	@$(CONFIGURE) -DGESSO_EXTRAS=ON
 	@$(COMPILE) --target gesso_command benchmarks
@@ -78,6 +84,12 @@ fuzz:
 test-install: deb
 	@scripts/packages install
 	@tests/install/run $(BUILD)/*.deb $(CHECKS)
+
+test-python: wheel
+	@scripts/packages test python
+	@$(CONFIGURE) -DGESSO_EXTRAS=ON
+	@$(COMPILE) --target test_docs
+	@scripts/test-python $(BUILD)
 
 test-angle:
 	@scripts/packages build test angle

@@ -12,12 +12,13 @@ import table
 from gesso import Gesso
 from inputs import STRUCTURES, Inputs
 from jobs import figures, frames, images, meshes, movies, pictures, programs, readers, spheres
-from jobs import untuned
+from jobs import python, untuned
 from measure import Absent, Failed, need
 
 ROOT = Path(__file__).resolve().parent.parent
 GROUPS = {module.__name__.removeprefix("jobs."): module for module in (
-    frames, pictures, untuned, spheres, meshes, images, programs, readers, figures, movies)}
+    frames, pictures, untuned, spheres, meshes, images, programs, readers, figures, movies,
+    python)}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -15,7 +15,8 @@ enum {
 };
 
 /* The commands as the pages give them, but in a size that is quick, and `make` as a dry run. */
-static const char GESSO[] = "#!/bin/sh\nexec '" GESSO_BUILD_DIR "/gesso' \"$@\" --size 96x64\n";
+static const char GESSO[] =
+    "#!/bin/sh\nexec \"${GESSO_DOCS_COMMAND:-" GESSO_BUILD_DIR "/gesso}\" \"$@\" --size 96x64\n";
 static const char MAKE[] =
     "#!/bin/sh\nPATH=${PATH#*:} exec make -n -C '" GESSO_SOURCE_DIR "' \"$@\"\n";
 static const char RUN_PAGE[] =
