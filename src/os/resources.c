@@ -7,13 +7,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static bool is_limited(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-}
-
 bool gesso_address_space_is_limited(void) {
-    return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+    struct rlimit all = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = all;
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &data);
+    return all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
 }
 
 void gesso_spare_address_space(void) {
