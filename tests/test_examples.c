@@ -189,6 +189,7 @@ static const example EXAMPLES[] = {
     {"spheres", check_spheres},
     {"spinning_mesh", check_spinning_mesh},
     {"sprites", check_sprites},
+    {"stage", check_figure},
     {"textured_cube", check_textured_cube},
     {"triangle", check_triangle},
     {"turntable", check_turntable},

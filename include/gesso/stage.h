@@ -40,8 +40,8 @@ typedef struct gesso_stage_data {
     const gesso_molecule *molecule;
     const gesso_spheres_desc *particles;
     const gesso_mesh_desc *mesh;
-    /* Optional, for a molecule that moves. `molecule` is then frame 0, and each result need last
-     * only until the next call. NULL is a failure. */
+    /* Optional, for a molecule that moves. It gives every frame, and may move `molecule` itself or
+     * give another that lasts until its next call. NULL is a failure. */
     size_t frame_count;
     const gesso_molecule *(*read_frame)(void *user, size_t frame, gesso_error *error);
     void *user;

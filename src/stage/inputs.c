@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A caller may move one molecule from frame to frame, so it is asked for the first too. */
+static const size_t UNKNOWN_FRAME = SIZE_MAX;
+
 static gesso_subject_kind kind_of(const char *path, const char *format) {
     if (gesso_molecule_format(path, format)) {
         return GESSO_SUBJECT_MOLECULE;
@@ -207,7 +210,7 @@ static bool read_frame(gesso_subject *loaded, size_t frame, bool clamps, gesso_e
 bool gesso_subject_go_to(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error) {
     bool ok = (loaded->data ? fetch_frame : read_frame)(loaded, frame, clamps, error);
     /* A caller's earlier frame is gone, and a trajectory's is still there. */
-    loaded->frame = ok ? frame : loaded->data ? 0 : loaded->frame;
+    loaded->frame = ok ? frame : loaded->data ? UNKNOWN_FRAME : loaded->frame;
     return ok;
 }
 
@@ -247,6 +250,7 @@ bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_er
     if (needs_file(named, how)) {
         gesso_subject_unload(named);
         named->molecule = named->data ? named->data->molecule : NULL;
+        named->frame = named->data ? UNKNOWN_FRAME : 0;
         if (!named->data && !read_file(named, how, error)) {
             return false;
         }

@@ -210,8 +210,7 @@ static bool guard_named_files(gesso_stage *stage, gesso_error *error) {
     }
     bool ok = gesso_guard_add(read, stage->given->list, error);
     for (size_t i = 0; ok && i < options->count; i++) {
-        ok = gesso_guard_add(read, gesso_option_path(&options->values[i]), error) &&
-             gesso_guard_add(read, options->values[i].scene, error);
+        ok = gesso_guard_add(read, gesso_option_path(&options->values[i]), error);
     }
     for (size_t i = 0; ok && i < stage->named_count; i++) {
         ok = stage->named[i]->is_data || gesso_guard_add(read, stage->named[i]->name, error);
@@ -238,8 +237,7 @@ static bool write_pictures(gesso_stage *stage, gesso_error *error) {
     work->stage = stage;
     work->given = stage->given;
     work->extent.length = 1;
-    bool ok = guard_named_files(stage, error) &&
-              (gesso_is_batch(work->given) ? gesso_job_write_each : write_together)(work, error);
+    bool ok = (gesso_is_batch(work->given) ? gesso_job_write_each : write_together)(work, error);
     gesso_job_warn_of_doubts(work);
     free(work);
     return ok;
@@ -273,7 +271,10 @@ bool gesso_stage_save(gesso_stage *stage, const char *path, gesso_error *error) 
     }
     /* A scene that cannot be saved is refused before the drawing, and one that cannot be drawn is
      * not saved. */
-    return (!given->scene_output || gesso_stage_check_scene(stage, error)) &&
+    return guard_named_files(stage, error) &&
+           (!given->scene_output ||
+            (gesso_stage_check_scene(stage, error) &&
+             gesso_guard_check(&stage->guard, given->scene_output, error))) &&
            (draws ? write_pictures(stage, error)
                   : gesso_stage_update_or_blame(stage, false, false, error)) &&
            (!given->scene_output || gesso_stage_save_scene(stage, given->scene_output, error));

@@ -1,0 +1,173 @@
+/* Scene files: the stored format, paths, overriding, mistakes, and scenes from strangers. */
+#include "stage_checks.h"
+
+#include <sys/stat.h>
+
+#define SMALL "--size=48x32", "-o", "out.png"
+#define draw(...) picture_from(run_gesso(__VA_ARGS__, SMALL))
+#define HEAD "gesso-scene 1\ninput cloud.pdb\n"
+
+static void version_1_opens(void **state) {
+    (void)state;
+    picture image =
+        picture_from(run_gesso(GESSO_SOURCE_DIR "/tests/scenes/version1.gesso", "-o", "out.png"));
+    assert_true(image.width == 96 && image.height == 64);
+    /* Eight pixels to a unit. The look keeps a surface's red, and makes the rest its tint. */
+    assert_color(pixel_at(image, 48, 60), 0x20, 0x40, 0x60, 255, 0);
+    assert_color(pixel_at(image, 24, 32), 255, 255, 255, 255, 1);
+    assert_memory_equal(pixel_at(image, 48, 8) + 1, "\xff\xff", 2);
+    assert_memory_equal(pixel_at(image, 72, 32) + 1, "\xff\xff", 2);
+    assert_true(pixel_at(image, 72, 32)[0] < 128);
+}
+
+static void it_is_an_option_a_line_with_paths_from_its_folder(void **state) {
+    (void)state;
+    assert_success(run_script(
+        "mkdir -p old/{data,scenes/deep} && ln -s old/scenes/deep link && cp square.obj old/data &&"
+        "\"$0\" cloud.pdb --size 8x8 -o old/scenes/deep/map.png"));
+    write_text("old/scenes/deep/wipe",
+               "uniform sampler2D map; uniform float gain;\n"
+               "vec4 effect(vec2 at) { return vec4(at, 0, 1) * gain + 0.5 * texture(map, at); }");
+    picture first =
+        draw(scratch_path("old/data/square.obj"), "--texture=link/map.png", "--effect=link/wipe",
+             "--ramp=heat", "--set=map=link/map.png", "--set=gain=0.5", "--no-ao",
+             "--background=#102030", "--gpu=software", "--save-scene=link/a.gesso");
+    assert_holds_text(
+        "link/a.gesso",
+        "gesso-scene 1\ninput ../../data/square.obj\ntexture map.png\neffect ./wipe\nramp heat\n"
+        "set map=map.png\nset gain=0.5\nno-ao\nbackground #102030\nsize 48x32\n");
+    assert_success(run_script("mv old new && ln -s new/scenes/deep/a.gesso near.gesso"));
+    assert_true(are_same(draw("new/scenes/deep/a.gesso"), first));
+    assert_true(are_same(draw("near.gesso"), first));
+}
+
+static void any_name_stays_text(void **state) {
+    (void)state;
+    const char *const names[] = {"a\noutput b.xyz",     " a .xyz",    "\"a\\x41\".xyz",
+                                 "it\u2019s\u00a0.xyz", "=#\xff.xyz", "pdb:1abc.xyz",
+                                 "--size.xyz"};
+    picture expected = draw("moving.xyz");
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        write_text(names[i], read_bytes("moving.xyz", NULL));
+        assert_success(run_gesso(formatted("./%s", names[i]), "--save-scene=a.gesso"));
+        require(are_same(draw("a.gesso"), expected), "%s", read_bytes("a.gesso", NULL));
+    }
+}
+
+static void it_may_be_typed_and_saved_as_people_do(void **state) {
+    (void)state;
+    const char *const texts[] = {
+        "\xef\xbb\xbfgesso-scene 1\r\ninput cloud.pdb\r\n\r\nselect chain A\r\nno-ao\r\nturn "
+        "-9,0,0",
+        "gesso-scene 1\rinput\tcloud.pdb \r  # note\rselect\u00a0chain\u00a0A\rno_ao yes\rturn "
+        "\u22129, 0, 0\r",
+        HEAD "--select 'chain A'\n\u2014no-ao\n--turn=-9,0,0\nlegend false\n",
+        HEAD "select: \u201cchain A\u201d\nno-ao = true\nturn 1,1,1\nturn = -9,0,0\n"};
+    picture expected = draw("cloud.pdb", "--select=chain A", "--no-ao", "--turn=-9,0,0");
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        write_text("a.gesso", texts[i]);
+        require(are_same(draw("a.gesso"), expected), "%s", texts[i]);
+    }
+    write_bytes("a.gesso",
+                "\xff\xfeg\0"
+                "e\0",
+                6);
+    assert_failure(run_gesso("a.gesso", SMALL), 1, "UTF-16");
+}
+
+static void further_options_override_it(void **state) {
+    (void)state;
+    write_text("a.gesso", HEAD "color red\nfov 60\nadd element O;; blue\nlook gone.glsl\nspin 4\n");
+    write_text("b.gesso", "gesso-scene 1\ncolor gold\nno-ao\n");
+    picture expected = draw("cloud.pdb", "--color=gold", "--ortho=90", "--add=element O;; blue",
+                            "--add=element N;; lime", "--look=cel", "--no-ao");
+#define OVER "--ortho=90", "--add=element N;; lime", "--look=cel", "--frames=1"
+    assert_success(run_gesso("--color=gold", "--no-ao", OVER, "a.gesso", "--size=48x32", "-o",
+                             "before%d.png"));
+    assert_true(are_same(read_png("before0.png"), expected));
+    assert_success(run_gesso("a.gesso", "b.gesso", OVER, "--size=48x32", "-o", "after%d.png"));
+    assert_true(are_same(read_png("after0.png"), expected));
+    /* A movie's scene can also be a still, and can be saved over itself. */
+    draw("a.gesso", "--look=cel", "--save-scene=a.gesso");
+    assert_holds_text("a.gesso", HEAD
+                      "color red\nfov 60\nadd element O;; blue\nspin 4\nlook cel\nsize 48x32\n");
+}
+
+static void a_mistake_names_its_line(void **state) {
+    (void)state;
+    const char *const cases[][2] = {{"colour red", "did you mean --color"},
+                                    {"style stick", "'stick'"},
+                                    {"select", "needs a value"},
+                                    {"legend 7", "true nor false"},
+                                    {"select chain", "--select"},
+                                    {"effect embos", "emboss"},
+                                    {"texture absent.png", "absent.png: No such file"},
+                                    {"input absent.pdb", "absent.pdb: No such file"},
+                                    {"input \"a\\b.pdb\"", "backslash"},
+                                    {"= 3", "option's name"},
+                                    {"ortho 5", "--fov"},
+                                    {"near 2", "--shader"},
+                                    {"select chain Z", "no atom matches"},
+                                    {"add chain Z; sticks", "no atom matches"},
+                                    {"label resi 9999", "no atom matches"},
+                                    {"assembly 9", "assembly"},
+                                    {"frame 9", "9"},
+                                    {"color column:charge", "charge"},
+                                    {"set nothing=1", "'nothing'"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_text("a.gesso",
+                   formatted(HEAD "fov 40\r\n\n%s\nbackground black\nsamples 1\n", cases[i][0]));
+        outcome result = run_gesso("a.gesso", SMALL);
+        assert_failure(result, 1, cases[i][1]);
+        assert_contains(result.errors, "gesso: a.gesso:5: ");
+    }
+    write_text("a.gesso", HEAD "style sticks\n");
+    assert_failure(run_gesso("a.gesso", "--label=chain Z", SMALL), 1, "gesso: cloud.pdb: no atom");
+    write_text("a.gesso", "\ninput cloud.pdb\n");
+    assert_failure(run_gesso("a.gesso", SMALL), 1, "a.gesso:2: a scene file starts with");
+    write_text("a.gesso", "gesso-scene 2\n");
+    assert_failure(run_gesso("a.gesso", SMALL), 1, "a.gesso:1: this is a scene of version 2");
+}
+
+static void a_strangers_scene_writes_nothing_and_waits_for_nothing(void **state) {
+    (void)state;
+    assert_true(mkdir("gift", 0700) == 0 && mkfifo("gift/pipe.xyz", 0600) == 0);
+    const char *const lines[] = {
+        "output x.png",       "--output=x.png",  "o x.png",     "out x.png",     "depth x.pfm",
+        "save_scene x.gesso", "allow-folder /",  "inputs list", "input a.gesso", "input -",
+        "input pipe.xyz",     "shader pipe.xyz", "texture -"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        write_text("gift/a.gesso", formatted("gesso-scene 1\ndemo\n%s\n", lines[i]));
+        assert_failure(run_script("cd gift && \"$0\" a.gesso -o a.png"), 1, "a.gesso:3: ");
+        assert_int_equal(count_files("gift"), 2);
+    }
+}
+
+static void only_what_can_be_drawn_again_is_saved(void **state) {
+    (void)state;
+    write_text("a.gesso", "earlier");
+    assert_failure(run_script("\"$0\" - --format xyz --save-scene a.gesso < moving.xyz"), 1,
+                   "a scene names files");
+    assert_failure(run_gesso("cloud.pdb", "--select=chain Z", "--save-scene=a.gesso"), 1,
+                   "no atom");
+    assert_holds_text("a.gesso", "earlier");
+    assert_failure(run_gesso("cloud.pdb", "--save-scene=cloud.pdb"), 2, ".gesso");
+    assert_int_equal(symlink("moving.xyz", "linked.gesso"), 0);
+    assert_failure(run_gesso("moving.xyz", "--save-scene=linked.gesso"), 1, "overwrite an input");
+    assert_contains(run_gesso("square.obj", "--allow-folder=.", "--save-scene=a.gesso").errors,
+                    "give it again");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(version_1_opens),
+        cmocka_unit_test(it_is_an_option_a_line_with_paths_from_its_folder),
+        cmocka_unit_test(any_name_stays_text),
+        cmocka_unit_test(it_may_be_typed_and_saved_as_people_do),
+        cmocka_unit_test(further_options_override_it),
+        cmocka_unit_test(a_mistake_names_its_line),
+        cmocka_unit_test(a_strangers_scene_writes_nothing_and_waits_for_nothing),
+        cmocka_unit_test(only_what_can_be_drawn_again_is_saved),
+    };
+    return cmocka_run_group_tests(tests, write_stage_inputs, NULL);
+}
