@@ -1,5 +1,5 @@
 /* The README and the docs: their code compiles and their commands run, on small made-up inputs. */
-#include "support/render.h"
+#include "support/outputs.h"
 #include "support/server.h"
 #include "support/structures.h"
 
@@ -7,6 +7,7 @@
 #include <glob.h>
 #include <math.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     /* XTC stores up to nine atoms as plain numbers. */
@@ -14,14 +15,17 @@ enum {
     TRACE_FRAMES = 12
 };
 
-/* The commands as the pages give them, but in a size that is quick, and `make` as a dry run. */
+/* The commands as the pages give them, but in a size that is quick, and `make` as a dry run. Each
+ * call is noted, an argument a line, with an empty line after it. */
 static const char GESSO[] =
-    "#!/bin/sh\nexec \"${GESSO_DOCS_COMMAND:-" GESSO_BUILD_DIR "/gesso}\" \"$@\" --size 96x64\n";
+    "#!/bin/sh\nprintf '%s\\n' \"$@\" --size 96x64 '' >> calls\n"
+    "exec \"${GESSO_DOCS_COMMAND:-" GESSO_BUILD_DIR "/gesso}\" \"$@\" --size 96x64\n";
 static const char MAKE[] =
     "#!/bin/sh\nPATH=${PATH#*:} exec make -n -C '" GESSO_SOURCE_DIR "' \"$@\"\n";
 static const char RUN_PAGE[] =
     "export PATH=$PWD/bin:$PATH PKG_CONFIG_PATH='" GESSO_BUILD_DIR "/tests'\n"
-    "folder=$(mktemp -d -p .) && cp -r inputs/. \"$folder\" && cd \"$folder\" && mkdir build &&\n"
+    "folder=$(mktemp -d -p .) && ln -sfn \"$folder\" latest && cp -r inputs/. \"$folder\" && cd "
+    "\"$folder\" && mkdir build &&\n"
     "ln -s ../../bin/gesso '" GESSO_BUILD_DIR "/examples' build && ln -s '" GESSO_SOURCE_DIR
     "/examples' . &&\n"
     "exec '" GESSO_SOURCE_DIR "/scripts/run-docs' \"$0\"";
@@ -120,6 +124,39 @@ static void every_page_runs(void **state) {
     assert_int_equal(failures, 0);
 }
 
+/* Takes the lines of one call off `calls`, and gives them to a stage. */
+static gesso_stage *stage_of_call(char **calls) {
+    gesso_error error;
+    gesso_stage *stage = gesso_stage_create(NULL, &error);
+    for (const char *word; *(word = strsep(calls, "\n"));) {
+        const char *name = strcmp(word, "-o") == 0 ? "output" : word + strspn(word, "-");
+        const gesso_option *option = *word == '-' ? gesso_option_find(name, &error) : NULL;
+        assert_ok(option ? gesso_options_add(gesso_stage_options(stage), name,
+                                             option->value ? strsep(calls, "\n") : "", &error)
+                         : gesso_stage_add_file(stage, word, &error));
+    }
+    return stage;
+}
+
+static void each_recipe_gives_the_same_bytes_from_c_and_from_its_scene(void **state) {
+    (void)state;
+    assert_int_equal(run_page(GESSO_SOURCE_DIR "/docs/recipes.md").status, 0);
+    assert_int_equal(chdir(scratch_path("latest")), 0);
+    size_t count = 0;
+    gesso_error error;
+    for (char *calls = (char *)read_bytes("calls", NULL); *calls; count++) {
+        gesso_stage *stage = stage_of_call(&calls);
+        const char *output = gesso_options_get(gesso_stage_options(stage), "output");
+        assert_ok(gesso_stage_save(stage, formatted("c-%s", output), &error) &&
+                  gesso_stage_save(stage, scratch_path("recipe.gesso"), &error));
+        assert_int_equal(run_gesso("recipe.gesso", "-o", formatted("scene-%s", output)).status, 0);
+        assert_same_bytes(formatted("latest/%s", output), formatted("latest/c-%s", output));
+        assert_same_bytes(formatted("latest/%s", output), formatted("scene-%s", output));
+        gesso_stage_destroy(stage);
+    }
+    assert_true(count >= 11);
+}
+
 static void a_wrong_page_fails_at_its_line(void **state) {
     (void)state;
     const char *const cases[][2] = {
@@ -166,6 +203,7 @@ static void the_api_page_lists_the_headers_that_there_are(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_page_runs),
+        cmocka_unit_test(each_recipe_gives_the_same_bytes_from_c_and_from_its_scene),
         cmocka_unit_test(a_wrong_page_fails_at_its_line),
         cmocka_unit_test(the_names_in_the_text_exist),
         cmocka_unit_test(the_api_page_lists_the_headers_that_there_are),

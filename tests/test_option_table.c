@@ -47,15 +47,20 @@ static void a_scene_holds_each_but_the_local_ones(void **state) {
     for (size_t i = 0; (option = gesso_option_at(i)); i++) {
         const char *sample = sample_of(option);
         /* For an option that takes it as a file's name. */
-        write_text(*sample && !strchr(sample, '/') ? sample : "unused", "text");
+        const char *name = strchr(sample, '=') ? strchr(sample, '=') + 1 : sample;
+        const char *file = write_text(*name && !option->is_local ? name : "unused", "text");
         write_text("a.gesso", formatted("gesso-scene 1\n%s %s\n", option->name, sample));
         gesso_stage *stage = gesso_stage_create(NULL, &error);
-        bool is_read = gesso_stage_add_file(stage, "a.gesso", &error) || error.system_code != 0;
-        require(is_read != option->is_local, "--%s: %s", option->name, error.message);
-        const char *value = gesso_options_get(gesso_stage_options(stage), option->name);
-        assert_true(option->is_local ? !value : !value || strcmp(value, sample) == 0);
+        if (option->is_local) {
+            assert_false(gesso_stage_add_file(stage, "a.gesso", &error));
+            assert_contains(error.message, "a.gesso:2: a scene cannot hold");
+        } else {
+            assert_ok(gesso_stage_add_file(stage, "a.gesso", &error));
+            assert_string_equal(gesso_options_get(gesso_stage_options(stage), option->name),
+                                sample);
+        }
         gesso_stage_destroy(stage);
-        unlink(sample);
+        unlink(file);
     }
 }
 

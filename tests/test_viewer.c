@@ -325,6 +325,43 @@ static void a_model_reloads_and_a_damaged_one_is_kept(void **state) {
     finish(&program);
 }
 
+static void a_scene_reloads_and_keeps_the_view_until_its_camera_changes(void **state) {
+    (void)state;
+    write_text("a.xyz", ATOMS);
+    const char *scene = "gesso-scene 1\ninput %s\neye 0,0,20\ntarget 0,0,0\northo %d\n%s\n";
+    write_text("a.gesso", formatted(scene, "a.xyz", 12, ""));
+    windowed program = view("a.gesso", "--no-ao");
+    expect_picture("a.gesso", "--no-ao");
+    drag("3", 40, 0);
+    save("a.gesso", formatted(scene, "a.xyz", 12, "colour red"), true);
+    window_wait_for_output(&program, "a.gesso:6: unknown option");
+    save("a.gesso", formatted(scene, "a.xyz", 12, "color red"), false);
+    expect_picture("a.gesso", "--no-ao", "--eye=-2,0,20", "--target=-2,0,0");
+    write_text("b.xyz", "1\n\nO 1 1 1\n");
+    save("a.gesso", formatted(scene, "b.xyz", 6, ""), true);
+    expect_picture("a.gesso", "--no-ao");
+    finish(&program);
+}
+
+static void options_are_typed_and_the_view_is_saved_as_a_scene(void **state) {
+    (void)state;
+    write_text("a.xyz", ATOMS);
+    windowed program = view("a.xyz");
+    expect_picture("a.xyz");
+    /* The first Escape closes only the prompt. */
+    xdotool("type", ":quit");
+    xdotool("key", "Escape");
+    xdotool("type", ":backg\t navy");
+    xdotool("key", "Return");
+    expect_picture("a.xyz", "--background=navy");
+    drag("1", 50, 30);
+    xdotool("key", "v");
+    window_wait_for_output(&program, "saved gesso-001.gesso");
+    assert_success(run_gesso("gesso-001.gesso", "-o", "again.png"));
+    window_wait_for_picture(read_png(scratch_path("again.png")), 0);
+    finish(&program);
+}
+
 static void an_image_lies_on_a_chequerboard_and_pans(void **state) {
     (void)state;
     const uint8_t pixels[] = {255, 0, 0, 255, 0, 0, 0, 0, 0, 0, 255, 255, 0, 255, 0, 255};
@@ -366,6 +403,8 @@ int main(void) {
         cmocka_unit_test(a_shader_reloads_and_a_broken_one_leaves_the_last),
         cmocka_unit_test(a_shader_has_a_clock_and_a_mouse),
         cmocka_unit_test(a_model_reloads_and_a_damaged_one_is_kept),
+        cmocka_unit_test(a_scene_reloads_and_keeps_the_view_until_its_camera_changes),
+        cmocka_unit_test(options_are_typed_and_the_view_is_saved_as_a_scene),
         cmocka_unit_test(an_image_lies_on_a_chequerboard_and_pans),
         cmocka_unit_test(a_slow_load_shows_progress_and_can_be_left),
     };

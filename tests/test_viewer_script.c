@@ -2,6 +2,8 @@
 #include "command.h"
 #include "support/render.h"
 
+#include <unistd.h>
+
 enum {
     CAPTION_ROWS = 60
 };
@@ -110,12 +112,62 @@ static void a_tap_labels_one_copy_of_an_assembly(void **state) {
     EXPECT(PLAY(tap, path, FRONT), path, FRONT, "--label=resn HIS and copy 2");
 }
 
+#define TYPE(line)                                                                                 \
+    {1, {GESSO_EVENT_TEXT, .text = ":"}}, {1, {GESSO_EVENT_TEXT, .text = (line)}}, {               \
+        1, {                                                                                       \
+            GESSO_EVENT_KEY_DOWN, .key = GESSO_KEY_ENTER                                           \
+        }                                                                                          \
+    }
+
+static void a_figure_is_built_by_typing(void **state) {
+    (void)state;
+    const gesso_scripted_event typing[] = {TYPE("style sticks"),
+                                           TYPE("add element S; spacefill; blue"),
+                                           TYPE("select chain Z"),
+                                           TYPE("colour red"),
+                                           TYPE("look cel"),
+                                           TYPE("look"),
+                                           TYPE("outlines"),
+                                           TYPE("--turn 0,40,0"),
+                                           TYPE("label-atoms element O")};
+    EXPECT(PLAY(typing, atoms(), "--fov=50"), atoms(), "--fov=50", "--style=sticks",
+           "--add=element S; spacefill; blue", "--outlines", "--turn=0,40,0",
+           "--label-atoms=element O");
+}
+
+/* The window opened with no depth buffer, and the near triangle comes first. */
+static void a_typed_shader_gets_a_depth_buffer(void **state) {
+    (void)state;
+    const char *path = write_text(
+        "m.obj", "v 0 0 1\nv 3 0 1\nv 0 3 1\nv -1 -1 0\nv 5 0 0\nv 0 5 0\nf 1 2 3\nf 4 5 6\n");
+    const char *shader = write_text(
+        "z.frag", "void main() { gl_FragColor = vec4(fract(9.0 * gl_FragCoord.z), 0, 0, 1); }");
+    const gesso_scripted_event typing[] = {TYPE(formatted("shader %s", shader))};
+    EXPECT(PLAY(typing, path, FRONT), path, FRONT, "--shader", shader);
+}
+
+static void typing_adds_an_input_and_writes_a_picture_of_any_size(void **state) {
+    (void)state;
+    const char *path = write_text("m.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nf 1 2 3\n");
+    const gesso_scripted_event typing[] = {TYPE(formatted("input %s", path)), TYPE("size 500x100"),
+                                           TYPE("output typed.png")};
+    assert_int_equal(chdir(scratch_path("")), 0);
+    EXPECT(PLAY(typing, atoms(), FRONT), atoms(), path, FRONT);
+    assert_success(draw(atoms(), path, FRONT, "--size=500x100", "-o", "expected.png"));
+    assert_int_equal(count_different(read_png(scratch_path("typed.png")),
+                                     read_png(scratch_path("expected.png")), 0),
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
         cmocka_unit_test(a_dropped_model_is_read_by_a_child_beside_the_driver),
         cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
         cmocka_unit_test(two_fingers_zoom_about_their_middle),
+        cmocka_unit_test(a_figure_is_built_by_typing),
+        cmocka_unit_test(a_typed_shader_gets_a_depth_buffer),
+        cmocka_unit_test(typing_adds_an_input_and_writes_a_picture_of_any_size),
         cmocka_unit_test(a_dragged_mesh_stays_upright),
         cmocka_unit_test(a_tap_labels_one_copy_of_an_assembly),
     };
