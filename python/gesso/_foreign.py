@@ -89,7 +89,7 @@ def from_ase_images(images: Sequence[Any]) -> Molecule:
     return molecule
 
 
-def _from_gemmi_chains(chains: Any) -> Molecule:
+def _from_gemmi_chains(chains: Any, cell: Any = None) -> Molecule:
     rows = [(atom.pos.tolist(), atom.element.atomic_number, atom.name, residue.name,
              residue.seqid.num or 0, residue.seqid.icode, chain.name, residue.segment, atom.altloc,
              residue.het_flag == "H", atom.b_iso, atom.occ)
@@ -100,7 +100,13 @@ def _from_gemmi_chains(chains: Any) -> Molecule:
     names = ("names", "residue_names", "residue_numbers", "insertion_codes", "chains", "segments",
              "altlocs", "hetero", "b_factors")
     given: dict[str, Any] = dict(zip(names, others))
-    return Molecule(positions, elements, columns={"occupancy": occupancies}, **given)
+    return Molecule(positions, elements, columns={"occupancy": occupancies}, cell=cell, **given)
+
+
+def from_gemmi(structure: Any) -> Molecule:
+    edges = _arrays.numpy().transpose(structure.cell.orth.mat.tolist())
+    return _from_gemmi_chains(structure[0] if structure else [],
+                              edges if structure.cell.is_crystal() else None)
 
 
 def _classes_of(source: object) -> set[str]:
@@ -113,7 +119,7 @@ CONVERTERS: dict[str, Callable[[Any], Molecule]] = {
     "MDAnalysis.Residue": from_mdanalysis,
     "MDAnalysis.Segment": from_mdanalysis,
     "ase.Atoms": from_ase,
-    "gemmi.Structure": lambda structure: _from_gemmi_chains(structure[0] if structure else []),
+    "gemmi.Structure": from_gemmi,
     "gemmi.Model": _from_gemmi_chains,
     "gemmi.Chain": lambda chain: _from_gemmi_chains([chain]),
 }
