@@ -102,7 +102,8 @@ static void a_trajectory_is_read_in_any_order(void **state) {
     write_run();
     for (size_t kind = 0; kind < GESSO_COUNT(KINDS); kind++) {
         const char *path = scratch_path(compress_file("run.xyz", kind));
-        gesso_trajectory *run = gesso_trajectory_create(&(gesso_trajectory_desc){path}, &error);
+        gesso_trajectory *run =
+            gesso_trajectory_create(&(gesso_trajectory_desc){.path = path}, &error);
         assert_ok(run);
         size_t count = 0;
         assert_ok(gesso_trajectory_count_frames(run, &count, &error));
