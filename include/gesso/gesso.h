@@ -15,6 +15,7 @@
 #include <gesso/draw.h>
 #include <gesso/effects.h>
 #include <gesso/events.h>
+#include <gesso/export.h>
 #include <gesso/figure.h>
 #include <gesso/fit.h>
 #include <gesso/image.h>

@@ -2,6 +2,7 @@
  * where black and white are 1 apart. */
 #include "molecule/contrast.h"
 
+#include "base/srgb.h"
 #include "spatial/neighbors.h"
 
 #include <gesso/color.h>
@@ -27,7 +28,7 @@ static void to_oklab(uint32_t color, float lab[3]) {
     float rgb[3], cones[3];
     gesso_color_unpack(color, rgb);
     for (int i = 0; i < 3; i++) {
-        rgb[i] = rgb[i] <= 0.04045F ? rgb[i] / 12.92F : powf((rgb[i] + 0.055F) / 1.055F, 2.4F);
+        rgb[i] = gesso_srgb_decode(rgb[i]);
     }
     for (int i = 0; i < 3; i++) {
         cones[i] =

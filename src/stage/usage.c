@@ -78,11 +78,11 @@ static bool check_suffixes(const gesso_choices *given, gesso_error *error) {
     const char *output = given->output;
     if (output && !is_standard_output(output) && !gesso_path_is_movie(output) &&
         !gesso_path_has_suffix(output, ".png") && !gesso_path_has_suffix(output, ".jpg") &&
-        !gesso_path_has_suffix(output, ".jpeg")) {
+        !gesso_path_has_suffix(output, ".jpeg") && !gesso_path_is_geometry(output)) {
         gesso_fail_at(error, output, 0, "%s",
                       gesso_path_is_scene(output)
                           ? "a scene is written with --save-scene"
-                          : "the output must be a .png, .jpg, .mp4, .webm or .gif");
+                          : "the output must be a .png, .jpg, .mp4, .webm, .gif, .stl or .glb");
         return blame(given, "output", error);
     }
     if (given->depth && !is_standard_output(given->depth) &&

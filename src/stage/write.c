@@ -57,18 +57,31 @@ static bool open_image(gesso_image_writer **writer, const gesso_build *set, cons
     return (*writer = gesso_image_writer_create(&file, error)) != NULL;
 }
 
+static bool write_geometry(gesso_job *work, const char *path, gesso_error *error) {
+    gesso_build *set = work->stage->set;
+    if (!set->parts.scene) {
+        return gesso_fail_at(error, set->inputs->items[0].name, 0,
+                             "an image or a shader has no geometry");
+    }
+    make_room_for(path, set->given->output);
+    gesso_warnings warnings = gesso_stage_new_warnings(work->stage);
+    return gesso_scene_export(set->parts.scene, path, &warnings, error);
+}
+
 /* Neither file gets its name until both are whole. */
 static bool write_images(gesso_job *work, const paths *files, gesso_error *error) {
     gesso_build *set = work->stage->set;
     gesso_image_writer *picture = NULL;
     gesso_image_writer *depth = NULL;
+    bool is_geometry = gesso_path_is_geometry(files->picture);
     bool ok =
-        open_image(&picture, set, files->picture, false, error) &&
+        (is_geometry || open_image(&picture, set, files->picture, false, error)) &&
         open_image(&depth, set, files->depth, true, error) &&
         (!depth ||
          (gesso_scene_write_depth(set->parts.scene, &set->parts.camera, set->parts.picture.width,
                                   set->parts.picture.height, depth, error) &&
           gesso_image_writer_finish(depth, error))) &&
+        (!is_geometry || write_geometry(work, files->picture, error)) &&
         (!picture ||
          (gesso_build_write(set, picture, error) && gesso_image_writer_commit(picture, error))) &&
         (!depth || gesso_image_writer_commit(depth, error));
