@@ -16,7 +16,9 @@ void check_molecule(const gesso_molecule *molecule) {
         require(molecule->name_indices[i] < molecule->name_count);
         require(molecule->residue_indices[i] < molecule->residue_count);
         const gesso_residue *residue = &molecule->residues[molecule->residue_indices[i]];
-        require(i >= residue->first_atom && i - residue->first_atom < residue->atom_count);
+        require(gesso_residue_atom(molecule, residue, 0) <= i);
+        require(gesso_residue_atom(molecule, residue, residue->atom_count - 1) >= i);
+        require(residue->segment < molecule->segment_count);
         require(residue->chain < molecule->chain_count);
         for (size_t column = 0; column < molecule->column_count; column++) {
             require(!isinf(molecule->columns[column].values[i]));

@@ -59,7 +59,7 @@ static void ions_and_waters_keep_to_themselves(void **state) {
     assert_made_bonds("0-1 3-4 ");
 }
 
-static void metals_bond_to_each_other_only_in_a_metal(void **state) {
+static void metals_bond_to_each_other_unless_ligands_bridge_them(void **state) {
     (void)state;
     put_atom("A FES 1 FE1 Fe", -1.35, 0, 0);
     put_atom("A FES 1 FE2 Fe", 1.35, 0, 0);
@@ -69,6 +69,39 @@ static void metals_bond_to_each_other_only_in_a_metal(void **state) {
     put_atom("A MET 1 FE1 Fe", -1.25, 0, 0);
     put_atom("A MET 1 FE2 Fe", 1.25, 0, 0);
     assert_made_bonds("0-1 ");
+    put_atom("A CLU 1 AU1 Au", -1.4, 0, 0);
+    put_atom("A CLU 1 AU2 Au", 1.4, 0, 0);
+    put_atom("A CLU 1 P P", 3.7, 0, 0);
+    put_atom("A CLU 1 C C", 0, 1.5, 0);
+    assert_made_bonds("0-1 0-3 1-2 1-3 ");
+}
+
+static void hydrogen_and_noble_gases_form_molecules(void **state) {
+    (void)state;
+    put_atom("A GAS 1 H1 H", 0, 0, 0);
+    put_atom("A GAS 1 H2 H", 0.74, 0, 0);
+    put_atom("A GAS 1 H3 H", 1.7, 0, 0);
+    put_atom("A GAS 1 KR1 Kr", 10, 0, 0);
+    put_atom("A GAS 1 F1 F", 11.9, 0, 0);
+    put_atom("A GAS 1 KR2 Kr", 10, 2.6, 0);
+    assert_made_bonds("0-1 3-4 ");
+}
+
+static void martini_lipids_have_the_bonds_of_their_topology(void **state) {
+    (void)state;
+    /* All these beads touch. The second tail starts at GL2, and not at the end of the first. */
+    static const char *const BEADS[] = {"NH3", "PO4", "GL1", "GL2", "C1A",
+                                        "D2A", "C1B", "C2B", "XYZ"};
+    for (int i = 0; i < 9; i++) {
+        put_atom(formatted("A LIP 1 %s -", BEADS[i]), 2 * (i % 3), 2 * floor(i / 3.0), 0);
+    }
+    assert_made_bonds("0-1 1-2 2-3 2-4 3-6 4-5 6-7 ");
+    /* 360 DPPC of 11 bonds, and 90 cholesterols with the 6 of their frame. */
+    gesso_molecule *bilayer = load_molecule(data_path("molecules/martini_bilayer.gro.gz"));
+    size_t count;
+    assert_true(gesso_molecule_count_bonds(bilayer, &count, NULL));
+    assert_int_equal(count, 360 * 11 + 90 * 6);
+    gesso_molecule_destroy(bilayer);
 }
 
 static void alternate_locations_bond_to_shared_atoms_and_not_across(void **state) {
@@ -91,7 +124,7 @@ static void traces_and_beads_are_joined_up_to_gaps(void **state) {
     put_atom("B LIP 3 GL1 -", 0, 0, 4.7);
     put_atom("B LIP 3 C1A -", 0, 0, 9.4);
     put_atom("B LIP 3 C1B -", 4.7, 0, 4.7);
-    assert_made_bonds("0-1 0-2 3-4 3-5 ");
+    assert_made_bonds("0-1 0-2 3-4 ");
 }
 
 static void strained_residues_stay_whole_but_parts_of_them_are_not_joined(void **state) {
@@ -196,7 +229,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hydrogen_bonds_to_its_nearest_heavy_atom_alone),
         cmocka_unit_test(ions_and_waters_keep_to_themselves),
-        cmocka_unit_test(metals_bond_to_each_other_only_in_a_metal),
+        cmocka_unit_test(metals_bond_to_each_other_unless_ligands_bridge_them),
+        cmocka_unit_test(hydrogen_and_noble_gases_form_molecules),
+        cmocka_unit_test(martini_lipids_have_the_bonds_of_their_topology),
         cmocka_unit_test(alternate_locations_bond_to_shared_atoms_and_not_across),
         cmocka_unit_test(traces_and_beads_are_joined_up_to_gaps),
         cmocka_unit_test(strained_residues_stay_whole_but_parts_of_them_are_not_joined),

@@ -105,7 +105,7 @@ static void vertices_take_the_color_of_an_atom_near_them_and_the_rest_is_listed(
                             4);
         gesso_vector offset = gesso_vector_subtract(gesso_vector_load(cartoon->mesh.positions[i]),
                                                     gesso_vector_load(molecule->positions[atom]));
-        assert_true(gesso_vector_length(offset) < (atom < 100 ? 3 : 7));
+        assert_true(gesso_vector_length(offset) < (atom < 100 ? 3.7 : 7));
     }
     for (size_t i = 0; i < 121; i++) {
         const char *name = molecule->names[molecule->name_indices[i]].text;

@@ -140,7 +140,7 @@ static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
              (gesso_layer){"ion", "spacefill", "#ff0000"});
     assert_int_equal(find_color(seen(WIDE), ion, 0).count, 0);
     assert_float_equal(find_color(seen(WIDE), RED, 0).y, 150, 0.5);
-    assert_string_equal(legend_text(show("protein", "cartoon", "secondary")), "Structure: Helix");
+    assert_string_equal(legend_text(show("protein", "cartoon", "secondary")), "Structure: Loop Helix");
     assert_contains(legend_text(show("name CA", "sticks", NULL)), "Along each chain");
 }
 

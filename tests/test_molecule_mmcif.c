@@ -56,7 +56,7 @@ static void columns_go_by_name_and_the_authors_win(void **state) {
     gesso_molecule_destroy(molecule);
 }
 
-static void one_atom_needs_no_loop_and_later_blocks_are_mentioned(void **state) {
+static void one_atom_needs_no_loop_and_later_blocks_are_read_too(void **state) {
     (void)state;
     const char *warning = "";
     gesso_molecule_desc desc = {cif("data_a _atom_site.Cartn_x 7 _atom_site.Cartn_y "
@@ -64,9 +64,9 @@ static void one_atom_needs_no_loop_and_later_blocks_are_mentioned(void **state) 
                                 .warnings = {keep_warning, &warning}};
     gesso_molecule *molecule = gesso_molecule_load(&desc, &error);
     assert_ok(molecule);
-    assert_int_equal(molecule->atom_count, 1);
+    assert_int_equal(molecule->atom_count, 4);
     assert_memory_equal(molecule->positions, ((float[]){7, 8, 9}), 3 * sizeof(float));
-    assert_contains(warning, "first data block");
+    assert_string_equal(warning, "");
     gesso_molecule_destroy(molecule);
 }
 
@@ -191,7 +191,7 @@ static void broken_or_huge_assemblies_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_go_by_name_and_the_authors_win),
-        cmocka_unit_test(one_atom_needs_no_loop_and_later_blocks_are_mentioned),
+        cmocka_unit_test(one_atom_needs_no_loop_and_later_blocks_are_read_too),
         cmocka_unit_test(items_come_in_any_order_and_save_frames_are_not_the_blocks),
         cmocka_unit_test(a_models_rows_need_not_be_adjacent),
         cmocka_unit_test(bad_files_are_refused_with_their_line),

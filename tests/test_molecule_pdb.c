@@ -158,7 +158,7 @@ static void chains_go_by_name_then_segment_then_terminator(void **state) {
     const char *text =
         formatted("%sTER\n%sTER\n%sTER\n%s", atoms(" CA  GLY     1 "), atoms(" CA  GLY     2 "),
                   atoms(" O   WAT     3 "), atoms(" O   WAT     4 "));
-    assert_string_equal(describe_residues(pdb(text)), "/GLY1 | /GLY2 | /WAT3 /WAT4");
+    assert_string_equal(describe_residues(pdb(text)), "A/GLY1 | B/GLY2 | /WAT3 /WAT4");
 }
 
 static void elements_and_kinds_follow_from_names(void **state) {

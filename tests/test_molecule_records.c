@@ -37,7 +37,8 @@ static void helices_and_sheets_follow_the_chain_not_its_numbers(void **state) {
     const char *residues[] = {"A   1 ", "A   2 ", "A1001 ", "A1001A", "A1002 ", "A   3 ", "A   4 ",
                               "A   5 ", "B   2 ", "B   3 ", "B   4 ", "B   5 ", "B   6 ", "B  10 "};
     for (size_t i = 0; i < GESSO_COUNT(residues); i++) {
-        text = formatted("%s" ATOM("    1", " CA  GLY %s", "1.000"), text, residues[i]);
+        text = formatted("%sATOM      1  CA  GLY %s   %8.3f   2.000   3.000\n", text, residues[i],
+                         3.8 * (double)i);
     }
     assert_string_equal(describe(pdb(text), describe_secondary), "-HHH--EEHH-EE-");
     assert_string_equal(describe(pdb(PAIR), describe_secondary), "none --");
@@ -47,7 +48,8 @@ static void helices_and_sheets_follow_the_chain_not_its_numbers(void **state) {
     snprintf(conformation, sizeof conformation, ends, "struct_conf");
     snprintf(sheet, sizeof sheet, ends, "struct_sheet_range");
     text =
-        formatted(SITES LABELS "0 0 0 A 1 CA 0 0 0 A 2 CA 0 0 0 A 3 CA 0 0 0 A 4 CA 0 0 0 A 5 CA\n"
+        formatted(SITES LABELS "_atom_site.label_comp_id 0 0 0 A 1 CA GLY 0 0 0 A 2 CA GLY\n"
+                               "0 0 0 A 3 CA GLY 0 0 0 A 4 CA GLY 0 0 0 A 5 CA GLY\n"
                                "loop_ %s _struct_conf.conf_type_id A 1 A 2 HELX_P A 3 A 3 TURN_P A "
                                "4 A 4 STRN\nloop_ %s A 5 A 5\n",
                   conformation, sheet);

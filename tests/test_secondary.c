@@ -1,4 +1,5 @@
-/* Computed helices and strands, against ideal peptides and deposited records. */
+/* Computed helices and strands, against ideal peptides, DSSP and deposited records. */
+#include "support/outputs.h"
 #include "support/structures.h"
 
 #include <gesso/secondary.h>
@@ -25,7 +26,7 @@ static void ideal_helices_and_sheets_are_found_with_or_without_their_peptides(vo
     (void)state;
     for (int is_trace = 0; is_trace < 2; is_trace++) {
         put_peptide((peptide_desc){'A', 10, -60, -45, .is_trace = is_trace});
-        assert_made_structure("HHHHHHHHHH");
+        assert_made_structure("-HHHHHHHH-");
         put_peptide((peptide_desc){'A', 7, -119, 113, .is_trace = is_trace});
         assert_made_structure("-------");
         put_peptide((peptide_desc){'A', 7, -119, 113, .is_trace = is_trace});
@@ -37,7 +38,7 @@ static void ideal_helices_and_sheets_are_found_with_or_without_their_peptides(vo
 static void no_helix_spans_a_gap(void **state) {
     (void)state;
     put_peptide((peptide_desc){'A', 12, -60, -45, .missing_number = 9});
-    assert_made_structure("HHHHHHHH---");
+    assert_made_structure("-HHHHHH----");
 }
 
 static void the_files_assignment_comes_first(void **state) {
@@ -129,19 +130,51 @@ static void hydrogen_bonds_agree_with_deposited_records(void **state) {
     assert_true(agreement(false) >= 0.85);
 }
 
-/* Crambin's records differ from its hydrogen bonds in 13 of 46 residues. The answer here is that of
- * mkdssp 4.2.2, with each helix taking in the residue at either end. */
-static void crambin_is_as_dssp_has_it(void **state) {
-    (void)state;
-    const char *dssp = "-EE-SSHHHHHHHHHHHTTT--HHHHHHHHS-EE-SSS---GGG--";
-    gesso_molecule *molecule = load_molecule(data_path("molecules/1crn.pdb"));
+/* Counts the amino acids of a file that mkdssp lists, and those on which it agrees. Its lone
+ * bridges count as loop. */
+static void compare_with_dssp(const char *file, double *same, double *count) {
+    const char *path = data_path(formatted("molecules/%s", file));
+    gesso_molecule *molecule = load_molecule(path);
     gesso_molecule bare = *molecule;
     bare.has_secondary = false;
     const char *computed = structure_letters(&bare);
-    for (size_t i = 1; dssp[i + 1]; i++) {
-        bool is_helix = strcspn(dssp + i - 1, "HG") < 3;
-        assert_int_equal(computed[i], dssp[i] == 'E' ? 'E' : is_helix ? 'H' : '-');
+    assert_int_equal(
+        run_script(formatted("mkdssp --output-format dssp '%s' out.dssp", path)).status, 0);
+    const char *line = strstr(read_bytes(scratch_path("out.dssp"), NULL), "  #  RESIDUE");
+    require(line, "mkdssp lists no residues");
+    while (*(line = strchr(line, '\n') + 1)) {
+        for (size_t i = 0; line[13] != '!' && i < molecule->residue_count; i++) {
+            if (molecule->residues[i].kind == GESSO_RESIDUE_PROTEIN &&
+                is_residue(molecule, i, line[11], line + 6)) {
+                *same += computed[i] == (strchr("HGI", line[16]) ? 'H'
+                                         : line[16] == 'E'       ? 'E'
+                                                                 : '-');
+                ++*count;
+                break;
+            }
+        }
     }
+    gesso_molecule_destroy(molecule);
+}
+
+static void hydrogen_bonds_agree_with_dssp(void **state) {
+    (void)state;
+    static const char *const FILES[] = {"1crn.pdb", "1avg.pdb", "2buk.pdb", "4hhb.pdb",
+                                        "4zxb.cif.gz"};
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
+        double same = 0, count = 0;
+        compare_with_dssp(FILES[i], &same, &count);
+        print_message("%s: %.0f of %.0f\n", FILES[i], same, count);
+        assert_true(count > 40 && same >= 0.97 * count);
+    }
+}
+
+static void only_chains_with_no_records_are_computed(void **state) {
+    (void)state;
+    put_peptide((peptide_desc){'A', 8, -60, -45, .is_trace = false});
+    put_peptide((peptide_desc){'B', 8, -60, -45, .beside = 30});
+    gesso_molecule *molecule = take_molecule("SHEET    1   A 2 GLY A   2  GLY A   3  0\n");
+    assert_string_equal(structure_letters(molecule), "-EE------HHHHHH-");
     gesso_molecule_destroy(molecule);
 }
 
@@ -156,7 +189,8 @@ int main(void) {
         cmocka_unit_test(no_helix_spans_a_gap),
         cmocka_unit_test(the_files_assignment_comes_first),
         cmocka_unit_test(hydrogen_bonds_agree_with_deposited_records),
-        cmocka_unit_test(crambin_is_as_dssp_has_it),
+        cmocka_unit_test(hydrogen_bonds_agree_with_dssp),
+        cmocka_unit_test(only_chains_with_no_records_are_computed),
         cmocka_unit_test(traces_agree_nearly_as_well),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

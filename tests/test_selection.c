@@ -132,8 +132,61 @@ static void helices_are_computed_for_a_file_that_has_none(void **state) {
     put_peptide((peptide_desc){'A', 6, -60, -45, .is_trace = true});
     put_peptide((peptide_desc){'B', 3, -120, 130, .beside = 30, .is_trace = true});
     gesso_molecule *molecule = take_molecule("");
-    assert_selects((gesso_selected_desc){.molecule = molecule}, "helix", "abcdef");
-    assert_selects((gesso_selected_desc){.molecule = molecule}, "ss L", "ghi");
+    assert_selects((gesso_selected_desc){.molecule = molecule}, "helix", "bcde");
+    assert_selects((gesso_selected_desc){.molecule = molecule}, "ss L", "afghi");
+    gesso_molecule_destroy(molecule);
+}
+
+static void bonds_altlocs_and_files_are_selected(void **state) {
+    (void)state;
+    static const char *const LABELS[] = {"A LIG 1 C1 C", "A LIG 1 C2 C",   "A NAG 2 C1 C",
+                                         "A MOL 3 C1 C", "A MOL 3 O1 O B", "A MOL 3 O1 O A"};
+    static const double PLACES[] = {0, 1.5, 3, 9, 10.4, 7.6};
+    for (size_t i = 0; i < GESSO_COUNT(LABELS); i++) {
+        put_atom(LABELS[i], PLACES[i], 0, 0);
+    }
+    static const char *const CASES[][2] = {{"bound_to name C2", "ac"},
+                                           {"bound_to resn LIG", "abc"},
+                                           {"neighbor resn LIG", "c"},
+                                           {"bound_to resn NAG or index 6", "bf"},
+                                           {"bymolecule index 1", "abc"},
+                                           {"same fragment as altloc B", "def"},
+                                           {"mol 2", "def"},
+                                           {"resn mol", "def"},
+                                           {"altloc A+\"\"", "abcdf"},
+                                           {"alternate", "e"},
+                                           {"type O1", "ef"},
+                                           {"segid A and file 3", "abcdef"},
+                                           {"file 1", ""},
+                                           {"model 1", "abcdef"}};
+    gesso_molecule *molecule = take_molecule("");
+    for (size_t i = 0; i < GESSO_COUNT(CASES); i++) {
+        assert_selects((gesso_selected_desc){molecule, .file_index = 2}, CASES[i][0], CASES[i][1]);
+    }
+    gesso_molecule_destroy(molecule);
+}
+
+static void any_column_of_a_dump_is_a_word(void **state) {
+    (void)state;
+    gesso_molecule *molecule = load_molecule(write_text(
+        "a.dump",
+        "ITEM: NUMBER OF ATOMS\n4\nITEM: ATOMS id mol type x y z c_cna v[2] b\n"
+        "1 7 1 0 0 0 1 -1 0\n2 8 2 5 0 0 5 0.5 0\n3 7 3 9 0 0 1 2 4\n4 9 1 15 0 0 2 nan 0\n"));
+    static const char *const CASES[][2] = {
+        {"c_cna != 1", "bd"}, {"c_cna 2 5", "bd"}, {"v[2] > 0", "bc"},
+        {"\"b\" = 4", "c"},   {"type 1 3", "acd"}, {"type 2-3", "bc"},
+        {"type > 2", "c"},    {"mol 7", "ac"},     {"same mol as id 3", "ac"}};
+    for (size_t i = 0; i < GESSO_COUNT(CASES); i++) {
+        assert_selects((gesso_selected_desc){.molecule = molecule}, CASES[i][0], CASES[i][1]);
+    }
+    gesso_error error;
+    gesso_selection *selection = gesso_selection_create("bfacter > 1", &error);
+    assert_null(
+        gesso_selected_create(&(gesso_selected_desc){molecule, .selection = selection}, &error));
+    assert_contains(
+        error.message,
+        "no column 'bfacter' (it has id, mol, type, c_cna, v[2], b); did you mean 'bfactor'?");
+    gesso_selection_destroy(selection);
     gesso_molecule_destroy(molecule);
 }
 
@@ -166,7 +219,7 @@ static void mistakes_are_pointed_at(void **state) {
         {"element Qq", "element's symbol"},
         {"index 0 to 9", "'rank' from 0"},
         {"ss Q", "H, S or L"},
-        {"same as ion", "'residue' or 'chain'"},
+        {"same as ion", "'residue', 'chain' or 'molecule'"},
     };
     for (size_t i = 0; i < GESSO_COUNT(MISTAKES); i++) {
         assert_mistake(MISTAKES[i][0], MISTAKES[i][1]);
@@ -197,8 +250,11 @@ static void random_words_are_read_or_refused(void **state) {
         gesso_error error;
         gesso_selection *selection = gesso_selection_create(text, &error);
         if (selection) {
-            gesso_selected_destroy(select_atoms((gesso_selected_desc){.molecule = molecule}, text));
-            read++;
+            gesso_selected *selected = gesso_selected_create(
+                &(gesso_selected_desc){molecule, .selection = selection}, &error);
+            assert_ok(selected || strstr(error.message, "the file has no column"));
+            read += selected != NULL;
+            gesso_selected_destroy(selected);
         } else {
             assert_contains(error.message, "column");
         }
@@ -346,6 +402,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_spelling_selects_its_atoms),
         cmocka_unit_test(helices_are_computed_for_a_file_that_has_none),
+        cmocka_unit_test(bonds_altlocs_and_files_are_selected),
+        cmocka_unit_test(any_column_of_a_dump_is_a_word),
         cmocka_unit_test(mistakes_are_pointed_at),
         cmocka_unit_test(random_words_are_read_or_refused),
         cmocka_unit_test(solvent_counts_as_named_by_word_or_residue),

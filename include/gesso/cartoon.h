@@ -29,13 +29,18 @@ typedef struct gesso_cartoon_desc {
     const uint32_t *colors;      /* 0xRRGGBB for each stored atom; default: the mesh has none */
     const uint8_t *secondary;    /* for each residue; default: from gesso_secondary_assign() */
     gesso_cartoon_detail detail; /* default: what suits one copy of these atoms */
+    /* A gap in a chain is dashed if the residue before it is drawn, and the one after it is drawn
+     * too or is among these atoms of other cartoons. */
+    const uint32_t *adjoining_atoms;
+    size_t adjoining_count;
 } gesso_cartoon_desc;
 
 typedef struct gesso_cartoon {
     /* Closed surfaces with normals. It is empty where the atoms hold no chain. */
     gesso_mesh_data mesh;
     uint32_t *vertex_atoms; /* the atom that each vertex stands for; one for a whole triangle */
-    /* The given atoms whose residues are not drawn: ligands, ions, water, lone residues. */
+    /* The given atoms whose residues are not drawn, or not in full: ligands, ions, water,
+     * lone residues and chromophores. */
     size_t other_count;
     uint32_t *other_atoms;
 } gesso_cartoon;

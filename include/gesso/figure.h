@@ -13,15 +13,17 @@ enum {
 
 /* Any member may be NULL or empty. */
 typedef struct gesso_layer {
-    /* Default: all. Later alternate locations are left out; so is solvent, unless the selection
-     * names it, is "all", or would otherwise be empty. */
+    /* Default: all. Later alternate locations are left out unless the selection names them. So
+     * are solvent and virtual sites, unless it names them, is "all", or would otherwise be empty.
+     */
     const char *select;
     /* "spacefill", "ball-and-stick", "sticks" or "cartoon". Default: the first layer's, which is
      * ball-and-stick under 200 atoms and else spacefill. */
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
-    /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency. */
+    /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; and `orders`, on,
+     * off or auto, for double, triple and aromatic bonds. */
     const char *settings;
 } gesso_layer;
 
@@ -36,6 +38,7 @@ typedef struct gesso_figure_desc {
     gesso_warnings warnings;
     /* A layer may match nothing and the cell may be missing, as suits one molecule of several. */
     bool may_be_empty;
+    size_t file_index; /* its place among them, from 0, which `file 1` matches */
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -56,7 +59,7 @@ GESSO_API void gesso_figure_destroy(gesso_figure *figure);
 GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                                    const float *transform, gesso_error *error);
 
-/* How many atoms of solvent the first layer leaves out without having been told to. */
+/* How many atoms of solvent, and virtual sites, the first layer leaves out unasked. */
 GESSO_API size_t gesso_figure_count_hidden_solvent(const gesso_figure *figure);
 
 /* How many atoms, over all copies, a layer matched when the figure was made. The base is layer 0.

@@ -29,7 +29,8 @@ typedef struct gesso_name {
 enum gesso_atom_flag {
     GESSO_ATOM_SOLVENT = 1,      /* part of a water */
     GESSO_ATOM_LATER_ALTLOC = 2, /* an alternate location other than its residue's first */
-    GESSO_ATOM_HETERO = 4        /* a HETATM record */
+    GESSO_ATOM_HETERO = 4,       /* a HETATM record */
+    GESSO_ATOM_VIRTUAL = 8       /* a force field's lone pair, Drude particle or massless site */
 };
 
 enum gesso_residue_kind {
@@ -56,20 +57,23 @@ typedef enum gesso_bond_order {
 
 typedef struct gesso_residue {
     char name[6];
-    char insertion_code; /* 0 for none */
-    uint8_t kind;        /* a gesso_residue_kind */
-    uint8_t secondary;   /* a gesso_secondary, as the file gives it */
-    int32_t number;      /* the author's */
-    uint32_t chain;      /* index into `chains` */
-    uint32_t first_atom, atom_count;
-    uint32_t segment; /* index into `segments` */
+    char insertion_code;             /* 0 for none */
+    uint8_t kind;                    /* a gesso_residue_kind */
+    uint8_t secondary;               /* a gesso_secondary, as the file gives it */
+    int32_t number;                  /* the author's */
+    uint32_t chain;                  /* index into `chains` */
+    uint32_t first_atom, atom_count; /* read its atoms through gesso_residue_atom */
+    uint32_t segment;                /* index into `segments` */
 } gesso_residue;
 
 /* A chain's residues need not be adjacent: files put its ligands and waters after all polymers.
- * Chains share a name where a file holds several copies, or names no chains. */
+ * Chains share a name where a file holds several copies. */
 typedef struct gesso_chain {
     gesso_name name; /* the author's chain name, else the segment name, else empty */
     uint32_t first_residue;
+    uint32_t model; /* from 0, in a molecule that is several models, blocks or files together */
+    /* The file has several polymers with no name, and `name` was made up to tell them apart. */
+    bool is_unnamed;
 } gesso_chain;
 
 /* A unit cell or a simulation's box. */
@@ -132,9 +136,18 @@ typedef struct gesso_molecule {
     const uint32_t *type_indices; /* into `types`; NULL unless the file gives atom types */
     size_t type_count;
     const gesso_name *types;
+    const uint32_t *residue_atoms; /* NULL unless the file lists a residue's atoms apart */
+    size_t frame; /* of its file, from 0; `model` in a selection counts on from this */
 
     struct gesso_builder *storage; /* owns the arrays and the topology */
 } gesso_molecule;
+
+/* The atom at `index`, from 0, among those of a residue. They ascend. */
+static inline uint32_t gesso_residue_atom(const gesso_molecule *molecule,
+                                          const gesso_residue *residue, uint32_t index) {
+    uint32_t place = residue->first_atom + index;
+    return molecule->residue_atoms ? molecule->residue_atoms[place] : place;
+}
 
 typedef struct gesso_molecule_desc {
     /* A file; "-" for standard input, which needs `format`; or "pdb:2btv" for an entry of the
@@ -147,6 +160,7 @@ typedef struct gesso_molecule_desc {
     /* Where entries are downloaded from. By default GESSO_PDB_URL, or else the RCSB. */
     const char *pdb_url;
     gesso_progress progress;
+    bool all_models; /* in place of `frame`: every model, together in one molecule */
 } gesso_molecule_desc;
 
 /* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that
@@ -201,8 +215,8 @@ typedef struct gesso_assembly {
 
 typedef struct gesso_assembly_desc {
     const gesso_molecule *molecule;
-    /* "none" gives every stored atom once, where it is. The default is the file's first assembly,
-     * or "none" if it has none. */
+    /* "none" gives every stored atom once, where it is. The default is the file's first assembly
+     * together with the atoms that no assembly lists, or "none" if it has none. */
     const char *id;
     gesso_warnings warnings;
 } gesso_assembly_desc;

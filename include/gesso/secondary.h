@@ -5,7 +5,7 @@
 
 #include <gesso/molecule.h>
 
-/* What the file assigns or, if it assigns nothing, what gesso_secondary_compute() finds. */
+/* What the file assigns or, in a chain with no records, what gesso_secondary_compute() finds. */
 GESSO_API bool gesso_secondary_assign(const gesso_molecule *molecule, uint8_t *secondary,
                                       gesso_error *error);
 

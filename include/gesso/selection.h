@@ -14,6 +14,9 @@ GESSO_API void gesso_selection_destroy(gesso_selection *selection);
 /* Whether it says "water" or "solvent", or gives a water's residue name. */
 GESSO_API bool gesso_selection_names_solvent(const gesso_selection *selection);
 
+/* Whether it says "model". */
+GESSO_API bool gesso_selection_names_models(const gesso_selection *selection);
+
 /* Copies of one part of an assembly in which the same atoms (at least one) are selected. */
 typedef struct gesso_atom_group {
     size_t part;
@@ -37,6 +40,7 @@ typedef struct gesso_selected_desc {
     const gesso_selection *selection; /* default: all atoms */
     const gesso_assembly *assembly;   /* default: the stored atoms where they are, as copy 1 */
     uint8_t without_flags;            /* gesso_atom_flag bits of atoms to drop from the result */
+    size_t file_index; /* the molecule's place among several, from 0, which `file 1` matches */
 } gesso_selected_desc;
 
 /* Returns NULL on failure. The caller destroys the result, which owns its arrays. */

@@ -8,17 +8,18 @@
 #include <string.h>
 
 enum {
-    FEW_ATOMS = 200,
     /* Solid matter gives about 4, and 4000 if its nanometres are taken for ångströms. */
     MOST_HEAPED_ATOMS = 10000
 };
 
-/* Counts the stored atoms of solvent that the first layer matches and leaves out. */
+/* Counts the stored atoms of solvent, and the virtual sites, that the first layer matches and
+ * leaves out. */
 static bool count_hidden_solvent(const gesso_drawing *drawing) {
     const gesso_molecule *molecule = drawing->molecule;
     gesso_figure *figure = drawing->figure;
+    uint8_t hidden = figure->layers->hidden_flags & (GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL);
     for (size_t i = 0; i < molecule->atom_count; i++) {
-        figure->hidden_solvent += (molecule->flags[i] & GESSO_ATOM_SOLVENT) != 0;
+        figure->hidden_solvent += (molecule->flags[i] & hidden) != 0;
     }
     if (figure->hidden_solvent == 0 || !figure->layers->selection) {
         return true;
@@ -29,8 +30,7 @@ static bool count_hidden_solvent(const gesso_drawing *drawing) {
     for (size_t i = 0; is_counted && i < all->group_count; i++) {
         for (size_t j = 0; j < all->groups[i].atom_count; j++) {
             uint32_t atom = all->groups[i].atoms[j];
-            figure->hidden_solvent +=
-                (molecule->flags[atom] & GESSO_ATOM_SOLVENT) && !is_counted[atom];
+            figure->hidden_solvent += (molecule->flags[atom] & hidden) && !is_counted[atom];
             is_counted[atom] = true;
         }
     }
@@ -53,7 +53,8 @@ static bool stands_on_z(const gesso_drawing *drawing) {
     }
     const float *extents = figure->axes.deviations;
     bool is_thin = extents[0] > 2 * extents[1] || extents[1] > 10 * extents[2];
-    bool fills_box = molecule->has_cell && !has_polymer && figure->layers->atom_count >= FEW_ATOMS;
+    bool fills_box =
+        molecule->has_cell && !has_polymer && figure->layers->atom_count >= GESSO_FEW_ATOMS;
     return !is_thin && (figure->shows_cell || fills_box);
 }
 
@@ -125,7 +126,7 @@ static bool check_reach(const gesso_drawing *drawing, const gesso_selected *foun
 static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     gesso_figure *figure = drawing->figure;
     gesso_style usual =
-        found->atom_count < FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
+        found->atom_count < GESSO_FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
     for (size_t i = 0; i < figure->layer_count; i++) {
         gesso_style *style = &figure->layers[i].style;
         *style = *style ? *style : i == 0 ? usual : figure->layers->style;
@@ -141,9 +142,11 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
 bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
     gesso_figure *figure = drawing->figure;
     gesso_figure_layer *layer = &figure->layers[index];
-    if ((*selected)->atom_count == 0) {
+    /* What is hidden by default is shown where there is nothing else. */
+    static const uint8_t FALLBACKS[] = {GESSO_ATOM_SOLVENT, GESSO_ATOM_VIRTUAL};
+    for (size_t i = 0; i < sizeof FALLBACKS && (*selected)->atom_count == 0; i++) {
         gesso_selected_destroy(*selected);
-        layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC;
+        layer->hidden_flags &= (uint8_t)~FALLBACKS[i];
         if (!(*selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags))) {
             return false;
         }

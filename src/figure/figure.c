@@ -2,6 +2,7 @@
 #include "figure/figure.h"
 
 #include "base/memory.h"
+#include "molecule/selection_tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static bool parse_style(const char *text, gesso_style *style, gesso_error *error
 }
 
 bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error) {
-    layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_SOLVENT;
+    layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL;
     if (!parse_style(given->style, &layer->style, error) ||
         !gesso_layer_parse_settings(given->settings, layer, error) ||
         !gesso_coloring_parse(given->color, &layer->coloring, error)) {
@@ -39,7 +40,8 @@ bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gess
         !(layer->selection = gesso_selection_create(given->select, error))) {
         return false;
     }
-    if (gesso_selection_names_solvent(layer->selection) || strcasecmp(given->select, "all") == 0) {
+    layer->hidden_flags &= (uint8_t)~layer->selection->named_flags;
+    if (strcasecmp(given->select, "all") == 0) {
         layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC;
     }
     return true;
@@ -71,6 +73,8 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
         ok = gesso_layer_parse(i == 0 ? &desc->base : &desc->layers[i - 1],
                                &figure->layers[figure->layer_count++], error);
     }
+    figure->has_default_assembly = !desc->assembly;
+    figure->file_index = desc->file_index;
     figure->stored_atom_count = molecule->atom_count;
     return ok && (figure->assembly = gesso_assembly_create(
                       &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error));
@@ -154,7 +158,9 @@ bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
     /* An assembly's parts are ranges of atoms, which a frame of another size has elsewhere. */
     if (molecule->atom_count != figure->stored_atom_count) {
         gesso_assembly *assembly = gesso_assembly_create(
-            &(gesso_assembly_desc){molecule, .id = figure->assembly->id.text}, error);
+            &(gesso_assembly_desc){
+                molecule, .id = figure->has_default_assembly ? NULL : figure->assembly->id.text},
+            error);
         if (!assembly) {
             return false;
         }

@@ -2,6 +2,7 @@
 #ifndef GESSO_FIGURE_FIGURE_H
 #define GESSO_FIGURE_FIGURE_H
 
+#include "molecule/cartoon_path.h"
 #include "molecule/colors.h"
 #include "scene/scene.h"
 
@@ -17,12 +18,27 @@ typedef enum gesso_style {
     GESSO_STYLE_CARTOON
 } gesso_style;
 
+typedef enum gesso_switch {
+    GESSO_SWITCH_AUTO,
+    GESSO_SWITCH_ON,
+    GESSO_SWITCH_OFF
+} gesso_switch;
+
+enum {
+    /* Fewer are a small molecule, which gets balls and sticks with the orders of its bonds. */
+    GESSO_FEW_ATOMS = 200
+};
+
+/* In ångströms: too little to see, and more than rounding in a depth. */
+#define GESSO_SWELLING 0.003F
+
 typedef struct gesso_figure_layer {
     char *text;                 /* of the selection, as given; NULL for all */
     gesso_selection *selection; /* NULL for all */
     gesso_style style;
     gesso_coloring coloring;
     gesso_translucency translucency;
+    gesso_switch orders;
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
     gesso_legend legend;
@@ -41,6 +57,8 @@ struct gesso_figure {
     bool shows_cell, may_be_empty;
     bool stands_on_z; /* a box or a membrane, whose own axes mean more than the principal ones */
     gesso_assembly *assembly;
+    bool has_default_assembly;
+    size_t file_index;
     size_t stored_atom_count; /* of the molecule that the assembly is for */
     float transform[16];
     size_t hidden_solvent;
@@ -58,6 +76,12 @@ typedef struct gesso_bulk {
     bool has_strays;
 } gesso_bulk;
 
+/* Atoms that a layer's sticks may lead to. */
+typedef struct gesso_overlap {
+    gesso_selected *selected;         /* NULL until it is needed */
+    const gesso_atom_group **by_copy; /* counted through all parts; NULL for a copy with none */
+} gesso_overlap;
+
 /* One pass over a figure's layers, which makes its objects or, where it can, updates them. */
 typedef struct gesso_drawing {
     gesso_figure *figure;
@@ -66,8 +90,11 @@ typedef struct gesso_drawing {
     bool is_first;
     size_t used_objects;
     gesso_color_tables tables;
-    gesso_bulk atoms;  /* as stored */
-    gesso_bulk copies; /* by where each puts the middle of those */
+    gesso_topology *topology;
+    gesso_overlap shown, ribbons; /* what any layer draws as balls or sticks, and as a cartoon */
+    gesso_anchor *anchors;        /* NULL until they are needed */
+    gesso_bulk atoms;             /* as stored */
+    gesso_bulk copies;            /* by where each puts the middle of those */
     bool shows_bulk, shows_stray_atom, shows_stray_copy;
     uint32_t stray_atom; /* the first that is shown */
     /* For each stored atom. */
@@ -81,8 +108,11 @@ typedef struct gesso_piece {
     gesso_atom_list list;
     gesso_copies copies;
     gesso_style style;
-    float swelling;          /* added to radii, so that a later layer covers an earlier one */
+    float swelling; /* added to radii, so that a later layer covers an earlier one */
+    bool has_virtual_sites;
     size_t cartoon_residues; /* of the whole layer, which set its detail */
+    gesso_switch orders;
+    const gesso_atom_group *shown, *ribbons; /* the overlaps in these copies; either may be NULL */
 } gesso_piece;
 
 /* A layer, or the ligands of a cartoon, while it is drawn. */
@@ -98,6 +128,23 @@ typedef struct gesso_layer_job {
 static inline gesso_atom_list gesso_atoms_of(const gesso_drawing *drawing,
                                              const gesso_atom_group *group) {
     return (gesso_atom_list){drawing->molecule, group->atoms, group->atom_count};
+}
+
+static inline gesso_selected *gesso_figure_select(const gesso_figure *figure,
+                                                  const gesso_molecule *molecule,
+                                                  const gesso_selection *selection,
+                                                  uint8_t hidden_flags, gesso_error *error) {
+    gesso_selected_desc desc = {molecule, selection, figure->assembly, hidden_flags,
+                                figure->file_index};
+    return gesso_selected_create(&desc, error);
+}
+
+static inline size_t gesso_count_copies_before(const gesso_assembly *assembly, size_t part) {
+    size_t count = 0;
+    for (size_t i = 0; i < part; i++) {
+        count += assembly->parts[i].transform_count;
+    }
+    return count;
 }
 
 /* figure.c. Release the layer either way. */
@@ -118,6 +165,17 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
 gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
                                    uint8_t hidden_flags);
 
+/* overlaps.c */
+/* Whether all that a layer selects is drawn in one style. */
+bool gesso_is_drawn_whole(const gesso_figure *figure, size_t index);
+/* What a layer draws in its style, once later layers have taken theirs. */
+gesso_selected *gesso_select_remainder(const gesso_drawing *drawing, size_t index);
+/* What a cartoon draws as sticks: ligands, ions, and the side chains that hold ligands. */
+gesso_selected *gesso_select_extras(const gesso_drawing *drawing, size_t index);
+/* Makes those of the drawing's overlaps that the figure can have. */
+bool gesso_find_overlaps(gesso_drawing *drawing);
+void gesso_overlap_release(gesso_overlap *overlap);
+
 /* defaults.c: settles all that a layer leaves to the molecule. It may replace its atoms. */
 bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected);
 
@@ -126,6 +184,14 @@ bool gesso_draw_selected(gesso_layer_job *work);
 
 /* styles.c */
 bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
+/* A ball, at least that large, for each of the piece's atoms whose radius in the drawing is set. */
+bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece);
+/* The piece gives the copies. */
+bool gesso_draw_sticks(gesso_drawing *drawing, const gesso_piece *piece, gesso_sticks_desc desc);
+bool gesso_find_anchors(gesso_drawing *drawing);
+
+/* sticks.c */
+bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece);
 
 /* cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);
@@ -136,6 +202,7 @@ gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
 
 /* strays.c */
 void gesso_find_bulk(gesso_drawing *drawing);
+bool gesso_is_stray_atom(const gesso_drawing *drawing, uint32_t atom);
 /* Afterwards a group has only strays, or none. */
 bool gesso_split_strays(const gesso_drawing *drawing, gesso_selected *selected);
 /* Strays count towards axes and ranges only where there is nothing else. */

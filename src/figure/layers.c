@@ -1,20 +1,13 @@
-/* Which atoms each layer of a figure draws, once later layers have taken theirs. */
-#include "base/error.h"
+/* One pass over the layers of a figure. */
 #include "base/memory.h"
 #include "figure/figure.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* In ångströms: too little to see, and more than rounding in a depth. */
-static const float SWELLING = 0.003F;
 
 gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
                                    uint8_t hidden_flags) {
-    gesso_selected_desc desc = {drawing->molecule, selection, drawing->figure->assembly,
-                                hidden_flags};
-    gesso_selected *selected = gesso_selected_create(&desc, drawing->error);
+    gesso_selected *selected = gesso_figure_select(drawing->figure, drawing->molecule, selection,
+                                                   hidden_flags, drawing->error);
     if (selected && !gesso_split_strays(drawing, selected)) {
         gesso_selected_destroy(selected);
         return NULL;
@@ -22,118 +15,115 @@ gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_sel
     return selected;
 }
 
-/* Whether a later layer takes its atoms away from an earlier one, which would hide it or show
- * through it. Balls and sticks of one style simply cover each other, and so keep their bonds
- * between layers. */
-static bool takes_over(gesso_style later, gesso_style earlier) {
-    if (later == GESSO_STYLE_CARTOON || earlier == GESSO_STYLE_CARTOON) {
-        return later == earlier || earlier == GESSO_STYLE_SPACEFILL;
-    }
-    return later != earlier && later != GESSO_STYLE_SPACEFILL;
-}
-
-/* What a layer selects, within `kind`, less what later layers take over from it. */
-static gesso_selected *select_remainder(const gesso_drawing *drawing, size_t index,
-                                        const char *kind, bool yields_to_all) {
-    const gesso_figure *figure = drawing->figure;
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    for (size_t i = index; stream && i < figure->layer_count; i++) {
-        const gesso_figure_layer *layer = &figure->layers[i];
-        if (i == index || yields_to_all || takes_over(layer->style, figure->layers[index].style)) {
-            fprintf(stream, "%s and %s(%s)", i == index ? kind : "", i == index ? "" : "not ",
-                    gesso_layer_text(layer));
-        }
-    }
-    bool is_written = (stream && fclose(stream) == 0) || gesso_fail_memory(drawing->error);
-    gesso_selection *selection = is_written ? gesso_selection_create(text, drawing->error) : NULL;
-    gesso_selected *selected =
-        selection ? gesso_select_atoms(drawing, selection, figure->layers[index].hidden_flags)
-                  : NULL;
-    gesso_selection_destroy(selection);
-    free(text);
-    return selected;
-}
-
-static bool draw_remainder(gesso_layer_job *work, size_t index, const char *kind,
-                           bool yields_to_all) {
-    work->selected = select_remainder(work->drawing, index, kind, yields_to_all);
-    bool ok = work->selected && gesso_draw_selected(work);
-    gesso_selected_destroy(work->selected);
+/* Takes the atoms, which are NULL after a failure. */
+static bool draw_taken(gesso_layer_job *work, gesso_selected *selected) {
+    work->selected = selected;
+    bool ok = selected && gesso_draw_selected(work);
+    gesso_selected_destroy(selected);
     return ok;
 }
 
-static bool draw_cartoon(gesso_layer_job *work, size_t index) {
-    bool ok = draw_remainder(work, index, "polymer", false);
+/* They are a little thinner than sticks, so that a layer of those covers them. */
+static bool draw_extras(const gesso_layer_job *work, size_t index) {
     gesso_color_scheme scheme = work->coloring->scheme;
     bool shares_colors = scheme >= GESSO_COLOR_BFACTOR || scheme == GESSO_COLOR_CARBON ||
                          (scheme == GESSO_COLOR_UNIFORM && index > 0);
     gesso_coloring coloring =
         shares_colors ? *work->coloring : (gesso_coloring){.scheme = GESSO_COLOR_ELEMENT};
-    gesso_layer_job ligands = {work->drawing, &coloring, .piece.style = GESSO_STYLE_STICKS};
-    return ok && draw_remainder(&ligands, index, "(not polymer)", true);
+    gesso_layer_job extras = {work->drawing, &coloring,
+                              .piece = {.style = GESSO_STYLE_STICKS,
+                                        .swelling = -GESSO_SWELLING,
+                                        .orders = work->piece.orders}};
+    return draw_taken(&extras, gesso_select_extras(work->drawing, index));
 }
 
-/* Whether all that a layer selects is drawn in one style. */
-static bool is_drawn_whole(const gesso_figure *figure, size_t index) {
-    gesso_style style = figure->layers[index].style;
-    bool is_whole = style != GESSO_STYLE_CARTOON;
-    for (size_t i = index + 1; i < figure->layer_count; i++) {
-        is_whole &= !takes_over(figure->layers[i].style, style);
-    }
-    return is_whole;
-}
-
-static bool draw_layer(gesso_drawing *drawing, size_t index) {
+/* All layers are settled before any is drawn, since each meets the others. The first time, that
+ * leaves the layer's atoms in `selected`. */
+static bool prepare_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
     gesso_figure_layer *layer = &drawing->figure->layers[index];
-    gesso_selected *selected = NULL;
-    bool ok = gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error);
-    if (ok && (drawing->is_first || is_drawn_whole(drawing->figure, index))) {
-        ok = (selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags)) &&
-             (!drawing->is_first || gesso_settle_layer(drawing, index, &selected));
+    return gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error) &&
+           (!drawing->is_first ||
+            ((*selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags)) &&
+             gesso_settle_layer(drawing, index, selected)));
+}
+
+static bool has_virtual_sites(const gesso_molecule *molecule) {
+    uint8_t flags = 0;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        flags |= molecule->flags[i];
     }
+    return flags & GESSO_ATOM_VIRTUAL;
+}
+
+/* Takes `selected`, which may be NULL. */
+static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *selected) {
+    const gesso_figure *figure = drawing->figure;
+    gesso_figure_layer *layer = &figure->layers[index];
     gesso_layer_job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
-                            selected, .piece.style = layer->style};
+                            .piece = {.style = layer->style, .orders = layer->orders}};
+    work.piece.has_virtual_sites =
+        !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) && has_virtual_sites(drawing->molecule);
     for (size_t i = 0; i < index; i++) {
-        work.piece.swelling += drawing->figure->layers[i].style == layer->style ? SWELLING : 0;
+        work.piece.swelling += figure->layers[i].style == layer->style ? GESSO_SWELLING : 0;
     }
-    if (ok && selected && is_drawn_whole(drawing->figure, index)) {
-        ok = gesso_draw_selected(&work);
-    } else if (ok) {
-        ok = layer->style == GESSO_STYLE_CARTOON ? draw_cartoon(&work, index)
-                                                 : draw_remainder(&work, index, "all", false);
+    if (!gesso_is_drawn_whole(figure, index)) {
+        gesso_selected_destroy(selected);
+        selected = gesso_select_remainder(drawing, index);
+    } else if (!selected) {
+        selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags);
     }
-    gesso_selected_destroy(selected);
+    size_t first_object = drawing->used_objects;
+    bool ok = draw_taken(&work, selected) &&
+              (layer->style != GESSO_STYLE_CARTOON || draw_extras(&work, index));
+    for (size_t i = first_object; i < drawing->used_objects; i++) {
+        figure->objects[i]->translucency = layer->translucency;
+    }
     return ok;
+}
+
+static bool draw_all(gesso_drawing *drawing) {
+    size_t count = drawing->figure->layer_count;
+    gesso_selected *selected[GESSO_MOST_LAYERS + 1] = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = prepare_layer(drawing, i, &selected[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ok) {
+            ok = draw_layer(drawing, i, selected[i]);
+        } else {
+            gesso_selected_destroy(selected[i]);
+        }
+    }
+    return ok && (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
 }
 
 bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
                        const gesso_figure_desc *first, gesso_error *error) {
     size_t count = molecule->atom_count;
     gesso_drawing drawing = {figure, molecule, error, .is_first = first != NULL};
+    if (!(drawing.topology = gesso_topology_open(molecule, 0, error))) {
+        return false;
+    }
+    drawing.tables.polymers = &drawing.topology->polymers;
     gesso_find_bulk(&drawing);
     bool ok = (drawing.radii = gesso_allocate(count, sizeof *drawing.radii, error)) &&
               (drawing.colors = gesso_allocate(count, sizeof *drawing.colors, error)) &&
               (drawing.groups = gesso_allocate(count, sizeof *drawing.groups, error));
     for (size_t i = 0; ok && i < molecule->residue_count; i++) {
         const gesso_residue *residue = &molecule->residues[i];
-        memset(drawing.groups + residue->first_atom, (int)(residue->chain & 0xff),
-               residue->atom_count);
+        gesso_fill_residue(molecule, residue, drawing.groups, (uint8_t)residue->chain);
     }
-    for (size_t i = 0; ok && i < figure->layer_count; i++) {
-        size_t first_object = drawing.used_objects;
-        ok = draw_layer(&drawing, i);
-        for (size_t k = first_object; k < drawing.used_objects; k++) {
-            figure->objects[k]->translucency = figure->layers[i].translucency;
-        }
-    }
-    ok = ok && (!figure->shows_cell || gesso_draw_cell(&drawing));
+    ok = ok && draw_all(&drawing);
     if (ok && first) {
         gesso_warn_of_strays(&drawing, &first->warnings);
     }
     gesso_drop_objects(figure, drawing.used_objects);
     gesso_tables_release(&drawing.tables);
+    gesso_overlap_release(&drawing.shown);
+    gesso_overlap_release(&drawing.ribbons);
+    gesso_topology_close(drawing.topology);
+    free(drawing.anchors);
     free(drawing.radii);
     free(drawing.colors);
     free(drawing.groups);

@@ -50,6 +50,19 @@ static void center_seen_from(const gesso_figure *figure, const float transform[1
     }
 }
 
+static const gesso_atom_group *overlap_in(const gesso_overlap *overlap, size_t copy) {
+    return overlap->by_copy ? overlap->by_copy[copy] : NULL;
+}
+
+/* Sticks lead to the other layers' atoms, and a cartoon's dashes to their ribbons. */
+static bool meet_alike(const gesso_layer_job *work, size_t a, size_t b) {
+    const gesso_overlap *shown = &work->drawing->shown, *ribbons = &work->drawing->ribbons;
+    gesso_style style = work->piece.style;
+    return style == GESSO_STYLE_SPACEFILL ||
+           (overlap_in(ribbons, a) == overlap_in(ribbons, b) &&
+            (style == GESSO_STYLE_CARTOON || overlap_in(shown, a) == overlap_in(shown, b)));
+}
+
 static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
                         const uint32_t *members, size_t count) {
     gesso_drawing *drawing = work->drawing;
@@ -59,10 +72,7 @@ static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
     bool by_copy = work->coloring->scheme == GESSO_COLOR_COPY;
     uint32_t few_colors[GESSO_MOST_LEGEND_ENTRIES];
     size_t few = by_copy ? gesso_color_few(few_colors, figure->assembly->copy_count) : 0;
-    size_t copies_before = 0;
-    for (size_t part = 0; part < group->part; part++) {
-        copies_before += figure->assembly->parts[part].transform_count;
-    }
+    size_t copies_before = gesso_count_copies_before(figure->assembly, group->part);
     for (size_t i = 0; transforms && colors && i < count; i++) {
         size_t number = copies_before + group->copies[members[i]];
         gesso_multiply(figure->transform, group->transforms[members[i]], transforms[i]);
@@ -74,6 +84,8 @@ static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
         }
     }
     work->piece.list = gesso_atoms_of(drawing, group);
+    work->piece.shown = overlap_in(&drawing->shown, copies_before + group->copies[members[0]]);
+    work->piece.ribbons = overlap_in(&drawing->ribbons, copies_before + group->copies[members[0]]);
     work->piece.copies =
         (gesso_copies){(float *)transforms, count, .colors = by_copy ? colors : NULL};
     size_t first_object = drawing->used_objects;
@@ -91,9 +103,9 @@ static bool lacks_range(const gesso_coloring *coloring) {
     return coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->has_range;
 }
 
-/* Takes a group's copies in sets that can share colours, and draws each, or else counts it
- * and widens `range`. By radius, those are the copies that the symmetry about the centre relates;
- * otherwise all. */
+/* Takes a group's copies in sets that can share colours and sticks, and draws each, or else counts
+ * it and widens `range`. By radius, those are the copies that the symmetry about the centre
+ * relates. */
 static bool visit_group(gesso_layer_job *work, const gesso_atom_group *group, float *range) {
     gesso_drawing *drawing = work->drawing;
     gesso_coloring *coloring = work->coloring;
@@ -104,13 +116,16 @@ static bool visit_group(gesso_layer_job *work, const gesso_atom_group *group, fl
     for (uint32_t i = 0; ok && i < group->copy_count; i++) {
         members[i] = i;
     }
+    size_t before = gesso_count_copies_before(drawing->figure->assembly, group->part);
     for (size_t first = 0, end = 0; ok && first < group->copy_count; first = end) {
         center_seen_from(drawing->figure, group->transforms[members[first]], coloring->center);
         for (size_t i = ++end; i < group->copy_count; i++) {
             float center[3];
             center_seen_from(drawing->figure, group->transforms[members[i]], center);
-            if (coloring->scheme != GESSO_COLOR_RADIAL ||
-                glm_vec3_distance(center, coloring->center) < SAME_CENTER) {
+            if ((coloring->scheme != GESSO_COLOR_RADIAL ||
+                 glm_vec3_distance(center, coloring->center) < SAME_CENTER) &&
+                meet_alike(work, before + group->copies[members[first]],
+                           before + group->copies[members[i]])) {
                 uint32_t member = members[i];
                 members[i] = members[end];
                 members[end++] = member;
@@ -137,7 +152,9 @@ static bool visit_groups(gesso_layer_job *work, float *range) {
 bool gesso_draw_selected(gesso_layer_job *work) {
     gesso_coloring *coloring = work->coloring;
     float range[2] = {NAN, NAN};
-    if (!visit_groups(work, range)) {
+    bool meets_others =
+        work->piece.style != GESSO_STYLE_SPACEFILL && work->selected->atom_count > 0;
+    if ((meets_others && !gesso_find_overlaps(work->drawing)) || !visit_groups(work, range)) {
         return false;
     }
     if (lacks_range(coloring)) {

@@ -13,6 +13,19 @@ static const struct {
 } SETTINGS[] = {{"opacity", offsetof(gesso_figure_layer, translucency.opacity)},
                 {"rim", offsetof(gesso_figure_layer, translucency.rim)}};
 
+static bool parse_switch(gesso_text key, gesso_text value, gesso_switch *choice,
+                         gesso_error *error) {
+    static const char *const NAMES[] = {"auto", "on", "off"};
+    for (size_t i = 0; i < GESSO_COUNT(NAMES); i++) {
+        if (gesso_text_equals_any_case(value, NAMES[i])) {
+            *choice = (gesso_switch)i;
+            return true;
+        }
+    }
+    return gesso_fail(error, "%.*s: '%.*s' is not on, off or auto", GESSO_QUOTE(key),
+                      GESSO_QUOTE(value));
+}
+
 static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_error *error) {
     const char *equals = memchr(text.start, '=', text.length);
     if (!equals) {
@@ -23,6 +36,9 @@ static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_erro
     }
     gesso_text key = gesso_text_trim(gesso_text_between(text.start, equals));
     gesso_text value = gesso_text_trim(gesso_text_between(equals + 1, gesso_text_end(text)));
+    if (gesso_text_equals_any_case(key, "orders")) {
+        return parse_switch(key, value, &layer->orders, error);
+    }
     for (size_t i = 0; i < GESSO_COUNT(SETTINGS); i++) {
         if (!gesso_text_equals_any_case(key, SETTINGS[i].key)) {
             continue;
@@ -36,7 +52,8 @@ static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_erro
         memcpy((char *)layer + SETTINGS[i].field, &(float){(float)number}, sizeof(float));
         return true;
     }
-    return gesso_fail(error, "a layer has no setting '%.*s': use opacity or rim", GESSO_QUOTE(key));
+    return gesso_fail(error, "a layer has no setting '%.*s': use opacity, rim or orders",
+                      GESSO_QUOTE(key));
 }
 
 bool gesso_layer_parse_settings(const char *text, gesso_figure_layer *layer, gesso_error *error) {

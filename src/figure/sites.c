@@ -1,5 +1,7 @@
 /* Finding and naming the atoms that a figure shows. */
+#include "base/memory.h"
 #include "figure/figure.h"
+#include "molecule/selection_tree.h"
 
 #include "base/error.h"
 
@@ -62,6 +64,24 @@ static uint32_t central_atom(const gesso_molecule *molecule, const uint32_t *ato
     return best;
 }
 
+/* Brings together the atoms of residues that the file lists apart. */
+static bool sort_by_residue(const gesso_molecule *molecule, gesso_atom_group *group,
+                            gesso_error *error) {
+    bool *is_listed = gesso_allocate(molecule->atom_count, 1, error);
+    if (!is_listed) {
+        return false;
+    }
+    for (size_t i = 0; i < group->atom_count; i++) {
+        is_listed[group->atoms[i]] = true;
+    }
+    for (size_t i = 0, count = 0; count < group->atom_count; i++) {
+        group->atoms[count] = molecule->residue_atoms[i];
+        count += is_listed[molecule->residue_atoms[i]];
+    }
+    free(is_listed);
+    return true;
+}
+
 /* Parses a selection, narrowed to the atoms that some layer draws. */
 static bool parse_within_layers(const gesso_figure *figure, const char *select,
                                 gesso_figure_layer *layer, gesso_error *error) {
@@ -80,7 +100,7 @@ static bool parse_within_layers(const gesso_figure *figure, const char *select,
     }
     bool is_written = (stream && fclose(stream) == 0) || gesso_fail_memory(error);
     gesso_selection_destroy(layer->selection);
-    layer->selection = is_written ? gesso_selection_create(text, error) : NULL;
+    layer->selection = is_written ? gesso_selection_compose(text, error) : NULL;
     free(text);
     return layer->selection != NULL;
 }
@@ -91,13 +111,12 @@ bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *m
     gesso_figure_layer layer = {0};
     gesso_selected *selected = NULL;
     bool ok = parse_within_layers(figure, select, &layer, error) &&
-              (selected = gesso_selected_create(&(gesso_selected_desc){molecule, layer.selection,
-                                                                       figure->assembly,
-                                                                       layer.hidden_flags},
-                                                error));
+              (selected = gesso_figure_select(figure, molecule, layer.selection, layer.hidden_flags,
+                                              error));
     *count = 0;
     for (size_t i = 0; ok && i < selected->group_count; i++) {
-        const gesso_atom_group *group = &selected->groups[i];
+        gesso_atom_group *group = &selected->groups[i];
+        ok = !by_residue || !molecule->residue_atoms || sort_by_residue(molecule, group, error);
         for (size_t at = 0, step = 1; ok && at < group->atom_count; at += step) {
             uint32_t atom = by_residue ? central_atom(molecule, group->atoms + at,
                                                       group->atom_count - at, &step)

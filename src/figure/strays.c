@@ -108,7 +108,7 @@ void gesso_find_bulk(gesso_drawing *drawing) {
     drawing->copies = bulk_of_copies(drawing);
 }
 
-static bool is_stray_atom(const gesso_drawing *drawing, uint32_t atom) {
+bool gesso_is_stray_atom(const gesso_drawing *drawing, uint32_t atom) {
     return offset_from(drawing->atoms.center, drawing->molecule->positions[atom]) >
            drawing->atoms.reach;
 }
@@ -119,7 +119,8 @@ static bool is_stray_copy(const gesso_drawing *drawing, const float transform[16
 }
 
 static bool is_stray(const gesso_drawing *drawing, const gesso_atom_group *group) {
-    return is_stray_atom(drawing, group->atoms[0]) || is_stray_copy(drawing, group->transforms[0]);
+    return gesso_is_stray_atom(drawing, group->atoms[0]) ||
+           is_stray_copy(drawing, group->transforms[0]);
 }
 
 static void *copy_of(const void *items, size_t count, size_t size, gesso_error *error) {
@@ -148,7 +149,7 @@ static size_t sift_atoms(const gesso_drawing *drawing, gesso_atom_group *group, 
                          bool drops) {
     size_t count = 0;
     for (size_t i = 0; i < group->atom_count; i++) {
-        if (is_stray_atom(drawing, group->atoms[i]) == strays) {
+        if (gesso_is_stray_atom(drawing, group->atoms[i]) == strays) {
             group->atoms[drops ? count : i] = group->atoms[i];
             count++;
         }
@@ -206,7 +207,7 @@ void gesso_note_strays(gesso_drawing *drawing, const gesso_atom_group *group, si
         drawing->figure->objects[i]->is_stray = is_stray(drawing, group);
     }
     drawing->stray_atom = drawing->shows_stray_atom ? drawing->stray_atom : group->atoms[0];
-    drawing->shows_stray_atom |= is_stray_atom(drawing, group->atoms[0]);
+    drawing->shows_stray_atom |= gesso_is_stray_atom(drawing, group->atoms[0]);
     drawing->shows_stray_copy |= is_stray_copy(drawing, group->transforms[0]);
     drawing->shows_bulk |= !is_stray(drawing, group);
 }
@@ -224,7 +225,7 @@ static void warn_of_atoms(const gesso_drawing *drawing, const gesso_warnings *wa
     const gesso_molecule *molecule = drawing->molecule;
     size_t count = 0;
     for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
-        count += is_stray_atom(drawing, atom);
+        count += gesso_is_stray_atom(drawing, atom);
     }
     gesso_atom_site site = gesso_site_of(molecule, drawing->stray_atom, GESSO_IDENTITY);
     char first[NAME_BYTES];

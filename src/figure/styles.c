@@ -4,13 +4,10 @@
 #include "molecule/measure.h"
 
 #include <cglm/cglm.h>
-#include <gesso/bonds.h>
 #include <gesso/cartoon.h>
 #include <stdlib.h>
 
-/* Sticks' radii are in ångströms; balls' are shares of the van der Waals radius. */
-static const float THICK_STICK = 0.25F;
-static const float THIN_STICK = 0.13F;
+/* Shares of the van der Waals radius. */
 static const float BALL = 0.25F;
 static const float LONE_ION = 0.5F;
 
@@ -58,72 +55,53 @@ static bool draw_balls(gesso_drawing *drawing, const gesso_piece *piece, const u
 
 static bool draw_spacefill(gesso_drawing *drawing, const gesso_piece *piece) {
     gesso_atom_list list = piece->list;
-    const float *given = list.molecule->radii;
-    for (size_t i = 0; given && i < list.count; i++) {
-        drawing->radii[list.atoms[i]] = given[list.atoms[i]] + piece->swelling;
+    bool by_atom = list.molecule->radii || piece->has_virtual_sites;
+    for (size_t i = 0; by_atom && i < list.count; i++) {
+        drawing->radii[list.atoms[i]] =
+            gesso_molecule_radius(list.molecule, list.atoms[i]) + piece->swelling;
     }
     float element_radii[UINT8_MAX + 1];
     for (size_t i = 0; i < GESSO_COUNT(element_radii); i++) {
         element_radii[i] = gesso_radius_of_element(list.molecule, (uint8_t)i) + piece->swelling;
     }
-    return draw_balls(drawing, piece, list.atoms, list.count, given ? NULL : element_radii);
+    return draw_balls(drawing, piece, list.atoms, list.count, by_atom ? NULL : element_radii);
 }
 
-/* Sticks have round ends, so as sticks only the atoms with no bond need a ball. */
-static bool draw_joints(gesso_drawing *drawing, const gesso_piece *piece, const gesso_bonds *bonds,
-                        float stick_radius) {
+bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece) {
     gesso_atom_list list = piece->list;
     uint32_t *shown = gesso_allocate(list.count, sizeof *shown, drawing->error);
     if (!shown) {
         return false;
     }
-    for (size_t i = 0; i < list.count; i++) {
-        uint32_t atom = list.atoms[i];
-        bool is_ion =
-            list.molecule->residues[list.molecule->residue_indices[atom]].kind == GESSO_RESIDUE_ION;
-        float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL);
-        drawing->radii[atom] = glm_max(radius + piece->swelling, stick_radius);
-    }
-    for (size_t i = 0; piece->style == GESSO_STYLE_STICKS && i < 2 * bonds->count; i++) {
-        drawing->radii[bonds->pairs[i / 2][i % 2]] = 0;
-    }
     size_t count = 0;
     for (size_t i = 0; i < list.count; i++) {
-        shown[count] = list.atoms[i];
-        count += drawing->radii[list.atoms[i]] > 0;
+        uint32_t atom = list.atoms[i];
+        if (drawing->radii[atom] > 0) {
+            bool is_ion = gesso_residue_of(list.molecule, atom)->kind == GESSO_RESIDUE_ION;
+            float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL);
+            drawing->radii[atom] = glm_max(radius + piece->swelling, drawing->radii[atom]);
+            shown[count++] = atom;
+        }
     }
     bool ok = draw_balls(drawing, piece, shown, count, NULL);
     free(shown);
     return ok;
 }
 
-static bool draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
-    const gesso_molecule *molecule = drawing->molecule;
-    gesso_bonds *bonds = gesso_bonds_create(
-        &(gesso_bonds_desc){molecule, piece->list.atoms, piece->list.count}, drawing->error);
-    if (!bonds) {
-        return false;
+bool gesso_draw_sticks(gesso_drawing *drawing, const gesso_piece *piece, gesso_sticks_desc desc) {
+    desc.copies = piece->copies;
+    desc.look = drawing->figure->look;
+    return make_room(drawing) &&
+           adopt(drawing, gesso_scene_add_sticks(drawing->figure->scene, &desc, drawing->error));
+}
+
+bool gesso_find_anchors(gesso_drawing *drawing) {
+    if (!drawing->anchors &&
+        gesso_tables_find_secondary(&drawing->tables, drawing->molecule, drawing->error)) {
+        drawing->anchors = gesso_anchors_create(drawing->molecule, &drawing->topology->polymers,
+                                                drawing->tables.secondary, drawing->error);
     }
-    /* Beads may be in any unit, so their sticks go by their size. */
-    float unit =
-        molecule->bead_radius > 0 ? molecule->bead_radius / gesso_element_at(6)->radius : 1;
-    gesso_sticks_desc desc = {
-        bonds->count,
-        (uint32_t *)bonds->pairs,
-        molecule->atom_count,
-        molecule->positions[0],
-        drawing->colors,
-        drawing->groups,
-        (piece->style == GESSO_STYLE_STICKS ? THICK_STICK : THIN_STICK) * unit + piece->swelling,
-        piece->copies,
-        .look = drawing->figure->look};
-    bool ok =
-        draw_joints(drawing, piece, bonds, desc.radius) &&
-        (bonds->count == 0 ||
-         (make_room(drawing) &&
-          adopt(drawing, gesso_scene_add_sticks(drawing->figure->scene, &desc, drawing->error))));
-    gesso_bonds_destroy(bonds);
-    return ok;
+    return drawing->anchors != NULL;
 }
 
 static bool draw_ribbons(gesso_drawing *drawing, const gesso_piece *piece,
@@ -151,19 +129,28 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
     if (!gesso_tables_find_secondary(&drawing->tables, drawing->molecule, drawing->error)) {
         return false;
     }
-    gesso_cartoon_desc desc = {
-        drawing->molecule,         piece->list.atoms,
-        piece->list.count,         drawing->colors,
-        drawing->tables.secondary, gesso_cartoon_detail_for(piece->cartoon_residues)};
+    gesso_cartoon_desc desc = {drawing->molecule,
+                               piece->list.atoms,
+                               piece->list.count,
+                               drawing->colors,
+                               drawing->tables.secondary,
+                               gesso_cartoon_detail_for(piece->cartoon_residues),
+                               piece->ribbons ? piece->ribbons->atoms : NULL,
+                               piece->ribbons ? piece->ribbons->atom_count : 0};
     gesso_cartoon *cartoon = gesso_cartoon_create(&desc, drawing->error);
     if (!cartoon) {
         return false;
     }
+    const gesso_atom_group own = {.atom_count = piece->list.count,
+                                  .atoms = (uint32_t *)piece->list.atoms};
     gesso_piece others = {{drawing->molecule, cartoon->other_atoms, cartoon->other_count},
                           piece->copies,
-                          .style = GESSO_STYLE_STICKS};
+                          GESSO_STYLE_STICKS,
+                          -GESSO_SWELLING,
+                          .orders = piece->orders,
+                          .ribbons = &own};
     bool ok = (cartoon->mesh.triangle_count == 0 || draw_ribbons(drawing, piece, cartoon)) &&
-              (cartoon->other_count == 0 || draw_bonded(drawing, &others));
+              (cartoon->other_count == 0 || gesso_draw_bonded(drawing, &others));
     gesso_cartoon_destroy(cartoon);
     return ok;
 }
@@ -173,5 +160,5 @@ bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece) {
         return draw_spacefill(drawing, piece);
     }
     return piece->style == GESSO_STYLE_CARTOON ? draw_cartoon(drawing, piece)
-                                               : draw_bonded(drawing, piece);
+                                               : gesso_draw_bonded(drawing, piece);
 }

@@ -221,11 +221,13 @@ bool gesso_molecule_move(gesso_molecule *molecule, const float *positions, const
     gesso_molecule moved = *molecule;
     moved.positions = (const float(*)[3])positions;
     if (!check_places(positions, molecule->atom_count, cell, error) ||
-        !gesso_check_precision(&moved, error)) {
+        !gesso_check_precision(&moved, error) ||
+        !gesso_topology_prepare_move(builder->topology, error)) {
         return gesso_blame(error, builder->path);
     }
     memmove(builder->positions, positions, molecule->atom_count * sizeof *builder->positions);
     molecule->has_cell |= cell != NULL;
     molecule->cell = cell ? *cell : molecule->cell;
+    gesso_topology_finish_move(builder->topology, molecule);
     return true;
 }

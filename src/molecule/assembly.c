@@ -18,7 +18,8 @@ typedef struct expansion {
     size_t atom_count;
     gesso_assembly *assembly;
     gesso_assembly_part *parts;
-    bool *is_listed; /* by label */
+    bool *is_listed;  /* by label, for the part in hand */
+    bool is_default;
     size_t run_visits, part_atoms;
     gesso_text missing_label;
     size_t line; /* of the recipe in hand */
@@ -39,9 +40,13 @@ void gesso_assembly_destroy(gesso_assembly *assembly) {
     }
 }
 
-static void mark_labels(expansion *work, const gesso_string *labels) {
-    const gesso_names *known = &work->recipes->labels;
-    memset(work->is_listed, labels->bytes == NULL, known->count);
+/* Sets the marks of the labels in a list, and returns the first that no atom has. */
+static gesso_text mark_labels(const gesso_names *known, const gesso_string *labels, bool *marks,
+                              bool mark) {
+    gesso_text missing = {"", 0};
+    if (!labels->bytes) {
+        memset(marks, mark, known->count);
+    }
     gesso_text list = gesso_string_text(labels);
     for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
         uint32_t label;
@@ -49,17 +54,17 @@ static void mark_labels(expansion *work, const gesso_string *labels) {
         if (gesso_names_find(known, item, &label) ||
             (gesso_text_equals(item, "NULL") &&
              gesso_names_find(known, gesso_text_from(""), &label))) {
-            work->is_listed[label] = true;
-        } else if (!work->missing_label.length) {
-            work->missing_label = item;
+            marks[label] = mark;
+        } else if (!missing.length) {
+            missing = item;
         }
     }
+    return missing;
 }
 
-static bool find_ranges(expansion *work, const gesso_string *labels, gesso_assembly_part *part,
+static bool find_ranges(const expansion *work, gesso_assembly_part *part,
                         gesso_error *error) {
     const gesso_recipes *recipes = work->recipes;
-    mark_labels(work, labels);
     gesso_atom_range *ranges = NULL;
     size_t capacity = 0;
     for (size_t i = 0; i < recipes->run_count; i++) {
@@ -95,7 +100,7 @@ static bool add_part(expansion *work, const gesso_recipes *operators, const gess
     }
     gesso_assembly *assembly = work->assembly;
     gesso_assembly_part *part = &work->parts[assembly->part_count++];
-    if (!find_ranges(work, &recipe->labels, part, error)) {
+    if (!find_ranges(work, part, error)) {
         return false;
     }
     if (part->atom_count == 0) {
@@ -117,11 +122,55 @@ static bool add_part(expansion *work, const gesso_recipes *operators, const gess
     return atoms <= UINT32_MAX || gesso_fail(error, "more than the limit of %u atoms", UINT32_MAX);
 }
 
+/* The listed atoms, once, where they are. */
 static bool add_stored_part(expansion *work, gesso_error *error) {
     gesso_operator identity = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     gesso_recipes operators = {.operators = &identity, .operator_count = 1};
-    return add_part(work, &operators, &(gesso_recipe){.operator_count = 1}, error) ||
-           gesso_blame(error, work->path);
+    return add_part(work, &operators, &(gesso_recipe){.operator_count = 1}, error);
+}
+
+static bool add_recipe(expansion *work, const gesso_recipe *recipe, gesso_error *error) {
+    const gesso_names *known = &work->recipes->labels;
+    memset(work->is_listed, false, known->count);
+    gesso_text missing = mark_labels(known, &recipe->labels, work->is_listed, true);
+    work->missing_label = work->missing_label.length ? work->missing_label : missing;
+    return add_part(work, work->recipes, recipe, error);
+}
+
+static bool is_in_place(const gesso_assembly_part *part) {
+    bool is_identity = part->transform_count == 1;
+    for (int i = 0; is_identity && i < 16; i++) {
+        is_identity = part->transforms[0][i] == (float)(i % 5 == 0);
+    }
+    return is_identity;
+}
+
+/* Atoms that were added after the assemblies were written, as a docked ligand is. They join a last
+ * part that leaves its atoms in place, since bonds and colours go by parts. */
+static bool add_unowned(expansion *work, const gesso_recipe *last, gesso_error *error) {
+    const gesso_recipes *recipes = work->recipes;
+    bool *is_listed = work->is_listed;
+    memset(is_listed, true, recipes->labels.count);
+    for (size_t i = 0; i < recipes->count; i++) {
+        /* A list that is missing names all atoms, but not for an assembly that has no operators. */
+        if (recipes->items[i].labels.bytes || recipes->items[i].operator_count > 0) {
+            mark_labels(&recipes->labels, &recipes->items[i].labels, is_listed, false);
+        }
+    }
+    if (!memchr(is_listed, true, recipes->labels.count)) {
+        return true;
+    }
+    gesso_assembly *assembly = work->assembly;
+    gesso_assembly_part *part = &work->parts[assembly->part_count - 1];
+    if (is_in_place(part)) {
+        mark_labels(&recipes->labels, &last->labels, is_listed, true);
+        assembly->part_count--;
+        assembly->copy_count--;
+        assembly->atom_count -= part->atom_count;
+        free_part(part);
+        *part = (gesso_assembly_part){0};
+    }
+    return add_stored_part(work, error);
 }
 
 static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *warnings,
@@ -130,13 +179,18 @@ static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *wa
     const char *id = work->assembly->id.text;
     gesso_error cause;
     bool ok = true;
+    const gesso_recipe *last = NULL; /* that gave a part */
     for (size_t i = 0; ok && i < recipes->count; i++) {
         if (recipes->items[i].assembly == number) {
-            ok = add_part(work, recipes, &recipes->items[i], &cause);
+            size_t before = work->assembly->part_count;
+            ok = add_recipe(work, &recipes->items[i], &cause);
+            last = work->assembly->part_count > before ? &recipes->items[i] : last;
         }
     }
-    if (ok && work->assembly->part_count == 0) {
+    if (ok && !last) {
         ok = gesso_fail(&cause, "none of its chains is in the file");
+    } else if (ok && work->is_default) {
+        ok = add_unowned(work, last, &cause);
     }
     if (!ok) {
         return gesso_fail_at(error, work->path, work->line,
@@ -182,7 +236,7 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
     const gesso_builder *builder = gesso_builder_of(molecule);
     const gesso_recipes none = {.labels.count = 1, .runs = &(gesso_label_run){0}, .run_count = 1};
     expansion work = {builder ? &builder->recipes : &none, gesso_molecule_path(molecule),
-                      .atom_count = molecule->atom_count};
+                      .atom_count = molecule->atom_count, .is_default = !desc->id};
     const gesso_names *ids = &work.recipes->assembly_ids;
     const char *id = desc->id ? desc->id : ids->count ? ids->names[0].text : STORED_ID;
     bool is_stored = strcmp(id, STORED_ID) == 0;
@@ -193,7 +247,8 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
     }
     bool ok = start_expansion(&work, id, error);
     if (ok) {
-        ok = is_stored ? add_stored_part(&work, error)
+        memset(work.is_listed, true, work.recipes->labels.count);
+        ok = is_stored ? add_stored_part(&work, error) || gesso_blame(error, work.path)
                        : add_parts(&work, number, &desc->warnings, error);
     } else {
         gesso_blame(error, work.path);

@@ -1,11 +1,11 @@
+/* Bonds from covalent radii, in time linear in the atoms. */
+#include "molecule/bond_search.h"
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "molecule/backbone.h"
 #include "molecule/elements.h"
 #include "spatial/neighbors.h"
-
-#include <gesso/bonds.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,65 +13,63 @@
 enum {
     ATOMS_PER_TASK = 4096,
     /* A body-centred metal has 14 neighbours. An atom with more lies in a heap, and gets none. */
-    MOST_BONDS = 16,
-    /* One with more atoms is a whole system of particles, not a monomer or a lipid's beads. */
-    LARGEST_RESIDUE = 64
+    MOST_BONDS = 16
 };
 
-/* In ångströms. Martini's beads follow at 4.7 or less. */
-static const float TOLERANCE = 0.4F, SHORTEST_BOND = 0.4F, LONGEST_BEAD_BOND = 5.8F;
-static const float LONGEST_STRAINED_BOND = 2.7F;
+/* In ångströms. */
+static const float TOLERANCE = 0.4F, SHORTEST_BOND = 0.4F;
+/* For two metals that something else could be holding together. */
+static const float TIGHT_TOLERANCE = 0.2F;
 /* Twice the reach of carbon, which most searches have. */
 static const float SMALLEST_CELL = 3.9F;
+/* How far a frame may stretch a bond past its reach, and the longest between beads or in a trace.
+ */
+static const float MOST_STRAIN = 1.2F, LONGEST_NAMED_BOND = 12;
 
 /* Covalent radii in picometres, ten elements a line, from Cordero et al., Dalton Trans. 2832
- * (2008). Noble gases, alkali metals, Ca, Sr, Ba, Ra and all past Cm have 0: they get no bonds. */
+ * (2008). All past Cm have 0: they get no bonds. */
 /* clang-format off */
 static const uint8_t RADII[GESSO_ELEMENT_COUNT] = {
-      0,  31,   0,   0,  96,  84,  76,  71,  66,  57,
-      0,   0, 141, 121, 111, 107, 105, 102,   0,   0,
-      0, 170, 160, 153, 139, 150, 142, 138, 124, 132,
-    122, 122, 120, 119, 120, 120,   0,   0,   0, 190,
+      0,  31,  28, 128,  96,  84,  76,  71,  66,  57,
+     58, 166, 141, 121, 111, 107, 105, 102, 106, 203,
+    176, 170, 160, 153, 139, 150, 142, 138, 124, 132,
+    122, 122, 120, 119, 120, 120, 116, 220, 195, 190,
     175, 164, 154, 147, 146, 142, 139, 145, 144, 142,
-    139, 139, 138, 139,   0,   0,   0, 207, 204, 203,
+    139, 139, 138, 139, 140, 244, 215, 207, 204, 203,
     201, 199, 198, 198, 196, 194, 192, 192, 189, 190,
     187, 187, 175, 170, 162, 151, 144, 141, 136, 136,
-    132, 145, 146, 148, 140, 150,   0,   0,   0, 215,
+    132, 145, 146, 148, 140, 150, 150,   0, 221, 215,
     206, 200, 196, 190, 187, 180, 169};
 /* clang-format on */
 
-enum atom_state {
-    CHOSEN = 1,
-    LISTED = 2 /* an end of one of the file's bonds */
-};
-
-typedef struct pair_list {
-    uint32_t (*pairs)[2];
-    size_t count, capacity;
-    bool has_failed;
-} pair_list;
-
-typedef struct bond_search {
-    const gesso_molecule *molecule;
-    uint8_t *states;
-    uint8_t *conformers; /* 0 for an atom that all alternate locations share */
-    pair_list listed;    /* sorted */
-    uint32_t *atoms;     /* those that can bond by radius */
-    size_t atom_count;
-    bool has_nonmetals;
-    gesso_grid grid;
-    /* One for each task, then one for complete_residues(). */
-    pair_list *found;
-    size_t task_count;
-} bond_search;
+typedef struct radius_search {
+    gesso_bond_search *search;
+    uint32_t *atoms; /* those that can bond: the heavy ones, and then the hydrogens */
+    size_t heavy_count, atom_count;
+    gesso_grid grid; /* of the heavy ones */
+    /* By place among the hydrogens: it has no heavy atom to bond to. */
+    bool *is_spare;
+} radius_search;
 
 static float reach(uint8_t a, uint8_t b) {
     return (float)(RADII[a] + RADII[b]) * 0.01F + TOLERANCE;
 }
 
+static bool is_noble(uint8_t element) {
+    return element == 2 || element == 10 || element == 18 || element == 36 || element == 54 ||
+           element == 86;
+}
+
+/* The alkali metals, Ca, Sr, Ba and Ra, which are ions wherever there is a non-metal. */
+static bool is_ionic(uint8_t element) {
+    return element == 3 || element == 11 || element == 19 || element == 20 || element == 37 ||
+           element == 38 || element == 55 || element == 56 || element == 88;
+}
+
 static bool is_metal(uint8_t element) {
     return element == 4 || element == 12 || element == 13 || (element >= 21 && element <= 31) ||
-           (element >= 39 && element <= 50) || element >= 57;
+           (element >= 39 && element <= 50) || (element >= 57 && element <= 84) || element >= 87 ||
+           is_ionic(element);
 }
 
 static int compare_pairs(const void *first, const void *second) {
@@ -80,7 +78,7 @@ static int compare_pairs(const void *first, const void *second) {
     return (a[end] > b[end]) - (a[end] < b[end]);
 }
 
-static void append(pair_list *list, uint32_t a, uint32_t b) {
+static void append(gesso_pairs *list, uint32_t a, uint32_t b) {
     if (list->count == list->capacity &&
         !gesso_reserve(&list->pairs, &list->capacity, list->count + 1, sizeof *list->pairs, NULL)) {
         list->has_failed = true;
@@ -90,127 +88,102 @@ static void append(pair_list *list, uint32_t a, uint32_t b) {
     list->pairs[list->count++][1] = GESSO_MAX(a, b);
 }
 
-static void add_found(const bond_search *search, pair_list *list, uint32_t a, uint32_t b) {
-    uint8_t both = search->states[a] & search->states[b];
+void gesso_add_pair(const gesso_bond_search *search, gesso_pairs *list, uint32_t a, uint32_t b) {
     const uint32_t pair[2] = {GESSO_MIN(a, b), GESSO_MAX(a, b)};
-    bool is_listed = both & LISTED && bsearch(pair, search->listed.pairs, search->listed.count,
-                                              sizeof pair, compare_pairs);
-    if (both & CHOSEN && !is_listed) {
+    if (!search->listed.count || !search->is_listed[a] || !search->is_listed[b] ||
+        !bsearch(pair, search->listed.pairs, search->listed.count, sizeof pair, compare_pairs)) {
         append(list, a, b);
     }
 }
 
-static void take_listed(bond_search *search) {
+/* Models may lie on top of each other, so only a polymer's and a ligand's can be bonded. */
+static bool can_residues_touch(const gesso_bond_search *search, uint32_t a, uint32_t b) {
     const gesso_molecule *molecule = search->molecule;
-    for (size_t i = 0; i < molecule->bond_count; i++) {
-        uint32_t a = molecule->bonds[i][0], b = molecule->bonds[i][1];
-        if (search->states[a] & search->states[b] & CHOSEN) {
-            append(&search->listed, a, b);
-            search->states[a] |= LISTED;
-            search->states[b] |= LISTED;
-        }
-    }
-    if (search->listed.count && !molecule->has_all_bonds) {
-        qsort(search->listed.pairs, search->listed.count, sizeof(uint32_t[2]), compare_pairs);
-    }
-}
-
-/* A molecule only tells the first alternate location from the later ones. Those are told apart by
- * their order among a site's atoms of one name. `counts` is zero for each name, before and after.
- */
-static void number_conformers(bond_search *search, size_t first_residue, size_t end_residue,
-                              uint8_t *counts) {
-    const gesso_molecule *molecule = search->molecule;
-    const gesso_residue *last = &molecule->residues[end_residue - 1];
-    size_t first = molecule->residues[first_residue].first_atom;
-    size_t end = last->first_atom + last->atom_count;
-    bool has_later = false;
-    for (size_t i = first; i < end; i++) {
-        if (molecule->flags[i] & GESSO_ATOM_LATER_ALTLOC) {
-            search->conformers[i] = (uint8_t)(1 + ++counts[molecule->name_indices[i]]);
-            has_later = true;
-        }
-    }
-    for (size_t i = first; has_later && i < end; i++) {
-        /* Where the residue itself differs, only the backbone can be shared. */
-        const char *name = molecule->names[molecule->name_indices[i]].text;
-        bool is_own =
-            end_residue > first_residue + 1 && name[0] && name[1] && strcmp(name, "CA") != 0;
-        if (!search->conformers[i] && (counts[molecule->name_indices[i]] || is_own)) {
-            search->conformers[i] = 1;
-        }
-    }
-    for (size_t i = first; has_later && i < end; i++) {
-        counts[molecule->name_indices[i]] = 0;
-    }
-}
-
-static bool find_conformers(bond_search *search, gesso_error *error) {
-    const gesso_molecule *molecule = search->molecule;
-    uint8_t *counts = gesso_allocate(molecule->name_count, 1, error);
-    if (!counts) {
-        return false;
-    }
-    for (size_t first = 0, end; first < molecule->residue_count; first = end) {
-        end = gesso_site_end(molecule, first);
-        number_conformers(search, first, end, counts);
-    }
-    free(counts);
-    return true;
-}
-
-static bool may_bond(const bond_search *search, uint32_t a, gesso_neighbor neighbor) {
-    const gesso_molecule *molecule = search->molecule;
-    uint32_t b = neighbor.index;
-    float longest = reach(molecule->elements[a], molecule->elements[b]);
-    if (neighbor.squared_distance > longest * longest ||
-        neighbor.squared_distance < SHORTEST_BOND * SHORTEST_BOND) {
-        return false;
-    }
-    const uint8_t *conformers = search->conformers;
-    if (conformers[a] && conformers[b] && conformers[a] != conformers[b]) {
-        return false;
-    }
     if ((molecule->flags[a] | molecule->flags[b]) & GESSO_ATOM_SOLVENT) {
         return molecule->residue_indices[a] == molecule->residue_indices[b];
     }
-    /* Metals that share ligands, as in an iron-sulphur cluster, are as near as bonded ones. */
-    return !(is_metal(molecule->elements[a]) && is_metal(molecule->elements[b]) &&
-             search->has_nonmetals);
+    if (!search->has_polymer) {
+        return true;
+    }
+    uint32_t first = molecule->chains[gesso_residue_of(molecule, a)->chain].model;
+    uint32_t second = molecule->chains[gesso_residue_of(molecule, b)->chain].model;
+    return first == second || search->has_polymer[first] != search->has_polymer[second];
 }
 
-static void bond_hydrogen(const bond_search *search, uint32_t atom, pair_list *list) {
-    gesso_neighbor near[GESSO_MOST_NEIGHBORS];
-    size_t count =
-        gesso_grid_find(&search->grid, search->molecule->positions[atom], SMALLEST_CELL / 2, near);
-    const gesso_neighbor *nearest = NULL;
+bool gesso_may_bond(const gesso_bond_search *search, uint32_t a, uint32_t b,
+                    float squared_distance) {
+    const gesso_molecule *molecule = search->molecule;
+    float longest = reach(molecule->elements[a], molecule->elements[b]);
+    const char *altlocs = molecule->altlocs;
+    return squared_distance <= longest * longest &&
+           squared_distance >= SHORTEST_BOND * SHORTEST_BOND && RADII[molecule->elements[a]] &&
+           RADII[molecule->elements[b]] &&
+           !(altlocs && altlocs[a] && altlocs[b] && altlocs[a] != altlocs[b]) &&
+           can_residues_touch(search, a, b);
+}
+
+bool gesso_bond_is_whole(const gesso_molecule *molecule, const gesso_periodic_box *box,
+                         const uint32_t pair[2], uint8_t source) {
+    const float *a = molecule->positions[pair[0]], *b = molecule->positions[pair[1]];
+    float squared = gesso_squared_distance(a, b);
+    float longest = reach(molecule->elements[pair[0]], molecule->elements[pair[1]]) + MOST_STRAIN;
+    if (source == GESSO_BOND_LISTED) {
+        return squared <= longest * longest ||
+               gesso_squared_image_distance(box, a, b) > squared / 2;
+    }
+    longest = source == GESSO_BOND_BY_NAMES ? LONGEST_NAMED_BOND : longest;
+    return squared <= longest * longest;
+}
+
+static bool is_ion(const gesso_molecule *molecule, uint32_t atom) {
+    return gesso_residue_of(molecule, atom)->kind == GESSO_RESIDUE_ION;
+}
+
+/* Metals that share ligands, as in an oxide or an iron-sulphur cluster, are as near as bonded ones.
+ * `near` has the atoms round the first. */
+static bool are_metals_bonded(const gesso_molecule *molecule, uint32_t a, gesso_neighbor b,
+                              const gesso_neighbor *near, size_t count) {
+    const uint8_t *elements = molecule->elements;
+    size_t bridges = 0;
     for (size_t i = 0; i < count; i++) {
-        if ((!nearest || near[i].squared_distance < nearest->squared_distance) &&
-            may_bond(search, atom, near[i])) {
-            nearest = &near[i];
-        }
+        uint8_t element = elements[near[i].index];
+        float to_a = reach(elements[a], element), to_b = reach(elements[b.index], element);
+        bridges += !is_metal(element) && near[i].squared_distance <= to_a * to_a &&
+                   gesso_squared_distance(molecule->positions[b.index],
+                                          molecule->positions[near[i].index]) <= to_b * to_b;
     }
-    if (nearest) {
-        add_found(search, list, atom, nearest->index);
+    float tight = reach(elements[a], elements[b.index]) - TOLERANCE + TIGHT_TOLERANCE;
+    bool is_doubtful = bridges > 0 || is_ion(molecule, a) || is_ion(molecule, b.index);
+    return bridges < 2 && (!is_doubtful || b.squared_distance <= tight * tight);
+}
+
+/* For a pair whose larger atom may be a metal or a noble gas. */
+static bool suits_elements(const gesso_molecule *molecule, uint32_t a, gesso_neighbor b,
+                           const gesso_neighbor *near, size_t count) {
+    uint8_t first = molecule->elements[a], second = molecule->elements[b.index];
+    if (is_metal(first) && is_metal(second)) {
+        return are_metals_bonded(molecule, a, b, near, count);
     }
+    return !(is_noble(first) && is_noble(second)) && !is_ion(molecule, a) &&
+           !is_ion(molecule, b.index);
 }
 
 /* A bond is found from its larger atom, so that one metal does not widen every search. */
-static void bond_heavy_atom(const bond_search *search, uint32_t atom, pair_list *list) {
-    const uint8_t *elements = search->molecule->elements;
+static void bond_heavy_atom(const radius_search *work, uint32_t atom, gesso_pairs *list) {
+    const gesso_molecule *molecule = work->search->molecule;
+    const uint8_t *elements = molecule->elements;
     gesso_neighbor near[GESSO_MOST_NEIGHBORS];
-    size_t count = gesso_grid_find(&search->grid, search->molecule->positions[atom],
+    size_t count = gesso_grid_find(&work->grid, molecule->positions[atom],
                                    reach(elements[atom], elements[atom]), near);
     uint64_t rank = (uint64_t)RADII[elements[atom]] << 32 | atom;
-    size_t smaller = 0;
-    for (size_t i = 0; i < count; i++) {
-        near[smaller] = near[i];
-        smaller += ((uint64_t)RADII[elements[near[i].index]] << 32 | near[i].index) < rank;
-    }
+    bool is_organic = elements[atom] >= GESSO_CARBON && elements[atom] <= GESSO_OXYGEN;
     size_t before = list->count;
-    for (size_t i = 0; i < smaller; i++) {
-        if (may_bond(search, atom, near[i])) {
-            add_found(search, list, atom, near[i].index);
+    for (size_t i = 0; i < count && list->count <= before + MOST_BONDS; i++) {
+        uint32_t other = near[i].index;
+        if (((uint64_t)RADII[elements[other]] << 32 | other) < rank &&
+            gesso_may_bond(work->search, atom, other, near[i].squared_distance) &&
+            (is_organic || suits_elements(molecule, atom, near[i], near, count))) {
+            gesso_add_pair(work->search, list, atom, other);
         }
     }
     if (list->count > before + MOST_BONDS) {
@@ -218,271 +191,214 @@ static void bond_heavy_atom(const bond_search *search, uint32_t atom, pair_list 
     }
 }
 
+static uint32_t find_partner(const gesso_bond_search *search, const gesso_grid *grid,
+                             uint32_t hydrogen) {
+    gesso_neighbor near[GESSO_MOST_NEIGHBORS];
+    size_t count =
+        gesso_grid_find(grid, search->molecule->positions[hydrogen], SMALLEST_CELL / 2, near);
+    gesso_neighbor nearest = {GESSO_NO_ATOM, INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        if (near[i].squared_distance < nearest.squared_distance &&
+            gesso_may_bond(search, hydrogen, near[i].index, near[i].squared_distance) &&
+            (search->molecule->elements[near[i].index] <= GESSO_OXYGEN ||
+             !is_ion(search->molecule, near[i].index))) {
+            nearest = near[i];
+        }
+    }
+    return nearest.index;
+}
+
 static void bond_atoms(void *user, size_t task, size_t thread) {
     (void)thread;
-    bond_search *search = user;
-    pair_list list = {0};
-    size_t end = GESSO_MIN((task + 1) * ATOMS_PER_TASK, search->atom_count);
+    const radius_search *work = user;
+    gesso_pairs list = {0};
+    size_t end = GESSO_MIN((task + 1) * ATOMS_PER_TASK, work->atom_count);
     for (size_t i = task * ATOMS_PER_TASK; i < end; i++) {
-        uint32_t atom = search->atoms[i];
-        if (search->molecule->elements[atom] != GESSO_HYDROGEN) {
-            bond_heavy_atom(search, atom, &list);
-        } else if (!(search->states[atom] & LISTED)) {
-            bond_hydrogen(search, atom, &list);
+        uint32_t atom = work->atoms[i];
+        if (i < work->heavy_count) {
+            bond_heavy_atom(work, atom, &list);
+            continue;
         }
-    }
-    search->found[task] = list;
-}
-
-/* OPM marks a membrane's planes with nitrogens and oxygens in residues named DUM. */
-static bool can_bond(const bond_search *search, uint32_t atom) {
-    const gesso_molecule *molecule = search->molecule;
-    const gesso_residue *residue = &molecule->residues[molecule->residue_indices[atom]];
-    return search->states[atom] & CHOSEN && RADII[molecule->elements[atom]] &&
-           residue->kind != GESSO_RESIDUE_ION && memcmp(residue->name, "DUM", sizeof "DUM") != 0;
-}
-
-/* Lists the heavy atoms, which alone go into the grid, and then the hydrogens. */
-static bool index_atoms(bond_search *search, gesso_error *error) {
-    const gesso_molecule *molecule = search->molecule;
-    float cell_size = SMALLEST_CELL;
-    for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
-        uint8_t element = molecule->elements[atom];
-        search->has_nonmetals |= element > GESSO_HYDROGEN && !is_metal(element);
-        if (element != GESSO_HYDROGEN && can_bond(search, atom)) {
-            search->atoms[search->atom_count++] = atom;
-            cell_size = GESSO_MAX(cell_size, reach(element, element));
-        }
-    }
-    size_t heavy_count = search->atom_count;
-    for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
-        if (molecule->elements[atom] == GESSO_HYDROGEN && can_bond(search, atom)) {
-            search->atoms[search->atom_count++] = atom;
-        }
-    }
-    return gesso_grid_build(&search->grid, molecule->positions, search->atoms, heavy_count,
-                            cell_size, error);
-}
-
-/* Particles in no named residue, such as numbered types, are in no known order. */
-static bool is_beads(const gesso_molecule *molecule, const gesso_residue *residue) {
-    size_t count = 0;
-    while (count < residue->atom_count && !molecule->elements[residue->first_atom + count]) {
-        count++;
-    }
-    return residue->name[0] && count == residue->atom_count && count <= LARGEST_RESIDUE;
-}
-
-/* Each bead joins the one before or, at the start of a branch, the nearest earlier one. */
-static void join_beads(const bond_search *search, const gesso_residue *residue, pair_list *list) {
-    const float(*positions)[3] = search->molecule->positions;
-    uint32_t first = residue->first_atom;
-    for (uint32_t bead = first + 1; bead < first + residue->atom_count; bead++) {
-        float least = LONGEST_BEAD_BOND * LONGEST_BEAD_BOND;
-        uint32_t partner = GESSO_NO_ATOM;
-        for (uint32_t other = bead; other-- > first && partner != bead - 1;) {
-            float squared = gesso_squared_distance(positions[bead], positions[other]);
-            if (squared < least) {
-                least = squared;
-                partner = other;
-            }
-        }
+        uint32_t partner = find_partner(work->search, &work->grid, atom);
+        /* Dihydrogen stays a molecule where it lies on a metal. */
+        work->is_spare[i - work->heavy_count] =
+            partner == GESSO_NO_ATOM || is_metal(work->search->molecule->elements[partner]);
         if (partner != GESSO_NO_ATOM) {
-            add_found(search, list, partner, bead);
+            gesso_add_pair(work->search, &list, atom, partner);
         }
     }
+    work->search->found[task] = list;
 }
 
-static bool is_trace(const gesso_molecule *molecule, const gesso_monomer *monomer) {
-    return monomer->is_nucleic
-               ? molecule->residues[monomer->residue].atom_count == 1 ||
-                     !molecule->elements[monomer->trace]
-               : monomer->nitrogen == GESSO_NO_ATOM && monomer->carbon == GESSO_NO_ATOM;
-}
-
-/* The lowest atom of those that bonds connect within a residue. */
-static uint32_t piece_of(const uint8_t *steps_back, uint32_t atom) {
-    while (steps_back[atom]) {
-        atom -= steps_back[atom];
+/* Two spare hydrogens are bonded if each is the other's nearest. */
+static bool pair_hydrogens(const radius_search *work, gesso_error *error) {
+    gesso_bond_search *search = work->search;
+    uint32_t *spare = work->atoms + work->heavy_count;
+    size_t count = 0;
+    for (size_t i = 0; i < work->atom_count - work->heavy_count; i++) {
+        spare[count] = spare[i];
+        count += work->is_spare[i];
     }
-    return atom;
-}
-
-static void join_pieces(uint8_t *steps_back, uint32_t a, uint32_t b) {
-    a = piece_of(steps_back, a);
-    b = piece_of(steps_back, b);
-    steps_back[GESSO_MAX(a, b)] = (uint8_t)(GESSO_MAX(a, b) - GESSO_MIN(a, b));
-}
-
-static bool is_framework(const gesso_molecule *molecule, uint32_t atom) {
-    return molecule->elements[atom] > GESSO_HYDROGEN &&
-           !(molecule->flags[atom] & GESSO_ATOM_LATER_ALTLOC);
-}
-
-/* Joins the two nearest pieces of a residue. False if none are near enough. */
-static bool mend_once(const bond_search *search, const gesso_residue *residue, uint8_t *steps_back,
-                      pair_list *list) {
-    const gesso_molecule *molecule = search->molecule;
-    float least = LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND;
-    uint32_t best[2] = {0, 0};
-    for (uint32_t a = residue->first_atom; a < residue->first_atom + residue->atom_count; a++) {
-        for (uint32_t b = residue->first_atom; b < a && is_framework(molecule, a); b++) {
-            float squared = gesso_squared_distance(molecule->positions[a], molecule->positions[b]);
-            if (squared < least && is_framework(molecule, b) &&
-                piece_of(steps_back, a) != piece_of(steps_back, b)) {
-                least = squared;
-                best[0] = a;
-                best[1] = b;
-            }
+    gesso_grid grid;
+    bool ok =
+        gesso_grid_build(&grid, search->molecule->positions, spare, count, SMALLEST_CELL, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        uint32_t partner = find_partner(search, &grid, spare[i]);
+        if (partner < spare[i] && find_partner(search, &grid, partner) == spare[i]) {
+            gesso_add_pair(search, &search->found[search->found_count - 1], spare[i], partner);
         }
     }
-    if (best[0] != best[1]) {
-        join_pieces(steps_back, best[0], best[1]);
-        add_found(search, list, best[0], best[1]);
-    }
-    return best[0] != best[1];
-}
-
-/* An amino acid or nucleotide is one piece, even in an old model with bonds far too long. */
-static void mend_residue(const bond_search *search, const gesso_residue *residue,
-                         uint8_t *steps_back, pair_list *list) {
-    size_t pieces = 0;
-    for (uint32_t i = residue->first_atom; i < residue->first_atom + residue->atom_count; i++) {
-        if (is_framework(search->molecule, i)) {
-            if (!(search->states[i] & CHOSEN)) {
-                return;
-            }
-            pieces += !steps_back[i];
-        }
-    }
-    while (pieces > 1 && mend_once(search, residue, steps_back, list)) {
-        pieces--;
-    }
-}
-
-static void connect_all(const gesso_molecule *molecule, const pair_list *list,
-                        uint8_t *steps_back) {
-    for (size_t i = 0; i < list->count; i++) {
-        uint32_t a = list->pairs[i][0], b = list->pairs[i][1];
-        uint32_t residue = molecule->residue_indices[a];
-        if (residue == molecule->residue_indices[b] && is_framework(molecule, a) &&
-            is_framework(molecule, b) &&
-            molecule->residues[residue].atom_count <= LARGEST_RESIDUE) {
-            join_pieces(steps_back, a, b);
-        }
-    }
-}
-
-static void link_monomers(const bond_search *search, const gesso_monomer pair[2], pair_list *list) {
-    const gesso_molecule *molecule = search->molecule;
-    uint32_t carbon = pair[0].carbon, nitrogen = pair[1].nitrogen;
-    if (is_trace(molecule, pair) || is_trace(molecule, pair + 1)) {
-        add_found(search, list, pair[0].trace, pair[1].trace);
-    } else if (carbon != GESSO_NO_ATOM && nitrogen != GESSO_NO_ATOM) {
-        float squared =
-            gesso_squared_distance(molecule->positions[carbon], molecule->positions[nitrogen]);
-        float usual = reach(molecule->elements[carbon], molecule->elements[nitrogen]);
-        if (squared > usual * usual && squared < LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND) {
-            add_found(search, list, carbon, nitrogen);
-        }
-    }
-}
-
-/* Adds the bonds that follow from what residues are, and not from radii. */
-static bool complete_residues(const bond_search *search, pair_list *list, gesso_error *error) {
-    const gesso_molecule *molecule = search->molecule;
-    for (size_t i = 0; i < molecule->residue_count; i++) {
-        if (is_beads(molecule, &molecule->residues[i])) {
-            join_beads(search, &molecule->residues[i], list);
-        }
-    }
-    gesso_backbone backbone;
-    uint8_t *steps_back = gesso_allocate(molecule->atom_count, 1, error);
-    bool ok = gesso_backbone_find(&backbone, molecule, error) && steps_back;
-    for (size_t i = 0; ok && i <= search->task_count; i++) {
-        connect_all(molecule, i < search->task_count ? &search->found[i] : &search->listed,
-                    steps_back);
-    }
-    for (size_t i = 0; ok && i < backbone.count; i++) {
-        const gesso_monomer *monomer = &backbone.monomers[i];
-        if (molecule->residues[monomer->residue].atom_count <= LARGEST_RESIDUE) {
-            mend_residue(search, &molecule->residues[monomer->residue], steps_back, list);
-        }
-        if (monomer->is_joined) {
-            link_monomers(search, monomer - 1, list);
-        }
-    }
-    gesso_backbone_release(&backbone);
-    free(steps_back);
+    gesso_grid_release(&grid);
     return ok;
 }
 
-static bool infer_bonds(bond_search *search, size_t chosen_count, gesso_error *error) {
-    search->atoms = gesso_allocate(chosen_count, sizeof *search->atoms, error);
-    search->conformers = gesso_allocate(search->molecule->atom_count, 1, error);
-    if (!search->atoms || !search->conformers || !find_conformers(search, error) ||
-        !index_atoms(search, error)) {
-        return false;
-    }
-    search->task_count = gesso_divide_up(search->atom_count, ATOMS_PER_TASK);
-    search->found = gesso_allocate(search->task_count + 1, sizeof *search->found, error);
-    if (!search->found) {
-        return false;
-    }
-    gesso_parallel_for(search->task_count, bond_atoms, search);
-    return complete_residues(search, &search->found[search->task_count], error);
+/* OPM marks a membrane's planes with nitrogens and oxygens in residues named DUM. */
+static bool can_bond(const gesso_molecule *molecule, uint32_t atom) {
+    const gesso_residue *residue = gesso_residue_of(molecule, atom);
+    return !gesso_is_lone_water(residue) && memcmp(residue->name, "DUM", sizeof "DUM") != 0 &&
+           (residue->kind != GESSO_RESIDUE_ION || is_metal(molecule->elements[atom]));
 }
 
-/* The pairs follow the struct in one allocation. */
-static gesso_bonds *gather(const bond_search *search, gesso_error *error) {
-    size_t list_count = search->found ? search->task_count + 1 : 0;
-    size_t total = search->listed.count;
-    bool has_failed = search->listed.has_failed;
-    for (size_t i = 0; i < list_count; i++) {
+static bool index_atoms(radius_search *work, gesso_error *error) {
+    const gesso_molecule *molecule = work->search->molecule;
+    size_t counts[GESSO_ELEMENT_COUNT];
+    gesso_molecule_count_elements(molecule, counts);
+    bool has_nonmetals = false;
+    for (uint8_t element = 1; element < GESSO_ELEMENT_COUNT; element++) {
+        has_nonmetals |= counts[element] > 0 && !is_metal(element);
+    }
+    bool is_heavy[GESSO_ELEMENT_COUNT] = {0};
+    for (uint8_t element = 2; element < GESSO_ELEMENT_COUNT; element++) {
+        is_heavy[element] = RADII[element] && !(has_nonmetals && is_ionic(element));
+    }
+    uint8_t largest = GESSO_CARBON;
+    for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {
+        uint8_t element = molecule->elements[atom];
+        if (is_heavy[element] && can_bond(molecule, atom)) {
+            work->atoms[work->heavy_count++] = atom;
+            largest = RADII[element] > RADII[largest] ? element : largest;
+        }
+    }
+    work->atom_count = work->heavy_count;
+    for (uint32_t atom = 0; counts[GESSO_HYDROGEN] && atom < molecule->atom_count; atom++) {
+        if (molecule->elements[atom] == GESSO_HYDROGEN && !work->search->is_listed[atom] &&
+            can_bond(molecule, atom)) {
+            work->atoms[work->atom_count++] = atom;
+        }
+    }
+    return gesso_grid_build(&work->grid, molecule->positions, work->atoms, work->heavy_count,
+                            fmaxf(SMALLEST_CELL, reach(largest, largest)), error);
+}
+
+static bool bond_by_radii(gesso_bond_search *search, gesso_error *error) {
+    radius_search work = {
+        search, .atoms = gesso_allocate(search->molecule->atom_count, sizeof(uint32_t), error)};
+    bool ok = work.atoms && index_atoms(&work, error) &&
+              (work.is_spare = gesso_allocate(work.atom_count - work.heavy_count, 1, error));
+    size_t task_count = gesso_divide_up(work.atom_count, ATOMS_PER_TASK);
+    ok = ok && (search->found = gesso_allocate(task_count + 1, sizeof *search->found, error));
+    if (ok) {
+        search->found_count = task_count + 1;
+        gesso_parallel_for(task_count, bond_atoms, &work);
+    }
+    gesso_grid_release(&work.grid);
+    ok = ok && pair_hydrogens(&work, error);
+    free(work.atoms);
+    free(work.is_spare);
+    return ok;
+}
+
+static bool note_models(gesso_bond_search *search, const gesso_polymers *polymers,
+                        gesso_error *error) {
+    const gesso_molecule *molecule = search->molecule;
+    uint32_t last = 0;
+    for (size_t i = 0; i < molecule->chain_count; i++) {
+        last = GESSO_MAX(last, molecule->chains[i].model);
+    }
+    search->has_polymer = last ? gesso_allocate((size_t)last + 1, 1, error) : NULL;
+    for (size_t i = 0; search->has_polymer && i < polymers->count; i++) {
+        uint32_t chain = molecule->residues[polymers->monomers[i].residue].chain;
+        search->has_polymer[molecule->chains[chain].model] = true;
+    }
+    return !last || search->has_polymer;
+}
+
+static bool infer_bonds(gesso_bond_search *search, const gesso_polymers *polymers,
+                        gesso_error *error) {
+    const gesso_molecule *molecule = search->molecule;
+    if (!(search->is_listed = gesso_allocate(molecule->atom_count, 1, error))) {
+        return false;
+    }
+    for (size_t i = 0; i < molecule->bond_count; i++) {
+        append(&search->listed, molecule->bonds[i][0], molecule->bonds[i][1]);
+        search->is_listed[molecule->bonds[i][0]] = search->is_listed[molecule->bonds[i][1]] = true;
+    }
+    if (search->listed.count) {
+        qsort(search->listed.pairs, search->listed.count, sizeof(uint32_t[2]), compare_pairs);
+    }
+    return note_models(search, polymers, error) && bond_by_radii(search, error) &&
+           gesso_add_residue_bonds(search, polymers, error);
+}
+
+static void take_pairs(gesso_bond_list *bonds, const gesso_pairs *list, uint8_t source) {
+    if (list->count) {
+        memcpy(bonds->pairs + bonds->count, list->pairs, list->count * sizeof *list->pairs);
+        memset(bonds->sources + bonds->count, source, list->count);
+        bonds->count += list->count;
+    }
+}
+
+static bool gather(gesso_bond_list *bonds, const gesso_bond_search *search, gesso_error *error) {
+    const gesso_molecule *molecule = search->molecule;
+    size_t total = molecule->bond_count + search->named.count;
+    bool has_failed = search->listed.has_failed || search->named.has_failed;
+    for (size_t i = 0; i < search->found_count; i++) {
         total += search->found[i].count;
         has_failed |= search->found[i].has_failed;
     }
     if (has_failed) {
-        gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory for bonds");
-        return NULL;
+        return gesso_fail_memory(error);
     }
-    gesso_bonds *bonds = gesso_allocate(1, sizeof *bonds + total * sizeof *bonds->pairs, error);
-    for (size_t i = 0; bonds && i <= list_count; i++) {
-        const pair_list *list = i < list_count ? &search->found[i] : &search->listed;
-        bonds->pairs = (void *)(bonds + 1);
-        if (list->count) {
-            memcpy(bonds->pairs + bonds->count, list->pairs, list->count * sizeof *list->pairs);
-            bonds->count += list->count;
-        }
+    if (!(bonds->pairs = gesso_allocate(total, sizeof *bonds->pairs, error)) ||
+        !(bonds->sources = gesso_allocate(total, 1, error)) ||
+        !(bonds->orders = gesso_allocate(total, 1, error))) {
+        return false;
     }
-    return bonds;
+    for (size_t i = 0; i < molecule->bond_count; i++, bonds->count++) {
+        bonds->pairs[i][0] = GESSO_MIN(molecule->bonds[i][0], molecule->bonds[i][1]);
+        bonds->pairs[i][1] = GESSO_MAX(molecule->bonds[i][0], molecule->bonds[i][1]);
+        bonds->sources[i] = GESSO_BOND_LISTED;
+        bonds->orders[i] = molecule->bond_orders ? molecule->bond_orders[i] : GESSO_BOND_UNKNOWN;
+    }
+    for (size_t i = 0; i < search->found_count; i++) {
+        take_pairs(bonds, &search->found[i], GESSO_BOND_BY_RADII);
+    }
+    take_pairs(bonds, &search->named, GESSO_BOND_BY_NAMES);
+    return true;
 }
 
-gesso_bonds *gesso_bonds_create(const gesso_bonds_desc *desc, gesso_error *error) {
-    const gesso_molecule *molecule = desc->molecule;
-    bond_search search = {molecule, .states = gesso_allocate(molecule->atom_count, 1, error)};
-    if (!search.states) {
-        return NULL;
-    }
-    size_t count = desc->atoms ? desc->atom_count : molecule->atom_count;
-    for (size_t i = 0; i < count; i++) {
-        search.states[desc->atoms ? desc->atoms[i] : i] = CHOSEN;
-    }
-    take_listed(&search);
-    bool ok = molecule->has_all_bonds || infer_bonds(&search, count, error);
-    gesso_bonds *bonds = ok ? gather(&search, error) : NULL;
-    for (size_t i = 0; search.found && i <= search.task_count; i++) {
+bool gesso_find_bonds(gesso_bond_list *bonds, const gesso_molecule *molecule,
+                      const gesso_polymers *polymers, gesso_error *error) {
+    gesso_bond_search search = {molecule, .box = gesso_box_of(molecule)};
+    bool ok = (molecule->has_all_bonds || infer_bonds(&search, polymers, error)) &&
+              gather(bonds, &search, error);
+    for (size_t i = 0; i < search.found_count; i++) {
         free(search.found[i].pairs);
     }
     free(search.found);
+    free(search.named.pairs);
     free(search.listed.pairs);
-    free(search.atoms);
-    free(search.conformers);
-    free(search.states);
-    gesso_grid_release(&search.grid);
-    return bonds;
+    free(search.is_listed);
+    free(search.has_polymer);
+    if (!ok) {
+        gesso_bond_list_release(bonds);
+    }
+    return ok;
 }
 
-void gesso_bonds_destroy(gesso_bonds *bonds) {
-    free(bonds);
+void gesso_bond_list_release(gesso_bond_list *bonds) {
+    free(bonds->pairs);
+    free(bonds->sources);
+    free(bonds->orders);
+    *bonds = (gesso_bond_list){0};
 }

@@ -4,6 +4,7 @@
 #include "molecule/beads.h"
 #include "molecule/classify.h"
 #include "molecule/measure.h"
+#include "molecule/residues.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,10 @@ void gesso_molecule_destroy(gesso_molecule *molecule) {
     free(builder->b_factors);
     free(builder->residue_indices);
     free(builder->name_indices);
+    free(builder->residue_atoms);
+    free(builder->spans);
+    gesso_order_table_release(&builder->components);
+    gesso_topology_destroy(builder->topology);
     free(builder->radii);
     for (size_t i = 0; i < builder->view.column_count; i++) {
         free(builder->column_values[i]);
@@ -54,8 +59,18 @@ void gesso_molecule_destroy(gesso_molecule *molecule) {
     free(builder);
 }
 
-void gesso_builder_close_chains(gesso_builder *builder) {
+void gesso_builder_start_model(gesso_builder *builder) {
+    builder->model += builder->view.chain_count > builder->first_open_chain;
     builder->first_open_chain = builder->view.chain_count;
+}
+
+bool gesso_builder_add_span(gesso_builder *builder, gesso_span span, gesso_error *error) {
+    if (!gesso_reserve(&builder->spans, &builder->span_capacity, builder->span_count + 1,
+                       sizeof span, error)) {
+        return false;
+    }
+    builder->spans[builder->span_count++] = span;
+    return true;
 }
 
 static bool has_same_number(const gesso_residue *a, const gesso_residue *b) {
@@ -94,7 +109,8 @@ static bool choose_chain(gesso_builder *builder, const gesso_residue_desc *desc,
                            sizeof(gesso_chain), error)) {
             return false;
         }
-        builder->chains[chain] = (gesso_chain){desc->chain, (uint32_t)builder->view.residue_count};
+        builder->chains[chain] = (gesso_chain){desc->chain, (uint32_t)builder->view.residue_count,
+                                               .model = builder->model};
         builder->latest_chains[name] = (uint32_t)chain;
     }
     residue->chain = builder->latest_chains[name];
@@ -122,11 +138,6 @@ bool gesso_builder_add_residue(gesso_builder *builder, const gesso_residue_desc 
         !gesso_reserve(&builder->residues, &builder->residue_capacity, index + 1, sizeof residue,
                        error)) {
         return false;
-    }
-    /* Residues of different names at one place in a chain are altlocs of each other. */
-    if (index == 0 || builder->residues[index - 1].chain != residue.chain ||
-        !has_same_number(&builder->residues[index - 1], &residue)) {
-        builder->shown_altloc = 0;
     }
     builder->residues[builder->view.residue_count++] = residue;
     return true;
@@ -216,10 +227,6 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
     if (builder->type_indices) {
         builder->type_indices[index] = 0;
     }
-    if (!builder->shown_altloc) {
-        builder->shown_altloc = atom->altloc;
-    }
-    bool is_later = atom->altloc && atom->altloc != builder->shown_altloc;
     size_t residue = builder->view.residue_count - 1;
     memcpy(builder->positions[index], atom->position, sizeof atom->position);
     builder->b_factors[index] = atom->b_factor;
@@ -232,8 +239,7 @@ bool gesso_builder_add_atom(gesso_builder *builder, const gesso_atom_desc *atom,
     builder->residue_indices[index] = (uint32_t)residue;
     builder->residues[residue].atom_count++;
     builder->elements[index] = atom->element;
-    builder->flags[index] = (uint8_t)((is_later ? GESSO_ATOM_LATER_ALTLOC : 0) |
-                                      (atom->is_hetero ? GESSO_ATOM_HETERO : 0));
+    builder->flags[index] = atom->is_hetero ? GESSO_ATOM_HETERO : 0;
     builder->view.atom_count++;
     return true;
 }
@@ -346,6 +352,7 @@ void gesso_builder_publish(gesso_builder *builder) {
     view->b_factors = builder->b_factors;
     view->residue_indices = builder->residue_indices;
     view->name_indices = builder->name_indices;
+    view->residue_atoms = builder->residue_atoms;
     view->name_count = builder->atom_names.count;
     view->names = builder->atom_names.names;
     view->residues = builder->residues;
@@ -367,15 +374,33 @@ void gesso_builder_publish(gesso_builder *builder) {
     }
 }
 
-gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error) {
+bool gesso_builder_finish_atoms(gesso_builder *builder, gesso_error *error) {
     if (!drop_repeated_bonds(builder, error)) {
-        gesso_molecule_destroy(&builder->view);
-        return NULL;
+        return false;
     }
     gesso_builder_publish(builder);
-    gesso_classify(builder);
+    gesso_classify_by_name(builder);
+    if (!gesso_gather_residues(builder, error) || !gesso_flag_later_altlocs(builder, error) ||
+        !gesso_classify(builder, error)) {
+        return false;
+    }
     builder->view.bead_radius = gesso_bead_radius(&builder->view, builder->view.bead_radius);
-    if (!gesso_sort_bead_names(builder, error) || !gesso_check_precision(&builder->view, error)) {
+    return gesso_sort_bead_names(builder, error) && gesso_check_precision(&builder->view, error);
+}
+
+bool gesso_builder_finish_topology(gesso_builder *builder, gesso_error *error) {
+    gesso_topology *topology = builder->topology = gesso_topology_create(&builder->view, error);
+    if (!topology || !gesso_settle_chains(builder, &topology->polymers, error)) {
+        return false;
+    }
+    topology->basis = builder->view;
+    topology->is_shared = true;
+    return true;
+}
+
+gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error) {
+    if (!gesso_builder_finish_atoms(builder, error) ||
+        !gesso_builder_finish_topology(builder, error)) {
         gesso_molecule_destroy(&builder->view);
         return NULL;
     }

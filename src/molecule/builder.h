@@ -3,6 +3,7 @@
 #ifndef GESSO_MOLECULE_BUILDER_H
 #define GESSO_MOLECULE_BUILDER_H
 
+#include "molecule/bond_orders.h"
 #include "molecule/recipes.h"
 
 enum {
@@ -10,6 +11,8 @@ enum {
     GESSO_ELEMENT_FROM_NAME = 255,
     /* The same, for a name placed where PDB files put those of two-letter elements. */
     GESSO_ELEMENT_FROM_WIDE_NAME = 254,
+    /* For what the file says is a virtual site. */
+    GESSO_ELEMENT_OF_SITE = 253,
     GESSO_MOST_ATOMS = 500000000,
     GESSO_MOST_COLUMNS = 64
 };
@@ -45,16 +48,30 @@ typedef struct gesso_site {
     bool follows_terminator;
 } gesso_site;
 
+/* A helix or a strand as a file gives it, from a residue that is there. It has no padding. */
+typedef struct gesso_span {
+    uint32_t atom;      /* of that residue */
+    int32_t numbers[2]; /* of its first residue and its last */
+    char far_insertion_code;
+    uint8_t secondary;
+    uint16_t is_backwards; /* `atom` is in its last residue, since the first is missing */
+} gesso_span;
+
 /* A finished molecule is the `view` of its builder. */
 typedef struct gesso_builder {
     gesso_molecule view; /* counts are kept up to date; pointers are set at the finish */
     char *path;
     gesso_recipes recipes;
+    gesso_order_table components; /* what the file says of the bonds in each kind of residue */
+    gesso_span *spans;
+    size_t span_count, span_capacity;
+    bool has_records; /* its reader has added what the file says away from the atoms */
+    gesso_topology *topology; /* NULL until it is finished */
 
     float (*positions)[3];
     uint8_t *elements, *flags;
     float *b_factors;
-    uint32_t *residue_indices, *name_indices;
+    uint32_t *residue_indices, *name_indices, *residue_atoms;
     float *radii;
     bool has_radii;     /* set before the first atom */
     bool has_occupancy; /* as the only column, which goes if the molecule grows huge */
@@ -73,7 +90,7 @@ typedef struct gesso_builder {
     uint32_t *latest_chains; /* by number in `chain_names` */
     size_t latest_chain_capacity;
     size_t first_open_chain; /* earlier chains take no more residues */
-    char shown_altloc;
+    uint32_t model;          /* of the chains to come */
 } gesso_builder;
 
 /* NULL for a molecule that a caller filled in, or for a copy with another number of atoms. */
@@ -107,11 +124,18 @@ bool gesso_builder_add_occupancy(gesso_builder *builder, gesso_error *error);
 bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t second,
                             gesso_bond_order order, gesso_error *error);
 
-/* Later residues start new chains, even under a name already used. */
-void gesso_builder_close_chains(gesso_builder *builder);
+bool gesso_builder_add_span(gesso_builder *builder, gesso_span span, gesso_error *error);
+
+/* Later residues belong to a further model, and start new chains even under a name already used. */
+void gesso_builder_start_model(gesso_builder *builder);
 
 /* Returns the view, or destroys the builder and returns NULL. */
 gesso_molecule *gesso_builder_finish(gesso_builder *builder, gesso_error *error);
+
+/* The two halves of that, which leave the builder to the caller. The first settles residues and
+ * elements, which is enough to tell whether a frame has the same atoms as another. */
+bool gesso_builder_finish_atoms(gesso_builder *builder, gesso_error *error);
+bool gesso_builder_finish_topology(gesso_builder *builder, gesso_error *error);
 
 /* Points the view at the builder's arrays. */
 void gesso_builder_publish(gesso_builder *builder);

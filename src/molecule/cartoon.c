@@ -2,8 +2,8 @@
  * vertices of its own, so that colours change crisply. */
 #include "base/memory.h"
 #include "geometry/sweep.h"
+#include "molecule/bases.h"
 #include "molecule/cartoon_path.h"
-#include "spatial/neighbors.h"
 
 #include <gesso/cartoon.h>
 #include <gesso/secondary.h>
@@ -11,7 +11,9 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SEGMENTS = 32
+    MOST_SEGMENTS = 32,
+    FEWEST_DASHES = 3,
+    MOST_DASHES = 64
 };
 
 /* In ångströms. Ribbons are as thick as loops, and wider by twice their spread. */
@@ -23,22 +25,20 @@ static const double BASE_MARGIN = 0.3;
 /* In residues: how far a tube goes on past the last one of a chain. */
 static const double OVERHANG = 0.15;
 
-/* The rims of bases, from the atom that the rest can be seen from. */
-static const uint8_t PURINE[] = {GESSO_ROLE_C4, GESSO_ROLE_N3, GESSO_ROLE_C2,
-                                 GESSO_ROLE_N1, GESSO_ROLE_C6, GESSO_ROLE_C5,
-                                 GESSO_ROLE_N7, GESSO_ROLE_C8, GESSO_ROLE_N9};
-enum {
-    PYRIMIDINE_CORNERS = 6 /* the first of a purine's */
-};
-/* Ring bonds are 1.4 Å long. Atoms of the same names further apart are some other compound. */
-static const float LONGEST_RING_BOND = 1.9F;
+/* Across a gap: from one dash to the next in their tube's radii, and shares of that and of the
+ * radius. */
+static const double DASH_PERIOD = 4.5, DASH_SHARE = 0.55, DASH_THICKNESS = 0.75;
 
 typedef struct drawing {
     const gesso_cartoon_desc *desc;
     gesso_cartoon_detail detail;
     const uint8_t *secondary;
-    gesso_backbone backbone;
+    gesso_topology *topology;
+    uint8_t *roles;
+    gesso_path path;
+    gesso_error *error;
     uint8_t *is_chosen; /* by atom */
+    uint8_t *is_beside; /* likewise: another cartoon has it */
     uint8_t *is_drawn;  /* by residue */
     gesso_sweep sweep;
 } drawing;
@@ -60,11 +60,11 @@ gesso_cartoon_detail gesso_cartoon_detail_for(size_t residue_count) {
 size_t gesso_cartoon_count_residues(const gesso_molecule *molecule, const uint32_t *atoms,
                                     size_t atom_count) {
     size_t count = 0;
-    uint32_t latest = UINT32_MAX;
+    uint32_t unseen = 0; /* hydrogens that are listed last come back to earlier residues */
     for (size_t i = 0; i < atom_count; i++) {
         uint32_t residue = molecule->residue_indices[atoms ? atoms[i] : i];
-        count += residue != latest && gesso_is_polymer(&molecule->residues[residue]);
-        latest = residue;
+        count += residue >= unseen && gesso_is_polymer(&molecule->residues[residue]);
+        unseen = GESSO_MAX(unseen, residue + 1);
     }
     return count;
 }
@@ -134,10 +134,10 @@ static void draw_backbone(drawing *d, const gesso_guide *guide, double radius, e
     }
 }
 
-static void draw_stalk(gesso_sweep *sweep, gesso_vector from, gesso_vector to) {
+static void draw_rod(gesso_sweep *sweep, gesso_vector from, gesso_vector to, double radius) {
     gesso_vector tangent = gesso_vector_unit(gesso_vector_subtract(to, from));
     gesso_section section = {from, tangent, gesso_vector_across(tangent, tangent),
-                             .radius = STALK_RADIUS};
+                             .radius = radius};
     gesso_sweep_cap(sweep, &section, -1);
     gesso_sweep_ring(sweep, &section, false);
     section.center = to;
@@ -145,90 +145,124 @@ static void draw_stalk(gesso_sweep *sweep, gesso_vector from, gesso_vector to) {
     gesso_sweep_cap(sweep, &section, 1);
 }
 
-static bool has_ring(const drawing *d, const uint32_t *atoms, uint32_t corners) {
-    const float(*positions)[3] = d->desc->molecule->positions;
-    for (uint32_t i = 0; i < corners; i++) {
-        uint32_t a = atoms[PURINE[i]], b = atoms[PURINE[(i + 1) % corners]];
-        if (a == GESSO_NO_ATOM || b == GESSO_NO_ATOM || !d->is_chosen[a] ||
-            gesso_squared_distance(positions[a], positions[b]) >
-                LONGEST_RING_BOND * LONGEST_RING_BOND) {
+static gesso_vector position(const drawing *d, uint32_t atom) {
+    return gesso_vector_load(d->desc->molecule->positions[atom]);
+}
+
+static double radius_of(const gesso_monomer *monomer) {
+    return monomer->is_nucleic ? NUCLEIC_RADIUS : LOOP_RADIUS;
+}
+
+static bool draw_base(drawing *d, const gesso_monomer *monomer, const gesso_guide *guide) {
+    gesso_base base;
+    if (!gesso_find_base(&base, d->desc->molecule, d->topology, d->roles, monomer, d->error)) {
+        return false;
+    }
+    bool has_stalk = false;
+    for (size_t rim = 0; rim < base.rim_count; rim++) {
+        gesso_vector corners[GESSO_MOST_BASE_CORNERS];
+        bool is_chosen = true;
+        for (uint32_t i = 0; i < base.corner_counts[rim]; i++) {
+            corners[i] = position(d, base.corners[rim][i]);
+            is_chosen &= d->is_chosen[base.corners[rim][i]];
+        }
+        d->sweep.tag = base.corners[0][0];
+        if (is_chosen && !has_stalk) {
+            draw_rod(&d->sweep, guide->point, position(d, base.root), STALK_RADIUS);
+            has_stalk = true;
+        }
+        if (is_chosen) {
+            gesso_sweep_slab(&d->sweep, corners, base.corner_counts[rim], BASE_MARGIN, BASE_RADIUS);
+        }
+    }
+    return true;
+}
+
+/* How the surface ends between residues `index` - 1 and `index` of the path. A ring's two ends may
+ * be turned against each other, and so are each closed. */
+static ending ending_before(const drawing *d, size_t index) {
+    const gesso_path *path = &d->path;
+    if (index == 0 || index == path->count) {
+        return path->is_ring ? ENDS_CUT : ENDS_CHAIN;
+    }
+    bool goes_on =
+        d->is_chosen[path->monomers[index - 1].trace] &&
+        d->is_chosen[path->monomers[index].trace] &&
+        outline_of(&path->guides[index - 1]).end == outline_of(&path->guides[index]).start;
+    return goes_on ? ENDS_OPEN : ENDS_CUT;
+}
+
+/* The curve is that of the whole run, whichever of its residues are chosen. */
+static bool draw_run(drawing *d, size_t first, size_t end) {
+    const gesso_polymers *polymers = &d->topology->polymers;
+    bool is_traced = false;
+    for (size_t i = 0; i < end - first; i++) {
+        const gesso_monomer *monomer = &polymers->monomers[first + i];
+        if (!d->is_chosen[monomer->trace]) {
+            continue;
+        }
+        if (!is_traced && !gesso_path_trace(&d->path, d->desc->molecule, polymers, first, end,
+                                            d->secondary, d->error)) {
+            return false;
+        }
+        is_traced = true;
+        /* A ribbon does not show what a chromophore is. */
+        d->is_drawn[monomer->residue] = monomer->is_nucleic || !monomer->is_odd;
+        d->sweep.tag = monomer->trace;
+        draw_backbone(d, &d->path.guides[i], radius_of(monomer), ending_before(d, i),
+                      ending_before(d, i + 1));
+        if (monomer->is_nucleic && !draw_base(d, monomer, &d->path.guides[i])) {
             return false;
         }
     }
     return true;
 }
 
-/* The stalk goes to the corner nearest the sugar, which in pseudouridine is a carbon. */
-static void draw_base(drawing *d, const gesso_monomer *monomer, const gesso_guide *guide) {
-    uint32_t atoms[GESSO_ROLE_COUNT];
-    gesso_backbone_atoms(&d->backbone, monomer->residue, atoms);
-    uint32_t count = has_ring(d, atoms, sizeof PURINE) ? sizeof PURINE : PYRIMIDINE_CORNERS;
-    if (!has_ring(d, atoms, count)) {
-        return;
+/* Each side owns the nearer half of the dashes. */
+static void draw_gap(drawing *d, const gesso_monomer *before, const gesso_monomer *after) {
+    gesso_vector from = position(d, before->trace), to = position(d, after->trace);
+    double length = gesso_vector_length(gesso_vector_subtract(to, from));
+    double wanted = ceil(length / (DASH_PERIOD * radius_of(after)));
+    int count = (int)fmin(fmax(wanted, FEWEST_DASHES), MOST_DASHES);
+    for (int i = 0; length > 0 && i < count; i++) {
+        d->sweep.tag = 2 * i < count ? before->trace : after->trace;
+        draw_rod(&d->sweep, gesso_vector_mix(from, to, (i + 0.5 - DASH_SHARE / 2) / count),
+                 gesso_vector_mix(from, to, (i + 0.5 + DASH_SHARE / 2) / count),
+                 DASH_THICKNESS * radius_of(after));
     }
-    const float(*positions)[3] = d->desc->molecule->positions;
-    uint32_t sugar =
-        atoms[GESSO_ROLE_SUGAR_C1] != GESSO_NO_ATOM ? atoms[GESSO_ROLE_SUGAR_C1] : monomer->trace;
-    gesso_vector corners[sizeof PURINE];
-    const float *nearest = positions[atoms[PURINE[0]]];
-    for (uint32_t i = 0; i < count; i++) {
-        const float *corner = positions[atoms[PURINE[i]]];
-        corners[i] = gesso_vector_load(corner);
-        if (gesso_squared_distance(corner, positions[sugar]) <
-            gesso_squared_distance(nearest, positions[sugar])) {
-            nearest = corner;
-        }
-    }
-    d->sweep.tag = atoms[GESSO_ROLE_C4];
-    draw_stalk(&d->sweep, guide->point, gesso_vector_load(nearest));
-    gesso_sweep_slab(&d->sweep, corners, count, BASE_MARGIN, BASE_RADIUS);
 }
 
-/* How the surface ends between residues `index` - 1 and `index` of a run. */
-static ending ending_before(const drawing *d, const gesso_monomer *monomers,
-                            const gesso_guide *guides, size_t index, size_t count) {
-    if (index == 0 || index == count) {
-        return ENDS_CHAIN;
-    }
-    bool goes_on = d->is_chosen[monomers[index - 1].trace] && d->is_chosen[monomers[index].trace] &&
-                   outline_of(&guides[index - 1]).end == outline_of(&guides[index]).start;
-    return goes_on ? ENDS_OPEN : ENDS_CUT;
-}
-
-/* The curve is that of the whole run, whichever of its residues are chosen. */
-static void draw_run(drawing *d, const gesso_monomer *monomers, size_t count, gesso_guide *guides) {
-    bool is_traced = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!d->is_chosen[monomers[i].trace]) {
+/* A residue that lacks its trace is part of a gap. A gap is drawn with the residue before it, so
+ * that cartoons of adjoining selections draw it once. */
+static void draw_gaps(drawing *d) {
+    const gesso_polymers *polymers = &d->topology->polymers;
+    const gesso_monomer *before = NULL;
+    bool is_gap = false;
+    for (size_t i = 0; i < polymers->count; i++) {
+        const gesso_monomer *monomer = &polymers->monomers[i];
+        before = monomer->link >= GESSO_LINK_GAP ? before : NULL;
+        is_gap |= monomer->link == GESSO_LINK_GAP || monomer->trace == GESSO_NO_ATOM;
+        if (monomer->trace == GESSO_NO_ATOM) {
             continue;
         }
-        if (!is_traced) {
-            gesso_guides_trace(d->desc->molecule, monomers, count, d->secondary, guides);
-            is_traced = true;
+        if (is_gap && before && d->is_chosen[before->trace] &&
+            (d->is_chosen[monomer->trace] || d->is_beside[monomer->trace]) &&
+            gesso_can_span_gap(d->desc->molecule, before, monomer)) {
+            draw_gap(d, before, monomer);
         }
-        d->is_drawn[monomers[i].residue] = true;
-        d->sweep.tag = monomers[i].trace;
-        draw_backbone(d, &guides[i], monomers[i].is_nucleic ? NUCLEIC_RADIUS : LOOP_RADIUS,
-                      ending_before(d, monomers, guides, i, count),
-                      ending_before(d, monomers, guides, i + 1, count));
-        if (monomers[i].is_nucleic) {
-            draw_base(d, &monomers[i], &guides[i]);
-        }
+        before = monomer;
+        is_gap = false;
     }
 }
 
-static bool draw_runs(drawing *d, gesso_error *error) {
-    gesso_guide *guides = NULL;
-    size_t capacity = 0;
+static bool draw_runs(drawing *d) {
+    const gesso_polymers *polymers = &d->topology->polymers;
     bool ok = true;
-    for (size_t first = 0, end; ok && first < d->backbone.count; first = end) {
-        end = gesso_backbone_run_end(&d->backbone, first);
-        ok = gesso_reserve(&guides, &capacity, end - first + 2, sizeof *guides, error);
-        if (ok && end - first > 1) {
-            draw_run(d, d->backbone.monomers + first, end - first, guides + 1);
-        }
+    for (size_t first = 0, end; ok && first < polymers->count; first = end) {
+        end = gesso_run_end(polymers, d->desc->molecule, first);
+        ok = end - first < 2 || draw_run(d, first, end);
     }
-    free(guides);
+    draw_gaps(d);
     return ok && !d->sweep.has_failed;
 }
 
@@ -283,15 +317,17 @@ static bool choose_detail(drawing *d, size_t atom_count, gesso_error *error) {
 static bool draw(drawing *d, gesso_cartoon *cartoon, gesso_error *error) {
     const gesso_cartoon_desc *desc = d->desc;
     size_t count = desc->atoms ? desc->atom_count : desc->molecule->atom_count;
-    if (!choose_detail(d, count, error) ||
-        !gesso_backbone_find(&d->backbone, desc->molecule, error)) {
+    if (!choose_detail(d, count, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         d->is_chosen[desc->atoms ? desc->atoms[i] : i] = true;
     }
+    for (size_t i = 0; i < desc->adjoining_count; i++) {
+        d->is_beside[desc->adjoining_atoms[i]] = true;
+    }
     gesso_sweep_start(&d->sweep, d->detail.around, error);
-    bool ok = draw_runs(d, error);
+    bool ok = draw_runs(d);
     cartoon->mesh = d->sweep.mesh;
     cartoon->vertex_atoms = d->sweep.tags;
     return ok && (!desc->colors || paint(cartoon, desc->colors, error)) &&
@@ -300,16 +336,27 @@ static bool draw(drawing *d, gesso_cartoon *cartoon, gesso_error *error) {
 
 gesso_cartoon *gesso_cartoon_create(const gesso_cartoon_desc *desc, gesso_error *error) {
     const gesso_molecule *molecule = desc->molecule;
+    gesso_topology *topology = gesso_topology_open(molecule, 0, error);
+    if (!topology) {
+        return NULL;
+    }
     gesso_cartoon *cartoon = gesso_allocate(1, sizeof *cartoon, error);
     uint8_t *assigned = gesso_allocate(molecule->residue_count, 1, error);
     drawing d = {.desc = desc,
                  .secondary = desc->secondary ? desc->secondary : assigned,
+                 .topology = topology,
+                 .roles = gesso_roles_create(molecule, error),
+                 .error = error,
+                 .is_beside = gesso_allocate(molecule->atom_count, 1, error),
                  .is_chosen = gesso_allocate(molecule->atom_count, 1, error),
                  .is_drawn = gesso_allocate(molecule->residue_count, 1, error)};
-    bool ok = cartoon && assigned && d.is_chosen && d.is_drawn &&
+    bool ok = cartoon && assigned && d.roles && d.is_beside && d.is_chosen && d.is_drawn &&
               (desc->secondary || gesso_secondary_assign(molecule, assigned, error)) &&
               draw(&d, cartoon, error);
-    gesso_backbone_release(&d.backbone);
+    gesso_topology_close(topology);
+    gesso_path_release(&d.path);
+    free(d.roles);
+    free(d.is_beside);
     free(d.is_chosen);
     free(d.is_drawn);
     free(assigned);

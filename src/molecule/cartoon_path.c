@@ -2,12 +2,18 @@
  * cylinder; strands lose their pleat and face their neighbours; loops carry the frame between. */
 #include "molecule/cartoon_path.h"
 
+#include "base/memory.h"
+
+#include <stdlib.h>
+
 enum {
     SHORTEST_HELIX = 3,
     SHORTEST_STRAND = 2,
     /* Each cuts the error of a spline's tangents to under a third. */
     SPLINE_PASSES = 4,
-    SIDE_PASSES = 2
+    SIDE_PASSES = 2,
+    /* A ring is traced this far on past each end, which is further than a residue is felt. */
+    RING_OVERLAP = 12
 };
 
 /* How far a point moves to the middle of its neighbours. A half cancels a strand's pleat. Loops
@@ -97,13 +103,13 @@ static gesso_vector helix_axis(const chain *c, ptrdiff_t first, ptrdiff_t end, p
 }
 
 static gesso_vector carbonyl(const chain *c, ptrdiff_t index) {
-    if (index < 0 || c->monomers[index].carbon == GESSO_NO_ATOM ||
+    if (index < 0 || c->monomers[index].tail == GESSO_NO_ATOM ||
         c->monomers[index].oxygen == GESSO_NO_ATOM) {
         return (gesso_vector){0, 0, 0};
     }
     const float(*positions)[3] = c->molecule->positions;
     return gesso_vector_subtract(gesso_vector_load(positions[c->monomers[index].oxygen]),
-                                 gesso_vector_load(positions[c->monomers[index].carbon]));
+                                 gesso_vector_load(positions[c->monomers[index].tail]));
 }
 
 /* Carbonyls point at the neighbouring strands, left and right in turn. The pleat is across them. */
@@ -199,8 +205,8 @@ static gesso_guide lead_on(gesso_guide guide, double direction) {
     return guide;
 }
 
-void gesso_guides_trace(const gesso_molecule *molecule, const gesso_monomer *monomers, size_t count,
-                        const uint8_t *secondary, gesso_guide *guides) {
+static void trace_guides(const gesso_molecule *molecule, const gesso_monomer *monomers,
+                         size_t count, const uint8_t *secondary, gesso_guide *guides) {
     const chain c = {molecule, monomers, (ptrdiff_t)count, guides};
     set_states(&c, secondary);
     set_points(&c);
@@ -220,6 +226,60 @@ void gesso_guides_trace(const gesso_molecule *molecule, const gesso_monomer *mon
     join_sides(&c);
     guides[-1] = lead_on(guides[0], -1);
     guides[count] = lead_on(guides[count - 1], 1);
+}
+
+bool gesso_path_trace(gesso_path *path, const gesso_molecule *molecule,
+                      const gesso_polymers *polymers, size_t first, size_t end,
+                      const uint8_t *secondary, gesso_error *error) {
+    const gesso_monomer *monomers = path->monomers = polymers->monomers + first;
+    size_t count = path->count = end - first;
+    path->is_ring = monomers->link == GESSO_LINK_RING &&
+                    end == gesso_polymer_end(polymers, first) &&
+                    gesso_are_in_step(molecule, monomers, monomers + count - 1);
+    size_t overlap = path->is_ring ? RING_OVERLAP : 0, traced = count + 2 * overlap;
+    if (!gesso_reserve(&path->guide_memory, &path->guide_capacity, traced + 2, sizeof(gesso_guide),
+                       error) ||
+        !gesso_reserve(&path->ring_memory, &path->ring_capacity, path->is_ring ? traced : 0,
+                       sizeof(gesso_monomer), error)) {
+        return false;
+    }
+    for (size_t i = 0; path->is_ring && i < traced; i++) {
+        path->ring_memory[i] = monomers[(i + overlap * (count - 1)) % count];
+    }
+    trace_guides(molecule, path->is_ring ? path->ring_memory : monomers, traced, secondary,
+                 path->guide_memory + 1);
+    path->guides = path->guide_memory + 1 + overlap;
+    return true;
+}
+
+void gesso_path_release(gesso_path *path) {
+    free(path->guide_memory);
+    free(path->ring_memory);
+}
+
+gesso_anchor *gesso_anchors_create(const gesso_molecule *molecule, const gesso_polymers *polymers,
+                                   const uint8_t *secondary, gesso_error *error) {
+    gesso_anchor *anchors = gesso_allocate(molecule->residue_count, sizeof *anchors, error);
+    gesso_path path = {0};
+    bool ok = anchors != NULL;
+    for (size_t first = 0, end; ok && first < polymers->count; first = end) {
+        end = gesso_run_end(polymers, molecule, first);
+        if (end - first < 2) {
+            continue;
+        }
+        ok = gesso_path_trace(&path, molecule, polymers, first, end, secondary, error);
+        for (size_t i = 0; ok && i < path.count; i++) {
+            gesso_anchor *anchor = &anchors[path.monomers[i].residue];
+            *anchor = (gesso_anchor){.trace = path.monomers[i].trace, .is_set = true};
+            gesso_vector_store(path.guides[i].point, anchor->point);
+        }
+    }
+    gesso_path_release(&path);
+    if (!ok) {
+        free(anchors);
+        return NULL;
+    }
+    return anchors;
 }
 
 gesso_guide gesso_guide_at(const gesso_guide *guide, double offset) {

@@ -18,7 +18,10 @@ uint8_t gesso_element_by_symbol(gesso_text name);
 /* The element of an atom whose residue is unknown, or 0. */
 uint8_t gesso_element_by_atom_name(const char *name);
 
-/* Sets the residues' kinds, the solvent flags and the elements that the file left open. */
-void gesso_classify(gesso_builder *builder);
+/* Gives each residue the kind that its name has. */
+void gesso_classify_by_name(gesso_builder *builder);
+
+/* After that, finds ions, solvent and virtual sites, and the elements that the file left open. */
+bool gesso_classify(gesso_builder *builder, gesso_error *error);
 
 #endif

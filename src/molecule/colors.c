@@ -5,6 +5,7 @@
 #include "molecule/color_maps.h"
 #include "molecule/contrast.h"
 #include "molecule/elements.h"
+#include "molecule/measure.h"
 #include "molecule/palette.h"
 
 #include <gesso/color.h>
@@ -28,6 +29,7 @@ static const struct {
     [GESSO_COLOR_POLYMER] = {NULL, "Chain"},
     [GESSO_COLOR_ELEMENT] = {"element", "Element"},
     [GESSO_COLOR_CHAIN] = {"chain", "Chain"},
+    [GESSO_COLOR_SEGMENT] = {"segment", "Segment"},
     [GESSO_COLOR_COPY] = {"copy", "Copy"},
     [GESSO_COLOR_RESIDUE] = {"residue", "Residue"},
     [GESSO_COLOR_SECONDARY] = {"secondary", "Structure"},
@@ -115,35 +117,23 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
     return ok ||
            gesso_fail(
                error,
-               "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, copy, residue, "
-               "secondary, rainbow, plddt, or bfactor, radial or column:NAME with an optional "
-               ":LOW,HIGH",
+               "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, segment, copy, "
+               "residue, secondary, rainbow, plddt, or bfactor, radial or column:NAME with an "
+               "optional :LOW,HIGH",
                text);
 }
 
 bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *molecule,
                           gesso_error *error) {
-    if (coloring->scheme != GESSO_COLOR_COLUMN ||
-        gesso_molecule_column(molecule, coloring->column)) {
-        return true;
-    }
-    char names[sizeof error->message / 2] = "none";
-    for (size_t i = 0, length = 0; i < molecule->column_count && length < sizeof names; i++) {
-        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
-                                   molecule->columns[i].name);
-    }
-    return gesso_fail(error, "the file has no column '%s' (it has %s)", coloring->column, names);
-}
-
-static const gesso_residue *residue_of(const gesso_molecule *molecule, uint32_t atom) {
-    return &molecule->residues[molecule->residue_indices[atom]];
+    return coloring->scheme != GESSO_COLOR_COLUMN ||
+           gesso_require_column(molecule, coloring->column, error);
 }
 
 bool gesso_is_trace(gesso_atom_list list) {
     size_t count = 0;
     const gesso_residue *last = NULL;
     for (size_t i = 0; i < list.count; i++) {
-        const gesso_residue *residue = residue_of(list.molecule, list.atoms[i]);
+        const gesso_residue *residue = gesso_residue_of(list.molecule, list.atoms[i]);
         if (gesso_is_polymer(residue) && residue == last) {
             return false;
         }
@@ -157,7 +147,7 @@ gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count
     const gesso_residue *first = NULL;
     bool several_chains = false;
     for (size_t i = 0; i < list.count && !several_chains; i++) {
-        const gesso_residue *residue = residue_of(list.molecule, list.atoms[i]);
+        const gesso_residue *residue = gesso_residue_of(list.molecule, list.atoms[i]);
         if (gesso_is_polymer(residue)) {
             first = first ? first : residue;
             several_chains = residue->chain != first->chain;
@@ -192,36 +182,43 @@ void gesso_legend_add(gesso_legend *legend, const char *text, uint32_t color) {
     }
 }
 
-/* A file with no polymer is one run, in the order of its atoms. */
-static bool color_along_chains(gesso_atom_list list, uint32_t *colors, gesso_legend *legend,
-                               gesso_error *error) {
-    const gesso_molecule *molecule = list.molecule;
-    uint32_t(*spans)[2] = gesso_allocate(molecule->chain_count, sizeof *spans, error);
-    bool has_polymer = false;
-    for (uint32_t i = 0; spans && i < molecule->residue_count; i++) {
-        uint32_t *span = spans[molecule->residues[i].chain];
-        if (gesso_is_polymer(&molecule->residues[i])) {
-            span[0] = span[1] ? span[0] : i;
-            span[1] = i + 1;
-            has_polymer = true;
-        }
+static bool find_places(gesso_color_tables *tables, const gesso_molecule *molecule,
+                        gesso_error *error) {
+    const gesso_polymers *polymers = tables->polymers;
+    /* By chain: its monomers, and those met so far. */
+    uint32_t(*counts)[2] = gesso_allocate(molecule->chain_count, sizeof *counts, error);
+    tables->places = counts ? gesso_allocate(molecule->residue_count, sizeof(float), error) : NULL;
+    for (size_t i = 0; tables->places && i < polymers->count; i++) {
+        counts[molecule->residues[polymers->monomers[i].residue].chain][0]++;
     }
-    for (size_t i = 0; spans && i < list.count; i++) {
+    for (size_t i = 0; tables->places && i < polymers->count; i++) {
+        uint32_t residue = polymers->monomers[i].residue;
+        uint32_t *count = counts[molecule->residues[residue].chain];
+        tables->places[residue] = ((float)count[1]++ + 0.5F) / (float)count[0];
+    }
+    free(counts);
+    return tables->places != NULL;
+}
+
+/* A file with no polymer is one run, in the order of its atoms. */
+static bool color_along_chains(gesso_atom_list list, gesso_color_tables *tables, uint32_t *colors,
+                               gesso_legend *legend, gesso_error *error) {
+    const gesso_molecule *molecule = list.molecule;
+    if (!tables->places && !find_places(tables, molecule, error)) {
+        return false;
+    }
+    bool has_polymer = tables->polymers->count > 0;
+    for (size_t i = 0; i < list.count; i++) {
         uint32_t atom = list.atoms[i];
-        const gesso_residue *residue = residue_of(molecule, atom);
-        const uint32_t *span = spans[residue->chain];
-        float share = has_polymer ? ((float)(molecule->residue_indices[atom] - span[0]) + 0.5F) /
-                                        (float)(span[1] - span[0])
+        float share = has_polymer ? tables->places[molecule->residue_indices[atom]]
                                   : (float)atom / (float)molecule->atom_count;
-        colors[atom] = has_polymer && !gesso_is_polymer(residue)
-                           ? gesso_molecule_element_color(molecule, atom)
-                           : gesso_rainbow_color(share);
+        colors[atom] = has_polymer && share == 0 ? gesso_molecule_element_color(molecule, atom)
+                                                 : gesso_rainbow_color(share);
     }
     if (legend) {
         gesso_describe_rainbow(legend);
     }
-    free(spans);
-    return spans != NULL;
+    return true;
 }
 
 bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecule *molecule,
@@ -233,6 +230,8 @@ bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecul
 
 void gesso_tables_release(gesso_color_tables *tables) {
     free(tables->chain_colors);
+    free(tables->segment_colors);
+    free(tables->places);
     free(tables->secondary);
     gesso_names_free(&tables->classes);
     free(tables->class_colors);
@@ -331,6 +330,20 @@ static bool color_classes(gesso_color_tables *tables, const gesso_molecule *mole
     return true;
 }
 
+static bool color_segments(gesso_color_tables *tables, const gesso_molecule *molecule,
+                           gesso_error *error) {
+    size_t count = molecule->segment_count;
+    uint32_t *colors = tables->segment_colors = gesso_allocate(count, sizeof *colors, error);
+    /* The first segment stands for none, and is mostly not there, so it has the last colour. */
+    for (size_t i = 0; colors && i < count; i++) {
+        colors[i] = gesso_distinct_color(i);
+    }
+    if (colors) {
+        gesso_separate_colors(colors, count);
+    }
+    return colors != NULL;
+}
+
 static bool fill_tables(gesso_color_tables *tables, gesso_atom_list list,
                         const gesso_coloring *coloring, gesso_error *error) {
     const gesso_molecule *molecule = list.molecule;
@@ -340,10 +353,20 @@ static bool fill_tables(gesso_color_tables *tables, gesso_atom_list list,
     if (!tables->has_elements || tables->element_colors[GESSO_CARBON] != carbon) {
         color_elements(tables, molecule, carbon);
     }
-    if ((scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER) && !tables->chain_colors) {
+    if (scheme == GESSO_COLOR_PLDDT && tables->confidence_scale == 0) {
+        tables->confidence_scale =
+            gesso_confidence_scale(molecule->b_factors, molecule->atom_count);
+    }
+    if (scheme == GESSO_COLOR_SEGMENT && molecule->segment_count > 1) {
+        return tables->segment_colors || color_segments(tables, molecule, error);
+    }
+    if ((scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER ||
+         scheme == GESSO_COLOR_SEGMENT) &&
+        !tables->chain_colors) {
         tables->chain_colors = gesso_allocate(molecule->chain_count, sizeof(uint32_t), error);
         return tables->chain_colors &&
-               gesso_color_chains(list, coloring->has_copies, tables->chain_colors, error);
+               gesso_color_chains(list, tables->polymers, coloring->has_copies,
+                                  tables->chain_colors, error);
     }
     if (scheme == GESSO_COLOR_RESIDUE && !tables->class_colors) {
         return color_classes(tables, molecule, error);
@@ -351,12 +374,18 @@ static bool fill_tables(gesso_color_tables *tables, gesso_atom_list list,
     return scheme != GESSO_COLOR_SECONDARY || gesso_tables_find_secondary(tables, molecule, error);
 }
 
-/* The category of a whole residue. It has no text where atoms go by element. */
+/* The category of an atom, which but for its confidence is that of its residue.
+ * It has no text where atoms go by element. */
 static category category_of(const gesso_molecule *molecule, const gesso_coloring *coloring,
                             const gesso_color_tables *known, uint32_t atom) {
-    const gesso_residue *residue = residue_of(molecule, atom);
+    const gesso_residue *residue = gesso_residue_of(molecule, atom);
     gesso_color_scheme scheme = coloring->scheme;
-    if (scheme == GESSO_COLOR_CHAIN ||
+    if (scheme == GESSO_COLOR_SEGMENT && known->segment_colors) {
+        size_t count = molecule->segment_count;
+        return (category){molecule->segments[residue->segment].text,
+                          .color = known->segment_colors[(residue->segment + count - 1) % count]};
+    }
+    if (scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_SEGMENT ||
         (scheme == GESSO_COLOR_POLYMER && gesso_is_polymer(residue))) {
         return (category){molecule->chains[residue->chain].name.text,
                           .color = known->chain_colors[residue->chain]};
@@ -365,7 +394,7 @@ static category category_of(const gesso_molecule *molecule, const gesso_coloring
         return SECONDARY_KINDS[known->secondary[molecule->residue_indices[atom]]];
     }
     if (scheme == GESSO_COLOR_PLDDT) {
-        float confidence = molecule->b_factors[atom];
+        float confidence = molecule->b_factors[atom] * known->confidence_scale;
         return CONFIDENCE_BANDS[(confidence < 90) + (confidence < 70) + (confidence < 50)];
     }
     if (scheme == GESSO_COLOR_RESIDUE) {
@@ -391,7 +420,7 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
     category whole = {0};
     for (size_t i = 0; i < list.count; i++) {
         uint32_t atom = list.atoms[i];
-        if (i == 0 ||
+        if (i == 0 || coloring->scheme == GESSO_COLOR_PLDDT ||
             molecule->residue_indices[atom] != molecule->residue_indices[list.atoms[i - 1]]) {
             whole = category_of(molecule, coloring, known, atom);
         }
@@ -425,7 +454,8 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
         return true;
     }
     if (scheme == GESSO_COLOR_RAINBOW || scheme == GESSO_COLOR_COPY) {
-        return scheme == GESSO_COLOR_COPY || color_along_chains(list, colors, legend, error);
+        return scheme == GESSO_COLOR_COPY ||
+               color_along_chains(list, tables, colors, legend, error);
     }
     for (size_t i = 0; legend && scheme == GESSO_COLOR_PLDDT && i < GESSO_COUNT(CONFIDENCE_BANDS);
          i++) {

@@ -2,8 +2,8 @@
 #ifndef GESSO_MOLECULE_COLORS_H
 #define GESSO_MOLECULE_COLORS_H
 
-#include "molecule/backbone.h"
 #include "molecule/names.h"
+#include "molecule/topology.h"
 
 #include <gesso/legend.h>
 
@@ -14,6 +14,7 @@ typedef enum gesso_color_scheme {
     GESSO_COLOR_POLYMER, /* chains, with their ligands by element */
     GESSO_COLOR_ELEMENT,
     GESSO_COLOR_CHAIN,
+    GESSO_COLOR_SEGMENT,
     GESSO_COLOR_COPY,
     GESSO_COLOR_RESIDUE,
     GESSO_COLOR_SECONDARY,
@@ -42,10 +43,13 @@ typedef struct gesso_atom_list {
     size_t count;
 } gesso_atom_list;
 
-/* What colourings look up in one molecule. It starts as zeros, and each part is made on first use.
- */
+/* What colourings look up in one molecule. All but the polymers start as zeros, and each part is
+ * made on first use. */
 typedef struct gesso_color_tables {
-    uint32_t *chain_colors;
+    const gesso_polymers *polymers;
+    uint32_t *chain_colors, *segment_colors;
+    float *places; /* by residue: how far along its chain, or 0 for one in no polymer */
+    float confidence_scale;
     uint8_t *secondary;
     bool has_elements;
     uint32_t element_colors[GESSO_ELEMENT_COUNT];

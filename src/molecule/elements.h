@@ -7,7 +7,9 @@
 enum {
     GESSO_HYDROGEN = 1,
     GESSO_CARBON = 6,
+    GESSO_NITROGEN = 7,
     GESSO_OXYGEN = 8,
+    GESSO_PHOSPHORUS = 15,
     GESSO_BISMUTH = 83
 };
 

@@ -5,6 +5,7 @@
 #include "molecule/builder.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -16,6 +17,9 @@ enum {
 
 /* In ångströms, for atoms. Floats there round by up to 0.008, which is under 1% of a bond. */
 static const float PRECISE_REACH = 250000;
+
+/* Small enough to lie inside the atom that a virtual site belongs to. */
+static const float VIRTUAL_RADIUS = 0.6F;
 
 /* Four floats wide, so that the compiler makes one vector operation of each step. */
 typedef struct box {
@@ -43,8 +47,12 @@ float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element) {
 }
 
 float gesso_molecule_radius(const gesso_molecule *molecule, size_t atom) {
-    return molecule->radii ? molecule->radii[atom]
-                           : gesso_radius_of_element(molecule, molecule->elements[atom]);
+    if (molecule->radii) {
+        return molecule->radii[atom];
+    }
+    return molecule->flags[atom] & GESSO_ATOM_VIRTUAL
+               ? VIRTUAL_RADIUS
+               : gesso_radius_of_element(molecule, molecule->elements[atom]);
 }
 
 /* The step is odd, so that it does not keep to one atom of every pair. */
@@ -97,6 +105,30 @@ const float *gesso_molecule_column(const gesso_molecule *molecule, const char *n
         }
     }
     return found;
+}
+
+const float *gesso_require_column(const gesso_molecule *molecule, const char *name,
+                                  gesso_error *error) {
+    const float *values = gesso_molecule_column(molecule, name);
+    if (values) {
+        return values;
+    }
+    char names[sizeof error->message / 2] = "none";
+    for (size_t i = 0, length = 0; i < molecule->column_count && length < sizeof names; i++) {
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
+                                   molecule->columns[i].name);
+    }
+    gesso_fail(error, "the file has no column '%s' (it has %s)", name, names);
+    return NULL;
+}
+
+float gesso_confidence_scale(const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > 1) {
+            return 1;
+        }
+    }
+    return 100;
 }
 
 void gesso_molecule_count_elements(const gesso_molecule *molecule,

@@ -29,6 +29,13 @@ float gesso_precise_reach(const gesso_molecule *molecule);
 bool gesso_check_precision(const gesso_molecule *molecule, gesso_error *error);
 bool gesso_fail_imprecise(const gesso_molecule *molecule, const float place[3], gesso_error *error);
 
+/* As gesso_molecule_column, but the error lists the columns that there are. */
+const float *gesso_require_column(const gesso_molecule *molecule, const char *name,
+                                  gesso_error *error);
+
+/* What makes percentages of a prediction's confidences: 100 where they are fractions, else 1. */
+float gesso_confidence_scale(const float *values, size_t count);
+
 /* In a molecule whose file gives no radii. */
 float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element);
 

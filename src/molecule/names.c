@@ -10,9 +10,6 @@ enum {
     SLOTS_PER_NAME = 8
 };
 
-/* 2^64 over the golden ratio. */
-static const uint64_t HASH_MULTIPLIER = 0x9e3779b97f4a7c15U;
-
 bool gesso_name_set(gesso_name *name, gesso_text text, gesso_error *error) {
     *name = (gesso_name){0};
     if (text.length >= sizeof name->text) {
@@ -27,7 +24,7 @@ bool gesso_name_set(gesso_name *name, gesso_text text, gesso_error *error) {
 static inline uint32_t *find_slot(const gesso_names *table, const gesso_name *name) {
     uint64_t words[2];
     memcpy(words, name, sizeof words);
-    uint64_t hash = (words[0] + words[1] * HASH_MULTIPLIER) * HASH_MULTIPLIER;
+    uint64_t hash = (words[0] + words[1] * GESSO_HASH_MULTIPLIER) * GESSO_HASH_MULTIPLIER;
     size_t at = (size_t)(((hash >> 32) * table->slot_count) >> 32);
     while (table->slots[at] &&
            memcmp(&table->names[table->slots[at] - 1], name, sizeof *name) != 0) {

@@ -6,6 +6,9 @@
 
 #include <gesso/molecule.h>
 
+/* 2^64 over the golden ratio. */
+#define GESSO_HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
 /* All zero is an empty table. */
 typedef struct gesso_names {
     gesso_name *names;

@@ -1,7 +1,6 @@
 #include "molecule/palette.h"
 
 #include "base/memory.h"
-#include "molecule/backbone.h"
 #include "molecule/contrast.h"
 
 #include <stdlib.h>
@@ -59,12 +58,10 @@ size_t gesso_color_few(uint32_t colors[GESSO_MOST_LEGEND_ENTRIES], size_t count)
 
 /* Chains that share most of their words very likely share one of these hashes, even if their ends
  * differ (A. Broder, "On the resemblance and containment of documents", 1997). */
-static void read_sequences(const gesso_molecule *molecule, strand *strands) {
-    for (size_t i = 0; i < molecule->residue_count; i++) {
-        const gesso_residue *residue = &molecule->residues[i];
-        if (!gesso_is_polymer(residue)) {
-            continue;
-        }
+static void read_sequences(const gesso_molecule *molecule, const gesso_polymers *polymers,
+                           strand *strands) {
+    for (size_t i = 0; i < polymers->count; i++) {
+        const gesso_residue *residue = &molecule->residues[polymers->monomers[i].residue];
         strand *chain = &strands[residue->chain];
         uint8_t letter = (uint8_t)(residue->name[0] * 49 + residue->name[1] * 7 + residue->name[2]);
         chain->word = (chain->word << 8 | letter) & ((UINT64_C(1) << 8 * WORD_RESIDUES) - 1);
@@ -72,7 +69,7 @@ static void read_sequences(const gesso_molecule *molecule, strand *strands) {
         chain->is_nucleic = residue->kind == GESSO_RESIDUE_NUCLEIC;
         uint64_t hash = chain->word;
         for (size_t j = 0; j < SKETCH_HASHES; j++) {
-            hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
+            hash = (hash ^ hash >> 29) * GESSO_HASH_MULTIPLIER;
             chain->sketch[j] = GESSO_MAX(chain->sketch[j], (uint32_t)(hash >> 32));
         }
     }
@@ -172,8 +169,8 @@ static void separate_chains(gesso_atom_list shown, strand *strands, uint32_t *co
     }
 }
 
-bool gesso_color_chains(gesso_atom_list shown, bool has_copies, uint32_t *colors,
-                        gesso_error *error) {
+bool gesso_color_chains(gesso_atom_list shown, const gesso_polymers *polymers, bool has_copies,
+                        uint32_t *colors, gesso_error *error) {
     const gesso_molecule *molecule = shown.molecule;
     strand *strands = gesso_allocate(molecule->chain_count, sizeof *strands, error);
     if (!strands) {
@@ -182,7 +179,7 @@ bool gesso_color_chains(gesso_atom_list shown, bool has_copies, uint32_t *colors
     for (uint32_t i = 0; i < molecule->chain_count; i++) {
         strands[i] = (strand){molecule->chains[i].name.text, .chain = i};
     }
-    read_sequences(molecule, strands);
+    read_sequences(molecule, polymers, strands);
     find_namesakes(strands, molecule->chain_count);
     kind kinds[MOST_KINDS];
     size_t proteins = find_kinds(strands, molecule->chain_count, kinds);

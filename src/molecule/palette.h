@@ -14,7 +14,7 @@ size_t gesso_color_few(uint32_t colors[GESSO_MOST_LEGEND_ENTRIES], size_t count)
 /* Fills in a colour for each chain. Chains of one sequence get shades of one hue, so that a picture
  * shows both what is alike and where each chain ends. If a legend can hold all chains, or else
  * those that are shown, no two of them are alike. */
-bool gesso_color_chains(gesso_atom_list shown, bool has_copies, uint32_t *colors,
-                        gesso_error *error);
+bool gesso_color_chains(gesso_atom_list shown, const gesso_polymers *polymers, bool has_copies,
+                        uint32_t *colors, gesso_error *error);
 
 #endif

@@ -1,9 +1,9 @@
 /* Hydrogen bonds, turns and bridges are those of Kabsch and Sander, Biopolymers 22, 2577 (1983).
- * Helices take in the residues at both ends of their bonds, as deposited records do. */
+ * DSSP's H, G and I are helix, its E is strand, and the rest is loop. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "geometry/directions.h"
-#include "molecule/backbone.h"
+#include "molecule/topology.h"
 #include "spatial/neighbors.h"
 
 #include <gesso/secondary.h>
@@ -34,11 +34,14 @@ typedef struct peptide {
     uint32_t acceptors[2]; /* of its N-H, the stronger first */
     bridge bridges[MOST_BRIDGES];
     uint8_t bridge_count;
-    bool is_whole; /* has N, C and O */
+    uint8_t turn_length; /* of its helix, or 0 */
+    bool is_whole;       /* has N, C and O */
+    bool is_trace;       /* has only a C-alpha of these */
 } peptide;
 
 typedef struct folding {
-    gesso_backbone backbone;
+    const gesso_molecule *molecule;
+    gesso_polymers polymers;
     peptide *peptides;
     /* Of each monomer: its oxygen where it is whole, else its C-alpha. */
     float (*sites)[3];
@@ -47,7 +50,7 @@ typedef struct folding {
 } folding;
 
 static gesso_vector position(const folding *fold, uint32_t atom) {
-    return gesso_vector_load(fold->backbone.molecule->positions[atom]);
+    return gesso_vector_load(fold->molecule->positions[atom]);
 }
 
 static double distance(gesso_vector a, gesso_vector b) {
@@ -56,12 +59,12 @@ static double distance(gesso_vector a, gesso_vector b) {
 
 /* Either may be out of range, also by wrapping below zero. */
 static bool are_joined(const folding *fold, size_t a, size_t b) {
-    return a < fold->backbone.count && b < fold->backbone.count &&
+    return a < fold->polymers.count && b < fold->polymers.count &&
            fold->peptides[a].run == fold->peptides[b].run;
 }
 
 static uint8_t *state_of(const folding *fold, size_t index) {
-    return &fold->secondary[fold->backbone.monomers[index].residue];
+    return &fold->secondary[fold->polymers.monomers[index].residue];
 }
 
 static void mark(const folding *fold, size_t a, size_t b, uint8_t state) {
@@ -73,19 +76,19 @@ static void mark(const folding *fold, size_t a, size_t b, uint8_t state) {
 }
 
 static void find_acceptors(const folding *fold, size_t donor) {
-    const gesso_molecule *molecule = fold->backbone.molecule;
-    const gesso_monomer *monomers = fold->backbone.monomers;
-    if (!monomers[donor].is_joined || !fold->peptides[donor].is_whole ||
+    const gesso_molecule *molecule = fold->molecule;
+    const gesso_monomer *monomers = fold->polymers.monomers;
+    if (!are_joined(fold, donor - 1, donor) || !fold->peptides[donor].is_whole ||
         !fold->peptides[donor - 1].is_whole ||
         strcmp(molecule->residues[monomers[donor].residue].name, "PRO") == 0) {
         return;
     }
-    gesso_vector n = position(fold, monomers[donor].nitrogen);
-    gesso_vector carbonyl = gesso_vector_subtract(position(fold, monomers[donor - 1].carbon),
+    gesso_vector n = position(fold, monomers[donor].head);
+    gesso_vector carbonyl = gesso_vector_subtract(position(fold, monomers[donor - 1].tail),
                                                   position(fold, monomers[donor - 1].oxygen));
     gesso_vector h = gesso_vector_add_scaled(n, gesso_vector_unit(carbonyl), 1);
     gesso_neighbor near[GESSO_MOST_NEIGHBORS];
-    size_t count = gesso_grid_find(&fold->oxygens, molecule->positions[monomers[donor].nitrogen],
+    size_t count = gesso_grid_find(&fold->oxygens, molecule->positions[monomers[donor].head],
                                    LONGEST_BOND, near);
     uint32_t *acceptors = fold->peptides[donor].acceptors;
     double energies[2] = {WEAKEST_BOND, WEAKEST_BOND};
@@ -94,7 +97,7 @@ static void find_acceptors(const folding *fold, size_t donor) {
         if (other == donor || other == donor - 1) {
             continue;
         }
-        gesso_vector c = position(fold, monomers[other].carbon);
+        gesso_vector c = position(fold, monomers[other].tail);
         gesso_vector o = position(fold, monomers[other].oxygen);
         double energy = COUPLING * (1 / distance(o, n) + 1 / distance(c, h) - 1 / distance(o, h) -
                                     1 / distance(c, n));
@@ -111,7 +114,7 @@ static void find_acceptors(const folding *fold, size_t donor) {
 static void find_hydrogen_bonds(void *user, size_t task, size_t thread) {
     (void)thread;
     const folding *fold = user;
-    size_t end = GESSO_MIN((task + 1) * MONOMERS_PER_TASK, fold->backbone.count);
+    size_t end = GESSO_MIN((task + 1) * MONOMERS_PER_TASK, fold->polymers.count);
     for (size_t donor = task * MONOMERS_PER_TASK; donor < end; donor++) {
         find_acceptors(fold, donor);
     }
@@ -126,11 +129,19 @@ static bool is_turn(const folding *fold, size_t first, size_t length) {
     return are_joined(fold, first, first + length) && is_bonded(fold, first, first + length);
 }
 
-/* Two turns in a row make a helix. `margin` is how many residues to leave out at each end. */
-static void mark_helices(const folding *fold, size_t turn_length, size_t margin) {
-    for (size_t i = 0; i < fold->backbone.count; i++) {
-        if (is_turn(fold, i, turn_length) && is_turn(fold, i + 1, turn_length)) {
-            mark(fold, i + margin, i + 1 + turn_length - margin, GESSO_SECONDARY_HELIX);
+/* Two turns in a row make a helix. One of three residues a turn stands only where there is nothing
+ * else, and one of five only where there is no strand. */
+static void mark_helices(const folding *fold, size_t turn_length) {
+    for (size_t i = 0; i < fold->polymers.count; i++) {
+        bool is_helix = is_turn(fold, i, turn_length) && is_turn(fold, i + 1, turn_length);
+        for (size_t k = 1; is_helix && turn_length != 4 && k <= turn_length; k++) {
+            const peptide *own = &fold->peptides[i + k];
+            is_helix = own->turn_length == turn_length || own->turn_length == turn_length - 1 ||
+                       (*state_of(fold, i + k) == GESSO_SECONDARY_LOOP && !own->bridge_count);
+        }
+        for (size_t k = 1; is_helix && k <= turn_length; k++) {
+            fold->peptides[i + k].turn_length = (uint8_t)turn_length;
+            *state_of(fold, i + k) = GESSO_SECONDARY_HELIX;
         }
     }
 }
@@ -167,7 +178,7 @@ static void try_bridge(const folding *fold, size_t i, size_t j) {
 
 /* Every kind of bridge has a bond in one of three places, so bonds lead to all of them. */
 static void find_bridges(const folding *fold) {
-    for (size_t donor = 0; donor < fold->backbone.count; donor++) {
+    for (size_t donor = 0; donor < fold->polymers.count; donor++) {
         const uint32_t *acceptors = fold->peptides[donor].acceptors;
         for (size_t i = 0; i < 2 && acceptors[i] != NO_MONOMER; i++) {
             try_bridge(fold, donor, acceptors[i]);
@@ -194,7 +205,7 @@ static void mark_ladder_from(const folding *fold, size_t first, bridge rung) {
 }
 
 static void mark_strands(const folding *fold) {
-    for (size_t first = 0; first < fold->backbone.count; first++) {
+    for (size_t first = 0; first < fold->polymers.count; first++) {
         for (size_t i = 0; i < fold->peptides[first].bridge_count; i++) {
             mark_ladder_from(fold, first, fold->peptides[first].bridges[i]);
         }
@@ -202,8 +213,8 @@ static void mark_strands(const folding *fold) {
 }
 
 static double trace_distance(const folding *fold, size_t a, size_t b) {
-    return distance(position(fold, fold->backbone.monomers[a].trace),
-                    position(fold, fold->backbone.monomers[b].trace));
+    return distance(position(fold, fold->polymers.monomers[a].trace),
+                    position(fold, fold->polymers.monomers[b].trace));
 }
 
 /* Whether five C-alpha atoms lie as in an alpha helix: 5.5, 5.2 and 6.2 Å from the second, third
@@ -241,36 +252,44 @@ static void find_trace_bridges(const folding *fold, size_t i) {
 }
 
 static void read_traces(const folding *fold) {
-    for (size_t i = 0; i < fold->backbone.count; i++) {
-        if (fold->peptides[i].is_whole || fold->backbone.monomers[i].is_nucleic) {
+    for (size_t i = 0; i < fold->polymers.count; i++) {
+        if (!fold->peptides[i].is_trace) {
             continue;
         }
         if (is_coiled(fold, i) && is_coiled(fold, i + 1)) {
-            mark(fold, i, i + 5, GESSO_SECONDARY_HELIX);
+            mark(fold, i + 1, i + 4, GESSO_SECONDARY_HELIX);
         }
         find_trace_bridges(fold, i);
     }
 }
 
 static void describe_peptides(const folding *fold) {
-    uint32_t run = 0;
-    for (size_t i = 0; i < fold->backbone.count; i++) {
-        const gesso_monomer *monomer = &fold->backbone.monomers[i];
-        run += !monomer->is_joined;
-        bool is_whole = !monomer->is_nucleic && monomer->nitrogen != GESSO_NO_ATOM &&
-                        monomer->carbon != GESSO_NO_ATOM && monomer->oxygen != GESSO_NO_ATOM;
-        fold->peptides[i] = (peptide){run, {NO_MONOMER, NO_MONOMER}, .is_whole = is_whole};
-        gesso_vector_store(position(fold, is_whole ? monomer->oxygen : monomer->trace),
-                           fold->sites[i]);
+    for (size_t i = 0, run = 0, end = 0; i < fold->polymers.count; i++) {
+        if (i == end) {
+            run = i;
+            end = gesso_run_end(&fold->polymers, fold->molecule, i);
+        }
+        const gesso_monomer *monomer = &fold->polymers.monomers[i];
+        bool is_peptide = !monomer->is_nucleic && monomer->trace != GESSO_NO_ATOM;
+        bool is_whole = is_peptide && monomer->head != GESSO_NO_ATOM &&
+                        monomer->tail != GESSO_NO_ATOM && monomer->oxygen != GESSO_NO_ATOM;
+        fold->peptides[i] = (peptide){(uint32_t)run,
+                                      {NO_MONOMER, NO_MONOMER},
+                                      .is_whole = is_whole,
+                                      .is_trace = is_peptide && !is_whole};
+        if (is_peptide) {
+            gesso_vector_store(position(fold, is_whole ? monomer->oxygen : monomer->trace),
+                               fold->sites[i]);
+        }
     }
 }
 
 static bool index_sites(const folding *fold, bool is_whole, gesso_grid *grid, gesso_error *error) {
-    uint32_t *indices = gesso_allocate(fold->backbone.count, sizeof *indices, error);
+    uint32_t *indices = gesso_allocate(fold->polymers.count, sizeof *indices, error);
     size_t count = 0;
-    for (uint32_t i = 0; indices && i < fold->backbone.count; i++) {
+    for (uint32_t i = 0; indices && i < fold->polymers.count; i++) {
         indices[count] = i;
-        count += fold->peptides[i].is_whole == is_whole && !fold->backbone.monomers[i].is_nucleic;
+        count += is_whole ? fold->peptides[i].is_whole : fold->peptides[i].is_trace;
     }
     bool ok =
         indices && gesso_grid_build(grid, fold->sites, indices, count, 2 * LONGEST_BOND, error);
@@ -279,8 +298,8 @@ static bool index_sites(const folding *fold, bool is_whole, gesso_grid *grid, ge
 }
 
 static bool fold_backbone(folding *fold, gesso_error *error) {
-    fold->peptides = gesso_allocate(fold->backbone.count, sizeof *fold->peptides, error);
-    fold->sites = gesso_allocate(fold->backbone.count, sizeof *fold->sites, error);
+    fold->peptides = gesso_allocate(fold->polymers.count, sizeof *fold->peptides, error);
+    fold->sites = gesso_allocate(fold->polymers.count, sizeof *fold->sites, error);
     if (!fold->peptides || !fold->sites) {
         return false;
     }
@@ -289,25 +308,21 @@ static bool fold_backbone(folding *fold, gesso_error *error) {
         !index_sites(fold, false, &fold->traces, error)) {
         return false;
     }
-    gesso_parallel_for(gesso_divide_up(fold->backbone.count, MONOMERS_PER_TASK),
+    gesso_parallel_for(gesso_divide_up(fold->polymers.count, MONOMERS_PER_TASK),
                        find_hydrogen_bonds, fold);
     find_bridges(fold);
     read_traces(fold);
-    /* The first mark that a residue gets is the one that stays. */
-    mark_helices(fold, 4, 1);
     mark_strands(fold);
-    mark_helices(fold, 4, 0);
-    mark_helices(fold, 5, 1);
-    mark_helices(fold, 3, 0);
+    mark_helices(fold, 4);
+    mark_helices(fold, 3);
+    mark_helices(fold, 5);
     return true;
 }
 
-bool gesso_secondary_compute(const gesso_molecule *molecule, uint8_t *secondary,
-                             gesso_error *error) {
-    memset(secondary, GESSO_SECONDARY_LOOP, molecule->residue_count);
-    folding fold = {.secondary = secondary};
-    bool ok = gesso_backbone_find(&fold.backbone, molecule, error) && fold_backbone(&fold, error);
-    gesso_backbone_release(&fold.backbone);
+static bool compute(const gesso_molecule *molecule, gesso_polymers polymers, uint8_t *secondary,
+                    gesso_error *error) {
+    folding fold = {molecule, polymers, .secondary = secondary};
+    bool ok = fold_backbone(&fold, error);
     gesso_grid_release(&fold.oxygens);
     gesso_grid_release(&fold.traces);
     free(fold.peptides);
@@ -315,13 +330,36 @@ bool gesso_secondary_compute(const gesso_molecule *molecule, uint8_t *secondary,
     return ok;
 }
 
+static bool find_secondary(const gesso_molecule *molecule, bool takes_records, uint8_t *secondary,
+                           gesso_error *error) {
+    gesso_topology *topology = gesso_topology_open(molecule, 0, error);
+    bool *has_records = topology ? gesso_allocate(molecule->chain_count, 1, error) : NULL;
+    const gesso_residue *residues = molecule->residues;
+    for (size_t i = 0; has_records && i < molecule->residue_count; i++) {
+        secondary[i] = GESSO_SECONDARY_LOOP;
+        has_records[residues[i].chain] |= takes_records && residues[i].secondary;
+    }
+    bool lacks_records = false;
+    for (size_t i = 0; has_records && i < molecule->residue_count; i++) {
+        lacks_records |=
+            residues[i].kind == GESSO_RESIDUE_PROTEIN && !has_records[residues[i].chain];
+    }
+    bool ok =
+        has_records && (!lacks_records || compute(molecule, topology->polymers, secondary, error));
+    for (size_t i = 0; ok && i < molecule->residue_count; i++) {
+        secondary[i] = has_records[residues[i].chain] ? residues[i].secondary : secondary[i];
+    }
+    free(has_records);
+    gesso_topology_close(topology);
+    return ok;
+}
+
+bool gesso_secondary_compute(const gesso_molecule *molecule, uint8_t *secondary,
+                             gesso_error *error) {
+    return find_secondary(molecule, false, secondary, error);
+}
+
 bool gesso_secondary_assign(const gesso_molecule *molecule, uint8_t *secondary,
                             gesso_error *error) {
-    if (!molecule->has_secondary) {
-        return gesso_secondary_compute(molecule, secondary, error);
-    }
-    for (size_t i = 0; i < molecule->residue_count; i++) {
-        secondary[i] = molecule->residues[i].secondary;
-    }
-    return true;
+    return find_secondary(molecule, molecule->has_secondary, secondary, error);
 }

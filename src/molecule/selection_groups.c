@@ -125,8 +125,7 @@ static bool select_groups(grouping *g) {
     }
     bool ok = true;
     if (desc->selection) {
-        ok = gesso_selection_mark(desc->selection, desc->molecule,
-                                  g->is_by_copy ? g->assembly : NULL, marks, g->error);
+        ok = gesso_selection_mark(desc, g->is_by_copy ? g->assembly : NULL, marks, g->error);
     } else {
         memset(marks, 1, count);
     }

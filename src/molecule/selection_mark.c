@@ -2,24 +2,14 @@
  * stored atoms, and only then spread over an assembly. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "molecule/elements.h"
-#include "molecule/selection_words.h"
+#include "molecule/selection_properties.h"
 #include "spatial/proximity.h"
 
-#include <gesso/secondary.h>
-
-#include <fnmatch.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     ATOMS_PER_SPAN = 1 << 14
 };
-
-static const char PEPTIDE_BACKBONE[] = "N CA C O OXT OT1 OT2 OC1 OC2 H HN H1 H2 H3 HT1 HT2 HT3 HA "
-                                       "HA1 HA2 HA3 BB";
-/* And the sugar, whose names have a prime or a star. */
-static const char NUCLEIC_BACKBONE[] = "P OP1 OP2 OP3 O1P O2P O3P BB1 BB2 BB3";
 
 /* Adjacent stored atoms in one copy. */
 typedef struct span {
@@ -35,11 +25,8 @@ typedef struct domain {
 } domain;
 
 typedef struct marker {
-    const gesso_selection *selection;
-    const gesso_molecule *molecule;
+    gesso_marker base;
     domain stored;
-    uint8_t *secondary; /* made when first needed */
-    gesso_error *error;
 } marker;
 
 const gesso_assembly *gesso_lone_copy_set(gesso_lone_copy *lone, const gesso_molecule *molecule) {
@@ -83,7 +70,7 @@ static bool list_spans(domain *atoms, const gesso_assembly *assembly, gesso_erro
 }
 
 static float coordinate(const marker *m, const span *atoms, size_t index, size_t axis) {
-    const float *p = m->molecule->positions[atoms->first_atom + index];
+    const float *p = m->base.molecule->positions[atoms->first_atom + index];
     const float *row = atoms->transform + axis;
     return row[0] * p[0] + row[4] * p[1] + row[8] * p[2] + row[12];
 }
@@ -94,93 +81,6 @@ static void place(const marker *m, const span *atoms, size_t index, float positi
     }
 }
 
-static bool has_number(const marker *m, const gesso_term *term, double number) {
-    const gesso_term_value *values = m->selection->values + term->first_value;
-    bool found = false;
-    for (size_t i = 0; i < term->value_count; i++) {
-        found |= (number >= values[i].low) & (number <= values[i].high);
-    }
-    return found;
-}
-
-/* Only chains tell letter cases apart: large structures have both A and a. */
-static bool has_name(const marker *m, const gesso_term *term, const char *name) {
-    bool is_exact = term->kind == GESSO_TERM_CHAIN;
-    for (size_t i = 0; i < term->value_count; i++) {
-        const gesso_term_value *value = &m->selection->values[term->first_value + i];
-        int difference = value->has_wildcards
-                             ? fnmatch(value->pattern, name, is_exact ? 0 : FNM_CASEFOLD)
-                             : (is_exact ? strcmp : strcasecmp)(value->pattern, name);
-        if (difference == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool residue_matches(const marker *m, const gesso_term *term, size_t index) {
-    const gesso_residue *residue = &m->molecule->residues[index];
-    switch (term->kind) {
-    case GESSO_TERM_CHAIN:
-        return has_name(m, term, m->molecule->chains[residue->chain].name.text);
-    case GESSO_TERM_RESIDUE_NAME:
-        return has_name(m, term, residue->name);
-    case GESSO_TERM_RESIDUE_NUMBER:
-        return has_number(m, term,
-                          (double)residue->number * GESSO_INSERTION_CODES +
-                              (unsigned char)gesso_to_upper(residue->insertion_code));
-    case GESSO_TERM_SECONDARY:
-        return residue->kind == GESSO_RESIDUE_PROTEIN && term->bits >> m->secondary[index] & 1;
-    default:
-        return term->bits >> residue->kind & 1;
-    }
-}
-
-static bool mark_residues(marker *m, const gesso_term *term, uint8_t *marks) {
-    const gesso_molecule *molecule = m->molecule;
-    if (term->kind == GESSO_TERM_SECONDARY && !m->secondary) {
-        m->secondary = gesso_allocate(molecule->residue_count, 1, m->error);
-        if (!m->secondary || !gesso_secondary_assign(molecule, m->secondary, m->error)) {
-            return false;
-        }
-    }
-    for (size_t i = 0; i < molecule->residue_count; i++) {
-        memset(marks + molecule->residues[i].first_atom, residue_matches(m, term, i),
-               molecule->residues[i].atom_count);
-    }
-    return true;
-}
-
-/* A bit for each kind of residue in which an atom of this name matches. */
-static uint8_t kinds_matching(const marker *m, const gesso_term *term, const char *name) {
-    if (term->kind == GESSO_TERM_NAME) {
-        return has_name(m, term, name) ? UINT8_MAX : 0;
-    }
-    bool wanted = term->kind == GESSO_TERM_BACKBONE;
-    bool in_peptide = gesso_spelling_is(gesso_text_from(name), PEPTIDE_BACKBONE);
-    bool in_nucleic =
-        strpbrk(name, "'*") || gesso_spelling_is(gesso_text_from(name), NUCLEIC_BACKBONE);
-    return (uint8_t)((in_peptide == wanted) << GESSO_RESIDUE_PROTEIN |
-                     (in_nucleic == wanted) << GESSO_RESIDUE_NUCLEIC);
-}
-
-static bool mark_names(const marker *m, const gesso_term *term, uint8_t *marks) {
-    const gesso_molecule *molecule = m->molecule;
-    uint8_t *kinds = gesso_allocate(molecule->name_count, 1, m->error);
-    if (!kinds) {
-        return false;
-    }
-    for (size_t i = 0; i < molecule->name_count; i++) {
-        kinds[i] = kinds_matching(m, term, molecule->names[i].text);
-    }
-    for (size_t i = 0; i < molecule->atom_count; i++) {
-        uint8_t kind = molecule->residues[molecule->residue_indices[i]].kind;
-        marks[i] = kinds[molecule->name_indices[i]] >> kind & 1;
-    }
-    free(kinds);
-    return true;
-}
-
 typedef struct span_job {
     const marker *marker;
     const domain *atoms;
@@ -189,38 +89,22 @@ typedef struct span_job {
     uint8_t *marks;
 } span_job;
 
-static bool atom_matches(const marker *m, const gesso_term *term, const span *atoms, size_t index) {
-    size_t atom = atoms->first_atom + index;
-    switch (term->kind) {
-    case GESSO_TERM_HYDROGEN:
-        return m->molecule->elements[atom] == GESSO_HYDROGEN;
-    case GESSO_TERM_HEAVY:
-        return m->molecule->elements[atom] != GESSO_HYDROGEN;
-    case GESSO_TERM_HETERO:
-        return m->molecule->flags[atom] & GESSO_ATOM_HETERO;
-    case GESSO_TERM_ELEMENT:
-        return has_number(m, term, m->molecule->elements[atom]);
-    case GESSO_TERM_B_FACTOR:
-        return has_number(m, term, m->molecule->b_factors[atom]);
-    case GESSO_TERM_INDEX:
-    case GESSO_TERM_RANK:
-        return has_number(m, term, (double)(atom + (term->kind == GESSO_TERM_INDEX)));
-    default:
-        return has_number(m, term, coordinate(m, atoms, index, term->kind - GESSO_TERM_X));
-    }
-}
-
-static void mark_atoms(void *user, size_t task, size_t thread) {
+/* For the terms that differ from copy to copy by themselves. */
+static void mark_places(void *user, size_t task, size_t thread) {
     (void)thread;
     const span_job *job = user;
+    const gesso_selection *selection = job->marker->base.selection;
+    const gesso_term *term = job->term;
     const span *atoms = &job->atoms->spans[task];
     uint8_t *marks = job->marks + atoms->first_mark;
-    if (job->term->kind == GESSO_TERM_COPY) {
-        memset(marks, has_number(job->marker, job->term, (double)atoms->copy + 1), atoms->count);
+    if (term->kind == GESSO_TERM_COPY) {
+        memset(marks, gesso_term_has_number(selection, term, (double)atoms->copy + 1),
+               atoms->count);
         return;
     }
     for (size_t i = 0; i < atoms->count; i++) {
-        marks[i] = atom_matches(job->marker, job->term, atoms, i);
+        float value = coordinate(job->marker, atoms, i, term->kind - GESSO_TERM_X);
+        marks[i] = gesso_term_has_number(selection, term, value);
     }
 }
 
@@ -251,7 +135,7 @@ static bool mark_near(const marker *m, const domain *atoms, const gesso_term *te
     for (size_t i = 0; i < atoms->atom_count; i++) {
         count += marks[i];
     }
-    float(*points)[3] = gesso_allocate(count, sizeof *points, m->error);
+    float(*points)[3] = gesso_allocate(count, sizeof *points, m->base.error);
     if (!points) {
         return false;
     }
@@ -264,7 +148,7 @@ static bool mark_near(const marker *m, const domain *atoms, const gesso_term *te
             }
         }
     }
-    gesso_proximity *targets = gesso_proximity_create(points, count, m->error);
+    gesso_proximity *targets = gesso_proximity_create(points, count, m->base.error);
     free(points);
     if (!targets) {
         return false;
@@ -275,44 +159,90 @@ static bool mark_near(const marker *m, const domain *atoms, const gesso_term *te
     return true;
 }
 
-static uint32_t unit_of(const marker *m, const gesso_term *term, size_t atom) {
-    uint32_t residue = m->molecule->residue_indices[atom];
-    return term->kind == GESSO_TERM_BY_CHAIN ? m->molecule->residues[residue].chain : residue;
+/* What a term widens marks to. With `molecules` NULL, residues stand for them. */
+typedef struct widening {
+    const gesso_molecule *molecule;
+    gesso_term_kind kind;
+    const uint32_t *molecules;
+    const gesso_graph
+        *graph;        /* set where the units are atoms, which take their neighbours' marks */
+    size_t *marked_in; /* for each unit, one more than the latest copy in which it has a mark */
+} widening;
+
+static size_t unit_of(const widening *work, size_t atom) {
+    if (work->graph || work->molecules) {
+        return work->graph ? atom : work->molecules[atom];
+    }
+    uint32_t residue = work->molecule->residue_indices[atom];
+    return work->kind == GESSO_TERM_BY_CHAIN ? work->molecule->residues[residue].chain : residue;
 }
 
-/* Widens the marks to whole residues or chains, a copy at a time. */
+static void note_marks(const widening *work, const span *some, const uint8_t *marks) {
+    const gesso_graph *graph = work->graph;
+    for (size_t i = 0, atom = some->first_atom; i < some->count; i++, atom++) {
+        if (!marks[i]) {
+            continue;
+        }
+        if (!graph) {
+            work->marked_in[unit_of(work, atom)] = some->copy + 1;
+            continue;
+        }
+        for (size_t k = graph->starts[atom]; k < graph->starts[atom + 1]; k++) {
+            work->marked_in[graph->neighbors[k]] = some->copy + 1;
+        }
+    }
+}
+
+/* A column of molecules has already made the residues. */
+static bool start_widening(const marker *m, widening *work) {
+    gesso_topology *topology = m->base.topology;
+    const gesso_molecule *molecule = work->molecule;
+    bool is_bonds = work->kind == GESSO_TERM_BOUND_TO || work->kind == GESSO_TERM_NEIGHBOR;
+    bool is_molecules = work->kind == GESSO_TERM_BY_MOLECULE &&
+                        (molecule->residues->name[0] || !gesso_molecule_column(molecule, "mol"));
+    unsigned parts = is_bonds ? GESSO_NEEDS_GRAPH : is_molecules ? GESSO_NEEDS_MOLECULES : 0;
+    if (!gesso_topology_need(topology, parts, m->base.error)) {
+        return false;
+    }
+    work->graph = is_bonds ? &topology->graph : NULL;
+    work->molecules = is_molecules ? topology->molecules : NULL;
+    size_t count =
+        parts ? molecule->atom_count : GESSO_MAX(molecule->residue_count, molecule->chain_count);
+    work->marked_in = gesso_allocate(count, sizeof *work->marked_in, m->base.error);
+    return work->marked_in != NULL;
+}
+
+/* Widens the marks to whole residues, chains or molecules, or along bonds, a copy at a time. */
 static bool widen(const marker *m, const domain *atoms, const gesso_term *term, uint8_t *marks) {
-    /* For each unit, one more than the latest copy in which it has a mark. */
-    size_t *marked_in = gesso_allocate(
-        GESSO_MAX(m->molecule->residue_count, m->molecule->chain_count), sizeof(size_t), m->error);
-    if (!marked_in) {
+    /* With no marks, no bonds need be found. */
+    if (!memchr(marks, 1, atoms->atom_count)) {
+        return true;
+    }
+    widening work = {m->base.molecule, .kind = term->kind};
+    if (!start_widening(m, &work)) {
         return false;
     }
     for (size_t first = 0, end = 0; first < atoms->span_count; first = end) {
         size_t copy = atoms->spans[first].copy;
         for (; end < atoms->span_count && atoms->spans[end].copy == copy; end++) {
-            const span *some = &atoms->spans[end];
-            for (size_t i = 0; i < some->count; i++) {
-                if (marks[some->first_mark + i]) {
-                    marked_in[unit_of(m, term, some->first_atom + i)] = copy + 1;
-                }
-            }
+            note_marks(&work, &atoms->spans[end], marks + atoms->spans[end].first_mark);
         }
         for (const span *some = atoms->spans + first; some < atoms->spans + end; some++) {
+            uint8_t *own = marks + some->first_mark;
             for (size_t i = 0; i < some->count; i++) {
-                marks[some->first_mark + i] =
-                    marked_in[unit_of(m, term, some->first_atom + i)] == copy + 1;
+                own[i] = work.marked_in[unit_of(&work, some->first_atom + i)] == copy + 1 &&
+                         !(own[i] && term->kind == GESSO_TERM_NEIGHBOR);
             }
         }
     }
-    free(marked_in);
+    free(work.marked_in);
     return true;
 }
 
 static bool mark_term(marker *m, const domain *atoms, size_t index, uint8_t *marks);
 
 static bool spread_over_copies(marker *m, const domain *atoms, size_t index, uint8_t *marks) {
-    uint8_t *stored = gesso_allocate(m->stored.atom_count, 1, m->error);
+    uint8_t *stored = gesso_allocate(m->stored.atom_count, 1, m->base.error);
     bool ok = stored && mark_term(m, &m->stored, index, stored);
     for (size_t i = 0; ok && i < atoms->span_count; i++) {
         const span *some = &atoms->spans[i];
@@ -325,7 +255,7 @@ static bool spread_over_copies(marker *m, const domain *atoms, size_t index, uin
 /* `marks` holds the left side. */
 static bool combine(marker *m, const domain *atoms, const gesso_term *term, uint8_t *marks) {
     size_t count = atoms->atom_count;
-    uint8_t *right = gesso_allocate(count, 1, m->error);
+    uint8_t *right = gesso_allocate(count, 1, m->base.error);
     bool ok = right && mark_term(m, atoms, term->right, right);
     if (ok) {
         bool is_and = term->kind == GESSO_TERM_AND;
@@ -346,7 +276,7 @@ static void invert(uint8_t *marks, size_t count) {
 }
 
 static bool mark_term(marker *m, const domain *atoms, size_t index, uint8_t *marks) {
-    const gesso_term *term = &m->selection->terms[index];
+    const gesso_term *term = &m->base.selection->terms[index];
     if (!term->depends_on_copy && atoms != &m->stored) {
         return spread_over_copies(m, atoms, index, marks);
     }
@@ -363,35 +293,39 @@ static bool mark_term(marker *m, const domain *atoms, size_t index, uint8_t *mar
     case GESSO_TERM_WITHIN:
     case GESSO_TERM_AROUND:
         return mark_near(m, atoms, term, marks);
+    case GESSO_TERM_BOUND_TO:
+    case GESSO_TERM_NEIGHBOR:
+    case GESSO_TERM_BY_MOLECULE:
     case GESSO_TERM_BY_RESIDUE:
     case GESSO_TERM_BY_CHAIN:
         return widen(m, atoms, term, marks);
-    case GESSO_TERM_CHAIN:
-    case GESSO_TERM_RESIDUE_NAME:
-    case GESSO_TERM_RESIDUE_NUMBER:
-    case GESSO_TERM_KIND:
-    case GESSO_TERM_SECONDARY:
-        return mark_residues(m, term, marks);
-    case GESSO_TERM_NAME:
-    case GESSO_TERM_BACKBONE:
-    case GESSO_TERM_SIDE_CHAIN:
-        return mark_names(m, term, marks);
-    default:
-        gesso_parallel_for(atoms->span_count, mark_atoms, &(span_job){m, atoms, term, NULL, marks});
+    case GESSO_TERM_COPY:
+    case GESSO_TERM_X:
+    case GESSO_TERM_Y:
+    case GESSO_TERM_Z:
+        gesso_parallel_for(atoms->span_count, mark_places,
+                           &(span_job){m, atoms, term, NULL, marks});
         return true;
+    default:
+        return gesso_mark_property(&m->base, term, marks);
     }
 }
 
-bool gesso_selection_mark(const gesso_selection *selection, const gesso_molecule *molecule,
-                          const gesso_assembly *assembly, uint8_t *marks, gesso_error *error) {
-    marker m = {selection, molecule, .error = error};
+bool gesso_selection_mark(const gesso_selected_desc *desc, const gesso_assembly *assembly,
+                          uint8_t *marks, gesso_error *error) {
+    const gesso_selection *selection = desc->selection;
+    const gesso_molecule *molecule = desc->molecule;
+    marker m = {.base = {selection, molecule, gesso_topology_open(molecule, 0, error),
+                         desc->file_index, .error = error}};
     gesso_lone_copy lone;
     domain copies = {0};
-    bool ok = list_spans(&m.stored, gesso_lone_copy_set(&lone, molecule), error) &&
+    bool ok = m.base.topology &&
+              list_spans(&m.stored, gesso_lone_copy_set(&lone, molecule), error) &&
               (!assembly || list_spans(&copies, assembly, error)) &&
               mark_term(&m, assembly ? &copies : &m.stored, selection->term_count - 1, marks);
     free(copies.spans);
     free(m.stored.spans);
-    free(m.secondary);
+    free(m.base.secondary);
+    gesso_topology_close(m.base.topology);
     return ok;
 }

@@ -13,7 +13,9 @@ enum {
     MOST_CHARACTERS = 100000,
     MOST_TERMS = 2000,
     MOST_NESTING = 64,
-    CONTEXT_CHARACTERS = 30
+    CONTEXT_CHARACTERS = 30,
+    /* How many times over a figure may use the limits, in joining its layers' selections. */
+    COMPOSED_ALLOWANCE = 8
 };
 
 /* Keeps squares, and the conversion to float, in range. */
@@ -31,7 +33,7 @@ typedef enum binding {
 typedef struct parser {
     const char *text;
     gesso_selection_token token;
-    size_t nesting;
+    size_t nesting, allowance;
     gesso_selection *selection;
     gesso_error *error;
 } parser;
@@ -78,7 +80,7 @@ static size_t last_term(const parser *p) {
 
 static bool add_term(parser *p, gesso_term term) {
     gesso_selection *selection = p->selection;
-    if (selection->term_count == MOST_TERMS) {
+    if (selection->term_count == MOST_TERMS * p->allowance) {
         return fail(p, "more than 2000 terms; use lists, as in 'resi 1+5+9'");
     }
     if (!gesso_reserve(&selection->terms, &selection->term_capacity, selection->term_count + 1,
@@ -126,8 +128,15 @@ static bool is_at_value(const parser *p) {
            (token->text.length == 1 || !gesso_is_lower(token->text.start[0]));
 }
 
+/* A word of the vocabulary is a name where nothing that it could take follows, as in "resn mol". */
 static bool is_at_first_value(const parser *p) {
-    return is_at_value(p) || (p->token.word && p->token.word->role == GESSO_WORD_CLASS);
+    const gesso_word *word = p->token.word;
+    if (is_at_value(p) || !word || word->role <= GESSO_WORD_NOT) {
+        return is_at_value(p);
+    }
+    gesso_selection_token next = gesso_selection_scan(gesso_text_end(p->token.text));
+    return word->role == GESSO_WORD_CLASS || next.kind == GESSO_TOKEN_END ||
+           gesso_text_equals(next.text, ")") || (next.word && next.word->role <= GESSO_WORD_AROUND);
 }
 
 /* In double quotes VMD has regular expressions, whose . and .* become ? and *. */
@@ -153,7 +162,7 @@ static bool read_pattern(const parser *p, gesso_term_value *value) {
 }
 
 static bool add_name(parser *p, gesso_term *term) {
-    gesso_term_value value = {0};
+    gesso_term_value value = {.low = NAN};
     if (!read_pattern(p, &value)) {
         return false;
     }
@@ -172,8 +181,12 @@ static bool add_name(parser *p, gesso_term *term) {
             return fail(p, "expected an element's symbol, such as C or Fe");
         }
     }
-    p->selection->names_solvent |=
-        term->kind == GESSO_TERM_RESIDUE_NAME && gesso_is_water_name(value.pattern);
+    if (term->kind == GESSO_TERM_RESIDUE_NAME && gesso_is_water_name(value.pattern)) {
+        p->selection->named_flags |= GESSO_ATOM_SOLVENT;
+    }
+    if (term->kind == GESSO_TERM_ALTLOC) {
+        p->selection->named_flags |= GESSO_ATOM_LATER_ALTLOC;
+    }
     return add_value(p, term, value);
 }
 
@@ -237,6 +250,9 @@ static bool add_range(parser *p, gesso_term *term) {
         return fail(p, term->kind == GESSO_TERM_COPY ? "copies count from 1"
                                                      : "'index' counts from 1, and 'rank' from 0");
     }
+    if (value.low < 1 && (term->kind == GESSO_TERM_FILE || term->kind == GESSO_TERM_MODEL)) {
+        return fail(p, "files and models count from 1");
+    }
     return add_value(p, term, value);
 }
 
@@ -255,10 +271,18 @@ static bool parse_comparison(parser *p, gesso_term *term) {
            (!gesso_spelling_is(sign, "> >= !=") || add_value(p, term, above));
 }
 
-static bool parse_property(parser *p, const gesso_word *word) {
-    gesso_term term = {word->kind, .bits = word->bits, .first_value = p->selection->value_count};
-    bool takes_numbers = word->role == GESSO_WORD_NUMBERS;
-    if (takes_numbers && p->token.kind == GESSO_TOKEN_COMPARISON) {
+/* LAMMPS numbers its types, and force fields name them. */
+static bool is_at_numbered_type(const parser *p, const gesso_term *term) {
+    gesso_text text = p->token.text;
+    return term->kind == GESSO_TERM_TYPE && gesso_is_digit(gesso_text_first(text)) &&
+           strspn(text.start, "0123456789-:") >= text.length;
+}
+
+static bool parse_property(parser *p, gesso_term term, bool takes_numbers) {
+    term.first_value = p->selection->value_count;
+    p->selection->names_models |= term.kind == GESSO_TERM_MODEL;
+    bool compares_types = term.kind == GESSO_TERM_TYPE && !gesso_spelling_is(p->token.text, "= ==");
+    if ((takes_numbers || compares_types) && p->token.kind == GESSO_TOKEN_COMPARISON) {
         return parse_comparison(p, &term) && add_term(p, term);
     }
     accept(p, "= ==");
@@ -266,7 +290,8 @@ static bool parse_property(parser *p, const gesso_word *word) {
         return fail(p, takes_numbers ? "expected a number or a comparison" : "expected a name");
     }
     do {
-        if (!(takes_numbers ? add_range(p, &term) : add_name(p, &term))) {
+        if (!(takes_numbers || is_at_numbered_type(p, &term) ? add_range(p, &term)
+                                                             : add_name(p, &term))) {
             return false;
         }
         advance(p);
@@ -302,18 +327,50 @@ static bool parse_distance(parser *p, const gesso_word *word) {
 }
 
 static bool parse_same(parser *p) {
-    bool is_chain = accept(p, "chain");
-    if (!is_chain && !accept(p, "residue")) {
-        return fail(p, "expected 'residue' or 'chain'");
+    gesso_term_kind kind = GESSO_TERM_BY_RESIDUE;
+    if (accept(p, "chain")) {
+        kind = GESSO_TERM_BY_CHAIN;
+    } else if (accept(p, "molecule mol fragment")) {
+        kind = GESSO_TERM_BY_MOLECULE;
+    } else if (!accept(p, "residue")) {
+        return fail(p, "expected 'residue', 'chain' or 'molecule'");
     }
     return (accept(p, "as") || fail(p, "expected 'as'")) && parse_expression(p, BINDS_ALL) &&
-           wrap(p, is_chain ? GESSO_TERM_BY_CHAIN : GESSO_TERM_BY_RESIDUE, 0);
+           wrap(p, kind, 0);
+}
+
+/* Any other word names a column if it is compared, or if numbers follow and it is no likely slip.
+ * In quotes it may be any name. */
+static bool is_at_column(const parser *p) {
+    gesso_selection_token next = gesso_selection_scan(gesso_text_end(p->token.text));
+    if (p->token.word ||
+        (p->token.kind != GESSO_TOKEN_WORD && p->token.kind != GESSO_TOKEN_QUOTED)) {
+        return false;
+    }
+    char first = gesso_text_first(next.text);
+    return next.kind == GESSO_TOKEN_COMPARISON || ((gesso_is_digit(first) || first == '-') &&
+                                                   !gesso_selection_suggest(p->token.text).length);
+}
+
+static bool parse_column(parser *p) {
+    gesso_term term = {.kind = GESSO_TERM_COLUMN};
+    size_t quotes = p->token.kind == GESSO_TOKEN_QUOTED;
+    size_t length = p->token.text.length - 2 * quotes;
+    if (length >= sizeof term.column) {
+        return fail(p, "the name is too long");
+    }
+    memcpy(term.column, p->token.text.start + quotes, length);
+    advance(p);
+    return parse_property(p, term, true);
 }
 
 static bool parse_operand(parser *p) {
     if (accept(p, "(")) {
         return parse_expression(p, BINDS_ALL) &&
                (accept(p, ")") || fail_with_suggestion(p, "expected 'and', 'or' or ')'"));
+    }
+    if (is_at_column(p)) {
+        return parse_column(p);
     }
     const gesso_word *word = p->token.word;
     if (!word || word->role == GESSO_WORD_JOIN || word->role == GESSO_WORD_AROUND) {
@@ -325,22 +382,28 @@ static bool parse_operand(parser *p) {
         return parse_expression(p, BINDS_NOT) && wrap(p, word->kind, 0);
     case GESSO_WORD_WIDEN:
         return parse_expression(p, BINDS_ALL) && wrap(p, word->kind, 0);
+    case GESSO_WORD_BOUND:
+        return parse_expression(p, BINDS_AND) && wrap(p, word->kind, 0);
     case GESSO_WORD_SAME:
         return parse_same(p);
     case GESSO_WORD_WITHIN:
     case GESSO_WORD_BEYOND:
         return parse_distance(p, word);
     case GESSO_WORD_CLASS:
-        p->selection->names_solvent |=
-            word->kind == GESSO_TERM_KIND && word->bits == 1 << GESSO_RESIDUE_WATER;
+        if (word->kind == GESSO_TERM_KIND && word->bits == 1 << GESSO_RESIDUE_WATER) {
+            p->selection->named_flags |= GESSO_ATOM_SOLVENT;
+        } else if (word->kind == GESSO_TERM_FLAG) {
+            p->selection->named_flags |= (uint8_t)word->bits;
+        }
         return add_term(p, (gesso_term){word->kind, .bits = word->bits});
     default:
-        return parse_property(p, word);
+        return parse_property(p, (gesso_term){word->kind, .bits = word->bits},
+                              word->role == GESSO_WORD_NUMBERS);
     }
 }
 
 static bool parse_expression(parser *p, binding weakest) {
-    if (p->nesting == MOST_NESTING) {
+    if (p->nesting == MOST_NESTING + 2 * (p->allowance - 1)) {
         return fail(p, "nested more than 64 deep");
     }
     p->nesting++;
@@ -366,12 +429,12 @@ static bool parse_expression(parser *p, binding weakest) {
     return ok;
 }
 
-gesso_selection *gesso_selection_create(const char *text, gesso_error *error) {
-    if (strlen(text) > MOST_CHARACTERS) {
+static gesso_selection *parse(const char *text, size_t allowance, gesso_error *error) {
+    if (strlen(text) > MOST_CHARACTERS * allowance) {
         gesso_fail(error, "a selection has more than the limit of %d characters", MOST_CHARACTERS);
         return NULL;
     }
-    parser p = {text, gesso_selection_scan(text), .error = error,
+    parser p = {text, gesso_selection_scan(text), .allowance = allowance, .error = error,
                 .selection = gesso_allocate(1, sizeof(gesso_selection), error)};
     if (p.selection && parse_expression(&p, BINDS_ALL)) {
         if (p.token.kind == GESSO_TOKEN_END) {
@@ -384,6 +447,14 @@ gesso_selection *gesso_selection_create(const char *text, gesso_error *error) {
     return NULL;
 }
 
+gesso_selection *gesso_selection_create(const char *text, gesso_error *error) {
+    return parse(text, 1, error);
+}
+
+gesso_selection *gesso_selection_compose(const char *text, gesso_error *error) {
+    return parse(text, COMPOSED_ALLOWANCE, error);
+}
+
 void gesso_selection_destroy(gesso_selection *selection) {
     if (selection) {
         free(selection->terms);
@@ -393,5 +464,9 @@ void gesso_selection_destroy(gesso_selection *selection) {
 }
 
 bool gesso_selection_names_solvent(const gesso_selection *selection) {
-    return selection && selection->names_solvent;
+    return selection && selection->named_flags & GESSO_ATOM_SOLVENT;
+}
+
+bool gesso_selection_names_models(const gesso_selection *selection) {
+    return selection && selection->names_models;
 }

@@ -14,6 +14,7 @@ typedef enum gesso_word_role {
     /* These start one. */
     GESSO_WORD_NOT,
     GESSO_WORD_WIDEN,  /* byres X */
+    GESSO_WORD_BOUND,  /* bound_to X */
     GESSO_WORD_SAME,   /* same residue as X */
     GESSO_WORD_CLASS,  /* protein */
     GESSO_WORD_NAMES,  /* chain A B */

@@ -7,6 +7,7 @@
 /* In the order of gesso_blend and of gesso_cull. */
 static const char *const GESSO_BLEND_NAMES[] = {"none", "alpha", "premultiplied", "add", NULL};
 static const char *const GESSO_CULL_NAMES[] = {"none", "back", "front", NULL};
+static const char *const GESSO_SWITCH_NAMES[] = {"auto", "on", "off", NULL};
 
 enum {
     GESSO_MOST_REPEATS = 64
@@ -85,7 +86,7 @@ typedef struct gesso_choices {
 
     gesso_layer layer;
     gesso_layers layers;
-    const char *align;
+    const char *align, *bond_orders;
     bool shows_cell;
 
     const char *look, *texture, *cut;

@@ -16,7 +16,9 @@ static bool align(const gesso_build *set, const gesso_subject *shown, float tran
     gesso_selection *selection = gesso_selection_create(set->given->align, error);
     gesso_selected *selected =
         selection ? gesso_selected_create(
-                        &(gesso_selected_desc){&reference, .selection = selection}, error)
+                        &(gesso_selected_desc){&reference, selection,
+                                               .file_index = (size_t)(shown - set->inputs->items)},
+                        error)
                   : NULL;
     bool ok = selected && (selected->atom_count > 0 ||
                            gesso_fail(error, "no atom matches '%s'", set->given->align));
@@ -45,15 +47,16 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               given->assembly,
                               given->shows_cell,
                               .warnings = gesso_stage_new_warnings(set->stage),
-                              .may_be_empty = set->inputs->count > 1};
+                              .may_be_empty = set->inputs->count > 1,
+                              .file_index = (size_t)(loaded - set->inputs->items)};
     /* The options' own texts, which no locale changes. */
+    const char *opacity = gesso_options_get(given->options, "opacity");
+    const char *rim = gesso_options_get(given->options, "rim");
     char settings[256];
-    if (given->opacity.is_given) {
-        const char *rim = gesso_options_get(given->options, "rim");
-        snprintf(settings, sizeof settings, "opacity=%.100s; rim=%.100s",
-                 gesso_options_get(given->options, "opacity"), rim ? rim : "0");
-        desc.base.settings = settings;
-    }
+    snprintf(settings, sizeof settings, "opacity=%.100s; rim=%.100s; orders=%s",
+             opacity ? opacity : "1", opacity && rim ? rim : "0",
+             given->bond_orders ? given->bond_orders : "auto");
+    desc.base.settings = settings;
     const gesso_molecule *molecule = loaded->molecule;
     gesso_figure *figure = loaded->figure =
         gesso_scene_add_molecule(set->parts.scene, molecule, &desc, error);

@@ -112,9 +112,27 @@ static bool refuse(const char *name, gesso_error *error) {
                                  "is in one of them, use --format");
 }
 
+static bool names_models(const char *select) {
+    gesso_selection *selection = select ? gesso_selection_create(select, NULL) : NULL;
+    bool found = gesso_selection_names_models(selection);
+    gesso_selection_destroy(selection);
+    return found;
+}
+
+/* A layer that chooses among the models needs them all, unless a frame is asked for. */
+static bool needs_all_models(const gesso_subject *named, const gesso_choices *given) {
+    bool is_named = names_models(given->layer.select);
+    for (size_t i = 0; !is_named && i < given->layers.count; i++) {
+        is_named = names_models(given->layers.items[i].select);
+    }
+    return is_named && named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
+           !named->frames_name && !given->frame.is_given && !given->first.is_given;
+}
+
 static bool needs_stream(const gesso_subject *named, const gesso_reading *how) {
     return named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
-           (how->streams || named->frames_name || how->given->align);
+           (how->streams || named->frames_name || how->given->align) &&
+           !needs_all_models(named, how->given);
 }
 
 static bool open_trajectory(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
@@ -139,12 +157,14 @@ static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_erro
         return open_trajectory(named, how, error);
     }
     named->frame = gesso_opening_frame(given);
+    named->has_all_models = needs_all_models(named, given);
     gesso_molecule_desc molecule = {path,
                                     given->format,
                                     named->frame,
                                     how->for_facts,
                                     .warnings = how->warnings,
-                                    .progress = how->progress};
+                                    .progress = how->progress,
+                                    .all_models = named->has_all_models};
     switch (named->kind) {
     case GESSO_SUBJECT_DEMO:
     case GESSO_SUBJECT_MOLECULE:
@@ -231,7 +251,8 @@ static bool needs_file(const gesso_subject *named, const gesso_reading *how) {
     bool is_other_still =
         named->kind == GESSO_SUBJECT_MOLECULE && named->still &&
         (needs_stream(named, how) || named->frame != gesso_opening_frame(how->given));
-    return !named->is_read || is_other_still;
+    return !named->is_read || is_other_still ||
+           named->has_all_models != needs_all_models(named, how->given);
 }
 
 static bool needs_reference(const gesso_subject *named, const gesso_reading *how) {

@@ -32,7 +32,7 @@ typedef struct gesso_subject {
     gesso_figure *figure;         /* in the stage's scene */
     gesso_figure *earlier_figure; /* in the scene that a new one is about to replace */
 
-    bool is_read, is_counted;
+    bool is_read, is_counted, has_all_models;
     size_t frame;                   /* that was last asked for */
     const gesso_molecule *molecule; /* the caller, or one of the next two, holds it */
     gesso_molecule *still;

@@ -98,12 +98,13 @@ static bool describe_assembly(json_t *report, const gesso_molecule *molecule,
     return true;
 }
 
-static bool count_selected(json_t *report, const gesso_molecule *molecule, const char *text,
-                           gesso_error *error) {
+static bool count_selected(json_t *report, const gesso_molecule *molecule, size_t file_index,
+                           const char *text, gesso_error *error) {
     gesso_selection *selection = gesso_selection_create(text, error);
     gesso_selected *selected =
         selection
-            ? gesso_selected_create(&(gesso_selected_desc){molecule, .selection = selection}, error)
+            ? gesso_selected_create(
+                  &(gesso_selected_desc){molecule, selection, .file_index = file_index}, error)
             : NULL;
     size_t count = selected ? selected->atom_count : 0;
     bool ok = selected && (count > 0 || gesso_fail(error, "no atom matches '%s'", text));
@@ -122,13 +123,17 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
         return NULL;
     }
     const gesso_molecule *molecule = loaded->molecule;
+    size_t bonds;
+    if (!gesso_molecule_count_bonds(molecule, &bonds, error)) {
+        return NULL;
+    }
     float min[3];
     float max[3];
     gesso_molecule_bounds(molecule, min, max);
-    json_t *report =
-        json_pack("{sssssIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
-                  (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "min",
-                  angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
+    json_t *report = json_pack(
+        "{sssssIsIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
+        (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "bonds", (json_int_t)bonds,
+        "min", angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
     describe_residues(report, molecule);
     for (size_t i = 0; i < molecule->column_count; i++) {
         if (i == 0) {
@@ -139,7 +144,9 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
     }
     if (((molecule->assembly_count > 0 || given->assembly) &&
          !describe_assembly(report, molecule, stage, error)) ||
-        (given->layer.select && !count_selected(report, molecule, given->layer.select, error))) {
+        (given->layer.select &&
+         !count_selected(report, molecule, (size_t)(loaded - stage->inputs.items),
+                         given->layer.select, error))) {
         json_decref(report);
         return NULL;
     }

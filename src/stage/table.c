@@ -79,13 +79,15 @@ static const gesso_option_row ROWS[] = {
     {ROW("style", "NAME", "spacefill, ball-and-stick, sticks or cartoon"),
      INTO(TEXT, style, layer.style)},
     {ROW("color", "SCHEME|COLOR",
-         "element, chain, copy, residue, secondary, rainbow, bfactor, plddt, radial, column:NAME, "
-         "or one colour"),
+         "element, chain, segment, copy, residue, secondary, rainbow, bfactor, plddt, radial, "
+         "column:NAME, or one colour"),
      INTO(TEXT, scheme, layer.color), DEFAULT("what suits the input")},
     {ROW("add", "'EXPR; STYLE; COLOR'",
          "a further layer; the last two parts are optional, and settings such as opacity=0.4 may "
          "follow"),
      INTO(TEXT, layer, layers), REPEATS},
+    {ROW("bond-orders", "on|off|auto", "draw the first layer's double, triple and aromatic bonds"),
+     INTO(TEXT, switch, bond_orders), DEFAULT("auto: in ligands and small molecules")},
     {ROW("cell", NULL, "draw the unit cell's box"), INTO(SWITCH, flag, shows_cell)},
     {ROW("align", "EXPR", "lay these atoms of every frame on frame 0"),
      INTO(TEXT, selection, align)},

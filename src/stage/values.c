@@ -116,6 +116,11 @@ bool gesso_value_cull(const char *text, void *field, gesso_error *error) {
     return *(const char **)field || gesso_fail(error, "'%s' is not none, back or front", text);
 }
 
+bool gesso_value_switch(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = GESSO_SWITCH_NAMES[gesso_place_among(GESSO_SWITCH_NAMES, text)];
+    return *(const char **)field || gesso_fail(error, "'%s' is not on, off or auto", text);
+}
+
 bool gesso_value_effect(const char *text, void *field, gesso_error *error) {
     return append_text(text, &((gesso_effect_names *)field)->names, error) &&
            gesso_effect_check(text, error);

@@ -31,6 +31,7 @@ gesso_value_reader gesso_value_binding;     /* gesso_texts */
 gesso_value_reader gesso_value_shader;      /* const char *[2] */
 gesso_value_reader gesso_value_blend;       /* const char * */
 gesso_value_reader gesso_value_cull;        /* const char * */
+gesso_value_reader gesso_value_switch;      /* const char * */
 gesso_value_reader gesso_value_distance;    /* float, above 0 */
 gesso_value_reader gesso_value_look;        /* const char * */
 gesso_value_reader gesso_value_color;       /* const char * */

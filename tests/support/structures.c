@@ -16,9 +16,10 @@ void put_atom(const char *label, double x, double y, double z) {
     long number = strtol(place, &code, 10);
     stream = stream ? stream : open_memstream(&records, &records_size);
     atom_count++;
-    fprintf(stream, "ATOM  %5zu  %-3s%c%3s %c%4ld%c   %8.3f%8.3f%8.3f  1.00%6.2f          %2s\n",
-            atom_count % 100000, name, altloc, residue, chain, number, *code ? *code : ' ', x, y, z,
-            (double)(atom_count % 1000), element[0] == '-' ? "" : element);
+    fprintf(stream, "ATOM  %5zu %s%-3s%c%3s %c%4ld%c   %8.3f%8.3f%8.3f  1.00%6.2f          %2s\n",
+            atom_count % 100000, strlen(name) < 4 ? " " : "", name, altloc, residue, chain, number,
+            *code ? *code : ' ', x, y, z, (double)(atom_count % 1000),
+            element[0] == '-' ? "" : element);
 }
 
 /* The atom after three others, from its bond length, angle and torsion. */

@@ -7,7 +7,7 @@
 
 enum {
     GESSO_CIF_MOST_COLUMNS = 24,
-    GESSO_CIF_MOST_CATEGORIES = 8
+    GESSO_CIF_MOST_CATEGORIES = 9
 };
 
 typedef struct gesso_cif_row {

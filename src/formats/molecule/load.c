@@ -9,6 +9,7 @@ static const gesso_molecule_format_row FORMATS[] = {
     {{"mmcif", {".cif", ".mmcif", ".pdbx"}}, &gesso_mmcif_reader},
     {{"bcif", {".bcif"}}, &gesso_bcif_reader},
     {{"pqr", {".pqr"}}, &gesso_pqr_reader},
+    {{"pdbqt", {".pdbqt"}}, &gesso_pdbqt_reader},
     {{"xyz", {".xyz"}}, &gesso_xyz_reader},
     {{"extxyz", {".extxyz", ".exyz"}}, &gesso_xyz_reader},
     {{"gro", {".gro"}}, &gesso_gro_reader},
@@ -62,7 +63,9 @@ gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error
     gesso_source *source = gesso_source_open(desc, false, error);
     gesso_molecule *molecule = NULL;
     if (source && gesso_source_check_whole(source, error)) {
-        molecule = gesso_source_load(source, desc->frame, desc->count_models, error);
+        molecule = desc->all_models
+                       ? gesso_source_load_all(source, error)
+                       : gesso_source_load(source, desc->frame, desc->count_models, error);
     }
     gesso_source_close(source);
     return molecule;

@@ -1,7 +1,7 @@
 /* PDBx/mmCIF, as text or as BinaryCIF: atoms from atom_site, and assemblies from
  * pdbx_struct_assembly_gen and pdbx_struct_oper_list. The author's names and numbers win over the
  * label_ ones. The first frame read takes one pass over the file, which finds where the rest are.
- */
+ * Later data blocks with atoms are further models of each frame. */
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
@@ -11,6 +11,7 @@
 #include "formats/molecule/fields.h"
 #include "formats/molecule/notes.h"
 #include "molecule/elements.h"
+#include "molecule/join.h"
 
 #include <stdlib.h>
 
@@ -100,6 +101,16 @@ static const char *const LINK_COLUMNS[] = {"ptnr1_auth_asym_id",
 
 static const char *const METRIC_COLUMNS[] = {"type", "name"};
 
+enum {
+    COMPONENT,
+    COMPONENT_ATOMS,
+    BOND_ORDER = COMPONENT_ATOMS + 2,
+    BOND_TYPE, /* the same, in the restraints of Refmac and Phenix */
+    IS_AROMATIC
+};
+static const char *const COMPONENT_COLUMNS[] = {"comp_id",     "atom_id_1", "atom_id_2",
+                                                "value_order", "type",      "pdbx_aromatic_flag"};
+
 /* The values that tell one residue from the next. */
 enum {
     KEY_NAME,
@@ -127,11 +138,16 @@ typedef struct mmcif_reader {
     model_rows *rows; /* numbered as `models` */
     size_t rows_capacity, row_count;
     uint32_t model;    /* of the latest row */
-    size_t data_block; /* the first with atoms */
-    bool has_more_structures;
+
+    /* Of the data blocks with atoms, in this pass over the file. */
+    size_t block_count, latest_block;
+    bool has_more_blocks;
+    gesso_name block_model; /* of the latest row of a later block, and its place in that block */
+    size_t block_frame, most_block_frames;
 
     gesso_recipes recipes;
     gesso_notes notes;
+    gesso_order_table components;
     gesso_cell cell;
     bool has_cell, has_plddt;
 } mmcif_reader;
@@ -165,8 +181,14 @@ static inline bool get_number(const gesso_cif_row *row, int column, double *valu
            fabs(*value) <= GESSO_LARGEST_COORDINATE;
 }
 
+/* How many blocks with atoms come before the row's. */
+static size_t blocks_before(const mmcif_reader *reader, const gesso_cif_row *row) {
+    return reader->block_count - (reader->block_count > 0 && row->data_block == reader->latest_block);
+}
+
+/* The cell and the assemblies are those of the first structure, and are read once. */
 static bool is_later_structure(const mmcif_reader *reader, const gesso_cif_row *row) {
-    return reader->models.count > 0 && row->data_block != reader->data_block;
+    return reader->source->is_counted || blocks_before(reader, row) > 0;
 }
 
 static bool start_residue(mmcif_reader *reader, const gesso_text key[KEY_COUNT],
@@ -184,7 +206,7 @@ static bool start_residue(mmcif_reader *reader, const gesso_text key[KEY_COUNT],
     gesso_residue_desc residue = {
         .name = key[KEY_NAME],
         .chain = reader->residue[KEY_CHAIN],
-        .label = reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
+        .label = reader->block_count > 1 ? GESSO_UNLISTED_LABEL : reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
         .number = number,
         .insertion_code = gesso_text_first(key[KEY_INSERTION_CODE])};
     return gesso_builder_add_residue(reader->builder, &residue, error);
@@ -194,7 +216,7 @@ static bool enter_residue(mmcif_reader *reader, const gesso_text *values, gesso_
     const gesso_text key[KEY_COUNT] = {prefer_author(values, AUTH_RESIDUE),
                                        prefer_author(values, AUTH_NUMBER), values[INSERTION_CODE],
                                        prefer_author(values, AUTH_CHAIN), values[LABEL_CHAIN]};
-    bool is_same = reader->builder->view.residue_count > 0;
+    bool is_same = reader->builder->view.chain_count > reader->builder->first_open_chain;
     for (int i = 0; is_same && i < KEY_COUNT; i++) {
         is_same = name_equals(&reader->residue[i], key[i]);
     }
@@ -252,14 +274,32 @@ static bool index_row(mmcif_reader *reader, const gesso_cif_row *row, size_t kno
     return true;
 }
 
+static bool read_later_atom(mmcif_reader *reader, const gesso_cif_row *row, bool starts_block,
+                            gesso_error *error) {
+    gesso_text model = row->values[MODEL];
+    if (starts_block) {
+        gesso_builder_start_model(reader->builder);
+        reader->has_more_blocks = true;
+    }
+    if (starts_block || !name_equals(&reader->block_model, model)) {
+        reader->block_frame = starts_block ? 0 : reader->block_frame + 1;
+        reader->most_block_frames = GESSO_MAX(reader->most_block_frames, reader->block_frame + 1);
+        if (!gesso_name_set(&reader->block_model, model, error)) {
+            return false;
+        }
+    }
+    return reader->block_frame != reader->source->frame || add_atom(reader, row, error);
+}
+
 static bool read_atom(void *user, const gesso_cif_row *row, gesso_error *error) {
     mmcif_reader *reader = user;
     bool is_first_pass = !reader->source->is_counted;
-    if (is_first_pass && is_later_structure(reader, row)) {
-        reader->has_more_structures = true;
-        return true;
+    bool starts_block = blocks_before(reader, row) == reader->block_count;
+    reader->block_count += starts_block;
+    reader->latest_block = row->data_block;
+    if (reader->block_count > 1) {
+        return read_later_atom(reader, row, starts_block, error);
     }
-    reader->data_block = row->data_block;
     gesso_text model = row->values[MODEL];
     size_t known_models = reader->models.count;
     bool is_same = known_models && name_equals(&reader->models.names[reader->model], model);
@@ -332,7 +372,9 @@ static bool add_note(mmcif_reader *reader, const gesso_cif_row *row, uint8_t kin
             return true;
         }
     }
-    return is_later_structure(reader, row) || gesso_notes_add(&reader->notes, kind, ends, error);
+    reader->notes.model = (uint32_t)blocks_before(reader, row);
+    reader->notes.is_by_model = true;
+    return reader->source->is_counted || gesso_notes_add(&reader->notes, kind, ends, error);
 }
 
 /* Files made with DSSP also list strands, turns and polyproline stretches here. */
@@ -371,6 +413,20 @@ static bool read_metric(void *user, const gesso_cif_row *row, gesso_error *error
     return true;
 }
 
+static bool read_component_bond(void *user, const gesso_cif_row *row, gesso_error *error) {
+    static const char *const ORDERS[] = {"sing", "doub", "trip", "arom"};
+    mmcif_reader *reader = user;
+    const gesso_text *values = row->values;
+    gesso_text text = values[values[BOND_ORDER].length ? BOND_ORDER : BOND_TYPE];
+    gesso_bond_order order = GESSO_BOND_UNKNOWN;
+    for (size_t i = 0; i < GESSO_COUNT(ORDERS); i++) {
+        order = gesso_text_starts_any_case(text, ORDERS[i]) ? GESSO_BOND_SINGLE + (unsigned)i : order;
+    }
+    order = gesso_text_starts_any_case(values[IS_AROMATIC], "Y") ? GESSO_BOND_AROMATIC : order;
+    return !order || gesso_order_table_add(&reader->components, values[COMPONENT],
+                                           values + COMPONENT_ATOMS, order, error);
+}
+
 #define COLUMNS(names) names, GESSO_COUNT(names)
 static const gesso_cif_category CATEGORIES[] = {
     {"_atom_site.", COLUMNS(ATOM_COLUMNS), OCCUPANCY + 1, read_atom},
@@ -381,12 +437,22 @@ static const gesso_cif_category CATEGORIES[] = {
     {"_struct_sheet_range.", COLUMNS(SPAN_COLUMNS), 0, read_strand},
     {"_struct_conn.", COLUMNS(LINK_COLUMNS), 0, read_link},
     {"_ma_qa_metric.", COLUMNS(METRIC_COLUMNS), 0, read_metric},
+    {"_chem_comp_bond.", COLUMNS(COMPONENT_COLUMNS), 0, read_component_bond},
 };
 _Static_assert(GESSO_COUNT(CATEGORIES) <= GESSO_CIF_MOST_CATEGORIES, "the parser has no room");
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
     mmcif_reader *reader = source->state;
     reader->builder = builder;
+    reader->block_count = 0;
+    if (source->is_counted && reader->has_more_blocks) {
+        if (reader->reading.file) {
+            reader->syntax->destroy_file(reader->reading.file);
+            reader->reading.file = NULL;
+        }
+        return gesso_stream_seek(&source->stream, source->marks[0]) &&
+               reader->syntax->read_file(&reader->reading);
+    }
     if (source->is_counted) {
         const model_rows *rows = &reader->rows[source->frame];
         return reader->syntax->read_rows(&reader->reading, rows->start, rows->count);
@@ -399,10 +465,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     /* After a cut, the last model is whole only if it is as long as the first. */
     bool is_whole =
         ok || count == 0 || (count > 1 && reader->rows[count - 1].count >= reader->rows[0].count);
-    source->frame_count = count - !is_whole;
-    if (ok && reader->has_more_structures) {
-        gesso_stream_warn(&source->stream, "only the first data block with atoms is read");
-    }
+    source->frame_count = GESSO_MAX(count, reader->most_block_frames) - !is_whole;
     return ok;
 }
 
@@ -415,6 +478,7 @@ static bool complete_frame(gesso_source *source, gesso_builder *builder) {
     }
     gesso_error cause;
     return (gesso_recipes_copy(&builder->recipes, &reader->recipes, &cause) &&
+gesso_order_table_add_all(&builder->components, &reader->components, &cause) &&
             gesso_notes_apply(&reader->notes, builder, &cause)) ||
            gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_BROKEN, 0, &cause);
 }
@@ -428,6 +492,7 @@ static void free_reader(void *state) {
     free(reader->rows);
     gesso_recipes_free(&reader->recipes);
     gesso_notes_free(&reader->notes);
+    gesso_order_table_release(&reader->components);
 }
 
 const gesso_molecule_reader gesso_mmcif_reader = {read_frame, complete_frame,

@@ -68,7 +68,10 @@ static bool count_record(void *count, const void *record, size_t line, gesso_err
 static uint8_t element_of_type(gesso_text type) {
     const char *point = memchr(type.start, '.', type.length);
     gesso_text symbol = gesso_text_between(type.start, point ? point : gesso_text_end(type));
-    if (gesso_text_equals_any_case(symbol, "Du") || gesso_text_equals_any_case(symbol, "LP")) {
+    if (gesso_text_equals_any_case(symbol, "LP")) {
+        return GESSO_ELEMENT_OF_SITE;
+    }
+    if (gesso_text_equals_any_case(symbol, "Du")) {
         return 0;
     }
     bool is_sybyl =

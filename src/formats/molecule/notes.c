@@ -1,13 +1,12 @@
 #include "formats/molecule/notes.h"
 
 #include "base/memory.h"
+#include "molecule/measure.h"
 #include "spatial/neighbors.h"
 
 #include <stdlib.h>
 
 enum {
-    /* How far to look for a helix's other end. The longest coiled coils are shorter. */
-    LONGEST_SPAN = 2000,
     /* How many alternate locations of a linked atom count. */
     MOST_LOCATIONS = 8,
     FULL_CONFIDENCE = 100
@@ -20,6 +19,7 @@ struct gesso_note {
     uint8_t kind;
     uint32_t places[2]; /* numbers in `places` */
     int32_t numbers[2];
+    char insertion_codes[2];
     gesso_name atoms[2];
 };
 
@@ -29,8 +29,8 @@ typedef struct residue_lists {
     uint32_t *next;  /* by residue */
 } residue_lists;
 
-static gesso_name place_key(uint32_t chain, int32_t number, char insertion_code) {
-    const uint32_t words[4] = {chain, (uint32_t)number, (unsigned char)insertion_code};
+static gesso_name place_key(uint32_t chain, int32_t number, char insertion_code, uint32_t model) {
+    const uint32_t words[4] = {chain, (uint32_t)number, (unsigned char)insertion_code, model};
     gesso_name key;
     memcpy(&key, words, sizeof key);
     return key;
@@ -38,14 +38,16 @@ static gesso_name place_key(uint32_t chain, int32_t number, char insertion_code)
 
 bool gesso_notes_add(gesso_notes *notes, uint8_t kind, const gesso_place ends[2],
                      gesso_error *error) {
-    gesso_note note = {.kind = kind, .numbers = {ends[0].number, ends[1].number}};
+    gesso_note note = {.kind = kind,
+                       .numbers = {ends[0].number, ends[1].number},
+                       .insertion_codes = {ends[0].insertion_code, ends[1].insertion_code}};
     for (int i = 0; i < 2; i++) {
         uint32_t chain;
         if (!gesso_names_add_text(&notes->chains, ends[i].chain, &chain, error) ||
             (kind == GESSO_NOTE_LINK && !gesso_name_set(&note.atoms[i], ends[i].atom, error))) {
             return false;
         }
-        gesso_name key = place_key(chain, ends[i].number, ends[i].insertion_code);
+        gesso_name key = place_key(chain, ends[i].number, ends[i].insertion_code, notes->model);
         if (!gesso_names_add(&notes->places, &key, &note.places[i], error)) {
             return false;
         }
@@ -71,41 +73,13 @@ static void fill_lists(const gesso_notes *notes, const gesso_builder *builder,
         uint32_t chain;
         uint32_t place;
         if (gesso_names_find_key(&notes->chains, &builder->chains[residue->chain].name, &chain)) {
-            gesso_name key = place_key(chain, residue->number, residue->insertion_code);
+            gesso_name key = place_key(chain, residue->number, residue->insertion_code, notes->is_by_model ? builder->chains[residue->chain].model : 0);
             if (gesso_names_find_key(&notes->places, &key, &place)) {
                 lists->next[i] = lists->first[place];
                 lists->first[place] = (uint32_t)i + 1;
             }
         }
     }
-}
-
-/* Marks from residue `start`, which is the note's end `from`, to its other end. Numbers need not
- * rise along a chain, so they decide only where that end is missing. */
-static void mark_span(const gesso_notes *notes, const gesso_note *note, int from, size_t start,
-                      gesso_builder *builder) {
-    gesso_residue *first = &builder->residues[start];
-    ptrdiff_t step = from == 0 ? 1 : -1;
-    size_t room = from == 0 ? builder->view.residue_count - start : start + 1;
-    ptrdiff_t most = (ptrdiff_t)GESSO_MIN(room, (size_t)LONGEST_SPAN);
-    const gesso_name *goal = &notes->places.names[note->places[!from]];
-    uint32_t chain;
-    memcpy(&chain, goal, sizeof chain);
-    ptrdiff_t length = 0;
-    for (ptrdiff_t i = 0; i < most && first[i * step].chain == first->chain; i++) {
-        const gesso_residue *residue = &first[i * step];
-        gesso_name key = place_key(chain, residue->number, residue->insertion_code);
-        if (memcmp(&key, goal, sizeof key) == 0) {
-            length = i + 1;
-            break;
-        }
-        length += length == i && residue->number >= note->numbers[0] &&
-                  residue->number <= note->numbers[1];
-    }
-    for (ptrdiff_t i = 0; i < length; i++) {
-        first[i * step].secondary = note->kind;
-    }
-    builder->view.has_secondary |= length > 0;
 }
 
 static size_t find_atoms(const gesso_builder *builder, const gesso_residue *residue,
@@ -146,13 +120,20 @@ static bool add_link(const gesso_note *note, const uint32_t entries[2], gesso_bu
     return true;
 }
 
-static bool apply_note(const gesso_notes *notes, const gesso_note *note, const residue_lists *lists,
-                       gesso_builder *builder, gesso_error *error) {
+static bool apply_note(const gesso_note *note, const residue_lists *lists, gesso_builder *builder,
+                       gesso_error *error) {
     uint32_t entries[2] = {lists->first[note->places[0]], lists->first[note->places[1]]};
     if (note->kind != GESSO_NOTE_LINK) {
         int from = entries[0] ? 0 : 1;
         for (uint32_t entry = entries[from]; entry; entry = lists->next[entry - 1]) {
-            mark_span(notes, note, from, entry - 1, builder);
+            gesso_span span = {builder->residues[entry - 1].first_atom,
+                               {note->numbers[0], note->numbers[1]},
+                               note->insertion_codes[!from],
+                               note->kind,
+                               (uint16_t)from};
+            if (!gesso_builder_add_span(builder, span, error)) {
+                return false;
+            }
         }
         return true;
     }
@@ -179,7 +160,7 @@ bool gesso_notes_apply(const gesso_notes *notes, gesso_builder *builder, gesso_e
     fill_lists(notes, builder, &lists);
     bool ok = true;
     for (size_t i = 0; ok && i < notes->count; i++) {
-        ok = apply_note(notes, &notes->items[i], &lists, builder, error);
+        ok = apply_note(&notes->items[i], &lists, builder, error);
     }
     free(entries);
     return ok;
@@ -191,7 +172,8 @@ void gesso_note_plddt(gesso_builder *builder) {
         highest = GESSO_MAX(highest, builder->b_factors[i]);
     }
     builder->view.has_plddt = highest > 0 && highest <= FULL_CONFIDENCE;
-    for (size_t i = 0; highest <= 1 && i < builder->view.atom_count; i++) {
-        builder->b_factors[i] *= FULL_CONFIDENCE;
+    float scale = gesso_confidence_scale(builder->b_factors, builder->view.atom_count);
+    for (size_t i = 0; scale != 1 && i < builder->view.atom_count; i++) {
+        builder->b_factors[i] *= scale;
     }
 }

@@ -20,6 +20,9 @@ typedef struct gesso_notes {
     gesso_names chains, places;
     gesso_note *items;
     size_t count, capacity;
+    /* The model that notes are added for. Unless `is_by_model` they all apply to every model. */
+    uint32_t model;
+    bool is_by_model;
 } gesso_notes;
 
 enum {

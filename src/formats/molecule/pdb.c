@@ -1,4 +1,4 @@
-/* PDB files, and PQR files, which differ only in their atom records. */
+/* PDB files, and PQR and PDBQT files, which differ only in their atom records. */
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
@@ -7,6 +7,7 @@
 #include "formats/molecule/last_line.h"
 #include "formats/molecule/pdb_assembly.h"
 #include "formats/molecule/pdb_header.h"
+#include "formats/molecule/pdbqt_atom.h"
 #include "formats/molecule/pqr_atom.h"
 #include "formats/molecule/records.h"
 
@@ -15,7 +16,10 @@
 enum {
     RECORD_NAME_WIDTH = 6,
     SERIAL_WIDTH = 5,
-    ANISOU_WIDTH = 70
+    ANISOU_WIDTH = 70,
+    /* The columns from an atom's name to its insertion code. */
+    LABELS = 12,
+    LABELS_WIDTH = 15
 };
 
 static const char ASSEMBLY_REMARK[] = "REMARK 350";
@@ -30,6 +34,7 @@ typedef enum record_kind {
 
 typedef struct record {
     record_kind kind;
+    uint32_t labels; /* a hash of what an atom is called */
     union {
         gesso_pdb_atom atom;
         gesso_site site;
@@ -38,8 +43,16 @@ typedef struct record {
 } record;
 
 typedef struct record_layout {
-    bool is_pqr, skips_atoms;
+    bool is_pqr, is_pdbqt, skips_atoms;
 } record_layout;
+
+/* What tells a frame of the same atoms from another file that was joined on. */
+typedef struct signature {
+    uint32_t first_labels;
+    uint64_t all_labels;
+    bool has_model;
+    int32_t model;
+} signature;
 
 /* What lasts from frame to frame. */
 typedef struct pdb_file {
@@ -49,6 +62,7 @@ typedef struct pdb_file {
     gesso_recipes recipes;
     size_t first_atom_count;
     bool first_has_end;
+    signature first;
 
     /* Of the frame last read. */
     gesso_pdb_header own;
@@ -60,11 +74,13 @@ typedef struct pdb_frame {
     gesso_source *source;
     pdb_file *file;
     gesso_builder *builder;
-    bool is_pqr, joins_models;
+    bool is_pqr, is_pdbqt, joins_models;
     gesso_pdb_header header;
     gesso_pdb_remark remark;
 
     size_t atom_count;
+    signature own;
+    bool ends_file; /* with END, which only the last frame of a trajectory needs */
     bool is_open, has_end, follows_terminator, has_closing_bonds;
     gesso_pdb_residue residue; /* all zero where the next atom must start one */
     gesso_name first_atom_name;
@@ -106,6 +122,7 @@ static gesso_text from_record_name(gesso_text line) {
 static bool parse_atom(const record_layout *layout, gesso_text line, record *parsed,
                        gesso_error *error) {
     if (layout->is_pqr ? gesso_pqr_parse_atom(line, &parsed->site, error)
+ : layout->is_pdbqt ? gesso_pdbqt_parse_atom(line, &parsed->atom, error)
                        : gesso_pdb_parse_atom(line, &parsed->atom, error)) {
         return true;
     }
@@ -113,6 +130,29 @@ static bool parse_atom(const record_layout *layout, gesso_text line, record *par
     gesso_text rest = gesso_text_after(line, strlen(line.start[0] == 'H' ? "HETATM" : "ATOM"));
     gesso_text serial = gesso_text_next_word(&rest);
     return serial.length > 0 && gesso_blame_atom(error, serial, gesso_text_next_word(&rest));
+}
+
+static uint32_t hash_labels(gesso_text line) {
+    uint64_t words[2] = {0};
+    if (line.length >= LABELS + LABELS_WIDTH) {
+        memcpy(words, line.start + LABELS, LABELS_WIDTH);
+    }
+    return (uint32_t)((words[0] * GESSO_HASH_MULTIPLIER + words[1]) * GESSO_HASH_MULTIPLIER >> 32);
+}
+
+/* PQR files may keep to no columns, so there only the words that start the labels count. */
+static uint32_t hash_words(gesso_text line) {
+    if (!gesso_is_digit(gesso_text_end(gesso_text_next_word(&line))[-1])) {
+        gesso_text_next_word(&line);
+    }
+    uint64_t hash = 0;
+    for (int i = 0; i < 3; i++) {
+        gesso_text word = gesso_text_next_word(&line);
+        for (size_t k = 0; k < word.length; k++) {
+            hash = (hash + (unsigned char)word.start[k]) * GESSO_HASH_MULTIPLIER;
+        }
+    }
+    return (uint32_t)(hash >> 32);
 }
 
 static gesso_line_kind parse_line(const void *user, gesso_text line, void *output,
@@ -125,6 +165,7 @@ static gesso_line_kind parse_line(const void *user, gesso_text line, void *outpu
         return GESSO_LINE_STOP;
     }
     if (parsed->kind == RECORD_ATOM) {
+        parsed->labels = layout->is_pqr ? hash_words(line) : hash_labels(line);
         return layout->skips_atoms || parse_atom(layout, line, parsed, error) ? GESSO_LINE_RECORD
                                                                               : GESSO_LINE_FAULT;
     }
@@ -170,7 +211,8 @@ static bool add_atom(pdb_frame *frame, const gesso_pdb_atom *parsed, gesso_error
         return false;
     }
     file->serials[index] = parsed->serial;
-    return gesso_builder_add_atom(frame->builder, &parsed->atom, error);
+    return gesso_builder_add_atom(frame->builder, &parsed->atom, error) &&
+ (!frame->is_pdbqt || gesso_builder_set_type(frame->builder, gesso_text_from(parsed->type), error));
 }
 
 static bool add_site(pdb_frame *frame, gesso_site site, gesso_error *error) {
@@ -187,7 +229,8 @@ static bool add_record(void *user, const void *input, size_t line, gesso_error *
     pdb_frame *frame = user;
     const record *added = input;
     if (added->kind == RECORD_ATOM) {
-        frame->atom_count++;
+        frame->own.first_labels = frame->atom_count++ ? frame->own.first_labels : added->labels;
+        frame->own.all_labels = (frame->own.all_labels + added->labels) * GESSO_HASH_MULTIPLIER;
         return !frame->builder || (frame->is_pqr ? add_site(frame, added->site, error)
                                                  : add_atom(frame, &added->atom, error));
     }
@@ -217,6 +260,7 @@ static bool read_closing_records(pdb_frame *frame) {
             break;
         }
         frame->has_closing_bonds |= is_bond;
+        frame->ends_file |= is_named(line, "END");
         gesso_stream_skip_lines(stream, 1);
         gesso_error cause;
         if (!gesso_pdb_read_header(&frame->header, line, &cause)) {
@@ -226,10 +270,20 @@ static bool read_closing_records(pdb_frame *frame) {
     return !stream->fault;
 }
 
+/* Models with numbers of their own are frames, whatever their atoms. Of a frame that is not whole,
+ * only the first atom tells. */
+static void compare_with_first(const pdb_frame *frame, bool is_whole) {
+    const signature *first = &frame->file->first, *own = &frame->own;
+    frame->source->is_joined |=
+        frame->atom_count > 0 && gesso_source_compares(frame->source, frame->source->frame) &&
+        !(first->has_model && own->has_model && first->model != own->model) &&
+        (is_whole ? own->all_labels != first->all_labels : own->first_labels != first->first_labels);
+}
+
 /* Reads to the end of the next model that has atoms, or of the file. */
 static bool read_model(pdb_frame *frame) {
     gesso_stream *stream = &frame->source->stream;
-    const record_layout layout = {frame->is_pqr, !frame->builder};
+    const record_layout layout = {frame->is_pqr, frame->is_pdbqt, !frame->builder};
     const gesso_records_desc records = {.record_bytes = sizeof(record),
                                         .parse = parse_line,
                                         .layout = &layout,
@@ -246,11 +300,17 @@ static bool read_model(pdb_frame *frame) {
             return true;
         }
         gesso_stream_skip_lines(stream, 1);
+        if (frame->is_open) {
+            frame->own.has_model = true;
+            gesso_field_int32(gesso_text_trim(gesso_text_after(line, strlen("MODEL"))), &frame->own.model);
+        }
         if (frame->has_end) {
+            frame->ends_file = !is_named(line, "ENDMDL");
             return !is_named(line, "ENDMDL") || read_closing_records(frame);
         }
     }
-    bool is_short = frame->file->first_has_end && frame->source->frame > 0 &&
+    compare_with_first(frame, false);
+    bool is_short = !frame->source->is_joined && frame->file->first_has_end && frame->source->frame > 0 &&
                     frame->atom_count < frame->file->first_atom_count;
     if (stream->fault || stream->is_truncated ||
         (is_short && (frame->atom_count > 0 || frame->is_open))) {
@@ -275,7 +335,7 @@ static bool read_copies(pdb_frame *frame) {
                                      frame->builder, &cause)) {
                 return gesso_stream_pass_on(&frame->source->stream, &cause);
             }
-            gesso_builder_close_chains(frame->builder);
+            gesso_builder_start_model(frame->builder);
         }
         gesso_pdb_bonds_free(&frame->header.bonds);
         frame->residue = (gesso_pdb_residue){0};
@@ -290,6 +350,9 @@ static void keep_header(pdb_frame *frame) {
         file->shared = frame->header;
         file->first_atom_count = frame->atom_count;
         file->first_has_end = frame->has_end;
+        file->first = frame->own;
+        frame->source->may_be_joined = !frame->joins_models && frame->has_end &&
+                                       (frame->ends_file || (frame->is_open && !frame->own.has_model));
         frame->header = (gesso_pdb_header){0};
     }
     /* Only a short file's are shared, so that a frame is the same however far reading has gone. */
@@ -308,14 +371,14 @@ static void keep_header(pdb_frame *frame) {
 
 static bool add_columns(const pdb_frame *frame, gesso_error *error) {
     frame->builder->has_radii = frame->is_pqr;
-    return frame->is_pqr
-               ? gesso_builder_add_column(frame->builder, gesso_text_from("charge"), error)
+    return frame->is_pqr || frame->is_pdbqt ? gesso_builder_add_column(frame->builder, gesso_text_from("charge"), error)
                : gesso_builder_add_occupancy(frame->builder, error);
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
     pdb_frame frame = {source, source->state, builder,
                        .is_pqr = source->reader == &gesso_pqr_reader,
+.is_pdbqt = source->reader == &gesso_pdbqt_reader,
                        .joins_models = source->reader == &gesso_pdb_assembly_reader};
     gesso_error cause;
     if (builder && !add_columns(&frame, &cause)) {
@@ -324,6 +387,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     bool ok =
         (frame.joins_models ? read_copies(&frame) : read_model(&frame)) && frame.atom_count > 0;
     if (ok) {
+        compare_with_first(&frame, true);
         keep_header(&frame);
     }
     gesso_pdb_header_free(&frame.header);
@@ -342,7 +406,8 @@ static bool is_prediction(const gesso_source *source, const gesso_pdb_header *he
 static bool complete_frame(gesso_source *source, gesso_builder *builder) {
     const pdb_file *file = source->state;
     const gesso_pdb_header *own = &file->own;
-    const gesso_pdb_header *shared = &file->shared;
+    /* A file that was joined on has records of its own. */
+    const gesso_pdb_header *shared = source->is_joined ? own : &file->shared;
     builder->view.has_cell = own->has_cell || shared->has_cell;
     builder->view.cell = own->has_cell ? own->cell : shared->cell;
     if (is_prediction(source, shared)) {
@@ -413,3 +478,5 @@ const gesso_molecule_reader gesso_pdb_assembly_reader = {read_frame, complete_fr
                                                          sizeof(pdb_file), .free_state = free_file};
 const gesso_molecule_reader gesso_pqr_reader = {read_frame, complete_frame, is_pqr_cut,
                                                 sizeof(pdb_file), .free_state = free_file};
+const gesso_molecule_reader gesso_pdbqt_reader = {read_frame, complete_frame, is_cut,
+                                                  sizeof(pdb_file), .free_state = free_file};

@@ -315,14 +315,13 @@ bool gesso_pdb_decode_residue(const gesso_pdb_residue *columns, const gesso_name
     *desc = (gesso_residue_desc){
         .name = gesso_text_trim((gesso_text){columns->name, sizeof columns->name - is_wide}),
         .insertion_code = (char)(code == ' ' || gesso_is_digit(code) ? 0 : code)};
+    gesso_text segment = {columns->segment, sizeof columns->segment};
+    gesso_name_set(&desc->segment, gesso_text_trim(segment), NULL);
     if (columns->chain != ' ') {
         desc->label.text[0] = columns->name[3];
         desc->label.text[is_wide] = columns->chain;
-        desc->chain = desc->label;
-    } else {
-        gesso_text segment = {columns->segment, sizeof columns->segment};
-        gesso_name_set(&desc->chain, gesso_text_trim(segment), NULL);
     }
+    desc->chain = columns->chain != ' ' ? desc->label : desc->segment;
     return decode_number(columns, numbering, &desc->number) ||
            gesso_fail(error, "'%.4s' is not a residue number", columns->number);
 }

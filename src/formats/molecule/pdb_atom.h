@@ -22,6 +22,7 @@ typedef struct gesso_pdb_atom {
     gesso_atom_desc atom; /* its value is the occupancy */
     gesso_pdb_residue residue;
     gesso_pdb_serial serial;
+    char type[4]; /* in PDBQT only */
 } gesso_pdb_atom;
 
 /* An error gives the cause alone. */

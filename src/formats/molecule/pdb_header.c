@@ -72,7 +72,7 @@ static bool read_connect(gesso_pdb_bonds *bonds, gesso_text line, gesso_error *e
     const size_t width = CONNECT_FIELDS * SERIAL_WIDTH;
     gesso_text rest = gesso_text_after(line, NAME_WIDTH);
     const char *limit = rest.start + GESSO_MIN(rest.length, width);
-    uint32_t pair[2];
+    uint32_t pair[3] = {[2] = GESSO_BOND_UNKNOWN};
     for (int i = 0; i < CONNECT_FIELDS; i++) {
         gesso_text serial = take_serial(&rest);
         if (serial.length == 0 || serial.start >= limit) {
@@ -82,7 +82,11 @@ static bool read_connect(gesso_pdb_bonds *bonds, gesso_text line, gesso_error *e
             !gesso_reserve(&bonds->pairs, &bonds->capacity, bonds->count + 1, sizeof pair, error)) {
             return false;
         }
-        if (i > 0) {
+        /* Many programs name a partner twice for a double bond. */
+        if (i > 1 && bonds->pairs[bonds->count - 1][1] == pair[1]) {
+            uint32_t *order = &bonds->pairs[bonds->count - 1][2];
+            *order = *order ? GESSO_BOND_TRIPLE : GESSO_BOND_DOUBLE;
+        } else if (i > 0) {
             memcpy(bonds->pairs[bonds->count++], pair, sizeof pair);
         }
     }
@@ -90,6 +94,10 @@ static bool read_connect(gesso_pdb_bonds *bonds, gesso_text line, gesso_error *e
 }
 
 static bool tells_of_prediction(gesso_text line) {
+    /* ESMFold and OpenFold start with the record for templates that CASP asks for. */
+    if (gesso_text_starts_with(line, "PARENT ")) {
+        return true;
+    }
     if (gesso_text_starts_with(line, "TITLE")) {
         return gesso_text_has_any_case(line, "FOLD") && gesso_text_has_any_case(line, "PREDICTION");
     }
@@ -144,7 +152,7 @@ bool gesso_pdb_add_bonds(const gesso_pdb_bonds *bonds, const gesso_pdb_serial *s
         uint32_t a = entries[bonds->pairs[i][0]];
         uint32_t b = entries[bonds->pairs[i][1]];
         ok = !a || !b || a == SHARED_SERIAL || b == SHARED_SERIAL ||
-             gesso_builder_add_bond(builder, a - 1, b - 1, GESSO_BOND_UNKNOWN, error);
+             gesso_builder_add_bond(builder, a - 1, b - 1, bonds->pairs[i][2], error);
     }
     builder->view.has_all_bonds = found_count == builder->view.atom_count;
     free(entries);

@@ -9,7 +9,7 @@
 /* CONECT records. All zero is empty. */
 typedef struct gesso_pdb_bonds {
     gesso_names serials;
-    uint32_t (*pairs)[2]; /* numbers in `serials` */
+    uint32_t (*pairs)[3]; /* two numbers in `serials`, and a gesso_bond_order */
     size_t count, capacity;
     size_t atom_count; /* of the model that they came with */
 } gesso_pdb_bonds;

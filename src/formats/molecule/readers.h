@@ -8,6 +8,7 @@ extern const gesso_molecule_reader gesso_pdb_reader;
 /* An assembly already expanded, with a MODEL for each copy. */
 extern const gesso_molecule_reader gesso_pdb_assembly_reader;
 extern const gesso_molecule_reader gesso_pqr_reader;
+extern const gesso_molecule_reader gesso_pdbqt_reader;
 extern const gesso_molecule_reader gesso_mmcif_reader;
 extern const gesso_molecule_reader gesso_bcif_reader;
 extern const gesso_molecule_reader gesso_xyz_reader;

@@ -2,13 +2,16 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "molecule/join.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     /* How much compressed data is inflated after the look ahead, only to come to its checksum. */
-    MOST_CHECKED_BYTES = 512 << 20
+    MOST_CHECKED_BYTES = 512 << 20,
+ /* Past the second, only so many frames, and only so near the start, are compared with the first. */
+ MOST_COMPARED_FRAMES = 16, MOST_COMPARED_BYTES = 1 << 20
 };
 
 static bool report_fault(const gesso_source *source, gesso_error *error) {
@@ -150,9 +153,72 @@ static bool fail_no_atoms(const gesso_source *source, gesso_error *error) {
     return gesso_fail_at(error, source->name, 0, "no atoms found when read as %s", source->format);
 }
 
+static bool add_records(gesso_source *source, gesso_builder *builder, gesso_error *error) {
+    source->stream.fault = GESSO_FAULT_NONE;
+    bool has_records = builder->has_records || !source->reader->complete;
+    builder->has_records = true;
+    return has_records || source->reader->complete(source, builder) || report_fault(source, error);
+}
+
+static void destroy_builder(gesso_builder *builder) {
+    gesso_molecule_destroy(builder ? &builder->view : NULL);
+}
+
+static bool append(gesso_source *source, gesso_builder *builder, gesso_builder *part,
+                   bool is_other_file, gesso_error *error) {
+    return part->view.atom_count == 0 ||
+           (add_records(source, part, error) &&
+            (gesso_builder_append(builder, part, is_other_file, error) ||
+             gesso_blame(error, source->name)));
+}
+
+bool gesso_source_compares(const gesso_source *source, size_t frame) {
+    return source->may_be_joined && source->atom_count == 0 && frame > 0 &&
+           (frame == 1 ||
+            (frame < MOST_COMPARED_FRAMES && source->marks[frame].offset <= MOST_COMPARED_BYTES));
+}
+
+/* A fault in a frame shows when that frame is asked for. In a part it is the structure's own. */
+static bool read_part(gesso_source *source, size_t frame, gesso_builder *rest, gesso_error *error) {
+    gesso_builder *part = gesso_source_create_builder(source, error);
+    if (!part) {
+        return false;
+    }
+    gesso_error cause;
+    bool ok = pass_frame(source, frame, part, &cause) &&
+              (frame >= source->frame_count || append(source, rest, part, true, &cause));
+    destroy_builder(part);
+    if (ok) {
+        return true;
+    }
+    if (cause.code == GESSO_ERROR_INPUT) {
+        pass_frame(source, frame, NULL, NULL);
+        source->may_be_joined = source->is_joined;
+    }
+    return !source->may_be_joined || gesso_pass_on(error, &cause);
+}
+
+/* The later parts are read aside, since a pipe cannot be read again once they turn out to belong. */
+static bool join_parts(gesso_source *source, gesso_builder *first, gesso_error *error) {
+    gesso_builder *rest = gesso_source_create_builder(source, error);
+    bool ok = rest && add_records(source, first, error);
+    for (size_t frame = 1; ok && may_have(source, frame) &&
+                           (source->is_joined || gesso_source_compares(source, frame));
+         frame++) {
+        ok = read_part(source, frame, rest, error);
+    }
+    if (ok && source->is_joined) {
+        rest->has_records = true;
+        ok = append(source, first, rest, true, error);
+    }
+    destroy_builder(rest);
+    return ok;
+}
+
 bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builder,
                        gesso_error *error) {
     bool ok = true;
+    bool is_first_pass = source->frame_count == 0;
     if (source->reader->finds_frames) {
         ok = !may_have(source, frame) || find_frame(source, frame, builder, error);
     } else {
@@ -160,6 +226,13 @@ bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builde
              ok && at <= frame && may_have(source, frame); at++) {
             ok = pass_frame(source, at, at == frame ? builder : NULL, error);
         }
+    }
+    if (ok && is_first_pass && frame == 0 && gesso_source_compares(source, 1)) {
+        ok = join_parts(source, builder, error);
+    }
+    if (source->is_joined) {
+        source->frame_count = 1;
+        source->is_counted = true;
     }
     if (!ok || frame < source->frame_count) {
         return ok;
@@ -189,27 +262,37 @@ gesso_builder *gesso_source_create_builder(const gesso_source *source, gesso_err
     return builder;
 }
 
+static gesso_molecule *give_up(const gesso_source *source, gesso_builder *builder,
+                               gesso_error *error) {
+    gesso_molecule_destroy(&builder->view);
+    gesso_blame(error, source->name);
+    return NULL;
+}
+
 gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_builder *builder,
                                     gesso_error *error) {
-    bool ok = true;
-    source->stream.fault = GESSO_FAULT_NONE;
+    bool ok;
     if (builder->view.atom_count == 0) {
         ok = source->frame_count > 1
                  ? gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame)
                  : fail_no_atoms(source, error);
-    } else if (source->reader->complete) {
-        ok = source->reader->complete(source, builder) || report_fault(source, error);
+    } else {
+        ok = add_records(source, builder, error);
     }
     if (!ok) {
         gesso_molecule_destroy(&builder->view);
         return NULL;
     }
+    builder->view.frame = frame;
     builder->view.model_count = source->is_counted ? source->frame_count : 0;
-    gesso_molecule *molecule = gesso_builder_finish(builder, error);
-    if (!molecule) {
-        gesso_blame(error, source->name);
-    }
-    return molecule;
+    return gesso_builder_finish_atoms(builder, error) ? &builder->view
+                                                      : give_up(source, builder, error);
+}
+
+gesso_molecule *gesso_source_finish_topology(const gesso_source *source, gesso_builder *builder,
+                                             gesso_error *error) {
+    return gesso_builder_finish_topology(builder, error) ? &builder->view
+                                                         : give_up(source, builder, error);
 }
 
 /* Only the checksum at its end shows that compressed data is sound. */
@@ -231,17 +314,35 @@ static bool check_compressed(gesso_source *source, gesso_error *error) {
            gesso_fail_at(error, source->name, 0, "the %s data is cut short", kind);
 }
 
+static gesso_molecule *finish_loading(gesso_source *source, size_t frame, gesso_builder *builder,
+                                      bool ok, gesso_error *error) {
+    if (!ok || !check_compressed(source, error)) {
+        destroy_builder(builder);
+        return NULL;
+    }
+    return gesso_source_finish(source, frame, builder, error)
+               ? gesso_source_finish_topology(source, builder, error)
+               : NULL;
+}
+
 gesso_molecule *gesso_source_load(gesso_source *source, size_t frame, bool counts,
                                   gesso_error *error) {
     gesso_builder *builder = gesso_source_create_builder(source, error);
-    if (!builder) {
-        return NULL;
+    bool ok = builder && gesso_source_read(source, frame, builder, error) &&
+              gesso_source_look_ahead(source, counts ? UINT64_MAX : GESSO_LOOK_AHEAD_BYTES, error);
+    return finish_loading(source, frame, builder, ok, error);
+}
+
+gesso_molecule *gesso_source_load_all(gesso_source *source, gesso_error *error) {
+    gesso_builder *builder = gesso_source_create_builder(source, error);
+    bool ok = builder != NULL;
+    for (size_t frame = 0; ok && may_have(source, frame); frame++) {
+        gesso_builder *part = gesso_source_create_builder(source, error);
+        bool is_read = part && gesso_source_read(source, frame, part, error);
+        ok = is_read ? append(source, builder, part, false, error)
+                     : frame > 0 && !may_have(source, frame);
+        builder->has_records = true;
+        destroy_builder(part);
     }
-    if (!gesso_source_read(source, frame, builder, error) ||
-        !gesso_source_look_ahead(source, counts ? UINT64_MAX : GESSO_LOOK_AHEAD_BYTES, error) ||
-        !check_compressed(source, error)) {
-        gesso_molecule_destroy(&builder->view);
-        return NULL;
-    }
-    return gesso_source_finish(source, frame, builder, error);
+    return finish_loading(source, 0, builder, ok, error);
 }

@@ -45,6 +45,9 @@ struct gesso_source {
     size_t frame_count; /* of the whole frames seen so far */
     bool is_counted;    /* there are no more */
     bool was_cut;       /* but the file does not end with the last */
+    /* A reader sets these two. The first frame ends as a whole file does, and a later one has other
+     * atoms: then they are no frames, but files that were joined into one structure. */
+    bool may_be_joined, is_joined;
     gesso_mark *marks;  /* the start of each, and of what follows the last */
     size_t mark_capacity;
     char name[PATH_MAX];
@@ -73,18 +76,29 @@ void gesso_source_close(gesso_source *source);
 bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builder,
                        gesso_error *error);
 
+/* For readers: whether this frame can still show that the file is several joined. */
+bool gesso_source_compares(const gesso_source *source, size_t frame);
+
 /* Skips frames until the file ends, or `bytes` past the stream's place. */
 bool gesso_source_look_ahead(gesso_source *source, uint64_t bytes, gesso_error *error);
 
 gesso_builder *gesso_source_create_builder(const gesso_source *source, gesso_error *error);
 
-/* Makes a molecule of the frame last read. On failure destroys the builder. */
+/* Makes a molecule of the frame last read, as far as gesso_builder_finish_atoms goes. On failure
+ * destroys the builder. */
 gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_builder *builder,
                                     gesso_error *error);
+
+/* The rest of that, likewise. */
+gesso_molecule *gesso_source_finish_topology(const gesso_source *source, gesso_builder *builder,
+                                             gesso_error *error);
 
 /* One frame, with the file checked as gesso_molecule_load does. */
 gesso_molecule *gesso_source_load(gesso_source *source, size_t frame, bool counts,
                                   gesso_error *error);
+
+/* Likewise, with all frames as the models of one molecule. */
+gesso_molecule *gesso_source_load_all(gesso_source *source, gesso_error *error);
 
 /* Fails for a format that needs a topology. */
 bool gesso_source_check_whole(const gesso_source *source, gesso_error *error);

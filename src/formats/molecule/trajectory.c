@@ -55,7 +55,12 @@ static bool are_equal(const void *a, const void *b, size_t count, size_t item_si
     return count == 0 || (a && b ? memcmp(a, b, count * item_size) == 0 : a == b);
 }
 
-/* A residue's kind is left out: it can follow from distances, and must not flicker. */
+static const char *listed_chain(const gesso_molecule *molecule, const gesso_residue *residue) {
+    const gesso_chain *chain = &molecule->chains[residue->chain];
+    return chain->is_unnamed ? "" : chain->name.text;
+}
+
+/* Only what the file lists counts, since what follows from distances must not flicker. */
 static bool have_same_residues(const gesso_molecule *a, const gesso_molecule *b) {
     bool is_same = a->residue_count == b->residue_count;
     for (size_t i = 0; is_same && i < a->residue_count; i++) {
@@ -64,23 +69,23 @@ static bool have_same_residues(const gesso_molecule *a, const gesso_molecule *b)
         is_same = memcmp(first->name, second->name, sizeof first->name) == 0 &&
                   first->number == second->number &&
                   first->insertion_code == second->insertion_code &&
-                  first->secondary == second->secondary && first->chain == second->chain &&
-                  first->atom_count == second->atom_count;
+                  first->segment == second->segment && first->atom_count == second->atom_count &&
+                  strcmp(listed_chain(a, first), listed_chain(b, second)) == 0;
     }
     return is_same;
 }
 
+#define HAVE_SAME(array, count)                                                                    \
+    (a->count == b->count && are_equal(a->array, b->array, a->count, sizeof *a->array))
+
 static bool have_same_atoms(const gesso_molecule *a, const gesso_molecule *b) {
-    return a->atom_count == b->atom_count && a->name_count == b->name_count &&
-           a->chain_count == b->chain_count && a->bond_count == b->bond_count &&
-           have_same_residues(a, b) &&
-           are_equal(a->elements, b->elements, a->atom_count, sizeof *a->elements) &&
-           are_equal(a->flags, b->flags, a->atom_count, sizeof *a->flags) &&
-           are_equal(a->name_indices, b->name_indices, a->atom_count, sizeof *a->name_indices) &&
-           are_equal(a->radii, b->radii, a->atom_count, sizeof *a->radii) &&
-           are_equal(a->names, b->names, a->name_count, sizeof *a->names) &&
-           are_equal(a->chains, b->chains, a->chain_count, sizeof *a->chains) &&
-           are_equal(a->bonds, b->bonds, a->bond_count, sizeof *a->bonds);
+    return HAVE_SAME(elements, atom_count) && HAVE_SAME(flags, atom_count) &&
+           HAVE_SAME(name_indices, atom_count) && HAVE_SAME(radii, atom_count) &&
+           HAVE_SAME(altlocs, atom_count) && HAVE_SAME(residue_atoms, atom_count) &&
+           HAVE_SAME(type_indices, atom_count) && HAVE_SAME(types, type_count) &&
+           HAVE_SAME(names, name_count) && HAVE_SAME(segments, segment_count) &&
+           HAVE_SAME(bonds, bond_count) && HAVE_SAME(bond_orders, bond_count) &&
+           HAVE_SAME(storage->spans, storage->span_count) && have_same_residues(a, b);
 }
 
 static void take_columns(gesso_builder *present, gesso_builder *read) {
@@ -91,11 +96,17 @@ static void take_columns(gesso_builder *present, gesso_builder *read) {
     }
 }
 
+static bool prepare_move(const gesso_trajectory *trajectory, gesso_error *error) {
+    return gesso_topology_prepare_move(trajectory->present->topology, error) ||
+           gesso_blame(error, trajectory->source->name);
+}
+
 static void take_positions(gesso_builder *present, gesso_builder *read) {
     SWAP(point *, present->positions, read->positions);
     present->view.has_cell = read->view.has_cell;
     present->view.cell = read->view.cell;
     gesso_builder_publish(present);
+    gesso_topology_finish_move(present->topology, &present->view);
 }
 
 /* Takes over a builder that holds the frame's atoms. */
@@ -111,9 +122,16 @@ static gesso_trajectory_status take_frame(gesso_trajectory *trajectory, size_t f
     trajectory->bead_radius =
         trajectory->bead_radius > 0 ? trajectory->bead_radius : read->view.bead_radius;
     if (!has_topology && (!present || !have_same_atoms(&present->view, &read->view))) {
+        if (!gesso_source_finish_topology(source, read, error)) {
+            return GESSO_TRAJECTORY_FAILED;
+        }
         destroy_builder(present);
         trajectory->present = read;
         return GESSO_TRAJECTORY_REPLACED;
+    }
+    if (!prepare_move(trajectory, error)) {
+        destroy_builder(read);
+        return GESSO_TRAJECTORY_FAILED;
     }
     if (!has_topology) {
         SWAP(float *, present->b_factors, read->b_factors);
@@ -154,16 +172,18 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
     if (!trajectory->spare) {
         return take_frame(trajectory, frame, read, error);
     }
-    if (!check_moved(trajectory, frame, error)) {
+    if (!check_moved(trajectory, frame, error) || !prepare_move(trajectory, error)) {
         return GESSO_TRAJECTORY_FAILED;
     }
     take_positions(trajectory->present, read);
     return GESSO_TRAJECTORY_MOVED;
 }
 
-static void update_count(gesso_trajectory *trajectory) {
+static void update_numbers(gesso_trajectory *trajectory) {
     const gesso_source *source = trajectory->source;
-    trajectory->present->view.model_count = source->is_counted ? source->frame_count : 0;
+    gesso_molecule *view = &trajectory->present->view;
+    view->model_count = source->is_counted ? source->frame_count : 0;
+    view->frame = trajectory->frame;
 }
 
 gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
@@ -173,14 +193,14 @@ gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size
     if (result == GESSO_TRAJECTORY_MOVED || result == GESSO_TRAJECTORY_REPLACED) {
         trajectory->frame = frame;
     }
-    update_count(trajectory);
+    update_numbers(trajectory);
     return result;
 }
 
 bool gesso_trajectory_count_frames(gesso_trajectory *trajectory, size_t *count,
                                    gesso_error *error) {
     bool ok = gesso_source_look_ahead(trajectory->source, UINT64_MAX, error);
-    update_count(trajectory);
+    update_numbers(trajectory);
     *count = trajectory->present->view.model_count;
     return ok;
 }
@@ -257,6 +277,6 @@ gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, ges
         gesso_trajectory_destroy(trajectory);
         return NULL;
     }
-    update_count(trajectory);
+    update_numbers(trajectory);
     return trajectory;
 }
