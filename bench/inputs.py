@@ -15,12 +15,13 @@ from mesh_files import write_glb, write_mesh
 
 # By flag: what it is, and its name in the public data set.
 STRUCTURES = {
-    "2btv": ("2BTV, the bluetongue virus core", "2btv.pdb.gz"),
-    "1m4x": ("1M4X, the PBCV-1 capsid", "1m4x.cif.gz"),
-    "6zu5": ("6ZU5, a ribosome", "6zu5.cif.gz"),
-    "protein": ("a protein of about 5,000 atoms, such as 4HHB", "4hhb.pdb"),
-    "2buk": ("2BUK, a small capsid", "2buk.pdb"),
-    "5cvz": ("5CVZ, another", "5cvz_refmac.pdb"),
+    "2btv": ("2BTV, the bluetongue virus core", "molecules/2btv.pdb.gz"),
+    "1m4x": ("1M4X, the PBCV-1 capsid", "molecules/1m4x.cif.gz"),
+    "6zu5": ("6ZU5, a ribosome", "molecules/6zu5.cif.gz"),
+    "protein": ("a protein of about 5,000 atoms, such as 4HHB", "molecules/4hhb.pdb"),
+    "2buk": ("2BUK, a small capsid", "molecules/2buk.pdb"),
+    "5cvz": ("5CVZ, another", "molecules/5cvz_refmac.pdb"),
+    "scan": ("a scanned mesh of about 270,000 triangles, such as Igea", "meshes/igea.ply"),
 }
 MILLION = 1_000_000
 
@@ -68,7 +69,7 @@ class Inputs:
     named: dict[str, Optional[Path]]
 
     def structure(self, key: str) -> Path:
-        path = self.named[key] or self.data / "molecules" / STRUCTURES[key][1]
+        path = self.named[key] or self.data / STRUCTURES[key][1]
         if not path.is_file():
             raise Absent(f"give a file with --{key}")
         return path.resolve()

@@ -6,19 +6,20 @@ import os
 import platform
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import table
 from gesso import Gesso
 from inputs import STRUCTURES, Inputs
 from jobs import figures, frames, images, meshes, movies, pictures, programs, readers, spheres
-from jobs import python, untuned
+from jobs import features, python, untuned
 from measure import Absent, Failed, need
 
 ROOT = Path(__file__).resolve().parent.parent
 GROUPS = {module.__name__.removeprefix("jobs."): module for module in (
-    frames, pictures, untuned, spheres, meshes, images, programs, readers, figures, movies,
-    python)}
+    frames, pictures, untuned, spheres, meshes, features, images, programs, readers, figures,
+    movies, python)}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,6 +31,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=3, metavar="N",
                         help="of Gesso, after one warm-up (default: 3)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="FOLDER")
+    parser.add_argument("--baseline", type=Path, metavar="FOLDER",
+                        help="another build of Gesso, to stand in for every peer")
     parser.add_argument("--json", type=Path, metavar="FILE",
                         help="default: bench/results.json in the build folder")
     parser.add_argument("--write-docs", action="store_true",
@@ -73,7 +76,12 @@ def benchmark(given: argparse.Namespace) -> bool:
     hardware = describe_hardware(gesso)
     show(f"{hardware}\n\n{table.head()}")
     for name in given.groups or GROUPS:
-        chosen = [job for job in GROUPS[name].jobs(gesso, inputs)
+        jobs = list(GROUPS[name].jobs(gesso, inputs))
+        if given.baseline:
+            others = GROUPS[name].jobs(Gesso(given.baseline.resolve(), given.runs), inputs)
+            jobs = [replace(job, against="The baseline", other=other.gesso, note=None,
+                            goals=[table.within(1.1)]) for job, other in zip(jobs, others)]
+        chosen = [job for job in jobs
                   if (given.all or not job.is_slow) and given.match.lower() in job.name.lower()]
         if chosen:
             show(table.group_line(GROUPS[name].TITLE))

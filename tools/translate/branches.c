@@ -91,9 +91,10 @@ static const guard *guard_of(const term *each) {
 
 void write_terms(FILE *file, const translator *state, bool varies, int indent) {
     const term *end = state->terms + state->term_count;
+    /* A term is unset where its guard fails, and is not read there. */
     for (const term *each = state->terms; each < end; each++) {
         if (each->is_needed && each->varies == varies) {
-            fprintf(file, "%*s%s %s = {0};\n", indent, "", C_TYPES[each->kind], each->name);
+            fprintf(file, "%*s%s %s;\n", indent, "", C_TYPES[each->kind], each->name);
         }
     }
     const guard *open = NULL;

@@ -22,7 +22,10 @@ static void release(translator *state) {
 }
 
 static void write_passes(FILE *file, char **arguments, int count) {
-    fputs("#include \"render/cpu/shader_runtime.h\"\n\n", file);
+    /* The compiler cannot always tell that a term is read only where its guard holds. */
+    fputs("#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+          "#include \"render/cpu/shader_runtime.h\"\n\n",
+          file);
     for (int i = 0; i + 1 < count; i += 2) {
         translator *state = start(arguments[i + 1]);
         write_pass(file, state, i / 2);

@@ -82,9 +82,10 @@ static void run_simple_statement(translator *state) {
     if (accept(state, "return")) {
         run_return(state);
     } else if (accept(state, "discard")) {
+        const term *before = state->kept;
         state->kept =
-            chosen_term(state, state->condition, constant_term(state, KIND_BOOL, 0), state->kept);
-        ((term *)state->kept)->is_mask = true;
+            chosen_term(state, state->condition, constant_term(state, KIND_BOOL, 0), before);
+        ((term *)state->kept)->is_mask |= state->kept != before;
     } else if (strcmp(peek(state), "else") == 0) {
         fail(state, "there is an else");
     } else if (accept(state, "const") || find_type(state, peek(state))) {

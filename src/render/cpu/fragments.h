@@ -91,27 +91,24 @@ LANES_INLINE void insert_fragments(tile *pixels, uint32_t cell, int v, flags wan
             less(held * GLSL_SAME_LAYER_RATIO, depth) | less(depth * GLSL_SAME_LAYER_RATIO, held);
     }
     depth = choose(wanted, depth, spread(INFINITY));
-    /* Each layer from the fragment's place on takes what the one before it held. */
-    flags moves[GESSO_HELD_LAYERS];
+    /* From the back, each layer behind the fragment takes what the one before it held. Blocks come
+     * near to far, so mostly just one changes. */
 #pragma GCC unroll 4
-    for (int layer = 0; layer < GESSO_HELD_LAYERS; layer++) {
-        moves[layer] = less(depth, pixels->layers[layer][0][cell].vectors[v]);
-    }
-    if (!bits_of(moves[GESSO_HELD_LAYERS - 1])) {
-        return;
-    }
-#pragma GCC unroll 6
-    for (size_t word = 0; word < LAYER_WORDS; word++) {
-        if (word >= pixels->layer_words) {
-            return;
+    for (int layer = GESSO_HELD_LAYERS - 1; layer >= 0; layer--) {
+        pack_floats(*held)[CELLS + 1] = pixels->layers[layer];
+        pack_floats(*nearer)[CELLS + 1] = pixels->layers[GESSO_MAX(layer - 1, 0)];
+        floats nearer_depth = layer > 0 ? nearer[0][cell].vectors[v] : spread(0);
+        flags changes = less(most(depth, nearer_depth), held[0][cell].vectors[v]);
+        if (!bits_of(changes)) {
+            continue;
         }
-        floats carried = words[word];
-#pragma GCC unroll 4
-        for (int layer = 0; layer < GESSO_HELD_LAYERS; layer++) {
-            floats *held = &pixels->layers[layer][word][cell].vectors[v];
-            floats pushed = choose(moves[layer], *held, carried);
-            *held = choose(moves[layer], carried, *held);
-            carried = pushed;
+        flags is_shifted = less(depth, nearer_depth);
+#pragma GCC unroll 6
+        for (size_t word = 0; word < LAYER_WORDS; word++) {
+            if (word <= GESSO_ID_WORD || pixels->layer_words == LAYER_WORDS) {
+                keep(&held[word][cell], v, changes,
+                     choose(is_shifted, nearer[word][cell].vectors[v], words[word]));
+            }
         }
     }
 }
@@ -124,9 +121,11 @@ LANES_INLINE void keep_fragments(tile *pixels, rays at, fragments *found,
         return;
     }
     const floats zero = spread(0);
-    floats alpha =
-        glsl_alpha_at_rim(found->alpha * drawable->opacity, spread(drawable->rim), found->normal,
-                          kind.perspective ? at.plane : (const floats[2]){zero, zero});
+    floats alpha = found->alpha * drawable->opacity;
+    if (drawable->rim > 0) {
+        alpha = glsl_alpha_at_rim(alpha, spread(drawable->rim), found->normal,
+                                  kind.perspective ? at.plane : (const floats[2]){zero, zero});
+    }
     found->material[0] = (floats)((unsigned_ints)found->material[0] |
                                   glsl_pack_material((const floats[4]){zero, zero, zero, alpha}));
     if (drawable->shell) {

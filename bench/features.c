@@ -1,0 +1,52 @@
+/* features MESH FEATURE: a turning mesh with one thing added, to set beside the plain frame.
+ * FEATURE is plain, light, speck or glass. */
+#include "timing.h"
+
+#include <string.h>
+
+enum {
+    FRAMES = 40
+};
+
+/* A sphere too small to see, whose look needs light at its vertices. */
+static bool add_speck(gesso_scene *scene, const gesso_model *model, gesso_error *error) {
+    gesso_shape_desc shape = {GESSO_SHAPE_SPHERE,
+                              .radius = (float)(model->max[0] - model->min[0]) / 1000};
+    gesso_mesh_object_desc speck = {gesso_mesh_create_shape(scene, &shape, error),
+                                    .look = gesso_scene_add_look(scene, "vertex", error)};
+    memcpy(speck.copies.origin, model->max, sizeof speck.copies.origin);
+    return speck.mesh && speck.look && gesso_scene_add_mesh(scene, &speck, error);
+}
+
+static bool fill(stage *set, gesso_scene *scene, const gesso_model *model, const char *feature,
+                 gesso_error *error) {
+    const gesso_light lights[] = {{.at = {-0.45, 0.55, 0.7}},
+                                  {.at = {1, 0, 0.3}, .color = {0.4F, 0.3F, 0.2F}}};
+    gesso_translucency half = {.opacity = 0.5F};
+    gesso_model_style style = {.translucency = strcmp(feature, "glass") == 0 ? &half : NULL};
+    if (!gesso_scene_add_model(scene, model, &style, error)) {
+        return false;
+    }
+    set->view.camera = gesso_scene_frame(scene, NULL);
+    return gesso_scene_set_lights(scene, lights, strcmp(feature, "light") == 0 ? 2 : 1, error) &&
+           (strcmp(feature, "speck") != 0 || add_speck(scene, model, error)) &&
+           gesso_draw_list_add_producer(set->list, gesso_scene_producer(scene), error);
+}
+
+int main(int argc, char **argv) {
+    gesso_error error = {.message = "usage: features MESH FEATURE"};
+    stage set = {0};
+    gesso_model *model =
+        argc == 3 ? gesso_model_load(&(gesso_model_desc){.path = argv[1]}, &error) : NULL;
+    gesso_scene *scene = model && stage_open(&set, false, &error)
+                             ? gesso_scene_create(set.context, NULL, &error)
+                             : NULL;
+    double median_ms;
+    bool ok = scene && fill(&set, scene, model, argv[2], &error) &&
+              stage_turn(&set, FRAMES, &median_ms, &error) &&
+              printf("{\"frame_ms\":%.3f}\n", median_ms) > 0;
+    gesso_scene_destroy(scene);
+    stage_close(&set);
+    gesso_model_destroy(model);
+    return exit_status(ok, &error);
+}
