@@ -17,7 +17,7 @@ static bool sticks_out(const gesso_footprint *part, const gesso_footprint *exten
 }
 
 /* Widens the extent to hold the members of a block, at level 0, or of a cluster. Few bounds stick
- * out of it, and only those are opened. */
+ * out of it, and only those are opened. A mesh has no bounds below its clusters. */
 static void widen(gesso_footprint *extent, const window *within, const gesso_instance *instance,
                   int level, size_t index) {
     const gesso_sphere_set *set = instance->drawable->bounds;
@@ -28,9 +28,9 @@ static void widen(gesso_footprint *extent, const window *within, const gesso_ins
     for (; seen; seen &= seen - 1) {
         int lane = __builtin_ctz(seen);
         gesso_footprint child = footprint_at(&children, lane);
-        if (level == 0 && sticks_out(&child, extent)) {
+        if (level == 0 && set->spheres && sticks_out(&child, extent)) {
             widen(extent, within, instance, 1, index * GESSO_PACK_SIZE + (size_t)lane);
-        } else if (level == 1) {
+        } else {
             extent->left = GESSO_MIN(extent->left, child.left);
             extent->bottom = GESSO_MIN(extent->bottom, child.bottom);
             extent->right = GESSO_MAX(extent->right, child.right);

@@ -10,7 +10,6 @@
 static const gesso_pack UNIT_PACK = {.radius = {1}};
 static const gesso_sphere_set UNIT_SPHERE = {.count = 1,
                                              .block_count = 1,
-                                             .spheres = (gesso_pack *)&UNIT_PACK,
                                              .clusters = (gesso_pack *)&UNIT_PACK,
                                              .blocks = (gesso_pack *)&UNIT_PACK};
 /* Covers rounding in that sphere's radius. */
@@ -42,7 +41,7 @@ static bool take_mesh(const gesso_render *render, gesso_drawable *drawable, gess
         return true;
     }
     drawable->bounds = &mesh->arrays.bounds;
-    return gesso_mesh_find_bounds(mesh, render->error);
+    return gesso_mesh_make_clusters(mesh, render->error);
 }
 
 static void take_material(const gesso_render *render, gesso_drawable *drawable,
@@ -51,6 +50,8 @@ static void take_material(const gesso_render *render, gesso_drawable *drawable,
     const float *emissive = material->emissive;
     drawable->look |= GESSO_HAS_MATERIAL;
     memcpy(drawable->tint, material->color, sizeof drawable->tint);
+    drawable->metallic = material->metallic;
+    drawable->roughness = material->roughness;
     drawable->is_blended = material->alpha_mode == GESSO_MODEL_ALPHA_BLEND;
     drawable->alpha_cutoff =
         material->alpha_mode == GESSO_MODEL_ALPHA_MASK ? material->alpha_cutoff : 0;

@@ -27,7 +27,8 @@ typedef struct gesso_drawable {
 
     gesso_mesh *mesh; /* the rest is for meshes */
     const gesso_material *material;
-    float tint[4];      /* multiplies its colours; alpha is 1 unless it is masked or blended */
+    float tint[4]; /* multiplies its colours; alpha is 1 unless it is masked or blended */
+    float metallic, roughness;
     float alpha_cutoff; /* 0 for no mask */
     bool is_one_sided, is_blended;
     bool glows, lights_vertices; /* only if its look would show that */

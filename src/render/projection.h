@@ -84,7 +84,7 @@ LANES_INLINE uint32_t project_pack(const window *within, const gesso_instance *i
     const gesso_drawable *drawable = instance->drawable;
     bool are_spheres = !are_bounds && drawable->kind == GESSO_GEOMETRY_SPHERES;
     float radius_scale = are_spheres ? instance->scales.radius : instance->scales.bound;
-    float cut_slack = are_bounds || drawable->kind == GESSO_GEOMETRY_MESH ? 1 : 0;
+    float cut_slack = are_bounds ? 1 : 0;
     uint32_t seen = 0;
     for (int i = 0; i < PACK_VECTORS; i++) {
         floats moved[3];

@@ -12,8 +12,9 @@
 #include "render/occlusion.h"
 
 enum {
-    /* The translucent layers that are held at once. The CPU peels so many in one round. */
-    GESSO_HELD_LAYERS = 4,
+    /* The translucent layers that are held at once. The CPU peels so many in one round. Closed
+     * meshes have an even number, so with an odd one it can tell that it has found all. */
+    GESSO_HELD_LAYERS = 5,
     GESSO_MOST_PEELED_LAYERS = 256,
     GESSO_PASS_INPUTS = 4
 };

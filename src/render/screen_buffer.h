@@ -14,6 +14,10 @@ typedef struct gesso_screen_buffer {
     uint32_t ground;             /* each word of a blank buffer */
     bool is_color;               /* RGBA8, and not integers */
     bool is_read_anywhere;       /* outside its rectangle too, where it must give zeros */
+    /* If set, a number for each of the CPU's tiles of its rectangle. A tile is empty unless its
+     * number is above `level`, and a pass whose first input this is skips it. */
+    const uint8_t *tile_levels;
+    size_t level;
 } gesso_screen_buffer;
 
 /* Makes it blank, with `words` for each texel of `rect`, in a picture of the size of `tile`. */
@@ -21,6 +25,7 @@ static inline void gesso_screen_buffer_reset(gesso_screen_buffer *buffer, gesso_
                                              gesso_rect rect, size_t words) {
     gesso_planes_shape(&buffer->planes, tile, rect, words);
     buffer->is_in_memory = buffer->is_in_gl = false;
+    buffer->tile_levels = NULL;
 }
 
 static inline void gesso_screen_buffer_release(gesso_screen_buffer *buffer) {

@@ -114,6 +114,7 @@ static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_err
 static void release_arrays(gesso_mesh_arrays *mesh) {
     gesso_mesh_data_release(&mesh->data);
     gesso_sphere_set_release(&mesh->bounds);
+    free(mesh->clusters);
     free(mesh->hit_indices);
     free(mesh->groups);
 }

@@ -102,6 +102,12 @@ enum {
     GESSO_MESH_BUFFERS = 8
 };
 
+/* Sixteen triangles that lie close together, laid out for vectors. */
+typedef struct gesso_triangle_cluster {
+    _Alignas(64) float corners[3][3][GESSO_PACK_SIZE]; /* from the centre of the mesh's bounds */
+    uint32_t vertices[GESSO_PACK_SIZE][3];
+} gesso_triangle_cluster;
+
 /* What gesso_mesh_update() replaces. */
 typedef struct gesso_mesh_arrays {
     gesso_mesh_data data;
@@ -110,7 +116,10 @@ typedef struct gesso_mesh_arrays {
     size_t index_limit; /* above every hit index */
     float low[3], high[3];
     bool normals_oppose_winding;
-    gesso_sphere_set bounds; /* empty until gesso_mesh_find_bounds() */
+    /* Both are empty until gesso_mesh_make_clusters(). Of the set, only the bounds of clusters and
+     * blocks are kept. */
+    gesso_sphere_set bounds;
+    gesso_triangle_cluster *clusters;
     bool is_uploaded;
 } gesso_mesh_arrays;
 
@@ -186,10 +195,10 @@ static inline uint32_t gesso_copy_group(size_t copy) {
     return (uint32_t)copy * 37;
 }
 
-/* mesh_bounds.c */
-/* Sorts bounding spheres of the triangles in space, unless that has been done. A long sliver has
- * several. Each sphere's `colors` word is its triangle's number. */
-bool gesso_mesh_find_bounds(gesso_mesh *mesh, gesso_error *error);
+/* mesh_clusters.c */
+/* Sorts the triangles into clusters and blocks for the CPU, unless that has been done. A long
+ * sliver is in several. */
+bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error);
 
 /* caps.c */
 /* Makes `caps` the faces that close all copies of a mesh object where the scene's cut opens them,

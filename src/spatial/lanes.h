@@ -59,6 +59,10 @@ LANES_INLINE flags less_ints(ints a, ints b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+LANES_INLINE flags equal_ints(ints a, ints b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 LANES_INLINE floats choose(flags where, floats yes, floats no) {
     return _mm512_mask_blend_ps(where, no, yes);
 }
@@ -77,6 +81,10 @@ LANES_INLINE flags less(floats a, floats b) {
 
 LANES_INLINE flags less_ints(ints a, ints b) {
     return a < b;
+}
+
+LANES_INLINE flags equal_ints(ints a, ints b) {
+    return a == b;
 }
 
 LANES_INLINE floats choose(flags where, floats yes, floats no) {
@@ -111,6 +119,22 @@ LANES_INLINE floats most(floats a, floats b) {
     return INTRINSIC(max_ps)(a, b);
 #else
     return choose(less(b, a), a, b);
+#endif
+}
+
+LANES_INLINE float greatest_lane(floats a) {
+#if LANES == 16
+    return _mm512_reduce_max_ps(a);
+#elif defined(INTRINSIC)
+#if LANES == 8
+    __m128 four = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+#else
+    __m128 four = a;
+#endif
+    __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_max_ss(two, _mm_shuffle_ps(two, two, 1)));
+#else
+    return fmaxf(fmaxf(a[0], a[1]), fmaxf(a[2], a[3]));
 #endif
 }
 

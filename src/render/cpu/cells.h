@@ -52,7 +52,7 @@ _Static_assert(sizeof(tile) <= GESSO_TILE_SCRATCH_BYTES, "a tile must fit its me
 /* The cells, and the spheres of a pack, that are to be tried together: sphere * CELLS + cell. */
 typedef struct work_list {
     uint32_t count;
-    uint16_t items[GESSO_PACK_SIZE * CELLS + 1];
+    uint16_t items[GESSO_PACK_SIZE * CELLS + 4];
 } work_list;
 
 /* 1 if the cell has a pixel behind `front`, and else 0. */
@@ -94,7 +94,29 @@ LANES_INLINE void list_cells(tile *pixels, const gesso_footprint *under, float f
     list->count = count;
 }
 
-/* The same for a footprint of at most 2x2 cells. Trying four is quicker than guessing how many. */
+/* A box of cells: a bit for each of its columns, and above those a bit for each of its rows. */
+LANES_INLINE uint32_t cell_box(const gesso_footprint *under) {
+    uint32_t columns = (2U << (under->right >> CELL_SHIFT)) - (1U << (under->left >> CELL_SHIFT));
+    uint32_t rows = (2U << (under->top >> CELL_SHIFT)) - (1U << (under->bottom >> CELL_SHIFT));
+    return rows << COLUMNS | columns;
+}
+
+/* Whether any open cell of a box has a pixel behind `front`. */
+LANES_INLINE bool box_shows(const tile *pixels, uint32_t box, float front) {
+    for (uint32_t rows = box >> COLUMNS; rows; rows &= rows - 1) {
+        uint32_t row = (uint32_t)__builtin_ctz(rows);
+        for (uint32_t bits = pixels->open[row] & box; bits; bits &= bits - 1) {
+            if (cell_shows(pixels, row * COLUMNS + (uint32_t)__builtin_ctz(bits),
+                           front * (1 / DEPTH_SLACK))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* As list_cells(), for a footprint of at most 2x2 cells. Trying four is quicker than guessing how
+ * many. */
 LANES_INLINE void list_few_cells(const tile *pixels, const gesso_footprint *under, float front,
                                  uint32_t tag, work_list *list) {
     uint32_t left = (uint32_t)under->left / CELL_SIDE;

@@ -10,68 +10,70 @@
 
 /* What weigh() finds for a corner before it divides, at the tile's first pixel and with each step
  * across and up. It is linear, even where the triangle reaches behind the eye. */
-typedef struct edge {
-    float value, rates[2], rounding;
-} edge;
+typedef struct edges {
+    pack_floats value, rates[2];
+    pack_floats stray; /* the most that it may differ within a cell from the cell's middle */
+} edges;
+
+/* The triangles of a cluster in view space, a lane each. */
+typedef struct triangle_pack {
+    const uint32_t (*vertices)[3];
+    pack_floats corners[3][3]; /* x, y and depth */
+    pack_floats front;
+    pack_floats
+        nearest;     /* a hit before this may be only rounding, as when the eye is in its plane */
+    pack_ints boxes; /* the cells under each, as cell_box() gives them */
+    edges edges[3];
+    uint32_t vast; /* a bit for each that reaches far past the picture */
+    /* Of a vast one: its depth, or in perspective the inverse, over the image plane. */
+    float planes[GESSO_PACK_SIZE][3];
+    pack_floats light[2][3][3]; /* if the look asks: of the front and the back, at each corner */
+} triangle_pack;
 
 typedef struct triangle {
-    float corners[3][3]; /* x, y and depth */
-    float nearest; /* a hit before this may be only rounding, as when the eye is in its plane */
-    bool is_vast;
-    float plane[3]; /* of a vast one: its depth, or in perspective the inverse, over the image plane
-                     */
-    const uint32_t *vertices;
-    edge edges[3];        /* only of a large one, or one with textures */
-    float light[2][3][3]; /* if its look asks: of the front and the back, at each corner */
+    const triangle_pack *pack;
+    int lane;
 } triangle;
+
+enum {
+    VAST_PIXELS = 1 << 17 /* across; floats are then a hundredth of a pixel apart */
+};
+
+/* How near the eye a triangle is cut off, as a share of its extent. */
+static const float NEAREST_SHARE = 1e-5F;
+/* From a cell's middle to the centres of its outer pixels, and a little more. */
+static const float CELL_MIDDLE = (CELL_SIDE - 1) / 2.0F;
+static const float CELL_REACH = (CELL_SIDE - 1) / 2.0F + 0.05F;
+
+LANES_INLINE float corner_of(triangle shape, int corner, int axis) {
+    return shape.pack->corners[corner][axis].each[shape.lane];
+}
+
+LANES_INLINE const uint32_t *vertices_of(triangle shape) {
+    return shape.pack->vertices[shape.lane];
+}
 
 /* The sign of a front face's area. */
 LANES_INLINE float front_sign(const gesso_instance *copy) {
     return copy->scales.mirrors ? -1 : 1;
 }
 
-/* The triangles of a cluster, a lane each. */
-typedef struct triangle_pack {
-    const uint32_t *vertices[GESSO_PACK_SIZE];
-    pack_floats corners[3][3], front, extent;
-    pack_ints first[2], last[2]; /* pixels, across and up */
-} triangle_pack;
-
-/* Takes the `shown` triangles from `first` on into view space. The first loop does nothing else, so
- * that its reads can all miss the cache at once. */
-LANES_INLINE void place_triangles(const gesso_instance *copy, size_t first, uint32_t shown,
-                                  triangle_pack *pack) {
-    const gesso_sphere_set *set = copy->drawable->bounds;
-    const gesso_mesh_data *mesh = &copy->drawable->mesh->arrays.data;
-    pack_floats stored[3][3] = {0};
-    for (; shown; shown &= shown - 1) {
-        int member = __builtin_ctz(shown);
-        const uint32_t *vertices = pack->vertices[member] =
-            mesh->triangles[set->colors[first + (size_t)member]];
+LANES_INLINE void place_triangles(const gesso_instance *copy, const gesso_triangle_cluster *cluster,
+                                  int v, triangle_pack *pack) {
 #pragma GCC unroll 9
-        for (int i = 0; i < 9; i++) {
-            stored[i / 3][i % 3].each[member] = mesh->positions[vertices[i / 3]][i % 3];
-        }
-    }
-    for (int v = 0; v < PACK_VECTORS; v++) {
-        for (int corner = 0; corner < 3; corner++) {
-            floats point[3];
-            for (int axis = 0; axis < 3; axis++) {
-                point[axis] = stored[corner][axis].vectors[v] - (float)set->center[axis];
-            }
-            for (int axis = 0; axis < 3; axis++) {
-                const float *row = copy->rows[axis];
-                pack->corners[corner][axis].vectors[v] =
-                    point[0] * row[0] + point[1] * row[1] + point[2] * row[2] + row[3];
-            }
-        }
+    for (int i = 0; i < 9; i++) {
+        const float(*point)[GESSO_PACK_SIZE] = cluster->corners[i / 3];
+        const float *row = copy->rows[i % 3];
+        pack->corners[i / 3][i % 3].vectors[v] = load(point[0] + v * LANES) * row[0] +
+                                                 load(point[1] + v * LANES) * row[1] +
+                                                 load(point[2] + v * LANES) * row[2] + row[3];
     }
 }
 
-/* Finds the pixels under the corners, or all where a triangle reaches behind the eye. Returns where
- * there are any, and the area does not surely have the sign `hidden`. */
-LANES_INLINE flags bound_triangles(triangle_pack *pack, int v, const window *within, float hidden,
-                                   bool perspective) {
+/* Finds the cells under the corners, or all where a triangle reaches behind the eye. There are
+ * none where the area surely has the sign `hidden`. */
+LANES_INLINE void bound_triangles(triangle_pack *pack, int v, const window *within, float hidden,
+                                  bool perspective) {
     floats at[2][3];
     floats front = spread(INFINITY);
     floats extent = spread(0);
@@ -87,33 +89,44 @@ LANES_INLINE flags bound_triangles(triangle_pack *pack, int v, const window *wit
         }
     }
     pack->front.vectors[v] = front;
-    pack->extent.vectors[v] = extent;
+    pack->nearest.vectors[v] = perspective ? NEAREST_SHARE * extent : spread(0);
+    pack->vast |= bits_of(less((float)VAST_PIXELS * (perspective ? front : spread(1)),
+                               extent * within->scale))
+                  << v * LANES;
     flags is_ahead = less(spread(perspective ? 1e-15F : -INFINITY), front);
     floats area = (at[0][1] - at[0][0]) * (at[1][2] - at[1][0]) -
                   (at[1][1] - at[1][0]) * (at[0][2] - at[0][0]);
     floats size = spread(0);
     flags covers[2];
+    ints first[2];
+    ints last[2];
     for (int axis = 0; axis < 2; axis++) {
         floats low = choose(is_ahead, least(at[axis][0], least(at[axis][1], at[axis][2])),
                             spread(-INFINITY));
         floats high =
             choose(is_ahead, most(at[axis][0], most(at[axis][1], at[axis][2])), spread(INFINITY));
-        covers[axis] = pixels_between(within, axis, low, high, &pack->first[axis].vectors[v],
-                                      &pack->last[axis].vectors[v]);
+        covers[axis] = pixels_between(within, axis, low, high, &first[axis], &last[axis]);
         size += high - low;
     }
-    return covers[0] & covers[1] &
-           ~less(size * (SLACK_PIXELS + size * 4 * FLT_EPSILON), area * hidden);
+    flags shown = covers[0] & covers[1] &
+                  ~less(size * (SLACK_PIXELS + size * 4 * FLT_EPSILON), area * hidden);
+    unsigned_ints box = {0};
+    for (int axis = 0; axis < 2; axis++) {
+        unsigned_ints ones = (unsigned_ints){0} + (1U << axis * COLUMNS);
+        box |= (2 * ones << (unsigned_ints)(last[axis] >> CELL_SHIFT & (COLUMNS - 1))) -
+               (ones << (unsigned_ints)(first[axis] >> CELL_SHIFT & (COLUMNS - 1)));
+    }
+    pack->boxes.vectors[v] = (ints)choose(shown, (floats)box, spread(0));
 }
 
 /* Between the corners of a floor that reaches far past the picture, depths would be grainy. */
-static void find_plane(triangle *shape, bool perspective) {
+static void find_plane(triangle shape, bool perspective, float plane[3]) {
     double corner[3];
     double sides[2][3];
     for (int axis = 0; axis < 3; axis++) {
-        corner[axis] = shape->corners[0][axis];
-        sides[0][axis] = shape->corners[1][axis] - corner[axis];
-        sides[1][axis] = shape->corners[2][axis] - corner[axis];
+        corner[axis] = corner_of(shape, 0, axis);
+        sides[0][axis] = corner_of(shape, 1, axis) - corner[axis];
+        sides[1][axis] = corner_of(shape, 2, axis) - corner[axis];
     }
     double normal[3];
     for (int i = 0; i < 3; i++) {
@@ -122,97 +135,106 @@ static void find_plane(triangle *shape, bool perspective) {
     }
     double offset = gesso_dot(normal, corner);
     double divisor = perspective ? offset : -normal[2];
-    shape->plane[0] = (float)(normal[0] / divisor);
-    shape->plane[1] = (float)(normal[1] / divisor);
-    shape->plane[2] = (float)((perspective ? normal[2] : -offset) / divisor);
+    plane[0] = (float)(normal[0] / divisor);
+    plane[1] = (float)(normal[1] / divisor);
+    plane[2] = (float)((perspective ? normal[2] : -offset) / divisor);
 }
 
-LANES_INLINE void find_edges(const tile *pixels, const triangle *shape, edge edges[3],
-                             bool perspective) {
-    float x[3];
-    float y[3];
-    float step[3];
+LANES_INLINE void find_edges(const tile *pixels, triangle_pack *pack, int v, bool perspective) {
+    floats x[3];
+    floats y[3];
+    floats step[3];
+    floats reach[3];
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        float scale = perspective ? shape->corners[i][2] : 1;
-        x[i] = shape->corners[i][0] - pixels->plane_x[0].each[0] * scale;
-        y[i] = shape->corners[i][1] - pixels->plane_y[0].each[0] * scale;
-        step[i] = scale / pixels->window.scale;
+        floats scale = perspective ? pack->corners[i][2].vectors[v] : spread(1);
+        x[i] = pack->corners[i][0].vectors[v] - pixels->plane_x[0].each[0] * scale;
+        y[i] = pack->corners[i][1].vectors[v] - pixels->plane_y[0].each[0] * scale;
+        step[i] = scale * pixels->render->lens.step;
+        reach[i] = magnitude(x[i]) + magnitude(y[i]) + magnitude(step[i]) * (float)GESSO_TILE_SIDE;
     }
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         int a = (i + 1) % 3;
         int b = (i + 2) % 3;
-        float reach_a = fabsf(x[a]) + fabsf(y[a]) + fabsf(step[a]) * GESSO_TILE_SIDE;
-        float reach_b = fabsf(x[b]) + fabsf(y[b]) + fabsf(step[b]) * GESSO_TILE_SIDE;
-        edges[i] = (edge){x[a] * y[b] - y[a] * x[b],
-                          {y[a] * step[b] - step[a] * y[b], step[a] * x[b] - x[a] * step[b]},
-                          4 * FLT_EPSILON * reach_a * reach_b};
+        edges *side = &pack->edges[i];
+        floats across = side->rates[0].vectors[v] = y[a] * step[b] - step[a] * y[b];
+        floats up = side->rates[1].vectors[v] = step[a] * x[b] - x[a] * step[b];
+        side->value.vectors[v] = x[a] * y[b] - y[a] * x[b];
+        side->stray.vectors[v] = (magnitude(across) + magnitude(up)) * CELL_REACH +
+                                 4 * FLT_EPSILON * reach[a] * reach[b];
     }
 }
 
-/* How far an edge's value may stray from that at the middle of a box with these half sides. */
-LANES_INLINE float spread_over(const edge *side, float half_width, float half_height) {
-    return fabsf(side->rates[0]) * half_width + fabsf(side->rates[1]) * half_height +
-           side->rounding;
+/* Takes a cluster into view space, and returns the box round those of all its triangles. */
+LANES_INLINE uint32_t set_up_triangles(const tile *pixels, const gesso_instance *copy,
+                                       size_t cluster, triangle_pack *pack, bool perspective) {
+    const gesso_mesh_arrays *mesh = &copy->drawable->mesh->arrays;
+    float hidden = copy->drawable->is_one_sided ? -front_sign(copy) : 0;
+    pack->vertices = mesh->clusters[cluster].vertices;
+    pack->vast = 0;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        place_triangles(copy, &mesh->clusters[cluster], v, pack);
+        bound_triangles(pack, v, &pixels->window, hidden, perspective);
+        find_edges(pixels, pack, v, perspective);
+    }
+    for (size_t lane = mesh->bounds.count - cluster * GESSO_PACK_SIZE; lane < GESSO_PACK_SIZE;
+         lane++) {
+        pack->boxes.each[lane] = 0;
+    }
+    uint32_t box = 0;
+#pragma omp simd reduction(| : box)
+    for (int lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+        box |= (uint32_t)pack->boxes.each[lane];
+    }
+    for (uint32_t bits = pack->vast; bits; bits &= bits - 1) {
+        int lane = __builtin_ctz(bits);
+        find_plane((triangle){pack, lane}, perspective, pack->planes[lane]);
+    }
+    return box;
 }
 
-/* True for most of the tiles under a long sliver. */
-LANES_INLINE bool is_outside(const gesso_footprint *under, const edge edges[3]) {
-    float half[2] = {(float)(under->right - under->left) / 2,
-                     (float)(under->top - under->bottom) / 2};
-    bool is_below = false;
-    bool is_above = false;
+/* Tries all of the triangles on one cell, and gives a bit for each that may show there. A triangle
+ * misses a cell in which one of its edges is surely negative and another surely positive. */
+LANES_INLINE uint32_t triangles_in_cell(const tile *pixels, const triangle_pack *pack,
+                                        uint32_t cell) {
+    const uint32_t place[2] = {cell % COLUMNS, cell / COLUMNS};
+    const uint32_t box = 1U << place[0] | 1U << (COLUMNS + place[1]);
+    float x = (float)(place[0] * CELL_SIDE) + CELL_MIDDLE;
+    float y = (float)(place[1] * CELL_SIDE) + CELL_MIDDLE;
+    floats depths = pixels->depth[cell].vectors[0];
+    for (int v = 1; v < PACK_VECTORS; v++) {
+        depths = most(depths, pixels->depth[cell].vectors[v]);
+    }
+    floats farthest = spread(greatest_lane(depths) * DEPTH_SLACK / GESSO_GLOW_DEPTH_SCALE);
+    uint32_t found = 0;
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        floats lowest = spread(INFINITY);
+        floats highest = spread(-INFINITY);
 #pragma GCC unroll 3
-    for (const edge *side = edges; side < edges + 3; side++) {
-        float middle = side->value + side->rates[0] * ((float)under->left + half[0]) +
-                       side->rates[1] * ((float)under->bottom + half[1]);
-        float stray = spread_over(side, half[0] + 0.5F, half[1] + 0.5F);
-        is_below |= middle < -stray;
-        is_above |= middle > stray;
+        for (const edges *side = pack->edges; side < pack->edges + 3; side++) {
+            floats value = side->value.vectors[v] + side->rates[0].vectors[v] * x +
+                           side->rates[1].vectors[v] * y;
+            lowest = least(value + side->stray.vectors[v], lowest);
+            highest = most(value - side->stray.vectors[v], highest);
+        }
+        found |=
+            bits_of(less(pack->front.vectors[v], farthest) &
+                    equal_ints(pack->boxes.vectors[v] & (int32_t)box, (ints){0} + (int32_t)box) &
+                    ~(less(lowest, spread(0)) & less(spread(0), highest)))
+            << v * LANES;
     }
-    return is_below && is_above;
+    return found;
 }
 
-/* As list_cells(), but without the cells that lie outside an edge. */
-LANES_INLINE void list_cells_within(const tile *pixels, const gesso_footprint *under,
-                                    const edge edges[3], float front, uint32_t tag,
-                                    work_list *list) {
-    if (is_outside(under, edges)) {
-        return;
-    }
-    const float middle = (CELL_SIDE - 1) / 2.0F;
-    uint32_t columns = (2U << under->right / CELL_SIDE) - (1U << under->left / CELL_SIDE);
-    uint32_t count = list->count;
-    for (int row = under->bottom / CELL_SIDE; row <= under->top / CELL_SIDE; row++) {
-        uint32_t above = columns & pixels->open[row];
-        uint32_t below = above;
-#pragma GCC unroll 3
-        for (const edge *side = edges; side < edges + 3; side++) {
-            float start = side->value + side->rates[1] * ((float)(row * CELL_SIDE) + middle);
-            float spread_in_cell = spread_over(side, CELL_SIDE / 2.0F, CELL_SIDE / 2.0F);
-            for (int v = 0; v < PACK_VECTORS; v++) {
-                floats x = floats_of(lane_numbers() + v * LANES);
-                floats value = start + side->rates[0] * (x * (float)CELL_SIDE + middle);
-                above &= ~(bits_of(less(value, spread(-spread_in_cell))) << v * LANES);
-                below &= ~(bits_of(less(spread(spread_in_cell), value)) << v * LANES);
-            }
-        }
-        for (uint32_t bits = above | below; bits; bits &= bits - 1) {
-            uint32_t cell = (uint32_t)(row * COLUMNS + __builtin_ctz(bits));
-            list->items[count] = (uint16_t)(tag + cell);
-            count += cell_shows(pixels, cell, front / DEPTH_SLACK);
-        }
-    }
-    list->count = count;
-}
-
-/* Gives each corner's weight, and returns twice the signed area, or NaN outside the triangle. */
-LANES_INLINE floats weigh(rays at, const triangle *shape, floats weights[3], bool perspective) {
+/* Also gives each corner's weight, times twice the signed area. */
+LANES_INLINE flags is_outside(rays at, triangle shape, floats weights[3], bool perspective) {
     floats x[3];
     floats y[3];
     for (int i = 0; i < 3; i++) {
-        const float *corner = shape->corners[i];
-        x[i] = corner[0] - (perspective ? at.plane[0] * corner[2] : at.plane[0]);
-        y[i] = corner[1] - (perspective ? at.plane[1] * corner[2] : at.plane[1]);
+        float depth = corner_of(shape, i, 2);
+        x[i] = corner_of(shape, i, 0) - (perspective ? at.plane[0] * depth : at.plane[0]);
+        y[i] = corner_of(shape, i, 1) - (perspective ? at.plane[1] * depth : at.plane[1]);
     }
     /* Comparing the products, not their difference, makes neighbours agree about an edge even where
      * the compiler fuses multiplication and subtraction. */
@@ -225,7 +247,13 @@ LANES_INLINE floats weigh(rays at, const triangle *shape, floats weights[3], boo
         above |= less(backward, forward);
         weights[i] = forward - backward;
     }
-    floats area = choose(below & above, spread(NAN), weights[0] + weights[1] + weights[2]);
+    return below & above;
+}
+
+/* Gives each corner's weight, and returns twice the signed area, or NaN outside the triangle. */
+LANES_INLINE floats weigh(rays at, triangle shape, floats weights[3], bool perspective) {
+    flags misses = is_outside(at, shape, weights, perspective);
+    floats area = choose(misses, spread(NAN), weights[0] + weights[1] + weights[2]);
     floats share = 1 / area;
     for (int i = 0; i < 3; i++) {
         weights[i] *= share;
@@ -238,13 +266,13 @@ LANES_INLINE floats blend(const floats weights[3], float a, float b, float c) {
 }
 
 /* NaN where the weights are. */
-LANES_INLINE floats depth_at(rays at, const triangle *shape, const floats weights[3],
-                             bool perspective) {
-    if (!shape->is_vast) {
-        return blend(weights, shape->corners[0][2], shape->corners[1][2], shape->corners[2][2]);
+LANES_INLINE floats depth_at(rays at, triangle shape, const floats weights[3], bool perspective) {
+    if (!(shape.pack->vast >> shape.lane & 1)) {
+        return blend(weights, corner_of(shape, 0, 2), corner_of(shape, 1, 2),
+                     corner_of(shape, 2, 2));
     }
-    floats value = at.plane[0] * shape->plane[0] + at.plane[1] * shape->plane[1] + shape->plane[2] +
-                   0 * weights[0];
+    const float *plane = shape.pack->planes[shape.lane];
+    floats value = at.plane[0] * plane[0] + at.plane[1] * plane[1] + plane[2] + 0 * weights[0];
     return perspective ? 1 / value : value;
 }
 

@@ -11,9 +11,10 @@ typedef struct gesso_cpu_state {
     size_t start_capacity, bin_capacity;
     uint8_t *scratch; /* GESSO_TILE_SCRATCH_BYTES for each thread */
     size_t scratch_threads;
-    gesso_tile_progress *progress; /* of each tile, through the translucent layers */
-    size_t progress_capacity;
-    gesso_planes peeled; /* the same for each pixel: see gesso_peel_job */
+    /* These two carry peeling from round to round: see gesso_peel_job. */
+    uint8_t *layer_counts;
+    size_t count_capacity;
+    gesso_planes peeled;
 } gesso_cpu_state;
 
 void gesso_cpu_state_destroy(gesso_cpu_state *cpu);

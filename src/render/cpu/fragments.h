@@ -84,7 +84,7 @@ LANES_INLINE void insert_fragments(tile *pixels, uint32_t cell, int v, flags wan
                                    floats words[LAYER_WORDS]) {
     floats depth = words[0];
     wanted &= less(pixels->peeled[cell].vectors[v], depth);
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (int layer = 0; layer < GESSO_HELD_LAYERS; layer++) {
         floats held = pixels->layers[layer][0][cell].vectors[v];
         wanted &=
@@ -93,7 +93,7 @@ LANES_INLINE void insert_fragments(tile *pixels, uint32_t cell, int v, flags wan
     depth = choose(wanted, depth, spread(INFINITY));
     /* From the back, each layer behind the fragment takes what the one before it held. Blocks come
      * near to far, so mostly just one changes. */
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (int layer = GESSO_HELD_LAYERS - 1; layer >= 0; layer--) {
         pack_floats(*held)[CELLS + 1] = pixels->layers[layer];
         pack_floats(*nearer)[CELLS + 1] = pixels->layers[GESSO_MAX(layer - 1, 0)];

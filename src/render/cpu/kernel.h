@@ -137,10 +137,14 @@ LANES_INLINE void list_members(tile *pixels, const projected_pack *members, uint
 
 LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footprint *bound,
                                const gesso_instance *instance, size_t cluster, variant kind) {
+    const gesso_drawable *drawable = instance->drawable;
+    if (drawable->kind == GESSO_GEOMETRY_MESH) {
+        draw_triangles(pixels, list, bound, instance, cluster, kind);
+        return;
+    }
     list->count = 0;
     list_cells(pixels, bound, bound->depth - bound->radius, false, 0, list);
     projected_pack members;
-    const gesso_drawable *drawable = instance->drawable;
     size_t first = cluster * GESSO_PACK_SIZE;
     uint32_t shown = open_bound(pixels, list, bound, instance, &drawable->bounds->spheres[cluster],
                                 false, &members, kind.perspective);
@@ -148,10 +152,6 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
         return;
     }
     __builtin_prefetch(drawable->bounds->colors + first);
-    if (drawable->kind == GESSO_GEOMETRY_MESH) {
-        draw_triangles(pixels, list, shown, instance, first, kind);
-        return;
-    }
     __builtin_prefetch(drawable->bounds->indices + first);
     list_members(pixels, &members, shown, list);
     if (drawable->kind == GESSO_GEOMETRY_STICKS) {
@@ -161,22 +161,23 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
     }
 }
 
-LANES_INLINE void prefetch_pack(const gesso_pack *pack) {
-    __builtin_prefetch(pack->x);
-    __builtin_prefetch(pack->y);
-    __builtin_prefetch(pack->z);
-    __builtin_prefetch(pack->radius);
+LANES_INLINE void prefetch(const void *start, size_t bytes) {
+#pragma GCC unroll 12
+    for (size_t at = 0; at < bytes; at += GESSO_CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)start + at);
+    }
 }
 
 LANES_INLINE void draw_clusters(tile *pixels, work_list *list, const projected_pack *clusters,
                                 uint32_t shown, const gesso_instance *instance, size_t first,
                                 variant kind) {
     for (uint32_t bits = shown; bits; bits &= bits - 1) {
-        const gesso_sphere_set *set = instance->drawable->bounds;
+        const gesso_drawable *drawable = instance->drawable;
         size_t cluster = first + (size_t)__builtin_ctz(bits);
-        prefetch_pack(&set->spheres[cluster]);
-        if (instance->drawable->kind == GESSO_GEOMETRY_MESH) {
-            __builtin_prefetch(set->colors + cluster * GESSO_PACK_SIZE);
+        if (drawable->kind == GESSO_GEOMETRY_MESH) {
+            prefetch(&drawable->mesh->arrays.clusters[cluster], sizeof(gesso_triangle_cluster));
+        } else {
+            prefetch(&drawable->bounds->spheres[cluster], sizeof(gesso_pack));
         }
     }
     uint8_t order[GESSO_PACK_SIZE] = {0};
@@ -199,17 +200,17 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, uint32_t she
         if (kind.is_translucent && drawable->shell != shell) {
             continue;
         }
-        /* Trying the bounds of so few triangles costs more than it saves. */
-        if (drawable->kind == GESSO_GEOMETRY_MESH && drawable->bounds->count <= GESSO_PACK_SIZE) {
-            draw_triangles(pixels, &list, (1U << drawable->bounds->count) - 1, instance, 0, kind);
-            continue;
-        }
-        prefetch_pack(&instance->drawable->bounds->clusters[block->index]);
+        prefetch(&drawable->bounds->clusters[block->index], sizeof(gesso_pack));
         gesso_footprint bound = block->bound;
         bound.left = GESSO_MAX(bound.left - rect.x, 0);
         bound.bottom = GESSO_MAX(bound.bottom - rect.y, 0);
         bound.right = GESSO_MIN(bound.right - rect.x, rect.width - 1);
         bound.top = GESSO_MIN(bound.top - rect.y, rect.height - 1);
+        /* The one cluster of a small mesh has the block's own bound. */
+        if (drawable->kind == GESSO_GEOMETRY_MESH && drawable->bounds->count <= GESSO_PACK_SIZE) {
+            draw_triangles(pixels, &list, &bound, instance, 0, kind);
+            continue;
+        }
         list.count = 0;
         list_cells(pixels, &bound, block->nearest_left, true, 0, &list);
         projected_pack clusters;
@@ -252,9 +253,9 @@ static uint32_t next_shell(const gesso_tile_job *job, uint32_t first) {
 }
 
 static void peel_tile(const gesso_tile_job *job) {
-    gesso_tile_progress before = *job->peel->progress;
-    gesso_tile_progress after = {0};
-    if (job->bin_count > 0 && before.has_more) {
+    uint8_t before = *job->peel->layer_count;
+    uint8_t after = 0;
+    if (job->bin_count > 0 && before > GESSO_HELD_LAYERS) {
         tile *pixels = start_tile(job);
         start_round(pixels, job);
         for (uint32_t shell = 0; (shell = next_shell(job, shell)) != UINT32_MAX; shell++) {
@@ -266,10 +267,10 @@ static void peel_tile(const gesso_tile_job *job) {
         }
         after = finish_round(pixels, job);
     }
-    for (size_t layer = after.layers; layer < before.layers; layer++) {
+    for (size_t layer = after; layer < GESSO_MIN(before, GESSO_HELD_LAYERS); layer++) {
         clear_depths(&job->output[layer], job->rect);
     }
-    *job->peel->progress = after;
+    *job->peel->layer_count = after;
 }
 
 static void rasterize_tile(const gesso_tile_job *job) {

@@ -70,15 +70,15 @@ static void insert_shell(tile *pixels) {
     }
 }
 
-/* Finds how many layers are in use, and which pixels go on to another round. */
-static gesso_tile_progress measure_round(tile *pixels) {
-    gesso_tile_progress progress = {0};
+/* Finds which pixels go on to another round, and returns the tile's layer count. */
+static uint8_t measure_round(tile *pixels) {
+    int most_used = 0;
     for (int cell = 0; cell < CELLS; cell++) {
         for (int v = 0; v < PACK_VECTORS; v++) {
             floats *transmittance = &pixels->transmittance[cell].vectors[v];
             floats depth = spread(INFINITY);
             int used = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
             for (int layer = 0; layer < GESSO_HELD_LAYERS; layer++) {
                 floats material[4];
                 glsl_unpack_material(
@@ -90,16 +90,16 @@ static gesso_tile_progress measure_round(tile *pixels) {
             depth = choose(less(*transmittance, spread(GESSO_LEAST_TRANSMITTANCE)),
                            spread(INFINITY), depth * GLSL_SAME_LAYER_RATIO);
             pixels->peeled[cell].vectors[v] = depth;
-            progress.layers = (uint8_t)GESSO_MAX(progress.layers, used);
-            progress.has_more |= bits_of(less(depth, spread(INFINITY))) != 0;
+            used += bits_of(less(depth, spread(INFINITY))) != 0;
+            most_used = GESSO_MAX(most_used, used);
         }
     }
-    return progress;
+    return (uint8_t)most_used;
 }
 
-static gesso_tile_progress finish_round(tile *pixels, const gesso_tile_job *job) {
-    gesso_tile_progress progress = measure_round(pixels);
-    for (size_t layer = 0; layer < progress.layers; layer++) {
+static uint8_t finish_round(tile *pixels, const gesso_tile_job *job) {
+    uint8_t count = measure_round(pixels);
+    for (size_t layer = 0; layer < GESSO_MIN(count, GESSO_HELD_LAYERS); layer++) {
         const gesso_gbuffer *output = &job->output[layer];
         copy_depths_out(pixels->layers[layer][0], output, job->rect);
         for (size_t word = 1; word < pixels->layer_words; word++) {
@@ -109,11 +109,11 @@ static gesso_tile_progress finish_round(tile *pixels, const gesso_tile_job *job)
                      is_material ? word - GESSO_ID_WORD : word, job->rect);
         }
     }
-    if (progress.has_more) {
+    if (count > GESSO_HELD_LAYERS) {
         copy_out(pixels->peeled, 1, job->peel->peeled, 0, job->rect);
         copy_out(pixels->transmittance, 1, job->peel->peeled, 1, job->rect);
     }
-    return progress;
+    return count;
 }
 
 #endif

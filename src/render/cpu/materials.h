@@ -13,7 +13,7 @@ static const float PER_STEP = 1 / 255.0F;
 
 /* A vector of pixels on a triangle. */
 typedef struct spot {
-    const triangle *shape;
+    triangle shape;
     const gesso_instance *copy;
     floats weights[3], area;
 } spot;
@@ -22,7 +22,7 @@ typedef struct spot {
 LANES_INLINE floats channel_at(const spot *at, int channel) {
     const gesso_drawable *drawable = at->copy->drawable;
     uint8_t(*colors)[4] = drawable->mesh->arrays.data.colors;
-    const uint32_t *vertices = at->shape->vertices;
+    const uint32_t *vertices = vertices_of(at->shape);
     bool is_by_copy = drawable->color_mask != UINT32_MAX;
     if (is_by_copy && channel < 3) {
         return spread((float)(at->copy->color_add >> (16 - 8 * channel) & 0xff));
@@ -40,7 +40,7 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
     const gesso_drawable *drawable = at->copy->drawable;
     const uint8_t *groups = drawable->mesh->arrays.groups;
     uint32_t plain =
-        at->copy->color_add + (groups ? (uint32_t)groups[at->shape->vertices[2]] << 24 : 0);
+        at->copy->color_add + (groups ? (uint32_t)groups[vertices_of(at->shape)[2]] << 24 : 0);
     if (!map && !drawable->mesh->arrays.data.colors) {
         return spread_bits(plain);
     }
@@ -55,8 +55,9 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
 
 LANES_INLINE texcoords texcoords_at(const spot *at) {
     float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
-    const uint32_t *vertices = at->shape->vertices;
-    const edge *edges = at->shape->edges;
+    const uint32_t *vertices = vertices_of(at->shape);
+    const edges *all = at->shape.pack->edges;
+    int lane = at->shape.lane;
     texcoords found;
     for (int axis = 0; axis < 2; axis++) {
         float first = stored[vertices[0]][axis];
@@ -64,8 +65,10 @@ LANES_INLINE texcoords texcoords_at(const spot *at) {
         floats past_first = at->weights[1] * sides[0] + at->weights[2] * sides[1];
         found.at[axis] = first + past_first;
         for (int step = 0; step < 2; step++) {
-            float growth = edges[0].rates[step] + edges[1].rates[step] + edges[2].rates[step];
-            float rate = edges[1].rates[step] * sides[0] + edges[2].rates[step] * sides[1];
+            float growth = all[0].rates[step].each[lane] + all[1].rates[step].each[lane] +
+                           all[2].rates[step].each[lane];
+            float rate =
+                all[1].rates[step].each[lane] * sides[0] + all[2].rates[step].each[lane] * sides[1];
             found.rates[step][axis] = (rate - past_first * growth) / at->area;
         }
     }
@@ -81,7 +84,7 @@ LANES_INLINE floats length_of(const floats vector[3]) {
 LANES_INLINE void follow_tangents(const spot *at, const floats normal[3], floats across[3],
                                   floats up[3]) {
     float(*stored)[4] = at->copy->drawable->mesh->arrays.data.tangents;
-    const uint32_t *vertices = at->shape->vertices;
+    const uint32_t *vertices = vertices_of(at->shape);
     const float *ends[3] = {stored[vertices[0]], stored[vertices[1]], stored[vertices[2]]};
     floats along_normal = spread(0);
     for (int i = 0; i < 3; i++) {
@@ -103,18 +106,18 @@ LANES_INLINE void follow_tangents(const spot *at, const floats normal[3], floats
 /* The same from the triangle's sides. */
 LANES_INLINE void follow_sides(const spot *at, floats across[3], floats up[3]) {
     float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
-    const triangle *shape = at->shape;
+    triangle shape = at->shape;
     float u[2];
     float v[2];
     for (int side = 0; side < 2; side++) {
-        u[side] = stored[shape->vertices[side + 1]][0] - stored[shape->vertices[0]][0];
-        v[side] = stored[shape->vertices[side + 1]][1] - stored[shape->vertices[0]][1];
+        u[side] = stored[vertices_of(shape)[side + 1]][0] - stored[vertices_of(shape)[0]][0];
+        v[side] = stored[vertices_of(shape)[side + 1]][1] - stored[vertices_of(shape)[0]][1];
     }
     float area = u[0] * v[1] - u[1] * v[0];
     float sign = (float)((area > 0) - (area < 0));
     for (int i = 0; i < 3; i++) {
-        float first = (shape->corners[1][i] - shape->corners[0][i]) * (i == 2 ? -sign : sign);
-        float second = (shape->corners[2][i] - shape->corners[0][i]) * (i == 2 ? -sign : sign);
+        float first = (corner_of(shape, 1, i) - corner_of(shape, 0, i)) * (i == 2 ? -sign : sign);
+        float second = (corner_of(shape, 2, i) - corner_of(shape, 0, i)) * (i == 2 ? -sign : sign);
         across[i] = spread(first * v[1] - second * v[0]);
         up[i] = spread(first * u[1] - second * u[0]);
     }
@@ -148,12 +151,11 @@ LANES_INLINE channels read_map(const gesso_drawable *drawable, gesso_model_slot 
                : (channels){{spread(255), spread(255), spread(255), spread(255)}};
 }
 
-/* The first word of a material texel, from factors between 0 and 255. */
-LANES_INLINE floats material_word(const gesso_material *material, floats metallic, floats roughness,
+/* The first word of a material texel. The three factors multiply the material's own values. */
+LANES_INLINE floats material_word(const gesso_drawable *drawable, floats metallic, floats roughness,
                                   floats cavity) {
     return (floats)glsl_pack_material((const floats[4]){
-        metallic * (material->metallic * PER_STEP), roughness * (material->roughness * PER_STEP),
-        1 + (cavity * PER_STEP - 1) * material->occlusion_strength, spread(0)});
+        metallic * drawable->metallic, roughness * drawable->roughness, cavity, spread(0)});
 }
 
 /* Sets the colour, the alpha and the material, and changes what else the textures bear on. The
@@ -175,7 +177,9 @@ static void apply_textures(const spot *at, flags wanted, fragments *found, float
         texels[GESSO_MODEL_SLOT_OCCLUSION] == texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS]
             ? map.of[0]
             : read_map(drawable, GESSO_MODEL_SLOT_OCCLUSION, &where, wanted).of[0];
-    found->material[0] = material_word(drawable->material, map.of[2], map.of[1], cavity);
+    found->material[0] =
+        material_word(drawable, map.of[2] * PER_STEP, map.of[1] * PER_STEP,
+                      1 + (cavity * PER_STEP - 1) * drawable->material->occlusion_strength);
     if (texels[GESSO_MODEL_SLOT_EMISSIVE]) {
         map = read_map(drawable, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
         for (int channel = 0; channel < 3; channel++) {
@@ -195,8 +199,10 @@ LANES_INLINE void add_radiance(const spot *at, flags is_back, const floats glow[
     floats sides[2][3];
 #pragma GCC unroll 6
     for (int i = 0; i < 6; i++) {
-        const float(*light)[3] = at->shape->light[i / 3];
-        sides[i / 3][i % 3] = blend(at->weights, light[0][i % 3], light[1][i % 3], light[2][i % 3]);
+        const pack_floats(*light)[3] = at->shape.pack->light[i / 3];
+        int lane = at->shape.lane;
+        sides[i / 3][i % 3] = blend(at->weights, light[0][i % 3].each[lane],
+                                    light[1][i % 3].each[lane], light[2][i % 3].each[lane]);
     }
     for (int channel = 0; channel < 3; channel++) {
         sides[0][channel] = choose(is_back, sides[1][channel], sides[0][channel]);

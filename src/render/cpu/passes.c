@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "render/cpu/cpu.h"
 
+#include <limits.h>
 #include <wchar.h>
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -23,9 +24,44 @@ typedef struct row_job {
     gesso_cpu_inputs inputs;
     bool blends_under;
     const gesso_planes *over;
-    gesso_rect rows; /* all of the output if that is blank, and else `rect` */
+    const gesso_screen_buffer *tiled; /* an input with empty tiles, or NULL */
+    int margin;                       /* that it has */
+    gesso_rect rows;                  /* all of the output if that is blank, and else `rect` */
     int task_rows;
 } row_job;
+
+static void run_span(const row_job *job, int y, int start, int end) {
+    const gesso_planes *planes = &job->output->planes;
+    gesso_run run = {GESSO_MAX(start, job->rect.x), GESSO_MIN(end, job->rect.x + job->rect.width),
+                     y, .blends_under = job->blends_under};
+    if (run.start >= run.end) {
+        return;
+    }
+    for (size_t plane = 0; plane < planes->count; plane++) {
+        run.words[plane] = gesso_planes_at(planes, plane, run.start, y);
+    }
+    if (job->shader) {
+        job->shader->shade(&job->inputs, run);
+    } else {
+        gesso_blend_over(run.words[0], gesso_planes_at(job->over, 0, run.start, y),
+                         (size_t)(run.end - run.start));
+    }
+}
+
+/* Runs over each stretch of tiles that are not empty. */
+static void run_tiles(const row_job *job, int y) {
+    gesso_rect held = job->tiled->planes.rect;
+    int columns = (int)gesso_divide_up((size_t)held.width, GESSO_TILE_SIDE);
+    const uint8_t *levels =
+        job->tiled->tile_levels + (y + job->margin - held.y) / GESSO_TILE_SIDE * columns;
+    int left = held.x - job->margin;
+    for (int first = 0, end; first < columns; first = end + 1) {
+        for (end = first; end < columns && levels[end] > job->tiled->level;) {
+            end++;
+        }
+        run_span(job, y, left + first * GESSO_TILE_SIDE, left + end * GESSO_TILE_SIDE);
+    }
+}
 
 static void run_row(const row_job *job, int y) {
     const gesso_planes *planes = &job->output->planes;
@@ -33,19 +69,13 @@ static void run_row(const row_job *job, int y) {
         wmemset((wchar_t *)gesso_planes_at(planes, plane, planes->rect.x, y),
                 (wchar_t)job->output->ground, (size_t)planes->rect.width);
     }
-    gesso_rect rect = job->rect;
-    if (y < rect.y || y >= rect.y + rect.height || rect.width <= 0) {
+    if (y < job->rect.y || y >= job->rect.y + job->rect.height) {
         return;
     }
-    gesso_run run = {rect.x, rect.x + rect.width, y, .blends_under = job->blends_under};
-    for (size_t plane = 0; plane < planes->count; plane++) {
-        run.words[plane] = gesso_planes_at(planes, plane, rect.x, y);
-    }
-    if (job->shader) {
-        job->shader->shade(&job->inputs, run);
+    if (job->tiled) {
+        run_tiles(job, y);
     } else {
-        gesso_blend_over(run.words[0], gesso_planes_at(job->over, 0, rect.x, y),
-                         (size_t)rect.width);
+        run_span(job, y, INT_MIN, INT_MAX);
     }
 }
 
@@ -125,6 +155,9 @@ static bool run_pass(gesso_render *render, gesso_screen_pass *screen) {
     if (!is_in_memory) {
         return gesso_fail(render->error, "the scene has changed since the picture's survey");
     }
+    const gesso_screen_buffer *first = screen->inputs[0].buffer;
+    job.tiled = first && first->tile_levels ? first : NULL;
+    job.margin = render->margin;
     job.inputs = *job.shader->defaults;
     for (size_t i = 0; i < call->uniform_count; i++) {
         set_uniform(&job, &call->uniforms[i]);

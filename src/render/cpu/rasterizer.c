@@ -101,7 +101,7 @@ static void run_tile(void *user, size_t tile, size_t thread) {
     const grid *tiles = user;
     const gesso_cpu_state *cpu = tiles->cpu;
     gesso_peel_job peel = tiles->peel ? *tiles->peel : (gesso_peel_job){0};
-    peel.progress = tiles->peel ? &cpu->progress[tile] : NULL;
+    peel.layer_count = tiles->peel ? &cpu->layer_counts[tile] : NULL;
     KERNELS[tiles->render->renderer->kernel](&(gesso_tile_job){
         .render = tiles->render,
         .queue = tiles->queue,
@@ -144,13 +144,11 @@ static bool start_peeling(const grid *tiles) {
     gesso_cpu_state *cpu = tiles->cpu;
     gesso_planes_shape(&cpu->peeled, render->wide_lens.tile, tiles->rect, 2);
     if (!gesso_planes_allocate(&cpu->peeled, render->error) || !fill_bins(tiles, render->error) ||
-        !gesso_reserve(&cpu->progress, &cpu->progress_capacity, tiles->count, sizeof *cpu->progress,
-                       render->error)) {
+        !gesso_reserve(&cpu->layer_counts, &cpu->count_capacity, tiles->count,
+                       sizeof *cpu->layer_counts, render->error)) {
         return false;
     }
-    for (size_t tile = 0; tile < tiles->count; tile++) {
-        cpu->progress[tile] = (gesso_tile_progress){GESSO_HELD_LAYERS, .has_more = true};
-    }
+    memset(cpu->layer_counts, GESSO_HELD_LAYERS + 1, tiles->count);
     return true;
 }
 
@@ -167,6 +165,8 @@ static bool peel_round(gesso_render *render, bool is_first) {
     for (size_t layer = 0; ok && layer < GESSO_HELD_LAYERS; layer++) {
         ok = hold_gbuffer(&tiles, &renderer->layers[layer]);
         renderer->layers[layer].shown = (gesso_rect){0};
+        renderer->layers[layer].surfaces.tile_levels = tiles.cpu->layer_counts;
+        renderer->layers[layer].surfaces.level = layer;
     }
     if (!ok) {
         return false;
@@ -177,7 +177,8 @@ static bool peel_round(gesso_render *render, bool is_first) {
         rect.x -= render->margin;
         rect.y -= render->margin;
         rect = gesso_rect_intersection(rect, render->rect);
-        for (size_t layer = 0; layer < tiles.cpu->progress[tile].layers; layer++) {
+        for (size_t layer = 0; layer < GESSO_MIN(tiles.cpu->layer_counts[tile], GESSO_HELD_LAYERS);
+             layer++) {
             renderer->layers[layer].shown = gesso_rect_union(renderer->layers[layer].shown, rect);
         }
     }
@@ -198,7 +199,7 @@ void gesso_cpu_state_destroy(gesso_cpu_state *cpu) {
         free(cpu->bin_starts);
         free(cpu->bins);
         free(cpu->scratch);
-        free(cpu->progress);
+        free(cpu->layer_counts);
         gesso_planes_release(&cpu->peeled);
         free(cpu);
     }

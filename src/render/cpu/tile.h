@@ -7,14 +7,8 @@
 enum {
     GESSO_TILE_SIDE = 64, /* its depths then fit the first-level cache */
     /* The kernel's memory. Most of it is for translucent layers, and is seldom touched. */
-    GESSO_TILE_SCRATCH_BYTES = 600 << 10
+    GESSO_TILE_SCRATCH_BYTES = 700 << 10
 };
-
-/* How far a tile has been peeled. */
-typedef struct gesso_tile_progress {
-    uint8_t layers; /* that were not empty in the latest round */
-    bool has_more;
-} gesso_tile_progress;
 
 /* A round of peeling, which finds the next GESSO_HELD_LAYERS translucent layers. */
 typedef struct gesso_peel_job {
@@ -23,7 +17,8 @@ typedef struct gesso_peel_job {
     /* From round to round: the depth up to which a pixel has been peeled, which is infinite once it
      * is finished; and the share of light that gets through so far. */
     const gesso_planes *peeled;
-    gesso_tile_progress *progress;
+    /* How many layers of the tile the latest round filled, and one more if it left some. */
+    uint8_t *layer_count;
 } gesso_peel_job;
 
 typedef struct gesso_tile_job {

@@ -4,15 +4,6 @@
 
 #include "render/cpu/materials.h"
 
-/* Where a triangle's box is smaller, trying all of it is quicker than finding its edges. */
-enum {
-    LARGE_TRIANGLE_PIXELS = 64,
-    VAST_PIXELS = 1 << 17 /* across; floats are then a hundredth of a pixel apart */
-};
-
-/* How near the eye a triangle is cut off, as a share of its extent. */
-static const float NEAREST_SHARE = 1e-5F;
-
 /* What all the triangles of one copy share. */
 typedef struct triangle_frame {
     const gesso_instance *copy;
@@ -21,8 +12,8 @@ typedef struct triangle_frame {
 } triangle_frame;
 
 LANES_INLINE triangle_frame frame_of(const gesso_instance *copy) {
-    triangle_frame frame = {copy, .material = material_word(copy->drawable->material, spread(255),
-                                                            spread(255), spread(255))};
+    triangle_frame frame = {
+        copy, .material = material_word(copy->drawable, spread(1), spread(1), spread(1))};
     const float(*rows)[4] = copy->rows;
     for (int i = 0; i < 3; i++) {
         const float *a = rows[(i + 1) % 3];
@@ -54,7 +45,8 @@ LANES_INLINE floats shown_depth(const tile *pixels, rays at, const spot *place, 
                                 bool perspective, bool is_plain) {
     const gesso_drawable *drawable = place->copy->drawable;
     floats depth = depth_at(at, place->shape, place->weights, perspective);
-    depth = choose(less(spread(place->shape->nearest), depth), depth, spread(0));
+    depth = choose(less(spread(place->shape.pack->nearest.each[place->shape.lane]), depth), depth,
+                   spread(0));
     if (drawable->is_one_sided) {
         depth = choose(is_back, spread(0), depth);
     }
@@ -67,11 +59,11 @@ LANES_INLINE floats shown_depth(const tile *pixels, rays at, const spot *place, 
 }
 
 /* A plain triangle has no texture, mask, glow or light at its vertices. */
-LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
-                                const triangle_frame *frame, variant kind, bool is_plain) {
+LANES_INLINE void draw_triangle(tile *pixels, rays at, triangle shape, const triangle_frame *frame,
+                                variant kind, bool is_plain) {
     const gesso_drawable *drawable = frame->copy->drawable;
     const gesso_mesh_arrays *mesh = &drawable->mesh->arrays;
-    const uint32_t *vertices = shape->vertices;
+    const uint32_t *vertices = vertices_of(shape);
     spot place = {.shape = shape, .copy = frame->copy};
     place.area = weigh(at, shape, place.weights, kind.perspective);
     flags is_back = less(place.area * front_sign(frame->copy), spread(0));
@@ -79,7 +71,7 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
                        .material = {frame->material}};
     floats held = pixels->depth[at.cell].vectors[at.vector];
     flags may_show = less(found.depth, held * DEPTH_SLACK) & less(spread(0), found.depth);
-    if ((!is_plain || kind.is_translucent) && !bits_of(may_show)) {
+    if (!is_plain && !bits_of(may_show)) {
         return;
     }
     floats local[3];
@@ -104,33 +96,72 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, const triangle *shape,
     keep_fragments(pixels, at, &found, drawable, is_plain ? 1 : pixels->material_words, kind);
 }
 
-LANES_INLINE void draw_listed(tile *pixels, const work_list *list, const triangle *shapes,
-                              const gesso_instance *copy, variant kind, bool is_plain) {
-    triangle_frame frame = frame_of(copy);
-    for (uint32_t i = 0; i < list->count; i++) {
-        for (int v = 0; v < PACK_VECTORS; v++) {
-            draw_triangle(pixels, rays_at(pixels, list->items[i] % CELLS, v),
-                          &shapes[list->items[i] / CELLS], &frame, kind, is_plain);
-        }
+/* Appends an item for each bit of `triangles`, four bits at a time and with no branch. */
+LANES_INLINE uint32_t append_pairs(work_list *list, uint32_t count, uint32_t cell,
+                                   uint32_t triangles) {
+    /* The places of the bits that are set in each number below 16. */
+    static const uint16_t PLACES[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    const uint64_t each = UINT64_MAX / UINT16_MAX;
+#pragma GCC unroll 4
+    for (uint32_t first = 0; first < GESSO_PACK_SIZE; first += 4) {
+        uint32_t bits = triangles >> first & 15;
+        uint64_t items;
+        memcpy(&items, PLACES[bits], sizeof items);
+        items = items * CELLS + (first * CELLS + cell) * each;
+        memcpy(&list->items[count], &items, sizeof items);
+        count += (uint32_t)__builtin_popcount(bits);
     }
+    return count;
 }
 
-LANES_INLINE void take_triangle(const triangle_pack *pack, int member, const gesso_instance *copy,
-                                const tile *pixels, triangle *shape, bool perspective) {
-    shape->vertices = pack->vertices[member];
-#pragma GCC unroll 9
-    for (int i = 0; i < 9; i++) {
-        shape->corners[i / 3][i % 3] = pack->corners[i / 3][i % 3].each[member];
+/* Lists each triangle with each open cell of the box in which it may show. */
+LANES_INLINE void list_pairs(const tile *pixels, const triangle_pack *pack, uint32_t box,
+                             work_list *list) {
+    uint32_t count = 0;
+    /* Four rows of cells are one word of bits, which makes for few, long loops. */
+    uint64_t columns = (uint16_t)box * (UINT64_MAX / UINT16_MAX);
+    for (uint32_t rows = box >> COLUMNS; rows;) {
+        uint32_t row = (uint32_t)__builtin_ctz(rows);
+        uint32_t span = GESSO_MIN(32 - (uint32_t)__builtin_clz(rows) - row, (uint32_t)WORD_ROWS);
+        uint64_t open;
+        memcpy(&open, &pixels->open[row], sizeof open);
+        for (open &= columns >> (WORD_ROWS - span) * COLUMNS; open; open &= open - 1) {
+            uint32_t cell = row * COLUMNS + (uint32_t)__builtin_ctzll(open);
+            count = append_pairs(list, count, cell, triangles_in_cell(pixels, pack, cell));
+        }
+        rows &= ~0U << (row + span);
     }
-    for (int corner = 0; corner < 3; corner++) {
-        __builtin_prefetch(copy->drawable->mesh->arrays.data.normals[shape->vertices[corner]]);
+    list->count = count;
+}
+
+/* About a third of the pairs cover no pixel. That is worth finding out where drawing is costly. */
+LANES_INLINE void drop_uncovered(const tile *pixels, const triangle_pack *pack, work_list *list,
+                                 bool perspective) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        uint16_t item = list->items[i];
+        uint32_t covered = 0;
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            floats products[3];
+            covered |= bits_of(~is_outside(rays_at(pixels, item % CELLS, v),
+                                           (triangle){pack, item / CELLS}, products, perspective));
+        }
+        list->items[kept] = item;
+        kept += covered != 0;
     }
-    float extent = pack->extent.each[member];
-    shape->nearest = perspective ? NEAREST_SHARE * extent : 0;
-    shape->is_vast =
-        extent * pixels->window.scale > VAST_PIXELS * (perspective ? pack->front.each[member] : 1);
-    if (shape->is_vast) {
-        find_plane(shape, perspective);
+    list->count = kept;
+}
+
+LANES_INLINE void draw_pairs(tile *pixels, const work_list *list, const triangle_pack *pack,
+                             const gesso_instance *copy, variant kind, bool is_plain) {
+    triangle_frame frame = frame_of(copy);
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            draw_triangle(pixels, rays_at(pixels, list->items[i] % CELLS, v),
+                          (triangle){pack, list->items[i] / CELLS}, &frame, kind, is_plain);
+        }
     }
 }
 
@@ -159,20 +190,17 @@ static void light_corners(const gesso_render *render, const floats position[3], 
     }
 }
 
-static void light_vertices(const tile *pixels, const triangle_pack *pack, uint32_t shown,
-                           const gesso_instance *copy, triangle shapes[GESSO_PACK_SIZE]) {
+static void light_vertices(const tile *pixels, triangle_pack *pack, const gesso_instance *copy) {
     triangle_frame frame = frame_of(copy);
     float(*normals)[3] = copy->drawable->mesh->arrays.data.normals;
     for (int corner = 0; corner < 3; corner++) {
+        pack_floats stored[3];
+        for (int i = 0; i < 3 * GESSO_PACK_SIZE; i++) {
+            stored[i % 3].each[i / 3] = normals[pack->vertices[i / 3][corner]][i % 3];
+        }
         for (int v = 0; v < PACK_VECTORS; v++) {
-            uint32_t lanes = shown >> v * LANES & ((1U << LANES) - 1);
-            floats local[3] = {0};
-            for (uint32_t bits = lanes; bits; bits &= bits - 1) {
-                int lane = __builtin_ctz(bits);
-                for (int i = 0; i < 3; i++) {
-                    local[i][lane] = normals[pack->vertices[v * LANES + lane][corner]][i];
-                }
-            }
+            const floats local[3] = {stored[0].vectors[v], stored[1].vectors[v],
+                                     stored[2].vectors[v]};
             const pack_floats *at = pack->corners[corner];
             floats normal[3];
             floats light[2][3];
@@ -180,61 +208,46 @@ static void light_vertices(const tile *pixels, const triangle_pack *pack, uint32
             light_corners(pixels->render,
                           (const floats[3]){at[0].vectors[v], at[1].vectors[v], -at[2].vectors[v]},
                           normal, light);
-            for (; lanes; lanes &= lanes - 1) {
-                int lane = __builtin_ctz(lanes);
-                for (int i = 0; i < 6; i++) {
-                    shapes[v * LANES + lane].light[i / 3][corner][i % 3] =
-                        light[i / 3][i % 3][lane];
-                }
+            for (int i = 0; i < 6; i++) {
+                pack->light[i / 3][corner][i % 3].vectors[v] = light[i / 3][i % 3];
             }
         }
     }
 }
 
-LANES_INLINE void draw_triangles(tile *pixels, work_list *list, uint32_t shown,
-                                 const gesso_instance *copy, size_t first, variant kind) {
+/* Draws a cluster whose bounding sphere has this footprint. */
+LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_footprint *bound,
+                                 const gesso_instance *copy, size_t cluster, variant kind) {
     const gesso_drawable *drawable = copy->drawable;
-    const bool perspective = kind.perspective;
-    triangle_pack pack;
-    place_triangles(copy, first, shown, &pack);
-    float hidden = drawable->is_one_sided ? -front_sign(copy) : 0;
-    uint32_t covering = 0;
-    for (int v = 0; v < PACK_VECTORS; v++) {
-        covering |= bits_of(bound_triangles(&pack, v, &pixels->window, hidden, perspective))
-                    << v * LANES;
+    uint32_t box = cell_box(bound);
+    if (!box_shows(pixels, box, (bound->depth - bound->radius) * GESSO_GLOW_DEPTH_SCALE)) {
+        return;
     }
-    triangle shapes[GESSO_PACK_SIZE];
-    list->count = 0;
-    for (uint32_t bits = shown & covering; bits; bits &= bits - 1) {
-        int member = __builtin_ctz(bits);
-        triangle *shape = &shapes[member];
-        take_triangle(&pack, member, copy, pixels, shape, perspective);
-        float front = pack.front.each[member];
-        gesso_footprint under = {.left = pack.first[0].each[member],
-                                 .bottom = pack.first[1].each[member],
-                                 .right = pack.last[0].each[member],
-                                 .top = pack.last[1].each[member]};
-        if (!drawable->has_textures &&
-            (under.right - under.left) * (under.top - under.bottom) < LARGE_TRIANGLE_PIXELS) {
-            list_cells(pixels, &under, front, false, (uint32_t)member * CELLS, list);
-        } else {
-            find_edges(pixels, shape, shape->edges, perspective);
-            list_cells_within(pixels, &under, shape->edges, front, (uint32_t)member * CELLS, list);
-        }
+    triangle_pack pack;
+    box &= set_up_triangles(pixels, copy, cluster, &pack, kind.perspective);
+    /* The vertices' data arrives while the cells are tried. */
+    const gesso_mesh_data *data = &drawable->mesh->arrays.data;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+        __builtin_prefetch(data->normals[pack.vertices[lane][lane % 3]]);
+    }
+    list_pairs(pixels, &pack, box, list);
+    if (kind.is_translucent || drawable->has_textures) {
+        drop_uncovered(pixels, &pack, list, kind.perspective);
     }
     if (list->count == 0) {
         return;
     }
     if (drawable->lights_vertices) {
-        light_vertices(pixels, &pack, shown & covering, copy, shapes);
+        light_vertices(pixels, &pack, copy);
     }
     bool has_radiance = drawable->glows || drawable->lights_vertices;
     pixels->material_words =
         GESSO_MAX(pixels->material_words, has_radiance ? GESSO_MATERIAL_WORDS : 1U);
     if (has_radiance || drawable->has_textures || drawable->alpha_cutoff > 0) {
-        draw_listed(pixels, list, shapes, copy, kind, false);
+        draw_pairs(pixels, list, &pack, copy, kind, false);
     } else {
-        draw_listed(pixels, list, shapes, copy, kind, true);
+        draw_pairs(pixels, list, &pack, copy, kind, true);
     }
 }
 

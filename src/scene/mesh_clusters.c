@@ -1,17 +1,20 @@
-/* Bounding spheres for the triangles of a mesh. The CPU sets a triangle up in every tile that its
- * bound covers, so a long sliver gets a chain of small spheres in place of one large one. */
+/* Sorting a mesh's triangles in space, by their bounding spheres. The CPU sets a cluster up in
+ * every tile that its bound covers, so a long sliver gets a chain of small spheres in place of a
+ * large one. */
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "scene/scene.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* No link of a chain is shorter than the mesh's diagonal over this, which is about a tile. */
     LINKS_IN_DIAGONAL = 16,
     /* Nor is it shorter than this many times the triangle's height. */
     LINK_SLENDERNESS = 4,
-    /* With no more triangles than a cluster holds, the rasteriser does not look at their bounds. */
+    /* Triangles that fit one cluster share one bound anyway. */
     FEWEST_CHAINED = GESSO_PACK_SIZE + 1
 };
 /* A bound must hold its corners after rounding too. */
@@ -20,16 +23,14 @@ static const float MARGIN = 1.01F;
 typedef struct bound_list {
     size_t count;
     float (*centers)[3], *radii;
-    uint32_t *low_bits; /* of each triangle's number, which a sphere set keeps as a colour */
-    uint8_t *high_bits; /* and as a group */
+    uint32_t *triangles; /* which each belongs to */
 } bound_list;
 
 static void add_bound(bound_list *list, size_t triangle, float center[3], float radius) {
     if (list->centers) {
         glm_vec3_copy(center, list->centers[list->count]);
         list->radii[list->count] = radius * MARGIN;
-        list->low_bits[list->count] = (uint32_t)triangle;
-        list->high_bits[list->count] = (uint8_t)(triangle >> 24);
+        list->triangles[list->count] = (uint32_t)triangle;
     }
     list->count++;
 }
@@ -88,32 +89,72 @@ static void list_bounds(gesso_mesh_arrays *arrays, bound_list *list) {
     }
 }
 
-bool gesso_mesh_find_bounds(gesso_mesh *mesh, gesso_error *error) {
-    gesso_sphere_set *set = &mesh->arrays.bounds;
-    if (set->count > 0) {
+typedef struct cluster_job {
+    gesso_mesh_arrays *arrays;
+    const uint32_t *triangles;
+} cluster_job;
+
+/* The last cluster is filled up with its last triangle. */
+static void fill_clusters(void *user, size_t share, size_t thread) {
+    (void)thread;
+    const cluster_job *job = user;
+    const gesso_sphere_set *set = &job->arrays->bounds;
+    const gesso_mesh_data *data = &job->arrays->data;
+    gesso_range part =
+        gesso_share_of(gesso_divide_up(set->count, GESSO_PACK_SIZE) * GESSO_PACK_SIZE, share);
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        gesso_triangle_cluster *cluster = &job->arrays->clusters[i / GESSO_PACK_SIZE];
+        size_t lane = i % GESSO_PACK_SIZE;
+        const uint32_t *vertices =
+            data->triangles[job->triangles[set->indices[GESSO_MIN(i, set->count - 1)]]];
+        memcpy(cluster->vertices[lane], vertices, sizeof cluster->vertices[lane]);
+#pragma GCC unroll 9
+        for (int k = 0; k < 9; k++) {
+            cluster->corners[k / 3][k % 3][lane] =
+                data->positions[vertices[k / 3]][k % 3] - (float)set->center[k % 3];
+        }
+    }
+}
+
+static bool sort_bounds(gesso_mesh_arrays *arrays, bound_list *list, gesso_error *error) {
+    list_bounds(arrays, list);
+    bool ok = (list->centers = gesso_allocate_aligned(list->count, sizeof *list->centers, error)) &&
+              (list->radii = gesso_allocate_aligned(list->count, sizeof *list->radii, error)) &&
+              (list->triangles = gesso_allocate_aligned(list->count, sizeof(uint32_t), error));
+    if (ok) {
+        list_bounds(arrays, list);
+        ok = gesso_sphere_set_build(
+            &arrays->bounds,
+            &(gesso_spheres_desc){list->count, list->centers[0], .radii = list->radii}, error);
+    }
+    free(list->centers);
+    free(list->radii);
+    return ok;
+}
+
+bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error) {
+    gesso_mesh_arrays *arrays = &mesh->arrays;
+    gesso_sphere_set *set = &arrays->bounds;
+    if (arrays->clusters) {
         return true;
     }
     bound_list list = {0};
-    list_bounds(&mesh->arrays, &list);
-    bool ok = (list.centers = gesso_allocate_aligned(list.count, sizeof *list.centers, error)) &&
-              (list.radii = gesso_allocate_aligned(list.count, sizeof *list.radii, error)) &&
-              (list.low_bits = gesso_allocate_aligned(list.count, sizeof *list.low_bits, error)) &&
-              (list.high_bits = gesso_allocate_aligned(list.count, 1, error));
-    if (ok) {
-        list_bounds(&mesh->arrays, &list);
-        ok = gesso_sphere_set_build(
-            set,
-            &(gesso_spheres_desc){list.count, list.centers[0], .radii = list.radii,
-                                  .colors = list.low_bits, .groups = list.high_bits},
-            error);
+    bool ok = sort_bounds(arrays, &list, error);
+    free(set->spheres);
+    free(set->colors);
+    set->spheres = NULL;
+    set->colors = NULL;
+    size_t count = gesso_divide_up(list.count, GESSO_PACK_SIZE);
+    if (ok && (arrays->clusters = gesso_allocate_aligned(count, sizeof *arrays->clusters, error))) {
+        gesso_parallel_for(gesso_share_count(count * GESSO_PACK_SIZE), fill_clusters,
+                           &(cluster_job){arrays, list.triangles});
     }
-    if (!ok) {
+    free(list.triangles);
+    free(set->indices);
+    set->indices = NULL;
+    if (!arrays->clusters) {
         gesso_sphere_set_release(set);
         *set = (gesso_sphere_set){0};
     }
-    free(list.centers);
-    free(list.radii);
-    free(list.low_bits);
-    free(list.high_bits);
-    return ok;
+    return arrays->clusters != NULL;
 }
