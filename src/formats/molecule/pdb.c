@@ -121,9 +121,9 @@ static gesso_text from_record_name(gesso_text line) {
 
 static bool parse_atom(const record_layout *layout, gesso_text line, record *parsed,
                        gesso_error *error) {
-    if (layout->is_pqr ? gesso_pqr_parse_atom(line, &parsed->site, error)
- : layout->is_pdbqt ? gesso_pdbqt_parse_atom(line, &parsed->atom, error)
-                       : gesso_pdb_parse_atom(line, &parsed->atom, error)) {
+    if (layout->is_pqr     ? gesso_pqr_parse_atom(line, &parsed->site, error)
+        : layout->is_pdbqt ? gesso_pdbqt_parse_atom(line, &parsed->atom, error)
+                           : gesso_pdb_parse_atom(line, &parsed->atom, error)) {
         return true;
     }
     /* By words, since the fault may be that the line keeps to no columns. */
@@ -135,7 +135,9 @@ static bool parse_atom(const record_layout *layout, gesso_text line, record *par
 static uint32_t hash_labels(gesso_text line) {
     uint64_t words[2] = {0};
     if (line.length >= LABELS + LABELS_WIDTH) {
-        memcpy(words, line.start + LABELS, LABELS_WIDTH);
+        /* Two whole words that overlap are far quicker to load than one and a part. */
+        memcpy(&words[0], line.start + LABELS, sizeof *words);
+        memcpy(&words[1], line.start + LABELS + LABELS_WIDTH - sizeof *words, sizeof *words);
     }
     return (uint32_t)((words[0] * GESSO_HASH_MULTIPLIER + words[1]) * GESSO_HASH_MULTIPLIER >> 32);
 }
@@ -212,7 +214,8 @@ static bool add_atom(pdb_frame *frame, const gesso_pdb_atom *parsed, gesso_error
     }
     file->serials[index] = parsed->serial;
     return gesso_builder_add_atom(frame->builder, &parsed->atom, error) &&
- (!frame->is_pdbqt || gesso_builder_set_type(frame->builder, gesso_text_from(parsed->type), error));
+           (!frame->is_pdbqt ||
+            gesso_builder_set_type(frame->builder, gesso_text_from(parsed->type), error));
 }
 
 static bool add_site(pdb_frame *frame, gesso_site site, gesso_error *error) {
@@ -277,7 +280,8 @@ static void compare_with_first(const pdb_frame *frame, bool is_whole) {
     frame->source->is_joined |=
         frame->atom_count > 0 && gesso_source_compares(frame->source, frame->source->frame) &&
         !(first->has_model && own->has_model && first->model != own->model) &&
-        (is_whole ? own->all_labels != first->all_labels : own->first_labels != first->first_labels);
+        (is_whole ? own->all_labels != first->all_labels
+                  : own->first_labels != first->first_labels);
 }
 
 /* Reads to the end of the next model that has atoms, or of the file. */
@@ -302,7 +306,8 @@ static bool read_model(pdb_frame *frame) {
         gesso_stream_skip_lines(stream, 1);
         if (frame->is_open) {
             frame->own.has_model = true;
-            gesso_field_int32(gesso_text_trim(gesso_text_after(line, strlen("MODEL"))), &frame->own.model);
+            gesso_field_int32(gesso_text_trim(gesso_text_after(line, strlen("MODEL"))),
+                              &frame->own.model);
         }
         if (frame->has_end) {
             frame->ends_file = !is_named(line, "ENDMDL");
@@ -310,8 +315,8 @@ static bool read_model(pdb_frame *frame) {
         }
     }
     compare_with_first(frame, false);
-    bool is_short = !frame->source->is_joined && frame->file->first_has_end && frame->source->frame > 0 &&
-                    frame->atom_count < frame->file->first_atom_count;
+    bool is_short = !frame->source->is_joined && frame->file->first_has_end &&
+                    frame->source->frame > 0 && frame->atom_count < frame->file->first_atom_count;
     if (stream->fault || stream->is_truncated ||
         (is_short && (frame->atom_count > 0 || frame->is_open))) {
         return gesso_stream_cut(stream);
@@ -351,8 +356,9 @@ static void keep_header(pdb_frame *frame) {
         file->first_atom_count = frame->atom_count;
         file->first_has_end = frame->has_end;
         file->first = frame->own;
-        frame->source->may_be_joined = !frame->joins_models && frame->has_end &&
-                                       (frame->ends_file || (frame->is_open && !frame->own.has_model));
+        frame->source->may_be_joined =
+            !frame->joins_models && frame->has_end &&
+            (frame->ends_file || (frame->is_open && !frame->own.has_model));
         frame->header = (gesso_pdb_header){0};
     }
     /* Only a short file's are shared, so that a frame is the same however far reading has gone. */
@@ -371,14 +377,17 @@ static void keep_header(pdb_frame *frame) {
 
 static bool add_columns(const pdb_frame *frame, gesso_error *error) {
     frame->builder->has_radii = frame->is_pqr;
-    return frame->is_pqr || frame->is_pdbqt ? gesso_builder_add_column(frame->builder, gesso_text_from("charge"), error)
+    return frame->is_pqr || frame->is_pdbqt
+               ? gesso_builder_add_column(frame->builder, gesso_text_from("charge"), error)
                : gesso_builder_add_occupancy(frame->builder, error);
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
-    pdb_frame frame = {source, source->state, builder,
+    pdb_frame frame = {source,
+                       source->state,
+                       builder,
                        .is_pqr = source->reader == &gesso_pqr_reader,
-.is_pdbqt = source->reader == &gesso_pdbqt_reader,
+                       .is_pdbqt = source->reader == &gesso_pdbqt_reader,
                        .joins_models = source->reader == &gesso_pdb_assembly_reader};
     gesso_error cause;
     if (builder && !add_columns(&frame, &cause)) {

@@ -211,7 +211,11 @@ bool gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed, gesso_error *
     }
     gesso_atom_desc *atom = &parsed->atom;
     atom->is_hetero = record[0] == 'H';
-    if (!read_standard_position(record, atom->position)) {
+    /* Words are loaded from the line itself: one that spans two fresh stores would wait for them.
+     */
+    const char *fields = line.length >= B_FACTOR_END ? line.start : record;
+    if (!read_standard_position(fields, atom->position)) {
+        fields = record;
         const char *fault = realign(line, record, atom->position);
         if (fault) {
             return gesso_fail(error, "%s", fault);
@@ -220,11 +224,11 @@ bool gesso_pdb_parse_atom(gesso_text line, gesso_pdb_atom *parsed, gesso_error *
     /* Files from before 1996 end each line with the entry's code and a line number. */
     bool has_entry_code = gesso_is_digit(record[CHARGE + 1]) && gesso_is_digit(record[SEGMENT]);
     read_name_and_element(record, has_entry_code, atom);
-    atom->b_factor = read_factor(record + B_FACTOR, 0);
-    atom->value = read_factor(record + Z_END, NAN);
-    memcpy(&parsed->serial, record + SERIAL, sizeof parsed->serial);
+    atom->b_factor = read_factor(fields + B_FACTOR, 0);
+    atom->value = read_factor(fields + Z_END, NAN);
+    memcpy(&parsed->serial, fields + SERIAL, sizeof parsed->serial);
     atom->altloc = (char)(record[ALTLOC] == ' ' ? 0 : record[ALTLOC]);
-    memcpy(&parsed->residue, record + RESIDUE, offsetof(gesso_pdb_residue, segment));
+    memcpy(&parsed->residue, fields + RESIDUE, offsetof(gesso_pdb_residue, segment));
     memcpy(parsed->residue.segment, has_entry_code ? "    " : record + SEGMENT,
            sizeof parsed->residue.segment);
     return true;
