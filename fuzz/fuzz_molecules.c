@@ -11,7 +11,8 @@ enum {
 
 static void select_atoms(const gesso_molecule *molecule, const gesso_assembly *assembly) {
     gesso_selection *selection = gesso_selection_create(
-        "backbone or helix or resi 2-5 or chain B or byres within 3 of x > 2", fresh_error());
+        "(bound_to backbone) or helix or mol 2 or type 1 or altloc B or byres within 3 of x > 2",
+        fresh_error());
     require(selection);
     check_selection(selection, molecule, assembly);
     gesso_selection_destroy(selection);
@@ -36,8 +37,12 @@ static void color_atoms(const gesso_molecule *molecule, gesso_color_tables *tabl
         atoms[i] = i;
     }
     gesso_atom_list list = {molecule, atoms, molecule->atom_count};
-    const gesso_color_scheme schemes[] = {gesso_suitable_scheme(list, 1, true), GESSO_COLOR_CHAIN,
-                                          GESSO_COLOR_RESIDUE, GESSO_COLOR_BFACTOR};
+    const gesso_color_scheme schemes[] = {gesso_suitable_scheme(list, 1, true),
+                                          GESSO_COLOR_CHAIN,
+                                          GESSO_COLOR_SEGMENT,
+                                          GESSO_COLOR_RAINBOW,
+                                          GESSO_COLOR_RESIDUE,
+                                          GESSO_COLOR_BFACTOR};
     for (size_t i = 0; i < GESSO_COUNT(schemes); i++) {
         gesso_coloring coloring = {.scheme = schemes[i]};
         if (coloring.scheme == GESSO_COLOR_BFACTOR) {
@@ -49,7 +54,8 @@ static void color_atoms(const gesso_molecule *molecule, gesso_color_tables *tabl
 }
 
 static void make_cartoon(const gesso_molecule *molecule) {
-    gesso_color_tables tables = {0};
+    gesso_topology *topology = gesso_topology_open(molecule, 0, NULL);
+    gesso_color_tables tables = {.polymers = &topology->polymers};
     uint32_t *colors = gesso_allocate(molecule->atom_count, sizeof *colors, NULL);
     color_atoms(molecule, &tables, colors);
     require(gesso_tables_find_secondary(&tables, molecule, NULL));
@@ -60,6 +66,7 @@ static void make_cartoon(const gesso_molecule *molecule) {
     }
     gesso_cartoon_destroy(cartoon);
     gesso_tables_release(&tables);
+    gesso_topology_close(topology);
     free(colors);
 }
 
@@ -77,7 +84,8 @@ static void find_bonds(const gesso_molecule *molecule) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *format = copy_string(take_until(&rest, "\n"));
-    gesso_molecule_desc desc = {write_file("fuzzed", rest), .format = format};
+    gesso_molecule_desc desc = {write_file("fuzzed", rest), .format = format,
+                                .all_models = size % 4 == 0};
     gesso_molecule *molecule = gesso_molecule_load(&desc, fresh_error());
     if (is_done(molecule)) {
         check_molecule(molecule);

@@ -138,6 +138,11 @@ static void strained_residues_stay_whole_but_parts_of_them_are_not_joined(void *
     assert_bonds((gesso_bonds_desc){.molecule = molecule}, "0-1 1-2 2-3 3-4 ");
     assert_bonds((gesso_bonds_desc){molecule, (uint32_t[]){0, 2}, 2}, "");
     gesso_molecule_destroy(molecule);
+    /* The second oxygen is nearer to the first than to its carbon. */
+    put_atom("A ASP 1 CG C", 0, 0, 0);
+    put_atom("A ASP 1 OD1 O", 1.2, 0, 0);
+    put_atom("A ASP 1 OD2 O", 1.2, 2, 0);
+    assert_made_bonds("0-1 0-2 ");
 }
 
 static void listed_bonds_are_added_once_or_stand_alone(void **state) {

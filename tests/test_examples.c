@@ -62,6 +62,12 @@ static void check_molecule(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 45);
 }
 
+/* Benzene has a hole, and once turned it has a carbon straight above that. */
+static void check_arrays(picture image) {
+    assert_color(share_of(image, 0.5, 0.5), 255, 255, 255, 255, 0);
+    assert_in_range(share_of(image, 0.5, 0.27)[0], 90, 215);
+}
+
 static picture run_example(const char *name) {
     const char *path = scratch_path(formatted("%s.png", name));
     setenv("GESSO_APP_OUTPUT", path, 1);
@@ -179,6 +185,7 @@ typedef struct example {
 } example;
 
 static const example EXAMPLES[] = {
+    {"arrays", check_arrays},
     {"cubes", check_cubes},
     {"embedding", check_embedding},
     {"figure", check_figure},

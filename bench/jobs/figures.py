@@ -39,6 +39,11 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         return replace(done.figure, atoms=int(done.value("selected_atoms")))
 
     yield from map(styled, pymol.STYLES)
+    yield Job("4HHB as a cartoon with its side chains, to PNG",
+              lambda: gesso.picture(inputs.structure("protein"), "--style", "cartoon",
+                                    "--add", "protein and sidechain; sticks"),
+              "PyMOL", lambda: pymol.picture(inputs.structure("protein"), "side chains"),
+              [faster(3)])
     yield Job(f"`{SELECTION}` on 2.9 M atoms, library", select,
               "PyMOL", selected_by_pymol, [faster(2)], compare_counts)
     yield Job("The same with --info, reading included", select_by_command,

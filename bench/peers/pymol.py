@@ -19,6 +19,9 @@ ATOMS_ONLY = [f"set {name}, {value}" for name, value in {
 STYLES = {"cartoon": ["show cartoon"],
           "ball-and-stick": ["set stick_radius, 0.15", "set sphere_scale, 0.25", "show sticks",
                              "show spheres"]}
+# Two layers, whose sticks must meet the ribbons.
+LAYERED = {"side chains": ["show cartoon", "set cartoon_side_chain_helper, 1",
+                           "show sticks, polymer.protein"]}
 
 
 def play(folder: Path, lines: Sequence[str]) -> Finished:
@@ -40,7 +43,8 @@ def save(name: str, width: int, height: int) -> list[str]:
 @cache
 def picture(structure: Path, style: str) -> Figure:
     def once(folder: Path) -> Figure:
-        done = play(folder, [load(structure), *STYLES[style], *save("out", WIDTH, HEIGHT)])
+        done = play(folder, [load(structure), *(STYLES | LAYERED)[style],
+                             *save("out", WIDTH, HEIGHT)])
         written(folder, "out.png")
         return done.figure
 

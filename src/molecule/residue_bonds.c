@@ -16,7 +16,8 @@ enum {
 };
 
 /* In ångströms. */
-static const float LONGEST_STRAINED_BOND = 2.7F, LONGEST_WATER_BOND = 1.4F;
+static const float LONGEST_STRAINED_BOND = 2.7F, LONGEST_LIKELY_BOND = 3.3F,
+                   LONGEST_WATER_BOND = 1.4F;
 /* A residue is split if two atoms are this much nearer through the box, in squared distance. */
 static const float SPLIT_RATIO = 9;
 
@@ -101,14 +102,29 @@ static void bond_through_box(const residue_work *work) {
     }
 }
 
+/* How many bonds from C-alpha an amino acid's atom is by its name, whose second letter is Greek.
+ * The backbone counts down, and the side chain up. */
+static int steps_from_alpha(const char *name) {
+    static const char GREEK[] = "ABGDEZH";
+    const char *letter = name[0] && name[1] ? strchr(GREEK, name[1]) : NULL;
+    return letter ? (int)(letter - GREEK) : name[0] == 'O' ? -2 : -1;
+}
+
+static bool are_named_as_bonded(const residue_work *work, uint32_t a, uint32_t b) {
+    return abs(steps_from_alpha(gesso_atom_name(work->molecule, a)) -
+               steps_from_alpha(gesso_atom_name(work->molecule, b))) == 1;
+}
+
 /* Joins the two nearest pieces of a residue. False if none are near enough. */
-static bool mend_once(const residue_work *work) {
-    float least = LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND;
+static bool mend_once(const residue_work *work, bool goes_by_names) {
+    float longest = goes_by_names ? LONGEST_LIKELY_BOND : LONGEST_STRAINED_BOND;
+    float least = longest * longest;
     uint32_t best[2] = {0, 0};
     for (uint32_t i = 0; i < work->count; i++) {
         for (uint32_t k = 0; k < i; k++) {
             float squared = squared_between(work, work->atoms[i], work->atoms[k]);
-            if (squared < least && are_apart(work, work->atoms[i], work->atoms[k])) {
+            if (squared < least && are_apart(work, work->atoms[i], work->atoms[k]) &&
+                (!goes_by_names || are_named_as_bonded(work, work->atoms[i], work->atoms[k]))) {
                 least = squared;
                 best[0] = work->atoms[i];
                 best[1] = work->atoms[k];
@@ -124,7 +140,7 @@ static bool mend_once(const residue_work *work) {
 
 /* An amino acid or nucleotide is one piece, even in an old model with bonds far too long. This
  * leaves only the heavy atoms that are shown in hand. */
-static void mend_monomer(residue_work *work) {
+static void mend_monomer(residue_work *work, bool is_protein) {
     const gesso_molecule *molecule = work->molecule;
     uint32_t count = 0;
     bool is_broken = false;
@@ -137,7 +153,7 @@ static void mend_monomer(residue_work *work) {
         }
     }
     work->count = count;
-    while (is_broken && mend_once(work)) {
+    while (is_broken && ((is_protein && mend_once(work, true)) || mend_once(work, false))) {
     }
 }
 
@@ -160,7 +176,7 @@ static void bond_residue(residue_work *work, const gesso_residue *residue,
             bond_through_box(work);
         }
         if (gesso_is_polymer(residue)) {
-            mend_monomer(work);
+            mend_monomer(work, residue->kind == GESSO_RESIDUE_PROTEIN);
         }
     }
 }
