@@ -1,5 +1,6 @@
 /* Reading a stage's inputs. A thread of its own does it, while the caller's starts the GL driver,
  * which takes as long as most files, and then passes on the warnings and the progress. */
+#include "os/file_facts.h"
 #include "os/resources.h"
 #include "stage/stage.h"
 
@@ -8,7 +9,8 @@
 
 enum {
     NANOSECONDS = 1000000000,
-    REPORT_NANOSECONDS = NANOSECONDS / 20
+    REPORT_NANOSECONDS = NANOSECONDS / 20,
+    QUICK_FILE_BYTES = 1 << 20
 };
 
 typedef struct gesso_relay {
@@ -150,6 +152,13 @@ static bool read_aside(gesso_stage *stage, gesso_relay *relay, bool starts) {
     return has_thread;
 }
 
+/* Whether the file is read before the first report would be due, so that a thread only costs time.
+ */
+static bool is_quick(const char *path) {
+    gesso_file_facts file = gesso_file_facts_of(path, NULL);
+    return file.is_regular && file.size_bytes < QUICK_FILE_BYTES;
+}
+
 bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, gesso_error *error) {
     gesso_relay relay = {request,
                          {stage->given,
@@ -177,9 +186,13 @@ bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, ges
     if (reads_files && !gesso_report_progress(&stage->desc.progress, relay.file, 0, error)) {
         return false;
     }
+    const gesso_subject *first = request.inputs.items;
+    bool is_brief =
+        reads_files && request.inputs.count == 1 && !first->frames_name && is_quick(first->name);
     /* Under a limit, the reader could take the room that the driver has just been checked to have.
      */
-    bool is_aside = reads_files && !calls_back && (starts || stage->desc.progress.report) &&
+    bool is_aside = reads_files && !calls_back &&
+                    (starts || (stage->desc.progress.report && !is_brief)) &&
                     !gesso_address_space_is_limited();
     if (!is_aside || !read_aside(stage, &relay, starts)) {
         read_each(&relay);
