@@ -1,5 +1,5 @@
-/* A command line, an argument a line; and the same lines as a scene file has them. They are parsed,
- * with their values, and never run. */
+/* A command line, an argument a line; and the same lines as a scene file and as typed ones. They
+ * are parsed, with their values, and never run. */
 #include "support.h"
 
 #include "arguments.h"
@@ -27,8 +27,24 @@ static void check(const gesso_options *options) {
     gesso_settings_destroy(settings);
 }
 
+static void open_as_scene(gesso_text text) {
+    gesso_string file = {0};
+    gesso_string_append(&file, gesso_text_from("gesso-scene 1\n"), NULL);
+    gesso_string_append(&file, text, NULL);
+    gesso_stage *stage = gesso_stage_create(NULL, NULL);
+    const char *path = write_file("a.gesso", gesso_string_text(&file));
+    is_done(gesso_stage_add_file(stage, path, fresh_error()));
+    const gesso_option *option;
+    for (size_t i = 0; gesso_options_value_at(gesso_stage_options(stage), i, &option); i++) {
+        require(!option->is_local);
+    }
+    gesso_stage_destroy(stage);
+    free(file.bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
+    open_as_scene(rest);
     char *arguments[MOST_ARGUMENTS + 1] = {copy_string(gesso_text_from("gesso"))};
     int count = 1;
     gesso_options *lines = gesso_options_create(NULL, NULL);

@@ -111,6 +111,9 @@ static bool run_viewer(const char *job) {
         {1, {GESSO_EVENT_RELEASE, .x = 24, .y = 18, .finger = 1}},
         {1, {GESSO_EVENT_TEXT, .text = "h"}},
         {1, {GESSO_EVENT_TEXT, .text = "k"}},
+        {1, {GESSO_EVENT_TEXT, .text = ":"}},
+        {1, {GESSO_EVENT_TEXT, .text = "save-scene typed.gesso"}},
+        {1, {GESSO_EVENT_KEY_DOWN, .key = GESSO_KEY_ENTER}},
         {2, {GESSO_EVENT_DROP, .text = "quarters.png"}},
         {2, {.type = GESSO_EVENT_DROP_END}}};
     gesso_app_headless headless = {3, "out/0.png", .script = script,

@@ -10,7 +10,7 @@
 static void version_1_opens(void **state) {
     (void)state;
     picture image =
-        picture_from(run_gesso(GESSO_SOURCE_DIR "/tests/scenes/version1.gesso", "-o", "out.png"));
+        picture_from(run_gesso((GESSO_SOURCE_DIR "/tests/scenes/version1.gesso"), "-o", "out.png"));
     assert_true(image.width == 96 && image.height == 64);
     /* Eight pixels to a unit. The look keeps a surface's red, and makes the rest its tint. */
     assert_color(pixel_at(image, 48, 60), 0x20, 0x40, 0x60, 255, 0);
@@ -22,9 +22,9 @@ static void version_1_opens(void **state) {
 
 static void it_is_an_option_a_line_with_paths_from_its_folder(void **state) {
     (void)state;
-    assert_success(run_script(
-        "mkdir -p old/{data,scenes/deep} && ln -s old/scenes/deep link && cp square.obj old/data &&"
-        "\"$0\" cloud.pdb --size 8x8 -o old/scenes/deep/map.png"));
+    assert_success(run_script("mkdir -p old/{data,scenes/deep} && cp square.obj old/data"));
+    assert_int_equal(symlink("old/scenes/deep", "link"), 0);
+    assert_success(run_gesso("cloud.pdb", "--size=8x8", "-o", "link/map.png"));
     write_text("old/scenes/deep/wipe",
                "uniform sampler2D map; uniform float gain;\n"
                "vec4 effect(vec2 at) { return vec4(at, 0, 1) * gain + 0.5 * texture(map, at); }");
@@ -141,6 +141,9 @@ static void a_strangers_scene_writes_nothing_and_waits_for_nothing(void **state)
         assert_failure(run_script("cd gift && \"$0\" a.gesso -o a.png"), 1, "a.gesso:3: ");
         assert_int_equal(count_files("gift"), 2);
     }
+    write_text("gift/a.frag", "#include \"pipe.xyz\"\n");
+    write_text("gift/a.gesso", "gesso-scene 1\ninput a.frag\n");
+    assert_failure(run_gesso("gift/a.gesso", SMALL), 1, "a.frag:1: ");
 }
 
 static void only_what_can_be_drawn_again_is_saved(void **state) {

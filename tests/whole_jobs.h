@@ -22,6 +22,7 @@ static const char *const JOBS[] = {
     "quarters.png|--effect|emboss|--ramp|heat",
     "moving.xyz|--frames|1|--align|all|--color|column:charge|--cell|-o|out/%d.png",
     "a.gro|a.sdf|a.mol2|a.dump|a.stl|a.off|--texture|a.jpg|--no-ao",
+    "a.gesso|--color|red",
     "--inputs|list.txt|-o|out/{name}.png"};
 
 static inline void write_peptide(void) {
@@ -76,6 +77,7 @@ static inline int write_job_inputs(void **state) {
                         "property float y\nproperty float z\nelement face 1\n"
                         "property list uchar int vertex_indices\nend_header\n"
                         "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    write_text("a.gesso", "gesso-scene 1\ninput 0.ply\nno-ao\ncolor blue\n");
     write_text("list.txt", "0.ply\n");
     write_peptide();
     write_other_formats();

@@ -86,7 +86,7 @@ static bool reflect(gesso_program *program, const gesso_shader_source *fragment,
     gesso_error cause;
     if (!gesso_program_reflect(program, &cause)) {
         gesso_restore_names(cause.message);
-        return gesso_shader_source_fail(fragment, 0, cause.message, error);
+        return gesso_pass_on_at(error, fragment->files[fragment->main_file].path, 0, &cause);
     }
     restore_names(&program->attributes);
     restore_names(&program->uniforms);

@@ -114,7 +114,8 @@ static bool find_include(const gesso_shader_source *source, const char *includer
     int length =
         snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - includer) : 0, includer, name);
     const char *const *folder = source->include_folders;
-    while (length >= PATH_MAX || !gesso_path_resolve(path, real)) {
+    while (length >= PATH_MAX || !gesso_path_is_regular_file(path) ||
+           !gesso_path_resolve(path, real)) {
         if (!folder || !*folder) {
             return false;
         }

@@ -44,7 +44,7 @@ static bool take_name(gesso_name *name, const char *const *texts, size_t index, 
                       gesso_error *error) {
     gesso_error cause;
     return gesso_name_set(name, text_at(texts, index), &cause) ||
-           gesso_fail(error, "%s[%zu]: %s", array, index, cause.message);
+           gesso_fail_because(error, &cause, "%s[%zu]: %s", array, index, cause.message);
 }
 
 static bool take_element(const gesso_molecule_arrays *arrays, size_t index, uint8_t *element,

@@ -18,7 +18,7 @@ typedef struct expansion {
     size_t atom_count;
     gesso_assembly *assembly;
     gesso_assembly_part *parts;
-    bool *is_listed;  /* by label, for the part in hand */
+    bool *is_listed; /* by label, for the part in hand */
     bool is_default;
     size_t run_visits, part_atoms;
     gesso_text missing_label;
@@ -62,8 +62,7 @@ static gesso_text mark_labels(const gesso_names *known, const gesso_string *labe
     return missing;
 }
 
-static bool find_ranges(const expansion *work, gesso_assembly_part *part,
-                        gesso_error *error) {
+static bool find_ranges(const expansion *work, gesso_assembly_part *part, gesso_error *error) {
     const gesso_recipes *recipes = work->recipes;
     gesso_atom_range *ranges = NULL;
     size_t capacity = 0;
@@ -193,9 +192,10 @@ static bool add_parts(expansion *work, uint32_t number, const gesso_warnings *wa
         ok = add_unowned(work, last, &cause);
     }
     if (!ok) {
-        return gesso_fail_at(error, work->path, work->line,
-                             "assembly %s: %s (assembly '%s' gives the atoms as stored)", id,
-                             cause.message, STORED_ID);
+        gesso_fail_because(&cause, &cause,
+                           "assembly %s: %s (assembly '%s' gives the atoms as stored)", id,
+                           cause.message, STORED_ID);
+        return gesso_pass_on_at(error, work->path, work->line, &cause);
     }
     if (work->missing_label.length) {
         gesso_warn(warnings, "%s: assembly %s lists chain %.*s, which has no atoms", work->path, id,

@@ -256,7 +256,8 @@ static bool needs_file(const gesso_subject *named, const gesso_reading *how) {
 }
 
 static bool needs_reference(const gesso_subject *named, const gesso_reading *how) {
-    return gesso_subject_can_move(named) && how->given->align && !named->reference;
+    return named->molecule && gesso_subject_can_move(named) && how->given->align &&
+           !named->reference;
 }
 
 static bool needs_moving(const gesso_subject *named, const gesso_reading *how) {

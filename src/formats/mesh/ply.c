@@ -24,12 +24,19 @@ typedef struct ply_file {
 static const uint32_t RESTART = UINT32_MAX;
 
 /* Binary data has no lines, so the row is named in both kinds of file. */
-static bool fail_in_row(const ply_file *file, const char *cause) {
+static bool pass_on_in_row(const ply_file *file, const gesso_error *cause) {
     const gesso_ply_element *element = file->element;
-    return gesso_fail_at(file->words.error, file->words.path,
-                         file->header.is_text ? gesso_words_line(&file->words) : 0,
-                         "%.*s %zu of %zu: %s", GESSO_QUOTE(element->name), file->row + 1,
-                         element->count, cause);
+    gesso_error placed;
+    gesso_fail_because(&placed, cause, "%.*s %zu of %zu: %s", GESSO_QUOTE(element->name),
+                       file->row + 1, element->count, cause->message);
+    return gesso_pass_on_at(file->words.error, file->words.path,
+                            file->header.is_text ? gesso_words_line(&file->words) : 0, &placed);
+}
+
+static bool fail_in_row(const ply_file *file, const char *cause) {
+    gesso_error written;
+    gesso_fail(&written, "%s", cause);
+    return pass_on_in_row(file, &written);
 }
 
 static inline double decode(const char *at, gesso_ply_type type, bool is_swapped) {
@@ -92,7 +99,7 @@ static bool store_index(ply_file *file, size_t at, double value) {
     }
     gesso_error cause;
     gesso_fail(&cause, "vertex index %.10g does not exist: there are %zu", value, vertex_count);
-    return fail_in_row(file, cause.message);
+    return pass_on_in_row(file, &cause);
 }
 
 static bool read_list(ply_file *file, const gesso_ply_property *property) {
@@ -116,7 +123,7 @@ static bool read_list(ply_file *file, const gesso_ply_property *property) {
             gesso_reserve(&file->texcoords, &file->texcoord_capacity, count, sizeof(float), &cause);
     }
     if (!ok) {
-        return fail_in_row(file, cause.message);
+        return pass_on_in_row(file, &cause);
     }
     for (size_t i = 0; i < count; i++) {
         if (!read_value(file, property->type, &value) ||
@@ -221,7 +228,7 @@ static bool store_face(ply_file *file) {
     gesso_error cause;
     return (file->is_strip ? add_strips(file, face, &cause)
                            : gesso_faces_add(&file->faces, &face, &cause)) ||
-           fail_in_row(file, cause.message);
+           pass_on_in_row(file, &cause);
 }
 
 /* Copies rows for as long as they are what nearly every large file holds: a count of 3 in one
