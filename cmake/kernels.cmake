@@ -61,6 +61,6 @@ foreach(set ${instruction_sets})
     file(CONFIGURE OUTPUT translated/${set}.c
          CONTENT "#define TABLE gesso_shaders_${set}\n#include \"passes.h\"\n")
     target_sources(gesso PRIVATE ${PROJECT_BINARY_DIR}/translated/${set}.c)
-    set_source_files_properties(src/render/cpu/kernel_${set}.c
+    set_source_files_properties(src/render/cpu/kernel_${set}.c src/volume/kernel_${set}.c
         ${PROJECT_BINARY_DIR}/translated/${set}.c PROPERTIES COMPILE_OPTIONS "${${set}_flags}")
 endforeach()

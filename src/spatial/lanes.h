@@ -41,10 +41,14 @@ LANES_INLINE floats spread(float value) {
     return value - (floats){0};
 }
 
-LANES_INLINE floats load(const float *values) {
+LANES_INLINE floats load(const void *values) {
     floats loaded;
     memcpy(&loaded, values, sizeof loaded);
     return loaded;
+}
+
+LANES_INLINE void put(void *values, floats stored) {
+    memcpy(values, &stored, sizeof stored);
 }
 
 #if LANES == 16

@@ -16,9 +16,10 @@ static int compare_edges(const void *a, const void *b) {
     return memcmp(a, b, sizeof(float[2][3]));
 }
 
-static size_t count_open_edges(const solid *shape) {
+static void check_edges(solid *shape) {
     size_t count = 3 * shape->triangle_count;
-    edge *edges = keep(calloc(count + 1, sizeof *edges));
+    edge *edges = calloc(count + 1, sizeof *edges);
+    require(edges, "out of memory");
     for (size_t i = 0; i < count; i++) {
         const float *from = shape->corners[i];
         const float *to = shape->corners[i - i % 3 + (i + 1) % 3];
@@ -28,30 +29,23 @@ static size_t count_open_edges(const solid *shape) {
         edges[i].direction = (order > 0) - (order < 0);
     }
     qsort(edges, count, sizeof *edges, compare_edges);
-    size_t open = 0;
     int balance = 0;
     for (size_t i = 0; i < count; i++) {
         balance += edges[i].direction;
+        shape->crowded_edges += i >= 2 && compare_edges(&edges[i - 2], &edges[i]) == 0;
         if (i + 1 == count || compare_edges(&edges[i], &edges[i + 1]) != 0) {
-            open += (size_t)abs(balance);
+            shape->open_edges += (size_t)abs(balance);
             balance = 0;
         }
     }
-    return open;
+    free(edges);
 }
 
-solid read_solid(const char *name) {
-    size_t size;
-    const char *bytes = read_bytes(scratch_path(name), &size);
-    uint32_t count;
-    memcpy(&count, bytes + HEADER_BYTES - sizeof count, sizeof count);
-    assert_int_equal(size, HEADER_BYTES + (size_t)count * TRIANGLE_BYTES);
-    solid shape = {count, keep(calloc(3 * (size_t)count + 1, sizeof(float[3]))),
-                   .min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+static solid measure(float (*all)[3], size_t count) {
+    solid shape = {count, all, .min = {INFINITY, INFINITY, INFINITY},
+                   .max = {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < count; i++) {
         float(*corners)[3] = shape.corners + 3 * i;
-        memcpy(corners, bytes + HEADER_BYTES + i * TRIANGLE_BYTES + sizeof(float[3]),
-               sizeof(float[3][3]));
         gesso_vector a = gesso_vector_load(corners[0]);
         gesso_vector normal =
             gesso_vector_cross(gesso_vector_subtract(gesso_vector_load(corners[1]), a),
@@ -63,6 +57,44 @@ solid read_solid(const char *name) {
             shape.max[j % 3] = fmax(shape.max[j % 3], corners[j / 3][j % 3]);
         }
     }
-    shape.open_edges = count_open_edges(&shape);
+    check_edges(&shape);
     return shape;
+}
+
+solid read_solid(const char *name) {
+    size_t size;
+    const char *bytes = read_bytes(scratch_path(name), &size);
+    uint32_t count;
+    memcpy(&count, bytes + HEADER_BYTES - sizeof count, sizeof count);
+    assert_int_equal(size, HEADER_BYTES + (size_t)count * TRIANGLE_BYTES);
+    float(*corners)[3] = keep(calloc(3 * (size_t)count + 1, sizeof *corners));
+    for (size_t i = 0; i < count; i++) {
+        memcpy(corners + 3 * i, bytes + HEADER_BYTES + i * TRIANGLE_BYTES + sizeof(float[3]),
+               sizeof(float[3][3]));
+    }
+    return measure(corners, count);
+}
+
+solid measure_solid(const gesso_mesh_data *mesh) {
+    float(*corners)[3] = keep(calloc(3 * mesh->triangle_count + 1, sizeof *corners));
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        memcpy(corners[i], mesh->positions[mesh->triangles[i / 3][i % 3]], sizeof *corners);
+    }
+    return measure(corners, mesh->triangle_count);
+}
+
+solid assert_watertight(const gesso_mesh_data *mesh) {
+    solid shape = measure_solid(mesh);
+    assert_true(shape.triangle_count > 0);
+    assert_int_equal(shape.open_edges, 0);
+    assert_int_equal(shape.crowded_edges, 0);
+    return shape;
+}
+
+void assert_same_mesh(const gesso_mesh_data *a, const gesso_mesh_data *b) {
+    assert_int_equal(a->vertex_count, b->vertex_count);
+    assert_int_equal(a->triangle_count, b->triangle_count);
+    assert_memory_equal(a->positions, b->positions, a->vertex_count * sizeof *a->positions);
+    assert_memory_equal(a->normals, b->normals, a->vertex_count * sizeof *a->normals);
+    assert_memory_equal(a->triangles, b->triangles, a->triangle_count * sizeof *a->triangles);
 }
