@@ -105,7 +105,8 @@ static void link_errors_give_the_line_that_names_the_fault(void **state) {
     gesso_scene_desc desc = {
         .look = write_text("misnamed.glsl", "vec3 shine(Surface s) { return vec3(1); }")};
     assert_null(gesso_scene_create(test_context(), &desc, &error));
-    assert_contains(error.message, "misnamed.glsl: cannot link");
+    assert_contains(error.message, "misnamed.glsl: ");
+    assert_contains(error.message, "look");
 }
 
 static void multi_pass_shaders_are_told_so(void **state) {

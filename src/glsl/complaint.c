@@ -39,9 +39,12 @@ gesso_complaint gesso_complaint_read(const char *log) {
     snprintf(complaint.cause, sizeof complaint.cause, "%.*s", (int)(end - cause), cause);
     gesso_restore_names(complaint.cause);
     const char *quote = strpbrk(complaint.cause, "`'\"");
-    if (quote) {
-        snprintf(complaint.name, sizeof complaint.name, "%.*s", (int)strcspn(quote + 1, "`'\" [("),
-                 quote + 1);
+    /* ANGLE puts no quotes round a varying's name. */
+    const char *varying = strstr(complaint.cause, "varying ");
+    const char *name = quote ? quote + 1 : varying ? varying + strlen("varying ") : NULL;
+    if (name) {
+        snprintf(complaint.name, sizeof complaint.name, "%.*s", (int)strcspn(name, "`'\" [("),
+                 name);
     }
     /* NVIDIA's linker puts a heading over each stage's errors. */
     const char *vertex = strstr(log, "Vertex info");

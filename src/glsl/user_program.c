@@ -159,7 +159,8 @@ static void choose_version(build *work) {
 }
 
 static bool is_about_types(const char *cause) {
-    return strstr(cause, "implicit") || strstr(cause, "type") || strstr(cause, "no matching");
+    return strstr(cause, "implicit") || strstr(cause, "type") || strstr(cause, "no matching") ||
+           strstr(cause, "cannot convert");
 }
 
 /* Where the driver will not turn integers into floats, each line that it refuses gets one more try
