@@ -172,6 +172,8 @@ static void fail_at_each_place(bool (*run)(const char *), const char *job, bool 
             require(tried->has_failed && (strstr(error.message, "out of memory") ||
                                           strstr(read_bytes("printed", NULL), "out of memory")),
                     "%s: '%s'", job, error.message);
+            require(error.code == GESSO_ERROR_MEMORY || !strstr(error.message, "out of memory"),
+                    "%s: '%s' has the code %d", job, error.message, error.code);
             assert_holds_text("out/0.png", "earlier");
         }
         assert_int_equal(count_files("out"), 1);

@@ -6,7 +6,6 @@
 static gesso_error error;
 static const gesso_scene_desc FLAT = {.no_occlusion = true, .look = "flat"};
 static const gesso_camera FACING = {.eye = {0, 0, 5}, .ortho_height = 2};
-/* With a depth buffer and no occlusion, GL would draw coarse meshes on every path. */
 static const gesso_capture_desc SMALL = {16, 16, 1, .background = "black", .no_depth = true};
 
 static const struct vertex {

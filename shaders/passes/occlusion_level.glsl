@@ -7,8 +7,9 @@ uniform usampler2D depths;
 uniform vec2 depth_texel;
 uniform float strength;
 uniform float gain;
-uniform float form;  // how much a slope towards the light brightens, and one away from it dims
-uniform float reach; // on the image plane: what lies further in front than this casts nothing
+uniform float form;   // how much a slope towards the light brightens, and one away from it dims
+uniform float reach;  // on the image plane: what lies this far in front counts for about half
+uniform float crease; // a hollow well under this deep is a crease between facets
 uniform vec3 to_light;
 
 out uvec4 result;
@@ -16,7 +17,7 @@ out uvec4 result;
 // The change in occlusion and in shadow for each unit of what is measured below.
 const vec2 PER_BLOCKED = vec2(0.26, 0.55);
 const vec2 PER_SLOPE = vec2(0.06, 0.15);
-// Facets and averaged depths leave hollows this shallow on smooth ground.
+// Averaged depths leave hollows this shallow on smooth ground.
 const float FLAT_ENOUGH = 0.06;
 // The sine of the elevation below which nothing casts a shadow.
 const float LOW_HORIZON = 0.35;
@@ -48,12 +49,13 @@ void main() {
     vec4 ahead = rises(1.0, depth, spans);
     vec4 behind = rises(-1.0, depth, spans);
 
-    // A far occluder on one side only is a separate object in front, and must leave no halo.
-    vec4 gap = (max(ahead, 0.0) - max(behind, 0.0)) / (reach * spread_at(depth) + 2.0 * spans);
-    vec4 nearness = 1.0 / (1.0 + gap * gap);
+    // What is far in front is a separate object, and blocks next to nothing of the sky.
+    vec4 gap = max(max(ahead, behind), 0.0) / (reach * spread_at(depth) + 2.0 * spans);
+    vec4 nearness = 1.0 - smoothstep(0.4, 1.7, gap);
     ahead /= sqrt(ahead * ahead + spans * spans);
     behind /= sqrt(behind * behind + spans * spans);
-    vec4 hollow = max(ahead + behind - FLAT_ENOUGH, 0.0) * nearness;
+    vec4 hollow = max(ahead + behind - FLAT_ENOUGH, 0.0);
+    hollow *= smoothstep(0.3, 1.0, hollow / crease) * nearness;
     float blocked = dot(hollow, vec4(1.0));
 
     vec4 facing = (ACROSS * to_light.x + UP * to_light.y) * (1.0 / DISTANCES);

@@ -7,6 +7,8 @@ uniform vec2 gesso_occlusion_origin; // its first texel's place on the image pla
 uniform float gesso_occlusion_scale; // texels in a unit of that plane
 uniform float gesso_surface_gap; // a step in depth of this many texels' widths parts two surfaces
 uniform float gesso_darkest_pit;
+uniform float
+    gesso_freed; // 1 / the number of such steps in front of which a point is in full light
 
 // Light is stored as what was lost, with a sign, so that zeros mean full light.
 const float LIGHT_STEPS = 32767.0;
@@ -17,7 +19,8 @@ uint pack_light(vec2 light) {
 }
 
 // Interpolates among the texels that lie at about the point's depth. A point that lies behind them
-// all is in a pit too narrow for that level to have seen, and is darkened for it.
+// all is in a pit too narrow for that level to have seen, and is darkened for it. One that lies
+// far in front of them all is on something too thin for that level, and shares none of their shade.
 vec2 occlusion_at(vec2 plane, float depth) {
     vec2 at = (plane - gesso_occlusion_origin) * gesso_occlusion_scale;
     // Many samples lie right on a texel, where rounding must not choose the cell.
@@ -45,5 +48,7 @@ vec2 occlusion_at(vec2 plane, float depth) {
     float least_depth = min(min(depths.x, depths.y), min(depths.z, depths.w));
     float least_behind = min(min(behind.x, behind.y), min(behind.z, behind.w));
     float pit = least_depth > 0.0 ? clamp(least_behind * 2.0, 0.0, 1.0) : 0.0;
+    float most_behind = max(max(behind.x, behind.y), max(behind.z, behind.w));
+    lost = min(lost, lost * clamp(1.25 + most_behind * gesso_freed, 0.0, 1.0));
     return (1.0 - lost * (share * (1.0 / LIGHT_STEPS))) * (1.0 - gesso_darkest_pit * pit);
 }

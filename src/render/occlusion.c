@@ -9,8 +9,14 @@
 enum {
     COARSEST_TEXELS = 16
 };
-/* How far in front of a point something may lie and still shade it, as a share of that side. */
-static const float REACH = 0.12F;
+/* Something this far in front of a point, as a share of that side, shades it half as much. */
+static const float REACH = 0.15F;
+/* This far in front of a coarser level, likewise, a point takes nothing of its shade. */
+static const float FREED = 0.05F;
+/* Where two facets of a smooth mesh meet, the sines of their slopes add up to well under this. The
+ * coarsest levels see no facets, and keep their shallow hollows. */
+static const float CREASE = 0.6F;
+static const float CREASE_OCTAVES = 3;
 
 /* Each level counts for this much of the one above, which keeps the tops of things bright. */
 static const float FINER_STRENGTH = 0.94F;
@@ -72,6 +78,8 @@ static void bind_light(const gesso_occlusion *occlusion, const gesso_occlusion_l
                             level->lens.origin[1]);
         gesso_pass_set_float(pass, "gesso_darkest_pit", occlusion->is_granular ? DARKEST_PIT : 0);
         gesso_pass_set_float(pass, "gesso_occlusion_scale", 1 / level->lens.step);
+        int side = GESSO_MIN(level->lens.tile.width, level->lens.tile.height);
+        gesso_pass_set_float(pass, "gesso_freed", surface_gap(occlusion) / (FREED * (float)side));
     }
 }
 
@@ -91,7 +99,7 @@ static bool reduce_depth(gesso_render *render, int index, int ratio) {
     gesso_pass_set_float(&screen.pass, "finer_margin", finer ? 0 : (float)render->margin);
     gesso_pass_set_vec2(&screen.pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);
-    gesso_pass_set_float(&screen.pass, "gesso_surface_gap", surface_gap(occlusion));
+    gesso_pass_set_int(&screen.pass, "takes_farther", index % 2);
     gesso_pass_set_float(&screen.pass, "ratio", (float)ratio);
     return render->renderer->rasterizer->run_pass(render, &screen);
 }
@@ -115,6 +123,8 @@ static bool occlude(gesso_render *render, int index, gesso_screen_buffer *output
     gesso_pass_set_float(pass, "strength", strength);
     gesso_pass_set_float(pass, "form", strength * form);
     gesso_pass_set_float(pass, "gain", occlusion->is_granular && !coarser ? GRANULAR_GAIN : 1);
+    float faceted = occlusion->is_granular ? 0 : fminf(octave / CREASE_OCTAVES, 1);
+    gesso_pass_set_float(pass, "crease", CREASE * fmaxf(faceted, 0.01F));
     gesso_pass_set_float(pass, "reach", REACH * side);
     gesso_uniform to_light = {"to_light", .type = GESSO_VEC3};
     gesso_light_direction(&render->scene->lights[0], lens, to_light.value.floats);

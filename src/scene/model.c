@@ -58,7 +58,7 @@ static bool find_texture(importer *job, const gesso_model_texture *source,
     gesso_image *image = gesso_model_load_image(job->model, source->image, &cause);
     bool ok = true;
     if (!image && gesso_is_out_of_memory(&cause)) {
-        ok = gesso_fail(job->error, "%s", cause.message);
+        ok = gesso_pass_on(job->error, &cause);
     } else if (!image || image->faces > 1) {
         gesso_warn(&job->style.warnings, "%s; drawn without that texture",
                    image ? file->path : cause.message);

@@ -1,4 +1,5 @@
 /* The executor: the only place where GL state changes during a frame. */
+#include "base/error.h"
 #include "base/memory.h"
 #include "gpu/gl/state.h"
 #include "gpu/internal.h"
@@ -153,9 +154,11 @@ bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, ge
             reset(&gl); /* the supply has used GL */
         }
         gesso_error cause;
-        ok = run_call(&gl, call, target, viewport, &cause) ||
-             (call->name ? gesso_fail(error, "draw call '%s': %s", call->name, cause.message)
-                         : gesso_fail(error, "draw call %zu: %s", i, cause.message));
+        ok =
+            run_call(&gl, call, target, viewport, &cause) ||
+            (call->name ? gesso_fail_because(error, &cause, "draw call '%s': %s", call->name,
+                                             cause.message)
+                        : gesso_fail_because(error, &cause, "draw call %zu: %s", i, cause.message));
     }
     gesso_disable_attributes(&gl, 0);
     return gesso_gl_end(context, "drawing", ok ? error : NULL) && ok;
