@@ -4,7 +4,7 @@
 # Defines GESSO_HAS_<name>. With a further argument the library is opened when a file needs it, so
 # that it slows no other start, and GESSO_<name>_SONAME is the name to open it by.
 function(gesso_optional name feature header)
-    find_path(GESSO_${name}_HEADERS ${header} PATH_SUFFIXES stb)
+    find_path(GESSO_${name}_HEADERS ${header} PATH_SUFFIXES stb kissfft)
     set(folder ${GESSO_${name}_HEADERS})
     target_compile_definitions(gesso PRIVATE GESSO_HAS_${name}=$<BOOL:${folder}>)
     if(NOT folder)
@@ -34,3 +34,4 @@ gesso_optional(XZ ".xz files" lzma.h lzma)
 gesso_optional(ZSTD ".zst files" zstd.h zstd)
 gesso_optional(LCMS "images with a colour profile" lcms2.h lcms2)
 gesso_optional(STB "TGA images" stb_image.h)
+gesso_optional(KISSFFT "map coefficients" kiss_fft.h kissfft-float)

@@ -24,6 +24,7 @@
 #include <gesso/legend.h>
 #include <gesso/light.h>
 #include <gesso/look.h>
+#include <gesso/map.h>
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>
