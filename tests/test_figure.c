@@ -1,40 +1,16 @@
 /* Figures of made-up molecules, in flat colour and seen squarely, so that sizes follow from radii.
  */
-#include "support/patches.h"
-#include "support/structures.h"
+#include "figure_fixture.h"
 
 #include "base/memory.h"
 
 enum {
-    SIDE = 200,
-    RED = 0xff0000,
-    BLUE = 0x0000ff
+    SIDE = 200
 };
 
-static gesso_error error;
-static gesso_scene *scene;
-static gesso_molecule *molecule;
 /* Ten pixels an ångström. */
 static const gesso_camera FRONT = {.eye = {0, 0, 100}, .ortho_height = 20};
 static const gesso_camera WIDE = {.eye = {0, 0, 100}, .ortho_height = 60};
-
-static int start(void **state) {
-    (void)state;
-    scene = flat_scene();
-    return 0;
-}
-
-static int stop(void **state) {
-    (void)state;
-    gesso_scene_destroy(scene);
-    gesso_molecule_destroy(molecule);
-    return 0;
-}
-
-static void use(gesso_molecule *made) {
-    gesso_molecule_destroy(molecule);
-    molecule = made;
-}
 
 static gesso_figure *try_figure(gesso_figure_desc desc) {
     gesso_scene_clear(scene);
@@ -140,7 +116,8 @@ static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
              (gesso_layer){"ion", "spacefill", "#ff0000"});
     assert_int_equal(find_color(seen(WIDE), ion, 0).count, 0);
     assert_float_equal(find_color(seen(WIDE), RED, 0).y, 150, 0.5);
-    assert_string_equal(legend_text(show("protein", "cartoon", "secondary")), "Structure: Loop Helix");
+    assert_string_equal(legend_text(show("protein", "cartoon", "secondary")),
+                        "Structure: Loop Helix");
     assert_contains(legend_text(show("name CA", "sticks", NULL)), "Along each chain");
 }
 

@@ -1,38 +1,13 @@
 /* What is joined is drawn joined, and what is not is drawn apart: by counting regions of pixels. */
-#include "support/patches.h"
-#include "support/structures.h"
+#include "figure_fixture.h"
 
 #include "base/memory.h"
 
 enum {
-    SIDE = 400,
-    RED = 0xff0000,
-    BLUE = 0x0000ff
+    SIDE = 400
 };
 
-static gesso_error error;
-static gesso_scene *scene;
-static gesso_molecule *molecule;
 static gesso_figure *figure;
-
-static int start(void **state) {
-    (void)state;
-    scene = flat_scene();
-    return 0;
-}
-
-static int stop(void **state) {
-    (void)state;
-    gesso_scene_destroy(scene);
-    gesso_molecule_destroy(molecule);
-    return 0;
-}
-
-static void use(gesso_molecule *made) {
-    gesso_molecule_destroy(molecule);
-    molecule = made;
-}
-
 static const gesso_camera CAMERA = {.eye = {0, 0, 100}, .ortho_height = 40};
 
 /* At ten pixels an ångström. A second layer is left out unless it has a selection. */
@@ -101,12 +76,12 @@ static void a_bond_between_layers_is_half_in_each(void **state) {
     use(take_molecule(""));
     const char *const styles[] = {"sticks", "ball-and-stick"};
     for (size_t i = 0; i < GESSO_COUNT(styles); i++) {
-        picture image = draw((gesso_layer){"resn HIS", "sticks", "#0000ff"},
-                             (gesso_layer){"resn HEM", styles[i], "#ff0000"});
+        picture image = draw((gesso_layer){"resn HIS", "sticks", .color = "#0000ff"},
+                             (gesso_layer){"resn HEM", styles[i], .color = "#ff0000"});
         assert_int_equal(count_regions(image, true), 1);
         assert_float_equal(find_color(image, RED, 0).left, SIDE / 2.0 - 10.5, 3);
     }
-    picture image = draw((gesso_layer){"resn HIS", "sticks", "#0000ff"}, (gesso_layer){0});
+    picture image = draw((gesso_layer){"resn HIS", "sticks", .color = "#0000ff"}, (gesso_layer){0});
     assert_float_equal(find_color(image, BLUE, 0).right, SIDE / 2.0 - 21 + 2.5, 1);
 }
 
@@ -122,8 +97,8 @@ static void only_copies_that_show_both_ends_get_the_bond(void **state) {
                            i == 4 ? 5.0 : 0);
     }
     use(take_molecule(header));
-    picture image = draw((gesso_layer){"name C1+C2", "sticks"},
-                         (gesso_layer){"name C3 and copy 2", "sticks", "red"});
+    picture image = draw((gesso_layer){"name C1+C2", .style = "sticks"},
+                         (gesso_layer){"name C3 and copy 2", "sticks", .color = "red"});
     assert_int_equal(count_regions(image, true), 2);
     assert_int_equal(pixel_at(image, SIDE / 2 + 5, SIDE / 2)[3], 0);
     assert_int_equal(pixel_at(image, SIDE / 2 + 5, SIDE / 2 - 50)[3], 255);
@@ -135,8 +110,8 @@ static void a_side_chain_reaches_its_ribbon_with_or_without_its_trace(void **sta
     use(take_molecule(STRAND));
     const char *const selections[] = {"sidechain", "resi 4"};
     for (size_t i = 0; i < GESSO_COUNT(selections); i++) {
-        picture image = draw((gesso_layer){NULL, "cartoon", "#0000ff"},
-                             (gesso_layer){selections[i], "sticks", "#ff0000"});
+        picture image = draw((gesso_layer){NULL, "cartoon", .color = "#0000ff"},
+                             (gesso_layer){selections[i], "sticks", .color = "#ff0000"});
         assert_int_equal(count_regions(image, true), 1);
         assert_float_equal(find_color(image, RED, 0).top, SIDE / 2.0 - 41.5, 1);
     }
@@ -174,8 +149,8 @@ static void a_gap_is_dashed_and_a_ring_is_closed(void **state) {
     }
     use(take_molecule(""));
     assert_in_range(count_regions(draw_alone("cartoon"), true), 8, 14);
-    picture halves =
-        draw((gesso_layer){NULL, "cartoon", "#0000ff"}, (gesso_layer){"resi 7-9", NULL, "#ff0000"});
+    picture halves = draw((gesso_layer){NULL, "cartoon", .color = "#0000ff"},
+                          (gesso_layer){"resi 7-9", NULL, .color = "#ff0000"});
     assert_in_range(count_regions(halves, true), 8, 14);
     assert_int_equal(
         count_regions(draw((gesso_layer){"resi 1-3", .style = "cartoon"}, (gesso_layer){0}), true),
@@ -262,7 +237,34 @@ static void virtual_sites_are_hidden_unless_asked_for(void **state) {
     for (size_t i = 0; i < GESSO_COUNT(selections); i++) {
         picture image = draw((gesso_layer){selections[i], .style = "spacefill"}, (gesso_layer){0});
         assert_int_equal(count_regions(image, true), 1 + i / 2);
+        assert_int_equal(gesso_figure_count_hidden_sites(figure), i < 2);
     }
+}
+
+static void a_layer_can_show_another_alternate_location(void **state) {
+    (void)state;
+    put_atom("A LIG 1 C1 C", 0, 0, 0);
+    put_atom("A LIG 1 C2 C B", 1.5, 0, 0);
+    put_atom("A LIG 1 C2 C A", -1.5, 0, 0);
+    use(take_molecule(""));
+    assert_float_equal(find_color(draw_alone("sticks"), BLUE, 0).right, SIDE / 2.0 + 2.5, 1);
+    picture image =
+        draw((gesso_layer){.style = "sticks"}, (gesso_layer){"altloc B", .color = "#ff0000"});
+    assert_int_equal(count_regions(image, true), 1);
+    assert_float_equal(find_color(image, RED, 0).right, SIDE / 2.0 + 17.5, 1);
+}
+
+static void a_translucent_layer_keeps_the_atoms_that_another_style_draws(void **state) {
+    (void)state;
+    put_atom("A LIG 1 C1 C", 0, 0, 0);
+    use(take_molecule(""));
+    picture image = draw((gesso_layer){NULL, "spacefill", "#0000ff", "opacity=0.5"},
+                         (gesso_layer){"all", "ball-and-stick", .color = "#ff0000"});
+    assert_color(pixel_at(image, SIDE / 2 + 10, SIDE / 2), 0, 0, 255, 128, 2);
+    assert_true(pixel_at(image, SIDE / 2, SIDE / 2)[0] > 100);
+    image = draw((gesso_layer){NULL, "spacefill", .color = "#0000ff"},
+                 (gesso_layer){"all", NULL, "#ff0000", "opacity=0.5"});
+    assert_color(pixel_at(image, SIDE / 2, SIDE / 2), 255, 0, 0, 128, 2);
 }
 
 static void confidence_may_be_a_fraction(void **state) {
@@ -273,7 +275,7 @@ static void confidence_may_be_a_fraction(void **state) {
             4, (float[]){-6, 0, 0, -2, 0, 0, 2, 0, 0, 6, 0, 0}, (uint8_t[]){6, 6, 6, 6},
             .b_factors = (float[]){0.95F, 0.8F, 0.6F, 0.3F}, .residue_names = residues},
         &error));
-    picture image = draw((gesso_layer){NULL, "spacefill", "plddt"}, (gesso_layer){0});
+    picture image = draw((gesso_layer){NULL, "spacefill", .color = "plddt"}, (gesso_layer){0});
     for (int band = 0; band < 4; band++) {
         patch found = find_color(image, gesso_figure_legend(figure, 0)->entries[band].color, 0);
         assert_float_equal(found.x, SIDE / 2.0 + 40 * band - 60, 1);
@@ -289,11 +291,12 @@ static void segments_of_one_chain_are_selected_and_coloured(void **state) {
         "a.pdb",
         "ATOM      1  CA  GLY P   1      -5.000   0.000   0.000  1.00  0.00      PROA\n"
         "ATOM      2  CA  GLY P   1       5.000   0.000   0.000  1.00  0.00      PROB\n")));
-    picture image = draw((gesso_layer){"chain P", "spacefill", "segment"}, (gesso_layer){0});
+    picture image =
+        draw((gesso_layer){"chain P", "spacefill", .color = "segment"}, (gesso_layer){0});
     const gesso_legend *legend = gesso_figure_legend(figure, 0);
     assert_string_equal(legend->entries[1].text, "PROB");
     assert_float_equal(find_color(image, legend->entries[1].color, 0).x, SIDE / 2.0 + 50, 1);
-    image = draw((gesso_layer){"segid PROA", "spacefill", "#ff0000"}, (gesso_layer){0});
+    image = draw((gesso_layer){"segid PROA", "spacefill", .color = "#ff0000"}, (gesso_layer){0});
     assert_float_equal(find_color(image, RED, 0).x, SIDE / 2.0 - 50, 1);
 }
 
@@ -308,6 +311,8 @@ int main(void) {
         cmocka_unit_test(orders_are_lines_unless_turned_off),
         cmocka_unit_test(no_stick_crosses_the_box),
         cmocka_unit_test(virtual_sites_are_hidden_unless_asked_for),
+        cmocka_unit_test(a_layer_can_show_another_alternate_location),
+        cmocka_unit_test(a_translucent_layer_keeps_the_atoms_that_another_style_draws),
         cmocka_unit_test(confidence_may_be_a_fraction),
         cmocka_unit_test(segments_of_one_chain_are_selected_and_coloured),
     };

@@ -18,7 +18,7 @@ static gesso_molecule *create(gesso_molecule_arrays arrays) {
 
 static picture picture_of(const gesso_molecule *molecule, const char *style) {
     gesso_scene *scene = flat_scene();
-    gesso_figure_desc desc = {.base = {"all", style}};
+    gesso_figure_desc desc = {.base = {"all", .style = style}};
     assert_ok(gesso_scene_add_molecule(scene, molecule, &desc, &error));
     picture image = scene_picture(scene, (gesso_camera){.eye = {0, 0, 100}, .ortho_height = 40},
                                   (gesso_capture_desc){200, 200, 1, .background = "transparent"});

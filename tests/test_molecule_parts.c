@@ -83,6 +83,8 @@ static void models_that_lie_on_each_other_are_not_bonded(void **state) {
     assert_contains(result.output, "\"selected_atoms\":1");
     assert_failure(run_gesso("a.pdb", "--frame", "0", "--info", "--select", "model 2"), 1,
                    "no atom matches");
+    write_text("more.pdb", formatted("%sEND\n" PEPTIDE, text));
+    assert_contains(run_gesso("more.pdb", "--info").errors, "--select 'model 1 3' draws them");
     assert_success(run_gesso("a.pdb", "--frame", "1", "--info", "--select", "model 2"));
 }
 

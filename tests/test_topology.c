@@ -118,6 +118,14 @@ static void odd_names_pass_inside_a_chain_and_make_a_ligand_at_its_end(void **st
     put_backbone("A GLY 4", "N CA C", 3);
     put_backbone("A MLY 5", "N CA C", 4);
     assert_made("A2-3-4-5", "LPPPP");
+    put_backbone("A GLY 1", "N CA C", 0);
+    put_backbone("A XYZ 2", "N7 C8 C9", 1);
+    put_backbone("A XYZ 3", "N7 C8 C9", 2);
+    put_backbone("A XYZ 4", "N7 C8 C9", 3);
+    put_backbone("A GLY 5", "N CA C", 4);
+    put_backbone("A XYZ 6", "N7 C8 C9", 5);
+    put_backbone("A XYZ 7", "N7 C8 C9", 6);
+    assert_made("A1-2-3-4-5", "PPPPPLL");
 }
 
 static void nucleotides_link_under_stars_and_charmms_names(void **state) {
@@ -141,18 +149,22 @@ static void a_free_amino_acid_is_a_ligand_and_one_between_gaps_is_not(void **sta
     gesso_molecule_destroy(molecule);
     assert_success(run_script("sed '/GLU/s/^ATOM  /HETATM/' made.pdb >hetero.pdb"));
     assert_string_equal(describe(scratch_path("hetero.pdb"), describe_kinds), "PPPLL");
+    put_backbone("A GLY 1", "N CA C", 0);
+    put_backbone("A GLY 2", "N CA C", 1);
+    put_backbone("A GLU 90", "N CA C", 5);
+    put_atom("A GLU 90 OXT O", 23.8, 1.3, 0);
+    assert_made("A1-2", "PPL");
 }
 
 /* Residues of three atoms at these places, in a box 84 Å long. */
 static const char *write_gro(const int (*residues)[2], int count, int terminal) {
     const char *text = formatted("title\n%d\n", 3 * count + (terminal > 0));
     for (int i = 0; i < 4 * count; i++) {
-        int number = residues[i / 4][0];
+        int number = residues[i / 4][0], place = residues[i / 4][1];
         if (i % 4 < 3 || i / 4 + 1 == terminal) {
             text = formatted("%s%5dGLY  %5s%5d%8.3f%8.3f%8.3f\n", text, number,
                              (const char *[]){"N", "CA", "C", "OC2"}[i % 4], i,
-                             0.42 * residues[i / 4][1] + 0.14 * GESSO_MIN(i % 4, 2),
-                             i % 4 == 3 ? 0.13 : 0, 0.0);
+                             0.42 * place + 0.14 * fmin(i % 4, 2), i % 4 == 3 ? 0.13 : 0, 0.0);
         }
     }
     return write_text("chains.gro", formatted("%s 8.4 8.4 8.4\n", text));

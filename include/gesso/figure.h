@@ -59,8 +59,10 @@ GESSO_API void gesso_figure_destroy(gesso_figure *figure);
 GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                                    const float *transform, gesso_error *error);
 
-/* How many atoms of solvent, and virtual sites, the first layer leaves out unasked. */
+/* How many atoms of solvent the first layer leaves out without having been told to. */
 GESSO_API size_t gesso_figure_count_hidden_solvent(const gesso_figure *figure);
+/* Likewise for virtual sites, other than those of that solvent. */
+GESSO_API size_t gesso_figure_count_hidden_sites(const gesso_figure *figure);
 
 /* How many atoms, over all copies, a layer matched when the figure was made. The base is layer 0.
  */

@@ -12,25 +12,34 @@ enum {
     MOST_HEAPED_ATOMS = 10000
 };
 
+static void count_if_hidden(gesso_figure *figure, uint8_t flags) {
+    uint8_t hidden = flags & figure->layers->hidden_flags;
+    figure->hidden_solvent += (hidden & GESSO_ATOM_SOLVENT) != 0;
+    figure->hidden_sites +=
+        (hidden & (GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL)) == GESSO_ATOM_VIRTUAL;
+}
+
 /* Counts the stored atoms of solvent, and the virtual sites, that the first layer matches and
  * leaves out. */
-static bool count_hidden_solvent(const gesso_drawing *drawing) {
+static bool count_hidden(const gesso_drawing *drawing) {
     const gesso_molecule *molecule = drawing->molecule;
     gesso_figure *figure = drawing->figure;
-    uint8_t hidden = figure->layers->hidden_flags & (GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL);
-    for (size_t i = 0; i < molecule->atom_count; i++) {
-        figure->hidden_solvent += (molecule->flags[i] & hidden) != 0;
+    if (!(gesso_gather_flags(molecule) & figure->layers->hidden_flags &
+          (GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL))) {
+        return true;
     }
-    if (figure->hidden_solvent == 0 || !figure->layers->selection) {
+    if (!figure->layers->selection) {
+        for (size_t i = 0; i < molecule->atom_count; i++) {
+            count_if_hidden(figure, molecule->flags[i]);
+        }
         return true;
     }
     gesso_selected *all = gesso_select_atoms(drawing, figure->layers->selection, 0);
     bool *is_counted = all ? gesso_allocate(molecule->atom_count, 1, drawing->error) : NULL;
-    figure->hidden_solvent = 0;
     for (size_t i = 0; is_counted && i < all->group_count; i++) {
         for (size_t j = 0; j < all->groups[i].atom_count; j++) {
             uint32_t atom = all->groups[i].atoms[j];
-            figure->hidden_solvent += (molecule->flags[atom] & hidden) && !is_counted[atom];
+            count_if_hidden(figure, is_counted[atom] ? 0 : molecule->flags[atom]);
             is_counted[atom] = true;
         }
     }
@@ -135,8 +144,7 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     bool ok = found->atom_count == 0 || (find_axes(drawing, found) && check_reach(drawing, found) &&
                                          check_crowding(drawing, found));
     figure->stands_on_z = stands_on_z(drawing);
-    return ok &&
-           (!(figure->layers->hidden_flags & GESSO_ATOM_SOLVENT) || count_hidden_solvent(drawing));
+    return ok && count_hidden(drawing);
 }
 
 bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected) {
@@ -171,6 +179,9 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     /* Whoever asks for some of the solvent knows of the rest. */
     if (layer->atom_count > 0 && !(layer->hidden_flags & GESSO_ATOM_SOLVENT)) {
         figure->hidden_solvent = 0;
+    }
+    if (layer->atom_count > 0 && !(layer->hidden_flags & GESSO_ATOM_VIRTUAL)) {
+        figure->hidden_sites = 0;
     }
     return coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing);
 }

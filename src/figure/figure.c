@@ -176,6 +176,10 @@ size_t gesso_figure_count_hidden_solvent(const gesso_figure *figure) {
     return figure->hidden_solvent;
 }
 
+size_t gesso_figure_count_hidden_sites(const gesso_figure *figure) {
+    return figure->hidden_sites;
+}
+
 size_t gesso_figure_count_atoms(const gesso_figure *figure, size_t layer) {
     return layer < figure->layer_count ? figure->layers[layer].atom_count : 0;
 }

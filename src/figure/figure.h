@@ -61,7 +61,7 @@ struct gesso_figure {
     size_t file_index;
     size_t stored_atom_count; /* of the molecule that the assembly is for */
     float transform[16];
-    size_t hidden_solvent;
+    size_t hidden_solvent, hidden_sites;
     gesso_axes axes; /* of the first layer */
     float center[3]; /* of the assembly, if a layer is coloured by radius */
 

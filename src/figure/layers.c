@@ -1,6 +1,7 @@
 /* One pass over the layers of a figure. */
 #include "base/memory.h"
 #include "figure/figure.h"
+#include "molecule/measure.h"
 
 #include <stdlib.h>
 
@@ -47,22 +48,14 @@ static bool prepare_layer(gesso_drawing *drawing, size_t index, gesso_selected *
              gesso_settle_layer(drawing, index, selected)));
 }
 
-static bool has_virtual_sites(const gesso_molecule *molecule) {
-    uint8_t flags = 0;
-    for (size_t i = 0; i < molecule->atom_count; i++) {
-        flags |= molecule->flags[i];
-    }
-    return flags & GESSO_ATOM_VIRTUAL;
-}
-
 /* Takes `selected`, which may be NULL. */
 static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *selected) {
     const gesso_figure *figure = drawing->figure;
     gesso_figure_layer *layer = &figure->layers[index];
     gesso_layer_job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
                             .piece = {.style = layer->style, .orders = layer->orders}};
-    work.piece.has_virtual_sites =
-        !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) && has_virtual_sites(drawing->molecule);
+    work.piece.has_virtual_sites = !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) &&
+                                   gesso_gather_flags(drawing->molecule) & GESSO_ATOM_VIRTUAL;
     for (size_t i = 0; i < index; i++) {
         work.piece.swelling += figure->layers[i].style == layer->style ? GESSO_SWELLING : 0;
     }

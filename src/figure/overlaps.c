@@ -156,9 +156,11 @@ static bool find_overlap(gesso_drawing *drawing, printer *print, gesso_overlap *
                                                        selection, 0, drawing->error)) &&
               (overlap->by_copy = gesso_allocate(assembly->copy_count, sizeof(gesso_atom_group *),
                                                  drawing->error));
-    for (size_t i = 0; ok && i < overlap->selected->group_count; i++) {
+    for (size_t i = 0, part = 0, before = 0; ok && i < overlap->selected->group_count; i++) {
         const gesso_atom_group *group = &overlap->selected->groups[i];
-        size_t before = gesso_count_copies_before(assembly, group->part);
+        for (; part < group->part; part++) {
+            before += assembly->parts[part].transform_count;
+        }
         for (size_t k = 0; k < group->copy_count; k++) {
             overlap->by_copy[before + group->copies[k]] = group;
         }

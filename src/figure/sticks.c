@@ -163,11 +163,12 @@ static bool add_outgoing(stick_work *work, uint32_t own, uint32_t other) {
                add_part(work, own,
                         gesso_vector_mix(position(work, own), position(work, other), 0.5));
     }
-    if (work->molecule->elements[other] == GESSO_HYDROGEN || !is_ribbon_atom(work, other) ||
-        is_ribbon_atom(work, own)) {
+    const gesso_anchor *anchor = anchor_of(work, other);
+    if (!anchor || work->molecule->elements[other] == GESSO_HYDROGEN ||
+        !is_ribbon_atom(work, other) || is_ribbon_atom(work, own)) {
         return true;
     }
-    return add_part(work, own, gesso_vector_load(anchor_of(work, other)->point));
+    return add_part(work, own, gesso_vector_load(anchor->point));
 }
 
 static bool add_bonds(stick_work *work, bool has_orders) {

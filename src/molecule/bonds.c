@@ -264,12 +264,12 @@ static bool index_atoms(radius_search *work, gesso_error *error) {
     size_t counts[GESSO_ELEMENT_COUNT];
     gesso_molecule_count_elements(molecule, counts);
     bool has_nonmetals = false;
-    for (uint8_t element = 1; element < GESSO_ELEMENT_COUNT; element++) {
-        has_nonmetals |= counts[element] > 0 && !is_metal(element);
+    for (unsigned element = 1; element < GESSO_ELEMENT_COUNT; element++) {
+        has_nonmetals |= counts[element] > 0 && !is_metal((uint8_t)element);
     }
     bool is_heavy[GESSO_ELEMENT_COUNT] = {0};
-    for (uint8_t element = 2; element < GESSO_ELEMENT_COUNT; element++) {
-        is_heavy[element] = RADII[element] && !(has_nonmetals && is_ionic(element));
+    for (unsigned element = 2; element < GESSO_ELEMENT_COUNT; element++) {
+        is_heavy[element] = RADII[element] && !(has_nonmetals && is_ionic((uint8_t)element));
     }
     uint8_t largest = GESSO_CARBON;
     for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {

@@ -209,6 +209,34 @@ static void link_to_nearest(const linker *work, const gesso_grid *grid, uint32_t
     join(work, seeks_head ? index : other, seeks_head ? other : index);
 }
 
+static bool is_odd_and_unknown(const linker *work, uint32_t index, bool has_odd_end) {
+    return has_odd_end && !gesso_is_polymer(&work->molecule->residues[index]);
+}
+
+/* From a residue that was entered by an odd head, goes on through any further ones that have no
+ * named tail to follow. */
+static void follow_odd_residues(const linker *work, const gesso_grid *grid, uint32_t index) {
+    const gesso_molecule *molecule = work->molecule;
+    for (gesso_linked *own = &work->residues[index];
+         own->has_odd_head && own->next == GESSO_NO_RESIDUE; own = &work->residues[index]) {
+        const gesso_residue *residue = &molecule->residues[index];
+        uint32_t named = own->tail;
+        for (uint32_t i = 0; own->next == GESSO_NO_RESIDUE && i < residue->atom_count; i++) {
+            own->tail = gesso_residue_atom(molecule, residue, i);
+            if (molecule->elements[own->tail] == (own->is_nucleic ? GESSO_OXYGEN : GESSO_CARBON) &&
+                !(molecule->flags[own->tail] & GESSO_ATOM_LATER_ALTLOC)) {
+                link_to_nearest(work, grid, index, true);
+            }
+        }
+        if (own->next == GESSO_NO_RESIDUE) {
+            own->tail = named;
+            return;
+        }
+        own->has_odd_tail = own->tail != named;
+        index = own->next;
+    }
+}
+
 static uint32_t atom_between_ends(const linker *work, const loose_end *end) {
     const gesso_molecule *molecule = work->molecule;
     const gesso_linked *own = &work->residues[end->index];
@@ -228,22 +256,31 @@ static uint32_t atom_between_ends(const linker *work, const loose_end *end) {
     return best;
 }
 
-/* An unknown residue that hangs from a chain's end by an odd atom is a covalent ligand. One inside
- * a chain needs an atom for the ribbon to pass through. */
-static void settle_odd_residue(const linker *work, const loose_end *end) {
-    gesso_linked *own = &work->residues[end->index];
-    bool is_inside = own->next != GESSO_NO_RESIDUE && own->previous != GESSO_NO_RESIDUE;
-    if (is_inside || gesso_is_polymer(end->residue)) {
-        bool has_ends = own->head != GESSO_NO_ATOM && own->tail != GESSO_NO_ATOM;
-        if (own->trace == GESSO_NO_ATOM && has_ends && (own->has_odd_head || own->has_odd_tail)) {
-            own->trace = atom_between_ends(work, end);
-        }
-    } else if (own->has_odd_head && own->previous != GESSO_NO_RESIDUE) {
-        work->residues[own->previous].next = GESSO_NO_RESIDUE;
+/* Unknown residues that hang from a chain's end by odd atoms are a covalent ligand. */
+static void unlink_odd_ends(const linker *work, uint32_t index) {
+    gesso_linked *own = &work->residues[index];
+    while (own->next == GESSO_NO_RESIDUE && own->previous != GESSO_NO_RESIDUE &&
+           is_odd_and_unknown(work, index, own->has_odd_head)) {
+        index = own->previous;
         own->previous = GESSO_NO_RESIDUE;
-    } else if (own->has_odd_tail && own->next != GESSO_NO_RESIDUE) {
-        work->residues[own->next].previous = GESSO_NO_RESIDUE;
+        own = &work->residues[index];
         own->next = GESSO_NO_RESIDUE;
+    }
+    while (own->previous == GESSO_NO_RESIDUE && own->next != GESSO_NO_RESIDUE &&
+           is_odd_and_unknown(work, index, own->has_odd_tail)) {
+        index = own->next;
+        own->next = GESSO_NO_RESIDUE;
+        own = &work->residues[index];
+        own->previous = GESSO_NO_RESIDUE;
+    }
+}
+
+/* A residue with odd ends needs an atom for the ribbon to pass through. */
+static void find_odd_trace(const linker *work, const loose_end *end) {
+    gesso_linked *own = &work->residues[end->index];
+    if (own->trace == GESSO_NO_ATOM && own->head != GESSO_NO_ATOM && own->tail != GESSO_NO_ATOM &&
+        (own->has_odd_head || own->has_odd_tail)) {
+        own->trace = atom_between_ends(work, end);
     }
 }
 
@@ -254,7 +291,11 @@ static bool link_loose_ends(const linker *work, const loose_end *ends, size_t co
         link_to_nearest(work, &grid, ends[i % count].index, i < count);
     }
     for (size_t i = 0; ok && i < count; i++) {
-        settle_odd_residue(work, &ends[i]);
+        follow_odd_residues(work, &grid, ends[i].index);
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        unlink_odd_ends(work, ends[i].index);
+        find_odd_trace(work, &ends[i]);
     }
     gesso_grid_release(&grid);
     return ok;

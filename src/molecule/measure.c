@@ -122,6 +122,14 @@ const float *gesso_require_column(const gesso_molecule *molecule, const char *na
     return NULL;
 }
 
+uint8_t gesso_gather_flags(const gesso_molecule *molecule) {
+    uint8_t flags = 0;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        flags |= molecule->flags[i];
+    }
+    return flags;
+}
+
 float gesso_confidence_scale(const float *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (values[i] > 1) {

@@ -33,6 +33,9 @@ bool gesso_fail_imprecise(const gesso_molecule *molecule, const float place[3], 
 const float *gesso_require_column(const gesso_molecule *molecule, const char *name,
                                   gesso_error *error);
 
+/* The gesso_atom_flag bits that any atom has. */
+uint8_t gesso_gather_flags(const gesso_molecule *molecule);
+
 /* What makes percentages of a prediction's confidences: 100 where they are fractions, else 1. */
 float gesso_confidence_scale(const float *values, size_t count);
 

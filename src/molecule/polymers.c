@@ -106,12 +106,15 @@ static run take_run(const ordering *work, uint32_t member) {
     return found;
 }
 
-/* Deposited files mark a free amino acid as HETATM, and selenomethionine in any case. */
-static bool is_ligand(const gesso_molecule *molecule, const run *found) {
+/* Deposited files mark a free amino acid as HETATM, and selenomethionine in any case. Others give
+ * it a terminal oxygen. */
+static bool is_ligand(const ordering *work, const run *found) {
+    const gesso_molecule *molecule = work->molecule;
     const gesso_residue *residue = found->start;
     bool is_hetero = molecule->flags[gesso_residue_atom(molecule, residue, 0)] & GESSO_ATOM_HETERO;
     return found->length == 1 &&
-           (!gesso_is_polymer(residue) || (is_hetero && strcmp(residue->name, "MSE") != 0));
+           (!gesso_is_polymer(residue) || work->links[found->first].is_terminal ||
+            (is_hetero && strcmp(residue->name, "MSE") != 0));
 }
 
 static bool list_runs(ordering *work, gesso_error *error) {
@@ -120,7 +123,7 @@ static bool list_runs(ordering *work, gesso_error *error) {
             continue;
         }
         run found = take_run(work, i);
-        if (is_ligand(work->molecule, &found)) {
+        if (is_ligand(work, &found)) {
             continue;
         }
         if (!gesso_reserve(&work->runs, &work->run_capacity, work->run_count + 1, sizeof found,

@@ -12,7 +12,9 @@
 
 enum {
     /* One with more atoms is a whole system of particles, not a monomer or a lipid. */
-    LARGEST_RESIDUE = 256
+    LARGEST_RESIDUE = 256,
+    /* In heavy atoms. Mending takes time as their cube. */
+    LARGEST_MENDED_RESIDUE = 48
 };
 
 /* In ångströms. */
@@ -153,6 +155,7 @@ static void mend_monomer(residue_work *work, bool is_protein) {
         }
     }
     work->count = count;
+    is_broken &= count <= LARGEST_MENDED_RESIDUE;
     while (is_broken && ((is_protein && mend_once(work, true)) || mend_once(work, false))) {
     }
 }

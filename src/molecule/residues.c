@@ -11,7 +11,9 @@
 
 enum {
     /* Of more pieces with the same labels and the same atoms, none are matched up. */
-    MOST_NAMESAKES = 512
+    MOST_NAMESAKES = 1024,
+    /* Of each, only so many atoms are measured to. */
+    MOST_MEASURED_ATOMS = 48
 };
 
 /* In ångströms, from an atom to the rest of its residue. */
@@ -141,7 +143,7 @@ static uint32_t find_nearest_major(const gathering *work, const uint32_t *majors
     uint32_t nearest = minor;
     for (size_t k = 0; k < count; k++) {
         const gesso_residue *piece = &molecule->residues[majors[k]];
-        for (size_t i = 0; i < GESSO_MIN(piece->atom_count, (size_t)MOST_NAMESAKES); i++) {
+        for (size_t i = 0; i < GESSO_MIN(piece->atom_count, (size_t)MOST_MEASURED_ATOMS); i++) {
             float squared =
                 gesso_squared_distance(place, molecule->positions[piece->first_atom + i]);
             nearest = squared < least ? majors[k] : nearest;
@@ -162,9 +164,9 @@ static void find_homes(const gathering *work, uint32_t list) {
         return;
     }
     uint32_t majors[MOST_NAMESAKES];
-    size_t count = 0;
+    size_t count = 0, piece_count = 0;
     for (uint32_t at = first; at != NO_PIECE; at = work->nexts[at]) {
-        if (count == MOST_NAMESAKES) {
+        if (piece_count++ == MOST_NAMESAKES) {
             return;
         }
         majors[count] = at;

@@ -76,6 +76,12 @@ void gesso_stage_give_notes(gesso_stage *stage) {
                        count, count == 1 ? "atom of solvent is" : "atoms of solvent are",
                        count == 1 ? "it" : "them");
         }
+        count = shown->figure ? gesso_figure_count_hidden_sites(shown->figure) : 0;
+        if (count > 0) {
+            gesso_warn(&stage->desc.notes, "%s: %zu virtual %s hidden; --select all shows %s",
+                       shown->name, count, count == 1 ? "site is" : "sites are",
+                       count == 1 ? "it" : "them");
+        }
     }
     stage->has_noted = true;
 }

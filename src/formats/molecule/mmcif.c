@@ -137,7 +137,7 @@ typedef struct mmcif_reader {
     gesso_names models;
     model_rows *rows; /* numbered as `models` */
     size_t rows_capacity, row_count;
-    uint32_t model;    /* of the latest row */
+    uint32_t model; /* of the latest row */
 
     /* Of the data blocks with atoms, in this pass over the file. */
     size_t block_count, latest_block;
@@ -183,7 +183,8 @@ static inline bool get_number(const gesso_cif_row *row, int column, double *valu
 
 /* How many blocks with atoms come before the row's. */
 static size_t blocks_before(const mmcif_reader *reader, const gesso_cif_row *row) {
-    return reader->block_count - (reader->block_count > 0 && row->data_block == reader->latest_block);
+    return reader->block_count -
+           (reader->block_count > 0 && row->data_block == reader->latest_block);
 }
 
 /* The cell and the assemblies are those of the first structure, and are read once. */
@@ -206,7 +207,9 @@ static bool start_residue(mmcif_reader *reader, const gesso_text key[KEY_COUNT],
     gesso_residue_desc residue = {
         .name = key[KEY_NAME],
         .chain = reader->residue[KEY_CHAIN],
-        .label = reader->block_count > 1 ? GESSO_UNLISTED_LABEL : reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
+        .label = reader->block_count > 1
+                     ? GESSO_UNLISTED_LABEL
+                     : reader->residue[key[KEY_LABEL].length ? KEY_LABEL : KEY_CHAIN],
         .number = number,
         .insertion_code = gesso_text_first(key[KEY_INSERTION_CODE])};
     return gesso_builder_add_residue(reader->builder, &residue, error);
@@ -420,7 +423,8 @@ static bool read_component_bond(void *user, const gesso_cif_row *row, gesso_erro
     gesso_text text = values[values[BOND_ORDER].length ? BOND_ORDER : BOND_TYPE];
     gesso_bond_order order = GESSO_BOND_UNKNOWN;
     for (size_t i = 0; i < GESSO_COUNT(ORDERS); i++) {
-        order = gesso_text_starts_any_case(text, ORDERS[i]) ? GESSO_BOND_SINGLE + (unsigned)i : order;
+        order =
+            gesso_text_starts_any_case(text, ORDERS[i]) ? GESSO_BOND_SINGLE + (unsigned)i : order;
     }
     order = gesso_text_starts_any_case(values[IS_AROMATIC], "Y") ? GESSO_BOND_AROMATIC : order;
     return !order || gesso_order_table_add(&reader->components, values[COMPONENT],
@@ -477,8 +481,10 @@ static bool complete_frame(gesso_source *source, gesso_builder *builder) {
         gesso_note_plddt(builder);
     }
     gesso_error cause;
-    return (gesso_recipes_copy(&builder->recipes, &reader->recipes, &cause) &&
-gesso_order_table_add_all(&builder->components, &reader->components, &cause) &&
+    /* A later block may have more frames than the one that the assemblies are for. */
+    bool has_first_block = source->frame < reader->models.count;
+    return ((!has_first_block || gesso_recipes_copy(&builder->recipes, &reader->recipes, &cause)) &&
+            gesso_order_table_add_all(&builder->components, &reader->components, &cause) &&
             gesso_notes_apply(&reader->notes, builder, &cause)) ||
            gesso_stream_pass_on_at(&source->stream, GESSO_FAULT_BROKEN, 0, &cause);
 }

@@ -63,6 +63,7 @@ typedef struct pdb_file {
     size_t first_atom_count;
     bool first_has_end;
     signature first;
+    bool has_ended; /* the latest frame ended an ensemble with END */
 
     /* Of the frame last read. */
     gesso_pdb_header own;
@@ -348,6 +349,23 @@ static bool read_copies(pdb_frame *frame) {
     return true;
 }
 
+/* A file that was joined on to a whole ensemble can only be one more frame. */
+static void warn_of_sequel(const pdb_frame *frame) {
+    gesso_source *source = frame->source;
+    pdb_file *file = frame->file;
+    if (source->frame != source->frame_count || source->may_be_joined || source->frame == 0) {
+        return;
+    }
+    if (file->has_ended && frame->own.all_labels != file->first.all_labels) {
+        gesso_warn(
+            &source->stream.warnings,
+            "%s: other atoms follow the END of its models; --select 'model 1 %zu' draws them "
+            "with the first",
+            source->name, source->frame + 1);
+    }
+    file->has_ended = frame->ends_file;
+}
+
 static void keep_header(pdb_frame *frame) {
     pdb_file *file = frame->file;
     frame->header.bonds.atom_count = frame->atom_count;
@@ -397,6 +415,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
         (frame.joins_models ? read_copies(&frame) : read_model(&frame)) && frame.atom_count > 0;
     if (ok) {
         compare_with_first(&frame, true);
+        warn_of_sequel(&frame);
         keep_header(&frame);
     }
     gesso_pdb_header_free(&frame.header);
