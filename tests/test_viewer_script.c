@@ -110,6 +110,17 @@ static void a_tap_labels_one_copy_of_an_assembly(void **state) {
         {1, {GESSO_EVENT_PRESS, .x = 220, .y = 120, .finger = 1}},
         {1, {GESSO_EVENT_RELEASE, .x = 220, .y = 120, .finger = 1}}};
     EXPECT(PLAY(tap, path, FRONT), path, FRONT, "--label=resn HIS and copy 2");
+    const gesso_scripted_event measuring[] = {
+        {1, {GESSO_EVENT_PRESS, .x = 220, .y = 120, .button = GESSO_BUTTON_LEFT}},
+        {1,
+         {GESSO_EVENT_RELEASE, .x = 220, .y = 120, .button = GESSO_BUTTON_LEFT, .clicks = 1,
+          .modifiers = GESSO_MODIFIER_CONTROL}},
+        {1, {GESSO_EVENT_PRESS, .x = 80, .y = 120, .button = GESSO_BUTTON_LEFT}},
+        {1,
+         {GESSO_EVENT_RELEASE, .x = 80, .y = 120, .button = GESSO_BUTTON_LEFT, .clicks = 1,
+          .modifiers = GESSO_MODIFIER_CONTROL}}};
+    EXPECT(PLAY(measuring, path, FRONT), path, FRONT,
+           "--measure=index 2 and copy 2; index 2 and copy 1");
 }
 
 #define TYPE(line)                                                                                 \

@@ -187,8 +187,9 @@ static bool act(viewer *self, int key, gesso_error *error) {
         viewer_open_prompt(self);
         return true;
     case 'n':
-        self->visit.label_count = 0;
-        return gesso_options_set(self->visit.first, "label", NULL, error) &&
+        self->visit.label_count = self->visit.measured_count = 0;
+        return gesso_options_set(viewer_options(self), "measure", NULL, error) &&
+               gesso_options_set(self->visit.first, "label", NULL, error) &&
                gesso_options_set(self->visit.first, "label-atoms", NULL, error) &&
                viewer_apply_labels(self, error);
     case 'o':
@@ -237,7 +238,7 @@ static const binding BINDINGS[] = {
     {"Drag", ON_SHADER, .help = "move the shader's mouse"},
     {"Wheel, + \u2212", ON_MOVABLE, {'+', '+', '-'}, "zoom", "+=-", act},
     {"Double click", ON_SCENE, .help = "centre"},
-    {"Click", ON_MOLECULE, .help = "label a residue; with Shift, an atom"},
+    {"Click", ON_MOLECULE, .help = "label a residue; with Shift, an atom; with Ctrl, measure"},
     {"N", ON_MOLECULE, {'n', 'n'}, "no labels", "nN", act},
     {"R", ON_MOVABLE, {'r', 'r'}, "reset the view", "rR", act},
     {"Space", ON_FRAMES | ON_CLOCK, {' '}, "play or pause", " ", act},

@@ -1,8 +1,9 @@
-/* The labels that clicks put on atoms and residues, as selections in the options. */
+/* The labels and measurements that clicks put on atoms, as selections in the options. */
 #include "state.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const OPTIONS[] = {"label", "label-atoms"};
 
@@ -116,4 +117,52 @@ bool viewer_toggle_label(viewer *self, const pick *found, bool names_atom, gesso
     }
     state->label_count--;
     return false;
+}
+
+/* The stage's options, with this measurement after the others or in place of the last. */
+static bool apply_measurement(viewer *self, const char *text, bool replaces, gesso_error *error) {
+    const gesso_options *earlier = viewer_options(self);
+    gesso_options *options = gesso_options_create(earlier, error);
+    bool ok = options && gesso_options_set(options, "measure", NULL, error);
+    const char *last = replaces ? gesso_options_get(earlier, "measure") : NULL;
+    const gesso_option *option;
+    const char *value;
+    for (size_t i = 0; ok && (value = gesso_options_value_at(earlier, i, &option)); i++) {
+        ok = strcmp(option->name, "measure") != 0 || value == last ||
+             gesso_options_add(options, "measure", value, error);
+    }
+    ok = ok && gesso_options_add(options, "measure", text, error) &&
+         viewer_apply(self, options, error);
+    gesso_options_destroy(options);
+    return ok;
+}
+
+bool viewer_measure_to(viewer *self, const pick *found, gesso_error *error) {
+    visit *state = &self->visit;
+    uint32_t copy;
+    if (viewer_count_molecules(self) > 1) {
+        return viewer_say(self, "Clicks measure in one molecule file only");
+    }
+    if (!find_copy(self, found, &copy, error)) {
+        return false;
+    }
+    size_t count = state->measured_count % GESSO_MOST_MEASURED_ATOMS;
+    if (count > 0 && state->measured[count - 1].atom == found->site.atom &&
+        state->measured[count - 1].copy == copy) {
+        state->measured_count = 0;
+        return viewer_say(self, "The next Ctrl-click starts a measurement");
+    }
+    state->measured[count++] = (clicked_label){found->site.atom, copy, true};
+    state->measured_count = count;
+    char text[GESSO_MOST_MEASURED_ATOMS * sizeof "; index 4294967295 and copy 4294967295"];
+    for (size_t i = 0, used = 0; i < count; i++) {
+        const clicked_label *at = &state->measured[i];
+        used += (size_t)snprintf(text + used, sizeof text - used, "%sindex %u", i ? "; " : "",
+                                 at->atom + 1);
+        if (at->copy > 0) {
+            used += (size_t)snprintf(text + used, sizeof text - used, " and copy %u", at->copy);
+        }
+    }
+    return count == 1 ? viewer_say(self, "Measuring from %s", found->site.name)
+                      : apply_measurement(self, text, count > 2, error);
 }

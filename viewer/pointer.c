@@ -69,6 +69,9 @@ static bool click(viewer *self, const gesso_event *event, gesso_error *error) {
         }
         gesso_app_redraw(self->app);
     }
+    if (found.owner.name && event->modifiers & GESSO_MODIFIER_CONTROL) {
+        return viewer_measure_to(self, &found, error);
+    }
     return !found.owner.name || event->clicks > 2 ||
            viewer_toggle_label(self, &found, event->modifiers & GESSO_MODIFIER_SHIFT, error);
 }

@@ -99,6 +99,8 @@ typedef struct visit {
     bool is_stepped; /* the figures were built for another frame */
     clicked_label labels[MOST_CLICKED_LABELS];
     size_t label_count;
+    clicked_label measured[GESSO_MOST_MEASURED_ATOMS]; /* of the measurement under way */
+    size_t measured_count;
 } visit;
 
 typedef struct viewer {
@@ -196,6 +198,8 @@ void viewer_hover(viewer *self);
 size_t viewer_count_molecules(const viewer *self);
 
 /* labels.c */
+/* Adds an atom to the measurement under way. Its last atom again ends it. */
+bool viewer_measure_to(viewer *self, const pick *found, gesso_error *error);
 bool viewer_toggle_label(viewer *self, const pick *found, bool names_atom, gesso_error *error);
 /* Puts the clicked labels into the options and the picture. */
 bool viewer_apply_labels(viewer *self, gesso_error *error);

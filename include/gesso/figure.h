@@ -3,6 +3,7 @@
 #ifndef GESSO_FIGURE_H
 #define GESSO_FIGURE_H
 
+#include <gesso/contacts.h>
 #include <gesso/legend.h>
 #include <gesso/molecule.h>
 #include <gesso/scene.h>
@@ -22,8 +23,9 @@ typedef struct gesso_layer {
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
-    /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; and `orders`, on,
-     * off or auto, for double, triple and aromatic bonds. */
+    /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; `orders`, on,
+     * off or auto, for double, triple and aromatic bonds; `scale`, of balls and sticks; and `name`,
+     * for the legend. */
     const char *settings;
 } gesso_layer;
 
@@ -38,7 +40,14 @@ typedef struct gesso_figure_desc {
     gesso_warnings warnings;
     /* A layer may match nothing and the cell may be missing, as suits one molecule of several. */
     bool may_be_empty;
-    size_t file_index; /* its place among them, from 0, which `file 1` matches */
+    size_t file_index;      /* its place among them, from 0, which `file 1` matches */
+    const float *transform; /* 16 floats that move it, or NULL */
+    /* Dashes for the contacts of these drawn atoms, with any others or with `contact_partners`. The
+     * default style is then a cartoon, which shows the atoms at their ends as sticks. */
+    const char *contacts, *contact_partners;
+    bool has_water_contacts;         /* as `through_waters` in gesso_contacts_desc */
+    const char *const *measurements; /* dashed too; each as gesso_measure() takes it */
+    size_t measurement_count;
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -75,6 +84,14 @@ GESSO_API const gesso_legend *gesso_figure_legend(const gesso_figure *figure, si
  * and their shortest along the line of sight. Round shapes are left as they are. A box or a
  * membrane is seen obliquely, with z up. */
 GESSO_API void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing);
+
+/* As last drawn, or NULL: if none were asked for, or past the last. The figure owns them. */
+GESSO_API const gesso_contacts *gesso_figure_contacts(const gesso_figure *figure);
+GESSO_API const gesso_measurement *gesso_figure_measurement_at(const gesso_figure *figure,
+                                                               size_t index);
+/* Where in the scene a point of the molecule's assembly is, such as one of those. */
+GESSO_API void gesso_figure_place(const gesso_figure *figure, const float point[3],
+                                  double placed[3]);
 
 typedef struct gesso_atom_site {
     uint32_t atom;

@@ -10,6 +10,7 @@
 #include <gesso/capture.h>
 #include <gesso/cartoon.h>
 #include <gesso/color.h>
+#include <gesso/contacts.h>
 #include <gesso/context.h>
 #include <gesso/cut.h>
 #include <gesso/draw.h>

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -74,4 +75,13 @@ bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t 
 
 char *gesso_copy_text(const char *text, gesso_error *error) {
     return finish_allocation(strdup(text), strlen(text), error);
+}
+
+char *gesso_format_text(gesso_error *error, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    char *text;
+    bool ok = vasprintf(&text, format, list) >= 0 || gesso_fail_memory(error);
+    va_end(list);
+    return ok ? text : NULL;
 }

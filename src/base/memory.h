@@ -24,6 +24,8 @@ bool gesso_reserve(void *array_address, size_t *capacity, size_t needed, size_t 
                    gesso_error *error);
 
 char *gesso_copy_text(const char *text, gesso_error *error);
+char *gesso_format_text(gesso_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 static inline size_t gesso_divide_up(size_t count, size_t step) {
     return (count + step - 1) / step;

@@ -65,8 +65,8 @@ static bool find_lines(gesso_drawing *drawing) {
              (asked->result.count > 0 || figure->may_be_empty || !drawing->is_first ||
               gesso_fail(drawing->error, "no atom matches a part of '%s'", asked->text));
     }
-    gesso_contacts_desc desc = {drawing->molecule, figure->contact_sides[0],
-                                figure->contact_sides[1], figure->assembly,
+    gesso_contacts_desc desc = {drawing->molecule,          figure->contact_sides[0],
+                                figure->contact_sides[1],   figure->assembly,
                                 figure->has_water_contacts, figure->file_index};
     gesso_contacts_destroy(figure->contacts);
     figure->contacts = ok && desc.selection ? gesso_contacts_create(&desc, drawing->error) : NULL;

@@ -152,7 +152,8 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     gesso_figure_layer *layer = &figure->layers[index];
     /* What is hidden by default is shown where there is nothing else. */
     static const uint8_t FALLBACKS[] = {GESSO_ATOM_SOLVENT, GESSO_ATOM_VIRTUAL};
-    for (size_t i = 0; i < sizeof FALLBACKS && (*selected)->atom_count == 0; i++) {
+    for (size_t i = 0; i < sizeof FALLBACKS && (*selected)->atom_count == 0 && !layer->is_implied;
+         i++) {
         gesso_selected_destroy(*selected);
         layer->hidden_flags &= (uint8_t)~FALLBACKS[i];
         if (!(*selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags))) {
@@ -161,7 +162,7 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     }
     layer->atom_count = (*selected)->atom_count;
     const char *text = gesso_layer_text(layer);
-    if (layer->atom_count == 0 && !figure->may_be_empty) {
+    if (layer->atom_count == 0 && !figure->may_be_empty && !layer->is_implied) {
         return gesso_fail(drawing->error, "no atom matches '%s'", text);
     }
     if (index == 0 && !settle_figure(drawing, *selected)) {

@@ -59,6 +59,53 @@ bool gesso_layer_check(const gesso_layer *layer, gesso_error *error) {
     return ok;
 }
 
+/* Spheres would hide what is dashed. */
+static gesso_style open_style(const gesso_molecule *molecule) {
+    if (molecule->atom_count < GESSO_FEW_ATOMS) {
+        return GESSO_STYLE_BALL_AND_STICK;
+    }
+    bool has_polymer = false;
+    for (size_t i = 0; !has_polymer && i < molecule->residue_count; i++) {
+        has_polymer = gesso_is_polymer(&molecule->residues[i]);
+    }
+    return has_polymer ? GESSO_STYLE_CARTOON : GESSO_STYLE_STICKS;
+}
+
+/* Leaves room for the implied ones. */
+static bool parse_layers(gesso_figure *figure, const gesso_molecule *molecule,
+                         const gesso_figure_desc *desc, gesso_error *error) {
+    size_t implied = figure->implied_count = desc->contacts ? GESSO_LAYER_PARTNERS : 0;
+    size_t count = 1 + implied + desc->layer_count;
+    if (!(figure->layers = gesso_allocate(count, sizeof *figure->layers, error))) {
+        return false;
+    }
+    figure->layer_count = count;
+    bool ok = gesso_layer_parse(&desc->base, figure->layers, error);
+    for (size_t i = 1; ok && i < count; i++) {
+        figure->layers[i].is_implied = i <= implied;
+        ok = i <= implied ||
+             gesso_layer_parse(&desc->layers[i - 1 - implied], &figure->layers[i], error);
+    }
+    if (!figure->layers->style && implied > 0) {
+        figure->layers->style = open_style(molecule);
+    } else if (!figure->layers->style && desc->measurement_count > 0) {
+        figure->layers->style = GESSO_STYLE_BALL_AND_STICK;
+    }
+    return ok;
+}
+
+static bool copy_measurements(gesso_figure *figure, const gesso_figure_desc *desc,
+                              gesso_error *error) {
+    figure->measurements =
+        gesso_allocate(desc->measurement_count, sizeof *figure->measurements, error);
+    bool ok = figure->measurements != NULL;
+    for (size_t i = 0; ok && i < desc->measurement_count; i++) {
+        ok = (figure->measurements[figure->measurement_count++].text =
+                  gesso_copy_text(desc->measurements[i], error)) != NULL;
+    }
+    return ok;
+}
+
 static bool start(gesso_figure *figure, const gesso_molecule *molecule,
                   const gesso_figure_desc *desc, gesso_error *error) {
     if (desc->layer_count > GESSO_MOST_LAYERS) {
@@ -67,17 +114,15 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     if (desc->shows_cell && !molecule->has_cell && !desc->may_be_empty) {
         return gesso_fail(error, "the file gives no unit cell");
     }
-    bool ok = (figure->layers =
-                   gesso_allocate(desc->layer_count + 1, sizeof *figure->layers, error)) != NULL;
-    for (size_t i = 0; ok && i <= desc->layer_count; i++) {
-        ok = gesso_layer_parse(i == 0 ? &desc->base : &desc->layers[i - 1],
-                               &figure->layers[figure->layer_count++], error);
-    }
     figure->has_default_assembly = !desc->assembly;
     figure->file_index = desc->file_index;
     figure->stored_atom_count = molecule->atom_count;
-    return ok && (figure->assembly = gesso_assembly_create(
-                      &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error));
+    figure->has_water_contacts = desc->has_water_contacts;
+    return parse_layers(figure, molecule, desc, error) && copy_measurements(figure, desc, error) &&
+           (figure->assembly = gesso_assembly_create(
+                &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error)) &&
+           (!desc->contacts ||
+            gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error));
 }
 
 /* Takes one of its objects from a figure and destroys it, with its mesh. */
@@ -117,7 +162,8 @@ gesso_figure *gesso_scene_add_molecule(gesso_scene *scene, const gesso_molecule 
                              .look = given.look,
                              .shows_cell = given.shows_cell,
                              .may_be_empty = given.may_be_empty};
-    memcpy(figure->transform, GESSO_IDENTITY, sizeof figure->transform);
+    memcpy(figure->transform, given.transform ? given.transform : GESSO_IDENTITY,
+           sizeof figure->transform);
     scene->owners = &figure->owner;
     if (!start(figure, molecule, &given, error) ||
         !gesso_draw_layers(figure, molecule, &given, error)) {
@@ -147,6 +193,13 @@ void gesso_figure_destroy(gesso_figure *figure) {
     for (size_t i = 0; i < figure->layer_count; i++) {
         gesso_layer_release(&figure->layers[i]);
     }
+    for (size_t i = 0; i < figure->measurement_count; i++) {
+        free(figure->measurements[i].text);
+    }
+    free(figure->measurements);
+    gesso_contacts_destroy(figure->contacts);
+    gesso_selection_destroy(figure->contact_sides[0]);
+    gesso_selection_destroy(figure->contact_sides[1]);
     gesso_assembly_destroy(figure->assembly);
     free(figure->layers);
     free(figure->objects);
@@ -180,12 +233,19 @@ size_t gesso_figure_count_hidden_sites(const gesso_figure *figure) {
     return figure->hidden_sites;
 }
 
+/* As the caller counts them, or NULL past the last. */
+static const gesso_figure_layer *layer_at(const gesso_figure *figure, size_t layer) {
+    size_t implied = figure->implied_count;
+    return layer < figure->layer_count - implied ? &figure->layers[layer ? layer + implied : 0]
+                                                 : NULL;
+}
+
 size_t gesso_figure_count_atoms(const gesso_figure *figure, size_t layer) {
-    return layer < figure->layer_count ? figure->layers[layer].atom_count : 0;
+    return layer_at(figure, layer) ? layer_at(figure, layer)->atom_count : 0;
 }
 
 const gesso_legend *gesso_figure_legend(const gesso_figure *figure, size_t layer) {
-    return layer < figure->layer_count ? &figure->layers[layer].legend : NULL;
+    return layer_at(figure, layer) ? &layer_at(figure, layer)->legend : NULL;
 }
 
 void gesso_figure_orient(const gesso_figure *figure, gesso_framing *framing) {

@@ -39,6 +39,9 @@ typedef struct gesso_figure_layer {
     gesso_coloring coloring;
     gesso_translucency translucency;
     gesso_switch orders;
+    float scale;     /* of balls and sticks */
+    char name[64];   /* for the legend; may be empty */
+    bool is_implied; /* it may match nothing, and has no legend */
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
     gesso_legend legend;
@@ -48,11 +51,22 @@ static inline const char *gesso_layer_text(const gesso_figure_layer *layer) {
     return layer->text ? layer->text : "all";
 }
 
+/* The places of the implied layers. A figure has all up to the last that it needs. */
+enum {
+    GESSO_LAYER_PARTNERS = 1,
+    GESSO_MOST_IMPLIED_LAYERS = GESSO_LAYER_PARTNERS
+};
+
+typedef struct gesso_figure_measurement {
+    char *text;
+    gesso_measurement result;
+} gesso_figure_measurement;
+
 struct gesso_figure {
     gesso_owner owner; /* first, so that the figure is found from it */
     gesso_scene *scene;
     gesso_figure_layer *layers;
-    size_t layer_count;
+    size_t layer_count, implied_count;
     gesso_look *look;
     bool shows_cell, may_be_empty;
     bool stands_on_z; /* a box or a membrane, whose own axes mean more than the principal ones */
@@ -64,6 +78,12 @@ struct gesso_figure {
     size_t hidden_solvent, hidden_sites;
     gesso_axes axes; /* of the first layer */
     float center[3]; /* of the assembly, if a layer is coloured by radius */
+
+    gesso_selection *contact_sides[2]; /* NULL for no contacts */
+    bool has_water_contacts;
+    gesso_contacts *contacts;
+    gesso_figure_measurement *measurements;
+    size_t measurement_count;
 
     gesso_object **objects;
     size_t object_count, object_capacity;
@@ -108,7 +128,8 @@ typedef struct gesso_piece {
     gesso_atom_list list;
     gesso_copies copies;
     gesso_style style;
-    float swelling; /* added to radii, so that a later layer covers an earlier one */
+    float swelling;  /* added to radii, so that a later layer covers an earlier one */
+    float shrinkage; /* one less the layer's scale */
     bool has_virtual_sites;
     size_t cartoon_residues; /* of the whole layer, which set its detail */
     gesso_switch orders;
@@ -192,6 +213,21 @@ bool gesso_find_anchors(gesso_drawing *drawing);
 
 /* sticks.c */
 bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece);
+
+/* implied.c. Texts are the caller's to free, and NULL on failure. */
+/* Puts a layer in place of another. It takes `select`, which may be NULL after a failure. */
+bool gesso_imply_layer(gesso_figure_layer *layer, char *select, gesso_layer looks,
+                       gesso_error *error);
+/* What the caller's layers select. */
+char *gesso_compose_drawn(const gesso_figure *figure, gesso_error *error);
+/* The side chains of some residues, and the backbones and waters that hold ends of contacts. */
+char *gesso_compose_residues(const char *side_chains, const char *ends, const char *among,
+                             gesso_error *error);
+bool gesso_imply_contacts(gesso_figure *figure, const char *select, const char *partners,
+                          gesso_error *error);
+
+/* dashes.c */
+bool gesso_draw_dashes(gesso_drawing *drawing);
 
 /* cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);

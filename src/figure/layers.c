@@ -34,6 +34,7 @@ static bool draw_extras(const gesso_layer_job *work, size_t index) {
     gesso_layer_job extras = {work->drawing, &coloring,
                               .piece = {.style = GESSO_STYLE_STICKS,
                                         .swelling = -GESSO_SWELLING,
+                                        .shrinkage = work->piece.shrinkage,
                                         .orders = work->piece.orders}};
     return draw_taken(&extras, gesso_select_extras(work->drawing, index));
 }
@@ -48,12 +49,24 @@ static bool prepare_layer(gesso_drawing *drawing, size_t index, gesso_selected *
              gesso_settle_layer(drawing, index, selected)));
 }
 
+/* A layer of one colour is one entry, and any other gets its name as a title. */
+static void name_legend(gesso_figure_layer *layer) {
+    gesso_color_scheme scheme = layer->coloring.scheme;
+    if (layer->atom_count > 0 && (scheme == GESSO_COLOR_UNIFORM || scheme == GESSO_COLOR_CARBON)) {
+        layer->legend = (gesso_legend){0};
+        gesso_legend_add(&layer->legend, layer->name, layer->coloring.color);
+    } else {
+        memcpy(layer->legend.title, layer->name, sizeof layer->legend.title);
+    }
+}
+
 /* Takes `selected`, which may be NULL. */
 static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *selected) {
     const gesso_figure *figure = drawing->figure;
     gesso_figure_layer *layer = &figure->layers[index];
-    gesso_layer_job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
-                            .piece = {.style = layer->style, .orders = layer->orders}};
+    gesso_layer_job work = {
+        drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
+        .piece = {.style = layer->style, .shrinkage = 1 - layer->scale, .orders = layer->orders}};
     work.piece.has_virtual_sites = !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) &&
                                    gesso_gather_flags(drawing->molecule) & GESSO_ATOM_VIRTUAL;
     for (size_t i = 0; i < index; i++) {
@@ -68,6 +81,9 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
     size_t first_object = drawing->used_objects;
     bool ok = draw_taken(&work, selected) &&
               (layer->style != GESSO_STYLE_CARTOON || draw_extras(&work, index));
+    if (drawing->is_first && layer->name[0]) {
+        name_legend(layer);
+    }
     for (size_t i = first_object; i < drawing->used_objects; i++) {
         figure->objects[i]->translucency = layer->translucency;
     }
@@ -76,7 +92,7 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
 
 static bool draw_all(gesso_drawing *drawing) {
     size_t count = drawing->figure->layer_count;
-    gesso_selected *selected[GESSO_MOST_LAYERS + 1] = {0};
+    gesso_selected *selected[1 + GESSO_MOST_IMPLIED_LAYERS + GESSO_MOST_LAYERS] = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = prepare_layer(drawing, i, &selected[i]);
@@ -88,7 +104,8 @@ static bool draw_all(gesso_drawing *drawing) {
             gesso_selected_destroy(selected[i]);
         }
     }
-    return ok && (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
+    return ok && gesso_draw_dashes(drawing) &&
+           (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
 }
 
 bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,

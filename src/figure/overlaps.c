@@ -21,7 +21,7 @@ static bool takes_over(const gesso_figure_layer *later, const gesso_figure_layer
     bool is_opaque = earlier->translucency.opacity == 1;
     if (later->style == earlier->style) {
         return is_cartoon(later) || !is_opaque || later->translucency.opacity < 1 ||
-               later->orders != earlier->orders;
+               later->orders != earlier->orders || later->scale != earlier->scale;
     }
     if (earlier->style == GESSO_STYLE_SPACEFILL) {
         return is_opaque;

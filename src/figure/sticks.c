@@ -283,6 +283,7 @@ bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
     float unit = molecule->bead_radius > 0
                      ? molecule->bead_radius / gesso_element_at(GESSO_CARBON)->radius
                      : 1;
+    unit *= 1 - piece->shrinkage;
     bool is_thick = piece->style == GESSO_STYLE_STICKS;
     stick_work work = {drawing,
                        piece,

@@ -58,11 +58,14 @@ static bool draw_spacefill(gesso_drawing *drawing, const gesso_piece *piece) {
     bool by_atom = list.molecule->radii || piece->has_virtual_sites;
     for (size_t i = 0; by_atom && i < list.count; i++) {
         drawing->radii[list.atoms[i]] =
-            gesso_molecule_radius(list.molecule, list.atoms[i]) + piece->swelling;
+            gesso_molecule_radius(list.molecule, list.atoms[i]) * (1 - piece->shrinkage) +
+            piece->swelling;
     }
     float element_radii[UINT8_MAX + 1];
     for (size_t i = 0; i < GESSO_COUNT(element_radii); i++) {
-        element_radii[i] = gesso_radius_of_element(list.molecule, (uint8_t)i) + piece->swelling;
+        element_radii[i] =
+            gesso_radius_of_element(list.molecule, (uint8_t)i) * (1 - piece->shrinkage) +
+            piece->swelling;
     }
     return draw_balls(drawing, piece, list.atoms, list.count, by_atom ? NULL : element_radii);
 }
@@ -78,7 +81,8 @@ bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece) {
         uint32_t atom = list.atoms[i];
         if (drawing->radii[atom] > 0) {
             bool is_ion = gesso_residue_of(list.molecule, atom)->kind == GESSO_RESIDUE_ION;
-            float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL);
+            float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL) *
+                           (1 - piece->shrinkage);
             drawing->radii[atom] = glm_max(radius + piece->swelling, drawing->radii[atom]);
             shown[count++] = atom;
         }

@@ -60,18 +60,6 @@ static bool is_noble(uint8_t element) {
            element == 86;
 }
 
-/* The alkali metals, Ca, Sr, Ba and Ra, which are ions wherever there is a non-metal. */
-static bool is_ionic(uint8_t element) {
-    return element == 3 || element == 11 || element == 19 || element == 20 || element == 37 ||
-           element == 38 || element == 55 || element == 56 || element == 88;
-}
-
-static bool is_metal(uint8_t element) {
-    return element == 4 || element == 12 || element == 13 || (element >= 21 && element <= 31) ||
-           (element >= 39 && element <= 50) || (element >= 57 && element <= 84) || element >= 87 ||
-           is_ionic(element);
-}
-
 static int compare_pairs(const void *first, const void *second) {
     const uint32_t *a = first, *b = second;
     int end = a[0] == b[0];
@@ -148,7 +136,7 @@ static bool are_metals_bonded(const gesso_molecule *molecule, uint32_t a, gesso_
     for (size_t i = 0; i < count; i++) {
         uint8_t element = elements[near[i].index];
         float to_a = reach(elements[a], element), to_b = reach(elements[b.index], element);
-        bridges += !is_metal(element) && near[i].squared_distance <= to_a * to_a &&
+        bridges += !gesso_is_metal(element) && near[i].squared_distance <= to_a * to_a &&
                    gesso_squared_distance(molecule->positions[b.index],
                                           molecule->positions[near[i].index]) <= to_b * to_b;
     }
@@ -161,7 +149,7 @@ static bool are_metals_bonded(const gesso_molecule *molecule, uint32_t a, gesso_
 static bool suits_elements(const gesso_molecule *molecule, uint32_t a, gesso_neighbor b,
                            const gesso_neighbor *near, size_t count) {
     uint8_t first = molecule->elements[a], second = molecule->elements[b.index];
-    if (is_metal(first) && is_metal(second)) {
+    if (gesso_is_metal(first) && gesso_is_metal(second)) {
         return are_metals_bonded(molecule, a, b, near, count);
     }
     return !(is_noble(first) && is_noble(second)) && !is_ion(molecule, a) &&
@@ -222,7 +210,7 @@ static void bond_atoms(void *user, size_t task, size_t thread) {
         uint32_t partner = find_partner(work->search, &work->grid, atom);
         /* Dihydrogen stays a molecule where it lies on a metal. */
         work->is_spare[i - work->heavy_count] =
-            partner == GESSO_NO_ATOM || is_metal(work->search->molecule->elements[partner]);
+            partner == GESSO_NO_ATOM || gesso_is_metal(work->search->molecule->elements[partner]);
         if (partner != GESSO_NO_ATOM) {
             gesso_add_pair(work->search, &list, atom, partner);
         }
@@ -256,7 +244,7 @@ static bool pair_hydrogens(const radius_search *work, gesso_error *error) {
 static bool can_bond(const gesso_molecule *molecule, uint32_t atom) {
     const gesso_residue *residue = gesso_residue_of(molecule, atom);
     return !gesso_is_lone_water(residue) && memcmp(residue->name, "DUM", sizeof "DUM") != 0 &&
-           (residue->kind != GESSO_RESIDUE_ION || is_metal(molecule->elements[atom]));
+           (residue->kind != GESSO_RESIDUE_ION || gesso_is_metal(molecule->elements[atom]));
 }
 
 static bool index_atoms(radius_search *work, gesso_error *error) {
@@ -265,11 +253,11 @@ static bool index_atoms(radius_search *work, gesso_error *error) {
     gesso_molecule_count_elements(molecule, counts);
     bool has_nonmetals = false;
     for (unsigned element = 1; element < GESSO_ELEMENT_COUNT; element++) {
-        has_nonmetals |= counts[element] > 0 && !is_metal((uint8_t)element);
+        has_nonmetals |= counts[element] > 0 && !gesso_is_metal((uint8_t)element);
     }
     bool is_heavy[GESSO_ELEMENT_COUNT] = {0};
     for (unsigned element = 2; element < GESSO_ELEMENT_COUNT; element++) {
-        is_heavy[element] = RADII[element] && !(has_nonmetals && is_ionic((uint8_t)element));
+        is_heavy[element] = RADII[element] && !(has_nonmetals && gesso_is_ionic((uint8_t)element));
     }
     uint8_t largest = GESSO_CARBON;
     for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {

@@ -14,8 +14,9 @@
 static const float LONGEST_HYDROGEN_BOND = 3.5F, LONGEST_SALT_BRIDGE = 4.0F;
 static const float LONGEST_METAL_BOND = 2.8F, LONGEST_IONIC_BOND = 3.2F;
 static const float SHORTEST_CONTACT = 1.5F;
-/* Of 120°, the least angle at a hydrogen. */
-static const double STRAIGHT_ENOUGH = -0.5;
+/* Cosines of the least angles: 120° at a hydrogen, and at a heavy atom 90°, less 10° for the errors
+ * of a crystal structure. */
+static const double STRAIGHT_ENOUGH = -0.5, OPEN_ENOUGH = 0.174;
 
 enum {
     MOST_ENDS = 5000000,
@@ -149,11 +150,12 @@ static bool are_linked(const gesso_graph *graph, uint32_t from, uint32_t to, int
     return false;
 }
 
-/* Whether each bond of the atom is at more than a right angle to the direction. */
+/* Whether each bond of the atom points well away from the direction. */
 static bool is_open(const gesso_polarity *atom, const float transform[16], gesso_vector direction) {
     bool is_clear = true;
     for (int i = 0; i < atom->heavy_count; i++) {
-        is_clear &= gesso_vector_dot(turned(transform, atom->heavy[i]), direction) <= 0;
+        is_clear &= gesso_vector_dot(gesso_vector_unit(turned(transform, atom->heavy[i])),
+                                     gesso_vector_unit(direction)) <= OPEN_ENOUGH;
     }
     return is_clear;
 }
@@ -286,10 +288,10 @@ static void thin_salt_bridges(search *work) {
     }
     for (size_t i = 0; i < work->pair_count; i++) {
         pairing pair = work->pairs[i];
-        bool is_covered = kept > 0 && pair.kind == GESSO_CONTACT_SALT_BRIDGE && pair.is_spare &&
-                          work->pairs[kept - 1].kind == pair.kind &&
-                          memcmp(work->pairs[kept - 1].residues, pair.residues,
-                                 sizeof pair.residues) == 0;
+        bool is_covered =
+            kept > 0 && pair.kind == GESSO_CONTACT_SALT_BRIDGE && pair.is_spare &&
+            work->pairs[kept - 1].kind == pair.kind &&
+            memcmp(work->pairs[kept - 1].residues, pair.residues, sizeof pair.residues) == 0;
         work->pairs[kept] = pair;
         kept += !is_covered;
     }

@@ -122,9 +122,9 @@ static bool is_amide(const surroundings *at) {
     bool found = false;
     for (int i = 0; i < at->polarity.heavy_count; i++) {
         uint32_t center = at->polarity.heavy_atoms[i];
-        found |= at->molecule->elements[center] != GESSO_CARBON ||
-                 (count_terminal(at, center, GESSO_OXYGEN) > 0 &&
-                  arm_length(at, i) < SHORTEST_AMINE);
+        found |=
+            at->molecule->elements[center] != GESSO_CARBON ||
+            (count_terminal(at, center, GESSO_OXYGEN) > 0 && arm_length(at, i) < SHORTEST_AMINE);
     }
     return found;
 }
@@ -136,9 +136,9 @@ static bool is_basic(const surroundings *at) {
         const char *name = gesso_atom_name(at->molecule, at->atom);
         return gesso_lists("NZ NE NH1 NH2", name) || arms->hydrogen_count == 3;
     }
-    bool is_amine = arms->heavy_count > 0 && !is_amide(at) &&
-                    (arms->heavy_count != 3 ||
-                     gesso_vector_length(sum_of_bonds(arms)) > FLATTEST_AMINE);
+    bool is_amine =
+        arms->heavy_count > 0 && !is_amide(at) &&
+        (arms->heavy_count != 3 || gesso_vector_length(sum_of_bonds(arms)) > FLATTEST_AMINE);
     bool is_amidine = false;
     for (int i = 0; i < arms->heavy_count; i++) {
         is_amine &= arm_length(at, i) > SHORTEST_AMINE;
@@ -146,8 +146,8 @@ static bool is_basic(const surroundings *at) {
                       count_terminal(at, arms->heavy_atoms[i], GESSO_NITROGEN) >= 2 &&
                       !is_amide(at);
     }
-    return is_amidine || (is_amine && (arms->heavy_count + arms->hydrogen_count == 4 ||
-                                       !residue_has(at, NULL)));
+    return is_amidine ||
+           (is_amine && (arms->heavy_count + arms->hydrogen_count == 4 || !residue_has(at, NULL)));
 }
 
 /* A planar nitrogen with two heavy neighbours, in a residue with no hydrogens. */
@@ -198,8 +198,8 @@ gesso_polarity gesso_polarity_of(const gesso_molecule *molecule, const gesso_gra
         return (gesso_polarity){.roles = GESSO_METAL};
     }
     find_arms(&at);
-    uint8_t roles = element == GESSO_OXYGEN     ? oxygen_roles(&at)
-                    : element == GESSO_NITROGEN ? nitrogen_roles(&at)
+    uint8_t roles = element == GESSO_OXYGEN                               ? oxygen_roles(&at)
+                    : element == GESSO_NITROGEN                           ? nitrogen_roles(&at)
                     : element == CHLORINE && at.polarity.heavy_count == 0 ? GESSO_ACCEPTOR
                                                                           : 0;
     at.polarity.roles = roles | (at.polarity.heavy_count < 3 ? GESSO_BINDS_METAL : 0);

@@ -2,6 +2,7 @@
  * stored atoms, and only then spread over an assembly. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "molecule/contacts.h"
 #include "molecule/selection_properties.h"
 #include "spatial/proximity.h"
 
@@ -20,6 +21,7 @@ typedef struct span {
 
 /* The atoms that marks stand for. */
 typedef struct domain {
+    const gesso_assembly *assembly;
     span *spans;
     size_t span_count, span_capacity, atom_count;
 } domain;
@@ -54,6 +56,7 @@ static bool add_spans(domain *atoms, gesso_atom_range range, size_t copy, const 
 }
 
 static bool list_spans(domain *atoms, const gesso_assembly *assembly, gesso_error *error) {
+    atoms->assembly = assembly;
     size_t copy = 0;
     for (size_t i = 0; i < assembly->part_count; i++) {
         const gesso_assembly_part *part = &assembly->parts[i];
@@ -293,6 +296,10 @@ static bool mark_term(marker *m, const domain *atoms, size_t index, uint8_t *mar
     case GESSO_TERM_WITHIN:
     case GESSO_TERM_AROUND:
         return mark_near(m, atoms, term, marks);
+    case GESSO_TERM_CONTACTS:
+    case GESSO_TERM_WATER_CONTACTS:
+        return gesso_mark_contacts(m->base.molecule, atoms->assembly,
+                                   term->kind == GESSO_TERM_WATER_CONTACTS, marks, m->base.error);
     case GESSO_TERM_BOUND_TO:
     case GESSO_TERM_NEIGHBOR:
     case GESSO_TERM_BY_MOLECULE:

@@ -102,8 +102,9 @@ static bool join(parser *p, gesso_term_kind kind, size_t left) {
 
 /* Puts an operator over the last term. */
 static bool wrap(parser *p, gesso_term_kind kind, float distance) {
-    bool depends = kind == GESSO_TERM_WITHIN || kind == GESSO_TERM_AROUND ||
+    bool depends = (kind >= GESSO_TERM_WITHIN && kind <= GESSO_TERM_WATER_CONTACTS) ||
                    p->selection->terms[last_term(p)].depends_on_copy;
+    p->selection->named_flags |= kind == GESSO_TERM_WATER_CONTACTS ? GESSO_ATOM_SOLVENT : 0;
     return add_term(p, (gesso_term){kind, depends, .distance = distance, .left = last_term(p)});
 }
 

@@ -23,6 +23,8 @@ static const gesso_word WORDS[] = {
     {"bychain bc.", GESSO_WORD_WIDEN, GESSO_TERM_BY_CHAIN, 0},
     {"bymolecule bymol bm.", GESSO_WORD_WIDEN, GESSO_TERM_BY_MOLECULE, 0},
     {"neighbor neighbour nbr.", GESSO_WORD_WIDEN, GESSO_TERM_NEIGHBOR, 0},
+    {"contacts_of", GESSO_WORD_WIDEN, GESSO_TERM_CONTACTS, 0},
+    {"water_contacts_of", GESSO_WORD_WIDEN, GESSO_TERM_WATER_CONTACTS, 0},
     {"bound_to bto.", GESSO_WORD_BOUND, GESSO_TERM_BOUND_TO, 0},
     {"same", GESSO_WORD_SAME, GESSO_TERM_BY_RESIDUE, 0},
     {"chain c.", GESSO_WORD_NAMES, GESSO_TERM_CHAIN, 0},

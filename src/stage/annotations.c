@@ -53,6 +53,10 @@ static bool label_atoms(gesso_build *set, bool must_match, gesso_error *error) {
         }
         ok = ok && (!must_match || gesso_build_require_match(set, selects[kind], total, error));
     }
+    for (size_t i = 0; ok && i < set->inputs->count; i++) {
+        const gesso_figure *figure = set->inputs->items[i].figure;
+        ok = !figure || gesso_build_label_lengths(set, figure, error);
+    }
     return ok;
 }
 
@@ -62,7 +66,7 @@ bool gesso_build_relabel(gesso_build *set, gesso_error *error) {
 
 static bool has_annotations(const gesso_choices *given) {
     return given->has_legend || given->scale_bar != 0 || given->label_atoms ||
-           given->label_residues;
+           given->label_residues || given->has_contact_lengths || given->measurements.count > 0;
 }
 
 bool gesso_build_annotate(gesso_build *set, gesso_error *error) {

@@ -175,7 +175,7 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
             return gesso_subject_blame(loaded, error);
         }
     }
-    return gesso_build_check_matches(set, error);
+    return gesso_build_check_matches(set, error) && gesso_build_check_contacts(set, error);
 }
 
 void gesso_build_size_picture(gesso_build *set) {

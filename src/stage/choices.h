@@ -88,6 +88,9 @@ typedef struct gesso_choices {
     gesso_layers layers;
     const char *align, *bond_orders;
     bool shows_cell;
+    const char *contacts; /* one selection, or two with a semicolon between */
+    bool has_water_contacts, has_contact_lengths;
+    gesso_texts measurements;
 
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */

@@ -2,6 +2,7 @@
 #include "stage/stage.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool align(const gesso_build *set, const gesso_subject *shown, float transform[16],
                   gesso_error *error) {
@@ -48,7 +49,16 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               given->shows_cell,
                               .warnings = gesso_stage_new_warnings(set->stage),
                               .may_be_empty = set->inputs->count > 1,
-                              .file_index = (size_t)(loaded - set->inputs->items)};
+                              .file_index = (size_t)(loaded - set->inputs->items),
+                              .has_water_contacts = given->has_water_contacts,
+                              .measurements = given->measurements.items,
+                              .measurement_count = given->measurements.count};
+    char *sides[2];
+    if (!gesso_split_contacts(given->contacts, sides, error)) {
+        return false;
+    }
+    desc.contacts = sides[0];
+    desc.contact_partners = sides[1];
     /* The options' own texts, which no locale changes. */
     const char *opacity = gesso_options_get(given->options, "opacity");
     const char *rim = gesso_options_get(given->options, "rim");
@@ -60,6 +70,7 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     const gesso_molecule *molecule = loaded->molecule;
     gesso_figure *figure = loaded->figure =
         gesso_scene_add_molecule(set->parts.scene, molecule, &desc, error);
+    free(sides[0]);
     if (figure && given->align && loaded->reference && !update_figure(set, loaded, error)) {
         gesso_figure_destroy(figure);
         loaded->figure = NULL;

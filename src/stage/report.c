@@ -31,12 +31,9 @@ static json_t *name_from_file(const char *name) {
     return json_string(spelled);
 }
 
-static double thousandths(double value) {
-    return round(value * 1000) / 1000;
-}
-
 static json_t *angstroms(const float at[3]) {
-    return json_pack("[fff]", thousandths(at[0]), thousandths(at[1]), thousandths(at[2]));
+    return json_pack("[fff]", gesso_thousandths(at[0]), gesso_thousandths(at[1]),
+                     gesso_thousandths(at[2]));
 }
 
 static json_t *count_elements(const gesso_molecule *molecule) {
@@ -144,6 +141,7 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
     }
     if (((molecule->assembly_count > 0 || given->assembly) &&
          !describe_assembly(report, molecule, stage, error)) ||
+        !gesso_report_contacts(report, stage, loaded, error) ||
         (given->layer.select &&
          !count_selected(report, molecule, (size_t)(loaded - stage->inputs.items),
                          given->layer.select, error))) {

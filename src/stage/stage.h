@@ -8,6 +8,8 @@
 #include "stage/inputs.h"
 #include "stage/options.h"
 
+#include <math.h>
+
 /* Why a picture shows nothing of its input. */
 typedef enum gesso_blankness {
     GESSO_BLANK_UNTRIED,
@@ -77,6 +79,11 @@ struct gesso_stage {
     size_t warned_count;
     uint64_t warned[GESSO_REMEMBERED_WARNINGS]; /* fingerprints */
 };
+
+/* For reports. */
+static inline double gesso_thousandths(double value) {
+    return round(value * 1000) / 1000;
+}
 
 /* stage.c */
 /* Starts a public call: reads the options, or `other` ones, and lists the inputs. */
@@ -150,6 +157,18 @@ bool gesso_build_require_match(const gesso_build *set, const char *select, size_
 bool gesso_build_check_matches(const gesso_build *set, gesso_error *error);
 /* Shows a frame of every trajectory. One that is shorter stays at its last. */
 bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error);
+
+/* contacts.c */
+/* The two sides of --contacts; the second may be NULL. The caller frees the first. */
+bool gesso_split_contacts(const char *text, char *sides[2], gesso_error *error);
+/* Adds what --contacts and --measure find to a molecule's report. */
+struct json_t;
+bool gesso_report_contacts(struct json_t *report, const gesso_stage *stage,
+                           const gesso_subject *loaded, gesso_error *error);
+/* Fails if they name atoms that no input draws. */
+bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error);
+/* Labels their lengths and angles. */
+bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, gesso_error *error);
 
 /* objects.c: a mesh or particles. */
 bool gesso_build_add_object(gesso_build *set, const gesso_subject *loaded, gesso_error *error);

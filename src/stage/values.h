@@ -14,6 +14,8 @@ gesso_value_reader gesso_value_style;       /* const char * */
 gesso_value_reader gesso_value_scheme;      /* const char * */
 gesso_value_reader gesso_value_cut;         /* const char * */
 gesso_value_reader gesso_value_layer;       /* gesso_layers */
+gesso_value_reader gesso_value_contacts;    /* const char * */
+gesso_value_reader gesso_value_measurement; /* gesso_texts */
 gesso_value_reader gesso_value_ramp;        /* gesso_effect_names */
 gesso_value_reader gesso_value_effect;      /* gesso_effect_names */
 gesso_value_reader gesso_value_zoom;        /* gesso_zoom */
