@@ -117,7 +117,8 @@ static double outline_width(gesso_scene *scene, int side) {
                                   (gesso_capture_desc){side, side, 1, .no_depth = true});
     double ink = 0;
     for (int x = 0; x < side; x++) {
-        ink += (255 - pixel_at(image, x, side / 2)[0]) / (0.92 * 0.9 * 255);
+        int red = pixel_at(image, x, side / 2)[0];
+        ink += (255 - red) / (0.92 * 0.9 * 255);
     }
     return ink / 2;
 }
@@ -182,6 +183,25 @@ static void check_caps(gesso_scene *scene) {
 static void a_cut_solid_is_closed(void **state) {
     (void)state;
     on_every_path(check_caps, (gesso_scene_desc){.no_occlusion = true, .look = "flat"});
+}
+
+static void check_textured_cap(gesso_scene *scene) {
+    const uint8_t green[4] = {0, 200, 0, 255};
+    gesso_texture *texture =
+        gesso_texture_create(test_context(), &(gesso_texture_desc){1, 1, .pixels = green}, &error);
+    gesso_mesh_object_desc desc = {gesso_mesh_create_shape(scene, &(gesso_shape_desc){0}, &error),
+                                   .material.textures = {texture}};
+    gesso_cut cut = {1, .planes = {{.normal = {0, 0, 1}}}};
+    assert_ok(texture && gesso_scene_add_mesh(scene, &desc, &error) &&
+              gesso_scene_set_cut(scene, &cut, &error));
+    assert_color(pixel_at(front_view(scene, 1, 9), 4, 4), 0, 200, 0, 255, 1);
+    gesso_scene_clear(scene);
+    gesso_texture_destroy(texture);
+}
+
+static void a_cap_takes_the_colour_of_the_texture(void **state) {
+    (void)state;
+    on_every_path(check_textured_cap, (gesso_scene_desc){.no_occlusion = true, .look = "flat"});
 }
 
 static void check_lights(gesso_scene *scene) {
@@ -284,6 +304,7 @@ int main(void) {
         cmocka_unit_test(outlines_grow_with_the_picture_on_any_look),
         cmocka_unit_test(a_look_keeps_the_outlines_of_one_that_it_includes),
         cmocka_unit_test(a_cut_solid_is_closed),
+        cmocka_unit_test(a_cap_takes_the_colour_of_the_texture),
         cmocka_unit_test(up_to_eight_lights_add_up),
         cmocka_unit_test(long_slivers_are_whole),
         cmocka_unit_test(many_objects_are_destroyed_oldest_first),

@@ -61,9 +61,10 @@ static void take_material(const gesso_render *render, gesso_drawable *drawable,
         needs->emission && !render->finds_hits && emissive[0] + emissive[1] + emissive[2] > 0;
     drawable->lights_vertices = needs->vertex_light && !render->finds_hits;
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
-        const gesso_texture *texture = material->textures[slot];
+        gesso_texture *texture = material->textures[slot];
         if (texture && (drawable->glows || slot != GESSO_MODEL_SLOT_EMISSIVE)) {
             drawable->texels[slot] = gesso_texture_texels(texture, render->scene->context);
+            drawable->textures[slot] = texture;
             drawable->has_textures = true;
         }
     }
@@ -150,7 +151,8 @@ static bool enqueue(const gesso_render *render, const gesso_drawable *drawable,
     return true;
 }
 
-/* Caps are drawn as their object is, but from a plain mesh that holds all of its copies. */
+/* Caps are drawn as their object is, but from one mesh that holds all of its copies, and with no
+ * texture but that of the base colour. */
 static bool enqueue_caps(const gesso_render *render, const gesso_drawable *whole) {
     gesso_object *object = whole->object;
     if (!gesso_object_update_caps(object, render->error)) {
@@ -162,13 +164,17 @@ static bool enqueue_caps(const gesso_render *render, const gesso_drawable *whole
     gesso_renderer *renderer = render->renderer;
     gesso_drawable *caps = &renderer->drawables[renderer->drawable_count++];
     *caps = *whole;
-    caps->is_cut = caps->has_textures = false;
+    caps->is_cut = false;
+    caps->has_textures = caps->textures[GESSO_MODEL_SLOT_BASE_COLOR] != NULL;
     caps->glows &= !object->material.textures[GESSO_MODEL_SLOT_EMISSIVE];
     caps->color_mask = UINT32_MAX;
     caps->alpha_cutoff = 0;
     glm_vec3_one(caps->tint);
-    memset(caps->texels, 0, sizeof caps->texels);
-    gesso_copy in_place = {.scales = {1, 1}};
+    for (size_t slot = GESSO_MODEL_SLOT_BASE_COLOR + 1; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        caps->textures[slot] = NULL;
+        caps->texels[slot] = NULL;
+    }
+    gesso_copy in_place = {.scales = {.radius = 1, .bound = 1}};
     memcpy(in_place.transform, GESSO_IDENTITY, sizeof in_place.transform);
     return take_mesh(render, caps, object->caps) && enqueue(render, caps, &in_place, 1);
 }

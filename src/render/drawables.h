@@ -33,7 +33,8 @@ typedef struct gesso_drawable {
     bool is_one_sided, is_blended;
     bool glows, lights_vertices; /* only if its look would show that */
     bool has_textures;
-    const gesso_texels *texels[GESSO_MODEL_SLOT_COUNT]; /* for the CPU */
+    gesso_texture *textures[GESSO_MODEL_SLOT_COUNT];    /* those of the material that it uses */
+    const gesso_texels *texels[GESSO_MODEL_SLOT_COUNT]; /* the same, for the CPU */
 } gesso_drawable;
 
 /* One copy of a drawable. */

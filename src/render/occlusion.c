@@ -88,7 +88,7 @@ static void bind_light(const gesso_occlusion *occlusion, const gesso_occlusion_l
 static bool reduce_depth(gesso_render *render, int index, int ratio) {
     gesso_occlusion *occlusion = &render->renderer->occlusion;
     gesso_occlusion_level *level = &occlusion->levels[index];
-    gesso_occlusion_level *finer = index > 0 ? level - 1 : NULL;
+    gesso_occlusion_level *finer = index > 0 ? &occlusion->levels[index - 1] : NULL;
     place_level(level, finer ? &finer->lens : &render->lens, finer ? finer->rect : render->rect,
                 ratio);
     gesso_rect valid = finer ? finer->lens.tile : render->rect;
@@ -107,7 +107,8 @@ static bool reduce_depth(gesso_render *render, int index, int ratio) {
 static bool occlude(gesso_render *render, int index, gesso_screen_buffer *output) {
     gesso_occlusion *occlusion = &render->renderer->occlusion;
     gesso_occlusion_level *level = &occlusion->levels[index];
-    gesso_occlusion_level *coarser = index + 1 < occlusion->level_count ? level + 1 : NULL;
+    gesso_occlusion_level *coarser =
+        index + 1 < occlusion->level_count ? &occlusion->levels[index + 1] : NULL;
     const gesso_lens *lens = &render->lens;
     float side = (float)GESSO_MIN(lens->tile.width, lens->tile.height) * lens->step;
     /* The coarsest level fades in as the picture grows, so that no size looks unlike the next. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct cap_vertex {
-    float position[3], normal[3];
+    float position[3], normal[3], texcoord[2];
     uint8_t color[4];
 } cap_vertex;
 
@@ -71,7 +71,12 @@ static bool add_triangle(cap_builder *builder, size_t copy_index,
                      (mesh->hit_indices ? mesh->hit_indices[source] : 0);
     uint8_t group =
         (uint8_t)(gesso_copy_group(copy_index) + (mesh->groups ? mesh->groups[source] : 0));
-    cap_vertex vertex;
+    /* All of a loop's cap has the texture's colour at one place on that loop. */
+    cap_vertex vertex = {0};
+    for (int i = 0; mesh->data.texcoords && i < 6; i++) {
+        vertex.texcoord[i % 2] +=
+            mesh->data.texcoords[mesh->data.triangles[triangle->source][i / 2]][i % 2] / 3;
+    }
     find_color(object, copy, triangle, vertex.color);
     bool ok = true;
     for (int corner = 0; ok && corner < 3; corner++) {
@@ -120,6 +125,7 @@ bool gesso_object_update_caps(gesso_object *object, gesso_error *error) {
                   &(gesso_mesh_desc){
                       builder.vertices.count, .positions = {vertices->position, sizeof *vertices},
                       .normals = {vertices->normal, sizeof *vertices},
+                      .texcoords = {vertices->texcoord, sizeof *vertices},
                       .colors = {vertices->color, sizeof *vertices},
                       .hit_indices = builder.hit_indices.items, .groups = builder.groups.items},
                   error));

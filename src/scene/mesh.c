@@ -221,7 +221,7 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
         object->mesh = desc->mesh;
         gesso_link_append(&desc->mesh->objects, &object->in_mesh);
         object->material = complete_material(desc->material, desc->mesh);
-        object->has_stated_color = memcmp(object->material.color, CLAY, sizeof CLAY) != 0;
+        object->has_stated_color = !glm_vec4_eqv(object->material.color, (float *)CLAY);
     }
     return gesso_object_finish(object, true);
 }

@@ -232,7 +232,7 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_foot
         __builtin_prefetch(data->normals[pack.vertices[lane][lane % 3]]);
     }
     list_pairs(pixels, &pack, box, list);
-    if (kind.is_translucent || drawable->has_textures) {
+    if (kind.is_translucent) {
         drop_uncovered(pixels, &pack, list, kind.perspective);
     }
     if (list->count == 0) {

@@ -67,9 +67,9 @@ static gesso_gl_sweep sweep_of(gesso_render *render, gesso_render_queue *queue,
                             .farthest = 1.01F * (float)farthest};
 }
 
-static bool reserve_whole(const gesso_render *render, gesso_screen_buffer *buffer, bool has_depth) {
-    gesso_screen_buffer_reset(buffer, render->wide_lens.tile, render->wide_rect,
-                              GESSO_SURFACE_WORDS);
+static bool reserve(const gesso_render *render, gesso_screen_buffer *buffer, size_t words,
+                    bool has_depth) {
+    gesso_screen_buffer_reset(buffer, render->wide_lens.tile, render->wide_rect, words);
     return buffer->is_in_gl = gesso_gl_reserve(render, buffer, has_depth);
 }
 
@@ -77,9 +77,12 @@ static bool clear_gbuffer(const gesso_gl_sweep *sweep) {
     const gesso_render *render = sweep->render;
     gesso_gbuffer *gbuffer = sweep->gbuffer;
     bool has_materials = sweep->features & GESSO_WITH_MATERIAL_OUTPUT;
+    /* Peeling uses a fourth. */
+    size_t material_words =
+        sweep->features & GESSO_WITH_PEEL ? GESSO_MATERIAL_WORDS + 1 : sweep->queue->material_words;
     gbuffer->shown = render->rect;
-    return reserve_whole(render, &gbuffer->surfaces, true) &&
-           (!has_materials || reserve_whole(render, &gbuffer->materials, false)) &&
+    return reserve(render, &gbuffer->surfaces, GESSO_SURFACE_WORDS, true) &&
+           (!has_materials || reserve(render, &gbuffer->materials, material_words, false)) &&
            gesso_target_attach(gbuffer->surfaces.target,
                                has_materials ? gbuffer->materials.target : NULL, render->error) &&
            gesso_gl_draw(render, &(gesso_draw_call){.target = gbuffer->surfaces.target,

@@ -100,8 +100,8 @@ static batch_key key_of(const gesso_instance *instance) {
     if (drawable->glows) {
         memcpy(&key.factors[4], material->emissive, sizeof material->emissive);
     }
-    for (size_t slot = 0; drawable->has_textures && slot < GESSO_MODEL_SLOT_COUNT; slot++) {
-        key.textures[slot] = material->textures[slot];
+    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        key.textures[slot] = drawable->textures[slot];
         key.features |= key.textures[slot] ? (uint32_t)GESSO_FIRST_MAP << slot : 0;
     }
     return key;
