@@ -40,7 +40,11 @@ typedef struct gesso_figure_desc {
     gesso_warnings warnings;
     /* A layer may match nothing and the cell may be missing, as suits one molecule of several. */
     bool may_be_empty;
-    size_t file_index;      /* its place among them, from 0, which `file 1` matches */
+    size_t file_index; /* its place among them, from 0, which `file 1` matches */
+    /* Of one molecule among several. Its default colour is then one of its own, which goes by
+     * `file_index` and has this name in the legend. */
+    const char *name;
+    bool is_overlaid;       /* on others, so that the default style is not spacefill */
     const float *transform; /* 16 floats that move it, or NULL */
     /* Dashes for the contacts of these drawn atoms, with any others or with `contact_partners`. The
      * default style is then a cartoon, which shows the atoms at their ends as sticks. */

@@ -44,6 +44,7 @@
 #include <gesso/sprite.h>
 #include <gesso/stage.h>
 #include <gesso/stage_parts.h>
+#include <gesso/superpose.h>
 #include <gesso/surface.h>
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>

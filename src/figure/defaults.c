@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "figure/figure.h"
 #include "molecule/measure.h"
+#include "molecule/palette.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -109,6 +110,17 @@ static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gess
                : GESSO_COLOR_ELEMENT;
 }
 
+/* Sticks keep their elements' colours, but for carbon. */
+static void color_by_file(const gesso_figure *figure, gesso_figure_layer *layer) {
+    gesso_coloring *coloring = &layer->coloring;
+    coloring->scheme =
+        coloring->scheme == GESSO_COLOR_ELEMENT ? GESSO_COLOR_CARBON : GESSO_COLOR_UNIFORM;
+    coloring->color = gesso_distinct_color(figure->file_index);
+    if (!layer->name[0]) {
+        memcpy(layer->name, figure->name, sizeof layer->name);
+    }
+}
+
 /* Atoms in a heap hide none of each other for certain, so each costs all its pixels. */
 static bool check_crowding(const gesso_drawing *drawing, const gesso_selected *found) {
     double radius = gesso_molecule_radius(drawing->molecule, found->groups->atoms[0]);
@@ -173,6 +185,9 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     if (coloring->scheme == GESSO_COLOR_AUTO) {
         coloring->scheme = layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer->style)
                                                  : GESSO_COLOR_ELEMENT;
+        if (figure->name[0] && drawing->molecule->bead_radius == 0) {
+            color_by_file(figure, layer);
+        }
     }
     if (layer->atom_count > 0 && coloring->scheme == GESSO_COLOR_UNIFORM) {
         gesso_legend_add(&layer->legend, text, coloring->color);

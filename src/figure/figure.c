@@ -5,6 +5,7 @@
 #include "molecule/selection_tree.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -59,7 +60,7 @@ bool gesso_layer_check(const gesso_layer *layer, gesso_error *error) {
     return ok;
 }
 
-/* Spheres would hide what is dashed. */
+/* Spheres would hide what is dashed, or another molecule in the same place. */
 static gesso_style open_style(const gesso_molecule *molecule) {
     if (molecule->atom_count < GESSO_FEW_ATOMS) {
         return GESSO_STYLE_BALL_AND_STICK;
@@ -86,7 +87,7 @@ static bool parse_layers(gesso_figure *figure, const gesso_molecule *molecule,
         ok = i <= implied ||
              gesso_layer_parse(&desc->layers[i - 1 - implied], &figure->layers[i], error);
     }
-    if (!figure->layers->style && implied > 0) {
+    if (!figure->layers->style && (implied > 0 || desc->is_overlaid)) {
         figure->layers->style = open_style(molecule);
     } else if (!figure->layers->style && desc->measurement_count > 0) {
         figure->layers->style = GESSO_STYLE_BALL_AND_STICK;
@@ -117,6 +118,7 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     figure->has_default_assembly = !desc->assembly;
     figure->file_index = desc->file_index;
     figure->stored_atom_count = molecule->atom_count;
+    snprintf(figure->name, sizeof figure->name, "%s", desc->name ? desc->name : "");
     figure->has_water_contacts = desc->has_water_contacts;
     return parse_layers(figure, molecule, desc, error) && copy_measurements(figure, desc, error) &&
            (figure->assembly = gesso_assembly_create(

@@ -73,6 +73,7 @@ struct gesso_figure {
     gesso_assembly *assembly;
     bool has_default_assembly;
     size_t file_index;
+    char name[64];            /* empty unless it is one of several */
     size_t stored_atom_count; /* of the molecule that the assembly is for */
     float transform[16];
     size_t hidden_solvent, hidden_sites;

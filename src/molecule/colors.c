@@ -22,6 +22,9 @@ enum {
     SHORTEST_TRACE = 10
 };
 
+/* In ångströms: a residue that has moved further no longer lies on its match. */
+static const float LARGE_DEVIATION = 3;
+
 static const struct {
     const char *name, *title;
 } SCHEMES[] = {
@@ -107,6 +110,10 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
         if (SCHEMES[i].name && strcasecmp(coloring->column, SCHEMES[i].name) == 0) {
             coloring->scheme = (gesso_color_scheme)i;
         }
+    }
+    if (word == text && strcasecmp(coloring->column, "deviation") == 0) {
+        *coloring = (gesso_coloring){GESSO_COLOR_COLUMN, .column = "deviation", .has_range = true,
+                                     .range = {0, LARGE_DEVIATION}};
     }
     bool ok = coloring->scheme != GESSO_COLOR_AUTO && length > 0;
     if (detail && word == text && strcasecmp(coloring->column, "carbon") == 0) {

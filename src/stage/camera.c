@@ -56,6 +56,8 @@ static gesso_scene *scene_of(const gesso_build *set, const char *select, gesso_f
     }
     for (size_t i = 0; scene && !*figure && i < set->inputs->count; i++) {
         const gesso_subject *loaded = &set->inputs->items[i];
+        desc.transform = loaded->transform;
+        desc.file_index = i;
         if (loaded->molecule &&
             !(*figure = gesso_scene_add_molecule(scene, loaded->molecule, &desc, error))) {
             gesso_subject_blame(loaded, error);

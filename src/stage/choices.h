@@ -74,7 +74,7 @@ typedef struct gesso_choices {
 
     const char *format, *assembly;
     gesso_given_frame frame; /* if given, a movie shows only that one */
-    bool demo;
+    bool demo, shows_all_models;
     bool skips_existing, resumes;
     const char *list;
     gesso_texts allowed_folders;
@@ -86,7 +86,7 @@ typedef struct gesso_choices {
 
     gesso_layer layer;
     gesso_layers layers;
-    const char *align, *bond_orders;
+    const char *align, *superpose, *bond_orders;
     bool shows_cell;
     const char *contacts; /* one selection, or two with a semicolon between */
     bool has_water_contacts, has_contact_lengths;

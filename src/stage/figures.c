@@ -4,40 +4,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool align(const gesso_build *set, const gesso_subject *shown, float transform[16],
-                  gesso_error *error) {
-    const gesso_molecule *molecule = shown->molecule;
-    if (molecule->atom_count != shown->reference_count) {
-        return gesso_fail(error, "--align needs the same atoms in every frame");
-    }
-    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
-     */
-    gesso_molecule reference = *molecule;
-    reference.positions = (const float(*)[3])shown->reference;
-    gesso_selection *selection = gesso_selection_create(set->given->align, error);
-    gesso_selected *selected =
-        selection ? gesso_selected_create(
-                        &(gesso_selected_desc){&reference, selection,
-                                               .file_index = (size_t)(shown - set->inputs->items)},
-                        error)
-                  : NULL;
-    bool ok = selected && (selected->atom_count > 0 ||
-                           gesso_fail(error, "no atom matches '%s'", set->given->align));
-    if (selected && ok) {
-        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
-                            selected->atom_count, transform);
-    }
-    gesso_selected_destroy(selected);
-    gesso_selection_destroy(selection);
-    return ok;
+static bool update_figure(gesso_build *set, gesso_subject *shown, gesso_error *error) {
+    gesso_placement placed;
+    bool ok = gesso_build_place(set, shown, &placed, error) &&
+              gesso_figure_update(shown->figure, &placed.molecule, shown->transform, error);
+    gesso_placement_release(&placed);
+    return ok || gesso_subject_blame(shown, error);
 }
 
-static bool update_figure(const gesso_build *set, const gesso_subject *shown, gesso_error *error) {
-    float transform[16];
-    return ((!set->given->align || align(set, shown, transform, error)) &&
-            gesso_figure_update(shown->figure, shown->molecule,
-                                set->given->align ? transform : NULL, error)) ||
-           gesso_subject_blame(shown, error);
+/* Moves it first. Among several molecules, each has a colour of its own. */
+static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_desc desc,
+                       gesso_error *error) {
+    const char *slash = strrchr(loaded->name, '/');
+    desc.name = gesso_count_molecules(set->inputs) < 2 ? NULL : slash ? slash + 1 : loaded->name;
+    desc.is_overlaid = set->given->superpose != NULL;
+    desc.transform = loaded->transform;
+    gesso_placement placed;
+    loaded->figure =
+        gesso_build_place(set, loaded, &placed, error)
+            ? gesso_scene_add_molecule(set->parts.scene, &placed.molecule, &desc, error)
+            : NULL;
+    if (loaded->figure && placed.fit && !set->stage->has_noted) {
+        gesso_warn(&set->stage->desc.notes, "%s: RMSD %.2f Å over %zu of %zu matched atoms",
+                   loaded->name, placed.fit->rmsd, placed.fit->kept_count, placed.fit->pair_count);
+    }
+    gesso_placement_release(&placed);
+    return loaded->figure != NULL;
 }
 
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error) {
@@ -67,15 +59,9 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
              opacity ? opacity : "1", opacity && rim ? rim : "0",
              given->bond_orders ? given->bond_orders : "auto");
     desc.base.settings = settings;
-    const gesso_molecule *molecule = loaded->molecule;
-    gesso_figure *figure = loaded->figure =
-        gesso_scene_add_molecule(set->parts.scene, molecule, &desc, error);
+    bool ok = add_placed(set, loaded, desc, error);
     free(sides[0]);
-    if (figure && given->align && loaded->reference && !update_figure(set, loaded, error)) {
-        gesso_figure_destroy(figure);
-        loaded->figure = NULL;
-    }
-    return loaded->figure != NULL;
+    return ok;
 }
 
 void gesso_stage_give_notes(gesso_stage *stage) {
@@ -130,8 +116,10 @@ bool gesso_build_check_matches(const gesso_build *set, gesso_error *error) {
 bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error) {
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
-        if (gesso_subject_can_move(shown) &&
-            !(gesso_subject_go_to(shown, frame, true, error) && update_figure(set, shown, error))) {
+        bool moves = gesso_subject_can_move(shown);
+        if ((moves && !gesso_subject_go_to(shown, frame, true, error)) ||
+            (shown->figure && (moves || set->given->superpose) &&
+             !update_figure(set, shown, error))) {
             return false;
         }
     }

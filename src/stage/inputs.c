@@ -121,7 +121,7 @@ static bool names_models(const char *select) {
 
 /* A layer that chooses among the models needs them all, unless a frame is asked for. */
 static bool needs_all_models(const gesso_subject *named, const gesso_choices *given) {
-    bool is_named = names_models(given->layer.select);
+    bool is_named = given->shows_all_models || names_models(given->layer.select);
     for (size_t i = 0; !is_named && i < given->layers.count; i++) {
         is_named = names_models(given->layers.items[i].select);
     }

@@ -32,6 +32,8 @@ typedef struct gesso_subject {
     gesso_figure *figure;         /* in the stage's scene */
     gesso_figure *earlier_figure; /* in the scene that a new one is about to replace */
 
+    float transform[16]; /* by which its figure is moved */
+
     bool is_read, is_counted, has_all_models;
     size_t frame;                   /* that was last asked for */
     const gesso_molecule *molecule; /* the caller, or one of the next two, holds it */

@@ -141,6 +141,7 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
     }
     if (((molecule->assembly_count > 0 || given->assembly) &&
          !describe_assembly(report, molecule, stage, error)) ||
+        !gesso_report_superposition(report, stage, loaded, error) ||
         !gesso_report_contacts(report, stage, loaded, error) ||
         (given->layer.select &&
          !count_selected(report, molecule, (size_t)(loaded - stage->inputs.items),
@@ -213,7 +214,8 @@ static json_t *report_input(const gesso_stage *stage, gesso_subject *loaded, ges
 
 bool gesso_stage_report(gesso_stage *stage, void (*take)(void *user, const char *json), void *user,
                         gesso_error *error) {
-    bool ok = gesso_stage_begin(stage, NULL, error);
+    bool ok = gesso_stage_begin(stage, NULL, error) && gesso_check_superposition(stage, error);
+    bool keeps_next_molecule = ok && stage->given->superpose;
     bool is_once = stage->desc.draws_once;
     for (size_t i = 0; ok && i < stage->inputs.count; i++) {
         gesso_subject *named = &stage->inputs.items[i];
@@ -236,7 +238,9 @@ bool gesso_stage_report(gesso_stage *stage, void (*take)(void *user, const char 
         }
         free(text);
         json_decref(report);
-        if (is_once) {
+        if (keeps_next_molecule && named->molecule) {
+            keeps_next_molecule = false;
+        } else if (is_once) {
             gesso_subject_unload(named);
         }
     }

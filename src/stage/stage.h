@@ -158,11 +158,29 @@ bool gesso_build_check_matches(const gesso_build *set, gesso_error *error);
 /* Shows a frame of every trajectory. One that is shorter stays at its last. */
 bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error);
 
+/* placement.c */
+/* A molecule as its figure sees it: with --superpose, it has a column of deviations. */
+typedef struct gesso_placement {
+    gesso_molecule molecule;
+    gesso_superposition *fit; /* NULL unless it is laid on another */
+    gesso_atom_column *columns;
+    float *deviations;
+} gesso_placement;
+
+size_t gesso_count_molecules(const gesso_subjects *inputs);
+bool gesso_check_superposition(const gesso_stage *stage, gesso_error *error);
+/* Also sets the subject's transform. Release the placement either way. */
+bool gesso_build_place(gesso_build *set, gesso_subject *shown, gesso_placement *placed,
+                       gesso_error *error);
+void gesso_placement_release(gesso_placement *placed);
+struct json_t;
+bool gesso_report_superposition(struct json_t *report, const gesso_stage *stage,
+                                const gesso_subject *loaded, gesso_error *error);
+
 /* contacts.c */
 /* The two sides of --contacts; the second may be NULL. The caller frees the first. */
 bool gesso_split_contacts(const char *text, char *sides[2], gesso_error *error);
 /* Adds what --contacts and --measure find to a molecule's report. */
-struct json_t;
 bool gesso_report_contacts(struct json_t *report, const gesso_stage *stage,
                            const gesso_subject *loaded, gesso_error *error);
 /* Fails if they name atoms that no input draws. */

@@ -80,6 +80,7 @@ static const gesso_option_row ROWS[] = {
      INTO(TEXT, style, layer.style)},
     {ROW("color", "SCHEME|COLOR",
          "element, chain, segment, copy, residue, secondary, rainbow, bfactor, plddt, radial, "
+         "deviation, "
          "column:NAME, or one colour"),
      INTO(TEXT, scheme, layer.color), DEFAULT("what suits the input")},
     {ROW("add", "'EXPR; STYLE; COLOR'",
@@ -91,6 +92,11 @@ static const gesso_option_row ROWS[] = {
     {ROW("cell", NULL, "draw the unit cell's box"), INTO(SWITCH, flag, shows_cell)},
     {ROW("align", "EXPR", "lay these atoms of every frame on frame 0"),
      INTO(TEXT, selection, align)},
+    {ROW("superpose", "EXPR",
+         "lay each later molecule on the first by these atoms, matched through their sequences"),
+     INTO(TEXT, selection, superpose)},
+    {ROW("all-models", NULL, "draw the models of an ensemble together"),
+     INTO(SWITCH, flag, shows_all_models)},
     {ROW("contacts", "EXPR",
          "dash these atoms' hydrogen bonds, salt bridges and metal bonds; with 'A; B', only those "
          "between A and B"),

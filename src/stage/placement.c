@@ -1,0 +1,146 @@
+/* Where each molecule of a stage is put, by --align and --superpose. */
+#include "spatial/lens.h"
+#include "stage/stage.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+static bool align(const gesso_build *set, const gesso_subject *shown, float transform[16],
+                  gesso_error *error) {
+    const gesso_molecule *molecule = shown->molecule;
+    if (molecule->atom_count != shown->reference_count) {
+        return gesso_fail(error, "--align needs the same atoms in every frame");
+    }
+    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
+     */
+    gesso_molecule reference = *molecule;
+    reference.positions = (const float(*)[3])shown->reference;
+    gesso_selection *selection = gesso_selection_create(set->given->align, error);
+    gesso_selected *selected =
+        selection ? gesso_selected_create(
+                        &(gesso_selected_desc){&reference, selection,
+                                               .file_index = (size_t)(shown - set->inputs->items)},
+                        error)
+                  : NULL;
+    bool ok = selected && (selected->atom_count > 0 ||
+                           gesso_fail(error, "no atom matches '%s'", set->given->align));
+    if (selected && ok) {
+        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
+                            selected->atom_count, transform);
+    }
+    gesso_selected_destroy(selected);
+    gesso_selection_destroy(selection);
+    return ok;
+}
+
+static const gesso_subject *first_molecule(const gesso_subjects *inputs) {
+    const gesso_subject *first = inputs->items;
+    while (first + 1 < inputs->items + inputs->count && !first->molecule) {
+        first++;
+    }
+    return first;
+}
+
+static gesso_superposition *superpose(const gesso_subjects *inputs, const gesso_subject *moving,
+                                      const char *select, gesso_error *error) {
+    gesso_selection *selection = gesso_selection_create(select, error);
+    gesso_superposition_desc desc = {moving->molecule, first_molecule(inputs)->molecule, selection,
+                                     (size_t)(moving - inputs->items)};
+    gesso_superposition *fit = selection ? gesso_superposition_create(&desc, error) : NULL;
+    gesso_selection_destroy(selection);
+    return fit;
+}
+
+bool gesso_check_superposition(const gesso_stage *stage, gesso_error *error) {
+    return !stage->given->superpose || gesso_count_molecules(&stage->inputs) > 1 ||
+           gesso_fail_as(error, GESSO_ERROR_USAGE,
+                         "--superpose needs two molecules; for the frames of one, use --align");
+}
+
+size_t gesso_count_molecules(const gesso_subjects *inputs) {
+    size_t count = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        count += inputs->items[i].kind == GESSO_SUBJECT_MOLECULE ||
+                 inputs->items[i].kind == GESSO_SUBJECT_DEMO;
+    }
+    return count;
+}
+
+/* The first molecule deviates from nothing. */
+static bool add_deviations(gesso_placement *placed, gesso_error *error) {
+    gesso_molecule *molecule = &placed->molecule;
+    size_t count = molecule->column_count;
+    if (!(placed->columns = gesso_allocate(count + 1, sizeof *placed->columns, error)) ||
+        !(placed->deviations = gesso_allocate(molecule->atom_count, sizeof(float), error))) {
+        return false;
+    }
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        placed->deviations[i] = placed->fit ? placed->fit->deviations[i] : NAN;
+    }
+    for (size_t i = 0; i <= count; i++) {
+        placed->columns[i] =
+            i < count ? molecule->columns[i] : (gesso_atom_column){"deviation", placed->deviations};
+    }
+    molecule->columns = placed->columns;
+    molecule->column_count++;
+    return true;
+}
+
+/* A file of one frame has nothing of its own to be aligned on, so it goes on the first file. */
+static bool align_on_first(gesso_build *set, gesso_subject *shown, gesso_placement *placed,
+                           gesso_error *error) {
+    size_t frames;
+    if (!gesso_subject_count_frames(shown, &frames, error)) {
+        return false;
+    }
+    gesso_error cause;
+    if (frames == 1 && !(placed->fit = superpose(set->inputs, shown, set->given->align, &cause))) {
+        gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+        gesso_warn(&warnings, "%s: --align leaves it where it is: %s", shown->name, cause.message);
+    }
+    return true;
+}
+
+bool gesso_build_place(gesso_build *set, gesso_subject *shown, gesso_placement *placed,
+                       gesso_error *error) {
+    const gesso_choices *given = set->given;
+    const gesso_subject *first = first_molecule(set->inputs);
+    *placed = (gesso_placement){0};
+    memcpy(shown->transform, GESSO_IDENTITY, sizeof shown->transform);
+    if (shown != first &&
+        !(given->superpose
+              ? (placed->fit = superpose(set->inputs, shown, given->superpose, error)) != NULL
+              : !given->align || align_on_first(set, shown, placed, error))) {
+        return false;
+    }
+    placed->molecule = *shown->molecule;
+    if (placed->fit) {
+        gesso_multiply(first->transform, placed->fit->transform, shown->transform);
+    } else if (given->align && shown->reference && !align(set, shown, shown->transform, error)) {
+        return false;
+    }
+    return !given->superpose ||
+           (gesso_check_superposition(set->stage, error) && add_deviations(placed, error));
+}
+
+void gesso_placement_release(gesso_placement *placed) {
+    gesso_superposition_destroy(placed->fit);
+    free(placed->columns);
+    free(placed->deviations);
+}
+
+bool gesso_report_superposition(json_t *report, const gesso_stage *stage,
+                                const gesso_subject *loaded, gesso_error *error) {
+    if (!stage->given->superpose || loaded == first_molecule(&stage->inputs)) {
+        return true;
+    }
+    gesso_superposition *fit = superpose(&stage->inputs, loaded, stage->given->superpose, error);
+    if (fit) {
+        json_object_update_new(report, json_pack("{sfsIsfsI}", "rmsd", gesso_thousandths(fit->rmsd),
+                                                 "rmsd_atoms", (json_int_t)fit->kept_count,
+                                                 "rmsd_all", gesso_thousandths(fit->rmsd_all),
+                                                 "matched_atoms", (json_int_t)fit->pair_count));
+    }
+    gesso_superposition_destroy(fit);
+    return fit != NULL;
+}
