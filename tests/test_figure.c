@@ -18,7 +18,7 @@ static gesso_figure *try_figure(gesso_figure_desc desc) {
 }
 
 static gesso_figure *show(const char *select, const char *style, const char *color) {
-    gesso_figure *figure = try_figure((gesso_figure_desc){.base = {select, style, color}});
+    gesso_figure *figure = try_figure((gesso_figure_desc){.base = {select, style, .color = color}});
     assert_ok(figure);
     return figure;
 }
@@ -112,8 +112,8 @@ static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
     show(NULL, "cartoon", "#0000ff");
     assert_in_range(find_color(seen(WIDE), BLUE, 0).count, filled / 10, filled * 3 / 4);
     assert_float_equal(find_color(seen(WIDE), ion, 0).x, 50, 0.5);
-    show_two((gesso_layer){NULL, "cartoon", "#0000ff"},
-             (gesso_layer){"ion", "spacefill", "#ff0000"});
+    show_two((gesso_layer){NULL, "cartoon", .color = "#0000ff"},
+             (gesso_layer){"ion", "spacefill", .color = "#ff0000"});
     assert_int_equal(find_color(seen(WIDE), ion, 0).count, 0);
     assert_float_equal(find_color(seen(WIDE), RED, 0).y, 150, 0.5);
     assert_string_equal(legend_text(show("protein", "cartoon", "secondary")),
@@ -124,12 +124,12 @@ static void a_cartoon_keeps_its_ligands_until_a_layer_takes_them(void **state) {
 static void a_later_layer_recolours_or_restyles_its_atoms(void **state) {
     (void)state;
     use_row("");
-    gesso_layer base = {NULL, "spacefill", "#0000ff"};
-    gesso_figure *figure = show_two(base, (gesso_layer){"chain A", NULL, "#ff0000"});
+    gesso_layer base = {NULL, "spacefill", .color = "#0000ff"};
+    gesso_figure *figure = show_two(base, (gesso_layer){"chain A", NULL, .color = "#ff0000"});
     assert_int_equal(gesso_figure_count_atoms(figure, 1), 1);
     assert_int_equal(find_color(seen(FRONT), BLUE, 0).left, 83);
     assert_float_equal(find_color(seen(FRONT), RED, 0).count, M_PI * 17 * 17, 15);
-    show_two(base, (gesso_layer){"chain A", "ball-and-stick", "#ff0000"});
+    show_two(base, (gesso_layer){"chain A", "ball-and-stick", .color = "#ff0000"});
     assert_int_equal(find_color(seen(FRONT), BLUE, 0).left, 83);
     assert_float_equal(find_color(seen(FRONT), RED, 0).count, M_PI * 4.25 * 4.25, 6);
 }
@@ -196,8 +196,8 @@ static void copies_have_colours_and_radii_of_their_own(void **state) {
     assert_string_equal(legend_text(figure), "Radius (Å): 1.5 4.5 7.5");
     assert_int_equal(color_at(0, -6), entry_color(figure, 4));
     assert_int_equal(color_at(6, -6), entry_color(figure, 8));
-    show_two((gesso_layer){NULL, "spacefill", "#0000ff"},
-             (gesso_layer){"copy 2 and chain A", NULL, "#ff0000"});
+    show_two((gesso_layer){NULL, "spacefill", .color = "#0000ff"},
+             (gesso_layer){"copy 2 and chain A", NULL, .color = "#ff0000"});
     assert_int_equal(color_at(-6, 0), BLUE);
     assert_int_equal(color_at(-6, -6), RED);
 }
@@ -267,7 +267,7 @@ static void what_is_missing_is_an_error_unless_allowed(void **state) {
     assert_null(try_figure((gesso_figure_desc){.shows_cell = true}));
     assert_contains(error.message, "no unit cell");
     assert_ok(try_figure((gesso_figure_desc){
-        {"chain Z", "cartoon", "radial"}, .shows_cell = true, .may_be_empty = true}));
+        {"chain Z", "cartoon", .color = "radial"}, .shows_cell = true, .may_be_empty = true}));
     assert_int_equal(find_color(seen(FRONT), 0, 255).count, 0);
     assert_false(gesso_layer_check(&(gesso_layer){.style = "ribbon"}, &error));
     assert_false(gesso_layer_check(&(gesso_layer){.color = "chain:1,2"}, &error));
@@ -277,7 +277,8 @@ static void an_update_equals_a_fresh_figure(void **state) {
     (void)state;
     const char *styles[] = {"spacefill", "ball-and-stick", "sticks", "cartoon"};
     for (size_t i = 0; i < 2 * GESSO_COUNT(styles); i++) {
-        gesso_layer base = {NULL, styles[i / 2], "rainbow"}, added = {"x > 6", "sticks", "#ff0000"};
+        gesso_layer base = {NULL, styles[i / 2], .color = "rainbow"},
+                    added = {"x > 6", "sticks", .color = "#ff0000"};
         put_peptide((peptide_desc){'A', 12, -60, -45, .is_trace = false});
         use(take_molecule(""));
         gesso_figure *figure = show_two(base, added);
@@ -416,9 +417,14 @@ static void no_legend_has_two_things_in_nearly_one_colour(void **state) {
         use(take_molecule(""));
         assert_distinct_legend(NULL, "element", 10);
         assert_distinct_legend(NULL, "residue", 10);
-        assert_distinct_legend(NULL, "chain", count == 20 ? 20 : 0);
+        assert_distinct_legend(NULL, "chain", count == 20 ? 20 : 5);
         assert_distinct_legend("chain G+H+I+J+Q+R+S+T", "chain", 8);
     }
+    for (int i = 0; i < 26; i++) {
+        put_atom(formatted("%c LIG 1 C1 C", 'A' + i), 4 * i, 0, 0);
+    }
+    use(take_molecule(""));
+    assert_distinct_legend(NULL, "chain", 0);
     const char *header =
         "REMARK 350 BIOMOLECULE: 1\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: A, B\n";
     for (int i = 0; i < 3 * 24; i++) {
@@ -434,6 +440,23 @@ static void no_legend_has_two_things_in_nearly_one_colour(void **state) {
     }
     use(load_molecule(write_text("types.dump", dump)));
     assert_distinct_legend(NULL, "element", 20);
+}
+
+static void the_many_chains_of_a_capsid_share_an_entry_for_each_protein(void **state) {
+    (void)state;
+    const char *header = "";
+    for (int i = 0; i < 9; i++) {
+        header =
+            formatted("%sREMARK 350   BIOMT%d %3d  %d.000000  %d.000000  %d.000000  %13.5f\n",
+                      header, i % 3 + 1, i / 3 + 1, i % 3 == 0, i % 3 == 1, i % 3 == 2, 9.0 * i);
+    }
+    for (int i = 0; i < 12; i++) {
+        put_atom(formatted("%c %s 1 CA C", "ABCDEFGHPQRZ"[i], i < 2 ? "ALA" : "GLY"), 5 * i, 0, 0);
+    }
+    use(take_molecule(header));
+    assert_string_equal(legend_text(show(NULL, "spacefill", "chain")), "Chain: A-B C-H, P-R, Z");
+    assert_distinct_legend(NULL, "chain", 2);
+    assert_distinct_legend("copy 1", "chain", 12);
 }
 
 static void strays_too_far_out_to_keep_their_shape_are_not_drawn_alone(void **state) {
@@ -469,6 +492,7 @@ int main(void) {
         cmocka_unit_test(the_longest_axis_lies_along_the_frame_and_boxes_stand_on_z),
         cmocka_unit_test(negative_charge_is_red_and_positive_blue),
         cmocka_unit_test(no_legend_has_two_things_in_nearly_one_colour),
+        cmocka_unit_test(the_many_chains_of_a_capsid_share_an_entry_for_each_protein),
         cmocka_unit_test(strays_too_far_out_to_keep_their_shape_are_not_drawn_alone),
     };
     return cmocka_run_group_tests(tests, start, stop);

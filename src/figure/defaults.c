@@ -97,16 +97,21 @@ static bool find_center(gesso_drawing *drawing) {
     return ok;
 }
 
-static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gesso_selected *found,
-                                        gesso_style style) {
+static const gesso_atom_group *largest_group(const gesso_selected *found) {
     const gesso_atom_group *largest = found->groups;
     for (size_t i = 1; i < found->group_count; i++) {
         largest = found->groups[i].atom_count > largest->atom_count ? &found->groups[i] : largest;
     }
-    gesso_atom_list list = gesso_atoms_of(drawing, largest);
+    return largest;
+}
+
+static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gesso_selected *found,
+                                        const gesso_figure_layer *layer) {
+    gesso_style style = layer->style;
+    gesso_atom_list list = gesso_atoms_of(drawing, largest_group(found));
     bool shows_fold = style == GESSO_STYLE_CARTOON || gesso_is_trace(list);
     return shows_fold || style == GESSO_STYLE_SPACEFILL
-               ? gesso_suitable_scheme(list, found->atom_count / largest->atom_count, shows_fold)
+               ? gesso_suitable_scheme(list, layer->coloring.shown_copies, shows_fold)
                : GESSO_COLOR_ELEMENT;
 }
 
@@ -182,9 +187,12 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     }
     gesso_coloring *coloring = &layer->coloring;
     coloring->has_copies = figure->assembly->copy_count > figure->assembly->part_count;
+    if (layer->atom_count > 0) {
+        coloring->shown_copies = layer->atom_count / largest_group(*selected)->atom_count;
+    }
     if (coloring->scheme == GESSO_COLOR_AUTO) {
-        coloring->scheme = layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer->style)
-                                                 : GESSO_COLOR_ELEMENT;
+        coloring->scheme =
+            layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer) : GESSO_COLOR_ELEMENT;
         if (figure->name[0] && drawing->molecule->bead_radius == 0) {
             color_by_file(figure, layer);
         }

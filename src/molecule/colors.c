@@ -46,20 +46,21 @@ typedef struct category {
     const char *text;
     uint32_t color;
     const char *members;
+    const gesso_legend_entry *family; /* if set, it stands for the category in a legend */
 } category;
 
 static const category RESIDUE_KINDS[] = {
-    {"Hydrophobic", 0xd8d2c0, " ALA VAL LEU ILE MET MSE "},
-    {"Aromatic", 0xb58bcb, " PHE TRP TYR "},
-    {"Polar", 0x62b89c, " SER THR ASN GLN "},
-    {"Basic", 0x5f8fe0, " LYS ARG HIS HID HIE HIP HSD HSE HSP "},
-    {"Acidic", 0xe8685a, " ASP GLU "},
-    {"Cysteine", 0xf0cc4a, " CYS CYX "},
-    {"Glycine, proline", 0xf3b59a, " GLY PRO "},
-    {"Adenine", 0x7fc98f, " A DA ADE "},
-    {"Cytosine", 0x8cc2ee, " C DC CYT "},
-    {"Guanine", 0xf0b455, " G DG GUA "},
-    {"Thymine, uracil", 0xe07a8e, " T U DT DU THY URA "},
+    {"Hydrophobic", 0xd8d2c0, .members = " ALA VAL LEU ILE MET MSE "},
+    {"Aromatic", 0xb58bcb, .members = " PHE TRP TYR "},
+    {"Polar", 0x62b89c, .members = " SER THR ASN GLN "},
+    {"Basic", 0x5f8fe0, .members = " LYS ARG HIS HID HIE HIP HSD HSE HSP "},
+    {"Acidic", 0xe8685a, .members = " ASP GLU "},
+    {"Cysteine", 0xf0cc4a, .members = " CYS CYX "},
+    {"Glycine, proline", 0xf3b59a, .members = " GLY PRO "},
+    {"Adenine", 0x7fc98f, .members = " A DA ADE "},
+    {"Cytosine", 0x8cc2ee, .members = " C DC CYT "},
+    {"Guanine", 0xf0b455, .members = " G DG GUA "},
+    {"Thymine, uracil", 0xe07a8e, .members = " T U DT DU THY URA "},
 };
 static const category SECONDARY_KINDS[] = {
     [GESSO_SECONDARY_LOOP] = {"Loop", .color = 0xd5d7dc},
@@ -236,7 +237,8 @@ bool gesso_tables_find_secondary(gesso_color_tables *tables, const gesso_molecul
 }
 
 void gesso_tables_release(gesso_color_tables *tables) {
-    free(tables->chain_colors);
+    free(tables->chains.colors);
+    free(tables->chains.families);
     free(tables->segment_colors);
     free(tables->places);
     free(tables->secondary);
@@ -369,11 +371,8 @@ static bool fill_tables(gesso_color_tables *tables, gesso_atom_list list,
     }
     if ((scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER ||
          scheme == GESSO_COLOR_SEGMENT) &&
-        !tables->chain_colors) {
-        tables->chain_colors = gesso_allocate(molecule->chain_count, sizeof(uint32_t), error);
-        return tables->chain_colors &&
-               gesso_color_chains(list, tables->polymers, coloring->has_copies,
-                                  tables->chain_colors, error);
+        !tables->chains.colors) {
+        return gesso_color_chains(list, tables->polymers, coloring, &tables->chains, error);
     }
     if (scheme == GESSO_COLOR_RESIDUE && !tables->class_colors) {
         return color_classes(tables, molecule, error);
@@ -394,8 +393,11 @@ static category category_of(const gesso_molecule *molecule, const gesso_coloring
     }
     if (scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_SEGMENT ||
         (scheme == GESSO_COLOR_POLYMER && gesso_is_polymer(residue))) {
+        const gesso_chain_colors *chains = &known->chains;
+        size_t family = chains->families ? chains->families[residue->chain] : 0;
         return (category){molecule->chains[residue->chain].name.text,
-                          .color = known->chain_colors[residue->chain]};
+                          chains->colors[residue->chain],
+                          .family = family ? &chains->entries[family - 1] : NULL};
     }
     if (scheme == GESSO_COLOR_SECONDARY && gesso_is_polymer(residue)) {
         return SECONDARY_KINDS[known->secondary[molecule->residue_indices[atom]]];
@@ -442,7 +444,8 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
         }
         if (legend && own.text && *own.text && seen[(uintptr_t)own.text % SEEN] != own.text) {
             seen[(uintptr_t)own.text % SEEN] = own.text;
-            gesso_legend_add(legend, own.text, own.color);
+            gesso_legend_add(legend, own.family ? own.family->text : own.text,
+                             own.family ? own.family->color : own.color);
         }
         colors[atom] = own.color;
     }

@@ -32,8 +32,9 @@ typedef struct gesso_coloring {
     char column[64];
     bool has_range;
     float range[2];
-    bool has_copies; /* shades of one hue then suit a single kind of chain */
-    float center[3]; /* of GESSO_COLOR_RADIAL, in the stored atoms' frame */
+    bool has_copies;     /* shades of one hue then suit a single kind of chain */
+    size_t shown_copies; /* about how many times over the layer shows its atoms */
+    float center[3];     /* of GESSO_COLOR_RADIAL, in the stored atoms' frame */
 } gesso_coloring;
 
 /* The stored atoms that are to be coloured, ascending. */
@@ -43,11 +44,24 @@ typedef struct gesso_atom_list {
     size_t count;
 } gesso_atom_list;
 
+enum {
+    GESSO_MOST_FAMILIES = 5
+};
+
+/* The colour of each chain. Where they are too many to tell apart, a legend has one entry for each
+ * family of shades. The holder frees both arrays. */
+typedef struct gesso_chain_colors {
+    uint32_t *colors;
+    uint8_t *families; /* by chain: an index into `entries`, plus one; NULL, or 0, for none */
+    gesso_legend_entry entries[GESSO_MOST_FAMILIES];
+} gesso_chain_colors;
+
 /* What colourings look up in one molecule. All but the polymers start as zeros, and each part is
  * made on first use. */
 typedef struct gesso_color_tables {
     const gesso_polymers *polymers;
-    uint32_t *chain_colors, *segment_colors;
+    gesso_chain_colors chains;
+    uint32_t *segment_colors;
     float *places; /* by residue: how far along its chain, or 0 for one in no polymer */
     float confidence_scale;
     uint8_t *secondary;

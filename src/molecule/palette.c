@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "molecule/contrast.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,7 @@ typedef struct strand {
     size_t atom_count;
     bool is_nucleic, is_shown;
     size_t kind;
+    uint8_t family; /* as in gesso_chain_colors */
 } strand;
 
 typedef struct kind {
@@ -130,77 +132,164 @@ static size_t find_kinds(strand *strands, size_t count, kind kinds[MOST_KINDS]) 
     return proteins;
 }
 
-/* Marks the first chain of each name that has listed atoms, or stops once those are too many. */
-static void mark_shown(gesso_atom_list shown, strand *strands) {
+/* The chains that a legend would list, as the first of each name. */
+typedef struct listing {
+    uint32_t chains[GESSO_MOST_LEGEND_ENTRIES + 1];
+    size_t count;
+    size_t chain_count; /* under those names, with namesakes */
+} listing;
+
+/* Those with listed atoms. It stops once they are too many. */
+static listing list_shown(gesso_atom_list shown, strand *strands) {
     const gesso_molecule *molecule = shown.molecule;
     size_t count = 0;
-    for (size_t i = 0; i < shown.count && count <= GESSO_MOST_LEGEND_ENTRIES; i++) {
-        uint32_t chain = molecule->residues[molecule->residue_indices[shown.atoms[i]]].chain;
-        strand *first = &strands[strands[chain].namesake];
+    for (size_t i = 0; i < shown.count && count <= GESSO_MOST_LEGEND_ENTRIES;) {
+        const gesso_residue *residue = gesso_residue_of(molecule, shown.atoms[i]);
+        strand *first = &strands[strands[residue->chain].namesake];
         count += !first->is_shown;
         first->is_shown = true;
+        /* The rest of a whole residue says nothing new. */
+        size_t last = i + residue->atom_count - 1;
+        bool is_whole = !molecule->residue_atoms && last < shown.count &&
+                        gesso_residue_of(molecule, shown.atoms[last]) == residue;
+        i = is_whole ? last + 1 : i + 1;
     }
-}
-
-static void separate_chains(gesso_atom_list shown, strand *strands, uint32_t *colors) {
-    size_t chain_count = shown.molecule->chain_count;
-    size_t name_count = 0;
-    for (size_t i = 0; i < chain_count; i++) {
-        name_count += strands[i].namesake == i;
-    }
-    bool all_fit = name_count <= GESSO_MOST_LEGEND_ENTRIES;
-    if (!all_fit) {
-        mark_shown(shown, strands);
-    }
-    uint32_t chains[GESSO_MOST_LEGEND_ENTRIES + 1], few[GESSO_COUNT(chains)];
-    size_t count = 0;
-    for (uint32_t i = 0; i < chain_count; i++) {
-        if (all_fit ? strands[i].namesake == i : strands[i].is_shown) {
-            chains[count] = i;
-            few[count++] = colors[i];
+    listing list = {0};
+    for (uint32_t i = 0; i < molecule->chain_count; i++) {
+        list.chain_count += strands[strands[i].namesake].is_shown;
+        if (strands[i].is_shown) {
+            list.chains[list.count++] = i;
         }
     }
-    gesso_separate_colors(few, count);
-    for (size_t i = 0; i < count; i++) {
-        colors[chains[i]] = few[i];
+    return list;
+}
+
+/* All names if they fit, so that a chain has one colour whatever is selected. */
+static void separate_chains(listing shown, const strand *strands, size_t count, uint32_t *colors) {
+    listing all = {0};
+    for (uint32_t i = 0; i < count && all.count <= GESSO_MOST_LEGEND_ENTRIES; i++) {
+        if (strands[i].namesake == i) {
+            all.chains[all.count++] = i;
+        }
     }
-    for (size_t i = 0; i < chain_count; i++) {
-        colors[i] = colors[strands[i].namesake];
+    const listing *list = all.count <= GESSO_MOST_LEGEND_ENTRIES ? &all : &shown;
+    uint32_t few[GESSO_COUNT(list->chains)];
+    for (size_t i = 0; i < list->count; i++) {
+        few[i] = colors[list->chains[i]];
+    }
+    gesso_separate_colors(few, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        colors[list->chains[i]] = few[i];
     }
 }
 
-bool gesso_color_chains(gesso_atom_list shown, const gesso_polymers *polymers, bool has_copies,
-                        uint32_t *colors, gesso_error *error) {
-    const gesso_molecule *molecule = shown.molecule;
-    strand *strands = gesso_allocate(molecule->chain_count, sizeof *strands, error);
-    if (!strands) {
+/* The same name, or the next letter. */
+static bool goes_on(const char *name, const char *next) {
+    return strcmp(name, next) == 0 || (!name[1] && next[0] == name[0] + 1 && !next[1]);
+}
+
+/* Such as "C-J, P-T". What does not fit becomes "…". The strands are in the order of their names.
+ */
+static void name_family(const strand *strands, size_t count, uint8_t family, char *text,
+                        size_t size) {
+    for (size_t first = 0, last, length = 0; first < count; first = last + 1) {
+        last = first;
+        if (strands[first].family != family || !strands[first].name[0]) {
+            continue;
+        }
+        while (last + 1 < count && strands[last + 1].family == family &&
+               goes_on(strands[last].name, strands[last + 1].name)) {
+            last++;
+        }
+        bool is_range = strcmp(strands[first].name, strands[last].name) != 0;
+        char item[2 * sizeof(gesso_name) + sizeof ", -"];
+        size_t added =
+            (size_t)snprintf(item, sizeof item, "%s%s%s%s", length ? ", " : "", strands[first].name,
+                             is_range ? "-" : "", is_range ? strands[last].name : "");
+        bool fits = length + added + sizeof "…" <= size;
+        snprintf(text + length, size - length, "%s", fits ? item : "…");
+        if (!fits) {
+            return;
+        }
+        length += added;
+    }
+}
+
+static bool form_families(strand *strands, size_t count, gesso_chain_colors *result,
+                          gesso_error *error) {
+    if (!(result->families = gesso_allocate(count, 1, error))) {
         return false;
     }
-    for (uint32_t i = 0; i < molecule->chain_count; i++) {
-        strands[i] = (strand){molecule->chains[i].name.text, .chain = i};
+    for (size_t i = 0; i < count; i++) {
+        result->families[i] = strands[i].family = strands[strands[i].namesake].family;
     }
-    read_sequences(molecule, polymers, strands);
-    find_namesakes(strands, molecule->chain_count);
+    qsort(strands, count, sizeof *strands, by_name);
+    for (size_t i = 0; i < GESSO_MOST_FAMILIES; i++) {
+        gesso_legend_entry *entry = &result->entries[i];
+        entry->color = i < GESSO_COUNT(HUES) ? HUES[i][0] : NUCLEIC_SHADES[0];
+        name_family(strands, count, (uint8_t)(i + 1), entry->text, sizeof entry->text);
+    }
+    qsort(strands, count, sizeof *strands, by_chain);
+    return true;
+}
+
+/* For the first chain of each name. Returns the number of kinds of protein. */
+static size_t choose_shades(strand *strands, size_t count, bool has_copies, uint32_t *colors) {
     kind kinds[MOST_KINDS];
-    size_t proteins = find_kinds(strands, molecule->chain_count, kinds);
+    size_t proteins = find_kinds(strands, count, kinds);
     size_t distinct = 0;
     size_t nucleic = 0;
-    for (size_t i = 0; i < molecule->chain_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         kind *own = &kinds[strands[i].kind];
-        uint32_t *color = &colors[i];
         if (strands[i].namesake != i) {
             continue;
         }
         if (proteins > 0 && strands[i].is_nucleic) {
-            *color = NUCLEIC_SHADES[nucleic++ % GESSO_COUNT(NUCLEIC_SHADES)];
+            colors[i] = NUCLEIC_SHADES[nucleic++ % GESSO_COUNT(NUCLEIC_SHADES)];
+            strands[i].family = GESSO_MOST_FAMILIES;
         } else if (proteins == 0 || (proteins == 1 && !has_copies)) {
-            *color = gesso_distinct_color(distinct++);
+            colors[i] = gesso_distinct_color(distinct++);
         } else {
             size_t shade = own->rank / GESSO_COUNT(HUES) + own->shades_used++;
-            *color = HUES[own->rank % GESSO_COUNT(HUES)][shade % SHADES];
+            colors[i] = HUES[own->rank % GESSO_COUNT(HUES)][shade % SHADES];
+            strands[i].family = (uint8_t)(own->rank % GESSO_COUNT(HUES) + 1);
         }
     }
-    separate_chains(shown, strands, colors);
+    return proteins;
+}
+
+bool gesso_color_chains(gesso_atom_list shown, const gesso_polymers *polymers,
+                        const gesso_coloring *coloring, gesso_chain_colors *result,
+                        gesso_error *error) {
+    const gesso_molecule *molecule = shown.molecule;
+    size_t count = molecule->chain_count;
+    uint32_t *colors = result->colors = gesso_allocate(count, sizeof *colors, error);
+    strand *strands = colors ? gesso_allocate(count, sizeof *strands, error) : NULL;
+    if (!strands) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        strands[i] = (strand){molecule->chains[i].name.text, .chain = i};
+    }
+    read_sequences(molecule, polymers, strands);
+    find_namesakes(strands, count);
+    size_t proteins = choose_shades(strands, count, coloring->has_copies, colors);
+    listing list = list_shown(shown, strands);
+    size_t in_picture = list.chain_count * GESSO_MAX(coloring->shown_copies, (size_t)1);
+    bool has_shades = proteins > 1 || (proteins == 1 && coloring->has_copies);
+    /* A ribosome's many kinds share the hues, and so its legend says more by naming single chains.
+     */
+    bool is_repetitive = in_picture > list.count || proteins <= GESSO_COUNT(HUES);
+    bool ok = true;
+    if (has_shades && is_repetitive && in_picture > GESSO_MOST_LEGEND_ENTRIES &&
+        list.count > SHADES) {
+        ok = form_families(strands, count, result, error);
+    } else {
+        separate_chains(list, strands, count, colors);
+    }
+    for (size_t i = 0; i < count; i++) {
+        colors[i] = colors[strands[i].namesake];
+    }
     free(strands);
-    return true;
+    return ok;
 }
