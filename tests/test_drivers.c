@@ -101,7 +101,8 @@ static void every_built_in_shader_is_strict(void **state) {
                      GESSO_ONE_LIGHT - 1 - shading);
     compose_variants(scene, "geometry/sphere_vertex.glsl", "geometry/sphere.glsl", NULL,
                      GESSO_WITH_CUT | GESSO_WITH_STICKS | GESSO_WITH_PEEL);
-    compose_variants(scene, NULL, "passes/composite.glsl", NULL, GESSO_WITH_DEPTH);
+    compose_variants(scene, NULL, "passes/composite.glsl", NULL,
+                     GESSO_WITH_DEPTH | GESSO_WITH_PACKING);
     const char *passes[] = {"passes/block_test.glsl", "passes/farthest.glsl",
                             "passes/copy_depth.glsl", "passes/occlusion_blur.glsl",
                             "viewer/image.glsl"};

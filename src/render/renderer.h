@@ -45,7 +45,8 @@ enum gesso_feature {
     GESSO_WITH_MATERIAL_OUTPUT = 1 << 15,
     GESSO_WITH_PEEL = 1 << 16,
     GESSO_WITH_DEPTH = 1 << 17,
-    GESSO_FIRST_MAP = 1 << 18, /* the bits from here on go by gesso_model_slot */
+    GESSO_WITH_PACKING = 1 << 18,
+    GESSO_FIRST_MAP = 1 << 19, /* the bits from here on go by gesso_model_slot */
     GESSO_ONE_LIGHT = GESSO_FIRST_MAP << GESSO_MODEL_SLOT_COUNT /* times the number of lights */
 };
 

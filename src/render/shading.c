@@ -11,8 +11,8 @@ const char *const GESSO_FEATURE_NAMES[] = {
     "GESSO_COLORS",           "GESSO_TANGENTS",      "GESSO_HIT_INDICES",
     "GESSO_GROUPS",           "GESSO_BLEND",         "GESSO_VERTEX_LIGHT",
     "GESSO_MATERIALS",        "GESSO_PEEL",          "GESSO_DEPTH",
-    "GESSO_BASE_MAP",         "GESSO_METAL_MAP",     "GESSO_NORMAL_MAP",
-    "GESSO_OCCLUSION_MAP",    "GESSO_EMISSIVE_MAP"};
+    "GESSO_PACKED",           "GESSO_BASE_MAP",      "GESSO_METAL_MAP",
+    "GESSO_NORMAL_MAP",       "GESSO_OCCLUSION_MAP", "GESSO_EMISSIVE_MAP"};
 _Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(GESSO_FEATURE_NAMES), "a feature has no name");
 
 /* A step in depth of this share of the picture's shorter side is outlined. */

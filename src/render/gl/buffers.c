@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct upload_job {
-    const gesso_planes *planes;
+    const uint32_t *planes[MOST_CHANNELS]; /* from the first row that is to be sent */
     size_t channels;
     gesso_rect rect;
     uint32_t *texels;
@@ -38,8 +38,7 @@ static inline void interleave(const upload_job *job, size_t row, size_t channels
     size_t width = (size_t)job->rect.width;
     const uint32_t *words[MOST_CHANNELS];
     for (size_t i = 0; i < channels; i++) {
-        words[i] = gesso_planes_at(job->planes, GESSO_MIN(i, job->planes->count - 1), job->rect.x,
-                                   job->rect.y + (int)row);
+        words[i] = job->planes[i] + row * width;
     }
     uint32_t *restrict texels = job->texels + row * width * channels;
     for (size_t x = 0; x < width; x++) {
@@ -60,27 +59,50 @@ static void interleave_row(void *user, size_t row, size_t thread) {
     }
 }
 
-static bool upload(const gesso_render *render, const gesso_screen_buffer *buffer) {
+/* Each channel has a plane of the buffer's rectangle. */
+static bool upload(const gesso_render *render, const gesso_screen_buffer *buffer,
+                   const uint32_t *const planes[MOST_CHANNELS]) {
     gesso_gl_back_end_state *gl = render->renderer->gl;
-    const gesso_planes *planes = &buffer->planes;
     gesso_texture *texture = gesso_target_texture(buffer->target);
-    gesso_rect all = planes->rect;
+    gesso_rect all = buffer->planes.rect;
     size_t channels = channels_of(buffer);
     if (channels == 1) {
-        return gesso_texture_update(texture, all, planes->words, render->error);
+        return gesso_texture_update(texture, all, planes[0], render->error);
     }
     bool ok = gesso_reserve(&gl->upload_rows, &gl->upload_capacity,
-                            (size_t)planes->width * UPLOAD_ROWS * channels, sizeof *gl->upload_rows,
-                            render->error);
-    for (int y = all.y; ok && y < all.y + all.height; y += UPLOAD_ROWS) {
+                            (size_t)buffer->planes.width * UPLOAD_ROWS * channels,
+                            sizeof *gl->upload_rows, render->error);
+    for (int row = 0; ok && row < all.height; row += UPLOAD_ROWS) {
         upload_job job = {
-            planes, channels,
-            gesso_rect_intersection(all, (gesso_rect){all.x, y, all.width, UPLOAD_ROWS}),
-            gl->upload_rows};
+            .channels = channels,
+            .rect = {all.x, all.y + row, all.width, GESSO_MIN(all.height - row, UPLOAD_ROWS)},
+            .texels = gl->upload_rows};
+        for (size_t i = 0; i < channels; i++) {
+            job.planes[i] = planes[i] + (size_t)row * (size_t)all.width;
+        }
         gesso_parallel_for((size_t)job.rect.height, interleave_row, &job);
         ok = gesso_texture_update(texture, job.rect, job.texels, render->error);
     }
     return ok;
+}
+
+static bool upload_own(const gesso_render *render, const gesso_screen_buffer *buffer) {
+    const gesso_planes *own = &buffer->planes;
+    const uint32_t *planes[MOST_CHANNELS];
+    for (size_t i = 0; i < MOST_CHANNELS; i++) {
+        planes[i] = gesso_planes_at(own, GESSO_MIN(i, own->count - 1), own->rect.x, own->rect.y);
+    }
+    return upload(render, buffer, planes);
+}
+
+gesso_screen_buffer *gesso_gl_pack(const gesso_render *render, const gesso_screen_buffer *colors,
+                                   const gesso_screen_buffer *depths) {
+    gesso_screen_buffer *packed = &render->renderer->gl->packed;
+    const uint32_t *planes[MOST_CHANNELS] = {colors->planes.words,
+                                             (depths ? depths : colors)->planes.words};
+    gesso_screen_buffer_reset(packed, render->lens.tile, colors->planes.rect, depths ? 2 : 1);
+    packed->is_in_gl = gesso_gl_reserve(render, packed, false) && upload(render, packed, planes);
+    return packed->is_in_gl ? packed : NULL;
 }
 
 bool gesso_gl_hold(const gesso_render *render, gesso_screen_buffer *buffer) {
@@ -95,6 +117,6 @@ bool gesso_gl_hold(const gesso_render *render, gesso_screen_buffer *buffer) {
                              .clear.color = true,
                              .state.scissor =
                                  buffer->is_read_anywhere ? (gesso_rect){0} : buffer->planes.rect};
-    return buffer->is_in_gl =
-               gesso_gl_draw(render, &clear) && (!buffer->is_in_memory || upload(render, buffer));
+    return buffer->is_in_gl = gesso_gl_draw(render, &clear) &&
+                              (!buffer->is_in_memory || upload_own(render, buffer));
 }

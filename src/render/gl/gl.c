@@ -170,12 +170,17 @@ static bool composite(gesso_render *render, gesso_screen_buffer *colors,
     gesso_screen_pass screen;
     gesso_screen_pass_start(&screen, &render->lens, colors->planes.rect);
     screen.path = "passes/composite.glsl";
+    screen.features = depths ? GESSO_WITH_DEPTH : 0;
     screen.inputs[0] = (gesso_pass_input){"colors", "color_texel", colors};
-    if (depths) {
-        screen.features = GESSO_WITH_DEPTH;
+    if (colors->is_in_memory) {
+        screen.features |= GESSO_WITH_PACKING;
+        if (!(screen.inputs[0].buffer = gesso_gl_pack(render, colors, depths))) {
+            return false;
+        }
+    } else if (depths) {
         screen.inputs[1] = (gesso_pass_input){"depths", "depth_texel", depths};
-        gesso_bind_depth_rows(render, &screen.pass);
     }
+    gesso_bind_depth_rows(render, &screen.pass);
     screen.pass.call.state.blend = is_opaque ? GESSO_BLEND_OFF : GESSO_BLEND_PREMULTIPLIED;
     screen.pass.call.state.no_depth_write = !is_opaque;
     return run_pass(render, &screen);
@@ -187,6 +192,7 @@ void gesso_gl_back_end_state_destroy(gesso_gl_back_end_state *gl) {
     if (gl) {
         free(gl->programs);
         gesso_screen_buffer_release(&gl->zeros);
+        gesso_screen_buffer_release(&gl->packed);
         free(gl->upload_rows);
         gesso_impostors_destroy(gl->impostors);
         gesso_mesh_batches_destroy(gl->mesh_batches);

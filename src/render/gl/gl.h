@@ -15,7 +15,8 @@ typedef struct gesso_known_program {
 typedef struct gesso_gl_back_end_state {
     gesso_known_program *programs;
     size_t program_count, program_capacity;
-    gesso_screen_buffer zeros; /* of one texel, for a sampler that has nothing to read */
+    gesso_screen_buffer zeros;  /* of one texel, for a sampler that has nothing to read */
+    gesso_screen_buffer packed; /* see gesso_gl_pack() */
     uint32_t *upload_rows;
     size_t upload_capacity;
     struct gesso_impostors *impostors;
@@ -52,6 +53,10 @@ gesso_program *gesso_gl_look_program(const gesso_look *look, uint32_t features, 
 bool gesso_gl_reserve(const gesso_render *render, gesso_screen_buffer *buffer, bool has_depth);
 /* Makes sure that GL has its texels: it clears a blank buffer, and uploads one in memory. */
 bool gesso_gl_hold(const gesso_render *render, gesso_screen_buffer *buffer);
+/* Uploads colours from memory as integers, each beside its depth unless `depths` is NULL. The two
+ * must have one shape. Returns the buffer that holds them, or NULL. */
+gesso_screen_buffer *gesso_gl_pack(const gesso_render *render, const gesso_screen_buffer *colors,
+                                   const gesso_screen_buffer *depths);
 
 /* impostors.c */
 bool gesso_gl_draw_impostors(const gesso_gl_sweep *sweep);
