@@ -26,6 +26,7 @@
 #include <gesso/light.h>
 #include <gesso/look.h>
 #include <gesso/map.h>
+#include <gesso/map_figure.h>
 #include <gesso/mesh.h>
 #include <gesso/model.h>
 #include <gesso/molecule.h>

@@ -8,6 +8,7 @@
 #define GESSO_STAGE_H
 
 #include <gesso/figure.h>
+#include <gesso/map_figure.h>
 #include <gesso/mesh.h>
 #include <gesso/options.h>
 
@@ -33,8 +34,9 @@ GESSO_API void gesso_stage_destroy(gesso_stage *stage);
  * once, and brings its inputs and those of its options that the stage does not yet have. */
 GESSO_API bool gesso_stage_add_file(gesso_stage *stage, const char *path, gesso_error *error);
 
-/* Give one of `molecule`, `particles` and `mesh`. The name and the descriptors are copied. The
- * molecule and the arrays stay the caller's, and must last unchanged while the stage has them. */
+/* Give one of `molecule`, `particles`, `mesh` and `map`. The name and the descriptors are copied.
+ * The molecule, the map and the arrays stay the caller's, and must last unchanged while the stage
+ * has them. */
 typedef struct gesso_stage_data {
     const char *name; /* for messages */
     const gesso_molecule *molecule;
@@ -45,6 +47,7 @@ typedef struct gesso_stage_data {
     size_t frame_count;
     const gesso_molecule *(*read_frame)(void *user, size_t frame, gesso_error *error);
     void *user;
+    const gesso_map *map;
 } gesso_stage_data;
 
 GESSO_API bool gesso_stage_add_data(gesso_stage *stage, const gesso_stage_data *data,

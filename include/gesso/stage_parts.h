@@ -40,6 +40,8 @@ typedef struct gesso_stage_input {
     const gesso_figure *figure;
     const gesso_model *model;
     const gesso_image *image;
+    const gesso_map *map;
+    const gesso_map_figure *map_figure;
 } gesso_stage_input;
 
 /* As last prepared. Past the last input, the name is NULL. */

@@ -1,11 +1,17 @@
 #include "formats/archive.h"
 
 #include "base/error.h"
+#include "formats/map/readers.h"
+#include "formats/molecule/pdb_entry.h"
 #include "os/output.h"
 #include "os/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+bool gesso_is_archive_entry(const char *path) {
+    return gesso_is_pdb_entry(path) || gesso_is_emdb_entry(path);
+}
 
 /* With no slash at its end. */
 static gesso_text base_url(const gesso_archive *archive, const char *url) {

@@ -23,6 +23,9 @@ typedef struct gesso_archive_entry {
     gesso_warnings warnings;
 } gesso_archive_entry;
 
+/* Whether the name starts with "pdb:" or "emdb:". */
+bool gesso_is_archive_entry(const char *path);
+
 /* `cached` is filled in, and must outlive the input's name. */
 gesso_input *gesso_archive_open(const gesso_archive *archive, const gesso_archive_entry *entry,
                                 char cached[PATH_MAX], gesso_error *error);

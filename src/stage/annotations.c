@@ -78,7 +78,8 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
     }
     gesso_annotations_desc desc = {
         set->parts.picture.background, .scale_bar = given->scale_bar != 0,
-        .scale_length = given->scale_bar, .unit = set->inputs->items[0].figure ? "Å" : ""};
+        .scale_length = given->scale_bar,
+        .unit = set->inputs->items[0].figure || set->map_count > 0 ? "Å" : ""};
     bool ok =
         (set->annotations = gesso_annotations_create(set->parts.context, &desc, error)) != NULL;
     for (size_t i = 0; given->has_legend && i < set->inputs->count; i++) {
@@ -87,6 +88,9 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
             ok = gesso_annotations_add_legend(set->annotations, gesso_figure_legend(figure, layer),
                                               error);
         }
+    }
+    for (size_t i = 0; ok && given->has_legend && i < set->map_count; i++) {
+        ok = gesso_annotations_add_legend(set->annotations, &set->maps[i].drawn.legend, error);
     }
     return ok && label_atoms(set, true, error);
 }

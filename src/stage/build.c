@@ -106,6 +106,7 @@ void gesso_build_destroy(gesso_build *set) {
     gesso_texture_destroy(set->texture);
     gesso_settings_destroy(set->settings);
     gesso_choices_destroy(set->given);
+    free(set->maps);
     free(set);
 }
 
@@ -171,11 +172,12 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *loaded = &set->inputs->items[i];
         if (!(loaded->molecule ? gesso_build_add_figure(set, loaded, error)
-                               : gesso_build_add_object(set, loaded, error))) {
+                               : loaded->map || gesso_build_add_object(set, loaded, error))) {
             return gesso_subject_blame(loaded, error);
         }
     }
-    return gesso_build_check_matches(set, error) && gesso_build_check_contacts(set, error);
+    return gesso_build_check_matches(set, error) && gesso_build_check_contacts(set, error) &&
+           gesso_build_add_maps(set, error);
 }
 
 void gesso_build_size_picture(gesso_build *set) {
@@ -202,6 +204,7 @@ bool gesso_build_fill(gesso_build *set, gesso_error *error) {
                                                         : GESSO_STAGE_SCENE;
     parts->camera = (gesso_camera){0};
     parts->cut = (gesso_cut){0};
+    set->map_count = 0;
     gesso_build_size_picture(set);
     gesso_annotations_destroy(set->annotations);
     set->annotations = NULL;

@@ -31,6 +31,8 @@ static void orient(const gesso_build *set, const gesso_figure *figure, gesso_fra
         framing->to_eye[1] = -1;
     } else if (figure && !given->up.is_given) {
         gesso_figure_orient(figure, framing);
+    } else if (set->map_count > 0 && !given->up.is_given) {
+        gesso_map_figure_orient(&set->maps->drawn, framing);
     }
     gesso_camera camera = {.eye = {framing->to_eye[0], framing->to_eye[1], framing->to_eye[2]}};
     memcpy(camera.up, framing->up, sizeof camera.up);
@@ -136,6 +138,9 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
                              .spins = given->spin_frames > 0};
     gesso_point_to_floats(&given->up, framing.up);
     gesso_figure *figure = set->inputs->items[0].figure;
+    for (size_t i = 1; !figure && set->map_count > 0 && i < set->inputs->count; i++) {
+        figure = set->inputs->items[i].figure;
+    }
     gesso_scene *closer = NULL;
     if ((given->center && !find_center(set, center, error)) ||
         (given->zoom.select && !(closer = scene_of(set, given->zoom.select, &figure, error)))) {

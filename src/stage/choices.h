@@ -9,6 +9,10 @@ static const char *const GESSO_BLEND_NAMES[] = {"none", "alpha", "premultiplied"
 static const char *const GESSO_CULL_NAMES[] = {"none", "back", "front", NULL};
 static const char *const GESSO_SWITCH_NAMES[] = {"auto", "on", "off", NULL};
 
+/* In the order of gesso_map_kind. */
+static const char *const GESSO_MAP_KIND_NAMES[] = {"auto",    "density",   "crystal", "difference",
+                                                   "orbital", "potential", NULL};
+
 enum {
     GESSO_MOST_REPEATS = 64
 };
@@ -65,6 +69,21 @@ typedef struct gesso_shard {
     int index, count;
 } gesso_shard;
 
+typedef struct gesso_map_levels {
+    size_t count;
+    gesso_map_level items[GESSO_MOST_MAP_LEVELS];
+} gesso_map_levels;
+
+typedef struct gesso_map_choices {
+    gesso_map_kind kind;
+    gesso_texts columns;
+    gesso_given_frame orbital;
+    gesso_map_levels levels;
+    gesso_given_share opacity;
+    const char *color_path;
+    gesso_map_figure_desc desc; /* its style, colour, range and lengths */
+} gesso_map_choices;
+
 /* For a length that is asked for and left to Gesso. */
 #define GESSO_AUTOMATIC_LENGTH (-1.0F)
 
@@ -91,6 +110,8 @@ typedef struct gesso_choices {
     const char *contacts; /* one selection, or two with a semicolon between */
     bool has_water_contacts, has_contact_lengths;
     gesso_texts measurements;
+
+    gesso_map_choices map;
 
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */

@@ -52,13 +52,16 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     desc.contacts = sides[0];
     desc.contact_partners = sides[1];
     /* The options' own texts, which no locale changes. */
-    const char *opacity = gesso_options_get(given->options, "opacity");
+    const char *opacity = loaded->map ? NULL : gesso_options_get(given->options, "opacity");
     const char *rim = gesso_options_get(given->options, "rim");
     char settings[256];
     snprintf(settings, sizeof settings, "opacity=%.100s; rim=%.100s; orders=%s",
              opacity ? opacity : "1", opacity && rim ? rim : "0",
              given->bond_orders ? given->bond_orders : "auto");
     desc.base.settings = settings;
+    if (!desc.base.style && !loaded->map && gesso_build_has_density(set)) {
+        desc.base.style = "sticks";
+    }
     bool ok = add_placed(set, loaded, desc, error);
     free(sides[0]);
     return ok;
@@ -78,6 +81,13 @@ void gesso_stage_give_notes(gesso_stage *stage) {
             gesso_warn(&stage->desc.notes, "%s: %zu virtual %s hidden; --select all shows %s",
                        shown->name, count, count == 1 ? "site is" : "sites are",
                        count == 1 ? "it" : "them");
+        }
+    }
+    for (size_t i = 0; !stage->has_noted && stage->set && i < stage->set->map_count; i++) {
+        const gesso_shown_map *shown = &stage->set->maps[i];
+        if (shown->note[0]) {
+            gesso_warn(&stage->desc.notes, "%s: %s", stage->inputs.items[shown->input].name,
+                       shown->note);
         }
     }
     stage->has_noted = true;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "formats/map/readers.h"
 #include "os/file_facts.h"
 
 #include <ctype.h>
@@ -13,6 +14,9 @@
 static const size_t UNKNOWN_FRAME = SIZE_MAX;
 
 static gesso_subject_kind kind_of(const char *path, const char *format) {
+    if (gesso_map_format(path, format)) {
+        return GESSO_SUBJECT_MAP;
+    }
     if (gesso_molecule_format(path, format)) {
         return GESSO_SUBJECT_MOLECULE;
     }
@@ -47,6 +51,18 @@ static bool append(gesso_subjects *list, gesso_subject named, gesso_error *error
     return true;
 }
 
+/* A file of map coefficients is an input for each --map-columns. */
+static bool add_file(gesso_subjects *list, const char *path, const char *format,
+                     const gesso_choices *given, gesso_error *error) {
+    bool has_columns = gesso_map_format_has_columns(gesso_map_format(path, format));
+    bool ok = true;
+    for (size_t i = 0; ok && (i == 0 || (has_columns && i < given->map.columns.count)); i++) {
+        ok = append(list, (gesso_subject){path, .kind = kind_of(path, format), .map_columns = i},
+                    error);
+    }
+    return ok;
+}
+
 static bool add_path(gesso_subjects *list, const char *path, const gesso_choices *given,
                      gesso_error *error) {
     const char *format = topology_format(given);
@@ -54,7 +70,7 @@ static bool add_path(gesso_subjects *list, const char *path, const gesso_choices
     bool can_follow =
         last && last->kind == GESSO_SUBJECT_MOLECULE && !last->data && !last->frames_name;
     if (!gesso_trajectory_needs_topology(path, NULL) && !(format != given->format && can_follow)) {
-        return append(list, (gesso_subject){path, .kind = kind_of(path, format)}, error);
+        return add_file(list, path, format, given, error);
     }
     if (last && last->frames_name) {
         return gesso_fail_at(error, path, 0, "a topology takes one trajectory, and already has %s",
@@ -79,6 +95,7 @@ bool gesso_subjects_add(gesso_subjects *list, const gesso_named *named, const ge
     }
     const gesso_stage_data *data = &named->data;
     gesso_subject_kind kind = data->molecule ? GESSO_SUBJECT_MOLECULE
+                              : data->map    ? GESSO_SUBJECT_MAP
                               : data->mesh   ? GESSO_SUBJECT_MODEL
                                              : GESSO_SUBJECT_PARTICLES;
     return append(list, (gesso_subject){named->name, .kind = kind, .data = data}, error);
@@ -171,6 +188,8 @@ static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_erro
         named->still = named->kind == GESSO_SUBJECT_DEMO ? gesso_molecule_generate(error)
                                                          : gesso_molecule_load(&molecule, error);
         return (named->molecule = named->still) != NULL;
+    case GESSO_SUBJECT_MAP:
+        return gesso_subject_read_map(named, how, given->format, error);
     case GESSO_SUBJECT_MODEL:
         named->model = gesso_model_load(
             &(gesso_model_desc){path, given->format, how->warnings, .skip_normals = how->for_facts,
@@ -187,6 +206,13 @@ static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_erro
     default:
         return refuse(path, error);
     }
+}
+
+/* A .cif file may turn out to hold reflections in place of atoms. */
+static bool read_as_map(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
+    return named->kind == GESSO_SUBJECT_MOLECULE && !named->frames_name &&
+           gesso_file_has_reflections(named->name) &&
+           gesso_subject_read_map(named, how, "sf-cif", error);
 }
 
 bool gesso_subject_can_move(const gesso_subject *loaded) {
@@ -271,9 +297,12 @@ bool gesso_subject_is_ready(const gesso_subject *named, const gesso_reading *how
 bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
     if (needs_file(named, how)) {
         gesso_subject_unload(named);
-        named->molecule = named->data ? named->data->molecule : NULL;
+        named->map = named->data ? named->data->map : NULL;
+        named->molecule = named->map    ? named->map->molecule
+                          : named->data ? named->data->molecule
+                                        : NULL;
         named->frame = named->data ? UNKNOWN_FRAME : 0;
-        if (!named->data && !read_file(named, how, error)) {
+        if (!named->data && !read_file(named, how, error) && !read_as_map(named, how, error)) {
             return false;
         }
         named->is_read = true;
@@ -286,11 +315,13 @@ bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_er
 void gesso_subject_unload(gesso_subject *loaded) {
     gesso_molecule_destroy(loaded->still);
     gesso_trajectory_destroy(loaded->trajectory);
+    gesso_map_destroy(loaded->loaded_map);
     gesso_model_destroy(loaded->model);
     gesso_image_destroy(loaded->image);
     free(loaded->reference);
-    *loaded = (gesso_subject){loaded->name, loaded->frames_name, loaded->kind, loaded->data,
-                              .figure = loaded->figure};
+    *loaded =
+        (gesso_subject){loaded->name, loaded->frames_name,      loaded->kind,
+                        loaded->data, .figure = loaded->figure, .map_columns = loaded->map_columns};
 }
 
 static bool is_about(const gesso_error *error, const char *name) {

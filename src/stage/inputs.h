@@ -18,6 +18,7 @@ typedef enum gesso_subject_kind {
     GESSO_SUBJECT_DEMO,
     GESSO_SUBJECT_MOLECULE,
     GESSO_SUBJECT_PARTICLES,
+    GESSO_SUBJECT_MAP,
     GESSO_SUBJECT_MODEL,
     GESSO_SUBJECT_IMAGE,
     GESSO_SUBJECT_SHADER
@@ -39,6 +40,9 @@ typedef struct gesso_subject {
     const gesso_molecule *molecule; /* the caller, or one of the next two, holds it */
     gesso_molecule *still;
     gesso_trajectory *trajectory;
+    const gesso_map *map; /* the caller, or the next, holds it */
+    gesso_map *loaded_map;
+    size_t map_columns; /* which value of --map-columns it is read by */
     gesso_model *model;
     gesso_image *image;
     float (*reference)[3]; /* frame 0, which --align lays the others on */
@@ -64,12 +68,16 @@ typedef struct gesso_reading {
     bool for_facts; /* only counts and bounds are wanted */
     gesso_warnings warnings;
     gesso_progress progress;
+    bool is_brief; /* what is read will soon be freed */
 } gesso_reading;
 
 /* Whether it is read as asked, and at the opening frame. */
 bool gesso_subject_is_ready(const gesso_subject *named, const gesso_reading *how);
 /* Makes it so. */
 bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_error *error);
+/* maps.c */
+bool gesso_subject_read_map(gesso_subject *named, const gesso_reading *how, const char *format,
+                            gesso_error *error);
 /* Frees what was read, and keeps the names. */
 void gesso_subject_unload(gesso_subject *loaded);
 

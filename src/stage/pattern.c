@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "formats/archive.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -44,8 +45,8 @@ static const char *stem_of(const gesso_subject *named, int *length) {
     const char *path = named->frames_name ? named->frames_name : named->name;
     const char *slash = strrchr(path, '/');
     const char *stem = slash ? slash + 1 : path;
-    if (!slash && strncasecmp(path, "pdb:", strlen("pdb:")) == 0) {
-        stem += strlen("pdb:");
+    if (!slash && gesso_is_archive_entry(path)) {
+        stem = strchr(path, ':') + 1;
     }
     size_t end = strlen(stem) - gesso_compression_suffix_length(stem);
     const char *dot = memrchr(stem, '.', end);

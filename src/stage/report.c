@@ -188,10 +188,34 @@ static json_t *report_data(const gesso_stage_data *data) {
                             coordinates(max));
 }
 
+static json_t *report_map(const gesso_map *map) {
+    json_int_t grid[3];
+    for (size_t i = 0; i < 3; i++) {
+        grid[map->axes[i]] = (json_int_t)map->size[i];
+    }
+    float min[3];
+    float max[3];
+    gesso_map_bounds(map, min, max);
+    json_t *report = json_pack(
+        "{sssssss[III]sfsfsfsfsfsoso}", "kind", "map", "format", map->format, "map_kind",
+        GESSO_MAP_KIND_NAMES[map->kind], "grid", grid[0], grid[1], grid[2], "value_min",
+        map->value_min, "value_max", map->value_max, "mean", map->mean, "rms", map->rms, "level",
+        gesso_map_default_level(map), "min", angstroms(min), "max", angstroms(max));
+    if (map->molecule) {
+        json_object_update_new(report,
+                               json_pack("{sIso}", "atoms", (json_int_t)map->molecule->atom_count,
+                                         "elements", count_elements(map->molecule)));
+    }
+    return report;
+}
+
 static json_t *report_input(const gesso_stage *stage, gesso_subject *loaded, gesso_error *error) {
     const gesso_model *model = loaded->model;
     const gesso_image *image = loaded->image;
     gesso_fail_memory(error);
+    if (loaded->map) {
+        return report_map(loaded->map);
+    }
     if (model) {
         return report_mesh(gesso_model_format(loaded->name, stage->given->format),
                            model->triangle_count, model->min, model->max);

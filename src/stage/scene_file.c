@@ -1,6 +1,6 @@
 /* Scene files, which docs/scenes.md describes. Every later Gesso must read version 1 as this does.
  */
-#include "formats/molecule/pdb_entry.h"
+#include "formats/archive.h"
 #include "os/file_facts.h"
 #include "os/input.h"
 #include "os/output.h"
@@ -86,7 +86,7 @@ static bool read_input(scene_reader *job, const char *value, gesso_error *error)
     if (gesso_path_is_scene(value)) {
         return gesso_fail(error, "a scene cannot hold another scene");
     }
-    if (gesso_is_pdb_entry(value)) {
+    if (gesso_is_archive_entry(value)) {
         return gesso_stage_add_named(job->stage, value, NULL, error);
     }
     const char *path = locate(job, value, value, error);
@@ -235,7 +235,7 @@ static bool write_path(scene_writer *job, const char *name, const char *text, co
     const char *base = gesso_text_end(folder_of(start));
     /* With no folder before it, it might pass for a built-in name, a colour or an entry. */
     bool is_bare = length == path_start && !job->file[shared] &&
-                   ((needs_dot && !strchr(base, '.')) || gesso_is_pdb_entry(base));
+                   ((needs_dot && !strchr(base, '.')) || gesso_is_archive_entry(base));
     if (length >= VALUE_BYTES ||
         snprintf(job->value + length, (size_t)(VALUE_BYTES - length), "%s%s%s", is_bare ? "./" : "",
                  job->file + shared, base) >= VALUE_BYTES - length) {
@@ -260,8 +260,9 @@ static bool write_lines(scene_writer *job, const gesso_stage *stage, gesso_error
     bool ok = gesso_scene_line_write(&job->text, VERSION_NAME, VERSION, error);
     for (size_t i = 0; ok && i < stage->named_count; i++) {
         const char *path = stage->named[i]->name;
-        ok = gesso_is_pdb_entry(path) ? gesso_scene_line_write(&job->text, INPUT_NAME, path, error)
-                                      : write_path(job, INPUT_NAME, path, path, false, error);
+        ok = gesso_is_archive_entry(path)
+                 ? gesso_scene_line_write(&job->text, INPUT_NAME, path, error)
+                 : write_path(job, INPUT_NAME, path, path, false, error);
     }
     const gesso_options *options = stage->given->options;
     for (size_t i = 0; ok && i < options->count; i++) {

@@ -95,9 +95,12 @@ bool gesso_stage_add_file(gesso_stage *stage, const char *path, gesso_error *err
 }
 
 bool gesso_stage_add_data(gesso_stage *stage, const gesso_stage_data *data, gesso_error *error) {
-    if ((data->molecule != NULL) + (data->particles != NULL) + (data->mesh != NULL) != 1) {
-        return gesso_fail_as(error, GESSO_ERROR_USAGE,
-                             "a stage's data is one molecule, one lot of particles or one mesh");
+    if ((data->molecule != NULL) + (data->particles != NULL) + (data->mesh != NULL) +
+            (data->map != NULL) !=
+        1) {
+        return gesso_fail_as(
+            error, GESSO_ERROR_USAGE,
+            "a stage's data is one molecule, one lot of particles, one mesh or one map");
     }
     if (data->read_frame && (!data->molecule || data->frame_count == 0)) {
         return gesso_fail_as(error, GESSO_ERROR_USAGE,
@@ -106,7 +109,10 @@ bool gesso_stage_add_data(gesso_stage *stage, const gesso_stage_data *data, gess
     bool is_empty =
         data->mesh ? !data->mesh->positions.data || data->mesh->vertex_count == 0
                    : data->particles && (!data->particles->centers || data->particles->count == 0);
-    const char *kind = data->molecule ? "molecule" : data->mesh ? "mesh" : "particles";
+    const char *kind = data->molecule ? "molecule"
+                       : data->mesh   ? "mesh"
+                       : data->map    ? "map"
+                                      : "particles";
     const char *name = data->name ? data->name : kind;
     return is_empty ? gesso_fail_at(error, name, 0, "there are no positions")
                     : gesso_stage_add_named(stage, name, data, error);
@@ -289,8 +295,14 @@ gesso_stage_input gesso_stage_input_at(const gesso_stage *stage, size_t index) {
         return (gesso_stage_input){0};
     }
     const gesso_subject *shown = &stage->inputs.items[index];
-    return (gesso_stage_input){shown->name, shown->molecule, shown->molecule ? shown->figure : NULL,
-                               shown->model, shown->image};
+    const gesso_map_figure *drawn = NULL;
+    for (size_t i = 0; shown->map && stage->set && i < stage->set->map_count; i++) {
+        drawn = stage->set->maps[i].input == index ? &stage->set->maps[i].drawn : drawn;
+    }
+    return (gesso_stage_input){
+        shown->name,  shown->molecule, shown->molecule ? shown->figure : NULL,
+        shown->model, shown->image,    shown->map,
+        drawn};
 }
 
 const char *gesso_stage_path_at(const gesso_stage *stage, size_t index) {

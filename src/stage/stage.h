@@ -18,6 +18,13 @@ typedef enum gesso_blankness {
     GESSO_NOT_BLANK
 } gesso_blankness;
 
+/* A map in the scene. */
+typedef struct gesso_shown_map {
+    size_t input;
+    gesso_map_figure drawn;
+    char note[128]; /* of the level, where that is the default; or empty */
+} gesso_shown_map;
+
 /* All that is made from the inputs and one set of options. When those change, a new build is made
  * beside the old, so that a failure loses nothing. */
 typedef struct gesso_build {
@@ -30,6 +37,9 @@ typedef struct gesso_build {
      * whether it must be done anyway. */
     uint64_t option_prints[GESSO_CHANGE_COUNT];
     bool is_due[GESSO_CHANGE_COUNT];
+
+    gesso_shown_map *maps;
+    size_t map_count;
 
     gesso_settings *settings;
     gesso_texture *texture;
@@ -187,6 +197,11 @@ bool gesso_report_contacts(struct json_t *report, const gesso_stage *stage,
 bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error);
 /* Labels their lengths and angles. */
 bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, gesso_error *error);
+
+/* maps.c: after the figures, which maps are carved round. */
+bool gesso_build_add_maps(gesso_build *set, gesso_error *error);
+/* Whether a map's contour lies so close to the atoms that their spheres would hide it. */
+bool gesso_build_has_density(const gesso_build *set);
 
 /* objects.c: a mesh or particles. */
 bool gesso_build_add_object(gesso_build *set, const gesso_subject *loaded, gesso_error *error);

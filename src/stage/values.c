@@ -322,6 +322,13 @@ bool gesso_value_point(const char *text, void *field, gesso_error *error) {
     return result->is_given || gesso_fail(error, "'%s' is not three numbers, X,Y,Z", text);
 }
 
+bool gesso_value_range(const char *text, void *field, gesso_error *error) {
+    double ends[2] = {0};
+    bool ok = read_numbers(text, ends, 2) == 2 && (float)ends[0] != (float)ends[1];
+    memcpy(field, (float[2]){ok ? (float)ends[0] : 0, ok ? (float)ends[1] : 0}, sizeof(float[2]));
+    return ok || gesso_fail(error, "'%s' is not two different numbers, LOW,HIGH", text);
+}
+
 bool gesso_value_direction(const char *text, void *field, gesso_error *error) {
     if (!gesso_value_point(text, field, error)) {
         return false;

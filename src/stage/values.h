@@ -46,6 +46,13 @@ gesso_value_reader gesso_value_mouse;       /* float[4] */
 gesso_value_reader gesso_value_point;       /* gesso_given_point */
 gesso_value_reader gesso_value_direction;   /* gesso_given_point, not zero */
 gesso_value_reader gesso_value_sphere_path; /* gesso_sphere_path */
+gesso_value_reader gesso_value_range;       /* float[2], not equal */
+/* maps.c */
+gesso_value_reader gesso_value_level;      /* gesso_map_levels */
+gesso_value_reader gesso_value_map_style;  /* gesso_map_style */
+gesso_value_reader gesso_value_map_kind;   /* gesso_map_kind */
+gesso_value_reader gesso_value_map_color;  /* const char * */
+gesso_value_reader gesso_value_map_length; /* float, above 0, or GESSO_MAP_NONE */
 
 /* The place of `name` among `names`, which end with NULL; or that of the NULL. 0 for no name. */
 int gesso_place_among(const char *const *names, const char *name);

@@ -48,8 +48,9 @@ static void add_volumes(const gesso_mesh_data *mesh, const uint32_t *components,
     }
 }
 
-bool gesso_keep_components(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
-                           gesso_error *error) {
+/* With `votes`, their sum stands in for a component's volume. */
+static bool keep(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
+                 bool ignores_sign, const int8_t *votes, gesso_error *error) {
     uint32_t *places = gesso_allocate(mesh->vertex_count, sizeof *places, error);
     double *volumes =
         places ? gesso_allocate(number_components(mesh, places), sizeof *volumes, error) : NULL;
@@ -57,10 +58,15 @@ bool gesso_keep_components(gesso_mesh_data *mesh, uint32_t *labels, double least
         free(places);
         return false;
     }
-    add_volumes(mesh, places, volumes);
+    if (!votes) {
+        add_volumes(mesh, places, volumes);
+    }
+    for (size_t i = 0; votes && i < mesh->vertex_count; i++) {
+        volumes[places[i]] += votes[i];
+    }
     uint32_t vertex_count = 0;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        double volume = volumes[places[i]];
+        double volume = ignores_sign ? fabs(volumes[places[i]]) : volumes[places[i]];
         places[i] = volume >= least && volume <= most ? vertex_count++ : GESSO_NO_INDEX;
         if (places[i] != GESSO_NO_INDEX) {
             memmove(mesh->positions[places[i]], mesh->positions[i], sizeof *mesh->positions);
@@ -83,4 +89,17 @@ bool gesso_keep_components(gesso_mesh_data *mesh, uint32_t *labels, double least
     free(places);
     free(volumes);
     return true;
+}
+
+bool gesso_keep_components(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
+                           gesso_error *error) {
+    return keep(mesh, labels, least, most, false, NULL, error);
+}
+
+bool gesso_drop_specks(gesso_mesh_data *mesh, double least, gesso_error *error) {
+    return keep(mesh, NULL, least, INFINITY, true, NULL, error);
+}
+
+bool gesso_drop_outvoted(gesso_mesh_data *mesh, const int8_t *votes, gesso_error *error) {
+    return keep(mesh, NULL, 0, INFINITY, false, votes, error);
 }

@@ -8,5 +8,9 @@
  * only positions and normals. `labels`, one for each vertex, may be NULL. */
 bool gesso_keep_components(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
                            gesso_error *error);
+/* Drops those, cavities too, that are smaller than this volume. */
+bool gesso_drop_specks(gesso_mesh_data *mesh, double least, gesso_error *error);
+/* Drops those over whose vertices the votes add up to less than 0. */
+bool gesso_drop_outvoted(gesso_mesh_data *mesh, const int8_t *votes, gesso_error *error);
 
 #endif

@@ -20,9 +20,17 @@ typedef struct gesso_grid_operator {
     int64_t matrix[3][3], shift[3];
 } gesso_grid_operator;
 
-typedef struct gesso_value_range {
+typedef struct gesso_map_range {
     float low, high;
-} gesso_value_range;
+} gesso_map_range;
+
+/* In a map's indices. Both ends belong to it. */
+typedef struct gesso_index_box {
+    double low[3], high[3];
+} gesso_index_box;
+
+static const gesso_index_box GESSO_NO_POINTS = {{INFINITY, INFINITY, INFINITY},
+                                                {-INFINITY, -INFINITY, -INFINITY}};
 
 /* A finished map is the `view` of its storage. */
 typedef struct gesso_map_storage {
@@ -34,7 +42,7 @@ typedef struct gesso_map_storage {
     double to_indices[3][3]; /* the inverse of the steps */
 
     size_t block_counts[3];
-    gesso_value_range *blocks; /* of each cube of GESSO_MAP_BLOCK_SIDE points a side */
+    gesso_map_range *blocks; /* of each cube of GESSO_MAP_BLOCK_SIDE points a side */
 
     int64_t period[3]; /* points across a cell; 0 for a map that is not repeated */
     size_t operator_count;
@@ -49,6 +57,16 @@ static inline size_t gesso_map_point_count(const gesso_map *map) {
 static inline double gesso_map_step(const gesso_map *map, size_t axis) {
     const double *step = map->steps[axis];
     return sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+}
+
+static inline double gesso_map_longest_step(const gesso_map *map) {
+    return fmax(fmax(gesso_map_step(map, 0), gesso_map_step(map, 1)), gesso_map_step(map, 2));
+}
+
+/* How many steps of one index a distance may span. */
+static inline double gesso_map_span(const gesso_map *map, size_t axis, double distance) {
+    const double *row = map->storage->to_indices[axis];
+    return distance * sqrt(row[0] * row[0] + row[1] * row[1] + row[2] * row[2]);
 }
 
 static inline bool gesso_map_is_signed(const gesso_map *map) {
@@ -84,8 +102,12 @@ void gesso_map_locate(const gesso_map *map, const float place[3], double indices
 /* map_statistics.c */
 bool gesso_map_find_statistics(gesso_map_storage *map, size_t *replaced_count, gesso_error *error);
 /* Holds the values of all points from `first` to `last`. */
-gesso_value_range gesso_map_range_in(const gesso_map *map, const size_t first[3],
-                                     const size_t last[3]);
+gesso_map_range gesso_map_range_in(const gesso_map *map, const size_t first[3],
+                                   const size_t last[3]);
+/* Holds all points whose values are outside the range, and `border` more where the map has them. */
+gesso_index_box gesso_map_find_beyond(const gesso_map *map, gesso_map_range range, double border);
+
+/* map_level.c */
 gesso_map_kind gesso_map_guess_kind(const gesso_map *map);
 
 /* map_sampling.c */

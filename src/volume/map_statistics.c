@@ -1,4 +1,4 @@
-/* What a map's values say: their range, mean and spread, its kind and its default level. */
+/* The range, mean and spread of a map's values, and the range in each of its blocks. */
 #include "volume/map.h"
 
 #include "base/memory.h"
@@ -7,21 +7,11 @@
 #include <stdlib.h>
 
 enum {
-    SIDE = GESSO_MAP_BLOCK_SIDE,
-    MOST_SAMPLES = 1 << 17,
-    BISECTIONS = 40
+    SIDE = GESSO_MAP_BLOCK_SIDE
 };
 
 /* Past this a value stands for "none", and would overflow in a contour's gradient. */
 static const float LARGEST_VALUE = 1e15F;
-/* As ChimeraX, Coot and APBS's manual have them. */
-static const double ENCLOSED_POINTS = 0.01;
-static const float CRYSTAL_RMS = 1.5F, DIFFERENCE_RMS = 3, POTENTIAL_LEVEL = 1;
-/* Of an orbital's squared values. It gives a small molecule about 0.04 atomic units. */
-static const double ENCLOSED_PROBABILITY = 0.8;
-/* A map has both signs if its lower tail, past so many rms, holds this share of its upper one. */
-static const float TAIL_RMS = 2.5F;
-static const double LOWER_TAIL_SHARE = 0.3;
 
 /* Sums are of the distances from a pivot, so that a large mean does not drown the spread. */
 typedef struct sums {
@@ -71,10 +61,10 @@ static void measure_row(float *restrict row, size_t count, float pivot, float *r
     }
 }
 
-static const gesso_value_range NO_VALUES = {INFINITY, -INFINITY};
+static const gesso_map_range NO_VALUES = {INFINITY, -INFINITY};
 
-static gesso_value_range join(gesso_value_range a, gesso_value_range b) {
-    return (gesso_value_range){GESSO_MIN(a.low, b.low), GESSO_MAX(a.high, b.high)};
+static gesso_map_range join(gesso_map_range a, gesso_map_range b) {
+    return (gesso_map_range){GESSO_MIN(a.low, b.low), GESSO_MAX(a.high, b.high)};
 }
 
 static void measure_layer(void *user, size_t layer, size_t thread) {
@@ -95,20 +85,20 @@ static void measure_layer(void *user, size_t layer, size_t thread) {
                             highs, &total);
             }
         }
-        gesso_value_range *blocks =
+        gesso_map_range *blocks =
             map->blocks + (layer * map->block_counts[1] + line) * map->block_counts[0];
         for (size_t x = 0; x < size[0]; x++) {
-            blocks[x / SIDE] = join(x % SIDE ? blocks[x / SIDE] : NO_VALUES,
-                                    (gesso_value_range){lows[x], highs[x]});
+            blocks[x / SIDE] =
+                join(x % SIDE ? blocks[x / SIDE] : NO_VALUES, (gesso_map_range){lows[x], highs[x]});
         }
     }
     work->layers[layer] = total;
 }
 
-gesso_value_range gesso_map_range_in(const gesso_map *map, const size_t first[3],
-                                     const size_t last[3]) {
+gesso_map_range gesso_map_range_in(const gesso_map *map, const size_t first[3],
+                                   const size_t last[3]) {
     const size_t *counts = map->storage->block_counts;
-    gesso_value_range range = NO_VALUES;
+    gesso_map_range range = NO_VALUES;
     for (size_t z = first[2] / SIDE; z <= last[2] / SIDE; z++) {
         for (size_t y = first[1] / SIDE; y <= last[1] / SIDE; y++) {
             for (size_t x = first[0] / SIDE; x <= last[0] / SIDE; x++) {
@@ -131,7 +121,7 @@ static void add_up(const measuring *work, size_t *replaced_count) {
     double offset = total.values / count;
     map->mean = (float)(work->pivot + offset);
     map->rms = (float)sqrt(fmax(total.squares / count - offset * offset, 0));
-    gesso_value_range range = gesso_map_range_in(
+    gesso_map_range range = gesso_map_range_in(
         map, (size_t[3]){0}, (size_t[3]){map->size[0] - 1, map->size[1] - 1, map->size[2] - 1});
     map->value_min = range.low;
     map->value_max = range.high;
@@ -158,84 +148,18 @@ bool gesso_map_find_statistics(gesso_map_storage *map, size_t *replaced_count, g
     return ok;
 }
 
-static size_t count_samples(const gesso_map *map) {
-    return GESSO_MIN(gesso_map_point_count(map), MOST_SAMPLES);
-}
-
-/* One point from each of equal stretches, at a scrambled place so that no row or plane is
- * favoured. */
-static float sample_at(const gesso_map *map, size_t index) {
-    size_t first = index * gesso_map_point_count(map) / count_samples(map);
-    size_t length = gesso_map_point_count(map) / count_samples(map);
-    return map->values[first + (index * 0x9e3779b97f4a7c15U >> 40) % length];
-}
-
-static bool has_both_tails(const gesso_map *map) {
-    size_t tails[2] = {0};
-    for (size_t i = 0; i < count_samples(map); i++) {
-        float distance = sample_at(map, i) - map->mean;
-        tails[distance > 0] += fabsf(distance) > TAIL_RMS * map->rms;
+gesso_index_box gesso_map_find_beyond(const gesso_map *map, gesso_map_range range, double border) {
+    const size_t *counts = map->storage->block_counts;
+    const gesso_map_range *blocks = map->storage->blocks;
+    gesso_index_box box = GESSO_NO_POINTS;
+    for (size_t i = 0; i < counts[0] * counts[1] * counts[2]; i++) {
+        bool reaches = blocks[i].low < range.low || blocks[i].high > range.high;
+        for (size_t axis = 0, rest = i; reaches && axis < 3; rest /= counts[axis++]) {
+            double first = (double)(rest % counts[axis] * SIDE);
+            box.low[axis] = fmin(box.low[axis], fmax(first - border, 0));
+            box.high[axis] =
+                fmax(box.high[axis], fmin(first + SIDE + border, (double)map->size[axis]) - 1);
+        }
     }
-    return map->value_min < 0 && (double)tails[0] > LOWER_TAIL_SHARE * (double)tails[1];
-}
-
-gesso_map_kind gesso_map_guess_kind(const gesso_map *map) {
-    switch (map->kind) {
-    case GESSO_MAP_CRYSTAL:
-        return has_both_tails(map) ? GESSO_MAP_DIFFERENCE : GESSO_MAP_CRYSTAL;
-    case GESSO_MAP_AUTO:
-        /* An orbital fades to nothing, so its peaks stand far above its rms, as noise does not. */
-        return map->value_min < -2 * TAIL_RMS * map->rms && has_both_tails(map) ? GESSO_MAP_ORBITAL
-                                                                                : GESSO_MAP_DENSITY;
-    default:
-        return map->kind;
-    }
-}
-
-/* Of the samples above `level`: their count, or the sum of their squares. */
-static double weigh_above(const float *samples, size_t count, float level, bool by_square) {
-    float weight = 0;
-#pragma omp simd reduction(+ : weight)
-    for (size_t i = 0; i < count; i++) {
-        weight += samples[i] > level ? (by_square ? samples[i] * samples[i] : 1) : 0;
-    }
-    return weight;
-}
-
-/* The highest level above which that share of the weight lies, by bisection. */
-static float find_enclosing_level(const gesso_map *map, double share, bool by_square) {
-    size_t count = count_samples(map);
-    float *samples = gesso_allocate_aligned(count, sizeof *samples, NULL);
-    float low = by_square ? 0 : map->value_min;
-    float high = GESSO_MAX(map->value_max, by_square ? -map->value_min : map->value_max);
-    for (size_t i = 0; samples && i < count; i++) {
-        samples[i] = by_square ? fabsf(sample_at(map, i)) : sample_at(map, i);
-    }
-    double wanted = samples ? share * weigh_above(samples, count, -INFINITY, by_square) : 0;
-    for (int i = 0; samples && i < BISECTIONS; i++) {
-        float middle = (low + high) / 2;
-        *(weigh_above(samples, count, middle, by_square) >= wanted ? &low : &high) = middle;
-    }
-    free(samples);
-    return low;
-}
-
-float gesso_map_default_level(const gesso_map *map) {
-    switch (map->kind) {
-    case GESSO_MAP_CRYSTAL:
-        return map->mean + CRYSTAL_RMS * map->rms;
-    case GESSO_MAP_DIFFERENCE:
-        return map->mean + DIFFERENCE_RMS * map->rms;
-    case GESSO_MAP_POTENTIAL:
-        return POTENTIAL_LEVEL;
-    case GESSO_MAP_ORBITAL:
-        return find_enclosing_level(map, ENCLOSED_PROBABILITY, true);
-    default:
-        break;
-    }
-    float level = find_enclosing_level(map, ENCLOSED_POINTS, false);
-    /* A mask has a plateau at each end, and its border lies between them. */
-    float margin = (map->value_max - map->value_min) / 1000;
-    bool is_at_end = level < map->value_min + margin || level > map->value_max - margin;
-    return is_at_end && !map->molecule ? (map->value_min + map->value_max) / 2 : level;
+    return box;
 }

@@ -1,0 +1,111 @@
+/* The atoms that figures show, with their colours, read back from the figures' objects. */
+#include "figure/figure.h"
+#include "figure/map/drawing.h"
+
+#include <cglm/cglm.h>
+#include <gesso/color.h>
+
+#include <stdlib.h>
+
+typedef struct colored_atom {
+    uint32_t atom, color;
+} colored_atom;
+
+/* The atoms of one object. */
+typedef struct collecting {
+    const gesso_molecule *molecule;
+    const gesso_object *object;
+    const gesso_object **listed_in; /* for each atom, the last object that has listed it */
+    colored_atom *atoms;
+    size_t count;
+} collecting;
+
+static void list(collecting *work, uint32_t atom, uint32_t color) {
+    if (atom < work->molecule->atom_count && work->listed_in[atom] != work->object) {
+        work->listed_in[atom] = work->object;
+        work->atoms[work->count++] = (colored_atom){atom, color & 0xffffff};
+    }
+}
+
+/* A ribbon or a surface stands for whole residues. */
+static void list_mesh(collecting *work) {
+    const gesso_mesh_arrays *arrays = &work->object->mesh->arrays;
+    const gesso_molecule *molecule = work->molecule;
+    for (size_t i = 0; arrays->hit_indices && i < arrays->data.vertex_count; i++) {
+        const uint8_t *color = arrays->data.colors ? arrays->data.colors[i] : NULL;
+        list(work, arrays->hit_indices[i],
+             color ? (uint32_t)(color[0] << 16 | color[1] << 8 | color[2])
+                   : gesso_color_pack(work->object->material.color));
+    }
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        const gesso_residue *residue =
+            &molecule->residues[molecule->residue_indices[work->atoms[i].atom]];
+        for (uint32_t j = 0; j < residue->atom_count; j++) {
+            list(work, residue->first_atom + j, work->atoms[i].color);
+        }
+    }
+}
+
+static void list_object(collecting *work) {
+    const gesso_object *object = work->object;
+    work->count = 0;
+    if (object->mesh) {
+        list_mesh(work);
+    }
+    for (size_t i = 0; i < object->spheres.count; i++) {
+        if (object->sticks) {
+            list(work, object->sticks[i].indices[0], object->sticks[i].colors[0]);
+            list(work, object->sticks[i].indices[1], object->sticks[i].colors[1]);
+        } else {
+            list(work, object->spheres.indices[i], object->spheres.colors[i]);
+        }
+    }
+}
+
+static bool add_copies(gesso_map_drawing *drawing, const collecting *work) {
+    const gesso_object *object = work->object;
+    size_t total = drawing->atom_colors.count + work->count * object->copy_count;
+    if (!GESSO_RESERVE(drawing->atom_positions, 3 * total, drawing->error) ||
+        !GESSO_RESERVE(drawing->atom_colors, total, drawing->error)) {
+        return false;
+    }
+    for (const gesso_copy *copy = object->copies; copy < object->copies + object->copy_count;
+         copy++) {
+        mat4 transform;
+        memcpy(transform, copy->transform, sizeof transform);
+        for (size_t i = 0; i < work->count; i++) {
+            size_t at = drawing->atom_colors.count++;
+            glm_mat4_mulv3(transform, (float *)work->molecule->positions[work->atoms[i].atom], 1,
+                           drawing->atom_positions.items + 3 * at);
+            drawing->atom_colors.items[at] =
+                object->colors_by_copy ? copy->color : work->atoms[i].color;
+        }
+    }
+    return true;
+}
+
+static bool collect(gesso_map_drawing *drawing, gesso_map_model model) {
+    size_t count = model.molecule->atom_count;
+    collecting work = {model.molecule,
+                       .listed_in = gesso_allocate(count, sizeof(gesso_object *), drawing->error),
+                       .atoms = gesso_allocate(count, sizeof(colored_atom), drawing->error)};
+    bool ok = work.listed_in && work.atoms;
+    for (size_t i = 0; ok && i < model.figure->object_count; i++) {
+        work.object = model.figure->objects[i];
+        if (!work.object->is_stray) {
+            list_object(&work);
+            ok = add_copies(drawing, &work);
+        }
+    }
+    free(work.listed_in);
+    free(work.atoms);
+    return ok;
+}
+
+bool gesso_collect_drawn_atoms(gesso_map_drawing *drawing) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < drawing->desc.model_count; i++) {
+        ok = collect(drawing, drawing->desc.models[i]);
+    }
+    return ok;
+}
