@@ -267,6 +267,23 @@ static void a_translucent_layer_keeps_the_atoms_that_another_style_draws(void **
     assert_color(pixel_at(image, SIDE / 2, SIDE / 2), 255, 0, 0, 128, 2);
 }
 
+static void glass_round_a_cartoon_leaves_all_of_it_as_it_was(void **state) {
+    (void)state;
+    put_strand();
+    put_atom("A MAN 20 C1 C", 0, 5.3, 0);
+    put_atom("A MAN 20 C2 C", 0, 6.8, 0);
+    use(take_molecule(STRAND));
+    picture alone = draw_alone("cartoon");
+    picture inside = draw((gesso_layer){.style = "cartoon"},
+                          (gesso_layer){"all", "spacefill", "white", "opacity=0.2"});
+    size_t wrong = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        wrong += (alone.rgba[4 * i + 3] > 127) != (inside.rgba[4 * i + 3] > 127);
+    }
+    assert_int_equal(wrong, 0);
+    assert_in_range(pixel_at(inside, SIDE / 2 + 10, SIDE / 2 - 68)[3], 49, 53);
+}
+
 static void confidence_may_be_a_fraction(void **state) {
     (void)state;
     const char *const residues[] = {"GLY", "GLY", "GLY", "GLY"};
@@ -313,6 +330,7 @@ int main(void) {
         cmocka_unit_test(virtual_sites_are_hidden_unless_asked_for),
         cmocka_unit_test(a_layer_can_show_another_alternate_location),
         cmocka_unit_test(a_translucent_layer_keeps_the_atoms_that_another_style_draws),
+        cmocka_unit_test(glass_round_a_cartoon_leaves_all_of_it_as_it_was),
         cmocka_unit_test(confidence_may_be_a_fraction),
         cmocka_unit_test(segments_of_one_chain_are_selected_and_coloured),
     };

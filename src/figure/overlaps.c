@@ -14,17 +14,21 @@ static bool is_cartoon(const gesso_figure_layer *layer) {
     return layer->style == GESSO_STYLE_CARTOON;
 }
 
+static bool is_opaque(const gesso_figure_layer *layer) {
+    return layer->translucency.opacity == 1;
+}
+
 /* Whether a later layer takes its atoms away from an earlier one, which would hide it or show
  * through it. Opaque balls and sticks that are drawn alike simply cover each other, which keeps the
- * earlier layer the same in all copies. A translucent layer stays round what is drawn in it. */
+ * earlier layer the same in all copies. A translucent layer and one of another style
+ * show in each other; in the same style, the later one is how atoms are faded or restored. */
 static bool takes_over(const gesso_figure_layer *later, const gesso_figure_layer *earlier) {
-    bool is_opaque = earlier->translucency.opacity == 1;
     if (later->style == earlier->style) {
-        return is_cartoon(later) || !is_opaque || later->translucency.opacity < 1 ||
+        return is_cartoon(later) || !is_opaque(earlier) || !is_opaque(later) ||
                later->orders != earlier->orders || later->scale != earlier->scale;
     }
-    if (earlier->style == GESSO_STYLE_SPACEFILL) {
-        return is_opaque;
+    if (!is_opaque(later) || earlier->style == GESSO_STYLE_SPACEFILL) {
+        return is_opaque(later) && is_opaque(earlier);
     }
     return !is_cartoon(later) && !is_cartoon(earlier) && later->style != GESSO_STYLE_SPACEFILL;
 }
@@ -77,7 +81,10 @@ static void print_extras(FILE *stream, const gesso_figure *figure, size_t index)
     print_holders(stream, figure);
     fputc(')', stream);
     for (size_t i = index; i < figure->layer_count; i++) {
-        print_layer(stream, i == index ? "and" : "and not", &figure->layers[i]);
+        const gesso_figure_layer *layer = &figure->layers[i];
+        if (is_opaque(layer) || is_cartoon(layer) || layer->style == GESSO_STYLE_STICKS) {
+            print_layer(stream, i == index ? "and" : "and not", layer);
+        }
     }
 }
 
@@ -100,11 +107,15 @@ static bool has_cartoon(const gesso_figure *figure) {
     return found;
 }
 
-/* Of the atoms that spacefill loses to a later cartoon, none count as shown. */
+/* Of the atoms that spacefill loses to a later cartoon, none count as shown. Nor do those of
+ * translucent spheres, inside which a stick would be seen to end in mid-air. */
 static void print_shown(FILE *stream, const gesso_figure *figure, size_t index) {
     fputs("none", stream);
     for (size_t i = 0; i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
+        if (layer->style == GESSO_STYLE_SPACEFILL && !is_opaque(layer)) {
+            continue;
+        }
         print_layer(stream, is_cartoon(layer) ? "or not polymer and" : "or", layer);
         for (size_t k = i + 1; !is_cartoon(layer) && k < figure->layer_count; k++) {
             if (is_cartoon(&figure->layers[k]) && takes_over(&figure->layers[k], layer)) {
