@@ -68,6 +68,12 @@ static void check_arrays(picture image) {
     assert_in_range(share_of(image, 0.5, 0.27)[0], 90, 215);
 }
 
+/* The capsid, cut off above and below. */
+static void check_surface(picture image) {
+    assert_in_range(100 * share_not_white(image), 55, 90);
+    assert_color(share_of(image, 0, 0), 255, 255, 255, 255, 0);
+}
+
 static picture run_example(const char *name) {
     const char *path = scratch_path(formatted("%s.png", name));
     setenv("GESSO_APP_OUTPUT", path, 1);
@@ -186,6 +192,7 @@ typedef struct example {
 
 static const example EXAMPLES[] = {
     {"arrays", check_arrays},
+    {"surface", check_surface},
     {"cubes", check_cubes},
     {"embedding", check_embedding},
     {"figure", check_figure},

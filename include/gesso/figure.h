@@ -5,6 +5,7 @@
 
 #include <gesso/contacts.h>
 #include <gesso/legend.h>
+#include <gesso/map.h>
 #include <gesso/molecule.h>
 #include <gesso/scene.h>
 
@@ -18,14 +19,14 @@ typedef struct gesso_layer {
      * are solvent and virtual sites, unless it names them, is "all", or would otherwise be empty.
      */
     const char *select;
-    /* "spacefill", "ball-and-stick", "sticks" or "cartoon". Default: the first layer's, which is
-     * ball-and-stick under 200 atoms and else spacefill. */
+    /* "spacefill", "ball-and-stick", "sticks", "cartoon", "surface" or "gaussian". Default: the
+     * first layer's, which is ball-and-stick under 200 atoms and else spacefill. */
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
     /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; `orders`, on,
      * off or auto, for double, triple and aromatic bonds; `scale`, of balls and sticks; and `name`,
-     * for the legend. */
+     * for the legend. docs/surfaces.md has those for surfaces, and `colormap`. */
     const char *settings;
 } gesso_layer;
 
@@ -52,6 +53,14 @@ typedef struct gesso_figure_desc {
     bool has_water_contacts;         /* as `through_waters` in gesso_contacts_desc */
     const char *const *measurements; /* dashed too; each as gesso_measure() takes it */
     size_t measurement_count;
+    const char *settings;    /* for every layer, under its own */
+    const char *values_path; /* a table of numbers for residues, for the scheme "values" */
+    /* For the scheme "potential"; it must last while the figure is updated. Where no layer names
+     * their scheme, this and the table colour the first that has no colour. */
+    const gesso_map *potential;
+    int picture_side;   /* the shorter, in pixels, which surfaces are made for; default 1080 */
+    bool is_for_export; /* they are then made true to their area, whatever the picture */
+    bool is_cut;        /* the scene will be, so each chain needs a cap of its own colour */
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -71,6 +80,12 @@ GESSO_API void gesso_figure_destroy(gesso_figure *figure);
  * are made anew, and may now be empty; styles, schemes and the ranges of colour maps stay. */
 GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                                    const float *transform, gesso_error *error);
+
+/* Makes the figure's surfaces again if they are too coarse for this view, as in a close-up, or
+ * if the scene's cut calls for it. If the
+ * camera `stays`, only what it sees need be fine. `molecule` is the one that was last shown. */
+GESSO_API bool gesso_figure_refine(gesso_figure *figure, const gesso_molecule *molecule,
+                                   const gesso_view *view, bool stays, gesso_error *error);
 
 /* How many atoms of solvent the first layer leaves out without having been told to. */
 GESSO_API size_t gesso_figure_count_hidden_solvent(const gesso_figure *figure);

@@ -68,7 +68,8 @@ static bool stands_on_z(const gesso_drawing *drawing) {
     return !is_thin && (figure->shows_cell || fills_box);
 }
 
-static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
+bool gesso_fit_selected(const gesso_drawing *drawing, const gesso_selected *selected,
+                        gesso_axes *axes) {
     gesso_point_set *sets = gesso_allocate(selected->group_count, sizeof *sets, drawing->error);
     size_t count = 0;
     for (size_t i = 0; sets && i < selected->group_count; i++) {
@@ -79,7 +80,7 @@ static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
         count += gesso_is_measured(drawing, selected, group);
     }
     if (sets) {
-        drawing->figure->axes = gesso_fit_axes(sets, count);
+        *axes = gesso_fit_axes(sets, count);
     }
     free(sets);
     return sets != NULL;
@@ -88,11 +89,10 @@ static bool find_axes(gesso_drawing *drawing, const gesso_selected *selected) {
 /* Radii are measured from the middle of the whole assembly, whatever part of it is shown. */
 static bool find_center(gesso_drawing *drawing) {
     gesso_figure *figure = drawing->figure;
-    gesso_axes shown = figure->axes;
+    gesso_axes whole = {0};
     gesso_selected *all = gesso_select_atoms(drawing, NULL, 0);
-    bool ok = all && find_axes(drawing, all);
-    memcpy(figure->center, figure->axes.center, sizeof figure->center);
-    figure->axes = shown;
+    bool ok = all && gesso_fit_selected(drawing, all, &whole);
+    memcpy(figure->center, whole.center, sizeof figure->center);
     gesso_selected_destroy(all);
     return ok;
 }
@@ -109,6 +109,11 @@ static gesso_color_scheme choose_scheme(const gesso_drawing *drawing, const gess
                                         const gesso_figure_layer *layer) {
     gesso_style style = layer->style;
     gesso_atom_list list = gesso_atoms_of(drawing, largest_group(found));
+    if (gesso_is_surface(style)) {
+        /* One chain gets one colour, which shows its shape better than a patchwork does. */
+        gesso_color_scheme scheme = gesso_suitable_scheme(list, layer->coloring.shown_copies, true);
+        return scheme == GESSO_COLOR_RAINBOW ? GESSO_COLOR_POLYMER : scheme;
+    }
     bool shows_fold = style == GESSO_STYLE_CARTOON || gesso_is_trace(list);
     return shows_fold || style == GESSO_STYLE_SPACEFILL
                ? gesso_suitable_scheme(list, layer->coloring.shown_copies, shows_fold)
@@ -158,8 +163,9 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
         *style = *style ? *style : i == 0 ? usual : figure->layers->style;
     }
     figure->axes.is_round = true;
-    bool ok = found->atom_count == 0 || (find_axes(drawing, found) && check_reach(drawing, found) &&
-                                         check_crowding(drawing, found));
+    bool ok =
+        found->atom_count == 0 || (gesso_fit_selected(drawing, found, &figure->axes) &&
+                                   check_reach(drawing, found) && check_crowding(drawing, found));
     figure->stands_on_z = stands_on_z(drawing);
     return ok && count_hidden(drawing);
 }
@@ -207,5 +213,6 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     if (layer->atom_count > 0 && !(layer->hidden_flags & GESSO_ATOM_VIRTUAL)) {
         figure->hidden_sites = 0;
     }
-    return coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing);
+    return (!gesso_is_surface(layer->style) || gesso_settle_fineness(drawing, layer, *selected)) &&
+           (coloring->scheme != GESSO_COLOR_RADIAL || find_center(drawing));
 }

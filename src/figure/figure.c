@@ -10,7 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const STYLE_NAMES[] = {"", "spacefill", "ball-and-stick", "sticks", "cartoon"};
+static const char *const STYLE_NAMES[] = {"",        "spacefill", "ball-and-stick", "sticks",
+                                          "cartoon", "surface",   "gaussian"};
 
 static bool is_given(const char *text) {
     return text && text[strspn(text, " ")];
@@ -23,15 +24,22 @@ static bool parse_style(const char *text, gesso_style *style, gesso_error *error
             return true;
         }
     }
-    return gesso_fail(
-        error, "there is no style '%s': use spacefill, ball-and-stick, sticks or cartoon", text);
+    return gesso_fail(error,
+                      "there is no style '%s': use spacefill, ball-and-stick, sticks, cartoon, "
+                      "surface or gaussian",
+                      text);
 }
 
-bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error) {
-    layer->hidden_flags = GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL;
+bool gesso_layer_parse(const gesso_layer *given, const char *shared_settings,
+                       gesso_figure_layer *layer, gesso_error *error) {
+    layer->hidden_flags = GESSO_HIDDEN_BY_DEFAULT;
+    layer->translucency = (gesso_translucency){.opacity = 1, .shell = layer};
+    layer->scale = 1;
+    layer->surface.probe = GESSO_WATER_RADIUS;
     if (!parse_style(given->style, &layer->style, error) ||
-        !gesso_layer_parse_settings(given->settings, layer, error) ||
-        !gesso_coloring_parse(given->color, &layer->coloring, error)) {
+        !gesso_coloring_parse(given->color, &layer->coloring, error) ||
+        !gesso_layer_parse_settings(shared_settings, layer, error) ||
+        !gesso_layer_parse_settings(given->settings, layer, error)) {
         return false;
     }
     if (!is_given(given->select)) {
@@ -50,12 +58,14 @@ bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gess
 
 void gesso_layer_release(gesso_figure_layer *layer) {
     gesso_selection_destroy(layer->selection);
+    gesso_selection_destroy(layer->surface.whole);
+    free(layer->coloring.values);
     free(layer->text);
 }
 
 bool gesso_layer_check(const gesso_layer *layer, gesso_error *error) {
     gesso_figure_layer parsed = {0};
-    bool ok = gesso_layer_parse(layer, &parsed, error);
+    bool ok = gesso_layer_parse(layer, NULL, &parsed, error);
     gesso_layer_release(&parsed);
     return ok;
 }
@@ -81,11 +91,11 @@ static bool parse_layers(gesso_figure *figure, const gesso_molecule *molecule,
         return false;
     }
     figure->layer_count = count;
-    bool ok = gesso_layer_parse(&desc->base, figure->layers, error);
+    bool ok = gesso_layer_parse(&desc->base, desc->settings, figure->layers, error);
     for (size_t i = 1; ok && i < count; i++) {
         figure->layers[i].is_implied = i <= implied;
-        ok = i <= implied ||
-             gesso_layer_parse(&desc->layers[i - 1 - implied], &figure->layers[i], error);
+        ok = i <= implied || gesso_layer_parse(&desc->layers[i - 1 - implied], desc->settings,
+                                               &figure->layers[i], error);
     }
     if (!figure->layers->style && (implied > 0 || desc->is_overlaid)) {
         figure->layers->style = open_style(molecule);
@@ -115,6 +125,9 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     if (desc->shows_cell && !molecule->has_cell && !desc->may_be_empty) {
         return gesso_fail(error, "the file gives no unit cell");
     }
+    figure->picture_side = desc->picture_side;
+    figure->is_for_export = desc->is_for_export;
+    figure->is_cut = desc->is_cut;
     figure->has_default_assembly = !desc->assembly;
     figure->file_index = desc->file_index;
     figure->stored_atom_count = molecule->atom_count;
@@ -124,7 +137,8 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
            (figure->assembly = gesso_assembly_create(
                 &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error)) &&
            (!desc->contacts ||
-            gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error));
+            gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error)) &&
+           gesso_take_values(figure, desc, error);
 }
 
 /* Takes one of its objects from a figure and destroys it, with its mesh. */
@@ -203,6 +217,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
     gesso_selection_destroy(figure->contact_sides[0]);
     gesso_selection_destroy(figure->contact_sides[1]);
     gesso_assembly_destroy(figure->assembly);
+    free(figure->table.rows.items);
     free(figure->layers);
     free(figure->objects);
     free(figure);

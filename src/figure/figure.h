@@ -2,6 +2,7 @@
 #ifndef GESSO_FIGURE_FIGURE_H
 #define GESSO_FIGURE_FIGURE_H
 
+#include "formats/molecule/residue_values.h"
 #include "molecule/cartoon_path.h"
 #include "molecule/colors.h"
 #include "scene/scene.h"
@@ -15,8 +16,14 @@ typedef enum gesso_style {
     GESSO_STYLE_SPACEFILL,
     GESSO_STYLE_BALL_AND_STICK,
     GESSO_STYLE_STICKS,
-    GESSO_STYLE_CARTOON
+    GESSO_STYLE_CARTOON,
+    GESSO_STYLE_SURFACE,
+    GESSO_STYLE_GAUSSIAN
 } gesso_style;
+
+static inline bool gesso_is_surface(gesso_style style) {
+    return style == GESSO_STYLE_SURFACE || style == GESSO_STYLE_GAUSSIAN;
+}
 
 typedef enum gesso_switch {
     GESSO_SWITCH_AUTO,
@@ -26,11 +33,25 @@ typedef enum gesso_switch {
 
 enum {
     /* Fewer are a small molecule, which gets balls and sticks with the orders of its bonds. */
-    GESSO_FEW_ATOMS = 200
+    GESSO_FEW_ATOMS = 200,
+    GESSO_HIDDEN_BY_DEFAULT = GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_SOLVENT | GESSO_ATOM_VIRTUAL
 };
 
 /* In ångströms: too little to see, and more than rounding in a depth. */
 #define GESSO_SWELLING 0.003F
+#define GESSO_WATER_RADIUS 1.4F
+
+typedef struct gesso_layer_surface {
+    /* As its settings give them. A resolution or spacing of 0 is left to the atoms. */
+    float probe, stated_resolution, spacing;
+    int per_chain, cavities; /* a gesso_switch and a gesso_cavities */
+    gesso_selection *whole;  /* of which it is a patch, or NULL */
+    /* From the first frame. */
+    float mean_radius, resolution;
+    float usual_spacing; /* for a picture of the whole figure */
+    size_t atom_count;   /* with copies counted once */
+    size_t layers_beneath;
+} gesso_layer_surface;
 
 typedef struct gesso_figure_layer {
     char *text;                 /* of the selection, as given; NULL for all */
@@ -42,6 +63,7 @@ typedef struct gesso_figure_layer {
     float scale;     /* of balls and sticks */
     char name[64];   /* for the legend; may be empty */
     bool is_implied; /* it may match nothing, and has no legend */
+    gesso_layer_surface surface;
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
     gesso_legend legend;
@@ -79,6 +101,11 @@ struct gesso_figure {
     size_t hidden_solvent, hidden_sites;
     gesso_axes axes; /* of the first layer */
     float center[3]; /* of the assembly, if a layer is coloured by radius */
+    gesso_residue_values table;
+    const gesso_map *potential;
+    int picture_side;
+    bool is_for_export, is_cut, view_stays;
+    gesso_view view; /* that surfaces are refined for; of width 0 if they are not */
 
     gesso_selection *contact_sides[2]; /* NULL for no contacts */
     bool has_water_contacts;
@@ -119,6 +146,7 @@ typedef struct gesso_drawing {
     bool shows_bulk, shows_stray_atom, shows_stray_copy;
     uint32_t stray_atom; /* the first that is shown */
     /* For each stored atom. */
+    float *charges; /* NULL until they are needed */
     float *radii;
     uint32_t *colors;
     uint8_t *groups;
@@ -135,6 +163,7 @@ typedef struct gesso_piece {
     size_t cartoon_residues; /* of the whole layer, which set its detail */
     gesso_switch orders;
     const gesso_atom_group *shown, *ribbons; /* the overlaps in these copies; either may be NULL */
+    const gesso_figure_layer *layer;
 } gesso_piece;
 
 /* A layer, or the ligands of a cartoon, while it is drawn. */
@@ -170,12 +199,13 @@ static inline size_t gesso_count_copies_before(const gesso_assembly *assembly, s
 }
 
 /* figure.c. Release the layer either way. */
-bool gesso_layer_parse(const gesso_layer *given, gesso_figure_layer *layer, gesso_error *error);
+bool gesso_layer_parse(const gesso_layer *given, const char *shared_settings,
+                       gesso_figure_layer *layer, gesso_error *error);
 void gesso_layer_release(gesso_figure_layer *layer);
 /* Destroys all but the first `kept` objects. */
 void gesso_drop_objects(gesso_figure *figure, size_t kept);
 
-/* settings.c */
+/* settings.c: adds to what the layer has. */
 bool gesso_layer_parse_settings(const char *text, gesso_figure_layer *layer, gesso_error *error);
 
 /* layers.c */
@@ -200,6 +230,8 @@ void gesso_overlap_release(gesso_overlap *overlap);
 
 /* defaults.c: settles all that a layer leaves to the molecule. It may replace its atoms. */
 bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **selected);
+bool gesso_fit_selected(const gesso_drawing *drawing, const gesso_selected *selected,
+                        gesso_axes *axes);
 
 /* pieces.c */
 bool gesso_draw_selected(gesso_layer_job *work);
@@ -211,6 +243,45 @@ bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece);
 /* The piece gives the copies. */
 bool gesso_draw_sticks(gesso_drawing *drawing, const gesso_piece *piece, gesso_sticks_desc desc);
 bool gesso_find_anchors(gesso_drawing *drawing);
+/* `atoms` has one for each vertex. The inside of a closed mesh is not drawn. */
+bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const gesso_mesh_data *mesh,
+                     const uint32_t *atoms, bool is_closed);
+
+/* surfaces.c */
+bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given);
+
+/* fineness.c */
+typedef struct gesso_fineness {
+    float spacing;
+    /* If the spacing is only for what is in view: how far each of the piece's atoms lies outside
+     * that in its nearest copy. Else NULL. The caller frees it. */
+    float *outside;
+} gesso_fineness;
+
+bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *layer,
+                           const gesso_selected *selected);
+bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piece,
+                           gesso_fineness *chosen);
+/* As gesso_figure_refine, but only says whether the figure must be updated. */
+bool gesso_figure_take_view(gesso_figure *figure, const gesso_view *view, bool stays);
+bool gesso_is_per_chain(const gesso_figure *figure, const gesso_figure_layer *layer);
+/* How far from its centre an atom can shape the layer's surface. */
+float gesso_surface_reach(const gesso_figure_layer *layer);
+
+/* values.c */
+/* Gives the figure its table and its potential, once it has its layers. */
+bool gesso_take_values(gesso_figure *figure, const gesso_figure_desc *desc, gesso_error *error);
+/* Gives the layer's colouring its numbers for this frame, if its scheme needs that. */
+bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer);
+/* Fills in the mesh's colours. */
+bool gesso_color_by_potential(const gesso_drawing *drawing, const gesso_coloring *coloring,
+                              gesso_atom_list sources, gesso_mesh_data *mesh);
+
+static inline void gesso_store_color(uint32_t color, uint8_t rgba[4]) {
+    memcpy(rgba,
+           (uint8_t[4]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, UINT8_MAX},
+           4);
+}
 
 /* sticks.c */
 bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece);

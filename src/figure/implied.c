@@ -11,7 +11,7 @@ bool gesso_imply_layer(gesso_figure_layer *layer, char *select, gesso_layer look
                        gesso_error *error) {
     gesso_layer_release(layer);
     *layer = (gesso_figure_layer){0};
-    bool ok = select && gesso_layer_parse(&looks, layer, error) &&
+    bool ok = select && gesso_layer_parse(&looks, NULL, layer, error) &&
               (layer->selection = gesso_selection_compose(select, error));
     layer->text = select;
     layer->is_implied = true;

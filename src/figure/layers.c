@@ -46,7 +46,8 @@ static bool prepare_layer(gesso_drawing *drawing, size_t index, gesso_selected *
     return gesso_coloring_check(&layer->coloring, drawing->molecule, drawing->error) &&
            (!drawing->is_first ||
             ((*selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags)) &&
-             gesso_settle_layer(drawing, index, selected)));
+             gesso_settle_layer(drawing, index, selected))) &&
+           gesso_find_values(drawing, layer);
 }
 
 /* A layer of one colour is one entry, and any other gets its name as a title. */
@@ -64,9 +65,11 @@ static void name_legend(gesso_figure_layer *layer) {
 static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *selected) {
     const gesso_figure *figure = drawing->figure;
     gesso_figure_layer *layer = &figure->layers[index];
-    gesso_layer_job work = {
-        drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
-        .piece = {.style = layer->style, .shrinkage = 1 - layer->scale, .orders = layer->orders}};
+    gesso_layer_job work = {drawing, &layer->coloring, drawing->is_first ? &layer->legend : NULL,
+                            .piece = {.style = layer->style,
+                                      .shrinkage = 1 - layer->scale,
+                                      .orders = layer->orders,
+                                      .layer = layer}};
     work.piece.has_virtual_sites = !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) &&
                                    gesso_gather_flags(drawing->molecule) & GESSO_ATOM_VIRTUAL;
     for (size_t i = 0; i < index; i++) {
@@ -134,6 +137,7 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
     gesso_overlap_release(&drawing.ribbons);
     gesso_topology_close(drawing.topology);
     free(drawing.anchors);
+    free(drawing.charges);
     free(drawing.radii);
     free(drawing.colors);
     free(drawing.groups);

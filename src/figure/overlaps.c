@@ -23,11 +23,15 @@ static bool is_opaque(const gesso_figure_layer *layer) {
  * earlier layer the same in all copies. A translucent layer and one of another style
  * show in each other; in the same style, the later one is how atoms are faded or restored. */
 static bool takes_over(const gesso_figure_layer *later, const gesso_figure_layer *earlier) {
+    if (gesso_is_surface(later->style)) {
+        return false;
+    }
     if (later->style == earlier->style) {
         return is_cartoon(later) || !is_opaque(earlier) || !is_opaque(later) ||
                later->orders != earlier->orders || later->scale != earlier->scale;
     }
-    if (!is_opaque(later) || earlier->style == GESSO_STYLE_SPACEFILL) {
+    if (!is_opaque(later) || earlier->style == GESSO_STYLE_SPACEFILL ||
+        gesso_is_surface(earlier->style)) {
         return is_opaque(later) && is_opaque(earlier);
     }
     return !is_cartoon(later) && !is_cartoon(earlier) && later->style != GESSO_STYLE_SPACEFILL;
@@ -59,12 +63,18 @@ static void print_remainder(FILE *stream, const gesso_figure *figure, size_t ind
     }
 }
 
+static void print_bonded(FILE *stream, const gesso_figure_layer *layer) {
+    if (!gesso_is_surface(layer->style)) {
+        print_layer(stream, is_cartoon(layer) ? "or not polymer and" : "or", layer);
+    }
+}
+
 /* All that layers select and draw as balls or sticks. */
 static void print_atoms(FILE *stream, const gesso_figure *figure) {
     fputs("(none", stream);
     for (size_t i = 0; i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
-        print_layer(stream, is_cartoon(layer) ? "or not polymer and" : "or", layer);
+        print_bonded(stream, layer);
     }
     fputc(')', stream);
 }
@@ -82,7 +92,8 @@ static void print_extras(FILE *stream, const gesso_figure *figure, size_t index)
     fputc(')', stream);
     for (size_t i = index; i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
-        if (is_opaque(layer) || is_cartoon(layer) || layer->style == GESSO_STYLE_STICKS) {
+        if ((is_opaque(layer) && !gesso_is_surface(layer->style)) || is_cartoon(layer) ||
+            layer->style == GESSO_STYLE_STICKS) {
             print_layer(stream, i == index ? "and" : "and not", layer);
         }
     }
@@ -113,10 +124,11 @@ static void print_shown(FILE *stream, const gesso_figure *figure, size_t index) 
     fputs("none", stream);
     for (size_t i = 0; i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
-        if (layer->style == GESSO_STYLE_SPACEFILL && !is_opaque(layer)) {
+        if (gesso_is_surface(layer->style) ||
+            (layer->style == GESSO_STYLE_SPACEFILL && !is_opaque(layer))) {
             continue;
         }
-        print_layer(stream, is_cartoon(layer) ? "or not polymer and" : "or", layer);
+        print_bonded(stream, layer);
         for (size_t k = i + 1; !is_cartoon(layer) && k < figure->layer_count; k++) {
             if (is_cartoon(&figure->layers[k]) && takes_over(&figure->layers[k], layer)) {
                 print_layer(stream, "and not", &figure->layers[k]);

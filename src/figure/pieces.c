@@ -58,7 +58,7 @@ static const gesso_atom_group *overlap_in(const gesso_overlap *overlap, size_t c
 static bool meet_alike(const gesso_layer_job *work, size_t a, size_t b) {
     const gesso_overlap *shown = &work->drawing->shown, *ribbons = &work->drawing->ribbons;
     gesso_style style = work->piece.style;
-    return style == GESSO_STYLE_SPACEFILL ||
+    return style == GESSO_STYLE_SPACEFILL || gesso_is_surface(style) ||
            (overlap_in(ribbons, a) == overlap_in(ribbons, b) &&
             (style == GESSO_STYLE_CARTOON || overlap_in(shown, a) == overlap_in(shown, b)));
 }
@@ -152,8 +152,8 @@ static bool visit_groups(gesso_layer_job *work, float *range) {
 bool gesso_draw_selected(gesso_layer_job *work) {
     gesso_coloring *coloring = work->coloring;
     float range[2] = {NAN, NAN};
-    bool meets_others =
-        work->piece.style != GESSO_STYLE_SPACEFILL && work->selected->atom_count > 0;
+    bool meets_others = work->piece.style != GESSO_STYLE_SPACEFILL &&
+                        !gesso_is_surface(work->piece.style) && work->selected->atom_count > 0;
     if ((meets_others && !gesso_find_overlaps(work->drawing)) || !visit_groups(work, range)) {
         return false;
     }

@@ -85,7 +85,7 @@ static bool sort_by_residue(const gesso_molecule *molecule, gesso_atom_group *gr
 /* Parses a selection, narrowed to the atoms that some layer draws. */
 static bool parse_within_layers(const gesso_figure *figure, const char *select,
                                 gesso_figure_layer *layer, gesso_error *error) {
-    if (!gesso_layer_parse(&(gesso_layer){.select = select}, layer, error)) {
+    if (!gesso_layer_parse(&(gesso_layer){.select = select}, NULL, layer, error)) {
         return false;
     }
     char *text = NULL;

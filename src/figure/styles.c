@@ -108,17 +108,17 @@ bool gesso_find_anchors(gesso_drawing *drawing) {
     return drawing->anchors != NULL;
 }
 
-static bool draw_ribbons(gesso_drawing *drawing, const gesso_piece *piece,
-                         const gesso_cartoon *cartoon) {
+bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const gesso_mesh_data *mesh,
+                     const uint32_t *atoms, bool is_closed) {
     gesso_scene *scene = drawing->figure->scene;
-    uint8_t *groups = gesso_allocate(cartoon->mesh.vertex_count, 1, drawing->error);
-    for (size_t i = 0; groups && i < cartoon->mesh.vertex_count; i++) {
-        groups[i] = drawing->groups[cartoon->vertex_atoms[i]];
+    uint8_t *groups = gesso_allocate(mesh->vertex_count, 1, drawing->error);
+    for (size_t i = 0; groups && i < mesh->vertex_count; i++) {
+        groups[i] = drawing->groups[atoms[i]];
     }
-    gesso_mesh_desc arrays = gesso_mesh_data_describe(&cartoon->mesh);
-    arrays.hit_indices = cartoon->vertex_atoms;
+    gesso_mesh_desc arrays = gesso_mesh_data_describe(mesh);
+    arrays.hit_indices = atoms;
     arrays.groups = groups;
-    gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F, .one_sided = true},
+    gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F, .one_sided = is_closed},
                                    .copies = piece->copies,
                                    .look = drawing->figure->look};
     bool ok = groups && make_room(drawing) &&
@@ -153,7 +153,8 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
                           -GESSO_SWELLING,
                           .orders = piece->orders,
                           .ribbons = &own};
-    bool ok = (cartoon->mesh.triangle_count == 0 || draw_ribbons(drawing, piece, cartoon)) &&
+    bool ok = (cartoon->mesh.triangle_count == 0 ||
+               gesso_draw_mesh(drawing, piece, &cartoon->mesh, cartoon->vertex_atoms, true)) &&
               (cartoon->other_count == 0 || gesso_draw_bonded(drawing, &others));
     gesso_cartoon_destroy(cartoon);
     return ok;
@@ -162,6 +163,9 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
 bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece) {
     if (piece->style == GESSO_STYLE_SPACEFILL) {
         return draw_spacefill(drawing, piece);
+    }
+    if (gesso_is_surface(piece->style)) {
+        return gesso_draw_surface(drawing, piece);
     }
     return piece->style == GESSO_STYLE_CARTOON ? draw_cartoon(drawing, piece)
                                                : gesso_draw_bonded(drawing, piece);

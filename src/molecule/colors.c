@@ -27,19 +27,24 @@ static const float LARGE_DEVIATION = 3;
 
 static const struct {
     const char *name, *title;
+    float extent; /* of a range about zero that does not follow the values */
 } SCHEMES[] = {
-    [GESSO_COLOR_CARBON] = {NULL, "Element"},
-    [GESSO_COLOR_POLYMER] = {NULL, "Chain"},
-    [GESSO_COLOR_ELEMENT] = {"element", "Element"},
-    [GESSO_COLOR_CHAIN] = {"chain", "Chain"},
-    [GESSO_COLOR_SEGMENT] = {"segment", "Segment"},
-    [GESSO_COLOR_COPY] = {"copy", "Copy"},
-    [GESSO_COLOR_RESIDUE] = {"residue", "Residue"},
-    [GESSO_COLOR_SECONDARY] = {"secondary", "Structure"},
-    [GESSO_COLOR_PLDDT] = {"plddt", "Confidence (pLDDT)"},
-    [GESSO_COLOR_RAINBOW] = {"rainbow", "Along each chain"},
-    [GESSO_COLOR_BFACTOR] = {"bfactor", "B factor (Å²)"},
-    [GESSO_COLOR_RADIAL] = {"radial", "Radius (Å)"},
+    [GESSO_COLOR_CARBON] = {NULL, .title = "Element"},
+    [GESSO_COLOR_POLYMER] = {NULL, .title = "Chain"},
+    [GESSO_COLOR_ELEMENT] = {"element", .title = "Element"},
+    [GESSO_COLOR_CHAIN] = {"chain", .title = "Chain"},
+    [GESSO_COLOR_SEGMENT] = {"segment", .title = "Segment"},
+    [GESSO_COLOR_COPY] = {"copy", .title = "Copy"},
+    [GESSO_COLOR_RESIDUE] = {"residue", .title = "Residue"},
+    [GESSO_COLOR_SECONDARY] = {"secondary", .title = "Structure"},
+    [GESSO_COLOR_PLDDT] = {"plddt", .title = "Confidence (pLDDT)"},
+    [GESSO_COLOR_RAINBOW] = {"rainbow", .title = "Along each chain"},
+    [GESSO_COLOR_BFACTOR] = {"bfactor", .title = "B factor (Å²)"},
+    [GESSO_COLOR_RADIAL] = {"radial", .title = "Radius (Å)"},
+    [GESSO_COLOR_HYDROPHOBICITY] = {"hydrophobicity", "Hydrophobicity", 4.5F},
+    [GESSO_COLOR_VALUES] = {"values", .title = "Value"},
+    [GESSO_COLOR_COULOMB] = {"coulomb", "Potential (kcal/mol/e)", 10},
+    [GESSO_COLOR_POTENTIAL] = {"potential", "Potential (kT/e)", 5},
 };
 
 typedef struct category {
@@ -110,6 +115,9 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
     for (size_t i = 0; i < GESSO_COUNT(SCHEMES) && word == text; i++) {
         if (SCHEMES[i].name && strcasecmp(coloring->column, SCHEMES[i].name) == 0) {
             coloring->scheme = (gesso_color_scheme)i;
+            coloring->has_range = SCHEMES[i].extent > 0;
+            coloring->range[0] = -SCHEMES[i].extent;
+            coloring->range[1] = SCHEMES[i].extent;
         }
     }
     if (word == text && strcasecmp(coloring->column, "deviation") == 0) {
@@ -126,8 +134,9 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
            gesso_fail(
                error,
                "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, segment, copy, "
-               "residue, secondary, rainbow, plddt, or bfactor, radial or column:NAME with an "
-               "optional :LOW,HIGH",
+               "residue, secondary, rainbow, plddt, or bfactor, radial, hydrophobicity, coulomb, "
+               "potential, "
+               "values or column:NAME with an optional :LOW,HIGH",
                text);
 }
 
@@ -455,7 +464,9 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
                        gesso_color_tables *tables, uint32_t *colors, gesso_legend *legend,
                        gesso_error *error) {
     gesso_color_scheme scheme = coloring->scheme;
-    const char *title = scheme == GESSO_COLOR_COLUMN ? coloring->column : SCHEMES[scheme].title;
+    bool is_named =
+        scheme == GESSO_COLOR_COLUMN || (scheme == GESSO_COLOR_VALUES && *coloring->column);
+    const char *title = is_named ? coloring->column : SCHEMES[scheme].title;
     if (legend && title) {
         snprintf(legend->title, sizeof legend->title, "%s", title);
     }

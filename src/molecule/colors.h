@@ -23,8 +23,23 @@ typedef enum gesso_color_scheme {
     /* These map a number. */
     GESSO_COLOR_BFACTOR,
     GESSO_COLOR_RADIAL,
-    GESSO_COLOR_COLUMN
+    GESSO_COLOR_COLUMN,
+    /* For these, the numbers are put into the colouring. */
+    GESSO_COLOR_HYDROPHOBICITY,
+    GESSO_COLOR_VALUES,
+    GESSO_COLOR_COULOMB,
+    GESSO_COLOR_POTENTIAL /* from a map */
 } gesso_color_scheme;
+
+enum {
+    GESSO_MAP_STOPS = 9
+};
+
+/* Evenly spaced colours, lowest first. */
+typedef struct gesso_color_map {
+    size_t count;
+    uint32_t stops[GESSO_MAP_STOPS];
+} gesso_color_map;
 
 typedef struct gesso_coloring {
     gesso_color_scheme scheme;
@@ -35,7 +50,13 @@ typedef struct gesso_coloring {
     bool has_copies;     /* shades of one hue then suit a single kind of chain */
     size_t shown_copies; /* about how many times over the layer shows its atoms */
     float center[3];     /* of GESSO_COLOR_RADIAL, in the stored atoms' frame */
+    gesso_color_map map; /* with no stops: what suits the scheme */
+    float *values;       /* of each stored atom; the holder frees them */
 } gesso_coloring;
+
+static inline bool gesso_is_potential(const gesso_coloring *coloring) {
+    return coloring->scheme >= GESSO_COLOR_COULOMB;
+}
 
 /* The stored atoms that are to be coloured, ascending. */
 typedef struct gesso_atom_list {

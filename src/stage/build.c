@@ -31,6 +31,9 @@ static bool equip(gesso_build *set, gesso_error *error) {
         .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
     ok = ok && (!texture.path ||
                 (set->texture = gesso_texture_load(set->parts.context, &texture, error)));
+    gesso_map_desc potential = {given->potential, .kind = GESSO_MAP_POTENTIAL,
+                                .warnings = gesso_stage_new_warnings(set->stage)};
+    ok = ok && (!potential.path || (set->potential = gesso_map_load(&potential, error)));
     set->parts.backdrop = (gesso_backdrop){.textures = {set->texture}, .settings = set->settings};
     gesso_effects_desc chain = {set->settings, &set->parts.backdrop.clock};
     ok = ok &&
@@ -104,6 +107,7 @@ void gesso_build_destroy(gesso_build *set) {
     gesso_effects_destroy(set->parts.picture.effects);
     gesso_program_destroy(set->parts.backdrop.program);
     gesso_texture_destroy(set->texture);
+    gesso_map_destroy(set->potential);
     gesso_settings_destroy(set->settings);
     gesso_choices_destroy(set->given);
     free(set->maps);

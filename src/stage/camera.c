@@ -167,5 +167,6 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
            (!given->cut ||
             gesso_cut_parse(given->cut, &set->parts.camera, &set->parts.cut, error)) &&
            gesso_scene_set_cut(set->parts.scene, &set->parts.cut, error) &&
+           gesso_build_refine(set, error) &&
            (!(given->cut || had_cut) || gesso_build_relabel(set, error));
 }

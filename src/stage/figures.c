@@ -1,6 +1,9 @@
 /* The molecules on a stage: their figures and their frames. */
 #include "stage/stage.h"
 
+#include "base/text.h"
+#include "figure/figure.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -32,6 +35,44 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
     return loaded->figure != NULL;
 }
 
+bool gesso_choices_export(const gesso_choices *given) {
+    return given->output && gesso_path_is_geometry(given->output);
+}
+
+static bool list_shared_settings(const gesso_choices *given, gesso_string *list,
+                                 gesso_error *error) {
+    const char *const settings[][2] = {{";colormap=", given->color_map},
+                                       {";probe=", given->probe},
+                                       {";resolution=", given->resolution},
+                                       {";spacing=", given->spacing},
+                                       {";cavities=", given->cavities},
+                                       {";patch-of=", given->patch_of},
+                                       {";per-chain=", given->is_per_chain ? "on" : NULL}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < GESSO_COUNT(settings); i++) {
+        ok =
+            !settings[i][1] || (gesso_string_append(list, gesso_text_from(settings[i][0]), error) &&
+                                gesso_string_append(list, gesso_text_from(settings[i][1]), error));
+    }
+    return ok && gesso_string_append(list, (gesso_text){"", 1}, error);
+}
+
+bool gesso_build_refine(gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    gesso_view view = {set->parts.camera, set->parts.picture.width,
+                       .height = set->parts.picture.height};
+    bool stays = given->spin_frames == 0 && given->benchmark_frames == 0 &&
+                 (given->output || set->stage->desc.draws_once);
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        gesso_subject *shown = &set->inputs->items[i];
+        if (shown->figure && gesso_figure_take_view(shown->figure, &view, stays) &&
+            !update_figure(set, shown, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_figure_desc desc = {given->layer,
@@ -42,6 +83,12 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .warnings = gesso_stage_new_warnings(set->stage),
                               .may_be_empty = set->inputs->count > 1,
                               .file_index = (size_t)(loaded - set->inputs->items),
+                              .values_path = given->values,
+                              .potential = set->potential,
+                              .picture_side =
+                                  GESSO_MIN(set->parts.picture.width, set->parts.picture.height),
+                              .is_for_export = gesso_choices_export(given),
+                              .is_cut = given->cut != NULL,
                               .has_water_contacts = given->has_water_contacts,
                               .measurements = given->measurements.items,
                               .measurement_count = given->measurements.count};
@@ -62,7 +109,11 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     if (!desc.base.style && !loaded->map && gesso_build_has_density(set)) {
         desc.base.style = "sticks";
     }
-    bool ok = add_placed(set, loaded, desc, error);
+    gesso_string shared = {0};
+    bool ok = list_shared_settings(given, &shared, error);
+    desc.settings = shared.bytes;
+    ok = ok && add_placed(set, loaded, desc, error);
+    free(shared.bytes);
     free(sides[0]);
     return ok;
 }

@@ -43,6 +43,7 @@ typedef struct gesso_build {
 
     gesso_settings *settings;
     gesso_texture *texture;
+    gesso_map *potential;
     gesso_annotations *annotations; /* NULL for none */
     bool hides_annotations;
     gesso_capture *capture; /* made on first use */
@@ -158,6 +159,10 @@ void gesso_build_warn_if_blank(gesso_build *set);
 
 /* figures.c */
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error);
+/* Whether the output is geometry, for which surfaces are made otherwise. */
+bool gesso_choices_export(const gesso_choices *given);
+/* Makes surfaces as fine as the camera calls for. */
+bool gesso_build_refine(gesso_build *set, gesso_error *error);
 /* Says what solvent is hidden, once for the same inputs. */
 void gesso_stage_give_notes(gesso_stage *stage);
 /* Fails if a selection, which may be NULL, has a `count` of 0 over all inputs. */

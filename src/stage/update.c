@@ -134,7 +134,8 @@ static bool let_go_of_inputs(gesso_stage *stage, gesso_error *error) {
 bool gesso_stage_update(gesso_stage *stage, bool streams, bool rebuilds, gesso_error *error) {
     streams |= !stage->desc.draws_once;
     drop_other_context(stage);
-    rebuilds |= !stage->set || has_changed(stage->set, stage->given, GESSO_CHANGES_BUILD);
+    rebuilds |= !stage->set || has_changed(stage->set, stage->given, GESSO_CHANGES_BUILD) ||
+                gesso_choices_export(stage->set->given) != gesso_choices_export(stage->given);
     bool reads = rebuilds || streams || needs_inputs(stage->set, stage->given);
     gesso_read_request request = {stage->inputs, streams, .needs_context = true};
     if (!check_company(&stage->inputs, error) ||

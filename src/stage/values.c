@@ -10,6 +10,7 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -145,6 +146,36 @@ bool gesso_value_style(const char *text, void *field, gesso_error *error) {
 bool gesso_value_scheme(const char *text, void *field, gesso_error *error) {
     return gesso_value_text(text, field, error) &&
            gesso_layer_check(&(gesso_layer){.color = text}, error);
+}
+
+static bool read_layer_setting(const char *key, const char *text, void *field, gesso_error *error) {
+    char setting[256];
+    if (strchr(text, ';') ||
+        snprintf(setting, sizeof setting, "%s=%s", key, text) >= (int)sizeof setting) {
+        return gesso_fail(error, "'%s' is not one value", text);
+    }
+    return gesso_value_text(text, field, error) &&
+           gesso_layer_check(&(gesso_layer){.settings = setting}, error);
+}
+
+bool gesso_value_color_map(const char *text, void *field, gesso_error *error) {
+    return read_layer_setting("colormap", text, field, error);
+}
+
+bool gesso_value_probe(const char *text, void *field, gesso_error *error) {
+    return read_layer_setting("probe", text, field, error);
+}
+
+bool gesso_value_resolution(const char *text, void *field, gesso_error *error) {
+    return read_layer_setting("resolution", text, field, error);
+}
+
+bool gesso_value_spacing(const char *text, void *field, gesso_error *error) {
+    return read_layer_setting("spacing", text, field, error);
+}
+
+bool gesso_value_cavities(const char *text, void *field, gesso_error *error) {
+    return read_layer_setting("cavities", text, field, error);
 }
 
 bool gesso_value_cut(const char *text, void *field, gesso_error *error) {

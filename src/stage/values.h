@@ -46,7 +46,10 @@ gesso_value_reader gesso_value_mouse;       /* float[4] */
 gesso_value_reader gesso_value_point;       /* gesso_given_point */
 gesso_value_reader gesso_value_direction;   /* gesso_given_point, not zero */
 gesso_value_reader gesso_value_sphere_path; /* gesso_sphere_path */
-gesso_value_reader gesso_value_range;       /* float[2], not equal */
+/* These are const char *, and are checked as the settings of a layer. */
+gesso_value_reader gesso_value_color_map, gesso_value_probe, gesso_value_resolution,
+    gesso_value_spacing, gesso_value_cavities;
+gesso_value_reader gesso_value_range; /* float[2], not equal */
 /* maps.c */
 gesso_value_reader gesso_value_level;      /* gesso_map_levels */
 gesso_value_reader gesso_value_map_style;  /* gesso_map_style */

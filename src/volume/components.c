@@ -48,26 +48,11 @@ static void add_volumes(const gesso_mesh_data *mesh, const uint32_t *components,
     }
 }
 
-/* With `votes`, their sum stands in for a component's volume. */
-static bool keep(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
-                 bool ignores_sign, const int8_t *votes, gesso_error *error) {
-    uint32_t *places = gesso_allocate(mesh->vertex_count, sizeof *places, error);
-    double *volumes =
-        places ? gesso_allocate(number_components(mesh, places), sizeof *volumes, error) : NULL;
-    if (!volumes) {
-        free(places);
-        return false;
-    }
-    if (!votes) {
-        add_volumes(mesh, places, volumes);
-    }
-    for (size_t i = 0; votes && i < mesh->vertex_count; i++) {
-        volumes[places[i]] += votes[i];
-    }
+void gesso_keep_marked(gesso_mesh_data *mesh, uint32_t *labels, uint32_t *marks) {
+    uint32_t *places = marks;
     uint32_t vertex_count = 0;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        double volume = ignores_sign ? fabs(volumes[places[i]]) : volumes[places[i]];
-        places[i] = volume >= least && volume <= most ? vertex_count++ : GESSO_NO_INDEX;
+        places[i] = places[i] ? vertex_count++ : GESSO_NO_INDEX;
         if (places[i] != GESSO_NO_INDEX) {
             memmove(mesh->positions[places[i]], mesh->positions[i], sizeof *mesh->positions);
             memmove(mesh->normals[places[i]], mesh->normals[i], sizeof *mesh->normals);
@@ -86,6 +71,29 @@ static bool keep(gesso_mesh_data *mesh, uint32_t *labels, double least, double m
     }
     mesh->vertex_count = vertex_count;
     mesh->triangle_count = triangle_count;
+}
+
+/* With `votes`, their sum stands in for a component's volume. */
+static bool keep(gesso_mesh_data *mesh, uint32_t *labels, double least, double most,
+                 bool ignores_sign, const int8_t *votes, gesso_error *error) {
+    uint32_t *places = gesso_allocate(mesh->vertex_count, sizeof *places, error);
+    double *volumes =
+        places ? gesso_allocate(number_components(mesh, places), sizeof *volumes, error) : NULL;
+    if (!volumes) {
+        free(places);
+        return false;
+    }
+    if (!votes) {
+        add_volumes(mesh, places, volumes);
+    }
+    for (size_t i = 0; votes && i < mesh->vertex_count; i++) {
+        volumes[places[i]] += votes[i];
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        double volume = ignores_sign ? fabs(volumes[places[i]]) : volumes[places[i]];
+        places[i] = volume >= least && volume <= most;
+    }
+    gesso_keep_marked(mesh, labels, places);
     free(places);
     free(volumes);
     return true;

@@ -13,4 +13,8 @@ bool gesso_drop_specks(gesso_mesh_data *mesh, double least, gesso_error *error);
 /* Drops those over whose vertices the votes add up to less than 0. */
 bool gesso_drop_outvoted(gesso_mesh_data *mesh, const int8_t *votes, gesso_error *error);
 
+/* Keeps the vertices whose mark is not 0, and uses the marks up. A triangle's corners must agree.
+ */
+void gesso_keep_marked(gesso_mesh_data *mesh, uint32_t *labels, uint32_t *marks);
+
 #endif

@@ -205,6 +205,8 @@ static gesso_arc arc_between(gesso_ball ball, const rim *circle, float from, flo
     gesso_arc arc = {.circle.radius = ball.radius * circle->sine,
                      .cosine = sign * sqrtf(sum[0] * sum[0] + sum[1] * sum[1]) / 2,
                      .sine = sqrtf(across[0] * across[0] + across[1] * across[1]) / 2};
+    /* A whole circle keeps the tiniest gap, which tells its far side from its middle. */
+    arc.sine = GESSO_MAX(arc.sine, 1e-6F);
     float x = (sum[0] * arc.cosine + across[0] * arc.sine) / 2;
     float y = (sum[1] * arc.cosine + across[1] * arc.sine) / 2;
     for (int k = 0; k < 3; k++) {

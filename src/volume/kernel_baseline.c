@@ -1,8 +1,10 @@
 #include "spatial/instruction_set.h"
+#include "volume/coulomb_kernel.h"
 #include "volume/exposure_kernel.h"
 #include "volume/field_kernel.h"
 
-const gesso_volume_kernels gesso_volume_baseline = {expose, sample_excluded, sample_gaussian};
+const gesso_volume_kernels gesso_volume_baseline = {expose, sample_excluded, sample_gaussian,
+                                                    sum_charges};
 
 const gesso_volume_kernels *gesso_best_volume_kernels(void) {
 #ifdef __x86_64__

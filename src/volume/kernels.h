@@ -74,6 +74,9 @@ typedef struct gesso_volume_kernels {
     void (*sample_excluded)(const gesso_brick_job *job);
     /* The fourth root of the density, which is nearly straight across the surface. */
     void (*sample_gaussian)(const gesso_brick_job *job);
+    /* The near or the far part of the sum of q / r². The charges are padded with zeros. */
+    float (*sum_charges)(const gesso_columns *charges, const float point[3], float cutoff,
+                         bool is_near);
 } gesso_volume_kernels;
 
 extern const gesso_volume_kernels gesso_volume_baseline, gesso_volume_avx2;

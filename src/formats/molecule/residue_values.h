@@ -1,0 +1,33 @@
+/* A table of numbers for residues, such as conservation scores. docs/surfaces.md has its form. */
+#ifndef GESSO_FORMATS_MOLECULE_RESIDUE_VALUES_H
+#define GESSO_FORMATS_MOLECULE_RESIDUE_VALUES_H
+
+#include "base/array.h"
+
+#include <gesso/molecule.h>
+
+/* With no padding, since keys are compared as bytes. */
+typedef struct gesso_residue_key {
+    gesso_name chain, name; /* either may be empty; a row with a name has no number */
+    int32_t number, insertion_code;
+} gesso_residue_key;
+
+typedef struct gesso_residue_row {
+    gesso_residue_key key;
+    float value;
+    uint32_t line;
+} gesso_residue_row;
+
+typedef struct gesso_residue_values {
+    char title[64];
+    GESSO_ARRAY(gesso_residue_row) rows; /* in the order of their keys */
+} gesso_residue_values;
+
+/* The table starts as zeros. The caller frees `rows.items`, after a failure too. */
+bool gesso_residue_values_read(const char *path, gesso_residue_values *table, gesso_error *error);
+
+/* NaN if the table has no value for it. */
+float gesso_residue_value(const gesso_residue_values *table, const gesso_molecule *molecule,
+                          const gesso_residue *residue);
+
+#endif

@@ -1,0 +1,203 @@
+/* Surfaces and their colours, through the command. */
+#include "support/outputs.h"
+#include "support/solids.h"
+#include "volume/coulomb.h"
+
+#include <math.h>
+
+/* A view 20 Å wide, of 10 pixels to the ångström, that shows colours as they are. */
+#define FLAT                                                                                       \
+    "--eye", "0,0,50", "--target", "0,0,0", "--ortho", "10", "--size", "200x100", "--look",        \
+        "flat", "--no-ao", "--samples", "1", "-o", "out.png"
+#define draw(...) picture_after(run_gesso(__VA_ARGS__, FLAT))
+#define export(...) solid_after(run_gesso(__VA_ARGS__, "-o", "out.stl"))
+
+static picture picture_after(outcome result) {
+    assert_success(result);
+    return read_png(scratch_path("out.png"));
+}
+
+static solid solid_after(outcome result) {
+    assert_int_equal(result.status, 0);
+    return read_solid("out.stl");
+}
+
+static void assert_at(picture image, double x, double y, uint32_t color, int tolerance) {
+    assert_color(pixel_at(image, (int)(100 + 10 * x), (int)(50 - 10 * y)), (int)(color >> 16),
+                 (int)(color >> 8 & 255), (int)(color & 255), 255, tolerance);
+}
+
+/* Three carbon atoms in a row, 3 Å apart. */
+static int write_inputs(void **state) {
+    (void)state;
+    write_text("row.pdb",
+               "ATOM      1  CD  LYS A   5      -3.000   0.000   0.000  1.00  0.00           C\n"
+               "ATOM      2  CB  ILE A   6       0.000   0.000   0.000  1.00  0.00           C\n"
+               "ATOM      3  CG  ASP B   5       3.000   0.000   0.000  1.00  0.00           C\n");
+    return 0;
+}
+
+static void areas_and_volumes_are_those_of_the_table(void **state) {
+    (void)state;
+    table rows = data_table("molecules/surfaces.tsv");
+    for (size_t row = 0; row < rows.rows; row++) {
+        const char *file = data_path(formatted("molecules/%s", table_cell(&rows, row, "file")));
+        /* Filling is tried on the smaller ones. */
+        for (int fills = 0; fills <= (row < 3); fills++) {
+            solid shape = export(file, "--style", "surface", "--assembly", "none", "--cavities",
+                                 fills ? "filled" : "kept");
+            double area = strtod(table_cell(&rows, row, fills ? "outer_area" : "area"), NULL);
+            double volume = strtod(table_cell(&rows, row, fills ? "outer_volume" : "volume"), NULL);
+            require(fabs(shape.area / area - 1) < 0.01 && fabs(shape.volume / volume - 1) < 0.002,
+                    "%s: %.0f and %.0f, not %.0f and %.0f", file, shape.area, shape.volume, area,
+                    volume);
+            assert_int_equal(shape.open_edges + shape.crowded_edges, 0);
+        }
+    }
+}
+
+static void chains_patches_and_probes_have_the_areas_of_formulas(void **state) {
+    (void)state;
+    double sphere = 4 * M_PI * 1.7 * 1.7, angle = asin(1.5 / 3.1);
+    double lost =
+        sphere * (1 - sin(angle)) - 4 * M_PI * 1.4 * (3.1 * cos(angle) * angle - 1.4 * sin(angle));
+#define FINE "row.pdb", "--style", "surface", "--spacing", "0.1", "--color", "residue"
+    solid whole = export(FINE);
+    assert_int_equal(whole.open_edges + whole.crowded_edges, 0);
+    assert_float_equal(whole.area, 3 * sphere - 2 * lost, 0.3);
+    assert_float_equal(export(FINE, "--per-chain").area, 3 * sphere - lost, 0.3);
+    assert_float_equal(export(FINE, "--probe", "0").area, sphere * (1 + 2 * 1.5 / 1.7), 1);
+    solid patch = export(FINE, "--select", "resi 6", "--patch-of", "all");
+    assert_float_equal(patch.area, sphere - lost, 0.2);
+    assert_float_equal(patch.max[0], 1.5, 0.01);
+}
+
+static void borders_are_straight_and_a_later_layer_recolours(void **state) {
+    (void)state;
+    picture image = draw("row.pdb", "--style", "surface", "--spacing", "0.7", "--color", "#0000ff",
+                         "--add", "resi 6;; #ff0000");
+    for (int tenths = -8; tenths <= 8; tenths++) {
+        assert_at(image, -1.65, tenths / 10.0, 0x0000ff, 0);
+        assert_at(image, -1.35, tenths / 10.0, 0xff0000, 0);
+        assert_at(image, 1.35, tenths / 10.0, 0xff0000, 0);
+        assert_at(image, 1.65, tenths / 10.0, 0x0000ff, 0);
+    }
+}
+
+static void a_cap_has_the_colour_of_its_chain(void **state) {
+    (void)state;
+    picture whole = draw("row.pdb", "--style", "surface", "--color", "chain");
+    picture cut = draw("row.pdb", "--style", "surface", "--color", "chain", "--cut", "plane");
+    assert_memory_not_equal(pixel_at(whole, 70, 50), pixel_at(whole, 130, 50), 3);
+    assert_memory_equal(pixel_at(cut, 70, 50), pixel_at(whole, 70, 50), 3);
+    assert_memory_equal(pixel_at(cut, 130, 50), pixel_at(whole, 130, 50), 3);
+}
+
+/* The other atoms are far out of view, so the first grid is coarse. */
+static void a_close_up_has_the_outline_of_the_true_sphere(void **state) {
+    (void)state;
+    write_text("far.xyz", "3\n\nC 0 0 0\nC 60 0 0\nC 0 60 0\n");
+    picture sphere = draw("far.xyz", "--style", "spacefill", "--color", "black");
+    picture surface = draw("far.xyz", "--style", "surface", "--color", "black");
+    /* The outline is 107 pixels long. */
+    assert_in_range(count_different(sphere, surface, 0), 0, 50);
+}
+
+static void residues_take_their_hydrophobicity_or_a_table(void **state) {
+    (void)state;
+#define GREYS "row.pdb", "--style", "surface", "--colormap", "#000000,#fafafa"
+    picture image = draw(GREYS, "--color", "hydrophobicity");
+    assert_at(image, -3, 0, 0x111111, 1);
+    assert_at(image, 0, 0, 0xfafafa, 0);
+    assert_at(image, 3, 0, 0x1c1c1c, 1);
+    static const char *const TABLES[] = {
+        "A 5 0\nB 5 10\n",
+        "\xef\xbb\xbf\"chain\",\"resi\",\"My score\"\r\nA,5,0\r\n,,\r\nB,5,10\r\nA,6,\r\n",
+        "# by name\nlys\t0\rASP\t1e1", ";5;0\nB;5;10\nA;6A;3\n"};
+    for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
+        image = draw(GREYS, "--values", write_text("table.csv", TABLES[i]));
+        assert_at(image, -3, 0, 0, 0);
+        assert_at(image, 0, 0, 0xb4b4b4, 0);
+        assert_at(image, 3, 0, 0xfafafa, 0);
+    }
+}
+
+static void potentials_are_taken_a_water_above_the_surface(void **state) {
+    (void)state;
+    /* Above the lysine, 3.1 Å from its own charge and 6.75 Å from the aspartate's. */
+    int grey = (int)(125 + 12.5 * 83.016 * (1 / (3.1 * 3.1) - 1 / (36 + 3.1 * 3.1)));
+    picture image = draw(GREYS, "--color", "coulomb");
+    assert_at(image, -3, 0, 0x010101U * (uint32_t)grey, 4);
+    assert_at(image, 3, 0, 0x010101U * (uint32_t)(250 - grey), 4);
+    /* The potential is z. */
+    write_text("z.dx", "object 1 class gridpositions counts 2 2 2\norigin -10 -10 -10\n"
+                       "delta 20 0 0\ndelta 0 20 0\ndelta 0 0 20\n"
+                       "object 2 class gridconnections counts 2 2 2\n"
+                       "object 3 class array type double rank 0 items 8 data follows\n"
+                       "-10 10 -10\n10 -10 10\n-10 10\n");
+    assert_at(draw(GREYS, "--potential", "z.dx"), 0, 0, 0x010101U * (125 + 77), 3);
+}
+
+static void summed_charges_match_the_plain_sum(void **state) {
+    (void)state;
+    enum {
+        COUNT = 600
+    };
+    static gesso_ball charges[COUNT];
+    static float points[COUNT][3], values[COUNT];
+    uint64_t seed = 2;
+    for (size_t i = 0; i < COUNT; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            charges[i].center[axis] = (float)random_between(&seed, -30, 30);
+            points[i][axis] = (float)random_between(&seed, -60, 60);
+        }
+        charges[i].radius = (float)random_between(&seed, -1, 0.8);
+    }
+    gesso_error error;
+    assert_ok(gesso_coulomb_potential(charges, COUNT, points, COUNT, values, &error));
+    for (size_t i = 0; i < COUNT; i++) {
+        double sum = 0;
+        for (size_t k = 0; k < COUNT; k++) {
+            const float *at = charges[k].center;
+            double r =
+                hypot(hypot(at[0] - points[i][0], at[1] - points[i][1]), at[2] - points[i][2]);
+            sum += 332.0637 * charges[k].radius / (4 * pow(fmax(r, 2.5), 2));
+        }
+        assert_float_equal(values[i], sum, 0.25);
+    }
+}
+
+static void mistakes_are_named(void **state) {
+    (void)state;
+    static const char *const TABLES[][2] = {
+        {"A 5 1\nA 6 high\n", "bad.csv:2: 'A 6 high': the value"},
+        {"A;5;1,5\n", "bad.csv:1:"},
+        {"A 5 1\n6 2\n", "all rows are"},
+        {"A 5 1\nA 5 2\n", "bad.csv:2: line 1 already"},
+        {"A 5.5 1\n", "a residue is a number"},
+        {"Z 5 1\n", "no row of the table matches"},
+        {"", "has no values"}};
+    for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
+        write_text("bad.csv", TABLES[i][0]);
+        assert_failure(run_gesso("row.pdb", "--values", "bad.csv", FLAT), 1, TABLES[i][1]);
+    }
+    write_text("plain.xyz", "1\n\nC 0 0 0\n");
+    assert_failure(run_gesso("plain.xyz", "--color", "coulomb", FLAT), 1, "has no charges");
+    assert_failure(run_gesso("row.pdb", "--color", "potential", FLAT), 1, "--potential");
+    assert_failure(run_gesso("row.pdb", "--probe", "-1", FLAT), 2, "from 0 to 10");
+    assert_failure(run_gesso("row.pdb", "--colormap", "red", FLAT), 2, "no colour map");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(areas_and_volumes_are_those_of_the_table),
+        cmocka_unit_test(chains_patches_and_probes_have_the_areas_of_formulas),
+        cmocka_unit_test(borders_are_straight_and_a_later_layer_recolours),
+        cmocka_unit_test(a_cap_has_the_colour_of_its_chain),
+        cmocka_unit_test(a_close_up_has_the_outline_of_the_true_sphere),
+        cmocka_unit_test(residues_take_their_hydrophobicity_or_a_table),
+        cmocka_unit_test(potentials_are_taken_a_water_above_the_surface),
+        cmocka_unit_test(summed_charges_match_the_plain_sum),
+        cmocka_unit_test(mistakes_are_named)};
+    return cmocka_run_group_tests(tests, write_inputs, NULL);
+}
