@@ -85,6 +85,14 @@ class Inputs:
 
         return Flat(self.folder / f"{key}-{digest}-{count or 'all'}", make)
 
+    def unit(self, key: str) -> Path:
+        """The atoms of a gzipped PDB file as stored, with no assembly."""
+        def write(path: Path) -> None:
+            with gzip.open(self.structure(key), "rt") as packed:
+                path.write_text("".join(line for line in packed if line.startswith("ATOM")))
+
+        return kept(self.flat(key).stem.with_suffix(".unit.pdb"), write)
+
     @cache
     def water(self) -> Flat:
         return Flat(self.folder / "water", lambda: atoms.water_box(70))

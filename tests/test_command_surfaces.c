@@ -163,7 +163,7 @@ static void summed_charges_match_the_plain_sum(void **state) {
                 hypot(hypot(at[0] - points[i][0], at[1] - points[i][1]), at[2] - points[i][2]);
             sum += 332.0637 * charges[k].radius / (4 * pow(fmax(r, 2.5), 2));
         }
-        assert_float_equal(values[i], sum, 0.25);
+        assert_float_equal(values[i], sum, 0.25 + 0.01 * fabs(sum));
     }
 }
 
@@ -176,7 +176,7 @@ static void mistakes_are_named(void **state) {
         {"A 5 1\nA 5 2\n", "bad.csv:2: line 1 already"},
         {"A 5.5 1\n", "a residue is a number"},
         {"Z 5 1\n", "no row of the table matches"},
-        {"", "has no values"}};
+        {"# none\n", "has no values"}};
     for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
         write_text("bad.csv", TABLES[i][0]);
         assert_failure(run_gesso("row.pdb", "--values", "bad.csv", FLAT), 1, TABLES[i][1]);

@@ -1,0 +1,35 @@
+"""VMD's Gaussian surface, QuickSurf, at 1 Å, drawn by its own ray tracer with no display."""
+from functools import cache
+from pathlib import Path
+
+from measure import HEIGHT, WIDTH, Figure, need, run, settled, written
+
+SCRIPT = """
+display update off
+axes location off
+display projection Orthographic
+display depthcue off
+mol new atoms.pdb autobonds off filebonds off waitfor all
+mol modstyle 0 top QuickSurf 1.0 0.5 1.0 0
+mol modcolor 0 top ColorID 0
+display resetview
+render aasamples TachyonInternal 0
+display update on
+render TachyonInternal out.tga
+quit
+"""
+SETTINGS = {"VMDMAXAASAMPLES": "0", "VMDNOCUDA": "1", "VMDNOOPTIX": "1"}
+
+
+@cache
+def picture(pdb: Path) -> Figure:
+    """To a TGA file, which spares it the time of a PNG."""
+    def once(folder: Path) -> Figure:
+        (folder / "atoms.pdb").symlink_to(pdb)
+        (folder / "draw.tcl").write_text(SCRIPT)
+        done = run([need("vmd"), "-dispdev", "text", "-startup", "/dev/null", "-size", str(WIDTH),
+                    str(HEIGHT), "-e", "draw.tcl"], folder, SETTINGS)
+        written(folder, "out.tga")
+        return done.figure
+
+    return settled(once)
