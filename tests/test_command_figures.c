@@ -53,6 +53,20 @@ static void selections_styles_and_colours_layer(void **state) {
     assert_disc(image, gesso_element_at(8)->color, 100, 40, 15.2);
 }
 
+static void a_caption_counts_frames_and_a_text_has_its_colour(void **state) {
+    (void)state;
+    picture counted =
+        draw("frames.xyz", FRONT, "--frame", "1", "--caption", "{frame} {frame*0.5} {x}");
+    assert_int_equal(
+        count_different(counted,
+                        draw("frames.xyz", FRONT, "--frame", "1", "--caption", "1 0.50 {x}"), 0),
+        0);
+    assert_true(count_different(counted, draw("frames.xyz", FRONT, "--frame", "1"), 0) > 0);
+    patch text = find_color(
+        draw("frames.xyz", FRONT, "--text", "element C; HH; color=#00ff00; size=2"), 0x00ff00, 40);
+    assert_true(text.count > 0 && hypot(text.x - 50, text.y - 100) < 60);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_failure(run_gesso("atoms.pdb", FLAT, "--select", "chain Z"), 1,
@@ -284,6 +298,7 @@ static void the_model_makes_way_for_its_legend_only_if_it_must(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(selections_styles_and_colours_layer),
+        cmocka_unit_test(a_caption_counts_frames_and_a_text_has_its_colour),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(of_several_files_one_is_enough_to_match),
         cmocka_unit_test(hidden_solvent_takes_one_line),

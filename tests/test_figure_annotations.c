@@ -1,5 +1,6 @@
 /* Scale bars, legends and labels, measured in pixels. */
 #include "gpu/internal.h"
+#include "spatial/lens.h"
 #include "support/calls.h"
 #include "support/patches.h"
 
@@ -108,6 +109,52 @@ static void labels_follow_their_points_and_avoid_each_other(void **state) {
     assert_int_equal(find_color(seen(FRONT, 800, 800, 1), INK, 60).count, 2 * one.count);
     gesso_annotations_clear_labels(notes);
     assert_int_equal(find_color(seen(FRONT, 800, 800, 1), INK, 60).count, 0);
+}
+
+static void crowded_labels_keep_off_each_other_and_the_subject(void **state) {
+    (void)state;
+    enum {
+        COUNT = 40
+    };
+    begin((gesso_annotations_desc){0});
+    assert_ok(gesso_annotations_keep_clear(notes, (double[3]){0}, 3, true, &error));
+    uint64_t seed = 5;
+    for (int i = 0; i < COUNT; i++) {
+        double point[3] = {random_between(&seed, -4, 4), random_between(&seed, -4, 4), 0};
+        assert_ok(gesso_annotations_add_label(notes, formatted("H%d", i), point, &error));
+    }
+    picture image = seen(FRONT, 800, 800, 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        gesso_rect box = gesso_annotations_label_rect(notes, i);
+        assert_true(box.width > 0);
+        assert_true(
+            gesso_rect_is_empty(gesso_rect_intersection(box, (gesso_rect){362, 362, 76, 76})));
+        for (size_t k = 0; k < i; k++) {
+            assert_true(gesso_rect_is_empty(
+                gesso_rect_intersection(box, gesso_annotations_label_rect(notes, k))));
+        }
+    }
+    /* Only leaders can have inked the subject. */
+    size_t inked = 0;
+    for (int i = 0; i < 76 * 76; i++) {
+        inked += *pixel_at(image, 362 + i % 76, 362 + i / 76) < 230;
+    }
+    assert_true(inked > 100);
+}
+
+static void a_held_label_keeps_its_side(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    assert_ok(gesso_annotations_keep_clear(notes, (double[]){0, 2, 0}, 2, true, &error) &&
+              gesso_annotations_add_label(notes, "HHH", (double[3]){0}, &error) &&
+              gesso_annotations_hold(notes, &(gesso_view){FRONT, 800, .height = 800}, &error));
+    gesso_rect first = gesso_annotations_label_rect(notes, 0);
+    assert_true(first.y < 400);
+    gesso_annotations_clear_labels(notes);
+    assert_ok(gesso_annotations_add_label(notes, "HHH", (double[]){1, 0, 0}, &error));
+    seen(FRONT, 800, 800, 1);
+    gesso_rect later = gesso_annotations_label_rect(notes, 0);
+    assert_true(later.x == first.x + 20 && later.y == first.y);
 }
 
 static void the_edge_of_the_picture_cuts_no_label(void **state) {
@@ -232,6 +279,8 @@ int main(void) {
         cmocka_unit_test(a_map_has_its_highest_colour_on_top),
         cmocka_unit_test(long_legends_shrink_to_fit),
         cmocka_unit_test(labels_follow_their_points_and_avoid_each_other),
+        cmocka_unit_test(crowded_labels_keep_off_each_other_and_the_subject),
+        cmocka_unit_test(a_held_label_keeps_its_side),
         cmocka_unit_test(the_edge_of_the_picture_cuts_no_label),
         cmocka_unit_test(tiles_have_no_seams),
         cmocka_unit_test(what_is_kept_between_views_equals_a_fresh_picture),

@@ -73,6 +73,9 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
     } else if (set->parts.scene) {
         steps[0] = gesso_scene_producer(set->parts.scene);
         if (set->annotations && !set->hides_annotations) {
+            if (!gesso_build_caption(set, error)) {
+                return false;
+            }
             steps[1] = gesso_annotations_producer(set->annotations);
         }
     }
@@ -208,6 +211,7 @@ bool gesso_build_fill(gesso_build *set, gesso_error *error) {
                                                         : GESSO_STAGE_SCENE;
     parts->camera = (gesso_camera){0};
     parts->cut = (gesso_cut){0};
+    set->frame = gesso_opening_frame(set->given);
     set->map_count = 0;
     gesso_build_size_picture(set);
     gesso_annotations_destroy(set->annotations);

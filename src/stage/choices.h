@@ -133,6 +133,9 @@ typedef struct gesso_choices {
     float mouse[4];
 
     const char *label_residues, *label_atoms;
+    const char *label_form, *label_color, *font, *caption;
+    float label_size;
+    gesso_texts texts;
     bool has_legend;
     float scale_bar;
 

@@ -141,6 +141,13 @@ void gesso_stage_give_notes(gesso_stage *stage) {
                        shown->note);
         }
     }
+    const gesso_annotations *annotations = stage->set ? stage->set->annotations : NULL;
+    size_t crowded =
+        annotations && !stage->has_noted ? gesso_annotations_count_crowded(annotations) : 0;
+    if (crowded > 0) {
+        gesso_warn(&stage->desc.notes, "there is no room for %zu of the labels; see --label-size",
+                   crowded);
+    }
     stage->has_noted = true;
 }
 
@@ -184,5 +191,6 @@ bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error) {
             return false;
         }
     }
+    set->frame = frame;
     return gesso_build_relabel(set, error);
 }

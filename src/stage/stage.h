@@ -46,6 +46,7 @@ typedef struct gesso_build {
     gesso_map *potential;
     gesso_annotations *annotations; /* NULL for none */
     bool hides_annotations;
+    size_t frame;           /* of the trajectories */
     gesso_capture *capture; /* made on first use */
 
     gesso_picture_summary summary; /* of the last picture */
@@ -210,6 +211,12 @@ bool gesso_build_has_density(const gesso_build *set);
 
 /* objects.c: a mesh or particles. */
 bool gesso_build_add_object(gesso_build *set, const gesso_subject *loaded, gesso_error *error);
+
+/* labels.c. Both need the annotations. */
+/* With `must_match`, a selection that matches nothing is an error. */
+bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error);
+/* Writes the present frame and time into the caption. */
+bool gesso_build_caption(gesso_build *set, gesso_error *error);
 
 /* annotations.c */
 bool gesso_build_annotate(gesso_build *set, gesso_error *error);

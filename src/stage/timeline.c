@@ -97,6 +97,12 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
     line->camera = set->parts.camera;
     /* The next picture after the movie starts afresh. */
     set->needs_filling = set->is_due[GESSO_CHANGES_CLOCK] = true;
+    gesso_view opening = {line->camera, set->parts.picture.width,
+                          .height = set->parts.picture.height};
+    if (set->annotations && !(gesso_build_caption(set, error) &&
+                              gesso_annotations_hold(set->annotations, &opening, error))) {
+        return false;
+    }
     if (set->parts.kind != GESSO_STAGE_SCENE || given->eye.is_given || given->ortho_height > 0 ||
         given->zoom.factor > 0 || given->zoom.select) {
         return true;

@@ -16,6 +16,9 @@ gesso_value_reader gesso_value_cut;         /* const char * */
 gesso_value_reader gesso_value_layer;       /* gesso_layers */
 gesso_value_reader gesso_value_contacts;    /* const char * */
 gesso_value_reader gesso_value_measurement; /* gesso_texts */
+gesso_value_reader gesso_value_label_form;  /* const char * */
+gesso_value_reader gesso_value_label_size;  /* float */
+gesso_value_reader gesso_value_free_text;   /* gesso_texts */
 gesso_value_reader gesso_value_ramp;        /* gesso_effect_names */
 gesso_value_reader gesso_value_effect;      /* gesso_effect_names */
 gesso_value_reader gesso_value_zoom;        /* gesso_zoom */

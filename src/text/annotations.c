@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "spatial/lens.h"
 #include "text/label.h"
+#include "text/spread.h"
 
 #include <gesso/color.h>
 #include <limits.h>
@@ -19,8 +20,7 @@ static const float BORDER = 1.2F;
 static const float LINE = 1.3F;
 static const float SWATCH = 0.9F;
 static const float STOP_HEIGHT = 0.8F;
-/* Past this many, labels cannot all be kept apart, and the search would be slow. */
-static const size_t MOST_SPREAD_LABELS = 300;
+static const float CAPTION_SIZE = 1.25F, LEADER_WIDTH = 0.055F;
 /* What the labels may keep of their images from one overlay to the next: 64 MB. */
 static const size_t MOST_KEPT_PIXELS = 1 << 24;
 
@@ -28,10 +28,26 @@ typedef struct note {
     gesso_label *label;
     bool follows_point;
     double point[3];
-    float row; /* of a legend's text: how far its middle is below the top */
+    double pixel[2]; /* of the point, in the latest view */
+    char color[32];  /* empty for the usual one */
+    float size;      /* a factor, or 0 */
+    uint64_t name;   /* a hash of the text */
+    float row;       /* of a legend's text: how far its middle is below the top */
     bool is_title;
     gesso_rect rect; /* of its box in the latest view; empty if it is left out */
 } note;
+
+typedef struct obstacle {
+    double center[3];
+    float radius;
+    gesso_occupant occupant;
+} obstacle;
+
+/* Where a held label's middle lies from its point. */
+typedef struct home {
+    uint64_t name;
+    float offset[2];
+} home;
 
 typedef struct swatch {
     float top, height;
@@ -42,7 +58,16 @@ struct gesso_annotations {
     gesso_context *context;
     gesso_font *font;
     bool is_on_dark;
-    float em;
+    float em, text_size;
+    char color[32]; /* of labels; may be empty */
+    obstacle *obstacles;
+    size_t obstacle_count, obstacle_capacity;
+    home *homes;
+    size_t home_count, home_capacity;
+    gesso_spread spread;
+    gesso_camera camera; /* that the labels were last placed for */
+    size_t crowded_count;
+    note caption;
     note *notes;
     size_t note_count, note_capacity;
     swatch *swatches;
@@ -69,6 +94,13 @@ static gesso_label_style style_of(const gesso_annotations *annotations) {
                                .halo = annotations->is_on_dark ? "#000000d0" : "#ffffffe0"};
 }
 
+static bool restyle(const gesso_annotations *annotations, const note *text, gesso_error *error) {
+    gesso_label_style style = style_of(annotations);
+    style.size = fminf(fmaxf(style.size * (text->size > 0 ? text->size : 1), 1), 4096);
+    style.color = text->color[0] ? text->color : style.color;
+    return !text->label || gesso_label_set_style(text->label, &style, error);
+}
+
 static gesso_label *make_label(const gesso_annotations *annotations, const char *text,
                                gesso_error *error) {
     return gesso_label_create(annotations->context,
@@ -89,6 +121,8 @@ gesso_annotations *gesso_annotations_create(gesso_context *context,
         (gesso_annotations){context, .em = SMALLEST_EM_PIXELS, .scale_length = given.scale_length,
                             .is_on_dark = background[3] > 0.5F &&
                                           background[0] + 2 * background[1] + background[2] < 1.8F};
+    annotations->text_size = given.text_size > 0 ? given.text_size : 1;
+    snprintf(annotations->color, sizeof annotations->color, "%s", given.color ? given.color : "");
     snprintf(annotations->unit, sizeof annotations->unit, "%s", given.unit ? given.unit : "");
     if (!(annotations->font = gesso_font_create(&(gesso_font_desc){.name = given.font}, error)) ||
         (given.scale_bar && !(annotations->scale_label = make_label(annotations, NULL, error)))) {
@@ -105,9 +139,13 @@ void gesso_annotations_destroy(gesso_annotations *annotations) {
     for (size_t i = 0; i < annotations->note_count; i++) {
         gesso_label_destroy(annotations->notes[i].label);
     }
+    gesso_label_destroy(annotations->caption.label);
     gesso_label_destroy(annotations->scale_label);
     gesso_overlay_release(&annotations->overlay);
     gesso_font_destroy(annotations->font);
+    free(annotations->obstacles);
+    free(annotations->homes);
+    free(annotations->spread.cells);
     free(annotations->notes);
     free(annotations->swatches);
     free(annotations->legends);
@@ -121,15 +159,63 @@ static bool add_note(gesso_annotations *annotations, const char *text, note adde
         !(added.label = make_label(annotations, text, error))) {
         return false;
     }
+    if ((added.size > 0 || added.color[0]) && !restyle(annotations, &added, error)) {
+        gesso_label_destroy(added.label);
+        return false;
+    }
     annotations->notes[annotations->note_count++] = added;
     annotations->is_stale = true;
     return true;
 }
 
+static uint64_t hash_of(const char *text) {
+    uint64_t hash = 0;
+    for (; text && *text; text++) {
+        hash = hash * 1000003 + (uint8_t)*text;
+    }
+    return hash;
+}
+
+bool gesso_annotations_add(gesso_annotations *annotations, const gesso_annotation *label,
+                           gesso_error *error) {
+    note added = {.follows_point = true, .size = label->size, .name = hash_of(label->text)};
+    memcpy(added.point, label->point, sizeof added.point);
+    snprintf(added.color, sizeof added.color, "%s",
+             label->color ? label->color : annotations->color);
+    return add_note(annotations, label->text, added, error);
+}
+
 bool gesso_annotations_add_label(gesso_annotations *annotations, const char *text,
                                  const double point[3], gesso_error *error) {
-    return add_note(annotations, text,
-                    (note){.follows_point = true, .point = {point[0], point[1], point[2]}}, error);
+    return gesso_annotations_add(
+        annotations, &(gesso_annotation){text, .point = {point[0], point[1], point[2]}}, error);
+}
+
+bool gesso_annotations_keep_clear(gesso_annotations *annotations, const double center[3],
+                                  float radius, bool is_subject, gesso_error *error) {
+    if (!gesso_reserve(&annotations->obstacles, &annotations->obstacle_capacity,
+                       annotations->obstacle_count + 1, sizeof(obstacle), error)) {
+        return false;
+    }
+    annotations->obstacles[annotations->obstacle_count++] =
+        (obstacle){{center[0], center[1], center[2]},
+                   radius,
+                   is_subject ? GESSO_OCCUPANT_SUBJECT : GESSO_OCCUPANT_CLUTTER};
+    annotations->is_stale = true;
+    return true;
+}
+
+bool gesso_annotations_set_caption(gesso_annotations *annotations, const char *text,
+                                   gesso_error *error) {
+    note *caption = &annotations->caption;
+    if (caption->label && caption->name == hash_of(text)) {
+        return true;
+    }
+    gesso_label_destroy(caption->label);
+    *caption =
+        (note){make_label(annotations, text, error), .size = CAPTION_SIZE, .name = hash_of(text)};
+    annotations->is_stale = true;
+    return caption->label && restyle(annotations, caption, error);
 }
 
 void gesso_annotations_clear_labels(gesso_annotations *annotations) {
@@ -142,6 +228,7 @@ void gesso_annotations_clear_labels(gesso_annotations *annotations) {
         }
     }
     annotations->note_count = kept;
+    annotations->obstacle_count = 0;
     annotations->is_stale = true;
 }
 
@@ -267,17 +354,17 @@ static bool place_scale_bar(gesso_annotations *annotations, const gesso_view *vi
 /* Text shrinks where the legends would run off the bottom. */
 static bool fit_text(gesso_annotations *annotations, float width, float height,
                      gesso_error *error) {
-    float em = fmaxf(fminf(width, height) / EMS_IN_PICTURE, SMALLEST_EM_PIXELS);
+    float em =
+        fmaxf(fminf(width, height) / EMS_IN_PICTURE, SMALLEST_EM_PIXELS) * annotations->text_size;
     em = fmaxf(fminf(em, height / (annotations->next_row + 2 * BORDER)), 1);
     bool ok = true;
     if (annotations->em != em) {
         annotations->em = em;
         annotations->is_stale = true;
-        gesso_label_style style = style_of(annotations);
-        ok = !annotations->scale_label ||
-             gesso_label_set_style(annotations->scale_label, &style, error);
+        ok = restyle(annotations, &(note){.label = annotations->scale_label}, error) &&
+             restyle(annotations, &annotations->caption, error);
         for (size_t i = 0; ok && i < annotations->note_count; i++) {
-            ok = gesso_label_set_style(annotations->notes[i].label, &style, error);
+            ok = restyle(annotations, &annotations->notes[i], error);
         }
     }
     return ok;
@@ -308,45 +395,67 @@ bool gesso_annotations_measure_legends(gesso_annotations *annotations, int width
     return ok;
 }
 
-static bool covers_any(gesso_rect box, const note *notes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (notes[i].follows_point &&
-            !gesso_rect_is_empty(gesso_rect_intersection(box, notes[i].rect))) {
-            return true;
+static void mark_obstacles(gesso_annotations *annotations, const gesso_view *view,
+                           const int size[2]) {
+    gesso_lens lens = gesso_lens_of(view);
+    for (size_t i = 0; i < annotations->obstacle_count; i++) {
+        const obstacle *sphere = &annotations->obstacles[i];
+        double rim[3], center[2], top[2];
+        for (int axis = 0; axis < 3; axis++) {
+            rim[axis] = sphere->center[axis] + lens.axes[1][axis] * sphere->radius;
+        }
+        if (gesso_project_point(view, sphere->center, size, center) &&
+            gesso_project_point(view, rim, size, top)) {
+            gesso_spread_mark_disc(&annotations->spread, center, top[1] - center[1],
+                                   sphere->occupant);
         }
     }
-    return false;
 }
 
-static gesso_rect put_beside(const note *text, const float anchor[2], float gap,
-                             const gesso_view *view) {
-    gesso_label_place place = {.anchor = {anchor[0], anchor[1]},
-                               .offset = {(0.5F - anchor[0]) * gap, (0.5F - anchor[1]) * gap},
-                               .follows_point = true};
-    memcpy(place.point, text->point, sizeof place.point);
-    gesso_label_set_place(text->label, &place);
-    return gesso_label_rect(text->label, view);
-}
-
-/* Above its point or else on the first side that is in the picture and free of earlier labels.
- * Where no side is free it overlaps them. Empty if the picture's edge would cut it on every side.
- */
-static gesso_rect place_at_point(const gesso_annotations *annotations, size_t index,
-                                 const gesso_view *view) {
-    static const float ANCHORS[][2] = {{0.5F, 0}, {0.5F, 1}, {0, 0.5F}, {1, 0.5F}};
-    const note *text = &annotations->notes[index];
-    int scale = GESSO_MAX(view->scale, 1);
-    for (size_t try = 0; try < 2 * GESSO_COUNT(ANCHORS); try++) {
-        gesso_rect box =
-            put_beside(text, ANCHORS[try % GESSO_COUNT(ANCHORS)], annotations->em / 2, view);
-        bool may_overlap = try >= GESSO_COUNT(ANCHORS) || index > MOST_SPREAD_LABELS;
-        if (box.x >= 0 && box.y >= 0 && box.x <= view->width / scale - box.width &&
-            box.y <= view->height / scale - box.height &&
-            (may_overlap || !covers_any(box, annotations->notes, index))) {
-            return box;
+/* Labels mostly come in the same order in every frame, so the search starts at the same place. */
+static const float *home_of(const gesso_annotations *annotations, size_t place, uint64_t name) {
+    for (size_t i = 0; i < annotations->home_count; i++) {
+        const home *held = &annotations->homes[(place + i) % annotations->home_count];
+        if (held->name == name) {
+            return held->offset;
         }
     }
-    return (gesso_rect){0};
+    return NULL;
+}
+
+/* Places the labels round all else that is written. */
+static bool spread_labels(gesso_annotations *annotations, const gesso_view *view,
+                          gesso_error *error) {
+    int scale = GESSO_MAX(view->scale, 1), size[2] = {view->width / scale, view->height / scale};
+    gesso_spread *spread = &annotations->spread;
+    gesso_rect legends;
+    if (!gesso_annotations_measure_legends(annotations, size[0], size[1], &legends, error) ||
+        !gesso_spread_reset(spread, size[0], size[1], annotations->em, error)) {
+        return false;
+    }
+    mark_obstacles(annotations, view, size);
+    const gesso_rect written[] = {legends, annotations->bar, annotations->scale_rect,
+                                  annotations->caption.rect};
+    for (size_t i = 0; i < GESSO_COUNT(written); i++) {
+        gesso_spread_mark_text(spread, written[i]);
+    }
+    annotations->crowded_count = 0;
+    for (size_t i = 0, shown = 0; i < annotations->note_count; i++) {
+        note *text = &annotations->notes[i];
+        if (!text->follows_point) {
+            continue;
+        }
+        const double *at = text->pixel;
+        gesso_rect box = gesso_label_rect(text->label, view);
+        bool is_seen = box.width > 0 && gesso_project_point(view, text->point, size, text->pixel) &&
+                       at[0] >= 0 && at[1] >= 0 && at[0] <= size[0] && at[1] <= size[1];
+        text->rect =
+            is_seen ? gesso_spread_place(spread, at, box, home_of(annotations, shown, text->name))
+                    : (gesso_rect){0};
+        annotations->crowded_count += is_seen && text->rect.width == 0;
+        shown += text->rect.width > 0;
+    }
+    return true;
 }
 
 static gesso_rect place_in_legend(const gesso_annotations *annotations, const note *text,
@@ -358,6 +467,14 @@ static gesso_rect place_in_legend(const gesso_annotations *annotations, const no
                    annotations->legend_corner[1] - text->row * em}};
     gesso_label_set_place(text->label, &place);
     return gesso_label_rect(text->label, view);
+}
+
+static bool see_alike(const gesso_camera *a, const gesso_camera *b) {
+    bool are_alike = a->fov_degrees == b->fov_degrees && a->ortho_height == b->ortho_height;
+    for (int i = 0; i < 3; i++) {
+        are_alike &= a->eye[i] == b->eye[i] && a->target[i] == b->target[i] && a->up[i] == b->up[i];
+    }
+    return are_alike;
 }
 
 static bool place_all(gesso_annotations *annotations, const gesso_view *view, gesso_error *error) {
@@ -372,13 +489,86 @@ static bool place_all(gesso_annotations *annotations, const gesso_view *view, ge
         annotations->legend_corner[0] != left || annotations->legend_corner[1] != top;
     annotations->legend_corner[0] = left;
     annotations->legend_corner[1] = top;
+    bool has_labels = false;
     for (size_t i = 0; i < annotations->note_count; i++) {
         note *text = &annotations->notes[i];
-        move_rect(annotations, &text->rect,
-                  text->follows_point ? place_at_point(annotations, i, view)
-                                      : place_in_legend(annotations, text, view));
+        has_labels |= text->follows_point;
+        if (!text->follows_point) {
+            move_rect(annotations, &text->rect, place_in_legend(annotations, text, view));
+        }
     }
-    return !annotations->scale_label || place_scale_bar(annotations, view, width, error);
+    if (annotations->caption.label) {
+        gesso_label_set_place(
+            annotations->caption.label,
+            &(gesso_label_place){.anchor = {0, 1}, .offset = {BORDER * annotations->em, top}});
+        move_rect(annotations, &annotations->caption.rect,
+                  gesso_label_rect(annotations->caption.label, view));
+    }
+    if (annotations->scale_label && !place_scale_bar(annotations, view, width, error)) {
+        return false;
+    }
+    annotations->is_stale |= has_labels && !see_alike(&annotations->camera, &view->camera);
+    annotations->camera = view->camera;
+    return !annotations->is_stale || !has_labels || spread_labels(annotations, view, error);
+}
+
+bool gesso_annotations_hold(gesso_annotations *annotations, const gesso_view *view,
+                            gesso_error *error) {
+    annotations->home_count = 0;
+    annotations->is_stale = true;
+    bool ok = place_all(annotations, view, error) &&
+              gesso_reserve(&annotations->homes, &annotations->home_capacity,
+                            annotations->note_count, sizeof(home), error);
+    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+        const note *text = &annotations->notes[i];
+        gesso_rect box = text->rect;
+        if (text->follows_point && box.width > 0) {
+            annotations->homes[annotations->home_count++] =
+                (home){text->name,
+                       {(float)(box.x + box.width / 2.0 - text->pixel[0]),
+                        (float)(box.y + box.height / 2.0 - text->pixel[1])}};
+        }
+    }
+    return ok;
+}
+
+gesso_rect gesso_annotations_label_rect(const gesso_annotations *annotations, size_t index) {
+    for (size_t i = 0; i < annotations->note_count; i++) {
+        if (annotations->notes[i].follows_point && index-- == 0) {
+            return annotations->notes[i].rect;
+        }
+    }
+    return (gesso_rect){0};
+}
+
+size_t gesso_annotations_count_crowded(const gesso_annotations *annotations) {
+    return annotations->crowded_count;
+}
+
+/* An anti-aliased line with round ends, in one grey. Where lines cross, the stronger shows. */
+static void draw_leader(gesso_annotations *annotations, const note *text) {
+    float ends[2][2];
+    if (!text->follows_point ||
+        !gesso_find_leader(text->pixel, text->rect, annotations->em, ends)) {
+        return;
+    }
+    float reach = fmaxf(LEADER_WIDTH * annotations->em, 0.8F) / 2 + 0.5F;
+    float dx = ends[1][0] - ends[0][0], dy = ends[1][1] - ends[0][1];
+    gesso_rect part = gesso_overlay_touch(
+        &annotations->overlay,
+        round_box(fminf(ends[0][0], ends[1][0]) - reach, fminf(ends[0][1], ends[1][1]) - reach,
+                  fmaxf(ends[0][0], ends[1][0]) + reach, fmaxf(ends[0][1], ends[1][1]) + reach));
+    uint32_t grey = annotations->is_on_dark ? 0xd0 : 0x48;
+    for (int y = part.y; y < part.y + part.height; y++) {
+        for (int x = part.x; x < part.x + part.width; x++) {
+            float px = (float)x + 0.5F - ends[0][0], py = (float)y + 0.5F - ends[0][1];
+            float along = fminf(fmaxf((px * dx + py * dy) / (dx * dx + dy * dy), 0), 1);
+            float cover = fminf(fmaxf(reach - hypotf(px - along * dx, py - along * dy), 0), 1);
+            uint32_t alpha = (uint32_t)lrintf(cover * UINT8_MAX),
+                     *pixel = gesso_overlay_at(&annotations->overlay, x, y);
+            *pixel = GESSO_MAX(*pixel, alpha << 24 | grey * alpha / UINT8_MAX * 0x010101);
+        }
+    }
 }
 
 static bool fill_overlay(gesso_annotations *annotations, const gesso_view *view,
@@ -386,6 +576,12 @@ static bool fill_overlay(gesso_annotations *annotations, const gesso_view *view,
     gesso_overlay *overlay = &annotations->overlay;
     size_t spare = MOST_KEPT_PIXELS;
     bool ok = gesso_overlay_reset(overlay, gesso_overlay_extent(view), error);
+    for (size_t i = 0; ok && i < annotations->note_count; i++) {
+        draw_leader(annotations, &annotations->notes[i]);
+    }
+    const note *caption = &annotations->caption;
+    ok = ok && (!caption->label ||
+                gesso_label_add_to(caption->label, caption->rect, overlay, &spare, error));
     for (size_t i = 0; ok && annotations->has_notes && i < annotations->note_count; i++) {
         const note *text = &annotations->notes[i];
         ok = gesso_label_add_to(text->label, text->rect, overlay, &spare, error);
@@ -428,13 +624,13 @@ static bool draw(void *user, const gesso_view *view, gesso_target *target, gesso
     if (!target) {
         return true;
     }
-    bool ok = update_overlay(annotations, view, view->stage != GESSO_VIEW_WHOLE, error);
+    bool ok = update_overlay(annotations, view, view->stage != GESSO_VIEW_WHOLE, error) &&
+              gesso_overlay_draw(&annotations->overlay, annotations->context, view, target, error);
     for (size_t i = 0; ok && !annotations->has_notes && i < annotations->note_count; i++) {
         const note *text = &annotations->notes[i];
         ok = gesso_label_draw(text->label, text->rect, view, target, error);
     }
-    return ok &&
-           gesso_overlay_draw(&annotations->overlay, annotations->context, view, target, error);
+    return ok;
 }
 
 static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {

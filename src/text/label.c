@@ -152,8 +152,8 @@ gesso_texture *gesso_label_texture(gesso_label *label) {
 }
 
 /* In the pixels of a picture of this size. False for a point behind the eye. */
-static bool project(const gesso_view *view, const double point[3], const int size[2],
-                    double pixel[2]) {
+bool gesso_project_point(const gesso_view *view, const double point[3], const int size[2],
+                         double pixel[2]) {
     gesso_lens lens = gesso_lens_of(view);
     double from_eye[3];
     for (int i = 0; i < 3; i++) {
@@ -174,7 +174,7 @@ gesso_rect gesso_label_rect(const gesso_label *label, const gesso_view *view) {
     const gesso_lettering *image = &label->lettering;
     int box[2] = {image->width - 2 * image->margin, image->height - 2 * image->margin};
     double at[2] = {(double)place->origin[0] * picture[0], (double)place->origin[1] * picture[1]};
-    bool is_shown = !place->follows_point || project(view, place->point, picture, at);
+    bool is_shown = !place->follows_point || gesso_project_point(view, place->point, picture, at);
     for (int i = 0; i < 2; i++) {
         at[i] = floor(at[i] + place->offset[i] - (double)place->anchor[i] * box[i] + 0.5);
         is_shown &= fabs(at[i]) < FARTHEST_PIXELS;

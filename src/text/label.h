@@ -6,6 +6,10 @@
 
 #include <gesso/label.h>
 
+/* Where a picture of this size shows a point. Returns false if it is behind the eye. */
+bool gesso_project_point(const gesso_view *view, const double point[3], const int size[2],
+                         double pixel[2]);
+
 /* As gesso_label_texture(), with the cause of a failure. */
 gesso_texture *gesso_label_make_texture(gesso_label *label, gesso_error *error);
 

@@ -1,0 +1,264 @@
+/* The labels and the caption that the options ask for. */
+#include "base/numbers.h"
+#include "molecule/roles.h"
+#include "molecule/sequence_alignment.h"
+#include "stage/stage.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MOST_LABELS = 2000,
+    MOST_TEXT_ATOMS = 200000,
+    MOST_CAPTION_BYTES = 1000
+};
+
+static const char *const FORMS[] = {"full", "three", "one", NULL};
+enum form {
+    FORM_FULL,
+    FORM_THREE,
+    FORM_ONE
+};
+
+/* In ångströms: discs this large cover an atom's sticks, and its own ball. */
+static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F;
+
+bool gesso_value_label_form(const char *text, void *field, gesso_error *error) {
+    *(const char **)field = FORMS[gesso_place_among(FORMS, text)];
+    return *(const char **)field || gesso_fail(error, "'%s' is not full, three or one", text);
+}
+
+bool gesso_value_label_size(const char *text, void *field, gesso_error *error) {
+    float *size = field;
+    return (gesso_value_distance(text, size, NULL) && *size >= 0.2F && *size <= 10) ||
+           gesso_fail(error, "'%s' is not a number from 0.2 to 10", text);
+}
+
+static char *next_part(char **rest) {
+    char *part = strsep(rest, ";");
+    for (size_t length = part ? strlen(part) : 0; length > 0 && part[length - 1] == ' ';) {
+        part[--length] = '\0';
+    }
+    return part ? part + strspn(part, " ") : NULL;
+}
+
+/* Cuts up 'EXPR; TEXT; KEY=VALUE'. */
+static bool parse_text(char *rest, const char **select, gesso_annotation *label,
+                       gesso_error *error) {
+    *select = next_part(&rest);
+    *label = (gesso_annotation){.text = next_part(&rest)};
+    bool ok = (**select && label->text && *label->text) ||
+              gesso_fail(error, "a text is 'SELECTION; TEXT', and then color=COLOR or size=X");
+    for (char *part; ok && (part = next_part(&rest));) {
+        const char *key = strsep(&part, "=");
+        ok = part && strcmp(key, "color") == 0 ? gesso_value_color(part, &label->color, error)
+             : part && strcmp(key, "size") == 0
+                 ? gesso_value_label_size(part, &label->size, error)
+                 : gesso_fail(error, "a text has no setting '%s': use color=COLOR or size=X", key);
+    }
+    return ok && gesso_layer_check(&(gesso_layer){.select = *select}, error);
+}
+
+bool gesso_value_free_text(const char *text, void *field, gesso_error *error) {
+    char *copy = gesso_copy_text(text, error);
+    const char *select;
+    bool ok = copy && parse_text(copy, &select, &(gesso_annotation){0}, error);
+    free(copy);
+    return ok && gesso_value_texts(text, field, error);
+}
+
+/* Returns NULL on failure. */
+static gesso_atom_site *find_sites(const gesso_subject *shown, const char *select, bool by_residue,
+                                   size_t most, size_t *count, gesso_error *error) {
+    gesso_atom_site *sites = gesso_allocate(most, sizeof *sites, error);
+    if (!sites || !gesso_figure_find_sites(shown->figure, shown->molecule, select, by_residue,
+                                           sites, most, count, error)) {
+        free(sites);
+        *count = 0;
+        return NULL;
+    }
+    return sites;
+}
+
+static bool keep_clear(gesso_build *set, const double point[3], float radius, bool is_subject,
+                       gesso_error *error) {
+    return gesso_cut_removes(&set->parts.cut, point) ||
+           gesso_annotations_keep_clear(set->annotations, point, radius, is_subject, error);
+}
+
+/* Atoms too many for labels to avoid are passed over. */
+static bool avoid(gesso_build *set, const gesso_subject *shown, const char *select, bool is_subject,
+                  gesso_error *error) {
+    size_t count;
+    gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = keep_clear(set, sites[i].position, STICKS_RADIUS, is_subject, error);
+    }
+    free(sites);
+    return ok;
+}
+
+static const char *chain_of(const gesso_molecule *molecule, uint32_t atom) {
+    return molecule->chains[gesso_residue_of(molecule, atom)->chain].name.text;
+}
+
+/* The full form names the chain if the file has several, and a short one if the labels do. */
+static bool names_chains(const gesso_build *set, const gesso_molecule *molecule, int form,
+                         const gesso_atom_site *sites, size_t count) {
+    bool differ = form == FORM_FULL && set->inputs->count > 1;
+    for (size_t i = 1; form == FORM_FULL && i < molecule->chain_count; i++) {
+        differ |= strcmp(molecule->chains[i].name.text, molecule->chains[0].name.text) != 0;
+    }
+    for (size_t i = 1; i < count; i++) {
+        differ |= strcmp(chain_of(molecule, sites[i].atom), chain_of(molecule, sites->atom)) != 0;
+    }
+    return differ;
+}
+
+/* Rewrites a site's residue as "His87" or "H87". */
+static void shorten(const gesso_molecule *molecule, int form, gesso_atom_site *site) {
+    const gesso_residue *residue = gesso_residue_of(molecule, site->atom);
+    char name[sizeof residue->name + 1], letter = gesso_residue_letter(residue);
+    snprintf(name, sizeof name, "%s%s", residue->name, letter ? "" : " ");
+    for (char *at = name + 1; residue->kind == GESSO_RESIDUE_PROTEIN && *at; at++) {
+        *at = (char)tolower((unsigned char)*at);
+    }
+    if (form == FORM_ONE && residue->kind == GESSO_RESIDUE_PROTEIN && letter != 'X') {
+        snprintf(name, sizeof name, "%c", letter);
+    }
+    const char *chain = chain_of(molecule, site->atom);
+    snprintf(site->residue, sizeof site->residue, "%s%s%s%d%.1s", chain, *chain ? "/" : "", name,
+             residue->number, &residue->insertion_code);
+}
+
+static bool add_labels(gesso_build *set, const gesso_subject *shown, const char *select,
+                       bool by_residue, size_t *total, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    int form = gesso_place_among(FORMS, given->label_form);
+    size_t count;
+    gesso_atom_site *sites = find_sites(shown, select, by_residue, MOST_LABELS, &count, error);
+    bool ok = sites && (!by_residue || avoid(set, shown, select, false, error));
+    bool has_chain = ok && by_residue && names_chains(set, shown->molecule, form, sites, count);
+    for (gesso_atom_site *site = sites; ok && site < sites + count; site++) {
+        if (form != FORM_FULL) {
+            shorten(shown->molecule, form, site);
+        }
+        const char *name = by_residue ? site->residue : site->name;
+        const char *slash = has_chain ? NULL : strrchr(name, '/');
+        ok = gesso_cut_removes(&set->parts.cut, site->position) ||
+             (keep_clear(set, site->position, ATOM_RADIUS, true, error) &&
+              gesso_annotations_add_label(set->annotations, slash ? slash + 1 : name,
+                                          site->position, error));
+    }
+    free(sites);
+    *total += count;
+    return ok;
+}
+
+/* One label, at the middle of the atoms. */
+static bool add_text(gesso_build *set, const gesso_subject *shown, const char *select,
+                     gesso_annotation label, size_t *total, gesso_error *error) {
+    gesso_atom_site *sites = find_sites(shown, select, true, MOST_TEXT_ATOMS, total, error);
+    bool ok = sites != NULL;
+    for (size_t i = 0; ok && i < *total; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            label.point[axis] += sites[i].position[axis] / (double)*total;
+        }
+        ok = *total > MOST_LABELS ||
+             keep_clear(set, sites[i].position, 4 * STICKS_RADIUS, false, error);
+    }
+    free(sites);
+    return ok && (*total == 0 || gesso_annotations_add(set->annotations, &label, error));
+}
+
+static bool add_texts(gesso_build *set, bool must_match, gesso_error *error) {
+    bool ok = true;
+    for (size_t k = 0; ok && k < set->given->texts.count; k++) {
+        char *copy = gesso_copy_text(set->given->texts.items[k], error);
+        const char *select;
+        gesso_annotation label;
+        size_t total = 0;
+        ok = copy && parse_text(copy, &select, &label, error);
+        for (size_t i = 0; ok && total == 0 && i < set->inputs->count; i++) {
+            const gesso_subject *shown = &set->inputs->items[i];
+            ok = !shown->figure || add_text(set, shown, select, label, &total, error);
+        }
+        ok = ok && (!must_match || gesso_build_require_match(set, select, total, error));
+        free(copy);
+    }
+    return ok;
+}
+
+static bool label_figure(gesso_build *set, const gesso_subject *shown, size_t totals[2],
+                         gesso_error *error) {
+    const char *residues = set->given->label_residues, *atoms = set->given->label_atoms;
+    return (gesso_build_label_lengths(set, shown->figure, error) &&
+            (!residues || add_labels(set, shown, residues, true, &totals[0], error)) &&
+            (!atoms || add_labels(set, shown, atoms, false, &totals[1], error)) &&
+            (!(residues || atoms || set->given->has_contact_lengths) ||
+             avoid(set, shown, "ligand or ion", true, error))) ||
+           gesso_subject_blame(shown, error);
+}
+
+bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error) {
+    gesso_annotations_clear_labels(set->annotations);
+    size_t totals[2] = {0, 0};
+    bool ok = add_texts(set, must_match, error);
+    for (size_t i = 0; ok && i < set->inputs->count; i++) {
+        ok = !set->inputs->items[i].figure ||
+             label_figure(set, &set->inputs->items[i], totals, error);
+    }
+    return ok && (!must_match ||
+                  (gesso_build_require_match(set, set->given->label_residues, totals[0], error) &&
+                   gesso_build_require_match(set, set->given->label_atoms, totals[1], error)));
+}
+
+/* Reads {frame}, {frame*X} or {time}, and returns what follows; or NULL for any other text. */
+static const char *read_field(const gesso_build *set, const char *text, double *value,
+                              bool *is_whole) {
+    *is_whole = strncmp(text, "{frame}", strlen("{frame}")) == 0;
+    *value = (double)set->frame;
+    double step = 1;
+    if (strncmp(text, "{time}", strlen("{time}")) == 0) {
+        *value = set->parts.backdrop.clock.seconds;
+    } else if (!*is_whole) {
+        const char *end =
+            strncmp(text, "{frame*", strlen("{frame*")) == 0
+                ? gesso_parse_real(text + strlen("{frame*"), strchr(text, '\0'), &step)
+                : NULL;
+        if (!end || *end != '}') {
+            return NULL;
+        }
+        *is_whole = step == round(step);
+    }
+    *value *= step;
+    return fabs(*value) < 1e15 ? strchr(text, '}') + 1 : NULL;
+}
+
+bool gesso_build_caption(gesso_build *set, gesso_error *error) {
+    enum {
+        NUMBER_BYTES = 32
+    };
+    char text[MOST_CAPTION_BYTES + NUMBER_BYTES];
+    size_t used = 0;
+    for (const char *at = set->given->caption; at && *at;) {
+        double value;
+        bool is_whole;
+        const char *next = read_field(set, at, &value, &is_whole);
+        if (used >= MOST_CAPTION_BYTES) {
+            return gesso_fail(error, "a caption takes at most %d bytes", MOST_CAPTION_BYTES);
+        }
+        long long hundredths = next ? llround(fabs(value) * 100) : 0;
+        const char *sign = value < 0 ? "-" : "";
+        used += (size_t)(!next ? snprintf(text + used, NUMBER_BYTES, "%c", *at)
+                         : is_whole
+                             ? snprintf(text + used, NUMBER_BYTES, "%s%lld", sign, hundredths / 100)
+                             : snprintf(text + used, NUMBER_BYTES, "%s%lld.%02lld", sign,
+                                        hundredths / 100, hundredths % 100));
+        at = next ? next : at + 1;
+    }
+    text[used] = '\0';
+    return used == 0 || gesso_annotations_set_caption(set->annotations, text, error);
+}
