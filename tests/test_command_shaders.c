@@ -267,6 +267,34 @@ static void a_speck_or_one_frame_is_enough(void **state) {
     assert_success(run_gesso("late.frag", "--size=8x8", "--frames=3", "-o", "late%d.png"));
 }
 
+static void an_option_that_a_shader_ignores_is_named(void **state) {
+    (void)state;
+    write_text("red.frag", RED);
+    const char *const cases[][2] = {
+        {"--cut=plane:-5", "--cut"},  {"--opacity=0.5", "--opacity"},   {"--rim=1", "--rim"},
+        {"--outlines", "--outlines"}, {"--depth-cue=1", "--depth-cue"}, {"--look=cel", "--look"}};
+    picture plain = square("--shader=red.frag");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        picture image =
+            assert_warns(run_on_square("--shader=red.frag", cases[i][0]), cases[i][1], "--shader");
+        assert_memory_equal(pixel_at(image, 0, 0), pixel_at(plain, 0, 0), sizeof(uint32_t[32][32]));
+    }
+}
+
+static void a_mistyped_name_gets_the_nearest_in_the_shader(void **state) {
+    (void)state;
+    write_text("gloss.frag", "uniform float u_Glass, u_Gloss;\n"
+                             "void main() { gl_FragColor = vec4(u_Glass, u_Gloss, 0, 1); }");
+    const char *const slips[] = {"--set=u_gloss=1", "--set=uGloss=1", "--bind=u_gloss=time"};
+    for (size_t i = 0; i < sizeof slips / sizeof *slips; i++) {
+        outcome result = run_on_square("--shader=gloss.frag", slips[i]);
+        assert_int_equal(result.status, 1);
+        assert_contains(result.errors, "did you mean 'u_Gloss'?");
+    }
+    assert_contains(run_on_square("--outlines", "--set=gesso_inc=red").errors, "'gesso_ink'?");
+    assert_null(strstr(run_on_square("--shader=gloss.frag", "--set=tint=1").errors, "you mean"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shader_is_opaque_however_it_names_its_output),
@@ -284,6 +312,8 @@ int main(void) {
         cmocka_unit_test(the_model_takes_a_good_share_of_the_depth_range),
         cmocka_unit_test(a_picture_with_nothing_of_its_input_says_so),
         cmocka_unit_test(a_speck_or_one_frame_is_enough),
+        cmocka_unit_test(an_option_that_a_shader_ignores_is_named),
+        cmocka_unit_test(a_mistyped_name_gets_the_nearest_in_the_shader),
     };
     return cmocka_run_group_tests(tests, write_command_inputs, NULL);
 }

@@ -43,9 +43,10 @@ static void it_is_an_option_a_line_with_paths_from_its_folder(void **state) {
 
 static void any_name_stays_text(void **state) {
     (void)state;
-    const char *const names[] = {"a\noutput b.xyz",     " a .xyz",    "\"a\\x41\".xyz",
-                                 "it\u2019s\u00a0.xyz", "=#\xff.xyz", "pdb:1abc.xyz",
-                                 "--size.xyz"};
+    const char *const names[] = {
+        "a\noutput b.xyz", " a .xyz",      "\"a\\x41\".xyz", "it\u2019s\u00a0.xyz",
+        "=#\xff.xyz",      "pdb:1abc.xyz", "--size.xyz",     "a # b.xyz",
+        "a #b.xyz",        "#a.xyz",       "a 'b #.xyz"};
     picture expected = draw("moving.xyz");
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         write_text(names[i], read_bytes("moving.xyz", NULL));
@@ -75,6 +76,47 @@ static void it_may_be_typed_and_saved_as_people_do(void **state) {
     assert_failure(run_gesso("a.gesso", SMALL), 1, "UTF-16");
 }
 
+static void a_comment_may_end_any_line(void **state) {
+    (void)state;
+    const char *const lines[][2] = {
+        {"select chain A # B is hidden", "select chain A"},
+        {"select chain A #add B later", "select chain A"},
+        {"select chain A# B", "select chain A"},
+        {"select chain A\t#", "select chain A"},
+        {"select 'chain A' # not 'B'", "select chain A"},
+        {"select \u201cchain A\u201d\u00a0# B", "select chain A"},
+        {"select chain A or name O5' # it's B", "select chain A or name O5'"},
+        {"select chain A or name \"C #\" # B", "select chain A or name \"C #\""},
+        {"legend #on", "legend"},
+        {"legend# on", "legend"},
+        {"color #ff0000 #00ff00", "color #ff0000"},
+        {"color = #f00 # red", "color #f00"},
+        {"add all; sticks; #f00 # red", "add all; sticks; #f00"},
+        {"add all; sticks; # no colour", "add all; sticks;"}};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        write_text("a.gesso",
+                   formatted("gesso-scene 1 # a\ninput cloud.pdb # b\n%s\n", lines[i][0]));
+        assert_success(run_gesso("a.gesso", "--save-scene=b.gesso"));
+        assert_holds_text("b.gesso", formatted(HEAD "%s\n", lines[i][1]));
+    }
+}
+
+static void a_path_keeps_the_links_that_it_was_given_with(void **state) {
+    (void)state;
+    assert_success(run_script("mkdir -p store/v1 paper/figures && cp cloud.pdb store/v1 && "
+                              "ln -s ../store/v1 paper/data"));
+    const char *const cases[][3] = {
+        {"paper/data/cloud.pdb", "paper/a.gesso", "data/cloud.pdb"},
+        {"./paper//data/./cloud.pdb", "paper/figures/a.gesso", "../data/cloud.pdb"},
+        {"paper/figures/a.gesso", "paper/b.gesso", "data/cloud.pdb"},
+        {"paper/data/../v1/cloud.pdb", "paper/a.gesso", "../store/v1/cloud.pdb"},
+        {"paper/data/cloud.pdb", "store/a.gesso", "v1/cloud.pdb"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_success(run_gesso(cases[i][0], "--save-scene", cases[i][1]));
+        assert_holds_text(cases[i][1], formatted("gesso-scene 1\ninput %s\n", cases[i][2]));
+    }
+}
+
 static void further_options_override_it(void **state) {
     (void)state;
     write_text("a.gesso", HEAD "color red\nfov 60\nadd element O;; blue\nlook gone.glsl\nspin 4\n");
@@ -96,6 +138,12 @@ static void further_options_override_it(void **state) {
 static void a_mistake_names_its_line(void **state) {
     (void)state;
     const char *const cases[][2] = {{"colour red", "did you mean --color"},
+                                    {"stlye sticks", "did you mean --style?"},
+                                    {"Style sticks", "did you mean --style?"},
+                                    {"height 300", "did you mean --size?"},
+                                    {"inptu a.pdb", "did you mean input?"},
+                                    {"background #ff00zz", "#ff00zz"},
+                                    {"background # none", "needs a value"},
                                     {"style stick", "'stick'"},
                                     {"select", "needs a value"},
                                     {"legend 7", "true nor false"},
@@ -167,6 +215,8 @@ int main(void) {
         cmocka_unit_test(it_is_an_option_a_line_with_paths_from_its_folder),
         cmocka_unit_test(any_name_stays_text),
         cmocka_unit_test(it_may_be_typed_and_saved_as_people_do),
+        cmocka_unit_test(a_comment_may_end_any_line),
+        cmocka_unit_test(a_path_keeps_the_links_that_it_was_given_with),
         cmocka_unit_test(further_options_override_it),
         cmocka_unit_test(a_mistake_names_its_line),
         cmocka_unit_test(a_strangers_scene_writes_nothing_and_waits_for_nothing),

@@ -35,6 +35,8 @@ typedef struct gesso_option {
 GESSO_API const gesso_option *gesso_option_at(size_t index);
 /* Here and below, a name may have underscores for its dashes. The error suggests a like name. */
 GESSO_API const gesso_option *gesso_option_find(const char *name, gesso_error *error);
+/* The option that an unknown name was most likely meant for, or NULL. */
+GESSO_API const gesso_option *gesso_option_suggest(const char *name);
 
 /* Values in the order given. Texts are copied. A bad name or value is GESSO_ERROR_USAGE, and any
  * failure leaves the list as it was. */

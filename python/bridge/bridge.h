@@ -39,6 +39,10 @@ static inline size_t number_in(PyObject *fields, const char *name) {
 GESSO_API const char *gesso_python_start(PyObject *raise_error);
 /* Calls take(name, value, help, default, kind, repeats, is_for_command) for each. */
 GESSO_API void gesso_python_list_options(PyObject *take);
+/* The name of the option that an unknown name was most likely meant for, or NULL. */
+GESSO_API const char *gesso_python_suggest_option(const char *name);
+/* 0xRRGGBBAA */
+GESSO_API uint32_t gesso_python_parse_color(const char *text);
 GESSO_API gesso_molecule *gesso_python_molecule_create(PyObject *fields);
 GESSO_API void gesso_python_molecule_move(gesso_molecule *molecule, PyObject *fields);
 GESSO_API void gesso_python_molecule_destroy(gesso_molecule *molecule);

@@ -1,6 +1,7 @@
-/* Errors, the table of options, molecules and image files. */
+/* Errors, the table of options, colours, molecules and image files. */
 #include "bridge.h"
 
+#include <gesso/color.h>
 #include <gesso/image_writer.h>
 #include <gesso/molecule_arrays.h>
 #include <stdio.h>
@@ -41,6 +42,18 @@ void gesso_python_list_options(PyObject *take) {
         }
         Py_DecRef(result);
     }
+}
+
+const char *gesso_python_suggest_option(const char *name) {
+    const gesso_option *option = gesso_option_suggest(name);
+    return option ? option->name : NULL;
+}
+
+uint32_t gesso_python_parse_color(const char *text) {
+    float rgba[4] = {0};
+    gesso_error error;
+    gesso_python_check(gesso_color_parse(text, rgba, &error), &error);
+    return gesso_color_pack(rgba) << 8 | (uint32_t)(rgba[3] * 255 + 0.5F);
 }
 
 gesso_molecule *gesso_python_molecule_create(PyObject *fields) {

@@ -5,6 +5,8 @@ NumPy is imported only when arrays are used.
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Optional, Union
 
+from . import _library
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     Array = NDArray[Any]
@@ -104,11 +106,23 @@ def letters(value: Any, name: str, count: int) -> Array:
     return array.astype("S1").view("uint8")
 
 
+def _named_colors(names: Array) -> Array:
+    """RGBA bytes. Each different name is looked up once."""
+    different, places = numpy().unique(names.astype("U"), return_inverse=True)
+    packed = [_library.parse_color(_library.encode(name, "colors")) for name in different]
+    rgba: Array = numpy().array(packed, ">u4").view("uint8").reshape(-1, 4)[places]
+    return rgba.reshape(*names.shape, 4)
+
+
 def colors(value: Any, count: int) -> Array:
     """Opaque RGBA, a byte each."""
     shapes = (count, 3), (count, 4), (3,), (4,)
-    array = checked(value, "colors", "fiu", "numbers", *shapes)
-    if array.dtype.kind == "f":
+    array = checked(value, "colors", "fiuUSO", "numbers or names", (count,), (), *shapes)
+    if array.dtype.kind in "USO":
+        array = _named_colors(checked(array, "colors", "USO", "names", (count,), ()))
+    array = checked(array, "colors", "fiu", "numbers", *shapes)
+    # (1, 0, 0) is red. Only an array of bytes could mean it as all but black.
+    if array.dtype.kind == "f" or (array.dtype != "uint8" and array.max() == 1):
         if not (array.min() >= 0 and array.max() <= 1):
             raise ValueError("colors must be from 0.0 to 1.0, or whole numbers up to 255")
         array = (array * 255 + 0.5).astype("uint8")

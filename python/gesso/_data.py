@@ -14,7 +14,9 @@ class Particles:
 
     positions: n x 3.
     radii: one for each, or one for all.
-    colors: n x 3 in sRGB, or one for all; floats from 0 to 1, or whole numbers up to 255.
+    colors: n x 3 in sRGB, or one for all; numbers from 0 to 1, whole numbers up to 255, or names
+        such as "red" and "#ff8000". Whole numbers that are all 0 or 1 count from 0 to 1, unless
+        they are a uint8 array.
     """
 
     def __init__(self, positions: ArrayLike, radii: ArrayLike = 1.0,

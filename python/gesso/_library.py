@@ -1,6 +1,6 @@
 """Loads the library, and declares the functions of python/bridge/bridge.h."""
 import os
-from ctypes import PyDLL, c_bool, c_char_p, c_double, c_size_t, c_void_p, py_object
+from ctypes import PyDLL, c_bool, c_char_p, c_double, c_size_t, c_uint32, c_void_p, py_object
 from typing import Any
 
 from ._errors import raise_error
@@ -19,6 +19,8 @@ def _declare(name: str, result: Any, *parameters: Any) -> Any:
 
 
 list_options = _declare("list_options", None, py_object)
+suggest_option = _declare("suggest_option", c_char_p, c_char_p)
+parse_color = _declare("parse_color", c_uint32, c_char_p)
 molecule_create = _declare("molecule_create", c_void_p, py_object)
 molecule_move = _declare("molecule_move", None, c_void_p, py_object)
 molecule_destroy = _declare("molecule_destroy", None, c_void_p)

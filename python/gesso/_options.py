@@ -25,8 +25,12 @@ class Option(NamedTuple):
     repeats: bool
 
     @property
+    def takes_color(self) -> bool:
+        return (self.placeholder or "").endswith("COLOR") and not self.repeats
+
+    @property
     def hint(self) -> str:
-        one = HINTS[self.kind]
+        one = HINTS[self.kind] + (" | Iterable[float]" if self.takes_color else "")
         if "=" in (self.placeholder or "") and self.repeats:
             return f"{one} | Iterable[{one}] | Mapping[str, Any] | None"
         return f"{one} | Iterable[{one}] | None" if self.repeats else f"{one} | None"
@@ -50,9 +54,9 @@ def find(name: str) -> Option:
         return OPTIONS[name]
     if name in _read_table(for_command=True):
         raise TypeError(f"the option '{name}' is only for the command")
-    import difflib
-    alike = difflib.get_close_matches(name, OPTIONS, 1)
-    advice = f"did you mean '{alike[0]}'?" if alike else "help(gesso.render) lists them"
+    likely = (_library.suggest_option(_library.encode(name, "an option's name")) or b"").decode()
+    likely = likely.replace("-", "_")
+    advice = f"did you mean '{likely}'?" if likely in OPTIONS else "help(gesso.render) lists them"
     raise TypeError(f"there is no option '{name}'; {advice}")
 
 
@@ -72,7 +76,20 @@ def _single(option: Option, value: object) -> str:
     raise TypeError(f"{option.name} takes {option.hint}, not {type(value).__name__}")
 
 
+def _hex_color(option: Option, channels: list[Any]) -> str:
+    """Reads numbers as _arrays.colors does, but needs no NumPy."""
+    if len(channels) in (3, 4) and all(isinstance(item, Real) for item in channels):
+        are_bytes = all(isinstance(item, Integral) for item in channels) and max(channels) > 1
+        full = 255 if are_bytes else 1
+        if all(0 <= item <= full for item in channels):
+            return "#" + "".join(f"{int(float(item) * 255 / full + 0.5):02x}" for item in channels)
+    raise ValueError(f"{option.name} takes a name, '#rrggbb', or red, green and blue: "
+                     "from 0.0 to 1.0, or whole numbers up to 255")
+
+
 def _text(option: Option, value: Any) -> str:
+    if option.takes_color and _is_list(value):
+        return _hex_color(option, list(value))
     if option.kind in ("numbers", "size") and _is_list(value):
         return ("x" if option.kind == "size" else ",").join(_single(option, item) for item in value)
     return _single(option, value)

@@ -47,12 +47,27 @@ class Arrays(Case):
             self.assertEqual(middle.min() < 255, bool(bonds))
 
     def test_particles_have_their_places_sizes_and_colours(self):
-        for colors in [[255, 0, 0], [0, 51, 255]], [[1, 0, 0, 1], [0, 0.2, 1, 1]]:
+        for colors in ([[255, 0, 0], [0, 51, 255]], [[1, 0, 0, 1], [0, 0.2, 1, 1]],
+                       ["red", "#0033ff"], np.array(["red", "#03f"], object)):
             found = pixels(gesso.Particles([[-3, 0, 0], [3, 1, 0]], [1, 2], colors), **FRONT)
             for color, radius, middle in ([255, 0, 0], 1, (32, 24)), ([0, 51, 255], 2, (24, 72)):
                 inside = np.argwhere((found[..., :3] == color).all(axis=-1))
                 np.testing.assert_allclose(inside.mean(axis=0) + 0.5, middle, atol=0.3)
                 self.assertAlmostEqual((len(inside) / np.pi) ** 0.5, 8 * radius, delta=0.6)
+
+    def test_a_colour_is_the_same_however_it_is_written(self):
+        def middle(colors=None, **options):
+            return list(pixels(gesso.Particles([[0, 0, 0]], 2, colors), **FRONT, **options)[32, 48])
+
+        for red in (1, 0, 0), (1.0, 0, 0), (255, 0, 0), (1, 0, 0, 1), np.array([1, 0, 0]), "red":
+            self.assertEqual(middle(red), [255, 0, 0, 255])
+            self.assertEqual(middle(color=red), [255, 0, 0, 255])
+        self.assertEqual(middle(np.array([1, 0, 0], "uint8")), [1, 0, 0, 255])
+        self.assertEqual(list(pixels("a.pdb", background=(0, 0.2, 1))[0, 0]), [0, 51, 255, 255])
+        for wrong in "plaid", "transparent", (1, 0), (2.0, 0, 0), (-1, 0, 1), (256, 0, 0):
+            self.assertRaises(ValueError, middle, wrong)
+        for wrong in (1, 0), (2.0, 0, 0), (-1, 0, 1), ("red", "green", "blue"):
+            self.assertRaisesRegex(ValueError, "red, green and blue", middle, color=wrong)
 
     def test_a_mesh_is_drawn_as_its_file_is(self):
         corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]

@@ -131,6 +131,8 @@ class Faults(Case):
                 ([np.zeros((2, 3))], {}, TypeError, "Particles"),
                 (["a.pdb\0.txt"], {}, ValueError, "null"),
                 (["a.pdb"], {"stile": "sticks"}, TypeError, "stile.*style"),
+                (["a.pdb"], {"height": 300}, TypeError, "height.*'size'"),
+                (["a.pdb"], {"depthcue": 1}, TypeError, "'depth_cue'"),
                 (["a.pdb"], {"benchmark": 3}, TypeError, "only for the command"),
                 (["a.pdb"], {"style": "plaid"}, ValueError, "plaid"),
                 (["a.pdb"], {"style": ["sticks"]}, TypeError, "style takes"),

@@ -55,6 +55,12 @@ gesso_setting *gesso_settings_find(const gesso_settings *settings, const char *n
     return settings ? find_in(&settings->values, gesso_text_from(name)) : NULL;
 }
 
+void gesso_setting_offer_name(gesso_setting *item, gesso_text name) {
+    if (!item->was_used) {
+        gesso_nearest_word_offer(&item->nearest, gesso_text_from(item->name), name);
+    }
+}
+
 /* Takes the item over, whether or not it is `ok`. */
 static bool store(gesso_setting_list *list, gesso_setting item, bool ok, gesso_error *error) {
     if (!ok || !gesso_reserve(&list->items, &list->capacity, list->count + 1, sizeof item, error)) {
@@ -250,6 +256,9 @@ bool gesso_settings_bind(gesso_settings *settings, const char *binding, gesso_er
 const char *gesso_settings_meaning(gesso_settings *settings, gesso_text name) {
     gesso_setting *binding = settings ? find_in(&settings->bindings, name) : NULL;
     if (!binding) {
+        for (size_t i = 0; settings && i < settings->bindings.count; i++) {
+            gesso_setting_offer_name(&settings->bindings.items[i], name);
+        }
         return NULL;
     }
     binding->was_used = true;
@@ -278,8 +287,12 @@ bool gesso_settings_is_empty(const gesso_settings *settings) {
 
 static bool check_list_used(const gesso_setting_list *list, const char *kinds, gesso_error *error) {
     for (size_t i = 0; i < list->count; i++) {
-        if (!list->items[i].was_used) {
-            return gesso_fail(error, "no shader uses %s named '%s'", kinds, list->items[i].name);
+        const gesso_setting *item = &list->items[i];
+        if (!item->was_used) {
+            return *item->nearest.word
+                       ? gesso_fail(error, "no shader uses %s named '%s'; did you mean '%s'?",
+                                    kinds, item->name, item->nearest.word)
+                       : gesso_fail(error, "no shader uses %s named '%s'", kinds, item->name);
         }
     }
     return true;

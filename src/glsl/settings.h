@@ -3,7 +3,7 @@
 #ifndef GESSO_GLSL_SETTINGS_H
 #define GESSO_GLSL_SETTINGS_H
 
-#include "base/text.h"
+#include "base/nearest_word.h"
 #include "gpu/program.h"
 
 #include <gesso/settings.h>
@@ -15,6 +15,7 @@ typedef struct gesso_setting {
     int32_t *ints; /* the same numbers */
     size_t count;
     bool is_whole, is_color, was_used;
+    gesso_nearest_word nearest; /* of the names in shaders, for the error if it is never used */
     gesso_texture *texture;
     void (*destroy_texture)(gesso_texture *texture); /* NULL unless it was loaded from `text` */
 } gesso_setting;
@@ -34,6 +35,9 @@ struct gesso_settings {
 
 /* NULL if there is none of that name. `settings` may be NULL. */
 gesso_setting *gesso_settings_find(const gesso_settings *settings, const char *name);
+
+/* Tells a setting of a name that a shader has, which it may be a slip for. */
+void gesso_setting_offer_name(gesso_setting *item, gesso_text name);
 
 /* Points `uniform` at the numbers, if they fit a uniform of this type, and marks them as used. Of
  * the type, only the name, `given_as`, the rows and the columns are read. */

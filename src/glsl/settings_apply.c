@@ -39,12 +39,19 @@ static bool resolve(gesso_setting *item, gesso_program *program, const gesso_var
     return ok;
 }
 
+static void offer_names(gesso_setting *item, const gesso_variables *uniforms) {
+    for (size_t i = 0; !item->was_used && i < uniforms->count; i++) {
+        gesso_setting_offer_name(item, gesso_text_from(uniforms->items[i].name));
+    }
+}
+
 bool gesso_settings_apply(gesso_settings *settings, gesso_draw_call *call, size_t capacity,
                           gesso_error *error) {
     for (size_t i = 0; settings && call->program && i < settings->values.count; i++) {
         gesso_setting *item = &settings->values.items[i];
         const gesso_variable *variable = gesso_variables_find(&call->program->uniforms, item->name);
         if (!variable) {
+            offer_names(item, &call->program->uniforms);
             continue;
         }
         const gesso_uniform *same = gesso_draw_call_uniform(call, item->name);

@@ -1,11 +1,11 @@
 #include "molecule/selection_words.h"
 
 #include "base/memory.h"
+#include "base/nearest_word.h"
 
 #include <strings.h>
 
 enum {
-    LONGEST_WORD = 20,
     PROTEIN = 1 << GESSO_RESIDUE_PROTEIN,
     NUCLEIC = 1 << GESSO_RESIDUE_NUCLEIC
 };
@@ -118,42 +118,13 @@ gesso_selection_token gesso_selection_scan(const char *text) {
     return token;
 }
 
-/* How many letters must be added, dropped, changed or swapped with the next. */
-static size_t count_slips(gesso_text a, gesso_text b) {
-    size_t slips[LONGEST_WORD + 1][LONGEST_WORD + 1] = {0};
-    for (size_t i = 0; i <= a.length; i++) {
-        for (size_t j = 0; j <= b.length; j++) {
-            if (!i || !j) {
-                slips[i][j] = i + j;
-                continue;
-            }
-            size_t least = slips[i - 1][j - 1] +
-                           (gesso_to_upper(a.start[i - 1]) != gesso_to_upper(b.start[j - 1]));
-            least = GESSO_MIN(least, GESSO_MIN(slips[i - 1][j], slips[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a.start[i - 1] == b.start[j - 2] &&
-                a.start[i - 2] == b.start[j - 1]) {
-                least = GESSO_MIN(least, slips[i - 2][j - 2] + 1);
-            }
-            slips[i][j] = least;
-        }
-    }
-    return slips[a.length][b.length];
-}
-
 gesso_text gesso_selection_suggest(gesso_text text) {
     gesso_text best = {"", 0};
-    if (text.length < 3 || text.length > LONGEST_WORD) {
-        return best;
-    }
-    size_t fewest = 2 + text.length / 5;
+    gesso_nearest_word nearest = {0};
     for (size_t i = 0; i < GESSO_COUNT(WORDS); i++) {
         gesso_text list = gesso_text_from(WORDS[i].spellings);
         for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
-            size_t slips = count_slips(text, item);
-            if (slips < fewest) {
-                fewest = slips;
-                best = item;
-            }
+            best = gesso_nearest_word_offer(&nearest, text, item) ? item : best;
         }
     }
     return best;

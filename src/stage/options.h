@@ -25,7 +25,8 @@ typedef struct gesso_option_row {
     gesso_value_reader *read;
     size_t field; /* in gesso_choices */
     gesso_change changes;
-    const char *rivals; /* later options that do not go with this one, with spaces between */
+    const char *rivals;  /* later options that do not go with this one, with spaces between */
+    const char *guesses; /* other words that people try for it; the error then suggests it */
     gesso_path_finder *find_path;
     bool is_one_value; /* it repeats, but its values replace a scene's and do not join them */
 } gesso_option_row;

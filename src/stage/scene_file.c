@@ -1,5 +1,6 @@
 /* Scene files, which docs/scenes.md describes. Every later Gesso must read version 1 as this does.
  */
+#include "base/nearest_word.h"
 #include "formats/archive.h"
 #include "os/file_facts.h"
 #include "os/input.h"
@@ -97,7 +98,10 @@ static bool read_input(scene_reader *job, const char *value, gesso_error *error)
 static bool read_option(scene_reader *job, const char *name, const char *text, gesso_error *error) {
     const gesso_option_row *row = gesso_option_row_find(name, error);
     if (!row) {
-        return false;
+        bool means_input = gesso_nearest_word_offer(&(gesso_nearest_word){0}, gesso_text_from(name),
+                                                    gesso_text_from(INPUT_NAME));
+        return means_input &&
+               gesso_fail(error, "unknown option %s; did you mean %s?", name, INPUT_NAME);
     }
     if (row->option.is_local) {
         return gesso_fail(error, "a scene cannot hold --%s; give that on the command line",
@@ -200,6 +204,7 @@ typedef struct scene_writer {
     gesso_string text;
     char folder[PATH_MAX]; /* the scene's, with its links resolved */
     char file[PATH_MAX];
+    char written[PATH_MAX]; /* the folder of a file, with the links that the user named */
     char value[VALUE_BYTES];
 } scene_writer;
 
@@ -215,17 +220,53 @@ static bool resolve_folder(const char *path, char resolved[PATH_MAX], char *scra
     return true;
 }
 
-/* The path that starts at `start` within the text is written as from the scene's folder. A file
- * keeps its own name even if it is a link, since its suffix says what it is. */
+/* As resolve_folder, but what follows the last ".." stays as it is written, links and all. */
+static bool spell_folder(const char *path, char spelled[PATH_MAX], char *scratch) {
+    const char *rest = path + (*path == '/');
+    for (const char *at = path; (at = strstr(at, "../")); at++) {
+        rest = at + strlen("../");
+    }
+    snprintf(spelled, PATH_MAX, "%.*s", (int)(rest - path), path);
+    if (!resolve_folder(spelled, spelled, scratch, NULL)) {
+        return false;
+    }
+    size_t length = strlen(spelled);
+    for (const char *slash; (slash = strchr(rest, '/')); rest = slash + 1) {
+        gesso_text part = gesso_text_between(rest, slash + 1);
+        if (length + part.length >= PATH_MAX) {
+            return false;
+        }
+        if (part.length > 1 && !gesso_text_equals(part, "./")) {
+            memcpy(spelled + length, part.start, part.length);
+            length += part.length;
+        }
+    }
+    spelled[length] = '\0';
+    return true;
+}
+
+/* The length of the folders that both start with. */
+static size_t count_shared(const char *a, const char *b) {
+    size_t shared = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++) {
+        shared = a[i] == '/' ? i + 1 : shared;
+    }
+    return shared;
+}
+
+/* The path that starts at `start` within the text is written as from the scene's folder. It goes
+ * through the links that the user named, unless the real folder is fewer steps up from the scene.
+ * A file keeps its own name even if it is a link, since its suffix says what it is. */
 static bool write_path(scene_writer *job, const char *name, const char *text, const char *start,
                        bool needs_dot, gesso_error *error) {
     if (!require_file(start, error) || !resolve_folder(start, job->file, job->value, error)) {
         return false;
     }
-    size_t shared = 0;
-    for (size_t i = 0; job->folder[i] && job->folder[i] == job->file[i]; i++) {
-        shared = job->folder[i] == '/' ? i + 1 : shared;
+    if (spell_folder(start, job->written, job->value) &&
+        count_shared(job->folder, job->written) >= count_shared(job->folder, job->file)) {
+        memcpy(job->file, job->written, PATH_MAX);
     }
+    size_t shared = count_shared(job->folder, job->file);
     int length = snprintf(job->value, VALUE_BYTES, "%.*s", (int)(start - text), text);
     int path_start = length;
     for (const char *at = job->folder + shared; *at && length < VALUE_BYTES; at++) {

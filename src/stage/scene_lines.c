@@ -68,6 +68,48 @@ static bool unescape(char *text, gesso_error *error) {
     return true;
 }
 
+/* The mark that closes the quotation which `open` starts, or `open` if there is none. */
+static const char *skip_quotation(const char *open) {
+    for (const char *at = open + 1; *at; at++) {
+        if (*at == *open) {
+            return at;
+        }
+        at += *open == '"' && *at == '\\' && at[1];
+    }
+    return open;
+}
+
+/* The length of a value, up to its comment. That starts at a # with a space on either side, outside
+ * quotes. Where a value or a part of one starts, as in "resn HEM; sticks; #f00", it takes a space
+ * after the #. A quote within a word is a prime, as in O5'. */
+static size_t length_before_comment(const char *text) {
+    bool starts_part = true;
+    const char *at = text;
+    for (; *at; at++) {
+        bool follows_space = at > text && at[-1] == ' ';
+        if (*at == '#' && (at[1] == ' ' || (follows_space && !starts_part) ||
+                           (!at[1] && (follows_space || starts_part)))) {
+            break;
+        }
+        if (strchr("'\"", *at) && (follows_space || starts_part)) {
+            at = skip_quotation(at);
+        }
+        starts_part = *at == ' ' ? starts_part : strchr(";=:,", *at) != NULL;
+    }
+    return (size_t)(at - text);
+}
+
+/* Ends the value before its comment, and gives its length. */
+static size_t drop_comment(const char *name, char *text) {
+    const gesso_option *option = *text == '#' ? gesso_option_find(name, NULL) : NULL;
+    size_t length = option && !option->value ? 0 : length_before_comment(text);
+    while (length > 0 && text[length - 1] == ' ') {
+        length--;
+    }
+    text[length] = '\0';
+    return length;
+}
+
 bool gesso_scene_line_split(char *line, const char **name, const char **value, gesso_error *error) {
     make_plain(line);
     char *start = line + strspn(line, BLANKS);
@@ -77,15 +119,15 @@ bool gesso_scene_line_split(char *line, const char **name, const char **value, g
         return true;
     }
     *name = start + strspn(start, "-");
-    char *end = start + strcspn(start, " =:");
+    char *end = start + strcspn(start, " =:#");
     if (*name == end && *start) {
         return gesso_fail_as(error, GESSO_ERROR_USAGE, "a line starts with an option's name");
     }
     char *text = end + strspn(end, BLANKS);
     text += *text == '=' || *end == ':';
     text += strspn(text, BLANKS);
-    size_t length = strlen(text);
     *end = '\0';
+    size_t length = drop_comment(*name, text);
     bool is_quoted = length >= 2 && strchr("'\"", *text) && text[length - 1] == *text;
     if (length > 0) {
         text[length - is_quoted] = '\0';
@@ -125,6 +167,7 @@ static bool append_quoted(gesso_string *file, const char *value, gesso_error *er
 bool gesso_scene_line_write(gesso_string *file, const char *name, const char *value,
                             gesso_error *error) {
     bool is_plain = !*value || (!strchr(" ='\"", *value) && value[strlen(value) - 1] != ' ');
+    is_plain &= !value[length_before_comment(value)];
     for (const char *at = value; *at; at++) {
         is_plain &= !needs_escape(at);
     }

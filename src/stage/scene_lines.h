@@ -1,4 +1,4 @@
-/* The lines of a scene file: a name, and a value that runs to the line's end. */
+/* The lines of a scene file: a name, and a value that runs to a comment or the line's end. */
 #ifndef GESSO_STAGE_SCENE_LINES_H
 #define GESSO_STAGE_SCENE_LINES_H
 

@@ -3,6 +3,8 @@
  * all follow from it. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/nearest_word.h"
+#include "base/word_list.h"
 #include "stage/options.h"
 
 #include <string.h>
@@ -40,7 +42,7 @@ static const gesso_option_row ROWS[] = {
      INTO(PATH, text, output), .option.heading = "Output", .option.letter = 'o', LOCAL,
      CHANGES(NOTHING)},
     {ROW("size", "WxH", "in pixels"), INTO(SIZE, size, size),
-     DEFAULT("1920x1080, or an image's own"), CHANGES(VIEW)},
+     DEFAULT("1920x1080, or an image's own"), CHANGES(VIEW), .guesses = "width height resolution"},
     {ROW("dpi", "N", "dots per inch, recorded for printing"), INTO(NUMBER, positive, dots_per_inch),
      CHANGES(FILES)},
     {ROW("samples", "N", "anti-aliasing samples a pixel; 1 is none"),
@@ -262,21 +264,44 @@ static size_t count_shared_letters(const char *typed, const char *name) {
     return length;
 }
 
-const gesso_option_row *gesso_option_row_find(const char *name, gesso_error *error) {
-    /* The one that starts most like it, as "color" does like "colour". */
-    const char *likely = NULL;
+/* The one that starts most like it, as "outlines" does like "outline-width"; or NULL. */
+static const gesso_option *find_by_start(const char *name) {
+    const gesso_option *likely = NULL;
     size_t most = SHORTEST_LIKENESS - 1;
+    for (const gesso_option_row *row = ROWS; row < ROWS + GESSO_COUNT(ROWS); row++) {
+        size_t length = count_shared_letters(name, row->option.name);
+        likely = length > most ? &row->option : length == most ? NULL : likely;
+        most = GESSO_MAX(most, length);
+    }
+    return likely;
+}
+
+const gesso_option *gesso_option_suggest(const char *name) {
+    const gesso_option *likely = NULL;
+    gesso_nearest_word nearest = {0};
+    for (const gesso_option_row *row = ROWS; row < ROWS + GESSO_COUNT(ROWS); row++) {
+        if (gesso_lists(row->guesses, name)) {
+            return &row->option;
+        }
+        if (gesso_nearest_word_offer(&nearest, gesso_text_from(name),
+                                     gesso_text_from(row->option.name))) {
+            likely = &row->option;
+        }
+    }
+    return likely ? likely : find_by_start(name);
+}
+
+const gesso_option_row *gesso_option_row_find(const char *name, gesso_error *error) {
     for (const gesso_option_row *row = ROWS; row < ROWS + GESSO_COUNT(ROWS); row++) {
         size_t length = count_shared_letters(name, row->option.name);
         if (!name[length] && !row->option.name[length]) {
             return row;
         }
-        likely = length > most ? row->option.name : length == most ? NULL : likely;
-        most = GESSO_MAX(most, length);
     }
+    const gesso_option *likely = gesso_option_suggest(name);
     if (likely) {
         gesso_fail_as(error, GESSO_ERROR_USAGE, "unknown option --%s; did you mean --%s?", name,
-                      likely);
+                      likely->name);
     } else {
         gesso_fail_as(error, GESSO_ERROR_USAGE,
                       "unknown or ambiguous option --%s; see gesso --help", name);

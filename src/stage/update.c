@@ -1,4 +1,5 @@
 /* Doing again as little as a change of options or inputs calls for. */
+#include "base/memory.h"
 #include "os/clock.h"
 #include "os/paths.h"
 #include "stage/stage.h"
@@ -22,6 +23,34 @@ static void find_dues(gesso_build *set) {
     }
 }
 
+/* A user's program draws straight into the picture, past the passes that these options set. */
+static void warn_of_what_shader_ignores(gesso_build *set) {
+    const gesso_choices *given = set->given;
+    bool has_glass_layer = false;
+    for (size_t i = 0; i < given->layers.count; i++) {
+        const char *settings = given->layers.items[i].settings;
+        has_glass_layer |= settings && strstr(settings, "opacity");
+    }
+    static const char USE_BLEND[] = "write an alpha in the shader, and give --blend alpha";
+    const struct {
+        bool is_given;
+        const char *name, *advice;
+    } ignored[] = {{given->cut != NULL, "--cut", "use --near, or discard in the shader"},
+                   {given->opacity.is_given, "--opacity", USE_BLEND},
+                   {has_glass_layer, "opacity= in --add", USE_BLEND},
+                   {given->rim > 0, "--rim", USE_BLEND},
+                   {given->has_outlines, "--outlines", "try --effect outline"},
+                   {given->depth_cue > 0, "--depth-cue", "fade the colour in the shader"},
+                   {given->look != NULL, "--look", "give one or the other"}};
+    gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+    for (size_t i = 0; given->shaders[0] && i < GESSO_COUNT(ignored); i++) {
+        if (ignored[i].is_given) {
+            gesso_warn(&warnings, "%s has no effect on what --shader draws; %s", ignored[i].name,
+                       ignored[i].advice);
+        }
+    }
+}
+
 /* What fails stays due. */
 static bool do_dues(gesso_build *set, gesso_error *error) {
     bool *is_due = set->is_due;
@@ -42,6 +71,9 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
     if (set->parts.scene && ((is_due[GESSO_CHANGES_LABELS] && !gesso_build_annotate(set, error)) ||
                              (is_due[GESSO_CHANGES_VIEW] && !gesso_build_aim(set, error)))) {
         return false;
+    }
+    if (set->parts.scene && is_due[GESSO_CHANGES_VIEW]) {
+        warn_of_what_shader_ignores(set);
     }
     is_due[GESSO_CHANGES_LABELS] = is_due[GESSO_CHANGES_VIEW] = false;
     return true;

@@ -39,6 +39,9 @@ bool gesso_cpu_apply_settings(const gesso_cpu_shader *shader, gesso_settings *se
         gesso_setting *item = &settings->values.items[i];
         const gesso_cpu_uniform *place = gesso_cpu_uniform_find(shader, item->name);
         if (!place) {
+            for (const gesso_cpu_uniform *other = shader->uniforms; other->name; other++) {
+                gesso_setting_offer_name(item, gesso_text_from(other->name));
+            }
             continue;
         }
         if (place->count == 0 || place->count > GESSO_COUNT(TYPE_NAMES)) {
