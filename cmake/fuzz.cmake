@@ -21,6 +21,7 @@ set(fuzz_flags -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-reco
 set(fuzzed ${gesso_sources})
 set(fuzzed_folders "base|formats|geometry|molecule|os")
 set(fuzzed_files "neighbors|proximity|cut|figure|clean|default_vertex|dialect_.*|names|promote")
+string(APPEND fuzzed_files "|fourier|map|map_[a-z]*|space_groups|symmetry")
 string(APPEND fuzzed_files "|settings|source|tokens|word_list")
 list(FILTER fuzzed INCLUDE REGEX "/src/(${fuzzed_folders})/|/(${fuzzed_files})\\.c$")
 list(FILTER fuzzed EXCLUDE REGEX "/(assimp_[a-z]*|(jpeg|pfm|png)_write|writer)\\.c$")

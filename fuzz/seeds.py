@@ -168,6 +168,19 @@ def meshes() -> Seeds:
                + struct.pack(order + "9fB3i", *corners, 3, 0, 1, 2))
 
 
+def maps() -> Seeds:
+    yield from samples("maps")
+    for order, mode, code, group in ("<", 2, "f", 4), (">", 1, "h", 1), ("<", 0, "b", 96):
+        header = struct.pack(order + "10i6f3i3f2i", 3, 2, 4, mode, -1, 0, 2, 4, 4, 8,
+                             9, 9, 12, 90, 100, 90, 2, 1, 3, 0, 0, 0, group, 80)
+        yield (b"mrc\n" + header.ljust(1024, b"\0") + b"X,Y,Z * -X,Y+1/2,-Z".ljust(80)
+               + struct.pack(f"{order}24{code}", *(i * 7 % 11 for i in range(24))))
+    records = ["NCOL 5 2 0", "CELL 9 9 12 90 100 90", "SYMM X,Y,Z", "SYMM -X,Y+1/2,-Z", "VALM NAN",
+               *(f"COLUMN {name}" for name in ("H H", "K H", "L H", "FWT F", "PHWT P")), "END"]
+    yield (b"mtz\n" + struct.pack("<4si2s70x10f", b"MTZ ", 31, b"DA", 1, 0, 2, 9, 0, 2, 1, 0, 5, 70)
+           + "".join(record.ljust(80) for record in records).encode())
+
+
 def selections() -> Seeds:
     yield from (ROOT / "fuzz/samples/selections.txt").read_bytes().splitlines()
 
@@ -198,6 +211,7 @@ def main() -> None:
             (trajectories, ["src/formats/molecule/*.c"]),
             (images, ["src/formats/image/*_read.c"]),
             (meshes, ["src/formats/mesh/[mops]*.c"]),
+            (maps, ["src/formats/map/*.c"]),
             (selections, ["src/molecule/selection_*.c"]),
             (shaders, ["src/glsl/dialect_*.c", "src/glsl/names.c", "src/glsl/tokens.c"]),
             (options, ["src/stage/table.c", "src/molecule/colors.c", "src/scene/cut.c"])]:

@@ -1,4 +1,5 @@
 /* The README and the docs: their code compiles and their commands run, on small made-up inputs. */
+#include "support/map_files.h"
 #include "support/outputs.h"
 #include "support/server.h"
 #include "support/structures.h"
@@ -85,6 +86,17 @@ static void write_simulation(void) {
     write_bytes("inputs/run.xtc", frames, sizeof frames);
 }
 
+static float waves(double x, double y, double z) {
+    return (float)exp(sin(M_PI * x / 2) + sin(M_PI * y / 2) + sin(M_PI * z / 2));
+}
+
+static void write_maps(void) {
+    ccp4_desc map = {{24, 24, 24}, {-12, -12, -12}, .value_at = waves};
+    write_ccp4("inputs/emd.mrc", map);
+    map.space_group = 19;
+    write_ccp4("inputs/2fofc.ccp4", map);
+}
+
 static int start(void **state) {
     int status = start_server(state);
     mkdir(scratch_path("bin"), S_IRWXU);
@@ -93,6 +105,7 @@ static int start(void **state) {
     chmod(write_text("bin/make", MAKE), S_IRWXU);
     write_protein();
     write_simulation();
+    write_maps();
     write_text("inputs/list.txt", "4hhb.pdb\nvirus.cif\n");
     write_text("inputs/imatinib_gaff.mol2",
                "@<TRIPOS>MOLECULE\nCO\n2 1\nSMALL\nNO_CHARGES\n\n@<TRIPOS>ATOM\n"

@@ -154,6 +154,13 @@ static void check_figure(picture image) {
     assert_true(find_color(image, 0x3eaca8, 1).right > 0.85 * image.width);
 }
 
+/* Two blue lobes on the axis, and an orange ring between them. */
+static void check_map(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.2), 2);
+    assert_strongest(share_of(image, 0.5, 0.8), 2);
+    assert_strongest(share_of(image, 0.42, 0.5), 0);
+}
+
 /* A gold title and white items, on a dark ground. */
 static void check_menu(picture image) {
     int gold = 0;
@@ -197,6 +204,7 @@ static const example EXAMPLES[] = {
     {"embedding", check_embedding},
     {"figure", check_figure},
     {"looks", check_looks},
+    {"map", check_map},
     {"menu", check_menu},
     {"molecule", check_molecule},
     {"render_to_texture", check_render_to_texture},

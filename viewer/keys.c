@@ -32,6 +32,7 @@ enum {
     ON_SHADER = 8,
     ON_FRAMES = 16,
     ON_CLOCK = 32,
+    ON_MAP = 64,
     ON_SCENE = ON_MOLECULE | ON_MESH,
     ON_MOVABLE = ON_SCENE | ON_IMAGE,
     ON_ANY = ON_MOVABLE | ON_SHADER
@@ -45,6 +46,7 @@ static unsigned subjects_of(const showing *shown) {
     for (size_t i = 0; set->kind == GESSO_STAGE_SCENE && gesso_stage_input_at(shown->stage, i).name;
          i++) {
         subjects |= gesso_stage_input_at(shown->stage, i).figure ? ON_MOLECULE : ON_MESH;
+        subjects |= gesso_stage_input_at(shown->stage, i).map_figure ? ON_MAP : 0;
     }
     if (shown->frame_count > 1) {
         return subjects | ON_FRAMES;
@@ -245,6 +247,8 @@ static const binding BINDINGS[] = {
     {", .  Home End", ON_FRAMES | ON_CLOCK, {',', '.'}, "step back, on; first, last", ",.", act},
     {"S", ON_MOLECULE, {1, -1}, "style", "sS", cycle_style},
     {"C", ON_SCENE, {1, -1}, "colours", "cC", cycle_color},
+    {"< >", ON_MAP, {-1, 1}, "lower, raise the map's level", "<>", viewer_step_level},
+    {"M", ON_MAP, {1, -1}, "map as a solid or a mesh", "mM", viewer_switch_map_style},
     {"L", ON_SCENE, {1, -1}, "look", "lL", cycle_look},
     {"K", ON_MOVABLE, {1, -1}, "background", "kK", cycle_background},
     {"X", ON_SCENE, {1, -1}, "cutaway", "xX", cycle_cut},

@@ -244,4 +244,8 @@ bool viewer_save(viewer *self, const char *path, gesso_error *error);
 /* The same under the next free name of gesso-001 and so on, with this suffix. */
 bool viewer_save_numbered(viewer *self, const char *suffix, gesso_error *error);
 
+/* maps.c */
+bool viewer_step_level(viewer *self, int step, gesso_error *error);
+bool viewer_switch_map_style(viewer *self, int step, gesso_error *error);
+
 #endif

@@ -59,6 +59,7 @@ typedef struct gesso_map_figure_desc {
 /* What was drawn. */
 typedef struct gesso_map_figure {
     float level; /* the first, in the map's units */
+    gesso_map_style style;
     bool is_empty;
     gesso_axes axes;
     gesso_legend legend;

@@ -46,6 +46,8 @@ GESSO_API uint32_t gesso_python_parse_color(const char *text);
 GESSO_API gesso_molecule *gesso_python_molecule_create(PyObject *fields);
 GESSO_API void gesso_python_molecule_move(gesso_molecule *molecule, PyObject *fields);
 GESSO_API void gesso_python_molecule_destroy(gesso_molecule *molecule);
+GESSO_API gesso_map *gesso_python_map_create(PyObject *fields);
+GESSO_API void gesso_python_map_destroy(gesso_map *map);
 GESSO_API void gesso_python_save_pixels(const char *path, PyObject *fields, double dots_per_inch);
 
 /* stage.c */

@@ -115,6 +115,30 @@ void gesso_python_molecule_destroy(gesso_molecule *molecule) {
     gesso_molecule_destroy(molecule);
 }
 
+gesso_map *gesso_python_map_create(PyObject *fields) {
+    gesso_map_arrays arrays = {.values = address_in(fields, "values"),
+                               .kind = (gesso_map_kind)number_in(fields, "kind")};
+    const size_t *size = address_in(fields, "size");
+    const double *lattice = address_in(fields, "lattice"); /* the origin, then the steps */
+    for (size_t axis = 0; size && lattice && axis < 3; axis++) {
+        arrays.size[axis] = size[axis];
+        arrays.origin[axis] = lattice[axis];
+        for (size_t i = 0; i < 3; i++) {
+            arrays.steps[i][axis] = lattice[3 * (i + 1) + axis];
+        }
+    }
+    gesso_error error;
+    void *thread = PyEval_SaveThread();
+    gesso_map *map = gesso_map_create(&arrays, &error);
+    PyEval_RestoreThread(thread);
+    gesso_python_check(map, &error);
+    return map;
+}
+
+void gesso_python_map_destroy(gesso_map *map) {
+    gesso_map_destroy(map);
+}
+
 void gesso_python_save_pixels(const char *path, PyObject *fields, double dots_per_inch) {
     gesso_image_writer_desc desc = {
         path, .width = number_in(fields, "width"), .height = number_in(fields, "height"),

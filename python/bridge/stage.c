@@ -173,7 +173,8 @@ void gesso_python_add_data(gesso_python_stage *own, PyObject *fields, PyObject *
     gesso_stage_data data = {.molecule = address_in(fields, "molecule"),
                              .particles = particles.centers ? &particles : NULL,
                              .mesh = mesh.positions.data ? &mesh : NULL,
-                             .frame_count = number_in(fields, "frame_count")};
+                             .frame_count = number_in(fields, "frame_count"),
+                             .map = address_in(fields, "map")};
     begin_call(own);
     end_call(own, (data.frame_count == 0 || add_frames(own, read_frame, &data)) &&
                       gesso_stage_add_data(own->stage, &data, &own->error));

@@ -1,4 +1,4 @@
-"""Fast pictures and movies of molecules, particles and meshes.
+"""Fast pictures and movies of molecules, maps, particles and meshes.
 
     import gesso
     picture = gesso.render("pdb:4hhb", style="cartoon")
@@ -6,7 +6,7 @@
 
 help(gesso.render) lists the options. A Stage keeps its inputs for many views or frames.
 """
-from ._data import Mesh, Particles
+from ._data import Map, Mesh, Particles
 from ._errors import DriverError, Error, GessoWarning, InputError, UsageError
 from ._library import VERSION
 from ._molecule import Molecule
@@ -14,5 +14,5 @@ from ._options import OPTIONS, Option
 from ._stage import Picture, Stage, info, render
 
 __version__ = VERSION
-__all__ = ["render", "info", "Stage", "Picture", "Molecule", "Particles", "Mesh", "OPTIONS",
-           "Option", "Error", "InputError", "UsageError", "DriverError", "GessoWarning"]
+__all__ = ["render", "info", "Stage", "Picture", "Molecule", "Particles", "Mesh", "Map",
+           "OPTIONS", "Option", "Error", "InputError", "UsageError", "DriverError", "GessoWarning"]

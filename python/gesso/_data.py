@@ -1,12 +1,15 @@
-"""Particles and meshes from arrays."""
+"""Particles, meshes and maps from arrays."""
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import _arrays
+from . import _arrays, _library
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+# In the order of gesso_map_kind.
+_MAP_KINDS = None, "density", "crystal", "difference", "orbital", "potential"
 
 
 class Particles:
@@ -63,3 +66,41 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<gesso.Mesh: {self._fields['triangle_count']} triangles>"
+
+
+class Map:
+    """Values on a grid, drawn as contours. The array is copied.
+
+    values: 3D; values[i, j, k] lies at origin + i steps along x, j along y and k along z. For the
+        data of mrcfile, whose first index is z, give `data.T`. What is not finite counts as 0.
+    origin: the place of values[0, 0, 0], in ångströms.
+    spacing: one step for all axes, one for each, or 3 x 3 with each index's step as a row.
+    kind: "density", "crystal" (one whole cell, which repeats), "difference", "orbital" or
+        "potential"; by default the values tell.
+    """
+
+    def __init__(self, values: ArrayLike, origin: ArrayLike = (0, 0, 0), spacing: ArrayLike = 1.0,
+                 *, kind: str | None = None) -> None:
+        numpy = _arrays.numpy()
+        if kind not in _MAP_KINDS:
+            raise ValueError(f"kind must be one of {_MAP_KINDS}, not {kind!r}")
+        grid = _arrays.checked(values, "values", "fiub", "numbers", (None, None, None))
+        steps = _arrays.checked(spacing, "spacing", "fiu", "numbers", (), (3,), (3, 3))
+        steps = steps if steps.ndim == 2 else numpy.identity(3) * steps
+        if not steps.any():
+            raise ValueError("spacing must not be zero")
+        self._shape = grid.shape
+        # The library's first index runs fastest, and either order of storage is taken as it is.
+        if not grid.flags.f_contiguous:
+            grid, steps = grid.T, steps[::-1]
+        start = _arrays.checked(origin, "origin", "fiu", "numbers", (3,))
+        with numpy.errstate(over="ignore"):
+            fields = _arrays.Addresses({
+                "values": grid.astype("float32", order="F", copy=False),
+                "size": numpy.array(grid.shape, "uintp"), "kind": _MAP_KINDS.index(kind),
+                "lattice": numpy.vstack([start, steps]).astype("float64", order="C")})
+        self._handle = _library.Handle(_library.map_create(fields), _library.map_destroy)
+        self._fields: _arrays.Fields = {"map": self._handle.address}
+
+    def __repr__(self) -> str:
+        return f"<gesso.Map: {' x '.join(map(str, self._shape))} points>"

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Union
 
 from . import _arrays, _errors, _foreign, _library, _options
-from ._data import Mesh, Particles
+from ._data import Map, Mesh, Particles
 from ._molecule import Molecule, Player
 from ._options import takes_options
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
-_Input = Union[bytes, Molecule, Particles, Mesh]
+_Input = Union[bytes, Molecule, Particles, Mesh, Map]
 # Names and texts, in the order given.
 _Values = list[tuple[bytes, bytes]]
 
@@ -28,10 +28,12 @@ _OUTPUT_OPTIONS = b"output", b"depth", b"save-scene"
 def _take_input(source: Any) -> _Input:
     if isinstance(source, (str, bytes, os.PathLike)):
         return _library.encode(source, "the path")
-    found = source if isinstance(source, (Molecule, Particles, Mesh)) else _foreign.convert(source)
+    if isinstance(source, (Molecule, Particles, Mesh, Map)):
+        return source
+    found = _foreign.convert(source)
     if found is None:
-        raise TypeError("an input is a path, a gesso.Molecule, Particles or Mesh, or an object of "
-                        f"MDAnalysis, ASE or gemmi, not {type(source).__name__}")
+        raise TypeError("an input is a path, a gesso.Molecule, Particles, Mesh or Map, or an "
+                        f"object of MDAnalysis, ASE or gemmi, not {type(source).__name__}")
     return found
 
 
@@ -340,9 +342,9 @@ class Picture:
 def render(*inputs: Any, **options: Any) -> Picture:
     """Draws the inputs as one scene, as the command `gesso` does.
 
-    An input is a path, "pdb:ID", a Molecule, Particles, a Mesh, or an object of MDAnalysis, ASE or
-    gemmi. Options are the command's, with underscores: True for a switch, and a list for one that
-    repeats.
+    An input is a path, "pdb:ID", a Molecule, Particles, a Mesh, a Map, or an object of MDAnalysis,
+    ASE or gemmi. Options are the command's, with underscores: True for a switch, and a list for one
+    that repeats.
     """
     with _SingleUseStage(*inputs, **options) as stage:
         return stage.render()

@@ -22,6 +22,18 @@ def molecule(positions):
 
 
 class Arrays(Case):
+    def test_a_map_lies_where_its_indices_say_in_either_order_of_storage(self):
+        x, y, z = np.mgrid[-2:4:25j, -2:2:21j, -2:2:9j]
+        values = 2 - np.sqrt((x - 2) ** 2 + (y - 0.5) ** 2 + z ** 2)
+        for stored in values, np.asfortranarray(values, "float32"):
+            made = gesso.Map(stored, (-2, -2, -2), (0.25, 0.2, 0.5))
+            drawn = gesso.render(made, level=1, color="black", size=(80, 80), **FRONT).array
+            rows, columns = np.nonzero(drawn[..., 0] < 128)
+            np.testing.assert_allclose((columns.mean(), rows.mean()), (59.5, 34.5), atol=0.3)
+            np.testing.assert_allclose(len(rows), np.pi * 100, rtol=0.05)
+        with self.assertRaisesRegex(ValueError, "shape"):
+            gesso.Map(values[0])
+
     def test_a_molecule_is_drawn_as_its_file_is(self):
         positions = np.asfortranarray(helices().astype(">f8"))
         made = molecule(positions)

@@ -175,6 +175,7 @@ static bool settle(gesso_map_drawing *drawing) {
     if (desc->style == GESSO_MAP_STYLE_AUTO) {
         desc->style = is_beside_model ? GESSO_MAP_STYLE_MESH : GESSO_MAP_STYLE_SOLID;
     }
+    drawing->drawn->style = desc->style;
     desc->carve = desc->carve == 0 ? choose_carve(drawing) : fmaxf(desc->carve, 0);
     return gesso_choose_contours(drawing) &&
            (desc->model_count > 0 || (desc->carve == 0 && drawing->scheme != GESSO_MAP_BY_ATOMS) ||
