@@ -13,21 +13,13 @@ import table
 from gesso import Gesso
 from inputs import STRUCTURES, Inputs
 from jobs import figures, frames, images, meshes, movies, pictures, programs, readers, spheres
-<<<<<<< HEAD
-from jobs import features, python, surfaces, untuned
-=======
-from jobs import features, maps, python, untuned
->>>>>>> 5df80fb (Give maps viewer keys, a Python class, a fuzz target, a benchmark, an example and a manual)
+from jobs import features, maps, python, surfaces, untuned
 from measure import Absent, Failed, need
 
 ROOT = Path(__file__).resolve().parent.parent
 GROUPS = {module.__name__.removeprefix("jobs."): module for module in (
     frames, pictures, untuned, spheres, meshes, features, images, programs, readers, figures,
-<<<<<<< HEAD
-    surfaces, movies, python)}
-=======
-    maps, movies, python)}
->>>>>>> 5df80fb (Give maps viewer keys, a Python class, a fuzz target, a benchmark, an example and a manual)
+    surfaces, maps, movies, python)}
 
 
 def parse_arguments() -> argparse.Namespace:
