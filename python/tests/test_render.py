@@ -100,7 +100,7 @@ class Table(Case):
                    "heat"]
         stage = gesso.Stage()
         for name in gesso.OPTIONS:
-            for guess in guesses:
+            for guess in guesses + (gesso.OPTIONS[name].placeholder or "").split("|"):
                 try:
                     stage.set(**{name: guess})
                     break
