@@ -117,6 +117,12 @@ static bool time_selection(job *work, gesso_error *error) {
                         steady_median(work->frame_ms, SELECTIONS), atoms) > 0;
 }
 
+static bool time_reading(job *work, gesso_error *error) {
+    return (work->molecule || gesso_fail(error, "it is no molecule")) &&
+           printf("{\"read_ms\":%.3f,\"atoms\":%zu}\n", now_ms() - work->start_ms,
+                  work->molecule->atom_count) > 0;
+}
+
 static bool load(job *work, const char *path, gesso_error *error) {
     if (gesso_model_format(path, NULL)) {
         return (work->model = gesso_model_load(&(gesso_model_desc){.path = path}, error));
@@ -128,17 +134,15 @@ static bool run(job *work, int argc, char **argv, gesso_error *error) {
     static const struct {
         const char *name;
         bool (*time)(job *work, gesso_error *error);
-    } jobs[] = {{"picture", time_picture},
-                {"frames", time_frames},
-                {"kernel", time_kernel},
-                {"window", time_window},
-                {"select", time_selection}};
+    } jobs[] = {{"picture", time_picture}, {"frames", time_frames},    {"kernel", time_kernel},
+                {"window", time_window},   {"select", time_selection}, {"read", time_reading}};
     for (size_t i = 0; argc > 2 && i < sizeof jobs / sizeof *jobs; i++) {
         if (strcmp(argv[1], jobs[i].name) == 0) {
             return load(work, argv[2], error) && jobs[i].time(work, error);
         }
     }
-    return gesso_fail(error, "usage: library picture|frames|kernel|window|select FILE [SELECTION]");
+    return gesso_fail(error,
+                      "usage: library picture|frames|kernel|window|select|read FILE [SELECTION]");
 }
 
 int main(int argc, char **argv) {

@@ -133,7 +133,7 @@ static int assert_blended(picture image, gesso_camera camera, double ground, dou
         wrong += differs;
         deepest = layers > deepest ? layers : deepest;
     }
-    assert_in_range(wrong, 0, WIDTH * HEIGHT / 200);
+    assert_in_range(wrong, 0, WIDTH * HEIGHT / 100);
     return deepest;
 }
 

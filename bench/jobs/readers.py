@@ -8,7 +8,7 @@ from inputs import Inputs
 from measure import Failed, Figure, median
 from table import MEGABYTE, Goal, Job
 
-TITLE = "Reading 2.9 M atoms, with --info"
+TITLE = "Reading 2.9 M atoms, library"
 
 
 def rate(figure: Figure) -> float:
@@ -19,7 +19,7 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     def job(suffix: str) -> Job:
         def read() -> Figure:
             flat = inputs.flat("2btv")
-            results = gesso.printed("gesso", "--info", flat.file(suffix))
+            results = gesso.printed("bench/library", "read", flat.file(suffix))
             if results[0].value("atoms") != len(flat.atoms):
                 raise Failed(f"{results[0].value('atoms'):.0f} of {len(flat.atoms)} atoms read")
             return replace(median([done.figure for done in results]),
@@ -29,3 +29,6 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
                    note=lambda ours, _: f"{rate(ours):,.0f} MB/s")
 
     yield from map(job, LAYOUTS)
+    yield Job(".pdb with --info, which finds the bonds too",
+              lambda: median([done.figure for done in gesso.printed(
+                  "gesso", "--info", inputs.flat("2btv").file("pdb"))]))

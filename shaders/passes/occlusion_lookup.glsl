@@ -47,7 +47,10 @@ vec2 occlusion_at(vec2 plane, float depth) {
     vec2 lost = vec2(dot(weights, vec4(lights << 16 >> 16)), dot(weights, vec4(lights >> 16)));
     float least_depth = min(min(depths.x, depths.y), min(depths.z, depths.w));
     float least_behind = min(min(behind.x, behind.y), min(behind.z, behind.w));
-    float pit = least_depth > 0.0 ? clamp(least_behind * 2.0, 0.0, 1.0) : 0.0;
+    // A pit as deep as the inside of a capsid, seen through a pore, counts more than twice.
+    float pit =
+        clamp(least_behind * 2.0, 0.0, 1.0) + clamp(0.4 * least_behind * gesso_freed, 0.0, 1.3);
+    pit = least_depth > 0.0 ? pit : 0.0;
     float most_behind = max(max(behind.x, behind.y), max(behind.z, behind.w));
     lost = min(lost, lost * clamp(1.25 + most_behind * gesso_freed, 0.0, 1.0));
     return (1.0 - lost * (share * (1.0 / LIGHT_STEPS))) * (1.0 - gesso_darkest_pit * pit);

@@ -215,6 +215,21 @@ static void light_vertices(const tile *pixels, triangle_pack *pack, const gesso_
     }
 }
 
+/* What is known of the vertices then arrives while the cells are tried. Neighbouring triangles
+ * share most of it, and a cache line holds more vertices of the narrow arrays. */
+LANES_INLINE void prefetch_vertices(const gesso_mesh_arrays *mesh, const triangle_pack *pack) {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+        __builtin_prefetch(mesh->data.normals[pack->vertices[lane][lane % 3]]);
+    }
+    for (int lane = 1; mesh->data.colors && lane < GESSO_PACK_SIZE; lane += 2) {
+        __builtin_prefetch(mesh->data.colors[pack->vertices[lane][2]]);
+    }
+    for (int lane = 1; mesh->hit_indices && lane < GESSO_PACK_SIZE; lane += 2) {
+        __builtin_prefetch(&mesh->hit_indices[pack->vertices[lane][2]]);
+    }
+}
+
 /* Draws a cluster whose bounding sphere has this footprint. */
 LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_footprint *bound,
                                  const gesso_instance *copy, size_t cluster, variant kind) {
@@ -225,12 +240,7 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_foot
     }
     triangle_pack pack;
     box &= set_up_triangles(pixels, copy, cluster, &pack, kind.perspective);
-    /* The vertices' data arrives while the cells are tried. */
-    const gesso_mesh_data *data = &drawable->mesh->arrays.data;
-#pragma GCC unroll 16
-    for (int lane = 0; lane < GESSO_PACK_SIZE; lane++) {
-        __builtin_prefetch(data->normals[pack.vertices[lane][lane % 3]]);
-    }
+    prefetch_vertices(&drawable->mesh->arrays, &pack);
     list_pairs(pixels, &pack, box, list);
     if (kind.is_translucent) {
         drop_uncovered(pixels, &pack, list, kind.perspective);
