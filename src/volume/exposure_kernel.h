@@ -10,7 +10,7 @@ _Static_assert(LANES <= GESSO_CAP_GROUP, "a group of caps is whole vectors");
 
 /* In cosines. Caps that are this nearly the same do not hide each other's rims. */
 static const float CAP_TIE = 1e-5F;
-static const float NO_CAP = 2;
+static const float NO_CAP = 2, WIDE_CAP = 0.7F;
 
 /* Places on a rim are "diamond angles": 0 to 4 for a turn, in the order of true angles. */
 static const float TURN = 4;
@@ -88,29 +88,44 @@ static void shape_caps(gesso_cap_list *caps, float radius) {
     pad_caps(caps);
 }
 
-/* Keeps the caps that lie inside no other, which are about a third. False if one covers all. */
-static bool list_outer_caps(const gesso_cap_list *all, gesso_cap_list *outer) {
-    size_t count = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        const float axis[3] = {all->axis[0][i], all->axis[1][i], all->axis[2][i]};
-        float cosine = all->cosine[i], sine = all->sine[i];
-        if (cosine <= -1) {
+/* Which of a vector of caps lie inside one of the listed ones. */
+LANES_INLINE flags find_inner_caps(const gesso_cap_list *all, size_t first, const uint32_t *wide,
+                                   size_t wide_count) {
+    floats cosine = load(all->cosine + first), sine = load(all->sine + first);
+    flags is_inside = {0};
+    for (size_t i = 0; i < wide_count; i++) {
+        uint32_t k = wide[i];
+        const float axis[3] = {all->axis[0][k], all->axis[1][k], all->axis[2][k]};
+        floats slack = cosine * all->cosine[k] + (sine * all->sine[k] + CAP_TIE);
+        is_inside |= less(spread(all->cosine[k]), cosine) & less(slack, dot_axes(all, first, axis));
+    }
+    return is_inside;
+}
+
+/* Drops the caps that lie inside a wide one, which are most. Returns false if one covers all. */
+static bool list_outer_caps(gesso_exposure_scratch *work) {
+    const gesso_cap_list *all = &work->all;
+    gesso_cap_list *outer = &work->outer;
+    size_t wide_count = 0, count = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (all->cosine[i] <= -1) {
             return false;
         }
-        flags is_inside = {0};
-        for (size_t first = 0; first < all->count; first += LANES) {
-            floats other = load(all->cosine + first);
-            floats slack = other * cosine + load(all->sine + first) * sine;
-            is_inside |=
-                less(other, spread(cosine)) & less(slack + CAP_TIE, dot_axes(all, first, axis));
+        work->picks[wide_count] = i;
+        wide_count += all->cosine[i] < WIDE_CAP;
+    }
+    for (size_t first = 0; first < all->count; first += LANES) {
+        uint32_t bits = bits_of(~find_inner_caps(all, first, work->picks, wide_count) &
+                                less(load(all->cosine + first), spread(1)));
+        for (; bits; bits &= bits - 1, count++) {
+            size_t i = first + (size_t)__builtin_ctz(bits);
+            for (int k = 0; k < 3; k++) {
+                outer->axis[k][count] = all->axis[k][i];
+            }
+            outer->cosine[count] = all->cosine[i];
+            outer->sine[count] = all->sine[i];
+            outer->neighbors[count] = all->neighbors[i];
         }
-        for (int k = 0; k < 3; k++) {
-            outer->axis[k][count] = axis[k];
-        }
-        outer->cosine[count] = cosine;
-        outer->sine[count] = sine;
-        outer->neighbors[count] = all->neighbors[i];
-        count += (size_t)((bits_of(is_inside) == 0) & (cosine < 1));
     }
     outer->count = count;
     pad_caps(outer);
@@ -132,54 +147,54 @@ static rim rim_of(const gesso_cap_list *caps, size_t index) {
                  caps->sine[index]};
 }
 
-/* Finds the stretch of the rim that each cap covers: where a cos t + b sin t > c. One that passes
- * angle 0 ends above a turn. Returns false if a cap covers all. */
-static bool list_stretches(const rim *circle, gesso_exposure_scratch *work) {
+/* Lists the stretches of the rim that other caps cover: where a cos t + b sin t > c. One that
+ * passes angle 0 ends below its start. Returns false if a cap covers all. */
+static bool list_stretches(const rim *circle, gesso_exposure_scratch *work, size_t *found) {
     const gesso_cap_list *caps = &work->outer;
-    flags covers_all = {0};
+    size_t count = 0;
     for (size_t first = 0; first < caps->count; first += LANES) {
         floats a = dot_axes(caps, first, circle->x) * circle->sine;
         floats b = dot_axes(caps, first, circle->y) * circle->sine;
         floats c = load(caps->cosine + first) + CAP_TIE -
                    dot_axes(caps, first, circle->axis) * circle->cosine;
         floats squared = a * a + b * b - c * c, half = root(most(squared, spread(0)));
-        flags crosses = less(spread(0), squared);
-        covers_all |= ~crosses & less(c, spread(0));
         floats start = diamond_angle(a * c + b * half, b * c - a * half);
         floats end = diamond_angle(a * c - b * half, b * c + a * half);
-        end = choose(less(end, start), end + TURN, end);
-        put(work->starts + first, choose(crosses, start, spread(2 * TURN)));
-        put(work->ends + first, choose(crosses, end, spread(0)));
+        uint32_t crosses = bits_of(less(spread(0), squared));
+        if (bits_of(less(c, spread(0))) & ~crosses) {
+            return false;
+        }
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++) {
+            work->starts[count] = start[lane];
+            work->ends[count] = end[lane];
+            count += crosses >> lane & 1;
+        }
     }
-    return bits_of(covers_all) == 0;
+    *found = count;
+    return true;
 }
 
-LANES_INLINE float highest(floats values) {
-    float found = values[0];
-    for (int lane = 1; lane < LANES; lane++) {
-        found = GESSO_MAX(found, values[lane]);
+/* Which of a vector of the stretches' ends no stretch covers. Each starts an arc. */
+LANES_INLINE uint32_t find_free_ends(const gesso_exposure_scratch *work, size_t count,
+                                     size_t first) {
+    floats ends = load(work->ends + first);
+    flags is_covered = ~less_ints(lane_numbers(), (ints){0} + (int)(count - first));
+    for (size_t i = 0; i < count; i++) {
+        floats start = spread(work->starts[i]), end = spread(work->ends[i]);
+        is_covered |= less(ends, start) ^ less(ends, end) ^ less(end, start);
     }
-    return found;
-}
-
-/* The farthest end of the stretches that start by `angle`. */
-static float covered_until(const gesso_exposure_scratch *work, float angle) {
-    floats found = spread(angle);
-    for (size_t first = 0; first < work->outer.count; first += LANES) {
-        found = most(found, choose(less(spread(angle), load(work->starts + first)), spread(0),
-                                   load(work->ends + first)));
-    }
-    return highest(found);
+    return bits_of(~is_covered);
 }
 
 /* The first start of a stretch after `angle`, which may be in the next turn. */
-static float next_start(const gesso_exposure_scratch *work, float angle) {
-    floats found = spread(2 * TURN);
-    for (size_t first = 0; first < work->outer.count; first += LANES) {
-        floats start = load(work->starts + first);
-        found = least(found, choose(less(spread(angle), start), start, start + TURN));
+static float next_start(const gesso_exposure_scratch *work, size_t count, float angle) {
+    float found = angle + TURN;
+    for (size_t i = 0; i < count; i++) {
+        float start = work->starts[i] + TURN * (float)(work->starts[i] < angle);
+        found = GESSO_MIN(found, start);
     }
-    return -highest(-found);
+    return found;
 }
 
 static void bound_arc(gesso_arc *arc) {
@@ -197,7 +212,7 @@ static void bound_arc(gesso_arc *arc) {
 static gesso_arc arc_between(gesso_ball ball, const rim *circle, float from, float to) {
     float start[2], end[2];
     diamond_direction(from, start);
-    diamond_direction(GESSO_MIN(to, from + TURN), end);
+    diamond_direction(to, end);
     /* The sum of the ends is twice the half angle's cosine long, and their difference its sine. */
     const float sum[2] = {start[0] + end[0], start[1] + end[1]};
     const float across[2] = {end[1] - start[1], start[0] - end[0]};
@@ -219,29 +234,31 @@ static gesso_arc arc_between(gesso_ball ball, const rim *circle, float from, flo
     return arc;
 }
 
-/* Walks once round a rim. With no `store` it stops at the first gap. */
-static bool find_arcs(gesso_ball ball, const rim *circle, const gesso_exposure_scratch *work,
+static bool add_arc_to(gesso_exposure_store *store, gesso_exposure *exposure, gesso_arc arc) {
+    exposure->arc_count++;
+    return GESSO_APPEND(store->arcs, arc, NULL);
+}
+
+/* With no `store` it only notes whether there are any. */
+static bool find_arcs(gesso_ball ball, const rim *circle, gesso_exposure_scratch *work,
                       gesso_exposure_store *store, gesso_exposure *exposure) {
-    float wrapped = covered_until(work, TURN) - TURN;
-    for (float angle = wrapped; angle < TURN;) {
-        float covered = covered_until(work, angle);
-        if (covered > angle) {
-            angle = covered;
-            continue;
-        }
-        exposure->is_exposed = true;
-        if (!store) {
-            return true;
-        }
-        /* A gap that holds angle 0 is found from both sides, and each gives its own part. */
-        float end = GESSO_MIN(next_start(work, angle), TURN);
-        if (!GESSO_APPEND(store->arcs, arc_between(ball, circle, angle, end), NULL)) {
-            return false;
-        }
-        exposure->arc_count++;
-        angle = end;
+    size_t count;
+    if (!list_stretches(circle, work, &count)) {
+        return true;
     }
-    return true;
+    exposure->is_exposed |= count == 0;
+    bool ok =
+        count > 0 || !store || add_arc_to(store, exposure, arc_between(ball, circle, 0, TURN));
+    for (size_t first = 0; first < count; first += LANES) {
+        uint32_t bits = find_free_ends(work, count, first);
+        exposure->is_exposed |= bits != 0;
+        for (; ok && store && bits; bits &= bits - 1) {
+            float from = work->ends[first + (size_t)__builtin_ctz(bits)];
+            ok = add_arc_to(store, exposure,
+                            arc_between(ball, circle, from, next_start(work, count, from)));
+        }
+    }
+    return ok;
 }
 
 static bool keep_caps(const gesso_cap_list *caps, gesso_exposure_store *store,
@@ -269,7 +286,7 @@ static gesso_exposure_result expose(const gesso_columns *near, size_t self,
         return GESSO_EXPOSURE_CROWDED;
     }
     shape_caps(&work->all, ball.radius);
-    if (!list_outer_caps(&work->all, &work->outer)) {
+    if (!list_outer_caps(work)) {
         return GESSO_EXPOSURE_FOUND;
     }
     exposure->is_exposed = work->outer.count == 0;
@@ -279,8 +296,7 @@ static gesso_exposure_result expose(const gesso_columns *near, size_t self,
             break;
         }
         rim circle = rim_of(&work->outer, i);
-        if (list_stretches(&circle, work) &&
-            !find_arcs(ball, &circle, work, is_own ? store : NULL, exposure)) {
+        if (!find_arcs(ball, &circle, work, is_own ? store : NULL, exposure)) {
             return GESSO_EXPOSURE_NO_MEMORY;
         }
     }

@@ -26,6 +26,7 @@ typedef struct gesso_cap_list {
 
 typedef struct gesso_exposure_scratch {
     gesso_cap_list all, outer;
+    uint32_t picks[GESSO_PADDED_OVERLAPS];
     float starts[GESSO_PADDED_OVERLAPS], ends[GESSO_PADDED_OVERLAPS];
 } gesso_exposure_scratch;
 
