@@ -103,6 +103,33 @@ static void a_close_up_has_the_outline_of_the_true_sphere(void **state) {
     assert_in_range(count_different(sphere, surface, 0), 0, 50);
 }
 
+static void a_surface_follows_its_frames_and_is_picked_by_atom(void **state) {
+    (void)state;
+    gesso_error error;
+    gesso_molecule *molecule =
+        gesso_molecule_load(&(gesso_molecule_desc){.path = scratch_path("row.pdb")}, &error);
+    gesso_scene *scene = flat_scene();
+    gesso_figure *figure = gesso_scene_add_molecule(
+        scene, molecule, &(gesso_figure_desc){.base.style = "gaussian"}, &error);
+    assert_ok(figure);
+    gesso_view view = {{.eye = {0, 0, 50}, .ortho_height = 3}, .width = 3, .height = 1};
+    gesso_molecule moved = *molecule;
+    const float turned[][3] = {{3, 0, 0}, {0, 0, 0}, {-3, 0, 0}};
+    moved.positions = turned;
+    for (uint32_t frame = 0; frame < 2; frame++) {
+        gesso_hit hits[3];
+        assert_ok(gesso_scene_find_hits(scene, &view, hits, &error));
+        for (uint32_t i = 0; i < 3; i++) {
+            gesso_atom_site site;
+            assert_true(gesso_figure_identify(figure, molecule, &hits[i], &site));
+            assert_int_equal(site.atom, frame ? 2 - i : i);
+        }
+        assert_ok(gesso_figure_update(figure, &moved, NULL, &error));
+    }
+    gesso_scene_destroy(scene);
+    gesso_molecule_destroy(molecule);
+}
+
 static void residues_take_their_hydrophobicity_or_a_table(void **state) {
     (void)state;
 #define GREYS "row.pdb", "--style", "surface", "--colormap", "#000000,#fafafa"
@@ -184,6 +211,8 @@ static void mistakes_are_named(void **state) {
     write_text("plain.xyz", "1\n\nC 0 0 0\n");
     assert_failure(run_gesso("plain.xyz", "--color", "coulomb", FLAT), 1, "has no charges");
     assert_failure(run_gesso("row.pdb", "--color", "potential", FLAT), 1, "--potential");
+    assert_failure(run_gesso("row.pdb", "--style", "gaussian", "--resolution", "50", FLAT), 1,
+                   "nothing is left");
     assert_failure(run_gesso("row.pdb", "--probe", "-1", FLAT), 2, "from 0 to 10");
     assert_failure(run_gesso("row.pdb", "--colormap", "red", FLAT), 2, "no colour map");
 }
@@ -195,6 +224,7 @@ int main(void) {
         cmocka_unit_test(borders_are_straight_and_a_later_layer_recolours),
         cmocka_unit_test(a_cap_has_the_colour_of_its_chain),
         cmocka_unit_test(a_close_up_has_the_outline_of_the_true_sphere),
+        cmocka_unit_test(a_surface_follows_its_frames_and_is_picked_by_atom),
         cmocka_unit_test(residues_take_their_hydrophobicity_or_a_table),
         cmocka_unit_test(potentials_are_taken_a_water_above_the_surface),
         cmocka_unit_test(summed_charges_match_the_plain_sum),

@@ -27,8 +27,9 @@ def picture(pdb: Path) -> Figure:
     def once(folder: Path) -> Figure:
         (folder / "atoms.pdb").symlink_to(pdb)
         (folder / "draw.tcl").write_text(SCRIPT)
-        done = run([need("vmd"), "-dispdev", "text", "-startup", "/dev/null", "-size", str(WIDTH),
-                    str(HEIGHT), "-e", "draw.tcl"], folder, SETTINGS)
+        # Some builds crash as they exit, so the picture alone tells of success.
+        done = run(["sh", "-c", f"{need('vmd')} -dispdev text -startup /dev/null "
+                    f"-size {WIDTH} {HEIGHT} -e draw.tcl || true"], folder, SETTINGS)
         written(folder, "out.tga")
         return done.figure
 

@@ -256,6 +256,7 @@ typedef struct gesso_fineness {
     /* If the spacing is only for what is in view: how far each of the piece's atoms lies outside
      * that in its nearest copy. Else NULL. The caller frees it. */
     float *outside;
+    bool may_hold_eye; /* then its inside must be drawn too */
 } gesso_fineness;
 
 bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *layer,

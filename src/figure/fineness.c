@@ -78,7 +78,8 @@ bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *lay
     double drawn = (double)selected->atom_count;
     float usual =
         figure->is_for_export
-            ? affordable(layer, FOR_EXPORT * radius_of_curves(layer),
+            ? affordable(layer,
+                         fminf(FOR_EXPORT * radius_of_curves(layer), spacing_for(layer, pixel)),
                          drawn * MOST_TRIANGLES / MOST_EXPORTED_TRIANGLES, 0)
             : affordable(layer, spacing_for(layer, pixel), (double)surface->atom_count, drawn);
     surface->usual_spacing = surface->spacing > 0 ? surface->spacing : usual;
@@ -88,7 +89,7 @@ bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *lay
 /* Lowers each atom's entry to how far it lies outside the view in this copy, and returns the size
  * of a pixel at the nearest that lies inside. */
 static float measure_copy(const gesso_view *view, gesso_atom_list list, const float transform[16],
-                          float radius, float *outside) {
+                          float radius, gesso_fineness *chosen) {
     gesso_lens lens = gesso_lens_of(view);
     CGLM_ALIGN_MAT mat4 to_view;
     gesso_lens_place(&lens, (double[3]){0}, transform, (double[3]){0}, (float *)to_view);
@@ -104,9 +105,8 @@ static float measure_copy(const gesso_view *view, gesso_atom_list list, const fl
         float gap = glm_max((fabsf(at[0]) - half[0] * depth) * slopes[0],
                             (fabsf(at[1]) - half[1] * depth) * slopes[1]);
         nearest = gap < radius && depth < nearest ? depth : nearest;
-        if (outside) {
-            outside[i] = glm_min(outside[i], gap);
-        }
+        chosen->outside[i] = glm_min(chosen->outside[i], gap);
+        chosen->may_hold_eye |= glm_vec3_norm2(at) < 9 * radius * radius;
     }
     /* One atom by the eye must not set the fineness of all. */
     return lens.step *
@@ -132,7 +132,8 @@ bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piec
     if (figure->view.width == 0) {
         return true;
     }
-    float *outside = gesso_allocate(count, sizeof *outside, drawing->error), pixel = INFINITY;
+    float *outside = chosen->outside = gesso_allocate(count, sizeof *outside, drawing->error);
+    float pixel = INFINITY;
     if (!outside) {
         return false;
     }
@@ -142,7 +143,7 @@ bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piec
     for (size_t i = 0; i < piece->copies.count; i++) {
         pixel =
             fminf(pixel, measure_copy(&figure->view, piece->list, piece->copies.transforms + 16 * i,
-                                      surface->mean_radius, outside));
+                                      radius_of_curves(layer), chosen));
     }
     float wanted = wanted_spacing(layer, pixel), margin = 2 * gesso_surface_reach(layer);
     size_t near = 0;

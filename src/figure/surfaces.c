@@ -21,7 +21,7 @@ typedef struct shell {
     const gesso_piece *piece;
     uint8_t *marks;
     gesso_atom_list sources; /* all that shape the piece's surface, whose charges count */
-    bool is_patch, covers_earlier, is_per_chain;
+    bool is_patch, covers_earlier, is_per_chain, shows_inside;
     float spacing;
 } shell;
 
@@ -100,7 +100,7 @@ static bool draw_shell(const shell *work, const uint32_t *atoms, size_t count) {
     }
     ok = ok && (mesh.triangle_count == 0 ||
                 (add_colors(work, &mesh, nearest) &&
-                 gesso_draw_mesh(work->drawing, work->piece, &mesh, nearest, !work->is_patch)));
+                 gesso_draw_mesh(work->drawing, work->piece, &mesh, nearest, !work->shows_inside)));
     gesso_mesh_data_release(&mesh);
     free(nearest);
     return ok;
@@ -199,7 +199,7 @@ static bool has_same_shape(const gesso_figure_layer *a, const gesso_figure_layer
 
 /* A piece is a patch of the surface that its layer names, or else of an earlier layer's that has
  * all its atoms. It then takes that layer's grid, and so lies exactly on it. */
-static bool find_whole(shell *work, gesso_piece *piece, gesso_figure_layer *layer) {
+static bool find_whole(shell *work, const gesso_piece *piece, gesso_figure_layer *layer) {
     gesso_drawing *drawing = work->drawing;
     const gesso_figure *figure = drawing->figure;
     if (layer->surface.whole) {
@@ -245,11 +245,23 @@ static bool draw_marked(shell *work, uint32_t *sources, uint32_t *atoms) {
         return false;
     }
     work->spacing = fineness.spacing;
+    work->shows_inside = work->is_patch || fineness.may_hold_eye;
     bool ok = fineness.outside && !work->is_patch
                   ? draw_in_two(work, fineness.outside, atoms)
                   : draw_chains(work, atoms, list_near_patch(work, atoms));
     free(fineness.outside);
     return ok;
+}
+
+static bool check_visible(const shell *work, size_t objects_before) {
+    const gesso_drawing *drawing = work->drawing;
+    const gesso_layer_surface *surface = &work->piece->layer->surface;
+    bool is_all = !work->is_patch && work->piece->list.count == surface->atom_count;
+    return drawing->used_objects > objects_before || !drawing->is_first || !is_all ||
+           work->piece->style != GESSO_STYLE_GAUSSIAN || surface->cavities == GESSO_CAVITIES_ONLY ||
+           gesso_fail(drawing->error,
+                      "nothing is left of '%s' at a resolution of %.3g; use a finer one",
+                      gesso_layer_text(work->piece->layer), surface->resolution);
 }
 
 bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given) {
@@ -265,7 +277,8 @@ bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given) {
     }
     bool ok = lists && find_whole(&work, &piece, &layer);
     piece.layer = &layer;
-    ok = ok && draw_marked(&work, lists, lists + count + 1);
+    size_t objects_before = drawing->used_objects;
+    ok = ok && draw_marked(&work, lists, lists + count + 1) && check_visible(&work, objects_before);
     free(work.marks);
     free(lists);
     return ok;
