@@ -1,5 +1,9 @@
-/* A selection, which is worked out on a small molecule, as stored and as an assembly. */
+/* A selection, which is worked out on a small molecule, as stored and as an assembly. The same
+ * bytes are read as a table of values for its residues. */
 #include "checks.h"
+#include "formats/molecule/residue_values.h"
+
+#include <math.h>
 
 static const char MOLECULE[] =
     "HELIX    1   1 ALA A    1  GLY A    2  1\n"
@@ -20,6 +24,16 @@ static const char MOLECULE[] =
     "HETATM    7 FE   HEM B  90       3.000   7.000   1.000  1.00 60.00          FE\n"
     "HETATM    8  O   HOH C 100      30.000   0.000   9.000  1.00 70.00           O\n";
 
+static void check_table(const gesso_molecule *molecule, gesso_text text) {
+    gesso_residue_values table = {0};
+    bool ok =
+        is_done(gesso_residue_values_read(write_file("fuzzed.csv", text), &table, fresh_error()));
+    for (size_t i = 0; ok && i < molecule->residue_count; i++) {
+        require(!isinf(gesso_residue_value(&table, molecule, &molecule->residues[i])));
+    }
+    free(table.rows.items);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static gesso_molecule *molecule;
     static gesso_assembly *assembly;
@@ -30,6 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         assembly = gesso_assembly_create(&(gesso_assembly_desc){.molecule = molecule}, NULL);
         require(assembly);
     }
+    check_table(molecule, (gesso_text){(const char *)data, size});
     char *text = copy_string((gesso_text){(const char *)data, size});
     gesso_selection *selection = gesso_selection_create(text, fresh_error());
     free(text);

@@ -183,6 +183,8 @@ def maps() -> Seeds:
 
 def selections() -> Seeds:
     yield from (ROOT / "fuzz/samples/selections.txt").read_bytes().splitlines()
+    yield b'chain,residue,"Score"\r\nA,1,0.5\r\nA,2A,-1e2\r\nB,HEM,NA\r\n'
+    yield b"# by name\nALA 1\n-3\t2\n"
 
 
 def shaders() -> Seeds:

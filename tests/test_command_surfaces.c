@@ -187,7 +187,7 @@ static void summed_charges_match_the_plain_sum(void **state) {
         for (size_t k = 0; k < COUNT; k++) {
             const float *at = charges[k].center;
             double r =
-                hypot(hypot(at[0] - points[i][0], at[1] - points[i][1]), at[2] - points[i][2]);
+                hypotf(hypotf(at[0] - points[i][0], at[1] - points[i][1]), at[2] - points[i][2]);
             sum += 332.0637 * charges[k].radius / (4 * pow(fmax(r, 2.5), 2));
         }
         assert_float_equal(values[i], sum, 0.25 + 0.01 * fabs(sum));

@@ -72,7 +72,7 @@ static void check_against_probes(const gesso_surface_desc *desc, const gesso_mes
             float squared = gesso_squared_distance(probes[k], mesh->positions[i]);
             least = squared < least ? squared : least;
         }
-        double gap = sqrt(least) - desc->probe;
+        double gap = sqrtf(least) - desc->probe;
         require(gap > -0.1 && gap < 0.15, "vertex %zu is %g from the probes' surface", i, gap);
     }
 }

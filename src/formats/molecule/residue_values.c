@@ -174,7 +174,7 @@ float gesso_residue_value(const gesso_residue_values *table, const gesso_molecul
                                                   : molecule->chains[residue->chain].name};
         if (way < 2) {
             key.number = residue->number;
-            key.insertion_code = gesso_to_upper(residue->insertion_code);
+            key.insertion_code = (unsigned char)gesso_to_upper(residue->insertion_code);
         }
         for (size_t i = 0; way >= 2 && residue->name[i]; i++) {
             key.name.text[i] = gesso_to_upper(residue->name[i]);
