@@ -53,6 +53,9 @@ typedef struct gesso_figure_desc {
     bool has_water_contacts;         /* as `through_waters` in gesso_contacts_desc */
     const char *const *measurements; /* dashed too; each as gesso_measure() takes it */
     size_t measurement_count;
+    /* A ligand, which gets the figure of a binding site that docs/figures.md describes. All else
+     * here overrides that. Of several that it matches, the first of the largest is taken. */
+    const char *site;
     const char *settings;    /* for every layer, under its own */
     const char *values_path; /* a table of numbers for residues, for the scheme "values" */
     /* For the scheme "potential"; it must last while the figure is updated. Where no layer names
@@ -111,6 +114,25 @@ GESSO_API const gesso_measurement *gesso_figure_measurement_at(const gesso_figur
 /* Where in the scene a point of the molecule's assembly is, such as one of those. */
 GESSO_API void gesso_figure_place(const gesso_figure *figure, const float point[3],
                                   double placed[3]);
+
+/* Looks from the side where a few atoms are spread out and least hidden by the layers; with no
+ * `select`, the site's ligand. It leaves the framing as it is for hundreds of atoms, for atoms far
+ * apart, and where nothing is near them. */
+GESSO_API bool gesso_figure_find_view(const gesso_figure *figure, const gesso_molecule *molecule,
+                                      const char *select, gesso_framing *framing,
+                                      gesso_error *error);
+
+typedef struct gesso_site_parts {
+    const char *ligand, *neighbors; /* selections of what is drawn as sticks */
+    uint32_t atom;                  /* the ligand's first */
+    bool is_one_of_several;
+} gesso_site_parts;
+
+/* NULL for a figure with no site. The figure owns it. */
+GESSO_API const gesso_site_parts *gesso_figure_site_parts(const gesso_figure *figure);
+/* What lies between this camera and a site's ligand fades from the next gesso_figure_update on.
+ * Returns whether that is needed. At first the camera is that of gesso_figure_find_view. */
+GESSO_API bool gesso_figure_face(gesso_figure *figure, const gesso_camera *camera);
 
 typedef struct gesso_atom_site {
     uint32_t atom;

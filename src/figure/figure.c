@@ -85,7 +85,9 @@ static gesso_style open_style(const gesso_molecule *molecule) {
 /* Leaves room for the implied ones. */
 static bool parse_layers(gesso_figure *figure, const gesso_molecule *molecule,
                          const gesso_figure_desc *desc, gesso_error *error) {
-    size_t implied = figure->implied_count = desc->contacts ? GESSO_LAYER_PARTNERS : 0;
+    size_t implied = figure->implied_count = desc->site       ? GESSO_LAYER_LIGAND
+                                             : desc->contacts ? GESSO_LAYER_PARTNERS
+                                                              : 0;
     size_t count = 1 + implied + desc->layer_count;
     if (!(figure->layers = gesso_allocate(count, sizeof *figure->layers, error))) {
         return false;
@@ -136,8 +138,9 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     return parse_layers(figure, molecule, desc, error) && copy_measurements(figure, desc, error) &&
            (figure->assembly = gesso_assembly_create(
                 &(gesso_assembly_desc){molecule, desc->assembly, desc->warnings}, error)) &&
-           (!desc->contacts ||
-            gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error)) &&
+           (desc->site ? gesso_imply_site(figure, molecule, desc, error)
+                       : !desc->contacts || gesso_imply_contacts(figure, desc->contacts,
+                                                                 desc->contact_partners, error)) &&
            gesso_take_values(figure, desc, error);
 }
 
@@ -212,6 +215,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
     for (size_t i = 0; i < figure->measurement_count; i++) {
         free(figure->measurements[i].text);
     }
+    free(figure->site.text);
     free(figure->measurements);
     gesso_contacts_destroy(figure->contacts);
     gesso_selection_destroy(figure->contact_sides[0]);

@@ -3,10 +3,12 @@
 #define GESSO_FIGURE_FIGURE_H
 
 #include "formats/molecule/residue_values.h"
+#include "geometry/vector.h"
 #include "molecule/cartoon_path.h"
 #include "molecule/colors.h"
 #include "scene/scene.h"
 
+#include <gesso/cartoon.h>
 #include <gesso/figure.h>
 #include <gesso/fit.h>
 #include <gesso/selection.h>
@@ -62,6 +64,7 @@ typedef struct gesso_figure_layer {
     gesso_switch orders;
     float scale;     /* of balls and sticks */
     char name[64];   /* for the legend; may be empty */
+    bool fades;      /* round a site, and in front of it */
     bool is_implied; /* it may match nothing, and has no legend */
     gesso_layer_surface surface;
     uint8_t hidden_flags;
@@ -76,8 +79,21 @@ static inline const char *gesso_layer_text(const gesso_figure_layer *layer) {
 /* The places of the implied layers. A figure has all up to the last that it needs. */
 enum {
     GESSO_LAYER_PARTNERS = 1,
-    GESSO_MOST_IMPLIED_LAYERS = GESSO_LAYER_PARTNERS
+    GESSO_LAYER_RESIDUES,
+    GESSO_LAYER_VEILED,
+    GESSO_LAYER_LIGAND,
+    GESSO_MOST_IMPLIED_LAYERS = GESSO_LAYER_LIGAND
 };
+
+/* In the frame of the assembly. */
+typedef struct gesso_figure_site {
+    char *text; /* selects the ligand; NULL for no site */
+    gesso_site_parts shown;
+    bool has_any_partner;      /* the caller has not chosen which atoms are drawn */
+    gesso_vector best_side[2]; /* towards the eye, and up */
+    gesso_vector to_eye, center;
+    double radius;
+} gesso_figure_site;
 
 typedef struct gesso_figure_measurement {
     char *text;
@@ -108,6 +124,7 @@ struct gesso_figure {
     gesso_view view; /* that surfaces are refined for; of width 0 if they are not */
 
     gesso_selection *contact_sides[2]; /* NULL for no contacts */
+    gesso_figure_site site;
     bool has_water_contacts;
     gesso_contacts *contacts;
     gesso_figure_measurement *measurements;
@@ -298,6 +315,34 @@ char *gesso_compose_residues(const char *side_chains, const char *ends, const ch
                              gesso_error *error);
 bool gesso_imply_contacts(gesso_figure *figure, const char *select, const char *partners,
                           gesso_error *error);
+
+/* clear_view.c */
+typedef struct gesso_placed_atom {
+    gesso_vector point; /* in the assembly */
+    uint32_t atom, copy;
+} gesso_placed_atom;
+
+typedef struct gesso_placed_atoms {
+    size_t count;
+    gesso_placed_atom *items; /* a copy at a time; the caller frees them */
+} gesso_placed_atoms;
+
+/* Takes `select`, which may be NULL after a failure. */
+bool gesso_place_atoms(const gesso_figure *figure, const gesso_molecule *molecule, char *select,
+                       gesso_placed_atoms *placed, gesso_error *error);
+/* Returns the radius round their mean. */
+double gesso_bound_atoms(gesso_placed_atoms atoms, gesso_vector *center);
+/* Towards the eye, and up; zeros where gesso_figure_find_view has no choice. */
+bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *molecule,
+                           const char *select, gesso_vector side[2], gesso_error *error);
+
+/* binding_site.c */
+bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
+                      const gesso_figure_desc *desc, gesso_error *error);
+/* Before each pass over the layers. */
+bool gesso_update_site(const gesso_drawing *drawing);
+bool gesso_draw_faded(gesso_drawing *drawing, const gesso_piece *piece,
+                      const gesso_cartoon *cartoon);
 
 /* dashes.c */
 bool gesso_draw_dashes(gesso_drawing *drawing);

@@ -33,6 +33,9 @@ char *gesso_compose_residues(const char *side_chains, const char *ends, const ch
 }
 
 char *gesso_compose_drawn(const gesso_figure *figure, gesso_error *error) {
+    if (figure->site.has_any_partner) {
+        return gesso_copy_text("not resn DUM", error);
+    }
     char *text = gesso_copy_text(figure->has_water_contacts ? "water" : "none", error);
     for (size_t i = 0; text && i < figure->layer_count; i++) {
         if (!figure->layers[i].is_implied) {

@@ -96,7 +96,7 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
 static bool draw_all(gesso_drawing *drawing) {
     size_t count = drawing->figure->layer_count;
     gesso_selected *selected[1 + GESSO_MOST_IMPLIED_LAYERS + GESSO_MOST_LAYERS] = {0};
-    bool ok = true;
+    bool ok = !drawing->figure->site.text || gesso_update_site(drawing);
     for (size_t i = 0; ok && i < count; i++) {
         ok = prepare_layer(drawing, i, &selected[i]);
     }

@@ -118,7 +118,11 @@ bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const ges
     gesso_mesh_desc arrays = gesso_mesh_data_describe(mesh);
     arrays.hit_indices = atoms;
     arrays.groups = groups;
-    gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F, .one_sided = is_closed},
+    gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F,
+                                                .alpha_mode = piece->layer && piece->layer->fades
+                                                                  ? GESSO_MODEL_ALPHA_BLEND
+                                                                  : GESSO_MODEL_ALPHA_OPAQUE,
+                                                .one_sided = is_closed},
                                    .copies = piece->copies,
                                    .look = drawing->figure->look};
     bool ok = groups && make_room(drawing) &&
@@ -154,7 +158,9 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
                           .orders = piece->orders,
                           .ribbons = &own};
     bool ok = (cartoon->mesh.triangle_count == 0 ||
-               gesso_draw_mesh(drawing, piece, &cartoon->mesh, cartoon->vertex_atoms, true)) &&
+               (piece->layer->fades ? gesso_draw_faded(drawing, piece, cartoon)
+                                    : gesso_draw_mesh(drawing, piece, &cartoon->mesh,
+                                                      cartoon->vertex_atoms, true))) &&
               (cartoon->other_count == 0 || gesso_draw_bonded(drawing, &others));
     gesso_cartoon_destroy(cartoon);
     return ok;

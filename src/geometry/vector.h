@@ -36,6 +36,17 @@ static inline gesso_vector gesso_vector_add_scaled(gesso_vector a, gesso_vector 
     return (gesso_vector){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
 }
 
+/* A direction, and a point, under a column-major affine matrix of floats. */
+static inline gesso_vector gesso_vector_turn(const float m[16], const float v[3]) {
+    return (gesso_vector){m[0] * v[0] + m[4] * v[1] + m[8] * v[2],
+                          m[1] * v[0] + m[5] * v[1] + m[9] * v[2],
+                          m[2] * v[0] + m[6] * v[1] + m[10] * v[2]};
+}
+
+static inline gesso_vector gesso_vector_place(const float m[16], const float point[3]) {
+    return gesso_vector_add_scaled(gesso_vector_turn(m, point), gesso_vector_load(m + 12), 1);
+}
+
 static inline double gesso_vector_dot(gesso_vector a, gesso_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

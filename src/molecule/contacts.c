@@ -61,16 +61,8 @@ typedef struct search {
     size_t pair_count, pair_capacity;
 } search;
 
-static gesso_vector turned(const float m[16], const float v[3]) {
-    return (gesso_vector){m[0] * v[0] + m[4] * v[1] + m[8] * v[2],
-                          m[1] * v[0] + m[5] * v[1] + m[9] * v[2],
-                          m[2] * v[0] + m[6] * v[1] + m[10] * v[2]};
-}
-
 static void place(const search *work, end at, float point[3]) {
-    gesso_vector offset = turned(at.transform, work->molecule->positions[at.atom]);
-    gesso_vector_store(gesso_vector_add_scaled(offset, gesso_vector_load(at.transform + 12), 1),
-                       point);
+    gesso_vector_store(gesso_vector_place(at.transform, work->molecule->positions[at.atom]), point);
 }
 
 static bool widen_box(search *work, end at) {
@@ -154,8 +146,9 @@ static bool are_linked(const gesso_graph *graph, uint32_t from, uint32_t to, int
 static bool is_open(const gesso_polarity *atom, const float transform[16], gesso_vector direction) {
     bool is_clear = true;
     for (int i = 0; i < atom->heavy_count; i++) {
-        is_clear &= gesso_vector_dot(gesso_vector_unit(turned(transform, atom->heavy[i])),
-                                     gesso_vector_unit(direction)) <= OPEN_ENOUGH;
+        is_clear &=
+            gesso_vector_dot(gesso_vector_unit(gesso_vector_turn(transform, atom->heavy[i])),
+                             gesso_vector_unit(direction)) <= OPEN_ENOUGH;
     }
     return is_clear;
 }
@@ -164,7 +157,7 @@ static bool donates(const gesso_polarity *donor, const float transform[16],
                     gesso_vector to_acceptor) {
     bool is_aimed = donor->hydrogen_count == 0;
     for (int i = 0; i < donor->hydrogen_count; i++) {
-        gesso_vector arm = turned(transform, donor->hydrogens[i]);
+        gesso_vector arm = gesso_vector_turn(transform, donor->hydrogens[i]);
         gesso_vector onward = gesso_vector_unit(gesso_vector_subtract(to_acceptor, arm));
         is_aimed |= -gesso_vector_dot(gesso_vector_unit(arm), onward) <= STRAIGHT_ENOUGH;
     }

@@ -22,6 +22,7 @@ typedef struct surroundings {
     uint32_t atom;
     const gesso_residue *residue;
     gesso_polarity polarity;
+    bool is_on_metal;
 } surroundings;
 
 bool gesso_can_be_polar(uint8_t element) {
@@ -45,6 +46,7 @@ static void find_arms(surroundings *at) {
         uint32_t other = at->graph->neighbors[i];
         gesso_vector arm = gesso_vector_subtract(gesso_vector_load(molecule->positions[other]),
                                                  gesso_vector_load(molecule->positions[at->atom]));
+        at->is_on_metal |= gesso_is_metal(molecule->elements[other]);
         if (is_skeletal(molecule, other) && found->heavy_count < GESSO_MOST_ARMS) {
             found->heavy_atoms[found->heavy_count] = other;
             gesso_vector_store(arm, found->heavy[found->heavy_count++]);
@@ -172,6 +174,9 @@ static uint8_t nitrogen_roles(surroundings *at) {
     uint8_t charge = is_basic(at) ? GESSO_CATION : 0;
     if (arms->hydrogen_count > 0) {
         return GESSO_DONOR | charge;
+    }
+    if (at->is_on_metal && arms->heavy_count == 2) {
+        return 0;
     }
     if (arms->heavy_count > 2) {
         return charge && arms->heavy_count == 3 ? GESSO_DONOR | charge : charge;

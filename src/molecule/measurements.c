@@ -25,11 +25,9 @@ static bool find_atom(const char *text, gesso_selected_desc among, gesso_measure
     }
     if (ok && *is_found) {
         uint32_t atom = result->atoms[result->count] = *selected->groups->atoms;
-        const float *m = selected->groups->transforms[0], *p = among.molecule->positions[atom];
-        for (int axis = 0; axis < 3; axis++) {
-            result->points[result->count][axis] =
-                m[axis] * p[0] + m[4 + axis] * p[1] + m[8 + axis] * p[2] + m[12 + axis];
-        }
+        gesso_vector_store(
+            gesso_vector_place(selected->groups->transforms[0], among.molecule->positions[atom]),
+            result->points[result->count]);
     }
     gesso_selected_destroy(selected);
     gesso_selection_destroy(selection);

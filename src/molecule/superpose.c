@@ -3,6 +3,7 @@
 #include <gesso/superpose.h>
 
 #include "base/memory.h"
+#include "geometry/vector.h"
 #include "molecule/elements.h"
 #include "molecule/sequence_alignment.h"
 #include "molecule/topology.h"
@@ -158,10 +159,7 @@ static bool score_runs(fitting *work) {
 
 static float distance_after(const float m[16], const float moving[3], const float fixed[3]) {
     float moved[3];
-    for (int axis = 0; axis < 3; axis++) {
-        moved[axis] =
-            m[axis] * moving[0] + m[4 + axis] * moving[1] + m[8 + axis] * moving[2] + m[12 + axis];
-    }
+    gesso_vector_store(gesso_vector_place(m, moving), moved);
     return sqrtf(gesso_squared_distance(moved, fixed));
 }
 

@@ -9,9 +9,9 @@ bool gesso_build_relabel(gesso_build *set, gesso_error *error) {
 }
 
 static bool has_annotations(const gesso_choices *given) {
-    return given->has_legend || given->caption || given->texts.count > 0 || given->scale_bar != 0 ||
-           given->label_atoms || given->label_residues || given->has_contact_lengths ||
-           given->measurements.count > 0;
+    return given->has_legend || given->site || given->caption || given->texts.count > 0 ||
+           given->scale_bar != 0 || given->label_atoms || given->label_residues ||
+           given->has_contact_lengths || given->measurements.count > 0;
 }
 
 bool gesso_build_annotate(gesso_build *set, gesso_error *error) {

@@ -16,8 +16,26 @@ static void turn(gesso_camera *camera, const gesso_given_point *degrees) {
     gesso_camera_turn(camera, degrees->at[0], degrees->at[1], degrees->at[2]);
 }
 
+static const gesso_subject *first_with_figure(const gesso_build *set) {
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        if (set->inputs->items[i].figure) {
+            return &set->inputs->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* A cut opens a view of its own. */
+static bool find_clear_view(const gesso_build *set, gesso_framing *framing, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    const gesso_subject *shown = first_with_figure(set);
+    const char *select = given->cut ? NULL : given->zoom.select;
+    return !shown || gesso_figure_find_view(shown->figure, shown->molecule, select, framing, error);
+}
+
 /* Chooses the side to look from, where there is no --eye. */
-static void orient(const gesso_build *set, const gesso_figure *figure, gesso_framing *framing) {
+static bool orient(const gesso_build *set, const gesso_figure *figure, gesso_framing *framing,
+                   gesso_error *error) {
     const gesso_choices *given = set->given;
     bool is_z_up = given->up.at[2] * given->up.at[2] > 0.8;
     framing->to_eye[2] = is_z_up ? 0 : 1;
@@ -31,6 +49,9 @@ static void orient(const gesso_build *set, const gesso_figure *figure, gesso_fra
         framing->to_eye[1] = -1;
     } else if (figure && !given->up.is_given) {
         gesso_figure_orient(figure, framing);
+        if (!find_clear_view(set, framing, error)) {
+            return false;
+        }
     } else if (set->map_count > 0 && !given->up.is_given) {
         gesso_map_figure_orient(&set->maps->drawn, framing);
     }
@@ -43,6 +64,7 @@ static void orient(const gesso_build *set, const gesso_figure *figure, gesso_fra
             framing->to_eye);
         memcpy(framing->up, camera.up, sizeof framing->up);
     }
+    return true;
 }
 
 /* A scene of only the selected atoms, of the first molecule that has any. */
@@ -123,6 +145,23 @@ static bool frame_beside_legends(gesso_build *set, gesso_scene *scene, gesso_fra
     return ok;
 }
 
+/* The scene of what is to fill the frame, which stays NULL if that is everything. */
+static bool find_subject(const gesso_build *set, gesso_scene **closer, gesso_figure **figure,
+                         gesso_error *error) {
+    const gesso_subject *shown = first_with_figure(set);
+    const gesso_site_parts *site = shown ? gesso_figure_site_parts(shown->figure) : NULL;
+    if (set->given->zoom.select) {
+        return (*closer = scene_of(set, set->given->zoom.select, figure, error)) != NULL;
+    }
+    if (!site) {
+        return gesso_build_require_match(set, set->given->site, 0, error);
+    }
+    char *select = gesso_format_text(error, "(%s) or (%s)", site->ligand, site->neighbors);
+    *closer = select ? scene_of(set, select, figure, error) : NULL;
+    free(select);
+    return *closer != NULL;
+}
+
 bool gesso_build_aim(gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
     double center[3];
@@ -143,11 +182,12 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
     }
     gesso_scene *closer = NULL;
     if ((given->center && !find_center(set, center, error)) ||
-        (given->zoom.select && !(closer = scene_of(set, given->zoom.select, &figure, error)))) {
+        !find_subject(set, &closer, &figure, error)) {
         return false;
     }
-    if (!framing.eye) {
-        orient(set, figure, &framing);
+    if (!framing.eye && !orient(set, figure, &framing, error)) {
+        gesso_scene_destroy(closer);
+        return false;
     }
     /* The cut follows from the camera, so an earlier one must have no say in it. */
     bool had_cut = set->parts.cut.count > 0;

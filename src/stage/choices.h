@@ -105,7 +105,7 @@ typedef struct gesso_choices {
 
     gesso_layer layer;
     gesso_layers layers;
-    const char *align, *superpose, *bond_orders;
+    const char *align, *superpose, *site, *bond_orders;
     bool shows_cell;
     const char *contacts; /* one selection, or two with a semicolon between */
     bool has_water_contacts, has_contact_lengths;

@@ -1,4 +1,5 @@
 /* The molecules on a stage: their figures and their frames. */
+#include "molecule/roles.h"
 #include "stage/stage.h"
 
 #include "base/text.h"
@@ -30,6 +31,14 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
     if (loaded->figure && placed.fit && !set->stage->has_noted) {
         gesso_warn(&set->stage->desc.notes, "%s: RMSD %.2f Å over %zu of %zu matched atoms",
                    loaded->name, placed.fit->rmsd, placed.fit->kept_count, placed.fit->pair_count);
+    }
+    const gesso_site_parts *site = loaded->figure ? gesso_figure_site_parts(loaded->figure) : NULL;
+    if (site && site->is_one_of_several && !set->stage->has_noted) {
+        const gesso_residue *residue = gesso_residue_of(loaded->molecule, site->atom);
+        gesso_warn(&set->stage->desc.notes,
+                   "%s: of several sites, that of %s %d in chain '%s' is shown", loaded->name,
+                   residue->name, residue->number,
+                   loaded->molecule->chains[residue->chain].name.text);
     }
     gesso_placement_release(&placed);
     return loaded->figure != NULL;
@@ -65,7 +74,10 @@ bool gesso_build_refine(gesso_build *set, gesso_error *error) {
                  (given->output || set->stage->desc.draws_once);
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
-        if (shown->figure && gesso_figure_take_view(shown->figure, &view, stays) &&
+        bool has_turned =
+            shown->figure && shown->molecule && gesso_figure_face(shown->figure, &view.camera);
+        if (shown->figure && shown->molecule &&
+            (gesso_figure_take_view(shown->figure, &view, stays) || has_turned) &&
             !update_figure(set, shown, error)) {
             return false;
         }
@@ -91,7 +103,8 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .is_cut = given->cut != NULL,
                               .has_water_contacts = given->has_water_contacts,
                               .measurements = given->measurements.items,
-                              .measurement_count = given->measurements.count};
+                              .measurement_count = given->measurements.count,
+                              .site = given->site};
     char *sides[2];
     if (!gesso_split_contacts(given->contacts, sides, error)) {
         return false;
@@ -106,7 +119,7 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
              opacity ? opacity : "1", opacity && rim ? rim : "0",
              given->bond_orders ? given->bond_orders : "auto");
     desc.base.settings = settings;
-    if (!desc.base.style && !loaded->map && gesso_build_has_density(set)) {
+    if (!desc.base.style && !given->site && !loaded->map && gesso_build_has_density(set)) {
         desc.base.style = "sticks";
     }
     gesso_string shared = {0};

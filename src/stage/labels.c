@@ -1,5 +1,6 @@
 /* The labels and the caption that the options ask for. */
 #include "base/numbers.h"
+#include "geometry/directions.h"
 #include "molecule/roles.h"
 #include "molecule/sequence_alignment.h"
 #include "stage/stage.h"
@@ -136,7 +137,8 @@ static void shorten(const gesso_molecule *molecule, int form, gesso_atom_site *s
 static bool add_labels(gesso_build *set, const gesso_subject *shown, const char *select,
                        bool by_residue, size_t *total, gesso_error *error) {
     const gesso_choices *given = set->given;
-    int form = gesso_place_among(FORMS, given->label_form);
+    int form =
+        gesso_place_among(FORMS, given->label_form || !given->site ? given->label_form : "three");
     size_t count;
     gesso_atom_site *sites = find_sites(shown, select, by_residue, MOST_LABELS, &count, error);
     bool ok = sites && (!by_residue || avoid(set, shown, select, false, error));
@@ -191,10 +193,39 @@ static bool add_texts(gesso_build *set, bool must_match, gesso_error *error) {
     return ok;
 }
 
+/* --label takes the place of the site's own labels, which of several files only the first gets. */
+static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *totals,
+                       gesso_error *error) {
+    const gesso_site_parts *site = gesso_figure_site_parts(shown->figure);
+    if (!site) {
+        return true;
+    }
+    const gesso_contacts *contacts = gesso_figure_contacts(shown->figure);
+    char *named = gesso_format_text(error, "(%s) and not water", site->neighbors);
+    bool ok = named && avoid(set, shown, site->ligand, true, error) &&
+              avoid(set, shown, site->neighbors, false, error) &&
+              (set->given->label_residues || totals[0] > 0 ||
+               add_labels(set, shown, named, true, totals, error));
+    for (size_t i = 0; ok && i < 2 * contacts->count; i++) {
+        const gesso_contact *contact = &contacts->items[i / 2];
+        float point[3];
+        gesso_vector_store(gesso_vector_mix(gesso_vector_load(contact->points[0]),
+                                            gesso_vector_load(contact->points[1]),
+                                            i % 2 ? 0.35 : 0.65),
+                           point);
+        double placed[3];
+        gesso_figure_place(shown->figure, point, placed);
+        ok = keep_clear(set, placed, ATOM_RADIUS, true, error);
+    }
+    free(named);
+    return ok;
+}
+
 static bool label_figure(gesso_build *set, const gesso_subject *shown, size_t totals[2],
                          gesso_error *error) {
     const char *residues = set->given->label_residues, *atoms = set->given->label_atoms;
     return (gesso_build_label_lengths(set, shown->figure, error) &&
+            label_site(set, shown, totals, error) &&
             (!residues || add_labels(set, shown, residues, true, &totals[0], error)) &&
             (!atoms || add_labels(set, shown, atoms, false, &totals[1], error)) &&
             (!(residues || atoms || set->given->has_contact_lengths) ||

@@ -108,6 +108,8 @@ static const gesso_option_row ROWS[] = {
      INTO(TEXT, selection, superpose)},
     {ROW("all-models", NULL, "draw the models of an ensemble together"),
      INTO(SWITCH, flag, shows_all_models)},
+    {ROW("site", "EXPR", "a finished figure of this ligand in its binding site"),
+     INTO(TEXT, selection, site)},
     {ROW("contacts", "EXPR",
          "dash these atoms' hydrogen bonds, salt bridges and metal bonds; with 'A; B', only those "
          "between A and B"),
@@ -206,7 +208,7 @@ static const gesso_option_row ROWS[] = {
     {ROW("label-atoms", "EXPR", "name these atoms"), INTO(TEXT, selection, label_atoms),
      CHANGES(LABELS)},
     {ROW("label-form", "full|three|one", "a residue as HIS 87, His87 or H87"),
-     INTO(TEXT, label_form, label_form), DEFAULT("full"), CHANGES(LABELS)},
+     INTO(TEXT, label_form, label_form), DEFAULT("full; in a site, three"), CHANGES(LABELS)},
     {ROW("text", "'EXPR; TEXT'",
          "your own label at these atoms; color=COLOR and size=X may follow"),
      INTO(TEXT, free_text, texts), REPEATS, CHANGES(LABELS)},

@@ -104,7 +104,7 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
         return false;
     }
     if (set->parts.kind != GESSO_STAGE_SCENE || given->eye.is_given || given->ortho_height > 0 ||
-        given->zoom.factor > 0 || given->zoom.select) {
+        given->zoom.factor > 0 || given->zoom.select || given->site) {
         return true;
     }
     size_t samples = count_samples(line, set);
@@ -128,6 +128,7 @@ bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t fr
     clock->seconds = given->seconds + (double)frame / gesso_frame_rate(given);
     clock->delta_seconds = (float)(1 / gesso_frame_rate(given));
     clock->frame = (int)frame;
-    return line->step_count == 1 ||
-           seek_step(set, frame * line->step_count / line->frame_count, error);
+    return (line->step_count == 1 ||
+            seek_step(set, frame * line->step_count / line->frame_count, error)) &&
+           (!given->site || !set->parts.scene || gesso_build_refine(set, error));
 }

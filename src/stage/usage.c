@@ -67,9 +67,10 @@ bool gesso_choices_check(const gesso_choices *given, gesso_error *error) {
         gesso_fail(error, "--format: there is no format '%s'; see gesso --help", given->format);
         return blame(given, "format", error);
     }
-    if ((given->has_water_contacts || given->has_contact_lengths) && !given->contacts) {
+    if ((given->has_water_contacts || given->has_contact_lengths) && !given->contacts &&
+        !given->site) {
         return refuse(given, given->has_water_contacts ? "contact-waters" : "contact-lengths",
-                      "--contact-waters and --contact-lengths go with --contacts", error);
+                      "--contact-waters and --contact-lengths go with --contacts or --site", error);
     }
     return check_rivals(given, error) && check_camera(given, error);
 }

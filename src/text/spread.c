@@ -16,7 +16,7 @@ enum {
 static const float CELL = 0.25F, FIRST_GAP = 0.25F, RING_STEP = 0.5F, HOME_STEP = 0.3F;
 static const float SHORTEST_LEADER = 1.05F, LEADER_GAP = 0.15F;
 /* Costs, as the ems of distance that are as bad: of a square em covered, and of an em crossed. */
-static const float COVERED_COSTS[] = {1.6F, 4, 25}, CROSSED_COSTS[] = {0.25F, 2, 0.8F, 4};
+static const float COVERED_COSTS[] = {3, 4, 25}, CROSSED_COSTS[] = {0.25F, 2, 0.8F, 4};
 
 bool gesso_spread_reset(gesso_spread *spread, int width, int height, float em, gesso_error *error) {
     float cell = fmaxf(CELL * em, (float)GESSO_MAX(width, height) / MOST_CELLS_ACROSS);
