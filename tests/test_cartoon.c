@@ -130,8 +130,8 @@ static void a_helix_lies_flat_on_its_cylinder(void **state) {
         assert_near(hypotf(cartoon->mesh.positions[i][0], cartoon->mesh.positions[i][1]), 2.3,
                     0.36);
     }
-    /* Six residues of 4.29 Å along the curve, with a section of 1.9 by 0.54 Å plus a circle. */
-    assert_near(mesh_volume(&cartoon->mesh), 6 * 4.29 * (1.9 * 0.54 + M_PI * 0.27 * 0.27), 1.5);
+    /* Six residues of 4.29 Å along the curve, with a section of 1.8 by 0.48 Å plus a circle. */
+    assert_near(mesh_volume(&cartoon->mesh), 6 * 4.29 * (1.8 * 0.48 + M_PI * 0.24 * 0.24), 1.5);
     gesso_cartoon_destroy(cartoon);
     gesso_molecule_destroy(molecule);
 }
@@ -151,7 +151,7 @@ static void a_strand_loses_its_pleat_and_ends_in_an_arrow(void **state) {
         widths[atom] = fmax(widths[atom], 2 * fabsf(cartoon->mesh.positions[i][1]));
         assert_true(atom < 3 || atom > 5 || fabsf(cartoon->mesh.positions[i][2]) < 0.35);
     }
-    assert_near(widths[4], 2.34, 0.1);
+    assert_near(widths[4], 2.04, 0.1);
     assert_true(widths[7] > 1.5 * widths[4] && widths[8] < 0.6);
     gesso_cartoon_destroy(cartoon);
     gesso_molecule_destroy(molecule);

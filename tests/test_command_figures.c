@@ -67,6 +67,61 @@ static void a_caption_counts_frames_and_a_text_has_its_colour(void **state) {
     assert_true(text.count > 0 && hypot(text.x - 50, text.y - 100) < 60);
 }
 
+static void rocking_turns_as_a_sine(void **state) {
+    (void)state;
+    assert_int_equal(
+        run_gesso("atoms.pdb", FRONT, MARKED, "--rock", "30", "--frames", "4", "-o", "r%d.png")
+            .status,
+        0);
+    for (int frame = 0; frame < 4; frame++) {
+        double angle = M_PI / 6 * sin(frame * M_PI / 2);
+        assert_disc(read_png(scratch_path(formatted("r%d.png", frame))), RED,
+                    100 - 50 * cos(angle) + 30 * sin(angle), 100, 17);
+    }
+}
+
+/* A straight trace along x, whose B-factors are 10 and then 30, with one of 900 at its far end. */
+static void write_rod(void) {
+    const char *text = "";
+    for (int i = 0; i < 40; i++) {
+        text =
+            formatted("%sATOM  %5d  CA  GLY A%4d    %8.3f   0.000   0.000  1.00%6.2f           C\n",
+                      text, i + 1, i + 1, 3.8 * (i - 19.5),
+                      i == 39  ? 900.0
+                      : i < 20 ? 10.0
+                               : 30.0);
+    }
+    write_text("rod.pdb", text);
+}
+
+static size_t thickness_at(picture image, int x) {
+    size_t count = 0;
+    for (int y = 0; y < image.height; y++) {
+        count += pixel_at(image, x, y)[2] != UINT8_MAX;
+    }
+    return count;
+}
+
+static void tubes_putty_and_scales_have_their_sizes(void **state) {
+    (void)state;
+    write_rod();
+    picture tube = draw("rod.pdb", FRONT, "--style", "tube", "--color", "gray80");
+    assert_in_range(thickness_at(tube, 50), 7, 9);
+    assert_true(find_color(tube, 0xcecece, 0).count > 1000);
+    assert_in_range(
+        thickness_at(draw("rod.pdb", FRONT, "--style", "tube", "--add", "all;; red; width=2"), 50),
+        15, 17);
+    picture putty = draw("rod.pdb", FRONT, "--style", "putty");
+    assert_true(thickness_at(putty, 170) > thickness_at(putty, 30));
+    /* The outlier has no say in the colours. */
+    assert_int_equal(
+        count_different(putty,
+                        draw("rod.pdb", FRONT, "--style", "putty", "--color", "bfactor:10,30"), 0),
+        0);
+    assert_disc(draw("atoms.pdb", FRONT, "--add", "element C; spacefill; marine; scale=0.5"),
+                0x0080ff, 50, 100, 8.5);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_failure(run_gesso("atoms.pdb", FLAT, "--select", "chain Z"), 1,
@@ -194,8 +249,8 @@ static void labels_name_the_chain_only_among_several(void **state) {
     int widths[2];
     for (int i = 0; i < 2; i++) {
         picture image = draw(i ? "atoms.pdb" : "lone.pdb", FRONT, MARKED, "--label", "chain A",
-                             "--size", "800x800");
-        patch text = find_color(image, 0x202328, 60);
+                             "--size", "800x800", "--label-color", "#00ff00");
+        patch text = find_color(image, 0x00ff00, 60);
         widths[i] = text.right - text.left;
     }
     /* "LIG 1" and "A/LIG 1", in letters of 19 pixels. */
@@ -299,6 +354,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(selections_styles_and_colours_layer),
         cmocka_unit_test(a_caption_counts_frames_and_a_text_has_its_colour),
+        cmocka_unit_test(rocking_turns_as_a_sine),
+        cmocka_unit_test(tubes_putty_and_scales_have_their_sizes),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(of_several_files_one_is_enough_to_match),
         cmocka_unit_test(hidden_solvent_takes_one_line),

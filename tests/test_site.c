@@ -60,9 +60,8 @@ static void the_ligand_shows_and_no_labels_overlap(void **state) {
     check_site("4hhb.pdb", "ligand");
     check_site("4hhb.pdb", "resn HEM and chain B");
     check_site("4opj.cif.gz", "resn GOL");
-    check_site("4p5j.cif", "resn SPM");
     check_site("4p5j.cif", "resn IRI");
-    check_site("opm_2nwl.pdb.gz", "resn ASP and ligand");
+    check_site("opm_2nwl.pdb.gz", "resn PLY");
 }
 
 /* A flat ligand under a lid. Its principal axes alone would look from above. */

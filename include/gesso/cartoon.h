@@ -20,6 +20,12 @@ GESSO_API gesso_cartoon_detail gesso_cartoon_detail_for(size_t residue_count);
 GESSO_API size_t gesso_cartoon_count_residues(const gesso_molecule *molecule, const uint32_t *atoms,
                                               size_t atom_count);
 
+typedef enum gesso_cartoon_form {
+    GESSO_CARTOON_RIBBONS,
+    GESSO_CARTOON_TUBE,
+    GESSO_CARTOON_PUTTY /* a tube as thick as its B-factors are high, against their mean */
+} gesso_cartoon_form;
+
 typedef struct gesso_cartoon_desc {
     const gesso_molecule *molecule;
     /* Ascending; default: all. A residue is drawn if its C-alpha, or its C4' or else P, is among
@@ -33,6 +39,9 @@ typedef struct gesso_cartoon_desc {
      * too or is among these atoms of other cartoons. */
     const uint32_t *adjoining_atoms;
     size_t adjoining_count;
+    gesso_cartoon_form form;
+    float width; /* a factor on the breadth and thickness of ribbons and tubes; default 1 */
+    bool hides_bases;
 } gesso_cartoon_desc;
 
 typedef struct gesso_cartoon {

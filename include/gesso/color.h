@@ -4,8 +4,8 @@
 
 #include <gesso/base.h>
 
-/* Reads "#rgb", "#rrggbb", "#rrggbbaa", a CSS name or "transparent", in any letter case,
- * as sRGB with straight alpha in 0..1. */
+/* Reads "#rgb", "#rrggbb", "#rrggbbaa", a CSS or else a PyMOL name, or "transparent", in any letter
+ * case, as sRGB with straight alpha in 0..1. */
 GESSO_API bool gesso_color_parse(const char *text, float rgba[4], gesso_error *error);
 
 /* 0xRRGGBB, the form in which spheres take their colours. */

@@ -19,14 +19,15 @@ typedef struct gesso_layer {
      * are solvent and virtual sites, unless it names them, is "all", or would otherwise be empty.
      */
     const char *select;
-    /* "spacefill", "ball-and-stick", "sticks", "cartoon", "surface" or "gaussian". Default: the
-     * first layer's, which is ball-and-stick under 200 atoms and else spacefill. */
+    /* "spacefill", "ball-and-stick", "sticks", "cartoon", "tube", "putty", "surface" or "gaussian".
+     * Default: the first layer's, which is ball-and-stick under 200 atoms and else spacefill. */
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
     /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; `orders`, on,
-     * off or auto, for double, triple and aromatic bonds; `scale`, of balls and sticks; and `name`,
-     * for the legend. docs/surfaces.md has those for surfaces, and `colormap`. */
+     * off or auto, for double, triple and aromatic bonds; `scale`, of balls and sticks; `width`, of
+     * a cartoon; and `name`, for the legend. docs/surfaces.md has those for surfaces, and
+     * `colormap`. */
     const char *settings;
 } gesso_layer;
 

@@ -159,6 +159,39 @@ static const struct {
     {"whitesmoke", 0xf5f5f5},
     {"yellow", 0xffff00},
     {"yellowgreen", 0x9acd32},
+    /* Those of PyMOL that CSS lacks. */
+    {"bluewhite", 0xd9d9ff},
+    {"brightorange", 0xffb233},
+    {"deepblue", 0x4040a6},
+    {"deepolive", 0x99991a},
+    {"deeppurple", 0x991a99},
+    {"deepsalmon", 0xff8080},
+    {"deepteal", 0x1a9999},
+    {"dirtyviolet", 0xb28080},
+    {"forest", 0x339933},
+    {"greencyan", 0x40ffbf},
+    {"lightmagenta", 0xff33cc},
+    {"lightorange", 0xffcc80},
+    {"lightteal", 0x66b2b2},
+    {"limon", 0xbfff40},
+    {"marine", 0x0080ff},
+    {"palecyan", 0xccffff},
+    {"paleyellow", 0xffff80},
+    {"purpleblue", 0x8000ff},
+    {"raspberry", 0xb24d66},
+    {"ruby", 0x993333},
+    {"sand", 0xb88c4d},
+    {"slate", 0x8080ff},
+    {"smudge", 0x8cb266},
+    {"splitpea", 0x85bf00},
+    {"tv_blue", 0x4d4dff},
+    {"tv_green", 0x33ff33},
+    {"tv_orange", 0xff8c26},
+    {"tv_red", 0xff3333},
+    {"tv_yellow", 0xffff33},
+    {"violetpurple", 0x8c4099},
+    {"warmpink", 0xd93380},
+    {"yelloworange", 0xffde5e},
 };
 
 static bool parse_digits(const char *digits, uint32_t *packed_rgba) {
@@ -181,6 +214,12 @@ static bool parse_name(const char *name, uint32_t *packed_rgba) {
             return true;
         }
     }
+    /* PyMOL's greys run from gray00, black, to gray99, white. */
+    if ((strncasecmp(name, "gray", 4) == 0 || strncasecmp(name, "grey", 4) == 0) &&
+        strspn(name + 4, "0123456789") == 2 && !name[6]) {
+        *packed_rgba = ((uint32_t)strtoul(name + 4, NULL, 10) * 255 + 49) / 99 * 0x01010100 | 0xff;
+        return true;
+    }
     *packed_rgba = 0;
     return strcasecmp(name, "transparent") == 0;
 }
@@ -188,8 +227,9 @@ static bool parse_name(const char *name, uint32_t *packed_rgba) {
 bool gesso_color_parse(const char *text, float rgba[4], gesso_error *error) {
     uint32_t packed;
     if (!(text[0] == '#' ? parse_digits(text + 1, &packed) : parse_name(text, &packed))) {
-        return gesso_fail(error, "'%s' is not a colour: use '#rrggbb', a CSS name, or transparent",
-                          text);
+        return gesso_fail(
+            error, "'%s' is not a colour: use '#rrggbb', a CSS or PyMOL name, or transparent",
+            text);
     }
     for (int channel = 0; channel < 4; channel++) {
         rgba[channel] = (float)(packed >> (24 - 8 * channel) & 0xff) / 255;

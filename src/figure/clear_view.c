@@ -19,7 +19,7 @@ enum {
 static const int REACH = 20;
 static const float MARGIN = 4.5F, STICKS_RADIUS = 0.65F, SOLID_RADIUS = 1.7F;
 /* What hiding the whole subject costs, and what sticks behind all of it do. */
-static const double HIDING_COST = 3, CLUTTER_COST = 0.35;
+static const double HIDING_COST = 3, CLUTTER_COST = 0.7;
 /* How much of the score the spread of the sticks round it makes, and a faded ribbon's cover. */
 static const double COMPANY_SHARE = 0.5;
 static const float FADED_COVER = 0.1F;
@@ -126,7 +126,7 @@ static double score_side(const scenery *scene, gesso_vector to_eye) {
         company += at->has_subject || at->has_sticks;
     }
     /* The cells cannot tell one atom's area from side to side. */
-    return (scene->subject.count > 1 ? area * area : 1) *
+    return (scene->subject.count > 1 ? area * sqrt(area) : 1) *
            pow(company, scene->figure->site.text ? COMPANY_SHARE : 0) *
            exp(-(HIDING_COST * hidden + CLUTTER_COST * cluttered) / fmax(area, 1));
 }

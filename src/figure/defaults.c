@@ -160,6 +160,7 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
         found->atom_count < GESSO_FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
     for (size_t i = 0; i < figure->layer_count; i++) {
         gesso_style *style = &figure->layers[i].style;
+        figure->layers[i].form = *style ? figure->layers[i].form : figure->layers->form;
         *style = *style ? *style : i == 0 ? usual : figure->layers->style;
     }
     figure->axes.is_round = true;
@@ -199,7 +200,9 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
     if (coloring->scheme == GESSO_COLOR_AUTO) {
         coloring->scheme =
             layer->atom_count > 0 ? choose_scheme(drawing, *selected, layer) : GESSO_COLOR_ELEMENT;
-        if (figure->name[0] && drawing->molecule->bead_radius == 0) {
+        if (layer->form == GESSO_CARTOON_PUTTY) {
+            coloring->scheme = GESSO_COLOR_BFACTOR;
+        } else if (figure->name[0] && drawing->molecule->bead_radius == 0) {
             color_by_file(figure, layer);
         }
     }

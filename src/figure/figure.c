@@ -17,16 +17,23 @@ static bool is_given(const char *text) {
     return text && text[strspn(text, " ")];
 }
 
-static bool parse_style(const char *text, gesso_style *style, gesso_error *error) {
+static bool parse_style(const char *text, gesso_figure_layer *layer, gesso_error *error) {
+    static const char *const FORMS[] = {[GESSO_CARTOON_TUBE] = "tube", "putty"};
+    for (size_t i = GESSO_CARTOON_TUBE; text && i < GESSO_COUNT(FORMS); i++) {
+        if (strcasecmp(text, FORMS[i]) == 0) {
+            layer->form = (gesso_cartoon_form)i;
+            text = "cartoon";
+        }
+    }
     for (size_t i = 0; i < GESSO_COUNT(STYLE_NAMES); i++) {
         if (strcasecmp(text ? text : "", STYLE_NAMES[i]) == 0) {
-            *style = (gesso_style)i;
+            layer->style = (gesso_style)i;
             return true;
         }
     }
     return gesso_fail(error,
                       "there is no style '%s': use spacefill, ball-and-stick, sticks, cartoon, "
-                      "surface or gaussian",
+                      "tube, putty, surface or gaussian",
                       text);
 }
 
@@ -36,7 +43,7 @@ bool gesso_layer_parse(const gesso_layer *given, const char *shared_settings,
     layer->translucency = (gesso_translucency){.opacity = 1, .shell = layer};
     layer->scale = 1;
     layer->surface.probe = GESSO_WATER_RADIUS;
-    if (!parse_style(given->style, &layer->style, error) ||
+    if (!parse_style(given->style, layer, error) ||
         !gesso_coloring_parse(given->color, &layer->coloring, error) ||
         !gesso_layer_parse_settings(shared_settings, layer, error) ||
         !gesso_layer_parse_settings(given->settings, layer, error)) {

@@ -62,8 +62,10 @@ typedef struct gesso_figure_layer {
     gesso_coloring coloring;
     gesso_translucency translucency;
     gesso_switch orders;
-    float scale;     /* of balls and sticks */
-    char name[64];   /* for the legend; may be empty */
+    float scale;   /* of balls and sticks */
+    char name[64]; /* for the legend; may be empty */
+    gesso_cartoon_form form;
+    float width;     /* of a cartoon; 0 for the usual */
     bool fades;      /* round a site, and in front of it */
     bool is_implied; /* it may match nothing, and has no legend */
     gesso_layer_surface surface;

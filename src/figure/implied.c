@@ -26,7 +26,7 @@ char *gesso_compose_residues(const char *side_chains, const char *ends, const ch
     }
     return gesso_format_text(
         error,
-        "(((sidechain or name CA or name N and resn PRO HYP) and (byres (%s))) or "
+        "(((sidechain or name CA or nucleic or name N and resn PRO HYP) and (byres (%s))) or "
         "(backbone and (byres backbone and (%s))) or (water and (byres (%s)))) "
         "and (%s) and not (hydrogen and (bound_to element C))",
         side_chains, ends, ends, among);

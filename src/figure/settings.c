@@ -20,6 +20,7 @@ static const struct {
 } NUMBERS[] = {{"opacity", FIELD(translucency.opacity), 0, 1, "0 to 1"},
                {"rim", FIELD(translucency.rim), 0, 1, "0 to 1"},
                {"scale", FIELD(scale), 0.05, 5, "0.05 to 5"},
+               {"width", FIELD(width), 0.05, 5, "0.05 to 5"},
                {"probe", FIELD(surface.probe), 0, 10, "0 to 10"},
                {"resolution", FIELD(surface.stated_resolution), 0.1, 200, "0.1 to 200"},
                {"spacing", FIELD(surface.spacing), 0.01, 100, "0.01 to 100"}};
@@ -100,11 +101,11 @@ static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_erro
     if (gesso_text_equals_any_case(key, "patch-of")) {
         return parse_whole(value, layer, error);
     }
-    return gesso_fail(
-        error,
-        "a layer has no setting '%.*s': use opacity, rim, orders, scale, name, colormap, probe, "
-        "resolution, spacing, per-chain, cavities or patch-of",
-        GESSO_QUOTE(key));
+    return gesso_fail(error,
+                      "a layer has no setting '%.*s': use opacity, rim, orders, scale, width, "
+                      "name, colormap, probe, "
+                      "resolution, spacing, per-chain, cavities or patch-of",
+                      GESSO_QUOTE(key));
 }
 
 bool gesso_layer_parse_settings(const char *text, gesso_figure_layer *layer, gesso_error *error) {

@@ -144,7 +144,10 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
                                drawing->tables.secondary,
                                gesso_cartoon_detail_for(piece->cartoon_residues),
                                piece->ribbons ? piece->ribbons->atoms : NULL,
-                               piece->ribbons ? piece->ribbons->atom_count : 0};
+                               piece->ribbons ? piece->ribbons->atom_count : 0,
+                               piece->layer->form,
+                               piece->layer->width,
+                               piece->layer->fades || piece->layer->form};
     gesso_cartoon *cartoon = gesso_cartoon_create(&desc, drawing->error);
     if (!cartoon) {
         return false;

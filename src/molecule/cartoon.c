@@ -17,8 +17,10 @@ enum {
 };
 
 /* In ångströms. Ribbons are as thick as loops, and wider by twice their spread. */
-static const double LOOP_RADIUS = 0.27, HELIX_SPREAD = 0.95, STRAND_SPREAD = 0.9,
-                    ARROW_SPREAD = 1.8;
+static const double LOOP_RADIUS = 0.24, HELIX_SPREAD = 0.9, STRAND_SPREAD = 0.78,
+                    ARROW_SPREAD = 1.35;
+/* Against a loop's radius: a tube's, and the least and most of putty. */
+static const double TUBE_THICKNESS = 1.7, THINNEST_PUTTY = 0.6, THICKEST_PUTTY = 6;
 static const double NUCLEIC_RADIUS = 0.7, STALK_RADIUS = 0.3, BASE_RADIUS = 0.36;
 /* A base reaches this far past its ring, towards the atoms that pair, before its edge curves. */
 static const double BASE_MARGIN = 0.3;
@@ -41,6 +43,7 @@ typedef struct drawing {
     uint8_t *is_beside; /* likewise: another cartoon has it */
     uint8_t *is_drawn;  /* by residue */
     gesso_sweep sweep;
+    double width, mean_b_factor;
 } drawing;
 
 gesso_cartoon_detail gesso_cartoon_detail_for(size_t residue_count) {
@@ -87,9 +90,10 @@ static outline outline_of(const gesso_guide *guide) {
 }
 
 /* Arrows taper in a straight line; helices ease into their loops. */
-static gesso_section section_at(const gesso_guide *guide, double offset, double radius) {
+static gesso_section section_at(const gesso_guide *guide, double offset, double radius,
+                                double breadth) {
     gesso_guide at = gesso_guide_at(guide, offset);
-    outline shape = outline_of(guide);
+    outline shape = {outline_of(guide).start * breadth, outline_of(guide).end * breadth};
     gesso_section section = {at.point, at.tangent, at.side, radius, shape.start, 0};
     if (shape.start != shape.end) {
         double t = offset + 0.5, change = shape.end - shape.start;
@@ -115,7 +119,8 @@ static void close_end(gesso_sweep *sweep, const gesso_section *section, ending e
     }
 }
 
-static void draw_backbone(drawing *d, const gesso_guide *guide, double radius, ending start,
+/* The radii are those of the residue before, this one and the next. */
+static void draw_backbone(drawing *d, const gesso_guide *guide, const double radii[3], ending start,
                           ending end) {
     bool is_tube = guide->secondary == GESSO_SECONDARY_LOOP;
     double from = is_tube && start == ENDS_CHAIN ? -OVERHANG : -0.5;
@@ -123,7 +128,9 @@ static void draw_backbone(drawing *d, const gesso_guide *guide, double radius, e
     unsigned segments = d->detail.along;
     for (unsigned i = 0; i <= segments; i++) {
         double offset = i < segments ? from + (to - from) * i / segments : to;
-        gesso_section section = section_at(guide, offset, radius);
+        double share = fabs(offset) * fabs(offset) * (3 - 2 * fabs(offset));
+        double radius = radii[1] + (radii[offset < 0 ? 0 : 2] - radii[1]) * share;
+        gesso_section section = section_at(guide, offset, radius, d->desc->form ? 0 : d->width);
         if (i == 0) {
             close_end(&d->sweep, &section, start, -1);
         }
@@ -151,6 +158,16 @@ static gesso_vector position(const drawing *d, uint32_t atom) {
 
 static double radius_of(const gesso_monomer *monomer) {
     return monomer->is_nucleic ? NUCLEIC_RADIUS : LOOP_RADIUS;
+}
+
+static double backbone_radius(const drawing *d, size_t index) {
+    const gesso_monomer *monomer = &d->path.monomers[index];
+    double thickness = d->desc->form && !monomer->is_nucleic ? TUBE_THICKNESS : 1;
+    if (d->desc->form == GESSO_CARTOON_PUTTY && d->mean_b_factor > 0) {
+        double ratio = fmax(d->desc->molecule->b_factors[monomer->trace] / d->mean_b_factor, 0);
+        thickness = fmin(fmax(thickness * ratio * sqrt(ratio), THINNEST_PUTTY), THICKEST_PUTTY);
+    }
+    return radius_of(monomer) * thickness * d->width;
 }
 
 static bool draw_base(drawing *d, const gesso_monomer *monomer, const gesso_guide *guide) {
@@ -209,9 +226,11 @@ static bool draw_run(drawing *d, size_t first, size_t end) {
         /* A ribbon does not show what a chromophore is. */
         d->is_drawn[monomer->residue] = monomer->is_nucleic || !monomer->is_odd;
         d->sweep.tag = monomer->trace;
-        draw_backbone(d, &d->path.guides[i], radius_of(monomer), ending_before(d, i),
-                      ending_before(d, i + 1));
-        if (monomer->is_nucleic && !draw_base(d, monomer, &d->path.guides[i])) {
+        const double radii[3] = {backbone_radius(d, i - (i > 0)), backbone_radius(d, i),
+                                 backbone_radius(d, i + (first + i + 1 < end))};
+        draw_backbone(d, &d->path.guides[i], radii, ending_before(d, i), ending_before(d, i + 1));
+        if (monomer->is_nucleic && !d->desc->hides_bases &&
+            !draw_base(d, monomer, &d->path.guides[i])) {
             return false;
         }
     }
@@ -257,6 +276,15 @@ static void draw_gaps(drawing *d) {
 
 static bool draw_runs(drawing *d) {
     const gesso_polymers *polymers = &d->topology->polymers;
+    d->width = d->desc->width > 0 ? d->desc->width : 1;
+    for (size_t i = 0, count = 0; d->desc->form == GESSO_CARTOON_PUTTY && i < polymers->count;
+         i++) {
+        uint32_t trace = polymers->monomers[i].trace;
+        if (trace != GESSO_NO_ATOM) {
+            d->mean_b_factor +=
+                (d->desc->molecule->b_factors[trace] - d->mean_b_factor) / (double)++count;
+        }
+    }
     bool ok = true;
     for (size_t first = 0, end; ok && first < polymers->count; first = end) {
         end = gesso_run_end(polymers, d->desc->molecule, first);

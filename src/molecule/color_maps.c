@@ -133,10 +133,36 @@ static float value_at(const gesso_molecule *molecule, const gesso_coloring *colo
     return sqrtf(gesso_squared_distance(molecule->positions[atom], coloring->center));
 }
 
+enum {
+    CLIPPING_PASSES = 3
+};
+
+/* Narrows the limits to a few standard deviations round the mean of the B-factors within them. */
+static void clip_outliers(gesso_atom_list list, float limits[2]) {
+    static const double DEVIATIONS = 3;
+    double count = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        double value = list.molecule->b_factors[list.atoms[i]];
+        if (value >= limits[0] && value <= limits[1]) {
+            count++;
+            sum += value;
+            squares += value * value;
+        }
+    }
+    double mean = sum / count, reach = DEVIATIONS * sqrt(fmax(squares / count - mean * mean, 0));
+    limits[0] = (float)(mean - reach);
+    limits[1] = (float)(mean + reach);
+}
+
 void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]) {
     const float *values = values_of(list.molecule, coloring);
+    float limits[2] = {-INFINITY, INFINITY};
+    for (int pass = 0; coloring->scheme == GESSO_COLOR_BFACTOR && pass < CLIPPING_PASSES; pass++) {
+        clip_outliers(list, limits);
+    }
     for (size_t i = 0; i < list.count; i++) {
         float value = value_at(list.molecule, coloring, values, list.atoms[i]);
+        value = value < limits[0] || value > limits[1] ? NAN : value;
         range[0] = fminf(range[0], value);
         range[1] = fmaxf(range[1], value);
     }

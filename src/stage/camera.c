@@ -6,6 +6,8 @@
 
 /* A selection gets some of its surroundings. */
 static const float SELECTION_ZOOM = 0.8F;
+/* In ångströms: a lone ion is still seen in its surroundings. */
+static const double SMALLEST_SITE_HEIGHT = 15;
 static const float MOST_NARROWING = 0.6F;
 enum {
     NARROWING_STEPS = 4,
@@ -197,6 +199,10 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
     gesso_scene_destroy(closer);
     if (framing.eye && given->turn.is_given) {
         turn(&set->parts.camera, &given->turn);
+    }
+    if (given->site && !given->zoom.select && !framing.eye && framing.ortho_height == 0) {
+        gesso_camera_zoom(&set->parts.camera,
+                          fmin(gesso_camera_height(&set->parts.camera) / SMALLEST_SITE_HEIGHT, 1));
     }
     if (given->zoom.factor > 0 ||
         (given->zoom.select && !framing.eye && framing.ortho_height == 0)) {

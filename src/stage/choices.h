@@ -144,7 +144,7 @@ typedef struct gesso_choices {
     gesso_zoom zoom;
     float fov_degrees, ortho_height;
 
-    double duration_seconds, frames_per_second, dots_per_inch;
+    double rock_degrees, duration_seconds, frames_per_second, dots_per_inch;
     const char *gpu;
     gesso_given_frame first, last;
     gesso_shard shard;

@@ -70,8 +70,8 @@ bool gesso_build_refine(gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_view view = {set->parts.camera, set->parts.picture.width,
                        .height = set->parts.picture.height};
-    bool stays = given->spin_frames == 0 && given->benchmark_frames == 0 &&
-                 (given->output || set->stage->desc.draws_once);
+    bool stays = given->spin_frames == 0 && given->rock_degrees == 0 &&
+                 given->benchmark_frames == 0 && (given->output || set->stage->desc.draws_once);
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
         bool has_turned =

@@ -22,8 +22,10 @@ enum form {
     FORM_ONE
 };
 
-/* In ångströms: discs this large cover an atom's sticks, and its own ball. */
-static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F;
+/* In ångströms: discs this large cover an atom's sticks, its own ball, the rings of a ligand, and
+ * an ion. */
+static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 0.9F,
+                   ION_RADIUS = 1.3F;
 
 bool gesso_value_label_form(const char *text, void *field, gesso_error *error) {
     *(const char **)field = FORMS[gesso_place_among(FORMS, text)];
@@ -95,7 +97,9 @@ static bool avoid(gesso_build *set, const gesso_subject *shown, const char *sele
     gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, NULL);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = keep_clear(set, sites[i].position, STICKS_RADIUS, is_subject, error);
+        bool is_ion = gesso_residue_of(shown->molecule, sites[i].atom)->kind == GESSO_RESIDUE_ION;
+        float radius = is_ion ? ION_RADIUS : is_subject ? LIGAND_RADIUS : STICKS_RADIUS;
+        ok = keep_clear(set, sites[i].position, radius, is_subject, error);
     }
     free(sites);
     return ok;

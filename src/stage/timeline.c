@@ -4,6 +4,7 @@
 
 enum {
     DEFAULT_SHADER_SECONDS = 5,
+    DEFAULT_ROCKING_SECONDS = 4,
     /* The camera goes by a few steps spread over the range: as many as are quick to read. */
     FEWEST_SAMPLED_STEPS = 4,
     MOST_SAMPLED_STEPS = 64,
@@ -43,6 +44,9 @@ bool gesso_timeline_measure(gesso_timeline *line, gesso_build *set, gesso_error 
     double seconds = given->duration_seconds == 0 && set->parts.kind == GESSO_STAGE_SHADER
                          ? DEFAULT_SHADER_SECONDS
                          : given->duration_seconds;
+    seconds = seconds == 0 && given->rock_degrees > 0 && line->step_count == 1
+                  ? DEFAULT_ROCKING_SECONDS
+                  : seconds;
     int count = given->spin_frames > 0 ? given->spin_frames : given->frame_count;
     line->frame_count = count > 0     ? (size_t)count
                         : seconds > 0 ? (size_t)fmax(round(seconds * gesso_frame_rate(given)), 1)
@@ -55,8 +59,12 @@ static double distance_of(const gesso_camera *camera) {
                  camera->eye[2] - camera->target[2]);
 }
 
-static gesso_camera spun(gesso_camera camera, size_t frame, size_t frame_count) {
-    gesso_camera_turn(&camera, 0, 360.0 * (double)frame / (double)frame_count, 0);
+static gesso_camera spun(const gesso_choices *given, gesso_camera camera, size_t frame,
+                         size_t frame_count) {
+    double share = (double)frame / (double)frame_count;
+    gesso_camera_turn(
+        &camera, 0,
+        given->spin_frames > 0 ? 360 * share : given->rock_degrees * sin(2 * M_PI * share), 0);
     return camera;
 }
 
@@ -108,13 +116,13 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
         return true;
     }
     size_t samples = count_samples(line, set);
-    size_t turns = given->spin_frames > 0 ? SAMPLED_TURNS : 1;
+    size_t turns = given->spin_frames > 0 || given->rock_degrees > 0 ? SAMPLED_TURNS : 1;
     for (size_t sample = 0; sample < samples; sample++) {
         if (sample > 0 && !seek_step(set, sample * (line->step_count - 1) / (samples - 1), error)) {
             return false;
         }
         for (size_t turn = 0; turn < turns; turn++) {
-            make_room(set, spun(set->parts.camera, turn, turns), &line->camera);
+            make_room(set, spun(given, set->parts.camera, turn, turns), &line->camera);
         }
     }
     return true;
@@ -123,7 +131,7 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
 bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t frame,
                          gesso_error *error) {
     const gesso_choices *given = set->given;
-    set->parts.camera = spun(line->camera, given->spin_frames > 0 ? frame : 0, line->frame_count);
+    set->parts.camera = spun(given, line->camera, frame, line->frame_count);
     gesso_shader_clock *clock = &set->parts.backdrop.clock;
     clock->seconds = given->seconds + (double)frame / gesso_frame_rate(given);
     clock->delta_seconds = (float)(1 / gesso_frame_rate(given));

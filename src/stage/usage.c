@@ -107,8 +107,8 @@ static bool asks_for_frames(const gesso_choices *given) {
     bool asks = false;
     for (size_t i = 0; i < given->options->count; i++) {
         const gesso_option_value *value = &given->options->values[i];
-        asks |= !value->scene &&
-                gesso_lists("spin frames duration fps first last stride", value->row->option.name);
+        asks |= !value->scene && gesso_lists("spin rock frames duration fps first last stride",
+                                             value->row->option.name);
     }
     return asks;
 }
