@@ -81,6 +81,12 @@ static void find_bonds(const gesso_molecule *molecule) {
     gesso_bonds_destroy(bonds);
 }
 
+static void make_whole(const gesso_molecule *molecule) {
+    gesso_periodic *periodic = gesso_periodic_create(GESSO_PERIODIC_WHOLE, NULL);
+    require(gesso_periodic_apply(periodic, molecule, fresh_error()));
+    gesso_periodic_destroy(periodic);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *format = copy_string(take_until(&rest, "\n"));
@@ -95,6 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         find_bonds(molecule);
         make_cartoon(molecule);
+        make_whole(molecule);
     }
     gesso_molecule_destroy(molecule);
     free(format);

@@ -43,7 +43,7 @@ static void every_array_arrives(void **state) {
         .segments = (const char *[]){"S1", "S1", "S2"}, .bond_count = 2,
         .bonds = (uint32_t[]){1, 0, 2, 1}, .bond_orders = (uint8_t[]){2, 4}, .column_count = 1,
         .columns = &(gesso_atom_column){"q", (float[]){-2, 1, 1}},
-        .cell = &(gesso_cell){{1, 0, 0}, {{5, 0, 0}, {0, 6, 0}, {0, 0, 7}}}});
+        .cell = &(gesso_cell){{1, 0, 0}, .vectors = {{5, 0, 0}, {0, 6, 0}, {0, 0, 7}}}});
     assert_string_equal(describe_atoms(molecule), "O(0 0 0) H(0.96 0 0) H(-0.24 0.93 0)");
     assert_string_equal(describe_bonds(molecule), "0-1 1-2 all");
     assert_string_equal(describe_columns(molecule), "q=-2,1,1");

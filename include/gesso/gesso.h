@@ -33,6 +33,7 @@
 #include <gesso/molecule_arrays.h>
 #include <gesso/movie.h>
 #include <gesso/options.h>
+#include <gesso/periodic.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
 #include <gesso/screens.h>

@@ -76,10 +76,18 @@ typedef struct gesso_chain {
     bool is_unnamed;
 } gesso_chain;
 
+enum {
+    GESSO_ALL_AXES = 7
+};
+
 /* A unit cell or a simulation's box. */
 typedef struct gesso_cell {
     float origin[3];
     float vectors[3][3]; /* the edges a, b and c */
+    /* In a simulation's box, a bit for each edge along which it repeats. 0 for a crystal's cell. */
+    uint8_t periodic_axes;
+    bool lacks_origin; /* the file does not say where the box is */
+    bool is_compact;   /* it stands for the Wigner-Seitz cell round its middle */
 } gesso_cell;
 
 /* A number for each atom, such as a charge or a column of a LAMMPS dump. */

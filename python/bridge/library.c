@@ -56,6 +56,19 @@ uint32_t gesso_python_parse_color(const char *text) {
     return gesso_color_pack(rgba) << 8 | (uint32_t)(rgba[3] * 255 + 0.5F);
 }
 
+/* From five rows: the origin, the three edges, and whether it is periodic and lacks an origin. */
+static const gesso_cell *cell_in(PyObject *fields, gesso_cell *cell) {
+    const float(*rows)[3] = address_in(fields, "cell");
+    if (!rows) {
+        return NULL;
+    }
+    memcpy(cell->origin, rows[0], sizeof cell->origin);
+    memcpy(cell->vectors, rows + 1, sizeof cell->vectors);
+    cell->periodic_axes = rows[4][0] != 0 ? GESSO_ALL_AXES : 0;
+    cell->lacks_origin = rows[4][1] != 0;
+    return cell;
+}
+
 gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
     enum {
         MOST_COLUMNS = 64
@@ -94,7 +107,7 @@ gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
                                     .infers_more_bonds = number_in(fields, "infer_more_bonds"),
                                     .column_count = column_count,
                                     .columns = columns,
-                                    .cell = address_in(fields, "cell")};
+                                    .cell = cell_in(fields, &(gesso_cell){0})};
     void *thread = PyEval_SaveThread();
     gesso_molecule *molecule = ok ? gesso_molecule_create(&arrays, &error) : NULL;
     PyEval_RestoreThread(thread);
@@ -102,12 +115,10 @@ gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
     return molecule;
 }
 
-_Static_assert(sizeof(gesso_cell) == sizeof(float[4][3]), "a cell is an origin and three edges");
-
 void gesso_python_molecule_move(gesso_molecule *molecule, PyObject *fields) {
     gesso_error error;
     gesso_python_check(gesso_molecule_move(molecule, address_in(fields, "positions"),
-                                           address_in(fields, "cell"), &error),
+                                           cell_in(fields, &(gesso_cell){0}), &error),
                        &error);
 }
 

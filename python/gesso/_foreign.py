@@ -7,7 +7,7 @@ from typing import Any, Callable
 
 from . import _arrays
 from ._arrays import Fields
-from ._molecule import Molecule, cell_field
+from ._molecule import Molecule, UnitCell, cell_field
 
 
 def _box(timestep: Any) -> Any:
@@ -106,7 +106,7 @@ def _from_gemmi_chains(chains: Any, cell: Any = None) -> Molecule:
 def from_gemmi(structure: Any) -> Molecule:
     edges = _arrays.numpy().transpose(structure.cell.orth.mat.tolist())
     return _from_gemmi_chains(structure[0] if structure else [],
-                              edges if structure.cell.is_crystal() else None)
+                              UnitCell(edges) if structure.cell.is_crystal() else None)
 
 
 def _classes_of(source: object) -> set[str]:

@@ -14,13 +14,19 @@ LAST_ELEMENT = 118
 AROMATIC = 4
 
 
+class UnitCell(list[Any]):
+    """The edges of a crystal's cell, which is no periodic box."""
+
+
 def cell_field(cell: Any) -> Array | None:
-    """Its origin, and then its three edges."""
+    """Its origin, its three edges, and whether it is periodic and lacks an origin."""
     if cell is None:
         return None
     edges = _arrays.reals(cell, "cell", (3,), (3, 3), (4, 3))
-    stored: Array = _arrays.numpy().zeros((4, 3), "float32")
-    stored[-len(edges):] = _arrays.numpy().diag(edges) if edges.ndim == 1 else edges
+    is_box = not isinstance(cell, UnitCell)
+    stored: Array = _arrays.numpy().zeros((5, 3), "float32")
+    stored[4 - len(edges):4] = _arrays.numpy().diag(edges) if edges.ndim == 1 else edges
+    stored[4, :2] = is_box, is_box and len(edges) == 3
     return stored
 
 
@@ -56,7 +62,7 @@ class Molecule:
     bond_orders: 1, 2, 3, 4 for aromatic, or 0 for unknown.
     infer_more_bonds: whether `bonds` lists only some.
     columns: numbers by name, for color="column:NAME".
-    cell: a box's three lengths, its three edges as rows, or an origin and then those.
+    cell: a periodic box's three lengths, its three edges as rows, or an origin and then those.
     """
 
     def __init__(self, positions: ArrayLike, elements: ArrayLike | None = None, *,

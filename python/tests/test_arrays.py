@@ -145,9 +145,10 @@ class OtherPackages(Case):
         self.assert_same_picture(pixels(structure[0]["B"]), pixels("a.pdb", select="chain B"))
 
     def test_a_cell_comes_along(self):
-        cell = "CRYST1   20.000   30.000   40.000  80.00  70.00  60.00 P 1\n"
-        Path("cell.pdb").write_text(cell + Path("a.pdb").read_text().partition("\n")[2])
-        for source in MDAnalysis.Universe("cell.pdb"), gemmi.read_structure("cell.pdb"):
+        for group, read in ("P 1", MDAnalysis.Universe), ("P -1", gemmi.read_structure):
+            cell = f"CRYST1   20.000   30.000   40.000  80.00  70.00  60.00 {group}\n"
+            Path("cell.pdb").write_text(cell + Path("a.pdb").read_text().partition("\n")[2])
+            source = read("cell.pdb")
             np.testing.assert_allclose(pixels(source, cell=True), pixels("cell.pdb", cell=True),
                                        atol=2)
 

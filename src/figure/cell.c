@@ -1,6 +1,7 @@
 /* The edges of a unit cell. */
 #include "base/memory.h"
 #include "figure/figure.h"
+#include "molecule/lattice.h"
 
 #include <cglm/cglm.h>
 
@@ -11,33 +12,31 @@ static const uint32_t CELL_COLOR = 0x8a8f98;
 /* Each edge is many short sticks, since a stick costs all the pixels of the sphere round it. */
 bool gesso_draw_cell(gesso_drawing *drawing) {
     enum {
-        EDGES = 12,
         STEPS = 32
     };
     gesso_figure *figure = drawing->figure;
-    gesso_cell cell = drawing->molecule->cell;
-    float points[EDGES * (STEPS + 1)][3];
+    float edges[GESSO_MOST_CELL_EDGES][2][3];
+    size_t edge_count = gesso_list_cell_edges(drawing->molecule, edges);
+    float points[GESSO_MOST_CELL_EDGES * (STEPS + 1)][3];
     uint32_t colors[GESSO_COUNT(points)];
-    uint32_t pairs[EDGES * STEPS][2];
+    uint32_t pairs[GESSO_MOST_CELL_EDGES * STEPS][2];
     float longest = 0;
-    for (uint32_t i = 0; i < GESSO_COUNT(points); i++) {
+    for (int axis = 0; axis < 3; axis++) {
+        longest = glm_max(longest, glm_vec3_norm((float *)drawing->molecule->cell.vectors[axis]));
+    }
+    for (uint32_t i = 0; i < edge_count * (STEPS + 1); i++) {
         uint32_t edge = i / (STEPS + 1);
         uint32_t step = i % (STEPS + 1);
-        uint32_t axis = edge / 4;
-        glm_vec3_copy(cell.origin, points[i]);
-        glm_vec3_muladds(cell.vectors[axis], (float)step / STEPS, points[i]);
-        glm_vec3_muladds(cell.vectors[(axis + 1) % 3], (float)(edge & 1), points[i]);
-        glm_vec3_muladds(cell.vectors[(axis + 2) % 3], (float)(edge >> 1 & 1), points[i]);
-        longest = glm_max(longest, glm_vec3_norm(cell.vectors[axis]));
+        glm_vec3_lerp(edges[edge][0], edges[edge][1], (float)step / STEPS, points[i]);
         colors[i] = CELL_COLOR;
         if (step < STEPS) {
             pairs[i - edge][0] = i;
             pairs[i - edge][1] = i + 1;
         }
     }
-    gesso_sticks_desc desc = {GESSO_COUNT(pairs),
+    gesso_sticks_desc desc = {edge_count * STEPS,
                               pairs[0],
-                              GESSO_COUNT(points),
+                              edge_count * (STEPS + 1),
                               points[0],
                               colors,
                               .radius = CELL_EDGE * longest,

@@ -171,6 +171,26 @@ static bool add_outgoing(stick_work *work, uint32_t own, uint32_t other) {
     return add_part(work, own, gesso_vector_load(anchor->point));
 }
 
+/* A bond through a face of the box is a half from each atom towards the other's image. */
+static bool add_halves(stick_work *work, const uint32_t pair[2], uint8_t source) {
+    const float(*positions)[3] = work->molecule->positions;
+    vec3 offset, shift;
+    glm_vec3_sub((float *)positions[pair[1]], (float *)positions[pair[0]], offset);
+    gesso_box_shift(&work->box, offset, shift);
+    glm_vec3_add(offset, shift, offset);
+    bool is_drawn = glm_vec3_norm2(shift) > 0 &&
+                    work->states[pair[0]] & work->states[pair[1]] & IS_OWN &&
+                    (source == GESSO_BOND_LISTED ||
+                     glm_vec3_norm(offset) <= gesso_longest_bond(work->molecule, pair, source));
+    bool ok = true;
+    for (int end = 0; ok && is_drawn && end < 2; end++) {
+        ok = add_part(work, pair[end],
+                      gesso_vector_add_scaled(position(work, pair[end]), gesso_vector_load(offset),
+                                              end ? -0.5 : 0.5));
+    }
+    return ok;
+}
+
 static bool add_bonds(stick_work *work, bool has_orders) {
     const gesso_bond_list *bonds = &work->drawing->topology->bonds;
     bool ok = true;
@@ -178,11 +198,12 @@ static bool add_bonds(stick_work *work, bool has_orders) {
         const uint32_t *pair = bonds->pairs[i];
         bool owns_first = work->states[pair[0]] & IS_OWN;
         bool owns_second = work->states[pair[1]] & IS_OWN;
-        if ((!owns_first && !owns_second) ||
-            !gesso_bond_is_whole(work->molecule, &work->box, pair, bonds->sources[i])) {
+        if (!owns_first && !owns_second) {
             continue;
         }
-        if (owns_first != owns_second) {
+        if (!gesso_bond_is_whole(work->molecule, &work->box, pair, bonds->sources[i])) {
+            ok = add_halves(work, pair, bonds->sources[i]);
+        } else if (owns_first != owns_second) {
             ok = add_outgoing(work, pair[owns_second], pair[owns_first]);
         } else if (has_orders && bonds->orders[i] > GESSO_BOND_SINGLE &&
                    shows_order(work, pair[0])) {

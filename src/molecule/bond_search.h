@@ -11,12 +11,18 @@ bool gesso_find_bonds(gesso_bond_list *bonds, const gesso_molecule *molecule,
                       const gesso_polymers *polymers, gesso_error *error);
 void gesso_bond_list_release(gesso_bond_list *bonds);
 
+/* How far a frame may stretch an inferred bond, in ångströms. */
+float gesso_longest_bond(const gesso_molecule *molecule, const uint32_t pair[2], uint8_t source);
+
 /* Whether a bond can be drawn in this frame. One is left out that leads through a face of the box,
  * or that was inferred and has since been pulled apart. */
 bool gesso_bond_is_whole(const gesso_molecule *molecule, const gesso_periodic_box *box,
                          const uint32_t pair[2], uint8_t source);
 
-/* What follows is shared by bonds.c and residue_bonds.c. */
+/* False for bare particles, metals and minerals: no bonds, no residues and no hydrogen. */
+bool gesso_may_have_molecules(const gesso_molecule *molecule);
+
+/* What follows is shared by bonds.c, face_bonds.c and residue_bonds.c. */
 
 /* All zero is empty. */
 typedef struct gesso_pairs {
@@ -51,6 +57,9 @@ static inline bool gesso_is_lone_water(const gesso_residue *residue) {
     };
     return residue->kind == GESSO_RESIDUE_WATER && residue->atom_count <= MOST_WATER_ATOMS;
 }
+
+/* Adds those that lead through the faces of a periodic box, to the last of `found`. */
+bool gesso_add_face_bonds(gesso_bond_search *search, gesso_error *error);
 
 /* Adds the bonds that follow from what residues are, to the last of `found` and to `named`. */
 bool gesso_add_residue_bonds(gesso_bond_search *search, const gesso_polymers *polymers,

@@ -110,16 +110,22 @@ bool gesso_may_bond(const gesso_bond_search *search, uint32_t a, uint32_t b,
            can_residues_touch(search, a, b);
 }
 
+float gesso_longest_bond(const gesso_molecule *molecule, const uint32_t pair[2], uint8_t source) {
+    return source == GESSO_BOND_BY_NAMES
+               ? LONGEST_NAMED_BOND
+               : reach(molecule->elements[pair[0]], molecule->elements[pair[1]]) + MOST_STRAIN;
+}
+
 bool gesso_bond_is_whole(const gesso_molecule *molecule, const gesso_periodic_box *box,
                          const uint32_t pair[2], uint8_t source) {
     const float *a = molecule->positions[pair[0]], *b = molecule->positions[pair[1]];
     float squared = gesso_squared_distance(a, b);
-    float longest = reach(molecule->elements[pair[0]], molecule->elements[pair[1]]) + MOST_STRAIN;
+    float longest = gesso_longest_bond(molecule, pair, source);
     if (source == GESSO_BOND_LISTED) {
-        return squared <= longest * longest ||
-               gesso_squared_image_distance(box, a, b) > squared / 2;
+        /* Beads may be in any unit. */
+        return (squared <= longest * longest && molecule->bead_radius == 0) ||
+               gesso_squared_image_distance(box, a, b) >= squared / 2;
     }
-    longest = source == GESSO_BOND_BY_NAMES ? LONGEST_NAMED_BOND : longest;
     return squared <= longest * longest;
 }
 
@@ -325,6 +331,7 @@ static bool infer_bonds(gesso_bond_search *search, const gesso_polymers *polymer
         qsort(search->listed.pairs, search->listed.count, sizeof(uint32_t[2]), compare_pairs);
     }
     return note_models(search, polymers, error) && bond_by_radii(search, error) &&
+           gesso_add_face_bonds(search, error) &&
            gesso_add_residue_bonds(search, polymers, error);
 }
 

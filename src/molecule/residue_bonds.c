@@ -1,5 +1,5 @@
 /* The bonds that follow from what residues are, where radii alone do not find them: in water,
- * between beads, along traces, and where a residue is strained or split across a periodic box. */
+ * between beads, along traces, and where a residue is strained. */
 #include "molecule/bond_search.h"
 
 #include "base/memory.h"
@@ -20,8 +20,6 @@ enum {
 /* In ångströms. */
 static const float LONGEST_STRAINED_BOND = 2.7F, LONGEST_LIKELY_BOND = 3.3F,
                    LONGEST_WATER_BOND = 1.4F;
-/* A residue is split if two atoms are this much nearer through the box, in squared distance. */
-static const float SPLIT_RATIO = 9;
 
 typedef struct residue_work {
     gesso_bond_search *search;
@@ -73,35 +71,6 @@ static void bond_beads(const residue_work *work, const gesso_bead_rules *rules) 
 
 static bool are_apart(const residue_work *work, uint32_t a, uint32_t b) {
     return gesso_root_of(work->pieces, a) != gesso_root_of(work->pieces, b);
-}
-
-static bool is_split(const residue_work *work) {
-    for (uint32_t i = 1; work->search->box.is_periodic && i < work->count; i++) {
-        uint32_t a = work->atoms[i - 1], b = work->atoms[i];
-        if (are_apart(work, a, b) &&
-            SPLIT_RATIO * squared_through_box(work, a, b) < squared_between(work, a, b)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void bond_through_box(const residue_work *work) {
-    const uint8_t *elements = work->molecule->elements;
-    size_t first = work->list->count;
-    for (uint32_t i = 0; i < work->count; i++) {
-        for (uint32_t k = 0; k < i; k++) {
-            uint32_t a = work->atoms[i], b = work->atoms[k];
-            if (are_apart(work, a, b) && GESSO_MAX(elements[a], elements[b]) > GESSO_HYDROGEN &&
-                !gesso_may_bond(work->search, a, b, squared_between(work, a, b)) &&
-                gesso_may_bond(work->search, a, b, squared_through_box(work, a, b))) {
-                gesso_add_pair(work->search, work->list, a, b);
-            }
-        }
-    }
-    for (size_t i = first; i < work->list->count; i++) {
-        gesso_unite(work->pieces, work->list->pairs[i][0], work->list->pairs[i][1]);
-    }
 }
 
 /* How many bonds from C-alpha an amino acid's atom is by its name, whose second letter is Greek.
@@ -174,13 +143,8 @@ static void bond_residue(residue_work *work, const gesso_residue *residue,
         bond_beads(work, rules);
     } else if (gesso_is_lone_water(residue)) {
         bond_water(work);
-    } else if (piece_count > 1) {
-        if (is_split(work)) {
-            bond_through_box(work);
-        }
-        if (gesso_is_polymer(residue)) {
-            mend_monomer(work, residue->kind == GESSO_RESIDUE_PROTEIN);
-        }
+    } else if (piece_count > 1 && gesso_is_polymer(residue)) {
+        mend_monomer(work, residue->kind == GESSO_RESIDUE_PROTEIN);
     }
 }
 
@@ -216,10 +180,9 @@ static void link_monomers(const residue_work *work, const gesso_monomer *a,
                           const gesso_monomer *b) {
     const gesso_molecule *molecule = work->molecule;
     if (a->tail != GESSO_NO_ATOM && b->head != GESSO_NO_ATOM) {
-        if (!gesso_may_bond(work->search, a->tail, b->head,
-                            squared_between(work, a->tail, b->head)) &&
-            squared_through_box(work, a->tail, b->head) <
-                LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND) {
+        float squared = squared_through_box(work, a->tail, b->head);
+        if (!gesso_may_bond(work->search, a->tail, b->head, squared) &&
+            squared < LONGEST_STRAINED_BOND * LONGEST_STRAINED_BOND) {
             gesso_add_pair(work->search, work->list, a->tail, b->head);
         }
     } else if (a->trace != GESSO_NO_ATOM && b->trace != GESSO_NO_ATOM &&

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "molecule/contacts.h"
+#include "molecule/lattice.h"
 #include "molecule/selection_properties.h"
 #include "spatial/proximity.h"
 
@@ -151,7 +152,11 @@ static bool mark_near(const marker *m, const domain *atoms, const gesso_term *te
             }
         }
     }
-    gesso_proximity *targets = gesso_proximity_create(points, count, m->base.error);
+    bool has_copies = atoms->atom_count != m->base.molecule->atom_count;
+    gesso_proximity *targets = has_copies || gesso_add_images(m->base.molecule, term->distance,
+                                                              &points, &count, m->base.error)
+                                   ? gesso_proximity_create(points, count, m->base.error)
+                                   : NULL;
     free(points);
     if (!targets) {
         return false;

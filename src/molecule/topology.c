@@ -28,6 +28,7 @@ gesso_topology *gesso_topology_create(const gesso_molecule *molecule, gesso_erro
 static void forget_bonds(gesso_topology *topology) {
     gesso_bond_list_release(&topology->bonds);
     gesso_graph_release(&topology->graph);
+    gesso_forest_release(&topology->forest);
     free(topology->molecules);
     topology->molecules = NULL;
     topology->parts = 0;
@@ -43,13 +44,10 @@ void gesso_topology_destroy(gesso_topology *topology) {
     }
 }
 
-static bool may_react(const gesso_molecule *molecule) {
-    return !molecule->has_all_bonds && !molecule->residues[0].name[0];
-}
-
 bool gesso_topology_prepare_move(gesso_topology *topology, gesso_error *error) {
     gesso_molecule *basis = &topology->basis;
-    if (topology->parts || topology->first_positions || basis->has_all_bonds || may_react(basis)) {
+    if (topology->parts || topology->first_positions || basis->has_all_bonds ||
+        gesso_may_react(basis)) {
         return true;
     }
     size_t size = sizeof *basis->positions;
@@ -62,7 +60,7 @@ bool gesso_topology_prepare_move(gesso_topology *topology, gesso_error *error) {
 }
 
 void gesso_topology_finish_move(gesso_topology *topology, const gesso_molecule *moved) {
-    if (may_react(moved)) {
+    if (gesso_may_react(moved)) {
         forget_bonds(topology);
     }
     if (!topology->first_positions) {
@@ -79,6 +77,8 @@ static bool make_part(gesso_topology *topology, unsigned part, gesso_error *erro
         return gesso_find_bond_orders(&topology->bonds, basis, error);
     case GESSO_NEEDS_GRAPH:
         return gesso_graph_build(&topology->graph, &topology->bonds, basis->atom_count, error);
+    case GESSO_NEEDS_FOREST:
+        return gesso_forest_build(&topology->forest, &topology->bonds, basis, error);
     default:
         topology->molecules = gesso_number_molecules(&topology->bonds, basis, error);
         return topology->molecules != NULL;
@@ -108,7 +108,7 @@ static bool has_same_atoms(const gesso_molecule *a, const gesso_molecule *b) {
            a->residue_indices == b->residue_indices && a->chains == b->chains &&
            a->bonds == b->bonds && a->bond_count == b->bond_count &&
            a->bond_orders == b->bond_orders && a->has_all_bonds == b->has_all_bonds &&
-           (a->positions == b->positions || !may_react(a));
+           (a->positions == b->positions || !gesso_may_react(a));
 }
 
 gesso_topology *gesso_topology_open(const gesso_molecule *molecule, unsigned parts,

@@ -6,6 +6,7 @@
 #ifndef GESSO_MOLECULE_TOPOLOGY_H
 #define GESSO_MOLECULE_TOPOLOGY_H
 
+#include "molecule/forest.h"
 #include "molecule/polymers.h"
 
 #include <pthread.h>
@@ -36,7 +37,8 @@ enum gesso_topology_part {
     GESSO_NEEDS_BONDS = 1,
     GESSO_NEEDS_ORDERS = 2,
     GESSO_NEEDS_GRAPH = 4,
-    GESSO_NEEDS_MOLECULES = 8
+    GESSO_NEEDS_MOLECULES = 8,
+    GESSO_NEEDS_FOREST = 16
 };
 
 typedef struct gesso_topology {
@@ -45,6 +47,7 @@ typedef struct gesso_topology {
     gesso_graph graph;
     /* For each atom, which connected set it is in: from 0, in the order of their first atoms. */
     uint32_t *molecules;
+    gesso_forest forest;
 
     gesso_molecule basis;        /* the arrays that it is worked out from */
     float (*first_positions)[3]; /* once the atoms have moved, until the bonds are found */
@@ -52,6 +55,11 @@ typedef struct gesso_topology {
     unsigned parts;
     pthread_mutex_t lock;
 } gesso_topology;
+
+/* Whether each frame has bonds of its own. */
+static inline bool gesso_may_react(const gesso_molecule *molecule) {
+    return !molecule->has_all_bonds && !molecule->residues[0].name[0];
+}
 
 /* For the builder, which keeps it up to date and destroys it. It has its polymers. */
 gesso_topology *gesso_topology_create(const gesso_molecule *molecule, gesso_error *error);

@@ -116,6 +116,7 @@ typedef struct gesso_choices {
     bool is_per_chain;
 
     gesso_map_choices map;
+    gesso_periodic_mode periodic;
 
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */

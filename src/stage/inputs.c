@@ -223,9 +223,6 @@ bool gesso_subject_count_frames(gesso_subject *loaded, size_t *count, gesso_erro
     *count = loaded->data && loaded->data->read_frame ? loaded->data->frame_count : 1;
     loaded->is_counted =
         !loaded->trajectory || gesso_trajectory_count_frames(loaded->trajectory, count, error);
-    if (loaded->trajectory) {
-        loaded->molecule = gesso_trajectory_molecule(loaded->trajectory);
-    }
     return loaded->is_counted;
 }
 
@@ -253,8 +250,17 @@ static bool read_frame(gesso_subject *loaded, size_t frame, bool clamps, gesso_e
     return result >= GESSO_TRAJECTORY_MOVED;
 }
 
+/* Takes `molecule` as just read, and puts what is to be shown in its place. */
+static bool arrange(gesso_subject *loaded, gesso_error *error) {
+    loaded->stored = loaded->molecule;
+    const gesso_molecule *shown = gesso_periodic_apply(loaded->periodic, loaded->stored, error);
+    loaded->molecule = shown ? shown : loaded->stored;
+    return shown || gesso_subject_blame(loaded, error);
+}
+
 bool gesso_subject_go_to(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error) {
     bool ok = (loaded->data ? fetch_frame : read_frame)(loaded, frame, clamps, error);
+    ok = arrange(loaded, ok ? error : NULL) && ok;
     /* A caller's earlier frame is gone, and a trajectory's is still there. */
     loaded->frame = ok ? frame : loaded->data ? UNKNOWN_FRAME : loaded->frame;
     return ok;
@@ -305,6 +311,11 @@ bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_er
         if (!named->data && !read_file(named, how, error) && !read_as_map(named, how, error)) {
             return false;
         }
+        if (named->molecule &&
+            !((named->periodic = gesso_periodic_create(how->given->periodic, error)) &&
+              arrange(named, error))) {
+            return false;
+        }
         named->is_read = true;
     }
     return (!needs_reference(named, how) || keep_reference(named, error)) &&
@@ -316,6 +327,7 @@ void gesso_subject_unload(gesso_subject *loaded) {
     gesso_molecule_destroy(loaded->still);
     gesso_trajectory_destroy(loaded->trajectory);
     gesso_map_destroy(loaded->loaded_map);
+    gesso_periodic_destroy(loaded->periodic);
     gesso_model_destroy(loaded->model);
     gesso_image_destroy(loaded->image);
     free(loaded->reference);

@@ -37,12 +37,14 @@ typedef struct gesso_subject {
 
     bool is_read, is_counted, has_all_models;
     size_t frame;                   /* that was last asked for */
-    const gesso_molecule *molecule; /* the caller, or one of the next two, holds it */
+    const gesso_molecule *molecule; /* as it is shown, which `periodic` makes of the next */
+    const gesso_molecule *stored;   /* the caller, or one of the next two, holds it */
     gesso_molecule *still;
     gesso_trajectory *trajectory;
     const gesso_map *map; /* the caller, or the next, holds it */
     gesso_map *loaded_map;
     size_t map_columns; /* which value of --map-columns it is read by */
+    gesso_periodic *periodic;
     gesso_model *model;
     gesso_image *image;
     float (*reference)[3]; /* frame 0, which --align lays the others on */

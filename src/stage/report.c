@@ -115,7 +115,7 @@ static bool count_selected(json_t *report, const gesso_molecule *molecule, size_
 static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
                                gesso_error *error) {
     const gesso_choices *given = stage->given;
-    size_t models = loaded->molecule->model_count;
+    size_t models = loaded->stored->model_count;
     if (!loaded->still && !gesso_subject_count_frames(loaded, &models, error)) {
         return NULL;
     }
@@ -126,7 +126,7 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
     }
     float min[3];
     float max[3];
-    gesso_molecule_bounds(molecule, min, max);
+    gesso_molecule_bounds(loaded->stored, min, max);
     json_t *report = json_pack(
         "{sssssIsIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
         (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "bonds", (json_int_t)bonds,

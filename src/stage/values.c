@@ -372,6 +372,17 @@ bool gesso_value_direction(const char *text, void *field, gesso_error *error) {
     return length > 0 || gesso_fail(error, "'%s' has no direction", text);
 }
 
+bool gesso_value_periodic_mode(const char *text, void *field, gesso_error *error) {
+    static const char *const names[] = {[GESSO_PERIODIC_WHOLE] = "whole",
+                                        [GESSO_PERIODIC_WRAP] = "wrap",
+                                        [GESSO_PERIODIC_STORED] = "stored",
+                                        NULL};
+    int place = gesso_place_among(names, text);
+    *(gesso_periodic_mode *)field =
+        names[place] ? (gesso_periodic_mode)place : GESSO_PERIODIC_WHOLE;
+    return names[place] || gesso_fail(error, "'%s' is not whole, wrap or stored", text);
+}
+
 bool gesso_value_sphere_path(const char *text, void *field, gesso_error *error) {
     static const char *const names[] = {[GESSO_SPHERES_AUTO] = "auto",
                                         [GESSO_SPHERES_CPU] = "cpu",

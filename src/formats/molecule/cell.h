@@ -15,6 +15,12 @@ enum {
 /* Three lengths, then alpha, beta and gamma in degrees. a is along x, and b in the xy plane. */
 bool gesso_cell_from_parameters(gesso_cell *cell, const double parameters[GESSO_CELL_PARAMETERS]);
 
+/* Marks a cell as a simulation's box, of which the file gives only the shape. */
+static inline void gesso_cell_make_box(gesso_cell *cell) {
+    cell->periodic_axes = GESSO_ALL_AXES;
+    cell->lacks_origin = true;
+}
+
 #define GESSO_ANGSTROMS_PER_NANOMETRE 10.0
 
 #endif

@@ -32,6 +32,17 @@ static void set_tilted_box(gesso_cell *box, double rows[3][4]) {
     }
 }
 
+/* The title ends in each axis's boundaries, such as "pp pp fs". Old files have none. */
+static uint8_t find_periodic_axes(gesso_text title) {
+    unsigned axes = GESSO_ALL_AXES, axis = 0;
+    for (gesso_text word; axis < 3 && (word = gesso_text_next_word(&title)).length > 0;) {
+        if (word.length == 2 && strchr("pfsm", word.start[0])) {
+            axes &= ~((unsigned)(word.start[0] != 'p') << axis++);
+        }
+    }
+    return (uint8_t)axes;
+}
+
 static bool read_box(gesso_stream *stream, gesso_text title, gesso_cell *box) {
     /* In a general triclinic box, each row is an edge and a coordinate of the origin. */
     bool is_general = gesso_text_has_any_case(title, "abc origin");
@@ -56,6 +67,7 @@ static bool read_box(gesso_stream *stream, gesso_text title, gesso_cell *box) {
     if (!is_general) {
         set_tilted_box(box, rows);
     }
+    box->periodic_axes = find_periodic_axes(title);
     return true;
 }
 

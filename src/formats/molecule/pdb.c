@@ -1,4 +1,5 @@
 /* PDB files, and PQR and PDBQT files, which differ only in their atom records. */
+#include "formats/molecule/cell.h"
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
@@ -431,6 +432,19 @@ static bool is_prediction(const gesso_source *source, const gesso_pdb_header *he
             gesso_text_starts_with(name, "AF-"));
 }
 
+/* A crystal structure that has lost its header still has B factors all its own, and no hydrogen. */
+static bool is_refined(const gesso_builder *builder) {
+    enum {
+        FEWEST_ATOMS = 50 /* of any protein's or nucleic acid's crystal */
+    };
+    size_t count = builder->view.atom_count, changes = 0, hydrogens = 0;
+    for (size_t i = 1; i < count; i++) {
+        changes += builder->b_factors[i] != builder->b_factors[i - 1];
+        hydrogens += builder->atom_names.names[builder->name_indices[i]].text[0] == 'H';
+    }
+    return count >= FEWEST_ATOMS && changes > count / 2 && hydrogens == 0;
+}
+
 static bool complete_frame(gesso_source *source, gesso_builder *builder) {
     const pdb_file *file = source->state;
     const gesso_pdb_header *own = &file->own;
@@ -438,6 +452,10 @@ static bool complete_frame(gesso_source *source, gesso_builder *builder) {
     const gesso_pdb_header *shared = source->is_joined ? own : &file->shared;
     builder->view.has_cell = own->has_cell || shared->has_cell;
     builder->view.cell = own->has_cell ? own->cell : shared->cell;
+    if (!own->has_symmetry && !shared->has_symmetry && !shared->is_measured &&
+        !is_refined(builder)) {
+        gesso_cell_make_box(&builder->view.cell);
+    }
     if (is_prediction(source, shared)) {
         gesso_note_plddt(builder);
     }

@@ -58,6 +58,17 @@ static bool read_cell(gesso_text line, gesso_cell *cell) {
     return gesso_cell_from_parameters(cell, parameters);
 }
 
+/* Simulations give the space group P 1, or none. */
+static bool has_symmetry(gesso_text line) {
+    enum {
+        GROUP = 55,
+        GROUP_WIDTH = 11
+    };
+    gesso_text group = gesso_text_columns(line, GROUP, GROUP_WIDTH);
+    return gesso_is_letter(gesso_text_first(group)) && !gesso_text_equals(group, "P 1") &&
+           !gesso_text_equals(group, "P1");
+}
+
 /* Serials of five digits touch, and some programs keep to no columns. */
 static gesso_text take_serial(gesso_text *rest) {
     gesso_text after = *rest;
@@ -120,6 +131,7 @@ bool gesso_pdb_read_header(gesso_pdb_header *header, gesso_text line, gesso_erro
     }
     if (gesso_text_starts_with(line, "CRYST1")) {
         header->has_cell = read_cell(line, &header->cell);
+        header->has_symmetry = has_symmetry(line);
     } else if (gesso_text_starts_with(line, "EXPDTA")) {
         header->is_measured = !gesso_text_has_any_case(line, "THEORETICAL");
     } else if (!header->is_measured) {

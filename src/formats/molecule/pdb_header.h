@@ -19,7 +19,7 @@ typedef struct gesso_pdb_header {
     gesso_pdb_bonds bonds;
     gesso_notes notes;
     gesso_cell cell;
-    bool has_cell;
+    bool has_cell, has_symmetry;
     bool is_predicted, is_measured;
 } gesso_pdb_header;
 

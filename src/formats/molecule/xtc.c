@@ -264,6 +264,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     }
     builder->view.has_cell =
         gesso_cell_from_vectors(&builder->view.cell, edges, GESSO_ANGSTROMS_PER_NANOMETRE);
+    gesso_cell_make_box(&builder->view.cell);
     return gesso_source_check_positions(source, builder->positions[0]);
 }
 

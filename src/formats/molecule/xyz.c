@@ -69,6 +69,12 @@ static void read_cell(gesso_text comment, gesso_molecule *view) {
     double values[LATTICE_VALUES] = {0};
     view->has_cell = read_list(find_value(comment, "Lattice"), values, LATTICE_VALUES) &&
                      gesso_cell_from_vectors(&view->cell, values, 1);
+    gesso_text flags = find_value(comment, "pbc");
+    for (int axis = 0; axis < 3; axis++) {
+        gesso_text flag = gesso_text_next_item(&flags);
+        bool is_open = gesso_text_has_any_case(flag, "F") || gesso_text_equals(flag, "0");
+        view->cell.periodic_axes |= (uint8_t)(!is_open << axis);
+    }
     if (view->has_cell && read_list(find_value(comment, "Origin"), values, 3)) {
         for (int axis = 0; axis < 3; axis++) {
             view->cell.origin[axis] =
