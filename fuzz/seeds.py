@@ -71,7 +71,26 @@ def chain(residue: str, names: list[str], length: int, degrees: float, rise: flo
     return "\n".join(lines).encode() + b"\n"
 
 
+def gsd() -> bytes:
+    chunks = [(b"configuration/box", 1, 9, struct.pack("<6f", 9, 9, 9, 0.5, 0, 0)),
+              (b"particles/N", 1, 3, struct.pack("<I", 2)),
+              (b"particles/position", 3, 9, struct.pack("<6f", -4, 0, 0, 4, 0, 0)),
+              (b"bonds/N", 1, 3, struct.pack("<I", 1)),
+              (b"bonds/group", 2, 3, struct.pack("<2I", 0, 1))]
+    names = b"".join(chunk[0] + b"\0" for chunk in chunks).ljust(128, b"\0")
+    start = 256 + len(names) + 32 * len(chunks)
+    index = data = b""
+    for number, (_, width, kind, values) in enumerate(chunks):
+        index += struct.pack("<3QIHBx", 0, len(values) // 4 // width, start + len(data), width,
+                             number, kind)
+        data += values
+    head = struct.pack("<5Q2I64s144s", 0x65DF65DF65DF65DF, 256 + len(names), len(chunks), 256, 2,
+                       0, 2 << 16, b"", b"hoomd")
+    return b"gsd\n" + head + names + index + data
+
+
 def molecules() -> Seeds:
+    yield gsd()
     yield from samples("molecules")
     yield binary_cif()
     yield b"xyz\n" + gzip.compress(b"1\n\nC 0 0 0\n" * 3, mtime=0)
@@ -106,7 +125,24 @@ def xtc(count: int, magic: int, highest: int) -> bytes:
     return b"xtc %d\n" % count + frame * 3
 
 
+def trr(kind: str) -> bytes:
+    size = struct.calcsize(kind)
+    record = struct.pack(">3i12s13i", 1993, 13, 12, b"GMX_trn_file", 0, 0, 9 * size, 0, 0, 0, 0,
+                         6 * size, 0, 0, 2, 0, 0)
+    record += struct.pack(f">17{kind}", 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 2, *range(6))
+    return b"trr 2\n" + record * 3
+
+
+def netcdf() -> bytes:
+    head = b"CDF\1" + struct.pack(">3i", 3, 10, 3)
+    head += b"".join(struct.pack(">i4si", 1, b"d", length) for length in (0, 2, 3))
+    head += struct.pack(">5i12s8i", 0, 0, 11, 1, 11, b"coordinates", 3, 0, 1, 2, 0, 0, 5, 24)
+    return b"nc 2\n" + head + struct.pack(">i18f", len(head) + 4, *range(18))
+
+
 def trajectories() -> Seeds:
+    yield from (trr("f"), trr("d"), netcdf())
+    yield b"rst7 2\n\n 2\n" + b"   1.0000000" * 6 + b"\n" + b"  60.0000000" * 6 + b"\n"
     yield from molecules()
     yield b"xyz 1\n" + b"1\n\nC 0 0 0\n" * 4
     yield from (dcd("<", "i", 0), dcd(">", "q", 1))

@@ -208,7 +208,8 @@ static void a_trajectory_moves_its_topology(void **state) {
     fclose(file);
     assert_disc(draw("atoms.pdb", "run.dcd", FRONT, MARKED), RED, 110, 90, 17);
     assert_disc(draw("atoms.pdb", "run.dcd", FRONT, MARKED, "--frame", "1"), RED, 70, 120, 17);
-    assert_failure(run_gesso("atoms.pdb", "run.dcd", "run.dcd", FLAT), 1, "takes one trajectory");
+    assert_disc(draw("atoms.pdb", "run.dcd", "run.dcd", FRONT, MARKED, "--frame", "3"), RED, 70,
+                120, 17);
     assert_failure(run_gesso("run.dcd", FLAT), 1, "must follow its topology");
 }
 

@@ -180,6 +180,23 @@ static void the_solute_keeps_its_place_in_every_frame(void **state) {
     gesso_trajectory_destroy(run);
 }
 
+static void a_tube_is_cut_only_across_its_axis(void **state) {
+    (void)state;
+    gesso_molecule *tube = load_molecule(data_path("simulations/nanotube.data.gz"));
+    gesso_periodic *periodic = gesso_periodic_create(GESSO_PERIODIC_WHOLE, &error);
+    const gesso_molecule *shown = apply(periodic, tube);
+    size_t cut = 0;
+    for (size_t i = 0; i < tube->bond_count; i++) {
+        const float *a = shown->positions[tube->bonds[i][0]],
+                    *b = shown->positions[tube->bonds[i][1]];
+        assert_true(hypotf(a[0] - b[0], a[1] - b[1]) < 1.5);
+        cut += fabsf(a[2] - b[2]) > 50;
+    }
+    assert_in_range(cut, 1, 30);
+    gesso_periodic_destroy(periodic);
+    gesso_molecule_destroy(tube);
+}
+
 static const char *write_pair(const char *header, const char *group) {
     return write_text(
         "pair.pdb",
@@ -231,6 +248,7 @@ int main(void) {
         cmocka_unit_test(any_shift_through_the_box_gives_the_same_arrangement),
         cmocka_unit_test(any_shift_of_a_solvated_protein_leaves_the_picture_unchanged),
         cmocka_unit_test(the_solute_keeps_its_place_in_every_frame),
+        cmocka_unit_test(a_tube_is_cut_only_across_its_axis),
         cmocka_unit_test(only_a_simulations_box_is_periodic),
         cmocka_unit_test(within_reaches_through_periodic_faces_only),
     };

@@ -147,6 +147,10 @@ typedef struct gesso_molecule {
     const uint32_t *residue_atoms; /* NULL unless the file lists a residue's atoms apart */
     size_t frame; /* of its file, from 0; `model` in a selection counts on from this */
 
+    /* NULL for ångströms; else the unit of all lengths, which is empty if reduced or not known. */
+    const char *unit;
+    bool lacks_positions; /* a topology alone: they are all 0, and it cannot be drawn */
+
     struct gesso_builder *storage; /* owns the arrays and the topology */
 } gesso_molecule;
 

@@ -1,7 +1,7 @@
 /* The frames of a simulation, the models of an ensemble or the records of a library, one at a time.
  *
- * Any molecule file is a trajectory. DCD and XTC files hold only positions, and need a topology:
- * a molecule file that says what the atoms are. One thread at a time may use a trajectory. */
+ * Any molecule file is a trajectory. DCD, XTC, TRR and AMBER files hold only positions, and need
+ * a topology: a file that says what the atoms are. One thread at a time may use a trajectory. */
 #ifndef GESSO_TRAJECTORY_H
 #define GESSO_TRAJECTORY_H
 
@@ -19,6 +19,9 @@ typedef struct gesso_trajectory_desc {
     const char *pdb_url;
     gesso_warnings warnings; /* used for as long as the trajectory lives */
     gesso_progress progress; /* likewise */
+    /* Further files of the same run, whose frames follow those of `path`. */
+    const char *const *later_paths;
+    size_t later_count;
 } gesso_trajectory_desc;
 
 typedef enum gesso_trajectory_status {

@@ -131,6 +131,9 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     if (desc->layer_count > GESSO_MOST_LAYERS) {
         return gesso_fail(error, "a figure takes at most %d further layers", GESSO_MOST_LAYERS);
     }
+    if (molecule->lacks_positions) {
+        return gesso_fail(error, "a topology has no positions; name its coordinates after it");
+    }
     if (desc->shows_cell && !molecule->has_cell && !desc->may_be_empty) {
         return gesso_fail(error, "the file gives no unit cell");
     }

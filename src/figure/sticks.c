@@ -191,6 +191,13 @@ static bool add_halves(stick_work *work, const uint32_t pair[2], uint8_t source)
     return ok;
 }
 
+/* A rigid water's topology lists the distance between its hydrogens as a bond. */
+static bool is_constraint(const gesso_molecule *molecule, const uint32_t pair[2]) {
+    return molecule->elements[pair[0]] == GESSO_HYDROGEN &&
+           molecule->elements[pair[1]] == GESSO_HYDROGEN &&
+           molecule->flags[pair[0]] & GESSO_ATOM_SOLVENT;
+}
+
 static bool add_bonds(stick_work *work, bool has_orders) {
     const gesso_bond_list *bonds = &work->drawing->topology->bonds;
     bool ok = true;
@@ -198,7 +205,7 @@ static bool add_bonds(stick_work *work, bool has_orders) {
         const uint32_t *pair = bonds->pairs[i];
         bool owns_first = work->states[pair[0]] & IS_OWN;
         bool owns_second = work->states[pair[1]] & IS_OWN;
-        if (!owns_first && !owns_second) {
+        if ((!owns_first && !owns_second) || is_constraint(work->molecule, pair)) {
             continue;
         }
         if (!gesso_bond_is_whole(work->molecule, &work->box, pair, bonds->sources[i])) {

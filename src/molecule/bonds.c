@@ -331,8 +331,7 @@ static bool infer_bonds(gesso_bond_search *search, const gesso_polymers *polymer
         qsort(search->listed.pairs, search->listed.count, sizeof(uint32_t[2]), compare_pairs);
     }
     return note_models(search, polymers, error) && bond_by_radii(search, error) &&
-           gesso_add_face_bonds(search, error) &&
-           gesso_add_residue_bonds(search, polymers, error);
+           gesso_add_face_bonds(search, error) && gesso_add_residue_bonds(search, polymers, error);
 }
 
 static void take_pairs(gesso_bond_list *bonds, const gesso_pairs *list, uint8_t source) {

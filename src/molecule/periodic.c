@@ -28,10 +28,11 @@ static const float BOUND_REACH = 10;
 /* How far, in edges, whole molecules can stick out of the box that they were wrapped into. */
 static const float OVERHANG = 0.25F;
 
+/* A network, which is bonded to its own image, has a bit for each edge along which it goes on. */
 enum tree_role {
     IS_LOOSE,
-    IS_SOLUTE,
-    IS_NETWORK /* bonded to its own image */
+    IS_NETWORK = GESSO_ALL_AXES,
+    IS_SOLUTE
 };
 
 typedef struct sample {
@@ -135,8 +136,9 @@ static void make_whole(const arranging *work) {
     for (size_t i = 0; i < forest->closure_count; i++) {
         const uint32_t *bond = forest->closures[i];
         gesso_find_shift(&work->lattice, positions[bond[0]], positions[bond[1]], shift);
-        if (glm_vec3_norm2(shift) > work->lattice.inner_squared) {
-            work->periodic->roles[bond[2]] = IS_NETWORK;
+        glm_mat3_mulv((vec3 *)work->lattice.box.inverse, shift, shift);
+        for (int axis = 0; axis < 3; axis++) {
+            work->periodic->roles[bond[2]] |= (uint8_t)((fabsf(shift[axis]) > 0.5F) << axis);
         }
     }
 }
@@ -155,7 +157,7 @@ static void choose_solute(arranging *work) {
         const gesso_tree *tree = &forest->trees[i];
         bool is_solute = tree->count >= FEWEST_SOLUTE_ATOMS &&
                          (work->has_polymer ? tree->has_polymer : tree->count > largest / 2);
-        has_network |= is_solute && roles[i] == IS_NETWORK;
+        has_network |= is_solute && (roles[i] & IS_NETWORK);
         if (is_solute && roles[i] == IS_LOOSE) {
             roles[i] = IS_SOLUTE;
             work->solute_count++;
@@ -275,12 +277,13 @@ static void find_way_in(const arranging *work, vec3 point, vec3 shift) {
     gesso_box_shift(&work->lattice.box, offset, shift);
 }
 
-static void wrap_atom(const arranging *work, size_t atom) {
-    vec3 shift;
-    float *stored = (float *)work->frame->positions[atom];
-    find_way_in(work, stored, shift);
-    glm_vec3_add(shift, (float *)work->drift, shift);
-    glm_vec3_add(stored, shift, work->periodic->positions[atom]);
+static void wrap_atom(const arranging *work, const gesso_periodic_box *box, const float from[3],
+                      vec3 to) {
+    vec3 offset, shift;
+    glm_vec3_sub((float *)from, (float *)work->middle, offset);
+    glm_vec3_sub(offset, (float *)work->drift, offset);
+    gesso_box_shift(box, offset, shift);
+    glm_vec3_add((float *)from, shift, to);
 }
 
 /* By its centre; but a ligand stays with a part of the solute that sticks out of the box. */
@@ -314,14 +317,15 @@ static bool arrange_trees(arranging *work, gesso_error *error) {
     }
     for (size_t index = 0; index < forest->tree_count; index++) {
         const gesso_tree *tree = &forest->trees[index];
-        if (periodic->roles[index] == IS_NETWORK) {
-            for (uint32_t i = 0; i < tree->count; i++) {
-                wrap_atom(work, forest->steps[tree->first + i][0]);
-            }
-        } else if (periodic->roles[index] == IS_SOLUTE && work->solute_count > 0) {
+        if (periodic->roles[index] == IS_SOLUTE && work->solute_count > 0) {
             move_tree(work, tree, work->drift);
-        } else {
-            wrap_tree(work, tree);
+            continue;
+        }
+        wrap_tree(work, tree);
+        gesso_periodic_box endless = work->lattice.box;
+        endless.axes = periodic->roles[index] & IS_NETWORK;
+        for (uint32_t i = 0; endless.axes && i < tree->count; i++) {
+            wrap_atom(work, &endless, position_at(work, tree, i), position_at(work, tree, i));
         }
     }
     return true;
@@ -359,7 +363,7 @@ const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso
     if (periodic->mode == GESSO_PERIODIC_WRAP) {
         ok = make_room(periodic, error);
         for (size_t atom = 0; ok && atom < frame->atom_count; atom++) {
-            wrap_atom(&work, atom);
+            wrap_atom(&work, &work.lattice.box, frame->positions[atom], periodic->positions[atom]);
         }
     }
     return ok ? &periodic->view : NULL;

@@ -21,14 +21,14 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
     if (!has_annotations(given)) {
         return true;
     }
-    gesso_annotations_desc desc = {set->parts.picture.background,
-                                   .scale_bar = given->scale_bar != 0,
-                                   .scale_length = given->scale_bar,
-                                   .font = given->font,
-                                   .text_size = given->label_size,
-                                   .color = given->label_color,
-                                   .unit = set->inputs->items[0].figure || set->map_count > 0 ? "Å"
-                                                                                              : ""};
+    gesso_annotations_desc desc = {
+        set->parts.picture.background,
+        .scale_bar = given->scale_bar != 0,
+        .scale_length = given->scale_bar,
+        .font = given->font,
+        .text_size = given->label_size,
+        .color = given->label_color,
+        .unit = set->map_count > 0 ? "Å" : gesso_subject_unit(set->inputs->items)};
     bool ok =
         (set->annotations = gesso_annotations_create(set->parts.context, &desc, error)) != NULL;
     for (size_t i = 0; given->has_legend && i < set->inputs->count; i++) {

@@ -34,6 +34,9 @@ static void write_fingerprint(const gesso_job *work, const gesso_subject *named,
     size_t count = gesso_is_batch(work->given) ? 1 : work->stage->inputs.count;
     for (size_t i = 0; i < count; i++) {
         print = fingerprint_file(fingerprint_file(print, named[i].name), named[i].frames_name);
+        for (size_t k = 0; k < named[i].later_count; k++) {
+            print = fingerprint_file(print, named[i].later_names[k]);
+        }
     }
     snprintf(digits, DIGITS + 1, "%016" PRIx64, print);
 }

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/map/readers.h"
+#include "formats/molecule/source.h"
 #include "os/file_facts.h"
+#include "stage/pattern.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -63,22 +65,44 @@ static bool add_file(gesso_subjects *list, const char *path, const char *format,
     return ok;
 }
 
+/* A shell lists dump.1000 before dump.200, so files of single steps are put in order. */
+static bool continue_run(gesso_subject *run, const char *path, bool is_step, gesso_error *error) {
+    if (!gesso_reserve(&run->later_names, &run->later_capacity, run->later_count + 1, sizeof path,
+                       error)) {
+        return false;
+    }
+    gesso_subject_unload(run);
+    const char **first = run->frames_name ? &run->frames_name : &run->name;
+    size_t place = run->later_count++;
+    for (; is_step && place > 0 && strverscmp(run->later_names[place - 1], path) > 0; place--) {
+        run->later_names[place] = run->later_names[place - 1];
+    }
+    bool is_first = is_step && place == 0 && strverscmp(*first, path) > 0;
+    run->later_names[place] = is_first ? *first : path;
+    *first = is_first ? path : *first;
+    return true;
+}
+
 static bool add_path(gesso_subjects *list, const char *path, const gesso_choices *given,
                      gesso_error *error) {
     const char *format = topology_format(given);
     gesso_subject *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
-    bool can_follow =
-        last && last->kind == GESSO_SUBJECT_MOLECULE && !last->data && !last->frames_name;
-    if (!gesso_trajectory_needs_topology(path, NULL) && !(format != given->format && can_follow)) {
+    bool can_follow = last && last->kind == GESSO_SUBJECT_MOLECULE && !last->data;
+    bool is_step =
+        can_follow && !gesso_is_batch(given) &&
+        gesso_are_steps_of_one_run(last->frames_name ? last->frames_name : last->name, path);
+    bool is_frames = gesso_trajectory_needs_topology(path, NULL) ||
+                     (can_follow && format != given->format && !last->frames_name) ||
+                     (can_follow && !format && gesso_gives_frames_of(path, last->name));
+    if (!is_step && !is_frames) {
         return add_file(list, path, format, given, error);
-    }
-    if (last && last->frames_name) {
-        return gesso_fail_at(error, path, 0, "a topology takes one trajectory, and already has %s",
-                             last->frames_name);
     }
     if (!can_follow) {
         return gesso_fail_at(error, path, 0,
                              "a trajectory must follow its topology, as in: gesso top.pdb run.xtc");
+    }
+    if (is_step || last->frames_name) {
+        return continue_run(last, path, is_step, error);
     }
     gesso_subject_unload(last);
     last->frames_name = path;
@@ -104,6 +128,7 @@ bool gesso_subjects_add(gesso_subjects *list, const gesso_named *named, const ge
 void gesso_subjects_release(gesso_subjects *list) {
     for (size_t i = 0; i < list->count; i++) {
         gesso_subject_unload(&list->items[i]);
+        free(list->items[i].later_names);
     }
     free(list->items);
     *list = (gesso_subjects){0};
@@ -143,19 +168,24 @@ static bool needs_all_models(const gesso_subject *named, const gesso_choices *gi
         is_named = names_models(given->layers.items[i].select);
     }
     return is_named && named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
-           !named->frames_name && !given->frame.is_given && !given->first.is_given;
+           !named->frames_name && named->later_count == 0 && !given->frame.is_given &&
+           !given->first.is_given;
 }
 
 static bool needs_stream(const gesso_subject *named, const gesso_reading *how) {
     return named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
-           (how->streams || named->frames_name || how->given->align) &&
+           (how->streams || named->frames_name || named->later_count > 0 || how->given->align) &&
            !needs_all_models(named, how->given);
 }
 
 static bool open_trajectory(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
     const char *format = topology_format(how->given);
-    gesso_trajectory_desc desc = {named->name, format, .warnings = how->warnings,
-                                  .progress = how->progress};
+    gesso_trajectory_desc desc = {named->name,
+                                  format,
+                                  .warnings = how->warnings,
+                                  .progress = how->progress,
+                                  .later_paths = named->later_names,
+                                  .later_count = named->later_count};
     if (named->frames_name) {
         desc.topology_path = named->name;
         desc.topology_format = format;
@@ -331,9 +361,15 @@ void gesso_subject_unload(gesso_subject *loaded) {
     gesso_model_destroy(loaded->model);
     gesso_image_destroy(loaded->image);
     free(loaded->reference);
-    *loaded =
-        (gesso_subject){loaded->name, loaded->frames_name,      loaded->kind,
-                        loaded->data, .figure = loaded->figure, .map_columns = loaded->map_columns};
+    *loaded = (gesso_subject){loaded->name,
+                              loaded->frames_name,
+                              loaded->kind,
+                              loaded->data,
+                              .later_names = loaded->later_names,
+                              .later_count = loaded->later_count,
+                              .later_capacity = loaded->later_capacity,
+                              .figure = loaded->figure,
+                              .map_columns = loaded->map_columns};
 }
 
 static bool is_about(const gesso_error *error, const char *name) {
@@ -346,5 +382,8 @@ static bool is_about(const gesso_error *error, const char *name) {
 bool gesso_subject_blame(const gesso_subject *loaded, gesso_error *error) {
     bool is_named = !error || is_about(error, loaded->name) ||
                     (loaded->frames_name && is_about(error, loaded->frames_name));
+    for (size_t i = 0; !is_named && i < loaded->later_count; i++) {
+        is_named = is_about(error, loaded->later_names[i]);
+    }
     return !is_named && gesso_blame(error, loaded->name);
 }

@@ -27,9 +27,11 @@ typedef enum gesso_subject_kind {
 /* One thing to draw: a file, a topology with its trajectory, or the caller's data. */
 typedef struct gesso_subject {
     const char *name;
-    const char *frames_name; /* of the DCD or XTC file that follows a topology */
+    const char *frames_name; /* of the coordinates that follow a topology */
     gesso_subject_kind kind;
     const gesso_stage_data *data; /* NULL for a file */
+    const char **later_names;     /* further files of the same run */
+    size_t later_count, later_capacity;
     gesso_figure *figure;         /* in the stage's scene */
     gesso_figure *earlier_figure; /* in the scene that a new one is about to replace */
 
@@ -55,6 +57,11 @@ typedef struct gesso_subjects {
     size_t count, capacity;
     gesso_subject *items;
 } gesso_subjects;
+
+/* Of its lengths; empty if that is not known. */
+static inline const char *gesso_subject_unit(const gesso_subject *loaded) {
+    return !loaded->molecule ? "" : loaded->molecule->unit ? loaded->molecule->unit : "Å";
+}
 
 /* Whether --format knows this name. */
 bool gesso_is_input_format(const char *format);

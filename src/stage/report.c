@@ -131,6 +131,11 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
         "{sssssIsIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
         (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "bonds", (json_int_t)bonds,
         "min", angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
+    if (molecule->lacks_positions) {
+        json_object_del(report, "min");
+        json_object_del(report, "max");
+        json_object_set_new(report, "models", json_integer(0));
+    }
     describe_residues(report, molecule);
     for (size_t i = 0; i < molecule->column_count; i++) {
         if (i == 0) {

@@ -1,13 +1,20 @@
-/* The text dumps of LAMMPS, in its atom and custom styles. Lengths stay in the file's units. */
+/* The text dumps of LAMMPS, in its atom and custom styles. */
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/atom_table.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/lammps_units.h"
 #include "formats/molecule/last_line.h"
 
+/* Only the first frame states the units. */
+typedef struct dump_file {
+    const gesso_lammps_units *units;
+} dump_file;
+
 typedef struct frame_header {
+    dump_file *file;
     size_t atom_count;
     bool has_count, has_box;
     gesso_cell box;
@@ -143,7 +150,9 @@ static bool read_atoms(gesso_stream *stream, gesso_text names, const frame_heade
         gesso_row_may_be_cut(before, last)) {
         gesso_stream_warn(stream, "the last line has no end: its last value may be cut");
     }
-    return !has_elements || gesso_elements_from_names(builder, stream);
+    gesso_apply_lammps_units(builder, header->file->units, has_elements);
+    /* An element's radius means nothing in another unit. */
+    return builder->view.unit || !has_elements || gesso_elements_from_names(builder, stream);
 }
 
 /* Takes a title off the start of a line, whatever space is between its words. */
@@ -172,6 +181,9 @@ static bool read_item(gesso_stream *stream, gesso_text title, frame_header *head
     header->has_count |= is_count;
     gesso_text line;
     gesso_error cause;
+    if (take_title(&title, "UNITS") && gesso_stream_peek(stream, &line)) {
+        header->file->units = gesso_find_lammps_units(gesso_text_trim(line));
+    }
     return gesso_stream_need(stream, &line) &&
            (!is_count ||
             gesso_field_atom_count(gesso_text_trim(line), &header->atom_count, &cause) ||
@@ -180,7 +192,7 @@ static bool read_item(gesso_stream *stream, gesso_text title, frame_header *head
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
-    frame_header header = {0};
+    frame_header header = {.file = source->state};
     bool has_started = false;
     for (gesso_text line; gesso_stream_next_filled(stream, &line); has_started = true) {
         if (!take_title(&line, "ITEM:")) {
@@ -203,4 +215,5 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     return has_started && gesso_stream_cut(stream);
 }
 
-const gesso_molecule_reader gesso_lammps_reader = {read_frame, .cut_test = gesso_row_is_short};
+const gesso_molecule_reader gesso_lammps_reader = {read_frame, .cut_test = gesso_row_is_short,
+                                                   .state_bytes = sizeof(dump_file)};

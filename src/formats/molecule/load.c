@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "formats/molecule/pdb_entry.h"
 
+#include <gesso/image.h>
+#include <gesso/model.h>
+
 static const gesso_molecule_format_row FORMATS[] = {
     {{"pdb", {".pdb", ".ent"}}, &gesso_pdb_reader},
     {{"pdb", {".pdb1", ".pdb#"}}, &gesso_pdb_assembly_reader},
@@ -19,10 +22,63 @@ static const gesso_molecule_format_row FORMATS[] = {
     {{"lammps-dump", {".lammpstrj", ".dump", ".lammpsdump"}}, &gesso_lammps_reader},
     {{"dcd", {".dcd"}}, &gesso_dcd_reader},
     {{"xtc", {".xtc"}}, &gesso_xtc_reader},
+    {{"trr", {".trr"}}, &gesso_trr_reader},
+    {{"amber-netcdf", {".nc", ".netcdf", ".ncdf", ".ncrst"}}, &gesso_netcdf_reader},
+    {{"rst7", {".rst7", ".inpcrd", ".restrt", ".rst"}}, &gesso_rst7_reader},
+    {{"gsd", {".gsd"}}, &gesso_gsd_reader},
+    {{"psf", {".psf"}}, &gesso_psf_reader},
+    {{"prmtop", {".prmtop", ".parm7", ".top"}}, &gesso_prmtop_reader},
+    {{"lammps-data", {".data", ".lmp"}}, &gesso_lammps_data_reader},
+    {{"tpr", {".tpr"}}, &gesso_tpr_reader},
 };
 
+static const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool has_prefix(const char *path, const char *prefix) {
+    return gesso_text_starts_with(gesso_text_from(file_name_of(path)), prefix);
+}
+
 const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name) {
-    return GESSO_FIND_FORMAT(FORMATS, path, path && gesso_is_pdb_entry(path) ? "mmcif" : name);
+    const gesso_molecule_format_row *found =
+        GESSO_FIND_FORMAT(FORMATS, path, path && gesso_is_pdb_entry(path) ? "mmcif" : name);
+    /* LAMMPS's own habit is to put the kind of file first. Other kinds' suffixes still count. */
+    if (found || name || !path || gesso_model_format(path, NULL) ||
+        gesso_image_format(path, NULL)) {
+        return found;
+    }
+    name = has_prefix(path, "dump.")   ? "lammps-dump"
+           : has_prefix(path, "data.") ? "lammps-data"
+                                       : NULL;
+    return GESSO_FIND_FORMAT(FORMATS, NULL, name);
+}
+
+static const gesso_molecule_reader *reader_of(const char *path) {
+    const gesso_molecule_format_row *row = gesso_find_molecule_format(path, NULL);
+    return row ? row->reader : NULL;
+}
+
+bool gesso_gives_frames_of(const char *path, const char *topology_path) {
+    const gesso_molecule_reader *frames = reader_of(path), *topology = reader_of(topology_path);
+    return frames && topology && !frames->lacks_positions &&
+           (topology->lacks_positions ||
+            (topology == &gesso_lammps_data_reader && frames == &gesso_lammps_reader));
+}
+
+bool gesso_are_steps_of_one_run(const char *first, const char *second) {
+    static const char DIGITS[] = "0123456789";
+    if (!has_prefix(first, "dump") || reader_of(first) != &gesso_lammps_reader) {
+        return false;
+    }
+    /* The names differ in one number, and in nothing else. */
+    size_t same = 0;
+    while (first[same] && first[same] == second[same]) {
+        same++;
+    }
+    const char *a = first + same, *b = second + same;
+    return *a != *b && !strchr(a, '/') && strcmp(a + strspn(a, DIGITS), b + strspn(b, DIGITS)) == 0;
 }
 
 const char *gesso_molecule_format(const char *path, const char *format) {
@@ -42,6 +98,15 @@ static bool check_format(const gesso_molecule_desc *desc, gesso_error *error) {
                          desc->format ? "the format's name" : "the suffix");
 }
 
+/* AMBER gives its restarts one suffix, whether they are text or not. */
+static bool is_netcdf(gesso_input *input) {
+    char magic[4] = "";
+    size_t size;
+    gesso_input_read(input, magic, sizeof magic, &size, NULL);
+    gesso_input_seek(input, 0, NULL);
+    return memcmp(magic, "CDF", 3) == 0 && magic[3] <= 5;
+}
+
 gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
                                 gesso_error *error) {
     if (!check_format(desc, error)) {
@@ -55,8 +120,11 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
         return NULL;
     }
     gesso_input_set_progress(input, desc->progress);
-    return gesso_source_adopt(input, gesso_find_molecule_format(desc->path, desc->format),
-                              desc->warnings, error);
+    const gesso_molecule_format_row *row = gesso_find_molecule_format(desc->path, desc->format);
+    if (row->reader == &gesso_rst7_reader && goes_back && is_netcdf(input)) {
+        row = gesso_find_molecule_format(NULL, "amber-netcdf");
+    }
+    return gesso_source_adopt(input, row, desc->warnings, error);
 }
 
 gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error *error) {

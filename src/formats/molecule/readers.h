@@ -18,5 +18,13 @@ extern const gesso_molecule_reader gesso_mol2_reader;
 extern const gesso_molecule_reader gesso_lammps_reader;
 extern const gesso_molecule_reader gesso_dcd_reader;
 extern const gesso_molecule_reader gesso_xtc_reader;
+extern const gesso_molecule_reader gesso_trr_reader;
+extern const gesso_molecule_reader gesso_netcdf_reader;
+extern const gesso_molecule_reader gesso_rst7_reader;
+extern const gesso_molecule_reader gesso_gsd_reader;
+extern const gesso_molecule_reader gesso_psf_reader;
+extern const gesso_molecule_reader gesso_prmtop_reader;
+extern const gesso_molecule_reader gesso_lammps_data_reader;
+extern const gesso_molecule_reader gesso_tpr_reader;
 
 #endif

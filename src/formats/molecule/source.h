@@ -27,6 +27,7 @@ typedef struct gesso_molecule_reader {
     bool finds_frames;
     /* `read` fills only `positions` and the cell, of a builder that has room for `atom_count`. */
     bool needs_topology;
+    bool lacks_positions; /* it is only a topology */
 } gesso_molecule_reader;
 
 typedef struct gesso_molecule_format_row {
@@ -61,6 +62,12 @@ enum {
 
 /* The row for a format's name, or else for a path; or NULL. */
 const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name);
+
+/* Whether a file that has atoms of its own, named after this topology, gives its frames. */
+bool gesso_gives_frames_of(const char *path, const char *topology_path);
+
+/* Whether two files are dumps of single steps of one run, as dump.100 and dump.200 are. */
+bool gesso_are_steps_of_one_run(const char *first, const char *second);
 
 /* Opens the file that `desc` names, downloading it if need be. Only if `goes_back` can frames of a
  * pipe be read out of order. */

@@ -7,9 +7,22 @@
 
 #include <stdlib.h>
 
+/* One file of a run. */
+typedef struct run_part {
+    char *path;
+    size_t first_frame;
+} run_part;
+
 /* A frame is read beside the present one, so that a failure changes nothing. */
 struct gesso_trajectory {
-    gesso_source *source;
+    gesso_source *source;     /* of the part that is open */
+    gesso_molecule_desc file; /* how to open any */
+    char *format;
+    run_part *parts;
+    size_t part_count, open_part;
+    size_t placed_count; /* of the parts whose first frame is known */
+    size_t frame_count;  /* 0 until the last part has been counted */
+    size_t atom_count;   /* of the topology, if there is one */
     gesso_builder *present;
     gesso_builder *spare; /* positions alone, for a format that holds nothing else */
     size_t frame;
@@ -39,6 +52,11 @@ void gesso_trajectory_destroy(gesso_trajectory *trajectory) {
         gesso_source_close(trajectory->source);
         destroy_builder(trajectory->present);
         destroy_builder(trajectory->spare);
+        for (size_t i = 0; i < trajectory->part_count; i++) {
+            free(trajectory->parts[i].path);
+        }
+        free(trajectory->parts);
+        free(trajectory->format);
         free(trajectory);
     }
 }
@@ -161,15 +179,15 @@ static bool check_moved(const gesso_trajectory *trajectory, size_t frame, gesso_
 static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t frame,
                                           gesso_error *error) {
     gesso_source *source = trajectory->source;
-    gesso_builder *read =
-        trajectory->spare ? trajectory->spare : gesso_source_create_builder(source, error);
+    bool is_bare = source->reader->needs_topology;
+    gesso_builder *read = is_bare ? trajectory->spare : gesso_source_create_builder(source, error);
     if (!read || !read_atoms(source, frame, read, error)) {
-        destroy_builder(trajectory->spare ? NULL : read);
+        destroy_builder(is_bare ? NULL : read);
         return read && source->is_counted && frame >= source->frame_count
                    ? GESSO_TRAJECTORY_PAST_END
                    : GESSO_TRAJECTORY_FAILED;
     }
-    if (!trajectory->spare) {
+    if (!is_bare) {
         return take_frame(trajectory, frame, read, error);
     }
     if (!check_moved(trajectory, frame, error) || !prepare_move(trajectory, error)) {
@@ -179,17 +197,65 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
     return GESSO_TRAJECTORY_MOVED;
 }
 
+/* Opens a part in place of another. A format may keep what all frames need in its first. */
+static bool open_part(gesso_trajectory *trajectory, size_t part, gesso_error *error) {
+    if (trajectory->source && part == trajectory->open_part) {
+        return true;
+    }
+    trajectory->file.path = trajectory->parts[part].path;
+    gesso_source *source = gesso_source_open(&trajectory->file, true, error);
+    bool ok = source != NULL;
+    if (ok && trajectory->present) {
+        source->atom_count = trajectory->atom_count;
+        ok = !source->reader->needs_topology ||
+             (trajectory->spare ? gesso_source_read(source, 0, trajectory->spare, error)
+                                : gesso_source_check_whole(source, error));
+    }
+    gesso_source_close(ok ? trajectory->source : source);
+    trajectory->source = ok ? source : trajectory->source;
+    trajectory->open_part = ok ? part : trajectory->open_part;
+    return ok;
+}
+
+/* Once the open part is counted, it is known where the next one starts. */
 static void update_numbers(gesso_trajectory *trajectory) {
-    const gesso_source *source = trajectory->source;
-    gesso_molecule *view = &trajectory->present->view;
-    view->model_count = source->is_counted ? source->frame_count : 0;
-    view->frame = trajectory->frame;
+    size_t next = trajectory->open_part + 1;
+    size_t end = trajectory->parts[next - 1].first_frame + trajectory->source->frame_count;
+    if (trajectory->source->is_counted && next == trajectory->part_count) {
+        trajectory->frame_count = end;
+    } else if (trajectory->source->is_counted && next == trajectory->placed_count) {
+        trajectory->parts[trajectory->placed_count++].first_frame = end;
+    }
+    trajectory->present->view.model_count = trajectory->frame_count;
+    trajectory->present->view.frame = trajectory->frame;
+}
+
+static gesso_trajectory_status read_from_parts(gesso_trajectory *trajectory, size_t frame,
+                                               gesso_error *error) {
+    size_t part = trajectory->placed_count - 1;
+    while (trajectory->parts[part].first_frame > frame) {
+        part--;
+    }
+    gesso_trajectory_status result = GESSO_TRAJECTORY_PAST_END;
+    for (; result == GESSO_TRAJECTORY_PAST_END && part < trajectory->part_count; part++) {
+        result = open_part(trajectory, part, error)
+                     ? read_frame(trajectory, frame - trajectory->parts[part].first_frame, error)
+                     : GESSO_TRAJECTORY_FAILED;
+        update_numbers(trajectory);
+    }
+    if (result == GESSO_TRAJECTORY_PAST_END && trajectory->part_count > 1) {
+        gesso_fail_at(error, trajectory->source->name, 0,
+                      "no frame %zu: the run's last is frame %zu", frame,
+                      trajectory->frame_count - 1);
+    }
+    return result;
 }
 
 gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
                                               gesso_error *error) {
-    gesso_trajectory_status result =
-        frame == trajectory->frame ? GESSO_TRAJECTORY_MOVED : read_frame(trajectory, frame, error);
+    gesso_trajectory_status result = frame == trajectory->frame
+                                         ? GESSO_TRAJECTORY_MOVED
+                                         : read_from_parts(trajectory, frame, error);
     if (result == GESSO_TRAJECTORY_MOVED || result == GESSO_TRAJECTORY_REPLACED) {
         trajectory->frame = frame;
     }
@@ -199,9 +265,13 @@ gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size
 
 bool gesso_trajectory_count_frames(gesso_trajectory *trajectory, size_t *count,
                                    gesso_error *error) {
-    bool ok = gesso_source_look_ahead(trajectory->source, UINT64_MAX, error);
-    update_numbers(trajectory);
-    *count = trajectory->present->view.model_count;
+    bool ok = true;
+    while (ok && trajectory->frame_count == 0) {
+        ok = open_part(trajectory, trajectory->placed_count - 1, error) &&
+             gesso_source_look_ahead(trajectory->source, UINT64_MAX, error);
+        update_numbers(trajectory);
+    }
+    *count = trajectory->frame_count;
     return ok;
 }
 
@@ -214,24 +284,72 @@ static bool read_closing_records(gesso_source *source, gesso_error *error) {
 
 /* A simulation may start with no atoms, and pour them in. */
 static bool read_first_atoms(gesso_trajectory *trajectory, gesso_error *error) {
-    gesso_source *source = trajectory->source;
-    for (;; trajectory->frame++) {
+    for (size_t frame = 0;; trajectory->frame++, frame++) {
+        gesso_source *source = trajectory->source;
         gesso_builder *read = gesso_source_create_builder(source, error);
-        if (!read || !gesso_source_read(source, trajectory->frame, read, error)) {
-            destroy_builder(read);
-            bool is_empty = trajectory->frame > 0 && source->is_counted;
-            return is_empty && gesso_fail_at(error, source->name, 0, "no frame has atoms");
-        }
-        if (read->view.atom_count > 0) {
+        bool is_read = read && gesso_source_read(source, frame, read, error);
+        if (is_read && read->view.atom_count > 0) {
             if (source->reader->complete && !read_closing_records(source, error)) {
                 destroy_builder(read);
                 return false;
             }
-            return take_frame(trajectory, trajectory->frame, read, error) !=
-                   GESSO_TRAJECTORY_FAILED;
+            return take_frame(trajectory, frame, read, error) != GESSO_TRAJECTORY_FAILED;
         }
         destroy_builder(read);
+        if (!is_read) {
+            bool is_empty = frame > 0 && source->is_counted;
+            if (!is_empty || trajectory->placed_count == trajectory->part_count) {
+                return is_empty && gesso_fail_at(error, source->name, 0, "no frame has atoms");
+            }
+            trajectory->parts[trajectory->placed_count].first_frame = trajectory->frame;
+            if (!open_part(trajectory, trajectory->placed_count++, error) ||
+                !gesso_source_check_whole(trajectory->source, error)) {
+                return false;
+            }
+            return read_first_atoms(trajectory, error);
+        }
     }
+}
+
+/* Gives the atoms of a topology their positions and cell in the first frame. */
+static bool place_atoms(gesso_source *source, gesso_builder *atoms, gesso_error *error) {
+    source->atom_count = atoms->view.atom_count;
+    atoms->view.lacks_positions = false;
+    if (source->reader->needs_topology) {
+        return gesso_source_read(source, 0, atoms, error);
+    }
+    gesso_builder *first = gesso_source_create_builder(source, error);
+    bool ok = first && read_atoms(source, 0, first, error);
+    if (ok) {
+        memcpy(atoms->positions, first->positions, source->atom_count * sizeof(point));
+        ok = gesso_source_finish(source, 0, first, error);
+        first = ok ? first : NULL;
+    }
+    if (ok) {
+        atoms->view.has_cell = first->view.has_cell;
+        atoms->view.cell = first->view.cell;
+    }
+    destroy_builder(first);
+    return ok;
+}
+
+/* What a topology leaves open, such as its chains, is decided with the atoms in their places. */
+static gesso_molecule *load_topology(const gesso_molecule_desc *desc, gesso_source *frames,
+                                     gesso_error *error) {
+    const gesso_molecule_format_row *row = gesso_find_molecule_format(desc->path, desc->format);
+    if (!row || !row->reader->lacks_positions) {
+        return gesso_molecule_load(desc, error);
+    }
+    gesso_source *source = gesso_source_open(desc, false, error);
+    gesso_builder *atoms = source ? gesso_source_create_builder(source, error) : NULL;
+    bool ok = atoms && gesso_source_read(source, 0, atoms, error) &&
+              (atoms->view.atom_count == 0 || place_atoms(frames, atoms, error));
+    destroy_builder(ok ? NULL : atoms);
+    gesso_molecule *molecule = ok && gesso_source_finish(source, 0, atoms, error)
+                                   ? gesso_source_finish_topology(source, atoms, error)
+                                   : NULL;
+    gesso_source_close(source);
+    return molecule;
 }
 
 static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_desc *desc,
@@ -240,14 +358,14 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
     gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
                                     .warnings = desc->warnings, .pdb_url = desc->pdb_url,
                                     .progress = desc->progress};
-    gesso_molecule *loaded = gesso_molecule_load(&topology, error);
+    gesso_molecule *loaded = load_topology(&topology, source, error);
     if (!loaded) {
         return false;
     }
     trajectory->present = loaded->storage;
     trajectory->present->view.format = source->format;
-    source->atom_count = trajectory->present->view.atom_count;
-    if (source->reader->needs_topology) {
+    trajectory->atom_count = source->atom_count = trajectory->present->view.atom_count;
+    if (source->reader->needs_topology || trajectory->part_count > 1) {
         gesso_builder *spare = trajectory->spare = gesso_source_create_builder(source, error);
         if (!spare) {
             return false;
@@ -261,15 +379,33 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
     return read_frame(trajectory, 0, error) == GESSO_TRAJECTORY_MOVED;
 }
 
+static bool list_parts(gesso_trajectory *trajectory, const gesso_trajectory_desc *desc,
+                       gesso_error *error) {
+    bool ok =
+        (desc->path || gesso_fail(error, "no path to load a molecule from")) &&
+        (trajectory->parts = gesso_allocate(desc->later_count + 1, sizeof(run_part), error)) &&
+        (!desc->format || (trajectory->format = gesso_copy_text(desc->format, error)));
+    for (size_t i = 0; ok && i <= desc->later_count; i++) {
+        char *path = gesso_copy_text(i == 0 ? desc->path : desc->later_paths[i - 1], error);
+        trajectory->parts[trajectory->part_count++].path = path;
+        ok = path != NULL;
+    }
+    trajectory->placed_count = 1;
+    trajectory->file = (gesso_molecule_desc){.format = trajectory->format,
+                                             .warnings = desc->warnings,
+                                             .pdb_url = desc->pdb_url,
+                                             .progress = desc->progress};
+    ok = ok && open_part(trajectory, 0, error);
+    trajectory->file.pdb_url = NULL;
+    return ok;
+}
+
 gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, gesso_error *error) {
-    gesso_molecule_desc file = {desc->path, desc->format, .warnings = desc->warnings,
-                                .pdb_url = desc->pdb_url, .progress = desc->progress};
     gesso_trajectory *trajectory = gesso_allocate(1, sizeof *trajectory, error);
     if (!trajectory) {
         return NULL;
     }
-    trajectory->source = gesso_source_open(&file, true, error);
-    bool ok = trajectory->source &&
+    bool ok = list_parts(trajectory, desc, error) &&
               (desc->topology_path ? read_topology(trajectory, desc, error)
                                    : gesso_source_check_whole(trajectory->source, error) &&
                                          read_first_atoms(trajectory, error));
