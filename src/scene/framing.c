@@ -20,21 +20,35 @@ static const double NEAR_MARGIN = 0.5;
 static const double FAR_MARGIN = 1;
 static const float DEFAULT_ASPECT = 16.0F / 9;
 
+static float box_reach(const float low[3], const float high[3], const float along[3]) {
+    return along[0] * (along[0] > 0 ? high : low)[0] + along[1] * (along[1] > 0 ? high : low)[1] +
+           along[2] * (along[2] > 0 ? high : low)[2];
+}
+
 static void mesh_reach(const gesso_mesh_arrays *mesh, const float transform[16],
                        const double direction[3], double *farthest) {
     double local[3];
     double offset = gesso_pull_back(transform, direction, local);
-    double corner = offset;
-    for (int axis = 0; axis < 3; axis++) {
-        corner += local[axis] * (local[axis] > 0 ? mesh->high : mesh->low)[axis];
-    }
     const float along[3] = {(float)local[0], (float)local[1], (float)local[2]};
-    size_t count = corner > *farthest ? mesh->data.vertex_count : 0;
+    size_t count = mesh->data.vertex_count;
+    if (offset + box_reach(mesh->low, mesh->high, along) <= *farthest) {
+        return;
+    }
+    /* The first vertex of each box gives a good start, which few of the boxes can then beat. */
     float most = -INFINITY;
+    for (size_t i = 0; i < count; i += GESSO_BOXED_VERTICES) {
+        most = GESSO_MAX(most, box_reach(mesh->data.positions[i], mesh->data.positions[i], along));
+    }
+    for (size_t first = 0; first < count; first += GESSO_BOXED_VERTICES) {
+        const gesso_box *box = &mesh->boxes[first / GESSO_BOXED_VERTICES];
+        size_t end = box_reach(box->min, box->max, along) > most
+                         ? GESSO_MIN(first + GESSO_BOXED_VERTICES, count)
+                         : first;
 #pragma omp simd reduction(max : most)
-    for (size_t i = 0; i < count; i++) {
-        const float *at = mesh->data.positions[i];
-        most = GESSO_MAX(most, at[0] * along[0] + at[1] * along[1] + at[2] * along[2]);
+        for (size_t i = first; i < end; i++) {
+            const float *at = mesh->data.positions[i];
+            most = GESSO_MAX(most, at[0] * along[0] + at[1] * along[1] + at[2] * along[2]);
+        }
     }
     *farthest = fmax(*farthest, offset + most);
 }

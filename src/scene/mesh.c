@@ -64,15 +64,23 @@ static bool copy_triangles(gesso_mesh_data *data, const gesso_mesh_desc *desc, g
 
 static void measure(gesso_mesh_arrays *mesh) {
     gesso_mesh_data *data = &mesh->data;
-    glm_vec3_fill(mesh->low, FLT_MAX);
-    glm_vec3_fill(mesh->high, -FLT_MAX);
-    mesh->index_limit = 1;
-    for (size_t i = 0; i < data->vertex_count; i++) {
-        glm_vec3_minv(mesh->low, data->positions[i], mesh->low);
-        glm_vec3_maxv(mesh->high, data->positions[i], mesh->high);
-        mesh->index_limit =
-            GESSO_MAX(mesh->index_limit, mesh->hit_indices ? (size_t)mesh->hit_indices[i] + 1 : 1);
+    gesso_box all = GESSO_EMPTY_BOX;
+    for (size_t first = 0; first < data->vertex_count; first += GESSO_BOXED_VERTICES) {
+        gesso_box box = GESSO_EMPTY_BOX;
+        for (size_t i = first; i < GESSO_MIN(first + GESSO_BOXED_VERTICES, data->vertex_count);
+             i++) {
+            gesso_box_grow(&box, data->positions[i], data->positions[i]);
+        }
+        mesh->boxes[first / GESSO_BOXED_VERTICES] = box;
+        gesso_box_grow(&all, box.min, box.max);
     }
+    glm_vec3_copy(all.min, mesh->low);
+    glm_vec3_copy(all.max, mesh->high);
+    uint32_t highest = 0;
+    for (size_t i = 0; mesh->hit_indices && i < data->vertex_count; i++) {
+        highest = GESSO_MAX(highest, mesh->hit_indices[i]);
+    }
+    mesh->index_limit = (size_t)highest + 1;
     /* Some exporters mirror a model and leave its winding. */
     int agreement = 0;
     for (size_t i = 0; i < data->triangle_count; i += data->triangle_count / WINDING_SAMPLES + 1) {
@@ -106,6 +114,10 @@ static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_err
         return gesso_fail(error,
                           "a mesh with hit indices or groups needs a normal for every vertex");
     }
+    if (!(mesh->boxes = gesso_allocate(gesso_divide_up(data->vertex_count, GESSO_BOXED_VERTICES),
+                                       sizeof *mesh->boxes, error))) {
+        return false;
+    }
     measure(mesh);
     return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_FARTHEST_DRAWN ||
            gesso_fail(error, "the mesh's coordinates are too large");
@@ -114,6 +126,7 @@ static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_err
 static void release_arrays(gesso_mesh_arrays *mesh) {
     gesso_mesh_data_release(&mesh->data);
     gesso_sphere_set_release(&mesh->bounds);
+    free(mesh->boxes);
     free(mesh->clusters);
     free(mesh->hit_indices);
     free(mesh->groups);

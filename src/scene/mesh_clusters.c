@@ -20,24 +20,37 @@ enum {
 /* A bound must hold its corners after rounding too. */
 static const float MARGIN = 1.01F;
 
+/* Bound i is triangle i's, or the first link of its chain. Further links follow those. */
 typedef struct bound_list {
+    const gesso_mesh_data *data;
+    float shortest_link;
     size_t count;
     float (*centers)[3], *radii;
-    uint32_t *triangles; /* which each belongs to */
+    uint32_t *linked;                      /* the triangle of each further link */
+    size_t link_counts[GESSO_MOST_SHARES]; /* how many of those each share of the triangles has */
 } bound_list;
 
-static void add_bound(bound_list *list, size_t triangle, float center[3], float radius) {
-    if (list->centers) {
-        glm_vec3_copy(center, list->centers[list->count]);
-        list->radii[list->count] = radius * MARGIN;
-        list->triangles[list->count] = (uint32_t)triangle;
+/* A sliver's third corner lies over its longest side, so spheres along that side hold all of it. */
+typedef struct chain {
+    int links; /* under 2 if it is no long sliver */
+    vec3 start, along;
+    float radius;
+} chain;
+
+static void find_corners(const gesso_mesh_data *data, size_t triangle, float *corners[3]) {
+    for (int corner = 0; corner < 3; corner++) {
+        corners[corner] = data->positions[data->triangles[triangle][corner]];
     }
-    list->count++;
 }
 
-/* Returns false, and adds nothing, unless the triangle is a long sliver. Its third corner lies over
- * its longest side, so spheres along that side hold all of it. */
-static bool add_chain(bound_list *list, size_t triangle, float *corners[3], float shortest_link) {
+/* The triangle's plain bound must be in the list. */
+static chain chain_of(const bound_list *list, size_t triangle) {
+    chain found = {0};
+    if (list->radii[triangle] < list->shortest_link) {
+        return found;
+    }
+    float *corners[3];
+    find_corners(list->data, triangle, corners);
     int start = 0;
     float squared = 0;
     for (int corner = 0; corner < 3; corner++) {
@@ -45,53 +58,86 @@ static bool add_chain(bound_list *list, size_t triangle, float *corners[3], floa
         start = side > squared ? corner : start;
         squared = glm_max(side, squared);
     }
-    if (squared <= 4 * shortest_link * shortest_link) {
-        return false;
-    }
-    vec3 along;
     vec3 aside;
-    glm_vec3_sub(corners[(start + 1) % 3], corners[start], along);
-    glm_vec3_sub(corners[(start + 2) % 3], corners[start], aside);
-    glm_vec3_muladds(along, -glm_vec3_dot(aside, along) / squared, aside);
+    glm_vec3_copy(corners[start], found.start);
+    glm_vec3_sub(corners[(start + 1) % 3], found.start, found.along);
+    glm_vec3_sub(corners[(start + 2) % 3], found.start, aside);
+    glm_vec3_muladds(found.along, -glm_vec3_dot(aside, found.along) / (squared + FLT_MIN), aside);
     float length = sqrtf(squared);
     float height = glm_vec3_norm(aside);
-    int links = (int)(length / glm_max(shortest_link, LINK_SLENDERNESS * height));
-    for (int link = 0; links > 1 && link < links; link++) {
-        vec3 center;
-        glm_vec3_copy(corners[start], center);
-        glm_vec3_muladds(along, ((float)link + 0.5F) / (float)links, center);
-        add_bound(list, triangle, center, hypotf(length / (float)(2 * links), height));
-    }
-    return links > 1;
+    found.links = (int)(length / glm_max(list->shortest_link, LINK_SLENDERNESS * height));
+    found.radius = MARGIN * hypotf(length / (float)(2 * GESSO_MAX(found.links, 1)), height);
+    return found;
 }
 
-/* With no arrays in the list, it only counts. */
-static void list_bounds(gesso_mesh_arrays *arrays, bound_list *list) {
-    const gesso_mesh_data *data = &arrays->data;
-    float shortest_link = glm_vec3_distance(arrays->low, arrays->high) / LINKS_IN_DIAGONAL;
-    list->count = 0;
-    for (size_t i = 0; i < data->triangle_count; i++) {
-        float *corners[3] = {data->positions[data->triangles[i][0]],
-                             data->positions[data->triangles[i][1]],
-                             data->positions[data->triangles[i][2]]};
-        vec3 center;
+static void bound_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    bound_list *list = user;
+    gesso_range part = gesso_share_of(list->data->triangle_count, share);
+    size_t links = 0;
+    for (size_t i = part.first; i < part.first + part.count; i++) {
+        float *corners[3];
+        find_corners(list->data, i, corners);
         for (int axis = 0; axis < 3; axis++) {
-            center[axis] = (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
+            list->centers[i][axis] = (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
         }
         float squared = 0;
         for (int corner = 0; corner < 3; corner++) {
-            squared = glm_max(squared, glm_vec3_distance2(corners[corner], center));
+            squared = glm_max(squared, glm_vec3_distance2(corners[corner], list->centers[i]));
         }
-        if (squared < shortest_link * shortest_link || data->triangle_count < FEWEST_CHAINED ||
-            !add_chain(list, i, corners, shortest_link)) {
-            add_bound(list, i, center, sqrtf(squared));
+        list->radii[i] = MARGIN * sqrtf(squared);
+        int own = chain_of(list, i).links;
+        links += (size_t)GESSO_MAX(own - 1, 0);
+    }
+    list->link_counts[share] = links;
+}
+
+static void add_chains(bound_list *list) {
+    size_t triangles = list->data->triangle_count;
+    for (size_t i = 0; i < triangles; i++) {
+        chain sliver = chain_of(list, i);
+        for (int link = 0; sliver.links > 1 && link < sliver.links; link++) {
+            size_t place = link == 0 ? i : list->count++;
+            glm_vec3_copy(sliver.start, list->centers[place]);
+            glm_vec3_muladds(sliver.along, ((float)link + 0.5F) / (float)sliver.links,
+                             list->centers[place]);
+            list->radii[place] = sliver.radius;
+            if (link > 0) {
+                list->linked[place - triangles] = (uint32_t)i;
+            }
         }
     }
+}
+
+static bool list_bounds(bound_list *list, gesso_error *error) {
+    size_t triangles = list->count = list->data->triangle_count;
+    if (!(list->centers = gesso_allocate_aligned(triangles, sizeof *list->centers, error)) ||
+        !(list->radii = gesso_allocate_aligned(triangles, sizeof *list->radii, error))) {
+        return false;
+    }
+    gesso_parallel_for(gesso_share_count(triangles), bound_share, list);
+    size_t links = 0;
+    for (size_t share = 0; share < GESSO_MOST_SHARES; share++) {
+        links += list->link_counts[share];
+    }
+    if (links == 0) {
+        return true;
+    }
+    size_t capacities[2] = {triangles, triangles};
+    bool ok = gesso_reserve(&list->centers, &capacities[0], triangles + links,
+                            sizeof *list->centers, error) &&
+              gesso_reserve(&list->radii, &capacities[1], triangles + links, sizeof *list->radii,
+                            error) &&
+              (list->linked = gesso_allocate(links, sizeof *list->linked, error));
+    if (ok) {
+        add_chains(list);
+    }
+    return ok;
 }
 
 typedef struct cluster_job {
     gesso_mesh_arrays *arrays;
-    const uint32_t *triangles;
+    const uint32_t *linked;
 } cluster_job;
 
 /* The last cluster is filled up with its last triangle. */
@@ -105,8 +151,10 @@ static void fill_clusters(void *user, size_t share, size_t thread) {
     for (size_t i = part.first; i < part.first + part.count; i++) {
         gesso_triangle_cluster *cluster = &job->arrays->clusters[i / GESSO_PACK_SIZE];
         size_t lane = i % GESSO_PACK_SIZE;
-        const uint32_t *vertices =
-            data->triangles[job->triangles[set->indices[GESSO_MIN(i, set->count - 1)]]];
+        size_t bound = set->indices[GESSO_MIN(i, set->count - 1)];
+        const uint32_t *vertices = data->triangles[bound < data->triangle_count
+                                                       ? bound
+                                                       : job->linked[bound - data->triangle_count]];
         memcpy(cluster->vertices[lane], vertices, sizeof cluster->vertices[lane]);
 #pragma GCC unroll 9
         for (int k = 0; k < 9; k++) {
@@ -117,16 +165,16 @@ static void fill_clusters(void *user, size_t share, size_t thread) {
 }
 
 static bool sort_bounds(gesso_mesh_arrays *arrays, bound_list *list, gesso_error *error) {
-    list_bounds(arrays, list);
-    bool ok = (list->centers = gesso_allocate_aligned(list->count, sizeof *list->centers, error)) &&
-              (list->radii = gesso_allocate_aligned(list->count, sizeof *list->radii, error)) &&
-              (list->triangles = gesso_allocate_aligned(list->count, sizeof(uint32_t), error));
-    if (ok) {
-        list_bounds(arrays, list);
-        ok = gesso_sphere_set_build(
+    float diagonal = glm_vec3_distance(arrays->low, arrays->high);
+    list->data = &arrays->data;
+    list->shortest_link = arrays->data.triangle_count < FEWEST_CHAINED || diagonal == 0
+                              ? INFINITY
+                              : diagonal / LINKS_IN_DIAGONAL;
+    bool ok =
+        list_bounds(list, error) &&
+        gesso_sphere_set_build(
             &arrays->bounds,
             &(gesso_spheres_desc){list->count, list->centers[0], .radii = list->radii}, error);
-    }
     free(list->centers);
     free(list->radii);
     return ok;
@@ -147,9 +195,9 @@ bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error) {
     size_t count = gesso_divide_up(list.count, GESSO_PACK_SIZE);
     if (ok && (arrays->clusters = gesso_allocate_aligned(count, sizeof *arrays->clusters, error))) {
         gesso_parallel_for(gesso_share_count(count * GESSO_PACK_SIZE), fill_clusters,
-                           &(cluster_job){arrays, list.triangles});
+                           &(cluster_job){arrays, list.linked});
     }
-    free(list.triangles);
+    free(list.linked);
     free(set->indices);
     set->indices = NULL;
     if (!arrays->clusters) {

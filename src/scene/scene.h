@@ -4,6 +4,7 @@
 #define GESSO_SCENE_SCENE_H
 
 #include "gpu/internal.h"
+#include "spatial/box.h"
 #include "spatial/lens.h"
 #include "spatial/sphere_set.h"
 
@@ -99,7 +100,8 @@ struct gesso_object {
 };
 
 enum {
-    GESSO_MESH_BUFFERS = 8
+    GESSO_MESH_BUFFERS = 8,
+    GESSO_BOXED_VERTICES = 256
 };
 
 /* Sixteen triangles that lie close together, laid out for vectors. */
@@ -115,6 +117,7 @@ typedef struct gesso_mesh_arrays {
     uint8_t *groups;
     size_t index_limit; /* above every hit index */
     float low[3], high[3];
+    gesso_box *boxes; /* round each GESSO_BOXED_VERTICES vertices, so that framing can skip most */
     bool normals_oppose_winding;
     /* Both are empty until gesso_mesh_make_clusters(). Of the set, only the bounds of clusters and
      * blocks are kept. */
