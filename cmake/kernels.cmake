@@ -57,10 +57,20 @@ add_custom_target(gesso_translated DEPENDS translated/passes.h translated/functi
 add_dependencies(gesso gesso_translated)
 target_include_directories(gesso SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 
+# With thousands of inlined vector variables, some checks take minutes to compile. Addresses are still
+# checked, and so is the rasteriser's arithmetic; a shader's integers wrap, as GLSL's do.
+if(GESSO_SANITIZE)
+    set(kernel_checks -g1 -fno-sanitize-address-use-after-scope
+        -fno-sanitize=null,alignment,pointer-overflow,object-size)
+    set(pass_checks ${kernel_checks} -fno-sanitize=undefined)
+endif()
+
 foreach(set ${instruction_sets})
     file(CONFIGURE OUTPUT translated/${set}.c
          CONTENT "#define TABLE gesso_shaders_${set}\n#include \"passes.h\"\n")
     target_sources(gesso PRIVATE ${PROJECT_BINARY_DIR}/translated/${set}.c)
-    set_source_files_properties(src/render/cpu/kernel_${set}.c src/volume/kernel_${set}.c
-        ${PROJECT_BINARY_DIR}/translated/${set}.c PROPERTIES COMPILE_OPTIONS "${${set}_flags}")
+    set_source_files_properties(src/render/cpu/kernel_${set}.c
+        PROPERTIES COMPILE_OPTIONS "${${set}_flags};${kernel_checks}")
+    set_source_files_properties(${PROJECT_BINARY_DIR}/translated/${set}.c
+        PROPERTIES COMPILE_OPTIONS "${${set}_flags};${pass_checks}")
 endforeach()

@@ -187,6 +187,19 @@ LANES_INLINE void draw_clusters(tile *pixels, work_list *list, const projected_p
     }
 }
 
+LANES_INLINE void spread_footprint(const gesso_footprint *bound, projected_pack *pack) {
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        pack->x.vectors[v] = spread(bound->x);
+        pack->y.vectors[v] = spread(bound->y);
+        pack->depth.vectors[v] = spread(bound->depth);
+        pack->radius.vectors[v] = spread(bound->radius);
+        pack->left.vectors[v] = (ints){0} + bound->left;
+        pack->bottom.vectors[v] = (ints){0} + bound->bottom;
+        pack->right.vectors[v] = (ints){0} + bound->right;
+        pack->top.vectors[v] = (ints){0} + bound->top;
+    }
+}
+
 /* Of translucent blocks, it draws only those of one shell. */
 LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, uint32_t shell, variant kind) {
     gesso_rect rect = job->rect;
@@ -206,17 +219,18 @@ LANES_INLINE void draw_bin(tile *pixels, const gesso_tile_job *job, uint32_t she
         bound.bottom = GESSO_MAX(bound.bottom - rect.y, 0);
         bound.right = GESSO_MIN(bound.right - rect.x, rect.width - 1);
         bound.top = GESSO_MIN(bound.top - rect.y, rect.height - 1);
-        /* The one cluster of a small mesh has the block's own bound. */
-        if (drawable->kind == GESSO_GEOMETRY_MESH && drawable->bounds->count <= GESSO_PACK_SIZE) {
-            draw_triangles(pixels, &list, &bound, instance, 0, kind);
-            continue;
-        }
-        list.count = 0;
-        list_cells(pixels, &bound, block->nearest_left, true, 0, &list);
         projected_pack clusters;
-        uint32_t shown = open_bound(pixels, &list, &bound, instance,
-                                    &instance->drawable->bounds->clusters[block->index], true,
-                                    &clusters, kind.perspective);
+        uint32_t shown = 1;
+        if (drawable->kind == GESSO_GEOMETRY_MESH && drawable->bounds->count <= GESSO_PACK_SIZE) {
+            /* The one cluster of a small mesh has the block's own bound. */
+            spread_footprint(&bound, &clusters);
+        } else {
+            list.count = 0;
+            list_cells(pixels, &bound, block->nearest_left, true, 0, &list);
+            shown = open_bound(pixels, &list, &bound, instance,
+                               &drawable->bounds->clusters[block->index], true, &clusters,
+                               kind.perspective);
+        }
         if (shown) {
             draw_clusters(pixels, &list, &clusters, shown, instance,
                           (size_t)block->index * GESSO_PACK_SIZE, kind);
