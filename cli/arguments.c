@@ -25,7 +25,8 @@ static void print_wrapped(FILE *stream, const char *text, int indent) {
 void arguments_print_help(FILE *stream) {
     fputs("Usage: gesso [OPTIONS] FILE...\n"
           "Draws molecules, maps, meshes, images and shaders. Several files make one scene.\n\n"
-          "  Molecules: pdb cif bcif xyz gro sdf mol mol2 pqr pdbqt lammpstrj data gsd, or pdb:ID\n"
+          "  Molecules: pdb cif bcif xyz gro sdf mol mol2 pqr pdbqt lammpstrj data gsd\n"
+          "    poscar xdatcar, or pdb:ID\n"
           "  Topologies: psf prmtop    Trajectories, after a topology: dcd xtc trr nc rst7\n"
           "  Maps: ccp4 mrc map dx cube mtz sf-cif, or emdb:ID to download\n"
           "  Meshes: obj stl ply off gltf glb fbx dae 3ds 3mf\n"

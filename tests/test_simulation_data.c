@@ -108,7 +108,7 @@ static void every_row_matches_other_readers(void **state) {
     for (size_t row = 0; row < rows.rows; row++) {
         const char *path = simulation(table_cell(&rows, row, "file"));
         const char *topology = table_cell(&rows, row, "topology");
-        if (strstr("poscar xdatcar core-cif cube", table_cell(&rows, row, "format"))) {
+        if (strstr("core-cif cube", table_cell(&rows, row, "format"))) {
             continue;
         }
         /* The set lacks this one. */
@@ -125,7 +125,7 @@ static void every_row_matches_other_readers(void **state) {
         gesso_trajectory_destroy(run);
         checked++;
     }
-    assert_true(checked >= 38);
+    assert_true(checked >= 43);
 }
 
 static const char *write_dump(const char *name, const char *units, int x) {

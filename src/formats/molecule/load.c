@@ -1,9 +1,11 @@
 #include "formats/molecule/readers.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "formats/molecule/pdb_entry.h"
 
 #include <gesso/image.h>
+#include <gesso/map.h>
 #include <gesso/model.h>
 
 static const gesso_molecule_format_row FORMATS[] = {
@@ -29,8 +31,17 @@ static const gesso_molecule_format_row FORMATS[] = {
     {{"psf", {".psf"}}, &gesso_psf_reader},
     {{"prmtop", {".prmtop", ".parm7", ".top"}}, &gesso_prmtop_reader},
     {{"lammps-data", {".data", ".lmp"}}, &gesso_lammps_data_reader},
+    {{"poscar", {".poscar", ".contcar", ".vasp"}}, &gesso_poscar_reader},
+    {{"xdatcar", {".xdatcar"}}, &gesso_xdatcar_reader},
     {{"tpr", {".tpr"}}, &gesso_tpr_reader},
 };
+
+/* LAMMPS and VASP put the kind of file at the start of its name. Any known suffix comes first. */
+static const char *const PREFIXES[][2] = {{"dump.", "lammps-dump"},
+                                          {"data.", "lammps-data"},
+                                          {"POSCAR", "poscar"},
+                                          {"CONTCAR", "poscar"},
+                                          {"XDATCAR", "xdatcar"}};
 
 static const char *file_name_of(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -44,15 +55,13 @@ static bool has_prefix(const char *path, const char *prefix) {
 const gesso_molecule_format_row *gesso_find_molecule_format(const char *path, const char *name) {
     const gesso_molecule_format_row *found =
         GESSO_FIND_FORMAT(FORMATS, path, path && gesso_is_pdb_entry(path) ? "mmcif" : name);
-    /* LAMMPS's own habit is to put the kind of file first. Other kinds' suffixes still count. */
-    if (found || name || !path || gesso_model_format(path, NULL) ||
-        gesso_image_format(path, NULL)) {
-        return found;
+    for (size_t i = 0; !found && !name && path && i < GESSO_COUNT(PREFIXES); i++) {
+        if (has_prefix(path, PREFIXES[i][0]) && !gesso_model_format(path, NULL) &&
+            !gesso_image_format(path, NULL) && !gesso_map_format(path, NULL)) {
+            found = GESSO_FIND_FORMAT(FORMATS, NULL, PREFIXES[i][1]);
+        }
     }
-    name = has_prefix(path, "dump.")   ? "lammps-dump"
-           : has_prefix(path, "data.") ? "lammps-data"
-                                       : NULL;
-    return GESSO_FIND_FORMAT(FORMATS, NULL, name);
+    return found;
 }
 
 static const gesso_molecule_reader *reader_of(const char *path) {

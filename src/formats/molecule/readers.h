@@ -26,5 +26,7 @@ extern const gesso_molecule_reader gesso_psf_reader;
 extern const gesso_molecule_reader gesso_prmtop_reader;
 extern const gesso_molecule_reader gesso_lammps_data_reader;
 extern const gesso_molecule_reader gesso_tpr_reader;
+extern const gesso_molecule_reader gesso_poscar_reader;
+extern const gesso_molecule_reader gesso_xdatcar_reader;
 
 #endif
