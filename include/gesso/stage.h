@@ -30,7 +30,7 @@ typedef struct gesso_stage_desc {
 GESSO_API gesso_stage *gesso_stage_create(const gesso_stage_desc *desc, gesso_error *error);
 GESSO_API void gesso_stage_destroy(gesso_stage *stage);
 
-/* Any path that the command takes. A DCD or XTC file follows its topology. A scene file is read at
+/* Any path that the command takes. A trajectory follows its topology. A scene file is read at
  * once, and brings its inputs and those of its options that the stage does not yet have. */
 GESSO_API bool gesso_stage_add_file(gesso_stage *stage, const char *path, gesso_error *error);
 
