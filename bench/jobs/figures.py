@@ -9,6 +9,7 @@ from peers import pymol
 from table import Job, faster
 
 TITLE = "Styles and selections"
+LIGAND = "resn HEM and chain A"
 SELECTION = "within 5 of resn TRP"
 
 
@@ -39,6 +40,9 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         return replace(done.figure, atoms=int(done.value("selected_atoms")))
 
     yield from map(styled, pymol.STYLES)
+    yield Job("A haem in its binding site, to PNG",
+              lambda: gesso.picture(inputs.structure("protein"), "--site", LIGAND),
+              "PyMOL", lambda: pymol.site(inputs.structure("protein"), LIGAND), [faster(10)])
     yield Job("4HHB as a cartoon with its side chains, to PNG",
               lambda: gesso.picture(inputs.structure("protein"), "--style", "cartoon",
                                     "--add", "protein and sidechain; sticks"),

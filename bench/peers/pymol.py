@@ -52,6 +52,20 @@ def picture(structure: Path, style: str) -> Figure:
 
 
 @cache
+def site(structure: Path, ligand: str) -> Figure:
+    """Its ligand preset, anti-aliased as Gesso's picture is."""
+    def once(folder: Path) -> Figure:
+        done = play(folder, [load(structure), "/from pymol import preset",
+                             "/preset.ligand_cartoon('atoms')", "set antialias, 1",
+                             f"orient {ligand}", f"zoom {ligand}, 5",
+                             f"png out.png, {WIDTH}, {HEIGHT}, ray=1"])
+        written(folder, "out.png")
+        return done.figure
+
+    return settled(once)
+
+
+@cache
 def thumbnails(structures: tuple[Path, ...], side: int) -> Figure:
     """As spheres, in one process."""
     def once(folder: Path) -> Figure:

@@ -18,7 +18,7 @@ static const double JOINED = 2.8, IN_LINE = 0.85;
  * towards the eye from its middle. The first layer reaches a little further. */
 static const double RIBBON_OPACITY = 0.42, FADE_OUT[2] = {6, 13}, FADE_FORWARD[2] = {0, 8};
 static const double FADE_OVER[2] = {-4, 0}, FADE_BESIDE[2] = {0, 3};
-static const float RIBBON_WIDTH = 0.8F;
+static const float RIBBON_WIDTH = 0.8F, SOLID_OPACITY = 0.25F;
 static const char RIBBON_COLOR[] = "#c3cedd";
 static const gesso_layer LIGAND = {
     .style = "sticks", .color = "carbon:#f5a623", .settings = "scale=0.88"};
@@ -96,6 +96,10 @@ static bool imply_surroundings(gesso_figure *figure, const gesso_figure_desc *de
     base->style = desc->base.style && *desc->base.style ? base->style : GESSO_STYLE_CARTOON;
     base->fades = base->style == GESSO_STYLE_CARTOON;
     base->width = base->width > 0 ? base->width : RIBBON_WIDTH;
+    bool is_solid = gesso_is_surface(base->style) || base->style == GESSO_STYLE_SPACEFILL;
+    if (is_solid && base->translucency.opacity == 1) {
+        base->translucency.opacity = SOLID_OPACITY;
+    }
     base->translucency.shell = base->fades ? NULL : base;
     if (base->fades && base->coloring.scheme == GESSO_COLOR_AUTO && !figure->name[0]) {
         gesso_coloring_parse(RIBBON_COLOR, &base->coloring, NULL);

@@ -31,6 +31,9 @@ static bool draw_extras(const gesso_layer_job *work, size_t index) {
                          (scheme == GESSO_COLOR_UNIFORM && index > 0);
     gesso_coloring coloring =
         shares_colors ? *work->coloring : (gesso_coloring){.scheme = GESSO_COLOR_ELEMENT};
+    if (!shares_colors && scheme == GESSO_COLOR_UNIFORM && work->drawing->figure->name[0]) {
+        coloring = (gesso_coloring){GESSO_COLOR_CARBON, .color = work->coloring->color};
+    }
     gesso_layer_job extras = {work->drawing, &coloring,
                               .piece = {.style = GESSO_STYLE_STICKS,
                                         .swelling = -GESSO_SWELLING,

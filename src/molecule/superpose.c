@@ -321,8 +321,9 @@ static bool start(fitting *work, const gesso_superposition_desc *desc) {
             return false;
         }
         if (!memchr(at->is_selected, true, at->molecule->atom_count)) {
-            return gesso_fail(error, "no atom to superpose is selected in the %s molecule",
-                              i == MOVING ? "moving" : "first");
+            gesso_fail(error, "no atom to superpose is selected in the %s molecule",
+                       i == MOVING ? "moving" : "first");
+            return false;
         }
     }
     size_t monomers = work->sides[MOVING].topology->polymers.count;
