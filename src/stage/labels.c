@@ -94,8 +94,9 @@ static bool keep_clear(gesso_build *set, const double point[3], float radius, bo
 static bool avoid(gesso_build *set, const gesso_subject *shown, const char *select, bool is_subject,
                   gesso_error *error) {
     size_t count;
-    gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, NULL);
-    bool ok = true;
+    gesso_error cause;
+    gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, &cause);
+    bool ok = sites || !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
     for (size_t i = 0; ok && i < count; i++) {
         bool is_ion = gesso_residue_of(shown->molecule, sites[i].atom)->kind == GESSO_RESIDUE_ION;
         float radius = is_ion ? ION_RADIUS : is_subject ? LIGAND_RADIUS : STICKS_RADIUS;

@@ -95,6 +95,9 @@ static bool align_on_first(gesso_build *set, gesso_subject *shown, gesso_placeme
     }
     gesso_error cause;
     if (frames == 1 && !(placed->fit = superpose(set->inputs, shown, set->given->align, &cause))) {
+        if (gesso_is_out_of_memory(&cause)) {
+            return gesso_pass_on(error, &cause);
+        }
         gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
         gesso_warn(&warnings, "%s: --align leaves it where it is: %s", shown->name, cause.message);
     }
