@@ -95,6 +95,17 @@ static void measure(gesso_mesh_arrays *mesh) {
     mesh->normals_oppose_winding = agreement < 0;
 }
 
+static bool finish(gesso_mesh_arrays *mesh, gesso_error *error) {
+    const gesso_mesh_data *data = &mesh->data;
+    if (!(mesh->boxes = gesso_allocate(gesso_divide_up(data->vertex_count, GESSO_BOXED_VERTICES),
+                                       sizeof *mesh->boxes, error))) {
+        return false;
+    }
+    measure(mesh);
+    return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_FARTHEST_DRAWN ||
+           gesso_fail(error, "the mesh's coordinates are too large");
+}
+
 static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_error *error) {
     gesso_mesh_data *data = &mesh->data;
     size_t count = data->vertex_count = desc->vertex_count;
@@ -114,13 +125,7 @@ static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_err
         return gesso_fail(error,
                           "a mesh with hit indices or groups needs a normal for every vertex");
     }
-    if (!(mesh->boxes = gesso_allocate(gesso_divide_up(data->vertex_count, GESSO_BOXED_VERTICES),
-                                       sizeof *mesh->boxes, error))) {
-        return false;
-    }
-    measure(mesh);
-    return glm_vec3_norm(mesh->low) + glm_vec3_norm(mesh->high) < GESSO_FARTHEST_DRAWN ||
-           gesso_fail(error, "the mesh's coordinates are too large");
+    return finish(mesh, error);
 }
 
 static void release_arrays(gesso_mesh_arrays *mesh) {
@@ -150,15 +155,34 @@ bool gesso_mesh_update(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_erro
     return true;
 }
 
-gesso_mesh *gesso_mesh_create(gesso_scene *scene, const gesso_mesh_desc *desc, gesso_error *error) {
+static gesso_mesh *add_empty(gesso_scene *scene, gesso_error *error) {
     gesso_mesh *mesh = gesso_allocate(1, sizeof *mesh, error);
-    if (!mesh) {
+    if (mesh) {
+        mesh->scene = scene;
+        gesso_link_start(&mesh->objects);
+        gesso_link_append(&scene->meshes, &mesh->in_scene);
+    }
+    return mesh;
+}
+
+gesso_mesh *gesso_mesh_create(gesso_scene *scene, const gesso_mesh_desc *desc, gesso_error *error) {
+    gesso_mesh *mesh = add_empty(scene, error);
+    if (mesh && !gesso_mesh_update(mesh, desc, error)) {
+        gesso_mesh_destroy(mesh);
         return NULL;
     }
-    mesh->scene = scene;
-    gesso_link_start(&mesh->objects);
-    gesso_link_append(&scene->meshes, &mesh->in_scene);
-    if (!gesso_mesh_update(mesh, desc, error)) {
+    return mesh;
+}
+
+gesso_mesh *gesso_mesh_adopt(gesso_scene *scene, gesso_mesh_data *data, gesso_error *error) {
+    gesso_mesh *mesh = add_empty(scene, error);
+    if (!mesh) {
+        gesso_mesh_data_release(data);
+        return NULL;
+    }
+    mesh->arrays.data = *data;
+    *data = (gesso_mesh_data){0};
+    if (!finish(&mesh->arrays, error)) {
         gesso_mesh_destroy(mesh);
         return NULL;
     }

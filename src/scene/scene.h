@@ -198,6 +198,11 @@ static inline uint32_t gesso_copy_group(size_t copy) {
     return (uint32_t)copy * 37;
 }
 
+/* mesh.c */
+/* As gesso_mesh_create, for arrays that the library has made: valid, and with unit normals. It
+ * takes them over and empties `data`, on failure too. */
+gesso_mesh *gesso_mesh_adopt(gesso_scene *scene, gesso_mesh_data *data, gesso_error *error);
+
 /* mesh_clusters.c */
 /* Sorts the triangles into clusters and blocks for the CPU, unless that has been done. A long
  * sliver is in several. */

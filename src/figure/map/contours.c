@@ -78,17 +78,19 @@ static gesso_axes fit_axes(const gesso_mesh_data *mesh) {
         1);
 }
 
-/* Turns `colors`, which may be NULL, into bytes where they are. */
+/* Takes over the mesh's arrays. `colors` may be NULL. */
 static bool add_solid(gesso_map_drawing *drawing, const gesso_map_contour *contour,
-                      const gesso_mesh_data *mesh, uint32_t *colors) {
+                      gesso_mesh_data *mesh, const uint32_t *colors) {
+    if (colors && !(mesh->colors =
+                        gesso_allocate(mesh->vertex_count, sizeof *mesh->colors, drawing->error))) {
+        return false;
+    }
     for (size_t i = 0; colors && i < mesh->vertex_count; i++) {
         uint8_t bytes[4] = {(uint8_t)(colors[i] >> 16), (uint8_t)(colors[i] >> 8),
                             (uint8_t)colors[i], UINT8_MAX};
-        memcpy(&colors[i], bytes, sizeof bytes);
+        memcpy(mesh->colors[i], bytes, sizeof bytes);
     }
-    gesso_mesh_desc arrays = gesso_mesh_data_describe(mesh);
-    arrays.colors.data = colors;
-    gesso_mesh_object_desc desc = {gesso_mesh_create(drawing->scene, &arrays, drawing->error),
+    gesso_mesh_object_desc desc = {gesso_mesh_adopt(drawing->scene, mesh, drawing->error),
                                    .material.color[3] = 1};
     gesso_color_unpack(colors ? 0xffffff : contour->color, desc.material.color);
     gesso_object *object =
