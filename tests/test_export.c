@@ -64,7 +64,7 @@ static void glb_keeps_colours_and_stores_copies_once(void **state) {
     gesso_error error;
     gesso_scene *scene = flat_scene();
     gesso_spheres_desc desc = {1, (float[]){1, 2, 3}, .colors = (uint32_t[]){0x3060c0},
-                               .copies = {TWO_PLACES, 2}};
+                               .copies = {TWO_PLACES, .count = 2}};
     gesso_object *ball = gesso_scene_add_spheres(scene, &desc, &error);
     assert_ok(gesso_object_set_translucency(ball, &(gesso_translucency){.opacity = 0.25F}, &error));
     assert_ok(gesso_scene_export(scene, scratch_path("out.glb"), NULL, &error));

@@ -185,9 +185,10 @@ bool gesso_synthesize(const gesso_coefficients *coefficients, gesso_map_storage 
         return gesso_fail(error, "the cell needs %zu points at this resolution; the limit is %d",
                           count, MOST_POINTS);
     }
-    for (size_t i = 0; i < 9; i++) {
-        map->view.steps[i / 3][i % 3] =
-            coefficients->cell.vectors[i / 3][i % 3] / (double)size[i / 3];
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            map->view.steps[i][axis] = coefficients->cell.vectors[i][axis] / (double)size[i];
+        }
     }
     gesso_map_repeat(map, size, (int64_t[3]){0}, NULL);
     kiss_fft_cpx *terms = gesso_allocate(count, sizeof *terms, error);

@@ -142,7 +142,7 @@ bool gesso_read_mtz(gesso_map_reading *reading) {
     gesso_bytes bytes;
     bool ok = gesso_input_read_all(stream->input, LARGEST_FILE, &bytes, &stream->error);
     mtz_file file = {{bytes.data, bytes.size, false}, .missing = NAN};
-    size_t columns[WANTED_COLUMNS];
+    size_t columns[WANTED_COLUMNS] = {0};
     gesso_error cause;
     ok = ok && read_header(stream, &file) && choose_columns(reading, &file, columns) &&
          ((read_rows(&file, columns, &cause) &&

@@ -45,12 +45,13 @@ static void put(document *file, json_t *object, const char *key, json_t *value) 
 
 static json_t *add_array(document *file, const char *type, int component, size_t count,
                          size_t item_bytes) {
+    size_t bytes = count * item_bytes;
     json_int_t view =
         append(file, file->views,
                json_pack("{sisIsIsi}", "buffer", 0, "byteOffset", (json_int_t)file->binary_bytes,
-                         "byteLength", (json_int_t)(count * item_bytes), "target",
+                         "byteLength", (json_int_t)bytes, "target",
                          component == UNSIGNED_INT ? ELEMENT_ARRAY_BUFFER : ARRAY_BUFFER));
-    file->binary_bytes += count * item_bytes;
+    file->binary_bytes += bytes;
     return json_integer(append(file, file->accessors,
                                json_pack("{sIsisIsssb}", "bufferView", view, "componentType",
                                          component, "count", (json_int_t)count, "type", type,
