@@ -11,6 +11,9 @@ bool gesso_address_space_is_limited(void);
 /* Under such a limit, keeps glibc from reserving a further heap of 64 MB for each new thread. */
 void gesso_spare_address_space(void);
 
+/* Gives the system the memory that many small blocks, now freed, have left in the heaps. */
+void gesso_trim_heaps(void);
+
 /* Whether this much more can be mapped under the limit. Quick if there is none.
  */
 bool gesso_has_address_space(size_t bytes);

@@ -3,6 +3,7 @@
 #include "figure/map/drawing.h"
 
 #include "base/numbers.h"
+#include "os/resources.h"
 #include "volume/components.h"
 #include "volume/contour.h"
 
@@ -12,7 +13,9 @@
 #include <stdlib.h>
 
 enum {
-    FITTED_VERTICES = 4096
+    FITTED_VERTICES = 4096,
+    /* The mesher has then freed tens of megabytes, in blocks too small for what comes next. */
+    MANY_TRIANGLES = 1000000
 };
 
 /* In ångströms. A difference map also shows what the model lacks, which lies farther out. */
@@ -60,6 +63,9 @@ static bool make_mesh(const gesso_map_drawing *drawing, const gesso_map_contour 
     gesso_map_drop_pages(drawing->map);
     bool ok = gesso_contour(&desc, mesh, drawing->error);
     gesso_map_drop_pages(drawing->map);
+    if (mesh->triangle_count > MANY_TRIANGLES) {
+        gesso_trim_heaps();
+    }
     float specks = drawing->desc.specks;
     if (specks == 0 && is_dusted(drawing)) {
         specks = SPECK_STEPS * (float)gesso_map_longest_step(drawing->map);

@@ -237,9 +237,8 @@ static bool read_values(gesso_map_reading *reading, const ccp4_file *file) {
     bool ok = chunk || gesso_stream_pass_on(stream, &cause);
     for (size_t first = 0; chunk && ok && first < size[1] * size[2]; first += rows_at_once) {
         size_t count = GESSO_MIN(rows_at_once, size[1] * size[2] - first);
-        /* Past the first chunk the file has earned all of its room, which saves moving it. */
         ok = read_bytes(stream, chunk, count * row_bytes, "values") &&
-             gesso_reserve_map_values(reading, (first ? size[1] * size[2] : count) * size[0]);
+             gesso_reserve_map_values(reading, (first + count) * size[0]);
         for (size_t row = 0; ok && row < count; row++) {
             convert(file, chunk + row * row_bytes, size[0],
                     reading->map->values + (first + row) * size[0]);
