@@ -16,6 +16,9 @@ static const char *const JOBS[] = {
     ("cloud.pdb|--add|chain A and resi 1-9;sticks;red|--add|within 4 of resi 40;ball-and-stick|"
      "--label|resi 3|--legend|--scale-bar|auto|--cut|wedge|--look|illustrative|--spheres|gl"),
     "cloud.pdb|peptide.pdb|--style|cartoon|--color|rainbow|--zoom|1.1|--spheres|cpu",
+    ("peptide.pdb|--style|surface|--color|coulomb|--spacing|1|--cavities|filled|--values|values."
+     "csv|"
+     "--add|resi 2;;values|--add|all;gaussian;element;opacity=0.5;per-chain=on|--no-ao"),
     "mapped.obj|--look|pbr|--effect|blur|--background|transparent",
     "glass.obj|ions.cif.gz|--no-ao|--samples|4",
     "mapped.obj|--shader|own.frag|--set|u_map=quarters.png",
@@ -62,6 +65,7 @@ static inline int write_job_inputs(void **state) {
     write_text("glass.obj", formatted("mtllib all.mtl\nusemtl glass\n%s", tent));
     write_text("all.mtl", "newmtl mapped\nmap_Kd quarters.png\nnewmtl glass\nKd 0 0 1\nd 0.5\n");
     write_png("quarters.png", quarters());
+    write_text("values.csv", "2,1\n3,2\n");
     write_text("shared.glsl", "uniform float gain = 0.5;\n");
     write_text("own.frag", "#include \"shared.glsl\"\nuniform sampler2D u_map;\n"
                            "varying vec2 v_texcoord;\n"

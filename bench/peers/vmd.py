@@ -7,11 +7,15 @@ from measure import HEIGHT, WIDTH, Figure, need, run, settled, written
 SCRIPT = """
 display update off
 axes location off
+display nearclip set 0.01
 display projection Orthographic
 display depthcue off
 mol new atoms.pdb autobonds off filebonds off waitfor all
-mol modstyle 0 top QuickSurf 1.0 0.5 1.0 0
-mol modcolor 0 top ColorID 0
+mol delrep 0 top
+mol representation QuickSurf 1.0 0.5 1.0 0
+mol color ColorID 0
+mol addrep top
+display update
 display resetview
 render aasamples TachyonInternal 0
 display update on
