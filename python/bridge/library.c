@@ -5,6 +5,7 @@
 #include <gesso/image_writer.h>
 #include <gesso/molecule_arrays.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char *const CODES[] = {
     [GESSO_ERROR_INPUT] = "input",   [GESSO_ERROR_USAGE] = "usage",

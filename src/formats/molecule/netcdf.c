@@ -87,7 +87,11 @@ static gesso_name take_name(gesso_source *source) {
 
 static uint64_t take_type(gesso_source *source) {
     uint64_t type = take(source, WORD);
-    return (type > 0 && type < sizeof TYPE_BYTES) || fail_damaged(source) ? type : 0;
+    if (type == 0 || type >= sizeof TYPE_BYTES) {
+        fail_damaged(source);
+        return 0;
+    }
+    return type;
 }
 
 /* Returns their scale factor. */

@@ -97,13 +97,12 @@ static bool read_bonds(gesso_source *source, gesso_builder *builder) {
     bool ok = find_section(stream, "!NBOND", &count);
     gesso_text line = gesso_text_from("");
     for (size_t i = 0; ok && i < count; i++) {
-        while (ok && gesso_text_trim(line).length == 0) {
-            ok = gesso_stream_need(stream, &line);
+        if (line.length == 0 && !gesso_stream_next_filled(stream, &line)) {
+            return gesso_stream_cut(stream);
         }
         int64_t ends[2];
         gesso_error cause;
-        ok = ok &&
-             ((gesso_field_integer(gesso_text_next_word(&line), &ends[0]) &&
+        ok = ((gesso_field_integer(gesso_text_next_word(&line), &ends[0]) &&
                gesso_field_integer(gesso_text_next_word(&line), &ends[1])) ||
               gesso_stream_fail(stream, "bond %zu of %zu is not two atoms' numbers", i + 1,
                                 count)) &&
