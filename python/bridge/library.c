@@ -87,6 +87,7 @@ gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
                  sizeof columns[i].name ||
              gesso_fail(&error, "the column name '%s' is too long", column_names[i]);
     }
+    gesso_cell cell = {0};
     gesso_molecule_arrays arrays = {.atom_count = number_in(fields, "count"),
                                     .positions = address_in(fields, "positions"),
                                     .elements = address_in(fields, "elements"),
@@ -108,7 +109,7 @@ gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
                                     .infers_more_bonds = number_in(fields, "infer_more_bonds"),
                                     .column_count = column_count,
                                     .columns = columns,
-                                    .cell = cell_in(fields, &(gesso_cell){0})};
+                                    .cell = cell_in(fields, &cell)};
     void *thread = PyEval_SaveThread();
     gesso_molecule *molecule = ok ? gesso_molecule_create(&arrays, &error) : NULL;
     PyEval_RestoreThread(thread);
@@ -117,9 +118,10 @@ gesso_molecule *gesso_python_molecule_create(PyObject *fields) {
 }
 
 void gesso_python_molecule_move(gesso_molecule *molecule, PyObject *fields) {
+    gesso_cell cell = {0};
     gesso_error error;
     gesso_python_check(gesso_molecule_move(molecule, address_in(fields, "positions"),
-                                           cell_in(fields, &(gesso_cell){0}), &error),
+                                           cell_in(fields, &cell), &error),
                        &error);
 }
 
