@@ -145,9 +145,12 @@ class OtherPackages(Case):
         self.assert_same_picture(pixels(structure[0]["B"]), pixels("a.pdb", select="chain B"))
 
     def test_a_cell_comes_along(self):
+        # B factors that vary would mark the file as a crystal's.
+        atoms = "".join(f"{line[:60]}  0.00{line[66:]}\n"
+                        for line in Path("a.pdb").read_text().splitlines() if line[:4] == "ATOM")
         for group, read in ("P 1", MDAnalysis.Universe), ("P -1", gemmi.read_structure):
             cell = f"CRYST1   20.000   30.000   40.000  80.00  70.00  60.00 {group}\n"
-            Path("cell.pdb").write_text(cell + Path("a.pdb").read_text().partition("\n")[2])
+            Path("cell.pdb").write_text(cell + atoms)
             source = read("cell.pdb")
             np.testing.assert_allclose(pixels(source, cell=True), pixels("cell.pdb", cell=True),
                                        atol=2)
