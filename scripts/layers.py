@@ -96,8 +96,9 @@ def symbols(binary: Path, *options: str) -> list[str]:
 
 
 def symbol_faults(build: Path, sources: list[Path], order: list[str]) -> Iterator[str]:
-    objects = {source: max(build.glob(f"CMakeFiles/*.dir/{source}.o"), key=os.path.getmtime)
-               for source in sources}
+    # A stand-in for an optional part is compiled only where that part is left out.
+    built = {source: list(build.glob(f"CMakeFiles/*.dir/{source}.o")) for source in sources}
+    objects = {source: max(found, key=os.path.getmtime) for source, found in built.items() if found}
     homes = {name: folder_of(source) for source, binary in objects.items()
              for name in symbols(binary, "--defined-only")}
     exported = set(symbols(build / "libgesso.so", "--dynamic", "--defined-only"))

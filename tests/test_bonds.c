@@ -161,6 +161,19 @@ static void listed_bonds_are_added_once_or_stand_alone(void **state) {
     gesso_molecule_destroy(molecule);
 }
 
+static void a_tight_carboxylate_with_listed_bonds_is_no_ring(void **state) {
+    (void)state;
+    put_atom("A LIG 1 C C", 0, 0, 0);
+    put_atom("A LIG 1 O1 O", 1, 0.77, 0);
+    put_atom("A LIG 1 O2 O", 1, -0.77, 0);
+    gesso_molecule *molecule = take_molecule("");
+    gesso_molecule listed = *molecule;
+    listed.bonds = (const uint32_t[][2]){{0, 1}, {0, 2}};
+    listed.bond_count = 2;
+    assert_bonds((gesso_bonds_desc){.molecule = &listed}, "0-1 0-2 ");
+    gesso_molecule_destroy(molecule);
+}
+
 static void random_atoms_match_brute_force_on_any_number_of_threads(void **state) {
     (void)state;
     static const char *const LABELS[] = {"A LIG 1 C C", "A LIG 1 O O", "A LIG 1 I I"};
@@ -241,6 +254,7 @@ int main(void) {
         cmocka_unit_test(traces_and_beads_are_joined_up_to_gaps),
         cmocka_unit_test(strained_residues_stay_whole_but_parts_of_them_are_not_joined),
         cmocka_unit_test(listed_bonds_are_added_once_or_stand_alone),
+        cmocka_unit_test(a_tight_carboxylate_with_listed_bonds_is_no_ring),
         cmocka_unit_test(random_atoms_match_brute_force_on_any_number_of_threads),
         cmocka_unit_test(deposited_structures_have_the_bonds_of_their_chemistry),
     };

@@ -176,7 +176,7 @@ static void wrong_usage_is_status_2(void **state) {
                               {"new.tiff: the output must be", "--output=new.tiff"},
                               {"new.png.gz: the output must be", "--output=new.png.gz"},
                               {"new.png: depth can be", "--depth=new.png"},
-                              {"no format 'trr'", "--format=trr"},
+                              {"no format 'tng'", "--format=tng"},
                               {"with semicolons", "--add=resn HEM, sticks"},
                               {"--zoom: '0' is not", "--zoom=0"},
                               {"--size needs a value", "--size"},

@@ -203,7 +203,7 @@ static void read_only_files_and_folders_fail_on_opening(void **state) {
     /* Root may write anything. */
     bool is_root = geteuid() == 0;
     assert_true(!is_root || seteuid(NOBODY) == 0);
-    gesso_error errors[2] = {{""}, {""}};
+    gesso_error errors[2] = {0};
     gesso_output_close(gesso_output_open(scratch_path("locked/file"), &errors[0]));
     gesso_output_close(gesso_output_open(scratch_path("open/locked"), &errors[1]));
     assert_true(!is_root || seteuid(0) == 0);

@@ -162,6 +162,14 @@ static bool suits_elements(const gesso_molecule *molecule, uint32_t a, gesso_nei
            !is_ion(molecule, b.index);
 }
 
+/* A file that lists the bonds of two oxygens would list a peroxide's. These are the ends of a
+ * carboxylate whose angle is too tight. */
+static bool are_listed_oxygens(const gesso_bond_search *search, uint32_t a, uint32_t b) {
+    const uint8_t *elements = search->molecule->elements;
+    return elements[a] == GESSO_OXYGEN && elements[b] == GESSO_OXYGEN && search->is_listed[a] &&
+           search->is_listed[b];
+}
+
 /* A bond is found from its larger atom, so that one metal does not widen every search. */
 static void bond_heavy_atom(const radius_search *work, uint32_t atom, gesso_pairs *list) {
     const gesso_molecule *molecule = work->search->molecule;
@@ -176,6 +184,7 @@ static void bond_heavy_atom(const radius_search *work, uint32_t atom, gesso_pair
         uint32_t other = near[i].index;
         if (((uint64_t)RADII[elements[other]] << 32 | other) < rank &&
             gesso_may_bond(work->search, atom, other, near[i].squared_distance) &&
+            !are_listed_oxygens(work->search, atom, other) &&
             (is_organic || suits_elements(molecule, atom, near[i], near, count))) {
             gesso_add_pair(work->search, list, atom, other);
         }

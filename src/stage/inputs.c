@@ -16,6 +16,12 @@
 static const size_t UNKNOWN_FRAME = SIZE_MAX;
 
 static gesso_subject_kind kind_of(const char *path, const char *format) {
+    /* This comes first, since a molecule may be known by the start of its name, as `data.*` is. */
+    char suffix[sizeof ".longest"];
+    snprintf(suffix, sizeof suffix, ".%s", format ? format : "");
+    if (gesso_path_is_shader(format ? suffix : path)) {
+        return GESSO_SUBJECT_SHADER;
+    }
     if (gesso_map_format(path, format)) {
         return GESSO_SUBJECT_MAP;
     }
@@ -28,10 +34,7 @@ static gesso_subject_kind kind_of(const char *path, const char *format) {
     if (gesso_image_format(path, format)) {
         return GESSO_SUBJECT_IMAGE;
     }
-    char suffix[sizeof ".longest"];
-    snprintf(suffix, sizeof suffix, ".%s", format ? format : "");
-    return gesso_path_is_shader(format ? suffix : path) ? GESSO_SUBJECT_SHADER
-                                                        : GESSO_SUBJECT_UNKNOWN;
+    return GESSO_SUBJECT_UNKNOWN;
 }
 
 bool gesso_is_input_format(const char *format) {
