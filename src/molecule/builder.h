@@ -65,7 +65,7 @@ typedef struct gesso_builder {
     gesso_order_table components; /* what the file says of the bonds in each kind of residue */
     gesso_span *spans;
     size_t span_count, span_capacity;
-    bool has_records; /* its reader has added what the file says away from the atoms */
+    bool has_records;         /* its reader has added what the file says away from the atoms */
     gesso_topology *topology; /* NULL until it is finished */
 
     float (*positions)[3];

@@ -6,50 +6,50 @@
 
 typedef bool gesso_value_reader(const char *text, void *field, gesso_error *error);
 
-gesso_value_reader gesso_value_flag;        /* bool */
-gesso_value_reader gesso_value_text;        /* const char * */
-gesso_value_reader gesso_value_texts;       /* gesso_texts */
-gesso_value_reader gesso_value_selection;   /* const char * */
-gesso_value_reader gesso_value_style;       /* const char * */
-gesso_value_reader gesso_value_scheme;      /* const char * */
-gesso_value_reader gesso_value_cut;         /* const char * */
-gesso_value_reader gesso_value_layer;       /* gesso_layers */
-gesso_value_reader gesso_value_contacts;    /* const char * */
-gesso_value_reader gesso_value_measurement; /* gesso_texts */
-gesso_value_reader gesso_value_label_form;  /* const char * */
-gesso_value_reader gesso_value_label_size;  /* float */
-gesso_value_reader gesso_value_free_text;   /* gesso_texts */
-gesso_value_reader gesso_value_ramp;        /* gesso_effect_names */
-gesso_value_reader gesso_value_effect;      /* gesso_effect_names */
-gesso_value_reader gesso_value_zoom;        /* gesso_zoom */
-gesso_value_reader gesso_value_opacity;     /* gesso_given_share */
-gesso_value_reader gesso_value_place;       /* gesso_given_frame */
-gesso_value_reader gesso_value_shard;       /* gesso_shard */
-gesso_value_reader gesso_value_gpu;         /* const char * */
-gesso_value_reader gesso_value_positive;    /* double, above 0 */
-gesso_value_reader gesso_value_rate;        /* double */
-gesso_value_reader gesso_value_number;      /* double */
-gesso_value_reader gesso_value_share;       /* float, from 0 to 1 */
-gesso_value_reader gesso_value_setting;     /* gesso_texts */
-gesso_value_reader gesso_value_macro;       /* gesso_texts */
-gesso_value_reader gesso_value_binding;     /* gesso_texts */
-gesso_value_reader gesso_value_shader;      /* const char *[2] */
-gesso_value_reader gesso_value_blend;       /* const char * */
-gesso_value_reader gesso_value_cull;        /* const char * */
-gesso_value_reader gesso_value_switch;      /* const char * */
-gesso_value_reader gesso_value_distance;    /* float, above 0 */
-gesso_value_reader gesso_value_look;        /* const char * */
-gesso_value_reader gesso_value_color;       /* const char * */
-gesso_value_reader gesso_value_count;       /* int, above 0 */
-gesso_value_reader gesso_value_samples;     /* int */
-gesso_value_reader gesso_value_size;        /* int[2] */
-gesso_value_reader gesso_value_length;      /* float, above 0, or GESSO_AUTOMATIC_LENGTH */
-gesso_value_reader gesso_value_fov;         /* float */
-gesso_value_reader gesso_value_mouse;       /* float[4] */
-gesso_value_reader gesso_value_point;       /* gesso_given_point */
-gesso_value_reader gesso_value_direction;   /* gesso_given_point, not zero */
+gesso_value_reader gesso_value_flag;          /* bool */
+gesso_value_reader gesso_value_text;          /* const char * */
+gesso_value_reader gesso_value_texts;         /* gesso_texts */
+gesso_value_reader gesso_value_selection;     /* const char * */
+gesso_value_reader gesso_value_style;         /* const char * */
+gesso_value_reader gesso_value_scheme;        /* const char * */
+gesso_value_reader gesso_value_cut;           /* const char * */
+gesso_value_reader gesso_value_layer;         /* gesso_layers */
+gesso_value_reader gesso_value_contacts;      /* const char * */
+gesso_value_reader gesso_value_measurement;   /* gesso_texts */
+gesso_value_reader gesso_value_label_form;    /* const char * */
+gesso_value_reader gesso_value_label_size;    /* float */
+gesso_value_reader gesso_value_free_text;     /* gesso_texts */
+gesso_value_reader gesso_value_ramp;          /* gesso_effect_names */
+gesso_value_reader gesso_value_effect;        /* gesso_effect_names */
+gesso_value_reader gesso_value_zoom;          /* gesso_zoom */
+gesso_value_reader gesso_value_opacity;       /* gesso_given_share */
+gesso_value_reader gesso_value_place;         /* gesso_given_frame */
+gesso_value_reader gesso_value_shard;         /* gesso_shard */
+gesso_value_reader gesso_value_gpu;           /* const char * */
+gesso_value_reader gesso_value_positive;      /* double, above 0 */
+gesso_value_reader gesso_value_rate;          /* double */
+gesso_value_reader gesso_value_number;        /* double */
+gesso_value_reader gesso_value_share;         /* float, from 0 to 1 */
+gesso_value_reader gesso_value_setting;       /* gesso_texts */
+gesso_value_reader gesso_value_macro;         /* gesso_texts */
+gesso_value_reader gesso_value_binding;       /* gesso_texts */
+gesso_value_reader gesso_value_shader;        /* const char *[2] */
+gesso_value_reader gesso_value_blend;         /* const char * */
+gesso_value_reader gesso_value_cull;          /* const char * */
+gesso_value_reader gesso_value_switch;        /* const char * */
+gesso_value_reader gesso_value_distance;      /* float, above 0 */
+gesso_value_reader gesso_value_look;          /* const char * */
+gesso_value_reader gesso_value_color;         /* const char * */
+gesso_value_reader gesso_value_count;         /* int, above 0 */
+gesso_value_reader gesso_value_samples;       /* int */
+gesso_value_reader gesso_value_size;          /* int[2] */
+gesso_value_reader gesso_value_length;        /* float, above 0, or GESSO_AUTOMATIC_LENGTH */
+gesso_value_reader gesso_value_fov;           /* float */
+gesso_value_reader gesso_value_mouse;         /* float[4] */
+gesso_value_reader gesso_value_point;         /* gesso_given_point */
+gesso_value_reader gesso_value_direction;     /* gesso_given_point, not zero */
 gesso_value_reader gesso_value_periodic_mode; /* gesso_periodic_mode */
-gesso_value_reader gesso_value_sphere_path; /* gesso_sphere_path */
+gesso_value_reader gesso_value_sphere_path;   /* gesso_sphere_path */
 /* These are const char *, and are checked as the settings of a layer. */
 gesso_value_reader gesso_value_color_map, gesso_value_probe, gesso_value_resolution,
     gesso_value_spacing, gesso_value_cavities;

@@ -73,7 +73,9 @@ static void fill_lists(const gesso_notes *notes, const gesso_builder *builder,
         uint32_t chain;
         uint32_t place;
         if (gesso_names_find_key(&notes->chains, &builder->chains[residue->chain].name, &chain)) {
-            gesso_name key = place_key(chain, residue->number, residue->insertion_code, notes->is_by_model ? builder->chains[residue->chain].model : 0);
+            gesso_name key =
+                place_key(chain, residue->number, residue->insertion_code,
+                          notes->is_by_model ? builder->chains[residue->chain].model : 0);
             if (gesso_names_find_key(&notes->places, &key, &place)) {
                 lists->next[i] = lists->first[place];
                 lists->first[place] = (uint32_t)i + 1;

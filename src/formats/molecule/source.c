@@ -10,8 +10,9 @@
 enum {
     /* How much compressed data is inflated after the look ahead, only to come to its checksum. */
     MOST_CHECKED_BYTES = 512 << 20,
- /* Past the second, only so many frames, and only so near the start, are compared with the first. */
- MOST_COMPARED_FRAMES = 16, MOST_COMPARED_BYTES = 1 << 20
+    /* Frames past the second are compared with the first only within these two limits. */
+    MOST_COMPARED_FRAMES = 16,
+    MOST_COMPARED_BYTES = 1 << 20
 };
 
 static bool report_fault(const gesso_source *source, gesso_error *error) {
@@ -198,7 +199,8 @@ static bool read_part(gesso_source *source, size_t frame, gesso_builder *rest, g
     return !source->may_be_joined || gesso_pass_on(error, &cause);
 }
 
-/* The later parts are read aside, since a pipe cannot be read again once they turn out to belong. */
+/* The later parts are read aside, since a pipe cannot be read again once they turn out to belong.
+ */
 static bool join_parts(gesso_source *source, gesso_builder *first, gesso_error *error) {
     gesso_builder *rest = gesso_source_create_builder(source, error);
     bool ok = rest && add_records(source, first, error);

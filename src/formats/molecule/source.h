@@ -49,7 +49,7 @@ struct gesso_source {
     /* A reader sets these two. The first frame ends as a whole file does, and a later one has other
      * atoms: then they are no frames, but files that were joined into one structure. */
     bool may_be_joined, is_joined;
-    gesso_mark *marks;  /* the start of each, and of what follows the last */
+    gesso_mark *marks; /* the start of each, and of what follows the last */
     size_t mark_capacity;
     char name[PATH_MAX];
 };
