@@ -118,8 +118,10 @@ static bool time_selection(job *work, gesso_error *error) {
 }
 
 static bool time_reading(job *work, gesso_error *error) {
-    return (work->molecule || gesso_fail(error, "it is no molecule")) &&
-           printf("{\"read_ms\":%.3f,\"atoms\":%zu}\n", now_ms() - work->start_ms,
+    if (!work->molecule) {
+        return gesso_fail(error, "it is no molecule");
+    }
+    return printf("{\"read_ms\":%.3f,\"atoms\":%zu}\n", now_ms() - work->start_ms,
                   work->molecule->atom_count) > 0;
 }
 

@@ -88,15 +88,16 @@ static void bind_light(const gesso_occlusion *occlusion, const gesso_occlusion_l
 static bool reduce_depth(gesso_render *render, int index, int ratio) {
     gesso_occlusion *occlusion = &render->renderer->occlusion;
     gesso_occlusion_level *level = &occlusion->levels[index];
-    gesso_occlusion_level *finer = index > 0 ? &occlusion->levels[index - 1] : NULL;
-    place_level(level, finer ? &finer->lens : &render->lens, finer ? finer->rect : render->rect,
-                ratio);
-    gesso_rect valid = finer ? finer->lens.tile : render->rect;
+    bool is_first = index == 0;
+    gesso_occlusion_level *finer = &occlusion->levels[is_first ? 0 : index - 1];
+    place_level(level, is_first ? &render->lens : &finer->lens,
+                is_first ? render->rect : finer->rect, ratio);
+    gesso_rect valid = is_first ? render->rect : finer->lens.tile;
     gesso_screen_pass screen;
     start_pass(&screen, level, "passes/occlusion_reduce.glsl", &level->depth, 1);
     screen.inputs[0] = (gesso_pass_input){
-        "finer", "finer_texel", finer ? &finer->depth : &render->renderer->gbuffer.surfaces};
-    gesso_pass_set_float(&screen.pass, "finer_margin", finer ? 0 : (float)render->margin);
+        "finer", "finer_texel", is_first ? &render->renderer->gbuffer.surfaces : &finer->depth};
+    gesso_pass_set_float(&screen.pass, "finer_margin", is_first ? (float)render->margin) : 0;
     gesso_pass_set_vec2(&screen.pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);
     gesso_pass_set_int(&screen.pass, "takes_farther", index % 2);

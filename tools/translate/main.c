@@ -23,7 +23,8 @@ static void release(translator *state) {
 
 static void write_passes(FILE *file, char **arguments, int count) {
     /* The compiler cannot always tell that a term is read only where its guard holds. */
-    fputs("#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+    fputs("#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wsometimes-uninitialized\"\n"
+          "#else\n#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n#endif\n"
           "#include \"render/cpu/shader_runtime.h\"\n\n",
           file);
     for (int i = 0; i + 1 < count; i += 2) {
