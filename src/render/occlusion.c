@@ -97,7 +97,7 @@ static bool reduce_depth(gesso_render *render, int index, int ratio) {
     start_pass(&screen, level, "passes/occlusion_reduce.glsl", &level->depth, 1);
     screen.inputs[0] = (gesso_pass_input){
         "finer", "finer_texel", is_first ? &render->renderer->gbuffer.surfaces : &finer->depth};
-    gesso_pass_set_float(&screen.pass, "finer_margin", is_first ? (float)render->margin) : 0;
+    gesso_pass_set_float(&screen.pass, "finer_margin", is_first ? (float)render->margin : 0);
     gesso_pass_set_vec2(&screen.pass, "finer_last", (float)(valid.x + valid.width) - 0.5F,
                         (float)(valid.y + valid.height) - 0.5F);
     gesso_pass_set_int(&screen.pass, "takes_farther", index % 2);

@@ -97,7 +97,7 @@ static bool avoid(gesso_build *set, const gesso_subject *shown, const char *sele
     gesso_error cause;
     gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, &cause);
     bool ok = sites || !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; ok && sites && i < count; i++) {
         bool is_ion = gesso_residue_of(shown->molecule, sites[i].atom)->kind == GESSO_RESIDUE_ION;
         float radius = is_ion ? ION_RADIUS : is_subject ? LIGAND_RADIUS : STICKS_RADIUS;
         ok = keep_clear(set, sites[i].position, radius, is_subject, error);
