@@ -28,8 +28,8 @@ static void a_shader_is_opaque_however_it_names_its_output(void **state) {
     const char *const shaders[] = {
         "void main() { gl_FragColor = vec4(1, 0, 0, 1) * 0.4; }",
         "void main() { gl_FragData[0] = vec4(1, 0, 0, 1) * 0.4; return; }",
-        "#version 300 es\nlayout(location = 0) out mediump vec4 c;\nvoid main() { c = vec4(.4, 0, "
-        "0, 0); }",
+        ("#version 300 es\nlayout(location = 0) out mediump vec4 c;\nvoid main() { c = vec4(.4, 0, "
+         "0, 0); }"),
         "#version 330\nout vec3 c;\nvoid main() { c = vec3(0.4, 0, 0); }",
         ("#version 330\n#if 0\nout vec4 a;\n#else\nout vec4 b;\n#endif\nvoid main() { b = "
          "vec4(0.4, 0, 0, 0.1); }"),

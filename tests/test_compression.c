@@ -74,8 +74,8 @@ static void inflating_stops_at_the_limits(void **state) {
         assert_false(reads_as(scratch_path(compress_file("zeros", kind)), ""));
         assert_contains(error.message, "larger than the limit of 1 MB");
     }
-    assert_success(run_script("for i in {1..10}; do cat zeros.zst zeros.zst >twice; "
-                              "mv twice zeros.zst; done"));
+    assert_success(run_script(("for i in {1..10}; do cat zeros.zst zeros.zst >twice; "
+                               "mv twice zeros.zst; done")));
     gesso_input *stream = gesso_input_open(scratch_path("zeros.zst"), &error);
     assert_ok(stream);
     assert_false(gesso_input_seek(stream, UINT64_MAX, &error));

@@ -161,9 +161,9 @@ static int start_secure_server(void **state) {
      * has read it already. */
     unsetenv("LD_LIBRARY_PATH");
     assert_success(run_script(
-        "for name in own other; do openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
-        "-nodes -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 -keyout $name.key "
-        "-out $name.pem 2>/dev/null; done"));
+        ("for name in own other; do openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 "
+         "-nodes -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 -keyout $name.key "
+         "-out $name.pem 2>/dev/null; done")));
     setenv("SERVED", scratch_path(""), 1);
     // NOLINTNEXTLINE(cert-env33-c): the command is a constant
     secure.output = popen("cd \"$SERVED\" && echo $$ && exec openssl s_server -WWW "

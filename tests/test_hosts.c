@@ -72,7 +72,7 @@ static bool fill(gesso_scene *scene, gesso_annotations *notes, gesso_error *caus
     gesso_molecule *molecule =
         gesso_molecule_load(&(gesso_molecule_desc){.path = "cloud.pdb"}, cause);
     gesso_model *model = gesso_model_load(&(gesso_model_desc){.path = "sheet.obj"}, cause);
-    gesso_figure_desc desc = {.base = {"within 9.5 of resi 1-3", "spacefill", "radial"}};
+    gesso_figure_desc desc = {.base = {"within 9.5 of resi 1-3", "spacefill", .color = "radial"}};
     gesso_figure *figure =
         molecule ? gesso_scene_add_molecule(scene, molecule, &desc, cause) : NULL;
     gesso_camera camera = whole_cloud().camera;

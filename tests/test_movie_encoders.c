@@ -24,8 +24,8 @@ static outcome film(const char *listed, const char *working) {
 
 static void assert_five_frames_of_h264(outcome result) {
     assert_success(result);
-    result = run_script("ffprobe -v error -count_frames -of csv=p=0 "
-                        "-show_entries stream=codec_name,nb_read_frames a.mp4");
+    result = run_script(("ffprobe -v error -count_frames -of csv=p=0 "
+                         "-show_entries stream=codec_name,nb_read_frames a.mp4"));
     assert_string_equal(result.output, "h264,5\n");
 }
 

@@ -103,8 +103,8 @@ static void a_comment_may_end_any_line(void **state) {
 
 static void a_path_keeps_the_links_that_it_was_given_with(void **state) {
     (void)state;
-    assert_success(run_script("mkdir -p store/v1 paper/figures && cp cloud.pdb store/v1 && "
-                              "ln -s ../store/v1 paper/data"));
+    assert_success(run_script(("mkdir -p store/v1 paper/figures && cp cloud.pdb store/v1 && "
+                               "ln -s ../store/v1 paper/data")));
     const char *const cases[][3] = {
         {"paper/data/cloud.pdb", "paper/a.gesso", "data/cloud.pdb"},
         {"./paper//data/./cloud.pdb", "paper/figures/a.gesso", "../data/cloud.pdb"},
