@@ -1,5 +1,5 @@
-/* features MESH FEATURE: a turning mesh with one thing added, to set beside the plain frame.
- * FEATURE is plain, light, speck or glass. */
+/* features MESH FEATURE: a turning mesh with one thing added, and the plain mesh, drawn in turns.
+ * FEATURE is light, speck or glass. */
 #include "timing.h"
 
 #include <string.h>
@@ -33,20 +33,37 @@ static bool fill(stage *set, gesso_scene *scene, const gesso_model *model, const
            gesso_draw_list_add_producer(set->list, gesso_scene_producer(scene), error);
 }
 
+static bool compare(stage sets[2], gesso_error *error) {
+    double times[2][FRAMES];
+    for (int i = 0; i < 2 * FRAMES; i++) {
+        double start = now_ms();
+        if (!stage_draw(&sets[i % 2], error)) {
+            return false;
+        }
+        times[i % 2][i / 2] = now_ms() - start;
+        gesso_camera_orbit(&sets[i % 2].view.camera, TURN_DEGREES, 0);
+    }
+    return printf("{\"plain_ms\":%.3f,\"feature_ms\":%.3f}\n", steady_median(times[0], FRAMES),
+                  steady_median(times[1], FRAMES)) > 0;
+}
+
 int main(int argc, char **argv) {
     gesso_error error = {.message = "usage: features MESH FEATURE"};
-    stage set = {0};
+    stage sets[2] = {0};
+    gesso_scene *scenes[2] = {0};
     gesso_model *model =
         argc == 3 ? gesso_model_load(&(gesso_model_desc){.path = argv[1]}, &error) : NULL;
-    gesso_scene *scene = model && stage_open(&set, false, &error)
-                             ? gesso_scene_create(set.context, NULL, &error)
-                             : NULL;
-    double median_ms;
-    bool ok = scene && fill(&set, scene, model, argv[2], &error) &&
-              stage_turn(&set, FRAMES, &median_ms, &error) &&
-              printf("{\"frame_ms\":%.3f}\n", median_ms) > 0;
-    gesso_scene_destroy(scene);
-    stage_close(&set);
+    bool ok = model != NULL;
+    for (int i = 0; ok && i < 2; i++) {
+        ok = stage_open(&sets[i], false, &error) &&
+             (scenes[i] = gesso_scene_create(sets[i].context, NULL, &error)) &&
+             fill(&sets[i], scenes[i], model, i == 0 ? "plain" : argv[2], &error);
+    }
+    ok = ok && compare(sets, &error);
+    for (int i = 0; i < 2; i++) {
+        gesso_scene_destroy(scenes[i]);
+        stage_close(&sets[i]);
+    }
     gesso_model_destroy(model);
     return exit_status(ok, &error);
 }

@@ -11,14 +11,14 @@ TITLE = "What a feature adds to a frame"
 
 
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
-    def scan(feature: str) -> Figure:
-        return gesso.program("features", "frame_ms", inputs.structure("scan"), feature)
+    def scan(feature: str, key: str) -> Figure:
+        return gesso.program("features", key, inputs.structure("scan"), feature)
 
     for name, feature, most in (("a second light", "light", 1.3),
                                 ("a speck lit at its vertices", "speck", 1.2),
                                 ("half transparent", "glass", 3)):
-        yield Job(f"A scan, {name}", partial(scan, feature),
-                  "Gesso, plain", partial(scan, "plain"), [within(most)])
+        yield Job(f"A scan, {name}", partial(scan, feature, "feature_ms"),
+                  "Gesso, plain", partial(scan, feature, "plain_ms"), [within(most)])
 
     def layered(key: str, settings: str) -> Figure:
         return gesso.frame(inputs.structure(key), "--style", "cartoon",

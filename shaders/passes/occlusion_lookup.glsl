@@ -50,7 +50,7 @@ vec2 occlusion_at(vec2 plane, float depth) {
     // A pit as deep as the inside of a capsid, seen through a pore, counts more than twice.
     float pit =
         clamp(least_behind * 2.0, 0.0, 1.0) + clamp(0.4 * least_behind * gesso_freed, 0.0, 1.3);
-    pit = least_depth > 0.0 ? pit : 0.0;
+    pit = gesso_darkest_pit > 0.0 ? (least_depth > 0.0 ? pit : 0.0) : 0.0;
     float most_behind = max(max(behind.x, behind.y), max(behind.z, behind.w));
     lost = min(lost, lost * clamp(1.25 + most_behind * gesso_freed, 0.0, 1.0));
     return (1.0 - lost * (share * (1.0 / LIGHT_STEPS))) * (1.0 - gesso_darkest_pit * pit);
