@@ -98,5 +98,6 @@ bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *
     }
     scene->cut = given;
     scene->cut_revision++;
+    scene->revision++;
     return true;
 }

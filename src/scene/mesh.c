@@ -150,7 +150,7 @@ bool gesso_mesh_update(gesso_mesh *mesh, const gesso_mesh_desc *desc, gesso_erro
     }
     mesh->arrays = fresh;
     for (gesso_link *link = mesh->objects.next; link != &mesh->objects; link = link->next) {
-        object_of(link)->caps_revision = 0;
+        gesso_object_changed(object_of(link));
     }
     return true;
 }

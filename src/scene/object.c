@@ -48,7 +48,7 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
 void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies) {
     size_t count = count_copies(copies);
     object->copy_count = count;
-    object->caps_revision = 0;
+    gesso_object_changed(object);
     object->colors_by_copy = copies->colors != NULL;
     memcpy(object->origin, copies->origin, sizeof object->origin);
     for (size_t i = 0; i < count; i++) {
@@ -124,6 +124,7 @@ void gesso_object_destroy(gesso_object *object) {
     }
     gesso_link_remove(&object->in_scene);
     object->scene->object_count--;
+    gesso_object_changed(object);
     release(object);
 }
 
@@ -142,6 +143,7 @@ bool gesso_object_set_translucency(gesso_object *object, const gesso_translucenc
         return gesso_fail(error, "opacity and rim go from 0 to 1");
     }
     object->translucency = given;
+    gesso_object_changed(object);
     return true;
 }
 
@@ -155,10 +157,12 @@ gesso_look *gesso_object_look(const gesso_object *object) {
 
 void gesso_scene_set_program(gesso_scene *scene, gesso_program *program) {
     scene->program = program;
+    scene->revision++;
 }
 
 void gesso_object_set_program(gesso_object *object, gesso_program *program) {
     object->program = program;
+    gesso_object_changed(object);
 }
 
 gesso_program *gesso_object_program(const gesso_object *object) {

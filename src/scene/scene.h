@@ -152,6 +152,7 @@ struct gesso_scene {
     float depth_cue[4];
     gesso_cut cut;
     uint64_t cut_revision; /* counts the changes of the cut */
+    uint64_t revision;     /* counts those of anything that blocks light */
 
     struct gesso_renderer *renderer;
 };
@@ -161,6 +162,13 @@ static inline gesso_object *gesso_next_object(const gesso_scene *scene,
                                               const gesso_object *object) {
     gesso_link *next = object ? object->in_scene.next : scene->objects.next;
     return next == &scene->objects ? NULL : (gesso_object *)next;
+}
+
+/* To be called whenever an object comes, goes, moves, or changes its shape or its opacity. What was
+ * worked out from it is then found anew. */
+static inline void gesso_object_changed(gesso_object *object) {
+    object->caps_revision = 0;
+    object->scene->revision++;
 }
 
 /* scene.c */
