@@ -7,8 +7,16 @@ add_compile_options(-fno-math-errno -fno-trapping-math)
 # `#pragma omp simd` alone, which needs no run-time library.
 add_compile_options(-fopenmp-simd)
 # Clang leaves the loops that find a least or greatest float scalar, and warns of each.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 add_compile_definitions(_GNU_SOURCE)
+# What other C libraries lack of glibc's.
+if(APPLE OR EMSCRIPTEN)
+    add_compile_definitions(_DARWIN_C_SOURCE)
+    add_compile_options("SHELL:-include ${PROJECT_SOURCE_DIR}/src/os/gnu/functions.h")
+endif()
+if(APPLE)
+    include_directories(SYSTEM src/os/gnu)
+endif()
 
 if(GESSO_SANITIZE)
     set(gesso_sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

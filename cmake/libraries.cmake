@@ -10,12 +10,17 @@ set_target_properties(gesso_shared PROPERTIES
     OUTPUT_NAME gesso EXPORT_NAME gesso VERSION ${PROJECT_VERSION} SOVERSION ${gesso_abi})
 
 # An archive's hidden symbols still clash with a program's. Once its objects are linked into one,
-# those symbols can be made local.
-add_custom_command(OUTPUT gesso.o
-    COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:gesso> -o gesso.o
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden gesso.o
-    DEPENDS gesso VERBATIM)
-add_library(gesso_static STATIC gesso.o)
+# those symbols can be made local; but Apple has no objcopy.
+if(APPLE)
+    add_library(gesso_static STATIC $<TARGET_OBJECTS:gesso>)
+    add_dependencies(gesso_static gesso)
+else()
+    add_custom_command(OUTPUT gesso.o
+        COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:gesso> -o gesso.o
+        COMMAND ${CMAKE_OBJCOPY} --localize-hidden gesso.o
+        DEPENDS gesso VERBATIM)
+    add_library(gesso_static STATIC gesso.o)
+endif()
 target_link_libraries(gesso_static INTERFACE ${gesso_link_flags})
 set_target_properties(gesso_static PROPERTIES
     OUTPUT_NAME gesso EXPORT_NAME static LINKER_LANGUAGE C)

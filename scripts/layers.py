@@ -26,9 +26,8 @@ SYSTEM_HEADERS = r"(unistd|fcntl|dirent|dlfcn|glob|poll|pwd|sched|signal|spawn|(
 # Those that the headers of standard C declare.
 SYSTEM_SYMBOLS = (r"(__)?(f(re|d)?open|tmpfile|mk[sd]temp|remove|rename|realpath|popen|system"
                   r"|clock_gettime|nanosleep)(64|_chk)?")
-# Hints and counts for memory and threads, which everything needs and a port can leave out.
-SYSTEM_EXCEPTIONS = {"src/base/memory.c": ("sys/mman.h",),
-                     "src/base/thread_count.c": ("sched.h", "fopen")}
+# This answers what src/base asks of the system, and so stands with it in the order.
+BASE_OF_SYSTEM = Path("src/os/machine.c")
 
 
 def read_order() -> list[str]:
@@ -72,7 +71,7 @@ def system_faults(path: Path, names: list[str], pattern: str) -> Iterator[str]:
     if path.parts[0] in CLIENTS or folder_of(path) == SYSTEM_FOLDER:
         return
     for name in names:
-        if re.fullmatch(pattern, name) and name not in SYSTEM_EXCEPTIONS.get(str(path), ()):
+        if re.fullmatch(pattern, name):
             yield f"{path}: uses {name}, but only {SYSTEM_FOLDER}/ may make system calls"
 
 
@@ -99,7 +98,8 @@ def symbol_faults(build: Path, sources: list[Path], order: list[str]) -> Iterato
     # A stand-in for an optional part is compiled only where that part is left out.
     built = {source: list(build.glob(f"CMakeFiles/*.dir/{source}.o")) for source in sources}
     objects = {source: max(found, key=os.path.getmtime) for source, found in built.items() if found}
-    homes = {name: folder_of(source) for source, binary in objects.items()
+    homes = {name: "src/base" if source == BASE_OF_SYSTEM else folder_of(source)
+             for source, binary in objects.items()
              for name in symbols(binary, "--defined-only")}
     exported = set(symbols(build / "libgesso.so", "--dynamic", "--defined-only"))
     for source, binary in objects.items():

@@ -7,7 +7,7 @@ target_compile_options(test_support PUBLIC -Wall -Wextra)
 target_compile_definitions(test_support PUBLIC GESSO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                GESSO_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support
-    PUBLIC gesso PkgConfig::TEST_LIBS PkgConfig::GESSO_LIBS Threads::Threads m)
+    PUBLIC gesso PkgConfig::TEST_LIBS gesso_libraries)
 
 # Each test_*.c is one program.
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
@@ -17,6 +17,20 @@ foreach(source ${test_sources})
     target_link_libraries(${name} PRIVATE test_support)
     add_dependencies(${name} gesso_command)
     add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# These run again on the plain POSIX forms of src/os, which come before the archive's.
+file(GLOB os_sources CONFIGURE_DEPENDS ../src/os/*.c)
+list(FILTER os_sources INCLUDE REGEX "/(child|descriptors|machine|output|resources|watch_polling)\\.c$")
+add_library(plain_posix OBJECT ${os_sources})
+gesso_strict(plain_posix)
+target_include_directories(plain_posix PRIVATE ../include ../src)
+target_compile_definitions(plain_posix PRIVATE GESSO_PLAIN_POSIX)
+foreach(name test_watch test_movie_encoders)
+    add_executable(${name}_on_posix ${name}.c)
+    target_link_libraries(${name}_on_posix PRIVATE plain_posix test_support)
+    add_dependencies(${name}_on_posix gesso_command)
+    add_test(NAME ${name}_on_posix COMMAND ${name}_on_posix)
 endforeach()
 
 # So that the test can count the library's allocations, and not the driver's.
@@ -43,8 +57,7 @@ target_link_options(test_faults PRIVATE
     LINKER:--wrap=gesso_context_create,--wrap=gesso_context_destroy)
 
 # What the docs' `pkg-config gesso` finds in their test and in scripts/gallery: this build.
-set(docs_libraries $<TARGET_FILE:gesso> ${GESSO_LIBS_LDFLAGS} ${TEXT_LIBS_LDFLAGS} ${MSGPACK_LDFLAGS}
-                   -pthread -lm -ldl)
+set(docs_libraries $<TARGET_FILE:gesso> ${gesso_link_flags})
 if(GESSO_SANITIZE)
     list(PREPEND docs_libraries ${gesso_sanitizers} ${CMAKE_CURRENT_SOURCE_DIR}/leaks.c)
 endif()

@@ -1,13 +1,12 @@
 #include "base/memory.h"
 #include "base/error.h"
+#include "base/thread_count.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
-    PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20
 };
 
@@ -26,12 +25,9 @@ static void *finish_allocation(void *memory, size_t bytes, gesso_error *error) {
         gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory: %zu bytes", bytes);
         return NULL;
     }
-#ifdef MADV_HUGEPAGE
     if (bytes >= 2 * (size_t)HUGE_PAGE_BYTES) {
-        size_t into_page = (uintptr_t)memory % PAGE_BYTES;
-        madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
+        gesso_prefer_huge_pages(memory, bytes);
     }
-#endif
     return memory;
 }
 

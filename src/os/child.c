@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "os/clock.h"
+#include "os/descriptors.h"
+#include "os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,13 +19,10 @@
 #include <unistd.h>
 
 enum {
-    PIPE_BYTES = 1 << 20,
     PIPE_IN_CHILD = STDERR_FILENO + 1,
     /* A slow disk also leaves a child idle, so the last is waited for. */
     MOST_CHILDREN = 4
 };
-
-static const double STALL_SECONDS = 0.5;
 
 static bool wait_for_bytes(gesso_child *child) {
     struct pollfd waited = {.fd = child->descriptor, .events = POLLIN};
@@ -53,19 +52,23 @@ bool gesso_child_transfer(gesso_child *child, void *data, size_t size) {
     return true;
 }
 
-/* The host's own address space, which the limit on memory comes on top of. */
-static rlim_t mapped_bytes(void) {
+/* The limit comes on top of the host's own address space, which only Linux tells. */
+static void limit_memory(size_t bytes) {
     char pages[32] = {0};
-    int status = open("/proc/self/statm", O_RDONLY);
+    int status = GESSO_ON_LINUX ? open("/proc/self/statm", O_RDONLY) : -1;
     if (status < 0 || read(status, pages, sizeof pages - 1) < 0) {
-        return 0;
+        return;
     }
-    return strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    rlim_t mapped = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    space.rlim_cur = GESSO_MIN(space.rlim_cur, mapped + GESSO_MIN(bytes, SIZE_MAX / 2));
+    setrlimit(RLIMIT_AS, &space);
 }
 
 /* As closefrom(), which glibc has only since 2.34. */
 static void close_descriptors_above(int highest_kept) {
-    DIR *folder = opendir("/proc/self/fd");
+    DIR *folder = opendir(GESSO_ON_LINUX ? "/proc/self/fd" : "/dev/fd");
     if (!folder) {
         return;
     }
@@ -94,11 +97,7 @@ static void confine(double seconds, size_t memory_bytes) {
         dup2(nowhere, STDERR_FILENO);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &space);
-    rlim_t wanted = mapped_bytes() + GESSO_MIN(memory_bytes, SIZE_MAX / 2);
-    space.rlim_cur = GESSO_MIN(space.rlim_cur, wanted);
-    setrlimit(RLIMIT_AS, &space);
+    limit_memory(memory_bytes);
 }
 
 static _Noreturn void run(const gesso_child_desc *desc, gesso_child *self) {
@@ -113,10 +112,9 @@ static _Noreturn void run(const gesso_child_desc *desc, gesso_child *self) {
 
 static bool fork_child(const gesso_child_desc *desc, gesso_child *child, gesso_error *error) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
+    if (!gesso_open_pipe(ends)) {
         return gesso_fail(error, "cannot make a pipe: %s", strerror(errno));
     }
-    fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
     child->process = fork();
     int cause = errno;
     child->descriptor = ends[child->process == 0];
@@ -147,6 +145,10 @@ const char *gesso_child_end(gesso_child *child) {
     return reap(child, child->has_timed_out);
 }
 
+#if GESSO_ON_LINUX
+
+static const double STALL_SECONDS = 0.5;
+
 /* A lock that another thread held at the fork is never released in the child. Waits for the child's
  * first bytes, and returns true if it stops using the processor before them. */
 static bool stalls(const gesso_child *child) {
@@ -168,6 +170,16 @@ static bool stalls(const gesso_child *child) {
     } while (after.tv_sec != before.tv_sec || after.tv_nsec != before.tv_nsec);
     return true;
 }
+
+#else
+
+/* With no clock of the child's to read, only the limit on time ends such a wait. */
+static bool stalls(const gesso_child *child) {
+    (void)child;
+    return false;
+}
+
+#endif
 
 bool gesso_child_start(const gesso_child_desc *desc, gesso_child *child, gesso_error *error) {
     *child = (gesso_child){.deadline_seconds = gesso_clock_seconds() + desc->seconds};

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "os/library.h"
 
+#if GESSO_HAS_ISAL
 #include <isa-l/igzip_lib.h>
 
 static bool start_gzip(void *state) {
@@ -27,6 +28,9 @@ static gesso_codec_status step_gzip(void *state, gesso_flow *flow) {
 
 const gesso_codec gesso_gzip_codec = {sizeof(struct inflate_state), .start = start_gzip,
                                       .step = step_gzip};
+#else
+const gesso_codec gesso_gzip_codec = {0};
+#endif
 
 #if GESSO_HAS_BZIP2
 #include <bzlib.h>

@@ -52,7 +52,7 @@ static bool load_api(curl_api *api, gesso_error *error) {
         {"curl_easy_init", &api->create}, {"curl_easy_cleanup", &api->destroy},
         {"curl_easy_setopt", &api->set},  {"curl_easy_perform", &api->perform},
         {"curl_easy_getinfo", &api->get}, {"curl_easy_strerror", &api->error_text}};
-    const char *fault = gesso_load_library("libcurl.so.4", symbols, GESSO_COUNT(symbols));
+    const char *fault = gesso_load_library(GESSO_CURL_SONAME, symbols, GESSO_COUNT(symbols));
     if (fault) {
         gesso_fail(error, "downloading needs libcurl: %s", fault);
     }

@@ -4,7 +4,20 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* POSIX has no extended attributes, so elsewhere a file keeps no notes. */
+#if defined(__linux__)
 #include <sys/xattr.h>
+#elif defined(__APPLE__)
+#include <sys/xattr.h>
+#define setxattr(path, name, note, size, flags) setxattr(path, name, note, size, 0, flags)
+#define getxattr(path, name, note, size) getxattr(path, name, note, size, 0, 0)
+#define st_mtim st_mtimespec
+#else
+#define setxattr(path, name, note, size, flags)                                                    \
+    (void)(path), (void)(name), (void)(note), (void)(size)
+#define getxattr(path, name, note, size) ((void)(path), (void)(name), (void)(note), -1)
+#endif
 
 gesso_file_facts gesso_file_facts_of(const char *path, FILE *standard) {
     struct stat status;
@@ -17,7 +30,7 @@ gesso_file_facts gesso_file_facts_of(const char *path, FILE *standard) {
     }
     return (gesso_file_facts){S_ISDIR(status.st_mode) ? EISDIR : 0,
                               S_ISREG(status.st_mode),
-                              {status.st_dev, status.st_ino},
+                              {(uint64_t)status.st_dev, status.st_ino},
                               (uint64_t)status.st_size,
                               (uint64_t)status.st_mtim.tv_sec * 1000000000U +
                                   (uint64_t)status.st_mtim.tv_nsec};

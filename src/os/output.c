@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/system.h"
 #include "os/write.h"
 
 #include <errno.h>
@@ -90,7 +91,7 @@ static bool choose_temporary_name(gesso_output *output) {
 
 /* A file with no name vanishes even if the process is killed. Not every file system has them. */
 static bool open_temporary(gesso_output *output, mode_t mode) {
-#ifdef O_TMPFILE
+#if GESSO_ON_LINUX
     char folder[PATH_MAX];
     if (access(DESCRIPTOR_FOLDER, X_OK) == 0 && path_beside(folder, output->target, ".")) {
         output->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);

@@ -2,26 +2,26 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/descriptors.h"
 #include "os/write.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    STANDARD_STREAMS = 3,
-    PIPE_BYTES = 1 << 20
+    STANDARD_STREAMS = 3
 };
+
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 struct gesso_process {
     pid_t id; /* 0 once it has been waited for */
-    /* Descriptors, or -1. What it prints goes to files in memory, which never make it wait. */
+    /* Descriptors, or -1. What it prints goes to files, which never make it wait. */
     int input, printed, complaints;
     bool has_refused_input;
 };
@@ -47,13 +47,11 @@ static int spawn(char *const *arguments, const int descriptors[STANDARD_STREAMS]
 static int connect_and_spawn(gesso_process *process, char *const *arguments,
                              const gesso_output *output) {
     int ends[2];
-    if ((!output && (process->printed = memfd_create("output", MFD_CLOEXEC)) < 0) ||
-        (process->complaints = memfd_create("complaints", MFD_CLOEXEC)) < 0 ||
-        pipe2(ends, O_CLOEXEC) != 0) {
+    if ((!output && (process->printed = gesso_open_scratch_file()) < 0) ||
+        (process->complaints = gesso_open_scratch_file()) < 0 || !gesso_open_pipe(ends)) {
         return errno;
     }
     process->input = ends[1];
-    fcntl(process->input, F_SETPIPE_SZ, PIPE_BYTES);
     int descriptors[] = {ends[0], output ? gesso_output_descriptor(output) : process->printed,
                          process->complaints};
     pid_t id = 0;

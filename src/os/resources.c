@@ -1,11 +1,15 @@
 #include "os/resources.h"
 
-#include <malloc.h>
+#include "os/system.h"
+
 #include <pthread.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 bool gesso_address_space_is_limited(void) {
     struct rlimit all = {RLIM_INFINITY, RLIM_INFINITY};
@@ -33,6 +37,7 @@ bool gesso_has_address_space(size_t bytes) {
 }
 
 size_t gesso_stack_left_bytes(void) {
+#if GESSO_ON_LINUX
     /* Kept, because for the main thread the C library reads them from a file. */
     static _Thread_local void *lowest;
     static _Thread_local size_t size;
@@ -43,6 +48,9 @@ size_t gesso_stack_left_bytes(void) {
     }
     size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
     return left < size ? left : SIZE_MAX;
+#else
+    return SIZE_MAX;
+#endif
 }
 
 size_t gesso_default_stack_bytes(void) {

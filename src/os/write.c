@@ -21,6 +21,14 @@ static bool write_all(int descriptor, const uint8_t *data, size_t size) {
     return true;
 }
 
+#ifdef __EMSCRIPTEN__
+
+bool gesso_write_all(int descriptor, const void *data, size_t size) {
+    return write_all(descriptor, data, size);
+}
+
+#else
+
 /* A closed pipe and a file size limit each raise a signal that would end the host program. They are
  * held back in this thread and then discarded, which leaves the host's handlers alone. */
 bool gesso_write_all(int descriptor, const void *data, size_t size) {
@@ -32,10 +40,14 @@ bool gesso_write_all(int descriptor, const void *data, size_t size) {
     pthread_sigmask(SIG_BLOCK, &held, &before);
     bool ok = write_all(descriptor, data, size);
     int cause = errno;
-    if (!ok) {
-        sigtimedwait(&held, NULL, &(struct timespec){0});
+    sigset_t pending;
+    if (!ok && sigpending(&pending) == 0 &&
+        (sigismember(&pending, SIGPIPE) || sigismember(&pending, SIGXFSZ))) {
+        sigwait(&held, &(int){0});
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return ok;
 }
+
+#endif

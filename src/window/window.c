@@ -24,22 +24,30 @@ static const char *const HINTS[][2] = {
 static bool load_sdl(gesso_sdl *sdl, gesso_error *error) {
 #define SYMBOL(name) {"SDL_" #name, &sdl->name},
     const gesso_symbol symbols[] = {GESSO_SDL_FUNCTIONS(SYMBOL)};
-    const char *fault = gesso_load_library(GESSO_SDL_SONAME, symbols, GESSO_COUNT(symbols));
+    const char *fault = gesso_load_library(GESSO_WINDOW_SONAME, symbols, GESSO_COUNT(symbols));
     if (fault) {
         gesso_fail(error, "no display: a window needs the SDL2 library: %s", fault);
     }
     return !fault;
 }
 
+#ifndef __APPLE__
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
     return value && *value;
 }
+#endif
 
 /* Left to itself, SDL tries Wayland, which prints where there is none, and then takes over the
  * console, which a remote user does not see. SDL_VIDEODRIVER still asks for any driver. */
 static bool start_video(gesso_window *window, gesso_error *error) {
     const gesso_sdl *sdl = &window->sdl;
+#ifdef __APPLE__
+    if (!load_sdl(&window->sdl, error)) {
+        return false;
+    }
+    sdl->SetHint(SDL_HINT_OPENGL_ES_DRIVER, "1"); /* ANGLE */
+#else
     bool has_wayland = is_set("WAYLAND_DISPLAY");
     if (!has_wayland && !is_set("DISPLAY") && !is_set("SDL_VIDEODRIVER")) {
         return gesso_fail(error, "no display: neither DISPLAY nor WAYLAND_DISPLAY is set");
@@ -49,6 +57,7 @@ static bool start_video(gesso_window *window, gesso_error *error) {
     }
     /* SDL before 2.0.22 ignores this hint, and tries X11 first. */
     sdl->SetHint("SDL_VIDEODRIVER", has_wayland ? "x11,wayland" : "x11");
+#endif
     for (size_t i = 0; i < GESSO_COUNT(HINTS); i++) {
         sdl->SetHint(HINTS[i][0], HINTS[i][1]);
     }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <isa-l/crc.h>
 #include <stdlib.h>
 
 enum {
@@ -34,6 +35,14 @@ size_t gesso_deflate_piece(gesso_deflater *deflater, const uint8_t *data, size_t
      * differs now and then from run to run. A few bytes flushed first never enter that loop. */
     size_t lead = GESSO_MIN(size, LEAD_BYTES);
     return flush(stream, lead) && flush(stream, size - lead) ? stream->total_out : 0;
+}
+
+uint32_t gesso_crc32(const uint8_t *data, size_t size) {
+    return crc32_gzip_refl(0, data, size);
+}
+
+uint32_t gesso_adler32(const uint8_t *data, size_t size) {
+    return isal_adler32(1, data, size);
 }
 
 static bool inflate_to_end(struct inflate_state *inflater, size_t limit_bytes, gesso_bytes *result,

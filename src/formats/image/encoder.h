@@ -45,6 +45,7 @@ typedef struct gesso_encoding {
 } gesso_encoding;
 
 typedef struct gesso_encoder {
+    const char *lacks; /* what it needs, in a build without that */
     bool is_depth;
     size_t longest_side;
     size_t (*strip_rows)(const gesso_encoding *encoding);

@@ -7,7 +7,6 @@
 #include "formats/image/png_rows.h"
 #include "formats/image/reader.h"
 
-#include <isa-l/crc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -71,7 +70,7 @@ static bool is_type(const png_chunk *chunk, const char *type) {
 }
 
 static bool check_crc(const png_chunk *chunk, gesso_error *error) {
-    uint32_t crc = crc32_gzip_refl(0, chunk->whole.data + 4, 4 + chunk->data.size);
+    uint32_t crc = gesso_crc32(chunk->whole.data + 4, 4 + chunk->data.size);
     return crc == gesso_span_u32(chunk->whole, chunk->whole.size - 4) ||
            gesso_fail(error, "a chunk is damaged: its CRC is wrong");
 }

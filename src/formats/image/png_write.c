@@ -5,7 +5,6 @@
 #include "formats/image/encoder.h"
 #include "formats/image/png.h"
 
-#include <isa-l/crc.h>
 #include <math.h>
 
 enum {
@@ -54,7 +53,7 @@ static size_t frame_chunk(uint8_t *chunk, const char type[4], size_t size) {
     gesso_put_big_endian(chunk, 4, size);
     memcpy(chunk + 4, type, 4);
     gesso_put_big_endian(chunk + GESSO_PNG_CHUNK_HEAD_BYTES + size, 4,
-                         crc32_gzip_refl(0, chunk + 4, 4 + size));
+                         gesso_crc32(chunk + 4, 4 + size));
     return size + GESSO_PNG_CHUNK_FRAME_BYTES;
 }
 
@@ -180,7 +179,7 @@ static bool encode_strip(const gesso_encoding *encoding, gesso_strip *strip, voi
     size_t deflated =
         gesso_deflate_piece(&work->deflater, rows, size, strip->bytes + GESSO_PNG_CHUNK_HEAD_BYTES);
     strip->size = frame_chunk(strip->bytes, "IDAT", deflated);
-    strip->checksum = isal_adler32(ADLER_OF_NOTHING, rows, size);
+    strip->checksum = gesso_adler32(rows, size);
     return deflated > 0 || gesso_fail(error, "compression failed");
 }
 

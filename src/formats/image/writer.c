@@ -44,7 +44,11 @@ static const gesso_encoder *find_encoder(const gesso_image_writer_desc *desc, ge
     for (size_t i = 0; i < GESSO_COUNT(formats); i++) {
         if (formats[i].encoder->is_depth == desc->is_depth &&
             gesso_format_matches(&formats[i].format, NULL, format_name(desc))) {
-            return formats[i].encoder;
+            const char *lacks = formats[i].encoder->lacks;
+            if (lacks) {
+                gesso_fail_at(error, desc->path, 0, "%s, which this build lacks", lacks);
+            }
+            return lacks ? NULL : formats[i].encoder;
         }
     }
     gesso_fail_at(error, desc->path, 0, "%s",

@@ -5,8 +5,16 @@
 #include "gpu/objects.h"
 #include "gpu/program.h"
 
-#include <GLES3/gl3.h>
 #include <pthread.h>
+#ifdef __ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__
+#define GLES_SILENCE_DEPRECATION
+#include <OpenGLES/ES3/gl.h>
+#include <OpenGLES/ES3/glext.h>
+#else
+#include <GLES3/gl3.h>
+/* After the header whose types it uses. */
+#include <GLES2/gl2ext.h>
+#endif
 
 /* The least that ES 3.0 promises of each. */
 enum {

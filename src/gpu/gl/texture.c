@@ -1,8 +1,6 @@
 #include "base/memory.h"
 #include "gpu/gl/gl.h"
 
-#include <GLES2/gl2ext.h>
-
 static const struct {
     GLint stored;
     GLenum channels, scalar;

@@ -1,6 +1,9 @@
 /* inotify watches each file's folder, since a save by renaming replaces the file itself. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/system.h"
+
+#if GESSO_ON_LINUX
 
 #include <errno.h>
 #include <gesso/watch.h>
@@ -178,3 +181,5 @@ const char *gesso_watch_next(gesso_watch *watch) {
     pthread_mutex_unlock(&watch->lock);
     return path;
 }
+
+#endif

@@ -1,4 +1,6 @@
+/* The two things that src/base asks of the system. This file uses nothing of the library. */
 #include "base/thread_count.h"
+#include "os/system.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -6,6 +8,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void gesso_prefer_huge_pages(void *memory, size_t bytes) {
+#if GESSO_ON_LINUX
+    size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
 
 /* Of two limits, where one below 1 is none. */
 static long tighter(long a, long b) {
@@ -66,12 +79,30 @@ long gesso_cpu_quota(const char *membership, const char *root) {
     return cpus;
 }
 
+#if GESSO_ON_LINUX
+
 /* Set once: callers size their scratch memory by the count, and the files are slow to read. */
 static long process_quota;
 
 static void find_process_quota(void) {
     process_quota = gesso_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
 }
+
+static long count_granted_cpus(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_process_quota);
+    cpu_set_t granted;
+    long count = sched_getaffinity(0, sizeof granted, &granted) == 0 ? CPU_COUNT(&granted) : 0;
+    return tighter(count, process_quota);
+}
+
+#else
+
+static long count_granted_cpus(void) {
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+#endif
 
 static long count_in(const char *variable) {
     const char *text = getenv(variable);
@@ -82,11 +113,7 @@ size_t gesso_thread_count(void) {
     /* Schedulers and users of scientific programs already set this. */
     long count = count_in("OMP_NUM_THREADS");
     if (count < 1) {
-        static pthread_once_t once = PTHREAD_ONCE_INIT;
-        pthread_once(&once, find_process_quota);
-        cpu_set_t granted;
-        count = sched_getaffinity(0, sizeof granted, &granted) == 0 ? CPU_COUNT(&granted) : 0;
-        count = tighter(tighter(count, process_quota), count_in("SLURM_CPUS_PER_TASK"));
+        count = tighter(count_granted_cpus(), count_in("SLURM_CPUS_PER_TASK"));
     }
     return (size_t)tighter(count, GESSO_MOST_THREADS);
 }
