@@ -1,6 +1,7 @@
 #include "formats/archive.h"
 
 #include "base/error.h"
+#include "base/fingerprint.h"
 #include "formats/map/readers.h"
 #include "formats/molecule/pdb_entry.h"
 #include "os/output.h"
@@ -22,13 +23,10 @@ static gesso_text base_url(const gesso_archive *archive, const char *url) {
 }
 
 /* A mirror may hold other files under the same ids, so each has a folder. That is named by the
- * FNV-1a hash of its address, which may hold a password. */
+ * fingerprint of its address, which may hold a password. */
 static void name_mirror(gesso_text base, char *name, size_t capacity) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < base.length; i++) {
-        hash = (hash ^ (uint8_t)base.start[i]) * 0x100000001b3U;
-    }
-    snprintf(name, capacity, "mirror-%016" PRIx64 "/", hash);
+    snprintf(name, capacity, "mirror-%016" PRIx64 "/",
+             gesso_fingerprint(GESSO_FINGERPRINT_START, base.start, base.length));
 }
 
 /* The XDG Base Directory Specification ignores a relative folder. */

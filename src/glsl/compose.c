@@ -1,12 +1,9 @@
 #include "glsl/compose.h"
 
+#include "base/fingerprint.h"
 #include "glsl/complaint.h"
 #include "glsl/link.h"
 #include "gpu/internal.h"
-
-/* Of the 64-bit FNV-1a hash. */
-static const uint64_t FNV_START = 0xcbf29ce484222325U;
-static const uint64_t FNV_PRIME = 0x100000001b3U;
 
 static bool join(gesso_shader_source *source, const char *defines, const gesso_shader *parts,
                  gesso_error *error) {
@@ -19,13 +16,6 @@ static bool join(gesso_shader_source *source, const char *defines, const gesso_s
             !gesso_shader_is_given(parts[i]) || gesso_shader_source_append(source, parts[i], error);
     }
     return ok;
-}
-
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
-    }
-    return hash;
 }
 
 static gesso_program *build_composed(gesso_context *context,
@@ -47,11 +37,11 @@ static gesso_program *find_or_build(gesso_context *context,
                                     const gesso_shader_source sources[GESSO_STAGES],
                                     gesso_error *error) {
     /* The defaults were taken out of the text. */
-    uint64_t key = FNV_START;
+    uint64_t key = GESSO_FINGERPRINT_START;
     for (size_t i = 0; i < GESSO_STAGES; i++) {
-        key = hash_bytes(key, sources[i].text, sources[i].length);
-        key = hash_bytes(key, sources[i].defaults,
-                         sources[i].default_count * sizeof *sources[i].defaults);
+        key = gesso_fingerprint(key, sources[i].text, sources[i].length);
+        key = gesso_fingerprint(key, sources[i].defaults,
+                                sources[i].default_count * sizeof *sources[i].defaults);
     }
     gesso_program *program = gesso_program_cache_find(context, key);
     if (!program && (program = build_composed(context, sources, error))) {

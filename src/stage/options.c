@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Of the 64-bit FNV-1a hash. */
-static const uint64_t FNV_PRIME = 0x100000001b3U;
-
 bool gesso_options_are_rivals(const gesso_option_row *a, const gesso_option_row *b) {
     return (a->rivals && gesso_lists(a->rivals, b->option.name)) ||
            (b->rivals && gesso_lists(b->rivals, a->option.name));
@@ -234,13 +231,6 @@ bool gesso_option_blame(const gesso_option_value *value, gesso_error *error) {
     return false;
 }
 
-uint64_t gesso_fingerprint(uint64_t print, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        print = (print ^ ((const uint8_t *)bytes)[i]) * FNV_PRIME;
-    }
-    return print;
-}
-
 uint64_t gesso_options_fingerprint(const gesso_options *options, gesso_change kind) {
     uint64_t sum = 0;
     for (size_t i = 0; i < options->count; i++) {
@@ -251,7 +241,8 @@ uint64_t gesso_options_fingerprint(const gesso_options *options, gesso_change ki
             place += options->values[earlier].row->field == value->row->field;
         }
         uint64_t print = gesso_fingerprint_text(
-            gesso_fingerprint_text(place * FNV_PRIME, value->row->option.name), value->text);
+            gesso_fingerprint_text(place * GESSO_FINGERPRINT_PRIME, value->row->option.name),
+            value->text);
         /* FNV's low bits hardly mix, so two changes could else cancel in the sum. */
         sum += value->row->changes == kind ? gesso_fingerprint(0, &print, sizeof print) : 0;
     }

@@ -2,6 +2,7 @@
 #ifndef GESSO_STAGE_OPTIONS_H
 #define GESSO_STAGE_OPTIONS_H
 
+#include "base/fingerprint.h"
 #include "base/text.h"
 #include "stage/choices.h"
 #include "stage/values.h"
@@ -63,13 +64,6 @@ static inline const char *gesso_option_path(const gesso_option_value *value) {
 /* If the value, which may be NULL, is a scene's, puts its file and line before the message; the
  * fault is then one of input. Returns false. */
 bool gesso_option_blame(const gesso_option_value *value, gesso_error *error);
-
-/* Mixes bytes into a fingerprint. */
-uint64_t gesso_fingerprint(uint64_t print, const void *bytes, size_t size);
-
-static inline uint64_t gesso_fingerprint_text(uint64_t print, const char *text) {
-    return gesso_fingerprint(print, text, strlen(text) + 1);
-}
 
 /* Of the values that make one kind of change. The order of different options has no say. */
 uint64_t gesso_options_fingerprint(const gesso_options *options, gesso_change kind);

@@ -1,6 +1,7 @@
 /* Lengths here are in ems of the text, which is a fixed share of the picture. */
 #include <gesso/annotations.h>
 
+#include "base/fingerprint.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "spatial/lens.h"
@@ -31,7 +32,7 @@ typedef struct note {
     double pixel[2]; /* of the point, in the latest view */
     char color[32];  /* empty for the usual one */
     float size;      /* a factor, or 0 */
-    uint64_t name;   /* a hash of the text */
+    uint64_t name;   /* the fingerprint of the text */
     float row;       /* of a legend's text: how far its middle is below the top */
     bool is_title;
     gesso_rect rect; /* of its box in the latest view; empty if it is left out */
@@ -168,17 +169,10 @@ static bool add_note(gesso_annotations *annotations, const char *text, note adde
     return true;
 }
 
-static uint64_t hash_of(const char *text) {
-    uint64_t hash = 0;
-    for (; text && *text; text++) {
-        hash = hash * 1000003 + (uint8_t)*text;
-    }
-    return hash;
-}
-
 bool gesso_annotations_add(gesso_annotations *annotations, const gesso_annotation *label,
                            gesso_error *error) {
-    note added = {.follows_point = true, .size = label->size, .name = hash_of(label->text)};
+    note added = {
+        .follows_point = true, .size = label->size, .name = gesso_fingerprint_text(0, label->text)};
     memcpy(added.point, label->point, sizeof added.point);
     snprintf(added.color, sizeof added.color, "%s",
              label->color ? label->color : annotations->color);
@@ -208,12 +202,12 @@ bool gesso_annotations_keep_clear(gesso_annotations *annotations, const double c
 bool gesso_annotations_set_caption(gesso_annotations *annotations, const char *text,
                                    gesso_error *error) {
     note *caption = &annotations->caption;
-    if (caption->label && caption->name == hash_of(text)) {
+    if (caption->label && caption->name == gesso_fingerprint_text(0, text)) {
         return true;
     }
     gesso_label_destroy(caption->label);
-    *caption =
-        (note){make_label(annotations, text, error), .size = CAPTION_SIZE, .name = hash_of(text)};
+    *caption = (note){make_label(annotations, text, error), .size = CAPTION_SIZE,
+                      .name = gesso_fingerprint_text(0, text)};
     annotations->is_stale = true;
     return caption->label && restyle(annotations, caption, error);
 }
