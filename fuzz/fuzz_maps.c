@@ -21,7 +21,7 @@ static void check_map(const gesso_map *map) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *format = copy_string(take_until(&rest, "\n"));
-    gesso_map_desc desc = {write_file("fuzzed", rest), format, .borrows_file = size % 2};
+    gesso_map_desc desc = {write_file("fuzzed", rest), .format = format};
     gesso_map *map = gesso_map_load(&desc, fresh_error());
     if (is_done(map)) {
         check_map(map);

@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-static gesso_map *load_row(const table *rows, size_t row, bool borrows) {
+static gesso_map *load_row(const table *rows, size_t row) {
     gesso_error error;
     const char *path = data_path(formatted("maps/%s", table_cell(rows, row, "file")));
-    gesso_map *map = gesso_map_load(&(gesso_map_desc){path, .borrows_file = borrows}, &error);
+    gesso_map *map = gesso_map_load(&(gesso_map_desc){.path = path}, &error);
     assert_ok(map);
     return map;
 }
@@ -23,7 +23,7 @@ static void every_row_of_the_table_holds(void **state) {
     (void)state;
     table rows = data_table("maps/expected.tsv");
     for (size_t row = 0; row < rows.rows; row++) {
-        gesso_map *map = load_row(&rows, row, row % 2 == 0);
+        gesso_map *map = load_row(&rows, row);
         const char *name = table_cell(&rows, row, "file");
         assert_string_equal(map->format, table_cell(&rows, row, "format"));
         float grid[3], min[3], max[3], peak[3];
@@ -69,7 +69,7 @@ static void each_model_sits_in_its_density(void **state) {
     for (size_t row = 0; row < rows.rows; row++) {
         const char *stated = strstr(table_cell(&rows, row, "note"), "averages ");
         if (stated) {
-            gesso_map *map = load_row(&rows, row, false);
+            gesso_map *map = load_row(&rows, row);
             gesso_molecule *model =
                 load_molecule(data_path(formatted("maps/%s", table_cell(&rows, row, "model"))));
             assert_float_equal(average_at_atoms(map, model),

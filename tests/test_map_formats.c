@@ -52,7 +52,7 @@ static void every_mode_axis_order_and_byte_order_gives_the_same_map(void **state
                           .mode = mode + 1,
                           .is_big_endian = i >= 30,
                           .value_at = ramp};
-        gesso_map *map = load((gesso_map_desc){write_ccp4("a.mrc", desc), .borrows_file = true});
+        gesso_map *map = load((gesso_map_desc){.path = write_ccp4("a.mrc", desc)});
         double z = desc.first[2];
         assert_near(map->value_min, ramp(1, 2, z), 0);
         assert_near(map->mean, ramp(3, 3.5, z + 1), 1e-5);

@@ -38,9 +38,6 @@ typedef struct gesso_map_desc {
     /* Of map coefficients: "2fofc", "fofc", or two labels such as "FWT,PHWT". */
     const char *columns;
     size_t orbital; /* of a cube file that has several, from 0 */
-    /* Uses a plain file in place where it can, which saves time and memory. The file must then not
-     * change while the map lasts. */
-    bool borrows_file;
     gesso_warnings warnings;
     gesso_progress progress;
     const char *emdb_url; /* by default GESSO_EMDB_URL, or else the EBI */

@@ -119,11 +119,15 @@ gesso_input *gesso_input_from_bytes(const void *data, size_t size, const char *n
     return NULL;
 }
 
-void gesso_input_set_progress(gesso_input *input, gesso_progress progress) {
+size_t gesso_input_stored_size(const gesso_input *input) {
     struct stat status;
+    bool is_known = fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode);
+    return is_known ? (size_t)status.st_size : 0;
+}
+
+void gesso_input_set_progress(gesso_input *input, gesso_progress progress) {
     input->progress = progress;
-    input->stored_size =
-        progress.report && fstat(fileno(input->file), &status) == 0 ? status.st_size : 0;
+    input->stored_size = progress.report ? (off_t)gesso_input_stored_size(input) : 0;
 }
 
 const char *gesso_input_name(const gesso_input *input) {

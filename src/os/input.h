@@ -38,6 +38,9 @@ void gesso_input_rename(gesso_input *input, const char *name);
 /* "gzip", "bzip2", "xz" or "Zstandard", by the content. NULL for a plain file. */
 const char *gesso_input_compression(const gesso_input *input);
 
+/* The bytes of the file as it is stored; 0 for a pipe. */
+size_t gesso_input_stored_size(const gesso_input *input);
+
 /* From now on compressed data that stops short ends the file, and is no error. */
 void gesso_input_allow_cut(gesso_input *input);
 /* Whether reading has come to such an end. */

@@ -77,7 +77,6 @@ typedef struct gesso_reading {
     bool for_facts; /* only counts and bounds are wanted */
     gesso_warnings warnings;
     gesso_progress progress;
-    bool is_brief; /* what is read will soon be freed */
 } gesso_reading;
 
 /* Whether it is read as asked, and at the opening frame. */

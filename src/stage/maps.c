@@ -53,7 +53,6 @@ bool gesso_subject_read_map(gesso_subject *named, const gesso_reading *how, cons
                            given->map.columns.count ? given->map.columns.items[named->map_columns]
                                                     : NULL,
                            (size_t)given->map.orbital.number,
-                           how->is_brief,
                            how->warnings,
                            .progress = how->progress};
     named->map = named->loaded_map = gesso_map_load(&desc, error);

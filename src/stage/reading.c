@@ -165,8 +165,7 @@ bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, ges
                           request.streams,
                           request.for_facts,
                           {relay_warning, stage},
-                          {relay_progress, stage},
-                          stage->desc.draws_once},
+                          {relay_progress, stage}},
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .has_changed = PTHREAD_COND_INITIALIZER,
                          .file = request.inputs.items[0].name};

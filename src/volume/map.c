@@ -24,17 +24,10 @@ gesso_map_storage *gesso_map_start(const char *format, gesso_error *error) {
 void gesso_map_destroy(gesso_map *map) {
     gesso_map_storage *storage = map ? map->storage : NULL;
     if (storage) {
-        free(storage->file.bytes ? NULL : storage->values);
-        gesso_mapping_close(storage->file);
+        free(storage->values);
         gesso_molecule_destroy(storage->molecule);
         free(storage->blocks);
         free(storage);
-    }
-}
-
-void gesso_map_drop_pages(const gesso_map *map) {
-    if (!map->storage->has_changed_file) {
-        gesso_mapping_drop_pages(map->storage->file);
     }
 }
 
@@ -167,7 +160,6 @@ bool gesso_map_finish(gesso_map_storage *map, gesso_map_kind asked, const char *
         return gesso_fail(error, "none of the values is a finite number");
     }
     if (replaced > 0) {
-        map->has_changed_file = true;
         gesso_warn(warnings, "%s: %zu of the values are not finite numbers, and count as 0", name,
                    replaced);
     }

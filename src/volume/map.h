@@ -2,7 +2,6 @@
 #ifndef GESSO_VOLUME_MAP_H
 #define GESSO_VOLUME_MAP_H
 
-#include "os/mapping.h"
 #include "volume/symmetry.h"
 
 #include <gesso/map.h>
@@ -35,9 +34,7 @@ static const gesso_index_box GESSO_NO_POINTS = {{INFINITY, INFINITY, INFINITY},
 /* A finished map is the `view` of its storage. */
 typedef struct gesso_map_storage {
     gesso_map view;
-    float *values; /* allocated, or within `file` */
-    gesso_mapping file;
-    bool has_changed_file;
+    float *values;
     gesso_molecule *molecule;
     double to_indices[3][3]; /* the inverse of the steps */
 
@@ -92,8 +89,6 @@ bool gesso_map_measure(gesso_map_storage *map, size_t *replaced_count, gesso_err
 /* The same, and settles the kind: `asked`, or else by the view's own as a hint and the values. */
 bool gesso_map_finish(gesso_map_storage *map, gesso_map_kind asked, const char *name,
                       const gesso_warnings *warnings, gesso_error *error);
-/* Gives back the memory of a borrowed file, until it is next read. */
-void gesso_map_drop_pages(const gesso_map *map);
 
 /* Between places and indices, which need not be whole or within the array. */
 void gesso_map_place(const gesso_map *map, const double indices[3], double place[3]);

@@ -60,9 +60,7 @@ static bool make_mesh(const gesso_map_drawing *drawing, const gesso_map_contour 
     memcpy(desc.size, region->size, sizeof desc.size);
     memcpy(desc.lattice.origin, region->origin, sizeof region->origin);
     memcpy(desc.lattice.steps, region->steps, sizeof region->steps);
-    gesso_map_drop_pages(drawing->map);
     bool ok = gesso_contour(&desc, mesh, drawing->error);
-    gesso_map_drop_pages(drawing->map);
     if (mesh->triangle_count > MANY_TRIANGLES) {
         gesso_trim_heaps();
     }

@@ -232,40 +232,31 @@ static bool read_values(gesso_map_reading *reading, const ccp4_file *file) {
     const size_t *size = reading->map->view.size;
     size_t row_bytes = count_row_bytes(&file->header);
     size_t rows_at_once = CHUNK_BYTES / row_bytes;
+    bool is_native = file->header.mode == MODE_FLOAT && !file->is_swapped;
+    /* One allocation gets huge pages, which an array that grows would lose. */
+    size_t stored_rows =
+        GESSO_MIN(gesso_input_stored_size(stream->input) / row_bytes, size[1] * size[2]);
     gesso_error cause;
     uint8_t *chunk = gesso_allocate_aligned(CHUNK_BYTES, 1, &cause);
-    bool ok = chunk || gesso_stream_pass_on(stream, &cause);
+    bool ok = (chunk || gesso_stream_pass_on(stream, &cause)) &&
+              gesso_reserve_map_values(reading, stored_rows * size[0]);
     for (size_t first = 0; chunk && ok && first < size[1] * size[2]; first += rows_at_once) {
         size_t count = GESSO_MIN(rows_at_once, size[1] * size[2] - first);
-        ok = read_bytes(stream, chunk, count * row_bytes, "values") &&
-             gesso_reserve_map_values(reading, (first + count) * size[0]);
-        for (size_t row = 0; ok && row < count; row++) {
-            convert(file, chunk + row * row_bytes, size[0],
-                    reading->map->values + (first + row) * size[0]);
+        if (!gesso_reserve_map_values(reading, (first + count) * size[0])) {
+            break;
+        }
+        float *values = reading->map->values + first * size[0];
+        ok = read_bytes(stream, is_native ? (void *)values : chunk, count * row_bytes, "values");
+        for (size_t row = 0; ok && !is_native && row < count; row++) {
+            convert(file, chunk + row * row_bytes, size[0], values + row * size[0]);
         }
     }
     free(chunk);
     /* Reading on to the end makes compressed data check its sum. */
-    if (ok && gesso_input_compression(stream->input)) {
+    if (!stream->fault && gesso_input_compression(stream->input)) {
         gesso_stream_next_bytes(stream, &(uint8_t){0}, 1);
     }
     return !stream->fault;
-}
-
-static bool borrow_values(gesso_map_reading *reading, const ccp4_file *file, size_t offset) {
-    gesso_map_storage *map = reading->map;
-    if (!reading->borrowed_path || file->header.mode != MODE_FLOAT || file->is_swapped ||
-        offset % sizeof(float) != 0) {
-        return false;
-    }
-    gesso_mapping bytes = gesso_mapping_open(reading->borrowed_path);
-    if (bytes.size < offset + gesso_map_point_count(&map->view) * sizeof(float)) {
-        gesso_mapping_close(bytes);
-        return false;
-    }
-    map->file = bytes;
-    map->values = (float *)(bytes.bytes + offset);
-    return true;
 }
 
 bool gesso_read_ccp4(gesso_map_reading *reading) {
@@ -282,7 +273,5 @@ bool gesso_read_ccp4(gesso_map_reading *reading) {
             gesso_stream_pass_on(stream, &cause)) &&
            place(reading, &file) &&
            (!is_crystal(reading, &file) || read_symmetry(reading, &file)) &&
-           (borrow_values(reading, &file, offset) ||
-            (gesso_stream_seek(stream, (gesso_mark){.offset = offset}) &&
-             read_values(reading, &file)));
+           gesso_stream_seek(stream, (gesso_mark){.offset = offset}) && read_values(reading, &file);
 }

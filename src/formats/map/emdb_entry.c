@@ -23,7 +23,7 @@ static bool download(gesso_text base, const char *id, gesso_download *reply, ges
                              ? gesso_archive_open_reply(reply, error)
                              : NULL;
     gesso_map *map =
-        input ? gesso_map_read(input, &(gesso_map_desc){.format = "ccp4"}, NULL, error) : NULL;
+        input ? gesso_map_read(input, &(gesso_map_desc){.format = "ccp4"}, error) : NULL;
     bool ok = map != NULL;
     gesso_map_destroy(map);
     return ok;

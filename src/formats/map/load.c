@@ -32,8 +32,7 @@ bool gesso_map_format_has_columns(const char *format) {
     return format && find_format(NULL, format)->has_columns;
 }
 
-gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, const char *borrowed_path,
-                          gesso_error *error) {
+gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, gesso_error *error) {
     const map_format *format = find_format(desc->path, desc->format);
     gesso_map_storage *map = gesso_map_start(format->format.name, error);
     if (!map) {
@@ -41,7 +40,7 @@ gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, const 
         return NULL;
     }
     gesso_map_reading reading = {desc,
-                                 gesso_input_compression(input) ? NULL : borrowed_path,
+
                                  {.warnings = desc->warnings},
                                  .map = map};
     gesso_stream *stream = &reading.stream;
@@ -69,6 +68,5 @@ gesso_map *gesso_map_load(const gesso_map_desc *desc, gesso_error *error) {
     bool is_entry = gesso_is_emdb_entry(desc->path);
     gesso_input *input =
         is_entry ? gesso_open_emdb_entry(desc, cached, error) : gesso_input_open(desc->path, error);
-    bool borrows = desc->borrows_file && !is_entry && strcmp(desc->path, "-") != 0;
-    return input ? gesso_map_read(input, desc, borrows ? desc->path : NULL, error) : NULL;
+    return input ? gesso_map_read(input, desc, error) : NULL;
 }

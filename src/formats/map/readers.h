@@ -8,7 +8,6 @@
 
 typedef struct gesso_map_reading {
     const gesso_map_desc *desc;
-    const char *borrowed_path; /* of a file that may be used in place, or NULL */
     gesso_stream stream;
     gesso_map_storage *map;
     size_t capacity; /* of the map's values */
@@ -20,8 +19,7 @@ gesso_map_reader gesso_read_ccp4, gesso_read_dx, gesso_read_cube, gesso_read_mtz
 
 /* load.c */
 /* As gesso_map_load, from an input that it takes over. The format must be known. */
-gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, const char *borrowed_path,
-                          gesso_error *error);
+gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, gesso_error *error);
 /* Whether a file of this format holds map coefficients, and so perhaps several maps. */
 bool gesso_map_format_has_columns(const char *format);
 
