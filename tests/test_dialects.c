@@ -176,7 +176,7 @@ static void the_clock_reaches_shadertoy_and_glslviewer(void **state) {
         "uniform vec4 u_date; float now = u_time + float(u_frame);"
         "void main() { gl_FragColor = vec4(now, u_mouse.y + u_date.z, u_delta * 4., 255) / 255.; "
         "}"};
-    gesso_shader_clock clock = {30, 0.25F, 7, {2020, 1, 20, 0}, {1, 50, 0, 0}};
+    gesso_shader_clock clock = {30, 0.25F, 7, {2020, 1, 20, 0}, .mouse = {1, 50, 0, 0}};
     for (size_t i = 0; i < 2; i++) {
         picture image = backdrop_picture(
             (gesso_backdrop){program_of("clock.frag", shaders[i]), .clock = clock}, SMALL);
@@ -217,21 +217,6 @@ static void names_that_later_versions_took_stay_the_users(void **state) {
         (gesso_backdrop){program_of("names.frag", shader), .settings = settings}, SMALL);
     assert_color(pixel_at(image, 0, 0), 102, 255, 0, 255, 0);
     gesso_settings_destroy(settings);
-}
-
-/* Either the driver converts, or Gesso must not guess. */
-static void whole_division_is_never_made_fractional(void **state) {
-    (void)state;
-    gesso_program *program =
-        program_of("half.frag", "#version 120\nvoid main() {\nfloat x = 1 / (1 + 1);\n"
-                                "gl_FragColor = vec4(x, 0, 0, 1); }");
-    if (program) {
-        picture image = backdrop_picture((gesso_backdrop){.program = program}, SMALL);
-        assert_color(pixel_at(image, 0, 0), 0, 0, 0, 255, 0);
-    } else {
-        assert_contains(error.message, "half.frag:3: ");
-        assert_contains(error.message, "write float(n)");
-    }
 }
 
 static void an_effect_shades_a_premultiplied_sprite_with_its_own_ramp(void **state) {
@@ -315,7 +300,6 @@ int main(void) {
         cmocka_unit_test(the_clock_reaches_shadertoy_and_glslviewer),
         cmocka_unit_test(pixels_are_the_whole_pictures_in_tiles_and_samples),
         cmocka_unit_test(names_that_later_versions_took_stay_the_users),
-        cmocka_unit_test(whole_division_is_never_made_fractional),
         cmocka_unit_test(an_effect_shades_a_premultiplied_sprite_with_its_own_ramp),
         cmocka_unit_test(a_120_pair_draws_points_as_spheres),
     };

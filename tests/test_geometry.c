@@ -38,10 +38,12 @@ static void shapes_have_the_area_and_volume_of_their_formulas(void **state) {
         gesso_shape_desc desc;
         double area, volume;
     } cases[] = {
-        {{GESSO_SHAPE_CUBE, 2, 0, 0}, 96, 64},
-        {{GESSO_SHAPE_PLANE, 0, 0, 0}, 4, 0},
-        {{GESSO_SHAPE_SPHERE, 2, 0, 0}, 16 * M_PI, 32 * M_PI / 3},
-        {{GESSO_SHAPE_TORUS, 3, 1, 0}, 8 * M_PI * M_PI, 4 * M_PI * M_PI},
+        {{GESSO_SHAPE_CUBE, .radius = 2}, 96, 64},
+        {{.kind = GESSO_SHAPE_PLANE}, 4, 0},
+        {{GESSO_SHAPE_SPHERE, .radius = 2}, 16 * M_PI, 32 * M_PI / 3},
+        {{GESSO_SHAPE_TORUS, 3, .tube_radius = 1}, 8 * M_PI * M_PI, 4 * M_PI * M_PI},
+        {{GESSO_SHAPE_CYLINDER, 2, .height = 3}, 20 * M_PI, 12 * M_PI},
+        {{GESSO_SHAPE_CONE, 3, .height = 4}, 24 * M_PI, 12 * M_PI},
     };
     for (size_t i = 0; i < 4; i++) {
         gesso_mesh_data mesh = make_shape(cases[i].desc);
@@ -64,7 +66,8 @@ static void a_texture_is_upright_on_the_front_of_a_sphere(void **state) {
 static void impossible_shapes_are_refused(void **state) {
     (void)state;
     const gesso_shape_desc cases[] = {{.radius = -1},  {.radius = NAN},     {.tube_radius = 0.6F},
-                                      {.segments = 2}, {.segments = 99999}, {.kind = 4}};
+                                      {.segments = 2}, {.segments = 99999}, {.kind = 6},
+                                      {.height = -1}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         gesso_mesh_data mesh;
         assert_false(gesso_shape_make(&cases[i], &mesh, NULL));

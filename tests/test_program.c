@@ -109,12 +109,12 @@ static void link_errors_give_the_line_that_names_the_fault(void **state) {
     assert_contains(error.message, "look");
 }
 
-static void multi_pass_shaders_are_told_so(void **state) {
+static void passes_round_a_scene_are_told_so(void **state) {
     (void)state;
-    assert_refused("m.frag", "\nuniform sampler2D u_buffer0; void main() {}",
-                   "m.frag:2: ", "multi-pass");
-    assert_refused("m.frag", "void main() {\n#if defined(DOUBLE_BUFFER_0)\n#endif\n}",
-                   "m.frag:2: ", "multi-pass");
+    assert_refused("m.frag", "\nuniform sampler2D u_scene; void main() {}",
+                   "m.frag:2: ", "--effect");
+    assert_refused("m.frag", "void main() {\n#if defined(POSTPROCESSING)\n#endif\n}",
+                   "m.frag:2: ", "--effect");
     gesso_program *program =
         program_of("m.frag", "#define BACKGROUND 1\nvoid main() {} // u_scene");
     assert_ok(program);
@@ -265,7 +265,7 @@ int main(void) {
         cmocka_unit_test(pasted_spaces_and_marks_change_nothing_in_a_program_or_a_look),
         cmocka_unit_test(a_character_that_is_not_ascii_and_an_open_comment_are_named),
         cmocka_unit_test(link_errors_give_the_line_that_names_the_fault),
-        cmocka_unit_test(multi_pass_shaders_are_told_so),
+        cmocka_unit_test(passes_round_a_scene_are_told_so),
         cmocka_unit_test(logs_of_other_drivers_are_read),
         cmocka_unit_test(settings_take_the_types_of_their_uniforms),
         cmocka_unit_test(settings_that_do_not_fit_are_explained),

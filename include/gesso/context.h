@@ -24,6 +24,8 @@ typedef struct gesso_driver {
     bool is_software;
     int largest_size; /* of a texture's or target's side, in pixels */
     int largest_point;
+    /* Whether a target may be RGBA16F or RGBA32F, and whether the second is then filtered. */
+    bool has_half_float_targets, has_float_targets, filters_floats;
 } gesso_driver;
 
 /* Needs no display: unless hosted, takes the first GPU that works, else Mesa's software driver.

@@ -19,7 +19,8 @@ typedef enum gesso_uniform_type {
     GESSO_IVEC2,
     GESSO_IVEC3,
     GESSO_IVEC4,
-    GESSO_SAMPLER
+    GESSO_SAMPLER, /* for an array, `data` points to its `gesso_texture *`s */
+    GESSO_BLOCK    /* a whole uniform block; without one, its members are uniforms like any other */
 } gesso_uniform_type;
 
 /* A uniform that a call does not name has its shader's default, or zero. */
@@ -30,6 +31,7 @@ typedef struct gesso_uniform {
         float floats[16];
         int32_t ints[4];
         gesso_texture *texture;
+        gesso_buffer *buffer;
     } value;
     const void *data; /* if set, read in place of `value` each time that the call is drawn */
     int array_length; /* of `data`; default 1 */
@@ -85,7 +87,10 @@ typedef enum gesso_blend {
     GESSO_BLEND_PREMULTIPLIED,
     GESSO_BLEND_ADD,
     GESSO_BLEND_MULTIPLY,
-    GESSO_BLEND_UNDER /* the shader gives premultiplied colour, which goes behind the target's */
+    /* For these three the shader gives premultiplied colour. */
+    GESSO_BLEND_UNDER, /* it goes behind the target's */
+    GESSO_BLEND_SCREEN,
+    GESSO_BLEND_MULTIPLY_PREMULTIPLIED
 } gesso_blend;
 
 typedef enum gesso_stencil_action {

@@ -8,7 +8,7 @@
 
 typedef struct gesso_effects gesso_effects;
 
-/* The settings' macros and bound names count for effects from files. Both are optional, are read
+/* The settings' macros and bound names count for your own effects. Both are optional, are read
  * each time that the chain runs, and must outlive it. */
 typedef struct gesso_effects_desc {
     gesso_settings *settings;
@@ -23,6 +23,10 @@ GESSO_API void gesso_effects_destroy(gesso_effects *effects);
 /* Appends "emboss", "wave", "blur", "outline", "greyscale", or the shader in a file. */
 GESSO_API bool gesso_effects_add(gesso_effects *effects, const char *name_or_path,
                                  gesso_error *error);
+
+/* Appends a shader in a string, or in a file. */
+GESSO_API bool gesso_effects_add_shader(gesso_effects *effects, gesso_shader shader,
+                                        gesso_error *error);
 
 /* Appends a colour ramp: "invert", "toon", "heat", or the top row of an image file. */
 GESSO_API bool gesso_effects_add_ramp(gesso_effects *effects, const char *name_or_path,

@@ -19,6 +19,10 @@ GESSO_API bool gesso_look_check(const char *name, gesso_error *error);
 GESSO_API gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name,
                                            gesso_error *error);
 
+/* The same for the GLSL of a look in a string, or in a file. */
+GESSO_API gesso_look *gesso_scene_add_look_shader(gesso_scene *scene, gesso_shader shader,
+                                                  gesso_error *error);
+
 /* Sets one of the look's uniforms, such as "shininess". */
 GESSO_API bool gesso_look_set_floats(gesso_look *look, const char *name, const float *values,
                                      size_t count, gesso_error *error);

@@ -8,6 +8,10 @@
 
 #include <gesso/context.h>
 
+enum {
+    GESSO_SHADERTOY_BUFFERS = 4
+};
+
 typedef struct gesso_program gesso_program;
 typedef struct gesso_settings gesso_settings;
 
@@ -27,6 +31,8 @@ typedef struct gesso_program_desc {
     bool has_colors, has_normals, has_texcoords, has_tangents;
     const char *other_path;   /* with `path`: the other stage, whatever the two files' names */
     gesso_settings *settings; /* its macros and bound names count; it is not kept */
+    /* Shadertoy's further tabs, for a backdrop: Common, and Buffer A to Buffer D. */
+    gesso_shader common, buffers[GESSO_SHADERTOY_BUFFERS];
 } gesso_program_desc;
 
 GESSO_API gesso_program *gesso_program_create(gesso_context *context,

@@ -17,9 +17,12 @@ typedef struct gesso_shader_clock {
     int frame;
     float date[4];  /* year, month from 0, day, seconds; default: `seconds` into 1 January 2000 */
     float mouse[4]; /* x and y, then those of the last click; pixels from the bottom left */
+    /* For buffers that feed back. They take a step for each new `frame`, and make up for the frames
+     * that they have missed since frame 0. With a live clock they never do: they start anew. */
+    bool is_live;
 } gesso_shader_clock;
 
-/* Moves on to the next frame, at `seconds`, with the local date. */
+/* Moves on to the next frame, at `seconds`, with the local date. The clock is then live. */
 GESSO_API void gesso_shader_clock_advance(gesso_shader_clock *clock, double seconds);
 
 typedef struct gesso_shader_inputs {
@@ -61,8 +64,8 @@ GESSO_API bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_sha
 GESSO_API void gesso_program_set_blend(gesso_program *program, gesso_blend blend);
 GESSO_API void gesso_program_set_cull(gesso_program *program, gesso_cull cull);
 
-/* A program that fills the picture, as Shadertoy's and glslViewer's do. The fields are read at each
- * frame, so the clock may run and the program may be swapped. */
+/* A program that fills the picture, as Shadertoy's and glslViewer's do, with any buffers that it
+ * has. The fields are read at each frame, so the clock may run and the program may be swapped. */
 typedef struct gesso_backdrop {
     gesso_program *program;
     gesso_shader_clock clock;

@@ -10,13 +10,20 @@
 typedef struct gesso_texture gesso_texture;
 typedef struct gesso_target gesso_target;
 
+enum {
+    GESSO_MOST_TARGET_COLORS = 4
+};
+
+/* A target of floats needs a driver that has them: see gesso_driver. */
 typedef enum gesso_texel_format {
     GESSO_TEXEL_RGBA8,
     GESSO_TEXEL_R8,
-    GESSO_TEXEL_RGBA32F, /* not for targets */
+    GESSO_TEXEL_RGBA32F,
     GESSO_TEXEL_R32UI,
     GESSO_TEXEL_RG32UI,
-    GESSO_TEXEL_RGBA32UI
+    GESSO_TEXEL_RGBA32UI,
+    GESSO_TEXEL_RGBA16F, /* given and read as floats */
+    GESSO_TEXEL_DEPTH    /* a float each, for a sampler2D or a sampler2DShadow */
 } gesso_texel_format;
 
 typedef struct gesso_texture_desc {
@@ -25,6 +32,7 @@ typedef struct gesso_texture_desc {
     const void *pixels;        /* copied; rows have no padding; NULL leaves them undefined */
     gesso_sampling sampling;
     bool cube; /* six faces follow each other in `pixels`: +x, -x, +y, -y, +z, -z */
+    int depth; /* above 0: a 3D texture of that many slices, which wraps along w as along u */
 } gesso_texture_desc;
 
 GESSO_API gesso_texture *gesso_texture_create(gesso_context *context,
@@ -61,7 +69,11 @@ typedef struct gesso_target_desc {
     int width, height;
     gesso_texel_format format;
     bool depth;
-    bool stencil; /* brings depth with it */
+    bool stencil;       /* brings depth with it */
+    bool depth_texture; /* likewise; see gesso_target_depth_texture() */
+    /* For a shader with several outputs: those at location 1 and on. A clear clears them all. */
+    size_t extra_count;
+    gesso_texel_format extra_formats[GESSO_MOST_TARGET_COLORS - 1];
 } gesso_target_desc;
 
 GESSO_API gesso_target *gesso_target_create(gesso_context *context, const gesso_target_desc *desc,
@@ -74,10 +86,15 @@ GESSO_API void gesso_target_destroy(gesso_target *target);
 
 /* What has been drawn, for use in a later call. The target owns it. */
 GESSO_API gesso_texture *gesso_target_texture(gesso_target *target);
+/* The same for the output at a location, and for the depths. NULL if the target has none. */
+GESSO_API gesso_texture *gesso_target_texture_at(gesso_target *target, size_t location);
+GESSO_API gesso_texture *gesso_target_depth_texture(gesso_target *target);
 
 /* Waits for drawing to end, and reads four channels a pixel, bottom row first: bytes from an 8-bit
- * target, uint32_t from the others. */
+ * target, floats from one of floats, and uint32_t from the others. */
 GESSO_API bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels,
                                  gesso_error *error);
+GESSO_API bool gesso_target_read_at(gesso_target *target, size_t location, gesso_rect rect,
+                                    void *pixels, gesso_error *error);
 
 #endif

@@ -23,7 +23,44 @@ vec4 gesso_texture(samplerCube image, vec3 at) {
     return texture(image, at);
 }
 
+// Volumes and shadow maps are no pictures, and have no way up.
+vec4 gesso_texture(sampler3D image, vec3 at) {
+    return texture(image, at);
+}
+
+vec4 gesso_textureLod(sampler3D image, vec3 at, float level) {
+    return textureLod(image, at, level);
+}
+
+vec4 gesso_texelFetch(sampler3D image, ivec3 at, int level) {
+    return texelFetch(image, at, level);
+}
+
+uvec4 gesso_texelFetch(highp usampler3D image, ivec3 at, int level) {
+    return texelFetch(image, at, level);
+}
+
+float gesso_texture(sampler2DShadow image, vec3 at) {
+    return texture(image, at);
+}
+
+float gesso_texture(samplerCubeShadow image, vec4 at) {
+    return texture(image, at);
+}
+
+float gesso_textureProj(sampler2DShadow image, vec4 at) {
+    return textureProj(image, at);
+}
+
+float gesso_textureOffset(sampler2DShadow image, vec3 at, ivec2 offset) {
+    return texture(image, at + vec3(vec2(offset) / vec2(textureSize(image, 0)), 0.0));
+}
+
 #ifdef GESSO_FRAGMENT
+vec4 gesso_texture(sampler3D image, vec3 at, float bias) {
+    return texture(image, at, bias);
+}
+
 vec4 gesso_texture(sampler2D image, vec2 at, float bias) {
     return texture(image, gesso_flip(at), bias);
 }

@@ -4,6 +4,7 @@
 uniform vec4 gesso_pixel_map; // the scale, less one, and the shift from the target's pixels
 uniform vec3 gesso_point;     // as in vertex.glsl
 uniform bool gesso_is_opaque;
+uniform bool gesso_premultiplies; // for a blend mode that cannot take straight alpha
 
 #ifdef GESSO_POINTS
 in vec2 gesso_point_coord;
@@ -18,7 +19,7 @@ in vec2 gesso_point_coord;
 
 // What is written. With no blending GL's window ignores alpha, but a picture would keep it.
 vec4 gesso_settled(vec4 color) {
-    return vec4(color.rgb, gesso_is_opaque ? 1.0 : color.a);
+    return vec4(gesso_premultiplies ? color.rgb * color.a : color.rgb, gesso_is_opaque ? 1.0 : color.a);
 }
 
 vec4 gesso_settled(vec3 color) {

@@ -16,6 +16,7 @@ typedef struct effect {
     gesso_program *program;
     gesso_texture *ramp;
     char *ramp_path; /* NULL for a built-in one */
+    bool is_users;
 } effect;
 
 struct gesso_effects {
@@ -87,9 +88,10 @@ gesso_program_desc gesso_effect_program_desc(gesso_shader shader) {
     return desc;
 }
 
-static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
+static gesso_program *compile(gesso_effects *effects, gesso_shader shader, bool is_users,
+                              gesso_error *error) {
     gesso_program_desc desc = gesso_effect_program_desc(shader);
-    desc.settings = shader.text ? NULL : effects->desc.settings;
+    desc.settings = is_users ? effects->desc.settings : NULL;
     return gesso_program_create_chained(effects->context, &desc, error);
 }
 
@@ -115,14 +117,21 @@ bool gesso_effect_check(const char *name_or_path, gesso_error *error) {
 bool gesso_effects_add(gesso_effects *effects, const char *name_or_path, gesso_error *error) {
     gesso_shader shader = gesso_effect_shader(name_or_path);
     return gesso_effect_check(name_or_path, error) &&
-           append(effects, (effect){.program = compile(effects, shader, error)}, error);
+           (shader.text ? append(effects,
+                                 (effect){.program = compile(effects, shader, false, error)}, error)
+                        : gesso_effects_add_shader(effects, shader, error));
+}
+
+bool gesso_effects_add_shader(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
+    return append(effects, (effect){compile(effects, shader, true, error), .is_users = true},
+                  error);
 }
 
 bool gesso_effects_add_ramp(gesso_effects *effects, const char *name_or_path, gesso_error *error) {
     effect item = {.ramp = gesso_ramp_load(effects->context, name_or_path, error)};
     if (item.ramp && (gesso_ramp_is_built_in(name_or_path) ||
                       (item.ramp_path = gesso_copy_text(name_or_path, error)))) {
-        item.program = compile(effects, gesso_effect_shader("ramp"), error);
+        item.program = compile(effects, gesso_effect_shader("ramp"), false, error);
     }
     return append(effects, item, error);
 }
@@ -162,9 +171,8 @@ bool gesso_effects_are_ramps(const gesso_effects *effects) {
 bool gesso_effects_may_add_alpha(const gesso_effects *effects) {
     bool may = false;
     for (size_t i = 0; effects && i < effects->count; i++) {
-        gesso_program *program = effects->items[i].program;
-        may |= gesso_program_file(program, 0) &&
-               gesso_program_traits(program)->form != GESSO_FORM_SHADERTOY;
+        const effect *item = &effects->items[i];
+        may |= item->is_users && gesso_program_traits(item->program)->form != GESSO_FORM_SHADERTOY;
     }
     return may;
 }
@@ -253,7 +261,8 @@ static bool draw_passes(run *state, gesso_error *error) {
     if (effects->count == 0 || (!is_plain && !is_own_form(&effects->items[0]))) {
         effect *copy = &effects->copy;
         if (!copy->program) {
-            copy->program = compile(effects, gesso_builtin_shader("effects/copy.glsl"), error);
+            copy->program =
+                compile(effects, gesso_builtin_shader("effects/copy.glsl"), false, error);
         }
         if (!copy->program || !draw_pass(state, copy, 1, effects->count == 0, error)) {
             return false;

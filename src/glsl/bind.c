@@ -145,8 +145,9 @@ static void bind_other_samplers(gesso_draw_call *call, gesso_meanings *meanings)
                 next++;
             }
             if (next < GESSO_MOST_SHADER_TEXTURES && meanings->textures[next] &&
-                gesso_text_equals(name, sampler->name) && !is_texture(sampler->known) &&
-                !gesso_draw_call_uniform(call, sampler->name)) {
+                (gesso_text_equals(name, sampler->name) ||
+                 gesso_variable_is_element(sampler, name.start, name.length)) &&
+                !is_texture(sampler->known) && !gesso_call_fills(call, sampler)) {
                 call->uniforms[call->uniform_count++] = (gesso_uniform){
                     sampler->name, GESSO_SAMPLER, .value.texture = meanings->textures[next++]};
             }
@@ -187,7 +188,7 @@ static void bind_numbers(gesso_draw_call *call, gesso_meanings *meanings) {
     for (size_t i = 0; i < uniforms->count; i++) {
         const gesso_variable *variable = &uniforms->items[i];
         const gesso_known_name *row = variable->known;
-        if (!row || !has_value(row, meanings) || gesso_draw_call_uniform(call, variable->name)) {
+        if (!row || !has_value(row, meanings) || gesso_call_fills(call, variable)) {
             continue;
         }
         const gesso_glsl_type *type = variable->type;
@@ -227,8 +228,8 @@ static bool copy_call(const gesso_draw_call *call, gesso_bound_call *bound, gess
     return true;
 }
 
-bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs *inputs,
-                          gesso_bound_call *bound, gesso_error *error) {
+bool gesso_bind_pass(const gesso_draw_call *call, const gesso_shader_inputs *inputs,
+                     gesso_bound_call *bound, gesso_error *error) {
     gesso_program *program = call->program;
     if (!program || !inputs->view) {
         return gesso_fail(error, "binding a call needs a program and a view");
@@ -262,4 +263,15 @@ bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs
     const char *path = gesso_program_file(program, 0);
     gesso_warn_of_unfilled(result, inputs->settings, path ? path : "shader");
     return true;
+}
+
+bool gesso_draw_call_bind(const gesso_draw_call *call, const gesso_shader_inputs *inputs,
+                          gesso_bound_call *bound, gesso_error *error) {
+    if (call->program && call->program->notes->buffers) {
+        const char *path = gesso_program_file(call->program, 0);
+        return gesso_fail_at(error, path ? path : "shader", 0,
+                             "a shader with buffers fills a picture of its own, and is not for a "
+                             "model, a sprite or an effect");
+    }
+    return gesso_bind_pass(call, inputs, bound, error);
 }

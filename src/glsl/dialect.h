@@ -26,6 +26,8 @@ typedef struct gesso_translation {
     int version;   /* of GLSL ES */
     bool converts; /* ask the driver to turn integers into floats */
     bool is_chained;
+    bool is_buffer;         /* one of Shadertoy's, whose alpha is data */
+    const char *pass_macro; /* selects one of glslViewer's buffers; may be NULL */
 } gesso_translation;
 
 /* Reads a stage, and refuses one that Gesso cannot run. */
@@ -35,6 +37,9 @@ void gesso_shader_stage_release(gesso_shader_stage *stage);
 
 /* A vertex stage that has not been read is ignored. */
 gesso_traits gesso_stages_traits(const gesso_shader_stage stages[GESSO_STAGES]);
+
+/* Whether a directive tests this macro, and the shader leaves defining it to its host. */
+bool gesso_stage_awaits_macro(const gesso_shader_stage *stage, const char *name);
 
 /* Makes the stage's `text` anew. */
 bool gesso_shader_stage_write(gesso_shader_stage *stage, const gesso_translation *translation,

@@ -28,22 +28,24 @@ static bool has_declaration(const gesso_tokens *tokens, const char *names, bool 
     return false;
 }
 
-static bool is_numbered(gesso_text name, const char *stem) {
-    return gesso_text_starts_with(name, stem) && name.length > strlen(stem) &&
-           gesso_is_digit(name.start[strlen(stem)]);
+bool gesso_stage_awaits_macro(const gesso_shader_stage *stage, const char *name) {
+    const gesso_tokens *tokens = &stage->tokens;
+    for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
+        if (token->directive && gesso_text_equals(token->text, name)) {
+            return !has_declaration(tokens, name, false);
+        }
+    }
+    return false;
 }
 
-/* glslViewer compiles such a file again for each pass, with one of the macros defined. */
-static bool needs_passes(const gesso_tokens *tokens, const gesso_token *token) {
+/* glslViewer draws a model between such passes, and compiles the file again for each. */
+static bool is_of_scene_pass(const gesso_tokens *tokens, const gesso_token *token) {
     if (!token->directive) {
-        return is_numbered(token->text, "u_buffer") || is_numbered(token->text, "u_doubleBuffer") ||
-               gesso_token_is(token, "u_scene u_sceneDepth");
+        return gesso_token_is(token, "u_scene u_sceneDepth");
     }
-    char name[32];
-    snprintf(name, sizeof name, "%.*s", (int)token->text.length, token->text.start);
-    return (is_numbered(token->text, "BUFFER_") || is_numbered(token->text, "DOUBLE_BUFFER_") ||
-            gesso_token_is(token, "BACKGROUND POSTPROCESSING")) &&
-           !has_declaration(tokens, name, false);
+    return (gesso_token_is(token, "BACKGROUND") && !has_declaration(tokens, "BACKGROUND", false)) ||
+           (gesso_token_is(token, "POSTPROCESSING") &&
+            !has_declaration(tokens, "POSTPROCESSING", false));
 }
 
 bool gesso_shader_stage_read(gesso_shader_stage *stage, const gesso_shader_source *source,
@@ -58,10 +60,10 @@ bool gesso_shader_stage_read(gesso_shader_stage *stage, const gesso_shader_sourc
             stage->version = integer_of(token + 2);
             stage->is_es = stage->version == 100 || gesso_token_is(token + 3, "es");
         }
-        if (token->kind == GESSO_TOKEN_WORD && needs_passes(tokens, token)) {
+        if (token->kind == GESSO_TOKEN_WORD && is_of_scene_pass(tokens, token)) {
             return gesso_shader_source_fail(
-                source, token->line, "this is a multi-pass shader, and Gesso runs only one pass",
-                error);
+                source, token->line,
+                "glslViewer's passes round a scene do not run: make this one an --effect", error);
         }
     }
     if (has_declaration(tokens, "main", true)) {

@@ -27,9 +27,9 @@ static const struct {
     {"attribute", "in"},
     /* Shaders written for a desktop say mediump and count on 32 bits, which Mesa does not give. */
     {"lowp mediump", "highp"},
-    {"texture2D textureCube", "texture"},
+    {"texture2D texture3D textureCube", "texture"},
     {"texture2DProj", "textureProj"},
-    {"texture2DLod texture2DLodEXT textureCubeLod textureCubeLodEXT", "textureLod"},
+    {"texture2DLod texture3DLod texture2DLodEXT textureCubeLod textureCubeLodEXT", "textureLod"},
     {"texture2DProjLod texture2DProjLodEXT", "textureProjLod"},
     {"texture2DGradEXT texture2DGradARB textureCubeGradEXT textureCubeGradARB", "textureGrad"},
     {"gl_FragDepthEXT", "gl_FragDepth"},
@@ -37,7 +37,8 @@ static const struct {
 
 static const char CORE_EXTENSIONS[] =
     "GL_OES_standard_derivatives GL_EXT_frag_depth GL_EXT_shader_texture_lod GL_EXT_draw_buffers "
-    "GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location GL_EXT_gpu_shader4";
+    "GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location GL_EXT_gpu_shader4 "
+    "GL_OES_texture_3D GL_ARB_draw_buffers GL_ARB_uniform_buffer_object";
 
 /* shaders/dialects/ has a version of each of these, behind "gesso_". */
 static const char LOOK_UPS[] = "texture textureLod textureGrad textureProj textureOffset "
@@ -141,6 +142,17 @@ static gesso_text name_of(const writer *to, const gesso_token *token) {
                : token->text;
 }
 
+/* As many as the highest index that is written as a number needs. */
+static int count_outputs(const gesso_tokens *tokens) {
+    int count = 1;
+    for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
+        if (gesso_token_is(token, "gl_FragData") && gesso_token_is(token + 2, "1 2 3")) {
+            count = GESSO_MAX(count, *token[2].text.start - '0' + 1);
+        }
+    }
+    return count;
+}
+
 static void write_predeclarations(writer *to) {
     const gesso_tokens *tokens = &to->stage->tokens;
     for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
@@ -163,7 +175,7 @@ static void write_predeclarations(writer *to) {
         fputs("out vec4 " GESSO_RENAMED "gl_FragColor;\n", to->out);
         to->own_color = GESSO_RENAMED "gl_FragColor";
     } else if (lacks_output && gesso_tokens_find(tokens, "gl_FragData")) {
-        fputs("out vec4 " GESSO_RENAMED "gl_FragData[1];\n", to->out);
+        fprintf(to->out, "out vec4 " GESSO_RENAMED "gl_FragData[%d];\n", count_outputs(tokens));
         to->own_color = GESSO_RENAMED "gl_FragData[0]";
     }
 }
@@ -194,7 +206,10 @@ static void write_preamble(writer *to) {
         }
     }
     fputs(strchr(gesso_builtin_shader("common/prelude.glsl").text, '\n'), to->out);
-    fputs("precision highp samplerCube;\n", to->out);
+    fputs("precision highp samplerCube; precision highp sampler3D; precision highp usampler3D;"
+          "precision highp sampler2DShadow; precision highp samplerCubeShadow;\n",
+          to->out);
+    write_define(to, translation->pass_macro, translation->pass_macro != NULL);
     write_define(to, "GLSLVIEWER", true);
     write_define(to, "PLATFORM_LINUX", true);
     write_define(to, "MODEL_VERTEX_COLOR", translation->desc->has_colors);
@@ -206,6 +221,7 @@ static void write_preamble(writer *to) {
     write_define(to, "GESSO_POINTS", translation->traits.draws_points);
     write_builtin(to, "dialects/vertex.glsl", !stage->is_fragment);
     write_builtin(to, "dialects/fragment.glsl", stage->is_fragment);
+    write_builtin(to, "dialects/conversions.glsl", stage->tokens.converts_in_macros);
     write_builtin(to, "dialects/flipped.glsl", translation->traits.flips);
     write_builtin(to, "dialects/effect.glsl", stage->form == GESSO_FORM_EFFECT);
     write_builtin(to, "dialects/fixed_function.glsl",
@@ -309,11 +325,17 @@ static void write_body(writer *to) {
             write_word(to, token - 1);
         }
         fputs(is_color_output(to, token + 1) ? "vec4 gesso_output; " : "", to->out);
+        for (int i = token->cast_count - 1; i >= 0; i--) {
+            fprintf(to->out, "%s(", token->casts[i].function);
+        }
         if (token->kind == GESSO_TOKEN_WORD) {
             write_word(to, token);
         } else {
             fwrite(token->text.start, 1, token->text.length, to->out);
-            fputs(token->needs_point ? ".0" : token == starter_end ? " }" : "", to->out);
+            fputs(token == starter_end ? " }" : "", to->out);
+        }
+        for (int i = 0; i < token->casts_ended; i++) {
+            fputc(')', to->out);
         }
         if (is_color_output(to, token - 1)) {
             to->passes_color_on = true;
@@ -328,10 +350,9 @@ static void write_body(writer *to) {
 static void write_main(const writer *to) {
     static const char *const CALLS[] = {
         [GESSO_FORM_MAIN] = GESSO_RENAMED "main();",
-        [GESSO_FORM_SHADERTOY] =
-            "vec4 gesso_color = vec4(0.0, 0.0, 0.0, 1.0);"
-            "mainImage(gesso_color, " GESSO_RENAMED "gl_FragCoord.xy);" GESSO_RENAMED
-            "gl_FragColor = vec4(gesso_color.rgb, 1.0);",
+        [GESSO_FORM_SHADERTOY] = "vec4 gesso_color = vec4(0.0, 0.0, 0.0, 1.0);"
+                                 "mainImage(gesso_color, " GESSO_RENAMED
+                                 "gl_FragCoord.xy);" GESSO_RENAMED "gl_FragColor = gesso_color;",
         [GESSO_FORM_EFFECT] = "gesso_finish(effect(gesso_texcoord));"};
     bool is_vertex = !to->stage->is_fragment;
     fputs("\nvoid main() {", to->out);
@@ -340,6 +361,9 @@ static void write_main(const writer *to) {
         fprintf(to->out, "gesso_start_%d();", i);
     }
     fputs(CALLS[to->stage->form], to->out);
+    if (to->stage->form == GESSO_FORM_SHADERTOY && !to->translation->is_buffer) {
+        fprintf(to->out, "%s.a = 1.0;", to->own_color);
+    }
     if (to->own_color) {
         fprintf(to->out, "%s = gesso_settled(%s);", to->own_color, to->own_color);
     }

@@ -25,10 +25,19 @@ static bool yields_to_default(const gesso_known_name *row) {
            row->meaning == GESSO_MEANS_TINT || row->meaning == GESSO_MEANS_CENTER;
 }
 
+/* Less the name of its block. */
+static const char *own_name(const gesso_variable *uniform) {
+    const char *dot = strchr(uniform->name, '.');
+    const gesso_uniform_block *block = uniform->member.block;
+    return block && dot && gesso_text_equals(gesso_text_between(uniform->name, dot), block->name)
+               ? dot + 1
+               : uniform->name;
+}
+
 static bool interpret_uniform(gesso_variable *uniform, gesso_settings *settings,
                               gesso_known_name *row, gesso_error *error) {
     const char *bound = gesso_settings_meaning(settings, gesso_text_from(uniform->name));
-    gesso_text name = gesso_text_from(bound ? bound : uniform->name);
+    gesso_text name = gesso_text_from(bound ? bound : own_name(uniform));
     bool is_known =
         gesso_meaning_of_uniform(name, uniform->type->columns > 1, row) && fits(uniform, row);
     if (bound && !is_known) {
@@ -177,8 +186,7 @@ static void describe_uniform(const gesso_variable *uniform, const char *path, ge
         gesso_fail(
             text,
             "%s: the sampler '%s' has no image, so it reads black; give one with --set %s=IMAGE%s",
-            path, name, name,
-            starts_with(uniform, "iChannel") ? " (multi-pass buffers do not run)" : "");
+            path, name, name, starts_with(uniform, "iChannel") ? ", or see --buffer" : "");
     } else if (uniform->type->columns > 1) {
         gesso_fail(
             text,
@@ -207,6 +215,18 @@ static bool has_attribute(const gesso_draw_call *call, const char *name) {
     return has;
 }
 
+bool gesso_call_fills(const gesso_draw_call *call, const gesso_variable *uniform) {
+    const gesso_uniform_block *block = uniform->member.block;
+    bool fills = false;
+    for (size_t i = 0; !fills && i < call->uniform_count; i++) {
+        const char *name = call->uniforms[i].name;
+        fills = name && (strcmp(name, uniform->name) == 0 ||
+                         (block ? strcmp(name, block->name) == 0
+                                : gesso_variable_is_element(uniform, name, strlen(name))));
+    }
+    return fills;
+}
+
 void gesso_warn_of_unfilled(gesso_draw_call *call, gesso_settings *settings, const char *path) {
     if (!settings || !settings->warnings.report) {
         return;
@@ -226,7 +246,7 @@ void gesso_warn_of_unfilled(gesso_draw_call *call, gesso_settings *settings, con
     }
     for (size_t i = 0; i < program->uniforms.count; i++) {
         gesso_variable *uniform = &program->uniforms.items[i];
-        if (may_be_unfilled(uniform) && !gesso_draw_call_uniform(call, uniform->name)) {
+        if (may_be_unfilled(uniform) && !gesso_call_fills(call, uniform)) {
             uniform->was_reported = true;
             describe_uniform(uniform, file_of(program, uniform, path), &text);
             gesso_settings_warn_once(settings, text.message);

@@ -21,6 +21,9 @@ bool gesso_program_interpret(gesso_program *program, gesso_settings *settings, g
 bool gesso_program_wants_tint_in_vertices(const gesso_program *program,
                                           const gesso_settings *settings);
 
+/* Whether the call names the uniform, its array or its block. */
+bool gesso_call_fills(const gesso_draw_call *call, const gesso_variable *uniform);
+
 /* Warns, through `settings`, of each variable that has no default and that the call does not fill.
  */
 void gesso_warn_of_unfilled(gesso_draw_call *call, gesso_settings *settings, const char *path);

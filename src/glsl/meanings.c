@@ -4,7 +4,6 @@
 #include "spatial/lens.h"
 
 static const float WHITE[4] = {1, 1, 1, 1};
-static const float DEFAULT_DELTA_SECONDS = 1.0F / 60;
 /* In distances of the eye: far enough to pass for a direction. */
 static const float LIGHT_DISTANCE = 1000;
 
@@ -63,7 +62,7 @@ void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs 
     }
     glm_vec3_normalize(meanings->light);
     gesso_shader_clock *clock = &meanings->clock;
-    clock->delta_seconds = clock->delta_seconds > 0 ? clock->delta_seconds : DEFAULT_DELTA_SECONDS;
+    clock->delta_seconds = gesso_clock_delta(clock);
     if (clock->date[0] == 0) {
         memcpy(clock->date, (float[]){2000, 0, 1, (float)clock->seconds}, sizeof clock->date);
     }

@@ -21,6 +21,11 @@ typedef struct gesso_meanings {
     gesso_texture *textures[GESSO_MOST_SHADER_TEXTURES];
 } gesso_meanings;
 
+/* With its default. */
+static inline float gesso_clock_delta(const gesso_shader_clock *clock) {
+    return clock->delta_seconds > 0 ? clock->delta_seconds : 1.0F / 60;
+}
+
 void gesso_meanings_resolve(gesso_meanings *meanings, const gesso_shader_inputs *inputs);
 
 /* A matrix fills `value`, and anything else its first column. */

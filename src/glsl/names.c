@@ -119,6 +119,8 @@ static const gesso_known_name NAMES[] = {
            "uniform vec3 gesso_size0, gesso_size1, gesso_size2, gesso_size3;\n"
            "#define iChannelResolution vec3[4](gesso_size0,gesso_size1,gesso_size2,gesso_size3)")},
     {OTHER("iChannelTime", "const float iChannelTime[4] = float[4](0.0, 0.0, 0.0, 0.0);")},
+    {OTHER("shadow2D", "#define shadow2D(map, at) vec4(texture(map, at))")},
+    {OTHER("shadow2DProj", "#define shadow2DProj(map, at) vec4(textureProj(map, at))")},
     /* shaders/dialects/ and dialect_write.c declare these. */
     {OTHER("gl_LightSource gl_FrontMaterial gl_LightModel gl_FrontLightProduct "
            "gl_FrontLightModelProduct gl_TextureMatrix gl_BackColor gl_ClipVertex gl_FragColor "

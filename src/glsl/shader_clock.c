@@ -6,6 +6,7 @@ void gesso_shader_clock_advance(gesso_shader_clock *clock, double seconds) {
     clock->delta_seconds = (float)(seconds - clock->seconds);
     clock->seconds = seconds;
     clock->frame++;
+    clock->is_live = true;
     struct timespec now;
     struct tm local;
     if (timespec_get(&now, TIME_UTC) && localtime_r(&now.tv_sec, &local)) {

@@ -11,6 +11,16 @@ typedef enum gesso_token_kind {
     GESSO_TOKEN_NUMBER   /* any other */
 } gesso_token_kind;
 
+enum {
+    GESSO_MOST_CASTS = 2
+};
+
+/* A call that is to be written round an expression. */
+typedef struct gesso_cast {
+    const char *function;
+    const struct gesso_token *last;
+} gesso_cast;
+
 typedef struct gesso_token {
     gesso_text text;
     gesso_text gap; /* the space before it */
@@ -21,7 +31,8 @@ typedef struct gesso_token {
     int braces, brackets;                /* that are open before it */
     bool is_conditional;                 /* under an #if */
     bool is_declared;                    /* the name in a declaration or a #define */
-    bool needs_point;                    /* an integer that is to be written as a float */
+    gesso_cast casts[GESSO_MOST_CASTS];  /* that start here, the innermost first */
+    int cast_count, casts_ended;
 } gesso_token;
 
 /* Empty tokens lie on either side of the items, so neighbours can be read with no check. */
@@ -29,6 +40,7 @@ typedef struct gesso_tokens {
     char *text; /* with comments blanked */
     gesso_token *items, *end;
     gesso_token *storage;
+    bool converts_in_macros; /* a cast needs shaders/dialects/conversions.glsl */
 } gesso_tokens;
 
 /* Release the tokens after a failure too. */
@@ -50,8 +62,7 @@ bool gesso_token_is_qualified(const gesso_token *token, const char *words);
 /* The first token that is one of `words`, or NULL. */
 const gesso_token *gesso_tokens_find(const gesso_tokens *tokens, const char *words);
 
-/* Marks the integers of a line that were most likely meant as floats. False if there are none, or
- * if that could change what the line computes. */
-bool gesso_tokens_promote(gesso_tokens *tokens, size_t line);
+/* Marks the casts that desktop GLSL implies and GLSL ES wants written. Fails only for memory. */
+bool gesso_tokens_add_casts(gesso_tokens *tokens, gesso_error *error);
 
 #endif

@@ -64,7 +64,9 @@ static bool read_source(build *work, int stage, gesso_shader shader, gesso_error
     gesso_shader_source *source = &work->sources[stage];
     gesso_shader macros = gesso_settings_macros(desc->settings);
     source->include_folders = desc->include_folders;
+    bool has_common = stage == GESSO_FRAGMENT && gesso_shader_is_given(desc->common);
     return (!macros.text || gesso_shader_source_append(source, macros, error)) &&
+           (!has_common || gesso_shader_source_append(source, desc->common, error)) &&
            gesso_shader_source_append(source, shader, error);
 }
 
@@ -158,36 +160,35 @@ static void choose_version(build *work) {
     }
 }
 
-static bool is_about_types(const char *cause) {
-    return strstr(cause, "implicit") || strstr(cause, "type") || strstr(cause, "no matching") ||
-           strstr(cause, "cannot convert");
+static bool is_about_ints(const char *cause) {
+    bool is_about_types =
+        strstr(cause, "type") || strstr(cause, "no matching") || strstr(cause, "cannot convert");
+    return strstr(cause, "implicit") || (is_about_types && strstr(cause, "int"));
 }
 
-/* Where the driver will not turn integers into floats, each line that it refuses gets one more try
- * with its integer literals written as floats. */
+/* Where the driver will not turn integers into floats, a stage that it refuses gets one more try
+ * with the casts written out. */
 static bool compile_stage(gesso_program *program, build *work, int index, gesso_error *error) {
     gesso_shader_stage *stage = &work->stages[index];
-    bool promotes = !stage->is_es && !work->translation.converts;
-    gesso_complaint first = {0};
-    for (bool tries = true; tries;) {
-        char log[GESSO_LOG_BYTES];
-        if (!gesso_shader_stage_write(stage, &work->translation, error)) {
+    bool casts = !stage->is_es && !work->translation.converts;
+    char log[GESSO_LOG_BYTES];
+    for (int attempt = 0; attempt <= casts; attempt++) {
+        if ((attempt > 0 && !gesso_tokens_add_casts(&stage->tokens, error)) ||
+            !gesso_shader_stage_write(stage, &work->translation, error)) {
             return false;
         }
         if (gesso_program_compile(program, index, stage->text, log)) {
             return true;
         }
-        gesso_complaint complaint = gesso_complaint_read(log);
-        complaint.line -= GESSO_MIN(complaint.line, stage->preamble_lines);
-        first = first.cause[0] && complaint.line == first.line ? first : complaint;
-        tries = promotes && gesso_tokens_promote(&stage->tokens, complaint.line);
     }
+    gesso_complaint complaint = gesso_complaint_read(log);
+    complaint.line -= GESSO_MIN(complaint.line, stage->preamble_lines);
     gesso_error cause;
-    gesso_fail(&cause, "%s%s", first.cause,
-               promotes && is_about_types(first.cause) && strstr(first.cause, "int")
+    gesso_fail(&cause, "%s%s", complaint.cause,
+               casts && is_about_ints(complaint.cause)
                    ? " (GLSL ES does not turn an int into a float here: write float(n))"
                    : "");
-    return gesso_shader_source_fail(&work->sources[index], first.line, cause.message, error);
+    return gesso_shader_source_fail(&work->sources[index], complaint.line, cause.message, error);
 }
 
 static gesso_program *link_program(gesso_context *context, build *work, gesso_error *error) {
@@ -233,34 +234,106 @@ static void note_bound_names(const gesso_shader_stage stages[GESSO_STAGES],
     }
 }
 
-static gesso_program *create(gesso_context *context, const gesso_program_desc *desc,
-                             bool is_chained, gesso_error *error) {
-    build work = {.translation = {desc, .is_chained = is_chained}};
-    gesso_program *program = read_stages(&work, error) ? link_program(context, &work, error) : NULL;
-    if (program) {
-        program->notes->traits = work.translation.traits;
-        note_stages(program, &work.stages[GESSO_FRAGMENT]);
-        note_bound_names(work.stages, desc->settings);
+static gesso_program *keep_if(bool ok, gesso_program *program) {
+    gesso_program_destroy(ok ? NULL : program);
+    return ok ? program : NULL;
+}
+
+static gesso_program *make_pass(gesso_context *context, build *work, gesso_error *error) {
+    gesso_program *program = link_program(context, work, error);
+    if (!program) {
+        return NULL;
     }
-    if (program && !gesso_program_interpret(program, desc->settings, error)) {
-        gesso_program_destroy(program);
-        program = NULL;
+    gesso_settings *settings = work->translation.desc->settings;
+    program->notes->traits = work->translation.traits;
+    note_stages(program, &work->stages[GESSO_FRAGMENT]);
+    note_bound_names(work->stages, settings);
+    return keep_if(gesso_program_interpret(program, settings, error), program);
+}
+
+/* glslViewer compiles the one file again for each, and draws the plain ones first. */
+static bool add_glslviewer_buffers(gesso_program *program, build *work, gesso_error *error) {
+    static const char *const KINDS[2][2] = {{"BUFFER_", "u_buffer"},
+                                            {"DOUBLE_BUFFER_", "u_doubleBuffer"}};
+    bool ok = true;
+    for (int i = 0; ok && i < 2 * GESSO_MOST_BUFFERS; i++) {
+        const char *const *kind = KINDS[i / GESSO_MOST_BUFFERS];
+        gesso_buffer_pass pass = {.channel = -1};
+        char macro[sizeof pass.sampler];
+        snprintf(macro, sizeof macro, "%s%d", kind[0], i % GESSO_MOST_BUFFERS);
+        snprintf(pass.sampler, sizeof pass.sampler, "%s%d", kind[1], i % GESSO_MOST_BUFFERS);
+        if (gesso_stage_awaits_macro(&work->stages[GESSO_FRAGMENT], macro)) {
+            work->translation.pass_macro = macro;
+            ok = (pass.program = make_pass(program->context, work, error)) &&
+                 gesso_program_add_buffer(program, pass, error);
+            work->translation.pass_macro = NULL;
+        }
     }
+    return ok;
+}
+
+static gesso_program *create(gesso_context *context, gesso_translation translation,
+                             gesso_error *error) {
+    build work = {.translation = translation};
+    gesso_program *program = read_stages(&work, error) ? make_pass(context, &work, error) : NULL;
+    bool ok = program && (translation.is_buffer || add_glslviewer_buffers(program, &work, error));
     for (int stage = 0; stage < GESSO_STAGES; stage++) {
         gesso_shader_source_release(&work.sources[stage]);
         gesso_shader_stage_release(&work.stages[stage]);
     }
-    return program;
+    return keep_if(ok, program);
+}
+
+static bool add_shadertoy_buffer(gesso_program *program, const gesso_program_desc *desc,
+                                 int channel, gesso_error *error) {
+    static const char *const SCOPES[GESSO_SHADERTOY_BUFFERS] = {"A.", "B.", "C.", "D."};
+    gesso_program_desc own = {.fragment = desc->buffers[channel],
+                              .include_folders = desc->include_folders,
+                              .settings = desc->settings,
+                              .common = desc->common};
+    gesso_buffer_pass pass = {
+        create(program->context, (gesso_translation){&own, .is_buffer = true}, error),
+        .channel = channel};
+    if (!pass.program) {
+        return false;
+    }
+    program->notes->scope = "image.";
+    pass.program->notes->scope = SCOPES[channel];
+    return gesso_program_add_buffer(program, pass, error);
+}
+
+/* Whether a buffer may read one that is not drawn before it. Settings can put any on a channel. */
+static bool feeds_back(const gesso_buffers *buffers) {
+    bool does = false;
+    for (size_t i = 0; i < buffers->count; i++) {
+        const gesso_variables *uniforms = &buffers->passes[i].program->uniforms;
+        for (size_t later = i; later < buffers->count; later++) {
+            does |= gesso_variables_find(uniforms, buffers->passes[later].sampler) != NULL;
+        }
+        for (size_t at = 0; buffers->passes[i].channel >= 0 && at < uniforms->count; at++) {
+            does |= uniforms->items[at].type->given_as == GESSO_SAMPLER;
+        }
+    }
+    return does;
 }
 
 gesso_program *gesso_program_create(gesso_context *context, const gesso_program_desc *desc,
                                     gesso_error *error) {
-    return create(context, desc, false, error);
+    gesso_program *program = create(context, (gesso_translation){.desc = desc}, error);
+    bool ok = program != NULL;
+    for (int i = 0; ok && i < GESSO_SHADERTOY_BUFFERS; i++) {
+        ok = !gesso_shader_is_given(desc->buffers[i]) ||
+             add_shadertoy_buffer(program, desc, i, error);
+    }
+    if (ok && program->notes->buffers) {
+        program->notes->buffers->feeds_back = feeds_back(program->notes->buffers);
+    }
+    return keep_if(ok, program);
 }
 
 gesso_program *gesso_program_create_chained(gesso_context *context, const gesso_program_desc *desc,
                                             gesso_error *error) {
-    return create(context, desc, true, error);
+    return create(context, (gesso_translation){desc, .is_chained = true}, error);
 }
 
 const gesso_traits *gesso_program_traits(const gesso_program *program) {

@@ -14,6 +14,7 @@ struct gesso_texture {
     gesso_sampling sampling;
     gesso_texels *texels; /* its copy in memory; may be NULL */
     bool is_plain;        /* see gesso_texture_is_plain() */
+    int depth;            /* 0 unless it is 3D */
 };
 
 struct gesso_target {
@@ -23,7 +24,20 @@ struct gesso_target {
     int depth_bits;
     bool is_wrapped;        /* the framebuffer is someone else's */
     gesso_texture *texture; /* NULL if it is wrapped, or is only planned */
+    gesso_texture *extra_textures[GESSO_MOST_TARGET_COLORS - 1], *depth_texture;
 };
+
+static inline bool gesso_texel_is_integer(gesso_texel_format format) {
+    return format >= GESSO_TEXEL_R32UI && format <= GESSO_TEXEL_RGBA32UI;
+}
+
+static inline bool gesso_texel_is_float(gesso_texel_format format) {
+    return format == GESSO_TEXEL_RGBA32F || format == GESSO_TEXEL_RGBA16F;
+}
+
+static inline gesso_texel_format gesso_target_format(const gesso_target *target, size_t location) {
+    return location == 0 ? target->desc.format : target->desc.extra_formats[location - 1];
+}
 
 /* From the first `levels` of an image that is RGBA8 or else in a form that the driver reads. */
 gesso_texture *gesso_texture_of_levels(gesso_context *context, const gesso_image *image,

@@ -26,7 +26,23 @@ static inline bool gesso_uniform_type_is_float(gesso_uniform_type type) {
     return type < GESSO_INT;
 }
 
-/* An attribute or a uniform of a linked program. */
+/* A uniform block. Unless a call gives a buffer for it, its members are gathered in `bytes`. */
+typedef struct gesso_uniform_block {
+    char *name;
+    uint8_t *bytes;
+    size_t size;
+    unsigned buffer;
+    bool is_changed;   /* since `buffer` was filled */
+    uint64_t given_at; /* as in gesso_variable */
+} gesso_uniform_block;
+
+/* Where a uniform lies in its block, in bytes. */
+typedef struct gesso_block_member {
+    gesso_uniform_block *block; /* NULL if it is in none */
+    int offset, array_stride, row_stride, column_stride;
+} gesso_block_member;
+
+/* An attribute or a uniform of a linked program. Each sampler of an array is one, as "name[1]". */
 typedef struct gesso_variable {
     char *name;
     const gesso_glsl_type *type;
@@ -37,6 +53,7 @@ typedef struct gesso_variable {
     void *fallback;    /* its default */
     void *current;     /* what GL holds */
     uint64_t given_at; /* the program's draw count when a call last named it */
+    gesso_block_member member;
     /* These are set by glsl/. */
     const struct gesso_known_name *known; /* NULL for no meaning */
     bool has_default, was_reported;
@@ -52,6 +69,8 @@ struct gesso_program {
     gesso_context *context;
     unsigned id;
     gesso_variables attributes, uniforms;
+    gesso_uniform_block *blocks; /* each at the binding point of its index */
+    size_t block_count;
     uint64_t draws;
     uint64_t cache_key;
     gesso_program *next_cached;
@@ -83,6 +102,8 @@ void gesso_program_cache_add(gesso_program *program, uint64_t key);
 
 void gesso_variables_release(gesso_variables *variables);
 gesso_variable *gesso_variables_find(const gesso_variables *variables, const char *name);
+/* Whether the variable is an element of the array of samplers `name`. */
+bool gesso_variable_is_element(const gesso_variable *variable, const char *name, size_t length);
 /* The error for a name that is not there, which lists those that are. */
 bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
                           gesso_error *error);

@@ -10,7 +10,10 @@ static bool check_desc(const gesso_texture_desc *desc, gesso_error *error) {
     if (desc->cube && desc->width != desc->height) {
         return gesso_fail(error, "a cube map's faces must be square");
     }
-    return ((size_t)desc->format <= GESSO_TEXEL_RGBA32UI &&
+    if (desc->depth < 0 || (desc->depth > 0 && (desc->cube || desc->format == GESSO_TEXEL_DEPTH))) {
+        return gesso_fail(error, "a 3D texture needs slices of colour, and is no cube map");
+    }
+    return ((size_t)desc->format <= GESSO_TEXEL_DEPTH &&
             (size_t)desc->sampling.wrap[0] <= GESSO_WRAP_MIRROR &&
             (size_t)desc->sampling.wrap[1] <= GESSO_WRAP_MIRROR) ||
            gesso_fail(error, "unknown texel format or wrap mode");
@@ -24,13 +27,14 @@ static gesso_texture *plan(gesso_context *context, const gesso_texture_desc *des
         return NULL;
     }
     gesso_sampling sampling = desc->sampling;
-    if (desc->format >= GESSO_TEXEL_RGBA32F) {
+    if (desc->format >= GESSO_TEXEL_RGBA32F && desc->format != GESSO_TEXEL_RGBA16F) {
         sampling.magnify_nearest = sampling.minify_nearest = true;
-        sampling.mipmaps = false;
     }
+    sampling.mipmaps &= desc->format < GESSO_TEXEL_RGBA32F;
     *texture = (gesso_texture){context,      .is_cube = desc->cube, desc->width,
                                desc->height, desc->format,          sampling};
-    texture->is_plain = desc->format == GESSO_TEXEL_RGBA8 && !desc->cube &&
+    texture->depth = desc->depth;
+    texture->is_plain = desc->format == GESSO_TEXEL_RGBA8 && !desc->cube && !desc->depth &&
                         !sampling.magnify_nearest && !sampling.minify_nearest &&
                         !sampling.mipmaps && sampling.wrap[0] == GESSO_WRAP_CLAMP &&
                         sampling.wrap[1] == GESSO_WRAP_CLAMP;
@@ -39,7 +43,7 @@ static gesso_texture *plan(gesso_context *context, const gesso_texture_desc *des
 
 static bool is_for_memory(const gesso_texture *texture) {
     return !gesso_context_has_gpu(texture->context) && texture->format == GESSO_TEXEL_RGBA8 &&
-           !texture->is_cube && GESSO_MIN(texture->width, texture->height) > 0 &&
+           !texture->is_cube && !texture->depth && GESSO_MIN(texture->width, texture->height) > 0 &&
            GESSO_MAX(texture->width, texture->height) <= GESSO_LARGEST_TEXELS_SIDE;
 }
 
@@ -115,8 +119,8 @@ bool gesso_texture_update_rows(gesso_texture *texture, gesso_rect rect, const vo
     if (!gesso_check_inside(rect, texture->width, texture->height, error)) {
         return false;
     }
-    if (texture->is_cube) {
-        return gesso_fail(error, "a cube map cannot be updated");
+    if (texture->is_cube || texture->depth) {
+        return gesso_fail(error, "a cube map or a 3D texture cannot be updated");
     }
     if (texture->texels) {
         gesso_texels_update(texture->texels, rect, pixels, stride);

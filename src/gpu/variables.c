@@ -36,6 +36,11 @@ gesso_variable *gesso_variables_find(const gesso_variables *variables, const cha
     return NULL;
 }
 
+bool gesso_variable_is_element(const gesso_variable *variable, const char *name, size_t length) {
+    return variable->type->given_as == GESSO_SAMPLER &&
+           strncmp(variable->name, name, length) == 0 && variable->name[length] == '[';
+}
+
 bool gesso_variables_lack(const gesso_variables *variables, const char *kind, const char *name,
                           gesso_error *error) {
     char names[sizeof error->message / 2] = "none";

@@ -33,7 +33,7 @@ gesso_context *gesso_context_create(const gesso_context_desc *desc, gesso_error 
     gesso_context *context = gesso_allocate(1, sizeof *context, error);
     if (context) {
         /* It refuses no size, so that the next use of GL names the true cause. */
-        context->driver = (gesso_driver){"none", true, INT_MAX, 1};
+        context->driver = (gesso_driver){"none", true, INT_MAX, .largest_point = 1};
     }
     return context;
 }
@@ -135,7 +135,8 @@ bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error)
     return refuse(error);
 }
 
-bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels, gesso_error *error) {
+bool gesso_target_read_at(gesso_target *target, size_t location, gesso_rect rect, void *pixels,
+                          gesso_error *error) {
     return refuse(error);
 }
 

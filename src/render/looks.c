@@ -41,13 +41,22 @@ const gesso_look_needs *gesso_needs_of(const gesso_look *look, gesso_error *erro
     return needs;
 }
 
-gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name, gesso_error *error) {
-    gesso_look *look = gesso_look_load(scene, name, error);
+/* For the scene's last look, which may be NULL. */
+static gesso_look *keep_if_sound(gesso_scene *scene, gesso_look *look, gesso_error *error) {
     if (look && !gesso_needs_of(look, error)) {
         gesso_look_destroy(scene->looks[--scene->look_count]);
         return NULL;
     }
     return look;
+}
+
+gesso_look *gesso_scene_add_look(gesso_scene *scene, const char *name, gesso_error *error) {
+    return keep_if_sound(scene, gesso_look_load(scene, name, error), error);
+}
+
+gesso_look *gesso_scene_add_look_shader(gesso_scene *scene, gesso_shader shader,
+                                        gesso_error *error) {
+    return keep_if_sound(scene, gesso_look_load_shader(scene, shader, error), error);
 }
 
 static bool try_settings(const gesso_look *look, gesso_settings *settings, gesso_error *error) {

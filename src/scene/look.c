@@ -29,32 +29,47 @@ bool gesso_look_check(const char *name, gesso_error *error) {
                       name);
 }
 
-static bool read_look(gesso_look *look, const char *name, gesso_error *error) {
-    look->shader = builtin_look(name);
-    if (look->shader.text) {
-        return true;
-    }
-    bool ok = gesso_look_check(name, error) &&
-              (look->text = gesso_shader_read((gesso_shader){.path = name}, error)) &&
-              (look->path = gesso_copy_text(name, error));
+static bool read_look(gesso_look *look, gesso_shader shader, gesso_error *error) {
+    bool ok = (look->text = gesso_shader_read(shader, error)) &&
+              (look->path = gesso_copy_text(shader.path ? shader.path : "look", error));
     look->shader = (gesso_shader){look->path, look->text};
     return ok;
 }
 
-gesso_look *gesso_look_load(gesso_scene *scene, const char *name, gesso_error *error) {
+static gesso_look *add_look(gesso_scene *scene, gesso_shader shader, bool is_built_in,
+                            gesso_error *error) {
     if (scene->look_count == GESSO_MOST_LOOKS) {
         gesso_fail(error, "a scene holds at most %d looks", GESSO_MOST_LOOKS);
         return NULL;
     }
     gesso_look *look = gesso_allocate(1, sizeof *look, error);
-    if (!look || !read_look(look, name, error) ||
+    if (!look || (!is_built_in && !read_look(look, shader, error)) ||
         !(look->settings = gesso_settings_create(error))) {
         gesso_look_destroy(look);
         return NULL;
     }
+    look->shader = is_built_in ? shader : look->shader;
     look->scene = scene;
     look->number = (uint32_t)scene->look_count;
     return scene->looks[scene->look_count++] = look;
+}
+
+gesso_look *gesso_look_load(gesso_scene *scene, const char *name, gesso_error *error) {
+    gesso_shader shader = builtin_look(name);
+    if (shader.text) {
+        return add_look(scene, shader, true, error);
+    }
+    return gesso_look_check(name, error)
+               ? add_look(scene, (gesso_shader){.path = name}, false, error)
+               : NULL;
+}
+
+gesso_look *gesso_look_load_shader(gesso_scene *scene, gesso_shader shader, gesso_error *error) {
+    if (!gesso_shader_is_given(shader)) {
+        gesso_fail(error, "a look needs a text or a path");
+        return NULL;
+    }
+    return add_look(scene, shader, false, error);
 }
 
 gesso_look *gesso_shared_look(gesso_scene *scene, const char *name, gesso_error *error) {

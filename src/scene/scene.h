@@ -225,6 +225,7 @@ bool gesso_object_update_caps(gesso_object *object, gesso_error *error);
 /* look.c */
 /* Adds a look without compiling it. */
 gesso_look *gesso_look_load(gesso_scene *scene, const char *name, gesso_error *error);
+gesso_look *gesso_look_load_shader(gesso_scene *scene, gesso_shader shader, gesso_error *error);
 /* The scene's one shared look of a built-in name, which must be a literal. */
 gesso_look *gesso_shared_look(gesso_scene *scene, const char *name, gesso_error *error);
 /* Fails for another scene's look. NULL passes. */

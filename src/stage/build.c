@@ -132,7 +132,11 @@ static bool load_program(gesso_build *set, const char *path, gesso_error *error)
     gesso_program_desc desc = {.path = path,
                                .other_path =
                                    set->parts.kind == GESSO_STAGE_SCENE ? given->shaders[1] : NULL,
-                               .settings = set->settings};
+                               .settings = set->settings,
+                               .common.path = given->common};
+    for (size_t i = 0; i < GESSO_SHADERTOY_BUFFERS; i++) {
+        desc.buffers[i].path = given->buffers[i];
+    }
     const gesso_subject *first = set->inputs->items;
     gesso_mesh_desc mesh = first->model ? gesso_mesh_data_describe(first->model->meshes)
                            : first->data && first->data->mesh ? *first->data->mesh

@@ -120,6 +120,7 @@ typedef struct gesso_choices {
 
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */
+    const char *buffers[GESSO_SHADERTOY_BUFFERS], *common;
     const char *blend, *cull;
     float near_distance, far_distance;
     gesso_texts settings, macros, bindings;

@@ -28,6 +28,14 @@ static bool start_picture(gesso_build *set, gesso_error *error) {
         return gesso_fail_at(error, set->inputs->items[0].name, 0,
                              "--shader is for meshes and molecules; use --effect");
     }
+    bool has_tabs = set->given->common != NULL;
+    for (size_t i = 0; i < GESSO_SHADERTOY_BUFFERS; i++) {
+        has_tabs |= set->given->buffers[i] != NULL;
+    }
+    if (has_tabs && !set->parts.backdrop.program) {
+        return gesso_fail_at(error, set->inputs->items[0].name, 0,
+                             "--buffer and --common are for a shader that is the input");
+    }
     gesso_capture_desc desc = set->parts.picture;
     desc.summary = &set->summary;
     return set->parts.kind == GESSO_STAGE_IMAGE || set->capture ||

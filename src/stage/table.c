@@ -185,6 +185,12 @@ static const gesso_option_row ROWS[] = {
          "--shader"),
      INTO(PATH, shader, shaders), .option.heading = "Shaders and effects", REPEATS,
      .find_path = gesso_path_in_whole, .is_one_value = true},
+    {ROW("buffer", "A=FILE",
+         "a Shadertoy's Buffer A, B, C or D, which iChannel0 to iChannel3 then read; rewire a pass "
+         "as in --set B.iChannel1=A or --set image.iChannel0=B"),
+     INTO(PATH, buffer, buffers), REPEATS, .find_path = gesso_path_in_buffer},
+    {ROW("common", "FILE", "a Shadertoy's Common tab, which comes before every pass"),
+     INTO(PATH, text, common), .find_path = gesso_path_in_whole},
     {ROW("blend", "MODE",
          "how it meets what is behind: none (opaque), alpha, premultiplied or add"),
      INTO(TEXT, blend, blend), DEFAULT("none")},

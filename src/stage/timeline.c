@@ -1,5 +1,7 @@
 #include "stage/timeline.h"
 
+#include "effects/backdrop.h"
+
 #include <math.h>
 
 enum {
@@ -13,8 +15,24 @@ enum {
     SAMPLED_TURNS = 18
 };
 
+/* In frames. It keeps a movie that starts between two frames from wavering between them. */
+static const double ROUNDING = 1e-6;
+
 double gesso_frame_rate(const gesso_choices *given) {
     return given->frames_per_second > 0 ? given->frames_per_second : GESSO_DEFAULT_FRAME_RATE;
+}
+
+void gesso_count_frames_from_zero(gesso_build *set) {
+    gesso_shader_clock *clock = &set->parts.backdrop.clock;
+    double rate = gesso_frame_rate(set->given);
+    if (!gesso_backdrop_feeds_back(&set->parts.backdrop) || clock->is_live) {
+        return;
+    }
+    if (clock->delta_seconds != (float)(1 / rate)) {
+        gesso_backdrop_restart(&set->parts.backdrop);
+    }
+    clock->delta_seconds = (float)(1 / rate);
+    clock->frame = (int)fmin(fmax(floor(clock->seconds * rate + 0.5 + ROUNDING), 0), INT32_MAX);
 }
 
 static size_t stride_of(const gesso_choices *given) {
@@ -136,6 +154,8 @@ bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t fr
     clock->seconds = given->seconds + (double)frame / gesso_frame_rate(given);
     clock->delta_seconds = (float)(1 / gesso_frame_rate(given));
     clock->frame = (int)frame;
+    clock->is_live = false;
+    gesso_count_frames_from_zero(set);
     return (line->step_count == 1 ||
             seek_step(set, frame * line->step_count / line->frame_count, error)) &&
            (!given->site || !set->parts.scene || gesso_build_refine(set, error));

@@ -20,4 +20,7 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
 bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t frame,
                          gesso_error *error);
 
+/* A shader that feeds back has run since time 0, so its frame follows from its time. */
+void gesso_count_frames_from_zero(gesso_build *set);
+
 #endif

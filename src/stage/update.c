@@ -1,8 +1,10 @@
 /* Doing again as little as a change of options or inputs calls for. */
 #include "base/memory.h"
+#include "effects/backdrop.h"
 #include "os/clock.h"
 #include "os/paths.h"
 #include "stage/stage.h"
+#include "stage/timeline.h"
 
 enum {
     TRIAL_SIDE = 32
@@ -59,6 +61,7 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
         *clock = (gesso_shader_clock){.seconds = set->given->seconds};
         memcpy(clock->mouse, set->given->mouse, sizeof clock->mouse);
         is_due[GESSO_CHANGES_CLOCK] = false;
+        gesso_backdrop_restart(&set->parts.backdrop);
     }
     is_due[GESSO_CHANGES_LABELS] |= set->needs_filling;
     /* The camera leaves room for the legends. */
@@ -67,6 +70,7 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
         return false;
     }
     set->needs_filling = false;
+    gesso_count_frames_from_zero(set);
     gesso_build_size_picture(set);
     if (set->parts.scene && ((is_due[GESSO_CHANGES_LABELS] && !gesso_build_annotate(set, error)) ||
                              (is_due[GESSO_CHANGES_VIEW] && !gesso_build_aim(set, error)))) {

@@ -107,8 +107,11 @@ static bool asks_for_frames(const gesso_choices *given) {
     bool asks = false;
     for (size_t i = 0; i < given->options->count; i++) {
         const gesso_option_value *value = &given->options->values[i];
-        asks |= !value->scene && gesso_lists("spin rock frames duration fps first last stride",
-                                             value->row->option.name);
+        const char *name = value->row->option.name;
+        /* With a time, the rate says how many steps a shader that feeds back has taken. */
+        asks |=
+            !value->scene && (gesso_lists("spin rock frames duration first last stride", name) ||
+                              (strcmp(name, "fps") == 0 && given->seconds == 0));
     }
     return asks;
 }

@@ -409,12 +409,31 @@ const char *gesso_path_in_effect(const char *text) {
     return gesso_effect_shader(text).text ? NULL : text;
 }
 
+static bool is_buffer_letter(char letter) {
+    return gesso_to_upper(letter) >= 'A' && gesso_to_upper(letter) < 'A' + GESSO_SHADERTOY_BUFFERS;
+}
+
+const char *gesso_path_in_buffer(const char *text) {
+    return is_buffer_letter(text[0]) && text[1] == '=' && text[2] ? text + 2 : NULL;
+}
+
+bool gesso_value_buffer(const char *text, void *field, gesso_error *error) {
+    const char *path = gesso_path_in_buffer(text);
+    if (path) {
+        ((const char **)field)[gesso_to_upper(*text) - 'A'] = path;
+    }
+    return path || gesso_fail(error, "expected A=FILE, B=FILE, C=FILE or D=FILE");
+}
+
 const char *gesso_path_in_setting(const char *text) {
     const char *value = strchr(text, '=');
     if (!value) {
         return NULL;
     }
     value += 1 + strspn(value + 1, " ");
+    if (is_buffer_letter(value[0]) && !value[1]) {
+        return NULL;
+    }
     bool is_plain = true;
     gesso_text list = gesso_text_from(value);
     for (gesso_text item; (item = gesso_text_next_item(&list)).length > 0;) {

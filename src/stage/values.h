@@ -34,6 +34,7 @@ gesso_value_reader gesso_value_setting;       /* gesso_texts */
 gesso_value_reader gesso_value_macro;         /* gesso_texts */
 gesso_value_reader gesso_value_binding;       /* gesso_texts */
 gesso_value_reader gesso_value_shader;        /* const char *[2] */
+gesso_value_reader gesso_value_buffer;        /* const char *[GESSO_SHADERTOY_BUFFERS] */
 gesso_value_reader gesso_value_blend;         /* const char * */
 gesso_value_reader gesso_value_cull;          /* const char * */
 gesso_value_reader gesso_value_switch;        /* const char * */
@@ -69,6 +70,6 @@ int gesso_place_among(const char *const *names, const char *name);
 typedef const char *gesso_path_finder(const char *text);
 
 gesso_path_finder gesso_path_in_whole, gesso_path_in_look, gesso_path_in_ramp, gesso_path_in_effect,
-    gesso_path_in_setting;
+    gesso_path_in_setting, gesso_path_in_buffer;
 
 #endif

@@ -12,7 +12,7 @@
 static const char *const SOFTWARE_RENDERERS[] = {"llvmpipe", "softpipe", "SwiftShader"};
 /* Seen only if the driver cannot start. It refuses no size, so that the next use names the cause.
  */
-static const gesso_driver UNSTARTED_DRIVER = {"unknown", true, INT_MAX, 1};
+static const gesso_driver UNSTARTED_DRIVER = {"unknown", true, INT_MAX, .largest_point = 1};
 
 /* GL keeps one flag for each kind of error. A lost context may repeat its own for ever. */
 enum {
@@ -54,13 +54,31 @@ static gesso_driver describe_driver(void) {
     GLfloat point_sizes[2] = {1, 1};
     glGetFloatv(GL_ALIASED_POINT_SIZE_RANGE, point_sizes);
     driver.largest_point = (int)point_sizes[1];
+    driver.has_float_targets = gesso_gl_has_extension("GL_EXT_color_buffer_float");
+    driver.has_half_float_targets =
+        driver.has_float_targets || gesso_gl_has_extension("GL_EXT_color_buffer_half_float");
+    driver.filters_floats = gesso_gl_has_extension("GL_OES_texture_float_linear");
     return driver;
+}
+
+static GLuint make_shadow_sampler(void) {
+    static const GLint STATE[][2] = {{GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE},
+                                     {GL_TEXTURE_MIN_FILTER, GL_LINEAR},
+                                     {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
+                                     {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE}};
+    GLuint sampler = 0;
+    glGenSamplers(1, &sampler);
+    for (size_t i = 0; i < GESSO_COUNT(STATE); i++) {
+        glSamplerParameteri(sampler, (GLenum)STATE[i][0], STATE[i][1]);
+    }
+    return sampler;
 }
 
 /* Its GL context is current. */
 static void equip(gesso_context *context) {
     context->driver = describe_driver();
     glGenVertexArrays(1, &context->vertex_array);
+    context->shadow_sampler = make_shadow_sampler();
     const float zeros[4] = {0};
     glGenBuffers(1, &context->zeros);
     glBindBuffer(GL_ARRAY_BUFFER, context->zeros);
@@ -238,6 +256,7 @@ void gesso_context_destroy(gesso_context *context) {
         gesso_gl_begin_deleting(context);
         glDeleteVertexArrays(1, &context->vertex_array);
         glDeleteBuffers(1, &context->zeros);
+        glDeleteSamplers(1, &context->shadow_sampler);
         gesso_gl_end(context, "ending", NULL);
     }
     free(context->host);

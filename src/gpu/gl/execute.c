@@ -17,10 +17,12 @@ static bool clear(gesso_gl_state *gl, const gesso_clear *what, gesso_render_stat
     if (!gesso_apply_render_state(gl, &state, error)) {
         return false;
     }
-    if (what->color && gesso_texel_is_integer(gl->target->desc.format)) {
-        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
-    } else if (what->color) {
-        glClearBufferfv(GL_COLOR, 0, what->rgba);
+    for (size_t i = 0; what->color && i <= gl->target->desc.extra_count; i++) {
+        if (gesso_texel_is_integer(gesso_target_format(gl->target, i))) {
+            glClearBufferuiv(GL_COLOR, (GLint)i, (const GLuint[4]){0});
+        } else {
+            glClearBufferfv(GL_COLOR, (GLint)i, what->rgba);
+        }
     }
     if (what->depth) {
         glClearBufferfv(GL_DEPTH, 0, &(const GLfloat){1});
@@ -138,6 +140,7 @@ static void reset(gesso_gl_state *gl) {
     glBindVertexArray(gl->context->vertex_array);
     glDisable(GL_DITHER);
     gesso_disable_attributes(gl, 0);
+    gesso_stop_comparing(gl);
     *gl = (gesso_gl_state){.context = gl->context};
 }
 
@@ -161,6 +164,7 @@ bool gesso_execute_supplied(gesso_context *context, gesso_call_supply supply, ge
                         : gesso_fail_because(error, &cause, "draw call %zu: %s", i, cause.message));
     }
     gesso_disable_attributes(&gl, 0);
+    gesso_stop_comparing(&gl);
     return gesso_gl_end(context, "drawing", ok ? error : NULL) && ok;
 }
 

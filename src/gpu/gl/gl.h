@@ -19,7 +19,8 @@
 /* The least that ES 3.0 promises of each. */
 enum {
     GESSO_ATTRIBUTE_SLOTS = 16,
-    GESSO_TEXTURE_UNITS = 16
+    GESSO_TEXTURE_UNITS = 16,
+    GESSO_UNIFORM_BLOCKS = 12
 };
 
 typedef struct gesso_headless gesso_headless;
@@ -42,6 +43,7 @@ struct gesso_context {
     GLuint zeros;      /* a buffer for attributes that are left unbound */
     gesso_driver driver;
     GLuint vertex_array;
+    GLuint shadow_sampler;          /* compares depths, whatever their texture's own sampling */
     GLuint query;                   /* the open one, or 0 */
     gesso_program *cached_programs; /* a linked list */
 };
@@ -84,15 +86,11 @@ GLenum gesso_gl_take_error(void);
 
 uint32_t gesso_largest_index(const void *indices, size_t count, int index_size);
 
-static inline bool gesso_texel_is_integer(gesso_texel_format format) {
-    return format >= GESSO_TEXEL_R32UI;
-}
-
 /* Gives GL a texture that is only in memory, and leaves it bound. Does nothing to any other. */
 bool gesso_texture_build(gesso_texture *texture, gesso_error *error);
 
 static inline GLenum gesso_texture_binding(const gesso_texture *texture) {
-    return texture->is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+    return texture->is_cube ? GL_TEXTURE_CUBE_MAP : texture->depth ? GL_TEXTURE_3D : GL_TEXTURE_2D;
 }
 
 #endif

@@ -18,9 +18,11 @@ static const GLenum FEATURES[] = {GL_BLEND,
 static const struct {
     GLenum name;
     GLint initial;
-} PIXEL_STORE[] = {{GL_PACK_ALIGNMENT, 4},     {GL_PACK_ROW_LENGTH, 0},  {GL_PACK_SKIP_PIXELS, 0},
-                   {GL_PACK_SKIP_ROWS, 0},     {GL_UNPACK_ALIGNMENT, 4}, {GL_UNPACK_ROW_LENGTH, 0},
-                   {GL_UNPACK_SKIP_PIXELS, 0}, {GL_UNPACK_SKIP_ROWS, 0}};
+} PIXEL_STORE[] = {{GL_PACK_ALIGNMENT, 4},      {GL_PACK_ROW_LENGTH, 0},
+                   {GL_PACK_SKIP_PIXELS, 0},    {GL_PACK_SKIP_ROWS, 0},
+                   {GL_UNPACK_ALIGNMENT, 4},    {GL_UNPACK_ROW_LENGTH, 0},
+                   {GL_UNPACK_SKIP_PIXELS, 0},  {GL_UNPACK_SKIP_ROWS, 0},
+                   {GL_UNPACK_IMAGE_HEIGHT, 0}, {GL_UNPACK_SKIP_IMAGES, 0}};
 
 typedef struct binding {
     GLenum target, query;
@@ -28,15 +30,21 @@ typedef struct binding {
 
 static const binding BUFFERS[] = {{GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
                                   {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING},
-                                  {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING}};
+                                  {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
+                                  {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING}};
 static const binding FRAMEBUFFERS[] = {{GL_DRAW_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING},
                                        {GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING}};
 static const binding TEXTURES[] = {{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+                                   {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
                                    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP}};
 
 typedef struct stencil_face {
     GLuint test, reference, read_mask, write_mask, on_fail, on_depth_fail, on_pass;
 } stencil_face;
+
+typedef struct buffer_range {
+    GLint64 buffer, start, size;
+} buffer_range;
 
 struct gesso_host_state {
     GLenum pending_error;
@@ -44,6 +52,7 @@ struct gesso_host_state {
     GLuint program, vertex_array, renderbuffer, active_texture;
     GLuint buffers[GESSO_COUNT(BUFFERS)], framebuffers[GESSO_COUNT(FRAMEBUFFERS)];
     GLuint textures[GESSO_TEXTURE_UNITS][GESSO_COUNT(TEXTURES)], samplers[GESSO_TEXTURE_UNITS];
+    buffer_range blocks[GESSO_UNIFORM_BLOCKS];
     GLint pixel_store[GESSO_COUNT(PIXEL_STORE)];
     GLboolean features[GESSO_COUNT(FEATURES)], color_mask[4], depth_mask;
     GLint viewport[4], scissor[4];
@@ -75,6 +84,11 @@ static void borrow_bindings(gesso_host_state *host) {
     for (size_t i = 0; i < GESSO_COUNT(FRAMEBUFFERS); i++) {
         host->framebuffers[i] = get(FRAMEBUFFERS[i].query);
     }
+    for (GLuint i = 0; i < GESSO_UNIFORM_BLOCKS; i++) {
+        glGetInteger64i_v(GL_UNIFORM_BUFFER_BINDING, i, &host->blocks[i].buffer);
+        glGetInteger64i_v(GL_UNIFORM_BUFFER_START, i, &host->blocks[i].start);
+        glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, i, &host->blocks[i].size);
+    }
     /* This leaves one of the noted units active, for the making of textures. */
     for (GLuint unit = 0; unit < GESSO_TEXTURE_UNITS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -91,6 +105,15 @@ static void return_bindings(const gesso_host_state *host) {
     glUseProgram(glIsProgram(host->program) ? host->program : 0);
     glBindVertexArray(host->vertex_array);
     glBindRenderbuffer(GL_RENDERBUFFER, host->renderbuffer);
+    for (GLuint i = 0; i < GESSO_UNIFORM_BLOCKS; i++) {
+        buffer_range range = host->blocks[i];
+        if (range.size > 0) {
+            glBindBufferRange(GL_UNIFORM_BUFFER, i, (GLuint)range.buffer, (GLintptr)range.start,
+                              (GLsizeiptr)range.size);
+        } else {
+            glBindBufferBase(GL_UNIFORM_BUFFER, i, (GLuint)range.buffer);
+        }
+    }
     for (size_t i = 0; i < GESSO_COUNT(BUFFERS); i++) {
         glBindBuffer(BUFFERS[i].target, host->buffers[i]);
     }

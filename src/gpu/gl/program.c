@@ -67,6 +67,12 @@ void gesso_program_destroy(gesso_program *program) {
     }
     gesso_gl_begin_deleting(program->context);
     glDeleteProgram(program->id);
+    for (size_t i = 0; i < program->block_count; i++) {
+        glDeleteBuffers(1, &program->blocks[i].buffer);
+        free(program->blocks[i].name);
+        free(program->blocks[i].bytes);
+    }
+    free(program->blocks);
     gesso_gl_end(program->context, "deleting a program", NULL);
     gesso_variables_release(&program->attributes);
     gesso_variables_release(&program->uniforms);

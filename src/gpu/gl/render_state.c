@@ -14,7 +14,9 @@ static const struct {
               {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
               {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
               {GL_DST_COLOR, GL_ZERO, GL_ZERO, GL_ONE},
-              {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE}};
+              {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE},
+              {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+              {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE}};
 
 static void enable(GLenum feature, bool on) {
     (on ? glEnable : glDisable)(feature);

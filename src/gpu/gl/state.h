@@ -22,6 +22,7 @@ typedef struct gesso_gl_state {
     gesso_attribute_slot attributes[GESSO_ATTRIBUTE_SLOTS];
     uint32_t enabled_attributes; /* a bit for each slot */
     const gesso_texture *textures[GESSO_TEXTURE_UNITS];
+    uint32_t comparing_units; /* a bit for each that has the context's shadow sampler */
 } gesso_gl_state;
 
 bool gesso_apply_render_state(gesso_gl_state *gl, const gesso_render_state *wanted,
@@ -29,6 +30,9 @@ bool gesso_apply_render_state(gesso_gl_state *gl, const gesso_render_state *want
 
 /* The call's program must be in use. */
 bool gesso_apply_uniforms(gesso_gl_state *gl, const gesso_draw_call *call, gesso_error *error);
+
+/* Takes the shadow sampler off every texture unit. */
+void gesso_stop_comparing(gesso_gl_state *gl);
 
 /* `held` receives how many vertices and how many instances the buffers hold, or SIZE_MAX. */
 bool gesso_apply_attributes(gesso_gl_state *gl, const gesso_draw_call *call, size_t held[2],

@@ -10,23 +10,42 @@ static bool end_attaching(gesso_target *target, gesso_error *error) {
                        status));
 }
 
-static bool attach(gesso_target *target, gesso_error *error) {
+static const GLenum COLOR_ATTACHMENTS[GESSO_MOST_TARGET_COLORS] = {
+    GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
+
+static void attach_depth(gesso_target *target) {
     const gesso_target_desc *desc = &target->desc;
-    gesso_gl_begin(target->context);
-    glGenFramebuffers(1, &target->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture->id,
-                           0);
-    if (desc->depth || desc->stencil) {
+    GLenum attachment = desc->stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    if (target->depth_texture) {
+        glBindTexture(GL_TEXTURE_2D, target->depth_texture->id);
+        if (desc->stencil) {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, desc->width, desc->height, 0,
+                         GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, NULL);
+        }
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, target->depth_texture->id,
+                               0);
+    } else if (target->depth_bits > 0) {
         glGenRenderbuffers(1, &target->depth_buffer);
         glBindRenderbuffer(GL_RENDERBUFFER, target->depth_buffer);
         glRenderbufferStorage(GL_RENDERBUFFER,
                               desc->stencil ? GL_DEPTH24_STENCIL8 : GL_DEPTH_COMPONENT32F,
                               desc->width, desc->height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER,
-                                  desc->stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
-                                  GL_RENDERBUFFER, target->depth_buffer);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER,
+                                  target->depth_buffer);
     }
+}
+
+static bool attach(gesso_target *target, gesso_error *error) {
+    size_t count = 1 + target->desc.extra_count;
+    gesso_gl_begin(target->context);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    for (size_t i = 0; i < count; i++) {
+        glFramebufferTexture2D(GL_FRAMEBUFFER, COLOR_ATTACHMENTS[i], GL_TEXTURE_2D,
+                               gesso_target_texture_at(target, i)->id, 0);
+    }
+    glDrawBuffers((GLsizei)count, COLOR_ATTACHMENTS);
+    attach_depth(target);
     return end_attaching(target, error);
 }
 
@@ -36,10 +55,36 @@ void gesso_gl_target_delete(gesso_target *target) {
         glDeleteFramebuffers(1, &target->framebuffer);
         glDeleteRenderbuffers(1, &target->depth_buffer);
         gesso_gl_end(target->context, "deleting a target", NULL);
-        gesso_texture_destroy(target->texture);
-        target->texture = NULL;
-        target->framebuffer = target->depth_buffer = 0;
+        for (size_t i = 0; i <= target->desc.extra_count; i++) {
+            gesso_texture_destroy(gesso_target_texture_at(target, i));
+        }
+        gesso_texture_destroy(target->depth_texture);
+        *target = (gesso_target){target->context, .desc = target->desc, target->depth_bits};
     }
+}
+
+static bool make_color(gesso_target *target, size_t location, gesso_error *error) {
+    gesso_texel_format format = gesso_target_format(target, location);
+    if (format == GESSO_TEXEL_DEPTH) {
+        return gesso_fail(error, "a target's outputs are colours: ask for its `depth_texture`");
+    }
+    gesso_texture_desc texels = {target->desc.width, target->desc.height, .format = format};
+    gesso_texture *texture = gesso_texture_create(target->context, &texels, error);
+    *(location == 0 ? &target->texture : &target->extra_textures[location - 1]) = texture;
+    if (!texture || !gesso_texel_is_float(format)) {
+        return texture != NULL;
+    }
+    const gesso_driver *driver = &target->context->driver;
+    if (!(format == GESSO_TEXEL_RGBA16F ? driver->has_half_float_targets
+                                        : driver->has_float_targets)) {
+        return gesso_fail_as(error, GESSO_ERROR_DRIVER,
+                             "this driver has no float targets: %s lacks GL_EXT_color_buffer_float",
+                             driver->renderer);
+    }
+    if (driver->filters_floats) {
+        texture->sampling = (gesso_sampling){0};
+    }
+    return gesso_gl_texture_set_sampling(texture, error);
 }
 
 bool gesso_target_build(gesso_target *target, gesso_error *error) {
@@ -47,10 +92,15 @@ bool gesso_target_build(gesso_target *target, gesso_error *error) {
         return true;
     }
     const gesso_target_desc *desc = &target->desc;
-    gesso_texture_desc texels = {
-        .width = desc->width, .height = desc->height, .format = desc->format};
-    bool ok = (target->texture = gesso_texture_create(target->context, &texels, error)) &&
-              attach(target, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i <= desc->extra_count; i++) {
+        ok = make_color(target, i, error);
+    }
+    gesso_texture_desc depths = {desc->width, desc->height, .format = GESSO_TEXEL_DEPTH};
+    ok = ok &&
+         (!desc->depth_texture ||
+          (target->depth_texture = gesso_texture_create(target->context, &depths, error))) &&
+         attach(target, error);
     if (!ok) {
         gesso_gl_target_delete(target);
     }
@@ -65,7 +115,7 @@ bool gesso_target_attach(gesso_target *target, gesso_target *second, gesso_error
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D,
                            second ? second->texture->id : 0, 0);
-    glDrawBuffers(second ? 2 : 1, (const GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    glDrawBuffers(second ? 2 : 1, COLOR_ATTACHMENTS);
     return end_attaching(target, error);
 }
 
@@ -106,14 +156,25 @@ bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error)
     return gesso_gl_end(from->context, "copying a target", error);
 }
 
-bool gesso_target_read(gesso_target *target, gesso_rect rect, void *pixels, gesso_error *error) {
+bool gesso_target_read_at(gesso_target *target, size_t location, gesso_rect rect, void *pixels,
+                          gesso_error *error) {
+    if (location > target->desc.extra_count) {
+        return gesso_fail(error, "the target has no output at location %zu", location);
+    }
     if (!gesso_check_inside(rect, target->desc.width, target->desc.height, error)) {
         return false;
     }
-    bool is_integer = gesso_texel_is_integer(target->desc.format);
+    gesso_texel_format format = gesso_target_format(target, location);
+    bool is_integer = gesso_texel_is_integer(format);
+    GLenum scalar = is_integer                     ? GL_UNSIGNED_INT
+                    : gesso_texel_is_float(format) ? GL_FLOAT
+                                                   : GL_UNSIGNED_BYTE;
     gesso_gl_begin(target->context);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (target->desc.extra_count > 0) {
+        glReadBuffer(COLOR_ATTACHMENTS[location]);
+    }
     glReadPixels(rect.x, rect.y, rect.width, rect.height, is_integer ? GL_RGBA_INTEGER : GL_RGBA,
-                 is_integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, pixels);
+                 scalar, pixels);
     return gesso_gl_end(target->context, "reading pixels", error);
 }

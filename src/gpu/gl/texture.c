@@ -12,6 +12,8 @@ static const struct {
     [GESSO_TEXEL_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
     [GESSO_TEXEL_RG32UI] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8},
     [GESSO_TEXEL_RGBA32UI] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
+    [GESSO_TEXEL_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT, 16},
+    [GESSO_TEXEL_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
 };
 
 /* In the order of gesso_wrap. */
@@ -53,6 +55,7 @@ static void set_sampling(const gesso_texture *texture) {
     glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, filters[false][sampling.magnify_nearest]);
     glTexParameteri(binding, GL_TEXTURE_WRAP_S, WRAPS[sampling.wrap[0]]);
     glTexParameteri(binding, GL_TEXTURE_WRAP_T, WRAPS[sampling.wrap[1]]);
+    glTexParameteri(binding, GL_TEXTURE_WRAP_R, WRAPS[sampling.wrap[0]]);
 }
 
 /* GL is begun on success. */
@@ -106,21 +109,36 @@ bool gesso_texture_build(gesso_texture *texture, gesso_error *error) {
     return end(texture, error);
 }
 
+static bool upload_slices(gesso_texture *texture, const void *pixels, gesso_error *error) {
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &largest);
+    if (GESSO_MAX(GESSO_MAX(texture->width, texture->height), texture->depth) > largest) {
+        return gesso_fail(error, "a 3D texture of %dx%dx%d is past this driver's %d a side",
+                          texture->width, texture->height, texture->depth, largest);
+    }
+    gesso_texel_format format = texture->format;
+    glTexImage3D(GL_TEXTURE_3D, 0, FORMATS[format].stored, texture->width, texture->height,
+                 texture->depth, 0, FORMATS[format].channels, FORMATS[format].scalar, pixels);
+    return true;
+}
+
 bool gesso_gl_texture_from_pixels(gesso_texture *texture, const void *pixels, gesso_error *error) {
     if (!begin(texture, error)) {
         return false;
     }
     gesso_texel_format format = texture->format;
     size_t face_bytes = (size_t)texture->width * (size_t)texture->height * FORMATS[format].bytes;
-    for (size_t face = 0; face < (texture->is_cube ? GESSO_IMAGE_CUBE_FACES : 1); face++) {
+    size_t faces = texture->is_cube ? GESSO_IMAGE_CUBE_FACES : texture->depth ? 0 : 1;
+    bool ok = faces > 0 || upload_slices(texture, pixels, error);
+    for (size_t face = 0; face < faces; face++) {
         glTexImage2D(face_of(texture, face), 0, FORMATS[format].stored, texture->width,
                      texture->height, 0, FORMATS[format].channels, FORMATS[format].scalar,
                      pixels ? (const char *)pixels + face * face_bytes : NULL);
     }
-    if (texture->sampling.mipmaps) {
+    if (ok && texture->sampling.mipmaps) {
         glGenerateMipmap(gesso_texture_binding(texture));
     }
-    return end(texture, error);
+    return end(texture, error) && ok;
 }
 
 bool gesso_gl_texture_from_image(gesso_texture *texture, const gesso_image *image, size_t levels,
