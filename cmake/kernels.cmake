@@ -48,10 +48,12 @@ add_custom_command(OUTPUT translated/passes.h ${steps}
 # The functions that the CPU's rasteriser shares with GL's.
 add_custom_command(OUTPUT translated/functions.h
     COMMAND ${preprocess} -include common/ray_hits.glsl -include common/cut.glsl
-            -include common/lights.glsl ${shader_folder}/common/gbuffer.glsl -o translated/common
+            -include common/lights.glsl -include common/srgb.glsl
+            ${shader_folder}/common/gbuffer.glsl -o translated/common
     COMMAND ${translator} functions translated/functions.h translated/common
             ray_quadratic sphere_hit stick_slide cut_distance diffuse_from SAME_LAYER_RATIO
             pack_color pack_normal pack_material unpack_material pack_radiance alpha_at_rim
+            to_linear to_srgb
     DEPENDS ${translator_inputs} VERBATIM)
 add_custom_target(gesso_translated DEPENDS translated/passes.h translated/functions.h)
 add_dependencies(gesso gesso_translated)

@@ -22,6 +22,9 @@ typedef struct gesso_sampling {
     bool magnify_nearest, minify_nearest; /* default: linear */
     bool mipmaps;       /* a file's own levels, or else made from the first where GL can */
     gesso_wrap wrap[2]; /* along u and v */
+    /* Colours are decoded to linear light before they are filtered, and shaders read them so. It is
+     * for flat RGBA8 textures that are made with their pixels, and others ignore it. */
+    bool is_srgb;
 } gesso_sampling;
 
 typedef enum gesso_image_pixel_format {

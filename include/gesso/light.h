@@ -16,9 +16,16 @@ typedef struct gesso_light {
     bool in_world;
     float color[3]; /* default white */
     float range;    /* where a point light has fallen to half; default: it does not fall */
+    bool is_exact;  /* a colour of zeros is then no light */
+    float cutoff;   /* the distance at which a point light has faded out; default: none */
+    /* With an outer angle, a point light is a spot that shines this way, in the frame of `at`. It
+     * fades between the two angles from that axis. */
+    float spot_axis[3];
+    float inner_degrees, outer_degrees;
 } gesso_light;
 
-/* Replaces the lights. The first casts the soft shadow that comes with ambient occlusion. */
+/* Replaces the lights, of which there may be none. The first casts the soft shadow that comes with
+ * ambient occlusion. */
 GESSO_API bool gesso_scene_set_lights(gesso_scene *scene, const gesso_light *lights, size_t count,
                                       gesso_error *error);
 

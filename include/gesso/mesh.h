@@ -27,7 +27,8 @@ typedef struct gesso_mesh_desc {
     const uint8_t *groups;
     const void *indices; /* three a triangle; default: the vertices in order */
     size_t index_count;
-    int index_size; /* 2 or 4 bytes; default 4 */
+    int index_size;                      /* 2 or 4 bytes; default 4 */
+    gesso_vertex_array second_texcoords; /* for the textures whose mapping asks for them */
 } gesso_mesh_desc;
 
 GESSO_API gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data);
@@ -43,7 +44,8 @@ GESSO_API bool gesso_mesh_update(gesso_mesh *mesh, const gesso_mesh_desc *desc, 
 /* Also destroys the objects that show it. The scene destroys the meshes that are left. */
 GESSO_API void gesso_mesh_destroy(gesso_mesh *mesh);
 
-/* The base colour is the texture times the vertex colour times `color`. */
+/* The base colour is the texture times the vertex colour times `color`. A member that is zero takes
+ * its default, unless `is_exact` is set. */
 typedef struct gesso_material {
     float color[4]; /* sRGB; alpha 0 means 1; default: white, or clay where nothing else colours */
     float emissive[3]; /* sRGB */
@@ -55,7 +57,20 @@ typedef struct gesso_material {
     bool one_sided;               /* hides back faces */
     /* By gesso_model_slot; the first is the base colour. They must outlive the object. */
     gesso_texture *textures[GESSO_MODEL_SLOT_COUNT];
+    gesso_texture_mapping mappings[GESSO_MODEL_SLOT_COUNT];
+    /* Colours are interpolated and multiplied in linear light, as in glTF, and not as stored. */
+    bool in_linear_light;
+    bool is_exact; /* zero is a value: black, clear, mirror-smooth */
 } gesso_material;
+
+/* White, with every default filled in and `is_exact` set: any member can then be set to zero. */
+GESSO_API gesso_material gesso_material_defaults(void);
+
+/* Likewise exact, as the object is drawn. Spheres and sticks give the defaults. */
+GESSO_API gesso_material gesso_object_material(const gesso_object *object);
+/* For an object that shows a mesh. After bad input it is as it was. */
+GESSO_API bool gesso_object_set_material(gesso_object *object, const gesso_material *material,
+                                         gesso_error *error);
 
 /* Objects that differ only in place and colour are drawn in one instanced call. */
 typedef struct gesso_mesh_object_desc {

@@ -5,7 +5,8 @@
 
 #include <gesso/image.h>
 
-/* Triangles wind anticlockwise seen from the front. With none, the vertices are a point cloud. */
+/* Triangles wind anticlockwise seen from the front. A mesh has triangles or lines; with neither,
+ * its vertices are a point cloud. */
 typedef struct gesso_mesh_data {
     size_t vertex_count;
     size_t triangle_count;
@@ -16,6 +17,9 @@ typedef struct gesso_mesh_data {
     float (*texcoords)[2]; /* v is 0 at the top row of the image */
     float (*tangents)[4];  /* as in glTF: the bitangent is cross(normal, xyz) * w */
     uint8_t (*colors)[4];  /* sRGB, straight alpha */
+    float (*second_texcoords)[2];
+    size_t line_count;
+    uint32_t (*lines)[2];
 } gesso_mesh_data;
 
 /* Copies `source`, which it only reads, to `result` with new unit normals. They are smooth across
@@ -47,10 +51,20 @@ typedef struct gesso_model_image {
     size_t mask; /* index of the image that multiplies this one's alpha */
 } gesso_model_image;
 
+/* Where a texture lies on a mesh. Coordinates are scaled, turned and then shifted, as in glTF's
+ * KHR_texture_transform. */
+typedef struct gesso_texture_mapping {
+    float scale[2]; /* how often it repeats; default: once */
+    float offset[2];
+    float rotation_degrees;
+    bool uses_second_set; /* of the mesh's texture coordinates, if it has one */
+} gesso_texture_mapping;
+
 typedef struct gesso_model_texture {
     bool present;
     size_t image;            /* index into the model's images */
     gesso_sampling sampling; /* repeated and trilinear, unless the file says otherwise */
+    gesso_texture_mapping mapping;
 } gesso_model_texture;
 
 /* Channels are used as in glTF, and multiply the material's factors. */

@@ -50,6 +50,8 @@ GESSO_API bool gesso_object_place(gesso_object *object, const gesso_copies *copi
  * input the object is as it was. */
 GESSO_API bool gesso_object_update_spheres(gesso_object *object, const gesso_spheres_desc *desc,
                                            gesso_error *error);
+/* A hidden object is not drawn, framed, hit or exported, and casts no shadow. */
+GESSO_API void gesso_object_set_visible(gesso_object *object, bool is_visible);
 /* NULL is the scene's look. Fails for a look of another scene. */
 GESSO_API bool gesso_object_set_look(gesso_object *object, gesso_look *look, gesso_error *error);
 

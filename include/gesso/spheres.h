@@ -14,6 +14,7 @@ typedef struct gesso_copies {
     size_t count;           /* default 1; more need `transforms` */
     const uint32_t *colors; /* 0xRRGGBB for each copy, in place of the object's own */
     double origin[3];       /* added last, for a model that lies far away */
+    bool is_exact;          /* a `count` of 0 then draws nothing */
 } gesso_copies;
 
 /* The arrays are copied. Only `count` and `centers` are needed. */

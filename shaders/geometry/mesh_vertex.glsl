@@ -1,4 +1,5 @@
 #include <common/lens.glsl>
+#include <geometry/mesh_material.glsl>
 #ifdef GESSO_VERTEX_LIGHT
 #include <common/lights.glsl>
 #endif
@@ -11,6 +12,7 @@ uniform float gesso_outward; // -1 where the normals oppose the winding
 in vec3 position;
 in vec3 normal;
 in vec2 texcoord;
+in vec2 second_texcoord;
 in vec4 tangent;
 in vec4 color;
 in uint hit_index;
@@ -24,7 +26,7 @@ in uvec4 copy; // first id, group, whether vertex colours count, whether it is m
 
 out vec3 mesh_position;
 out vec3 mesh_normal;
-out vec2 mesh_texcoord;
+out vec4 mesh_texcoords;
 out vec4 mesh_tangent;
 #ifdef GESSO_COLORS
 out vec4 mesh_color;
@@ -49,19 +51,22 @@ void main() {
         mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     mesh_normal = normal * cofactors * (handedness * gesso_outward);
 
-    mesh_texcoord = vec2(0.0);
+    mesh_texcoords = vec4(0.0);
     mesh_tangent = vec4(0.0);
     mesh_color = tint;
+#if defined(GESSO_COLORS) || defined(GESSO_BASE_MAP)
+    mesh_color = decoded_if(gesso_factors[2].x, tint);
+#endif
     mesh_copy = copy.xyw;
 #if defined(GESSO_BASE_MAP) || defined(GESSO_METAL_MAP) || defined(GESSO_NORMAL_MAP) ||            \
     defined(GESSO_OCCLUSION_MAP) || defined(GESSO_EMISSIVE_MAP)
-    mesh_texcoord = texcoord;
+    mesh_texcoords = vec4(texcoord, second_texcoord);
 #endif
 #ifdef GESSO_TANGENTS
     mesh_tangent = vec4(tangent.xyz * rows, tangent.w * handedness);
 #endif
 #ifdef GESSO_COLORS
-    mesh_color *= copy.z == 1u ? color : vec4(1.0);
+    mesh_color *= copy.z == 1u ? decoded_if(gesso_factors[2].x, color) : vec4(1.0);
 #endif
 #ifdef GESSO_HIT_INDICES
     mesh_copy.x += hit_index;

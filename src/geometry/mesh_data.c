@@ -20,6 +20,7 @@ static const struct {
     {offsetof(gesso_mesh_data, texcoords), sizeof(float[2])},
     {offsetof(gesso_mesh_data, tangents), sizeof(float[4])},
     {offsetof(gesso_mesh_data, colors), sizeof(uint8_t[4])},
+    {offsetof(gesso_mesh_data, second_texcoords), sizeof(float[2])},
 };
 
 size_t gesso_attribute_bytes(size_t attribute) {
@@ -44,6 +45,7 @@ void gesso_mesh_data_release(gesso_mesh_data *mesh) {
         free(gesso_attribute_get(mesh, attribute));
     }
     free(mesh->triangles);
+    free(mesh->lines);
     *mesh = (gesso_mesh_data){0};
 }
 
@@ -181,4 +183,15 @@ bool gesso_mesh_data_share_vertices(gesso_mesh_data *mesh, gesso_error *error) {
     renumber_corners(mesh, shared);
     free(shared);
     return true;
+}
+
+void gesso_mapping_columns(const gesso_texture_mapping *mapping, float columns[3][2]) {
+    bool is_scaled = mapping->scale[0] != 0 || mapping->scale[1] != 0;
+    double angle = mapping->rotation_degrees * M_PI / 180;
+    const double turned[2][2] = {{cos(angle), -sin(angle)}, {sin(angle), cos(angle)}};
+    for (size_t i = 0; i < 4; i++) {
+        columns[i / 2][i % 2] =
+            (float)(turned[i / 2][i % 2] * (is_scaled ? mapping->scale[i / 2] : 1));
+    }
+    memcpy(columns[2], mapping->offset, sizeof columns[2]);
 }

@@ -7,7 +7,7 @@
 enum {
     /* Every corner of every triangle then has a 32-bit number. */
     GESSO_MOST_MESH_ITEMS = 1000000000,
-    GESSO_MESH_ATTRIBUTES = 5
+    GESSO_MESH_ATTRIBUTES = 6
 };
 
 #define GESSO_NO_INDEX UINT32_MAX
@@ -30,5 +30,8 @@ bool gesso_mesh_data_drop_unused(gesso_mesh_data *mesh, gesso_error *error);
 
 /* Makes triangles share vertices that are alike in every attribute, which leaves others unused. */
 bool gesso_mesh_data_share_vertices(gesso_mesh_data *mesh, gesso_error *error);
+
+/* The columns of the affine matrix that takes a mesh's texture coordinates to the texture's. */
+void gesso_mapping_columns(const gesso_texture_mapping *mapping, float columns[3][2]);
 
 #endif

@@ -81,6 +81,11 @@ bool gesso_texture_update_rows(gesso_texture *texture, gesso_rect rect, const vo
 /* Turns filtering off, as for a target's texture that is read texel by texel. */
 bool gesso_texture_make_nearest(gesso_texture *texture, gesso_error *error);
 
+/* Whether sampling it gives linear light. NULL gives false. */
+bool gesso_texture_is_srgb(const gesso_texture *texture);
+/* From now on sampling gives the values that it stores. NULL is fine. */
+void gesso_texture_keep_encoded(gesso_texture *texture);
+
 /* All of a plain texture, from v = 0. */
 bool gesso_texture_read(gesso_texture *texture, void *rgba, gesso_error *error);
 

@@ -2,13 +2,28 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/srgb.h"
 
 #include <string.h>
 
 /* A texel's alternate channels, with room above each for a weight of up to 256. */
 static const uint32_t EVEN_BYTES = 0x00ff00ff;
 
+enum {
+    /* Linear light in this many bits tells all 256 values apart. With a weight of up to 256, three
+     * channels fit one word. */
+    LIGHT_BITS = 13,
+    LIGHT_FIELD = LIGHT_BITS + 8,
+    BRIGHTEST = (1 << LIGHT_BITS) - 1
+};
+
+typedef struct srgb_tables {
+    uint16_t light[UINT8_MAX + 1];
+    uint8_t encoded[BRIGHTEST + 1];
+} srgb_tables;
+
 typedef struct reduction {
+    const srgb_tables *srgb; /* NULL to average the values as they are stored */
     const uint32_t *from;
     uint32_t *to;
     int from_size[2], to_size[2];
@@ -41,6 +56,35 @@ static inline uint32_t mean_of_four(const uint32_t *rows[2], neighbors x, uint32
     return ((uint32_t)(sum >> 8) & EVEN_BYTES) | ((uint32_t)(sum >> 32) & ~EVEN_BYTES);
 }
 
+static void fill_tables(srgb_tables *tables) {
+    for (int value = 0, next = 0; value <= UINT8_MAX; value++) {
+        tables->light[value] =
+            (uint16_t)lrintf(BRIGHTEST * gesso_srgb_decode((float)value / UINT8_MAX));
+        float limit = BRIGHTEST * gesso_srgb_decode(((float)value + 0.5F) / UINT8_MAX);
+        for (; next <= BRIGHTEST && (float)next < limit; next++) {
+            tables->encoded[next] = (uint8_t)value;
+        }
+    }
+}
+
+static inline uint64_t light_of(const srgb_tables *tables, uint32_t texel) {
+    return tables->light[texel & 0xff] | (uint64_t)tables->light[texel >> 8 & 0xff] << LIGHT_FIELD |
+           (uint64_t)tables->light[texel >> 16 & 0xff] << 2 * LIGHT_FIELD;
+}
+
+/* Red, green and blue only. */
+static inline uint32_t mean_light(const srgb_tables *tables, const uint32_t *rows[2], neighbors x,
+                                  uint32_t y_share) {
+    uint64_t corner = (x.share * y_share + 128) / 256;
+    uint64_t sum = light_of(tables, rows[0][x.first]) * (256 + corner - x.share - y_share) +
+                   light_of(tables, rows[0][x.second]) * (x.share - corner) +
+                   light_of(tables, rows[1][x.first]) * (y_share - corner) +
+                   light_of(tables, rows[1][x.second]) * corner;
+    return tables->encoded[sum >> 8 & BRIGHTEST] |
+           (uint32_t)tables->encoded[sum >> (8 + LIGHT_FIELD) & BRIGHTEST] << 8 |
+           (uint32_t)tables->encoded[sum >> (8 + 2 * LIGHT_FIELD) & BRIGHTEST] << 16;
+}
+
 static void reduce_share(void *user, size_t share, size_t thread) {
     (void)thread;
     const reduction work = *(const reduction *)user;
@@ -53,11 +97,21 @@ static void reduce_share(void *user, size_t share, size_t thread) {
         for (size_t x = 0; x < width; x++) {
             work.to[row * width + x] = mean_of_four(rows, neighbors_of(&work, 0, x), y.share);
         }
+        for (size_t x = 0; work.srgb && x < width; x++) {
+            uint32_t *texel = &work.to[row * width + x];
+            *texel = (*texel & 0xff000000) |
+                     mean_light(work.srgb, rows, neighbors_of(&work, 0, x), y.share);
+        }
     }
 }
 
 static void make_level(gesso_texels *texels, int level) {
+    srgb_tables tables;
+    if (texels->sampling.is_srgb) {
+        fill_tables(&tables);
+    }
     reduction work = {
+        texels->sampling.is_srgb ? &tables : NULL,
         texels->words + texels->starts[level - 1],
         texels->words + texels->starts[level],
         {gesso_level_side(texels->width, level - 1), gesso_level_side(texels->height, level - 1)},

@@ -36,14 +36,16 @@ static gesso_texture *plan(gesso_context *context, const gesso_texture_desc *des
     texture->depth = desc->depth;
     texture->is_plain = desc->format == GESSO_TEXEL_RGBA8 && !desc->cube && !desc->depth &&
                         !sampling.magnify_nearest && !sampling.minify_nearest &&
-                        !sampling.mipmaps && sampling.wrap[0] == GESSO_WRAP_CLAMP &&
+                        !sampling.mipmaps && !sampling.is_srgb &&
+                        sampling.wrap[0] == GESSO_WRAP_CLAMP &&
                         sampling.wrap[1] == GESSO_WRAP_CLAMP;
     return texture;
 }
 
 static bool is_for_memory(const gesso_texture *texture) {
-    return !gesso_context_has_gpu(texture->context) && texture->format == GESSO_TEXEL_RGBA8 &&
-           !texture->is_cube && !texture->depth && GESSO_MIN(texture->width, texture->height) > 0 &&
+    return (!gesso_context_has_gpu(texture->context) || texture->sampling.is_srgb) &&
+           texture->format == GESSO_TEXEL_RGBA8 && !texture->is_cube && !texture->depth &&
+           GESSO_MIN(texture->width, texture->height) > 0 &&
            GESSO_MAX(texture->width, texture->height) <= GESSO_LARGEST_TEXELS_SIDE;
 }
 
@@ -135,6 +137,17 @@ bool gesso_texture_make_nearest(gesso_texture *texture, gesso_error *error) {
         texture->texels->sampling = texture->sampling;
     }
     return !texture->id || gesso_gl_texture_set_sampling(texture, error);
+}
+
+bool gesso_texture_is_srgb(const gesso_texture *texture) {
+    return texture && texture->texels && texture->texels->sampling.is_srgb;
+}
+
+void gesso_texture_keep_encoded(gesso_texture *texture) {
+    if (gesso_texture_is_srgb(texture)) {
+        texture->sampling.is_srgb = texture->texels->sampling.is_srgb = false;
+        gesso_gl_texture_delete(texture);
+    }
 }
 
 gesso_rect gesso_texture_rect(const gesso_texture *texture) {

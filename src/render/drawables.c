@@ -197,7 +197,8 @@ bool gesso_queue_objects(gesso_render *render) {
     }
     uint32_t ids = 0;
     for (gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
-        bool is_unseen = object->translucency.opacity == 0 && object->translucency.rim == 0;
+        bool is_unseen = object->copy_count == 0 ||
+                         (object->translucency.opacity == 0 && object->translucency.rim == 0);
         if (is_unseen || (gesso_object_program(object) && !render->finds_hits)) {
             continue;
         }

@@ -32,6 +32,7 @@ static void place_lights(gesso_render *render) {
         const gesso_light *light = &render->scene->lights[i];
         float(*values)[4] = render->lights[i];
         gesso_light_in_view(light, &render->lens, values[0]);
+        gesso_light_cone(light, &render->lens, render->cones[i]);
         memcpy(values[1], light->color, sizeof light->color);
         values[1][3] = light->is_point && light->range > 0 ? 1 / (light->range * light->range) : 0;
     }

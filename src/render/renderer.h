@@ -111,6 +111,7 @@ struct gesso_render {
 
     gesso_view_cut cut;
     float lights[GESSO_MOST_LIGHTS][2][4]; /* as in shaders/common/lights.glsl */
+    float cones[GESSO_MOST_LIGHTS][2][4];
 
     /* Where the pixels go: into the pixmap if there is one, and else into the target. */
     gesso_screen_buffer *pixmap;

@@ -40,6 +40,8 @@ uint32_t gesso_light_features(const gesso_scene *scene) {
 void gesso_bind_lights(const gesso_render *render, gesso_pass *pass) {
     gesso_pass_set(pass, (gesso_uniform){"gesso_lights", GESSO_VEC4, .data = render->lights,
                                          .array_length = 2 * (int)render->scene->light_count});
+    gesso_pass_set(pass, (gesso_uniform){"gesso_cones", GESSO_VEC4, .data = render->cones,
+                                         .array_length = 2 * (int)render->scene->light_count});
 }
 
 void gesso_bind_depth_rows(const gesso_render *render, gesso_pass *pass) {

@@ -12,8 +12,6 @@ enum {
     WINDING_SAMPLES = 256
 };
 
-static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
-
 gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data) {
     return (gesso_mesh_desc){.vertex_count = data->vertex_count,
                              .positions.data = data->positions,
@@ -22,7 +20,8 @@ gesso_mesh_desc gesso_mesh_data_describe(const gesso_mesh_data *data) {
                              .tangents.data = data->tangents,
                              .colors.data = data->colors,
                              .indices = data->triangles,
-                             .index_count = 3 * data->triangle_count};
+                             .index_count = 3 * data->triangle_count,
+                             .second_texcoords.data = data->second_texcoords};
 }
 
 /* Fills `*copy`, a pointer, with a packed copy of the array, if there is one. */
@@ -62,7 +61,7 @@ static bool copy_triangles(gesso_mesh_data *data, const gesso_mesh_desc *desc, g
     return indices != NULL;
 }
 
-static void measure(gesso_mesh_arrays *mesh) {
+static void find_boxes(gesso_mesh_arrays *mesh) {
     gesso_mesh_data *data = &mesh->data;
     gesso_box all = GESSO_EMPTY_BOX;
     for (size_t first = 0; first < data->vertex_count; first += GESSO_BOXED_VERTICES) {
@@ -76,6 +75,11 @@ static void measure(gesso_mesh_arrays *mesh) {
     }
     glm_vec3_copy(all.min, mesh->low);
     glm_vec3_copy(all.max, mesh->high);
+}
+
+static void measure(gesso_mesh_arrays *mesh) {
+    gesso_mesh_data *data = &mesh->data;
+    find_boxes(mesh);
     uint32_t highest = 0;
     for (size_t i = 0; mesh->hit_indices && i < data->vertex_count; i++) {
         highest = GESSO_MAX(highest, mesh->hit_indices[i]);
@@ -113,6 +117,8 @@ static bool fill(gesso_mesh_arrays *mesh, const gesso_mesh_desc *desc, gesso_err
         !copy_array(&data->positions, desc->positions, count, sizeof *data->positions, error) ||
         !copy_array(&data->normals, desc->normals, count, sizeof *data->normals, error) ||
         !copy_array(&data->texcoords, desc->texcoords, count, sizeof *data->texcoords, error) ||
+        !copy_array(&data->second_texcoords, desc->second_texcoords, count, sizeof(float[2]),
+                    error) ||
         !copy_array(&data->tangents, desc->tangents, count, sizeof *data->tangents, error) ||
         !copy_array(&data->colors, desc->colors, count, sizeof *data->colors, error) ||
         !copy_array(&mesh->hit_indices, (gesso_vertex_array){.data = desc->hit_indices}, count,
@@ -216,27 +222,23 @@ void gesso_mesh_destroy(gesso_mesh *mesh) {
     free(mesh);
 }
 
-static float or_default(float value, float fallback) {
-    return value != 0 ? value : fallback;
+bool gesso_mesh_start_deforming(gesso_mesh *mesh, gesso_error *error) {
+    mesh->arrays.deforms = true;
+    /* Sorted now, its triangles are drawn in one order whichever pose comes first. */
+    return mesh->scene->desc.spheres == GESSO_SPHERES_GL || gesso_mesh_make_clusters(mesh, error);
 }
 
-static gesso_material complete_material(gesso_material material, const gesso_mesh *mesh) {
-    float *color = material.color;
-    if (color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0) {
-        bool is_colored =
-            mesh->arrays.data.colors || material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
-        memcpy(color, is_colored ? (const float[4]){1, 1, 1, 1} : CLAY, sizeof CLAY);
-    }
-    /* Three numbers for a colour leave its alpha at 0. */
-    color[3] = or_default(color[3], 1);
-    if (material.alpha_mode == GESSO_MODEL_ALPHA_OPAQUE && color[3] < 1) {
-        material.alpha_mode = GESSO_MODEL_ALPHA_BLEND;
-    }
-    material.roughness = or_default(material.roughness, 0.5F);
-    material.normal_scale = or_default(material.normal_scale, 1);
-    material.occlusion_strength = or_default(material.occlusion_strength, 1);
-    material.alpha_cutoff = or_default(material.alpha_cutoff, 0.5F);
-    return material;
+void gesso_mesh_refit(gesso_mesh *mesh) {
+    find_boxes(&mesh->arrays);
+    gesso_mesh_refit_clusters(&mesh->arrays);
+    mesh->arrays.has_moved = true;
+}
+
+void gesso_object_swap_mesh(gesso_object *object, gesso_mesh *mesh) {
+    gesso_link_remove(&object->in_mesh);
+    gesso_link_append(&mesh->objects, &object->in_mesh);
+    object->mesh = mesh;
+    gesso_object_changed(object);
 }
 
 gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_desc *desc,
@@ -245,20 +247,12 @@ gesso_object *gesso_scene_add_mesh(gesso_scene *scene, const gesso_mesh_object_d
         gesso_fail(error, "the object needs a mesh of its own scene");
         return NULL;
     }
-    for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
-        if (desc->material.textures[slot] && !desc->mesh->arrays.data.texcoords) {
-            gesso_fail(error,
-                       "the material has a texture, but the mesh has no texture coordinates");
-            return NULL;
-        }
-    }
     gesso_object *object = gesso_object_start(scene, &desc->copies, desc->look, error);
     if (object) {
         object->kind = GESSO_GEOMETRY_MESH;
         object->mesh = desc->mesh;
         gesso_link_append(&desc->mesh->objects, &object->in_mesh);
-        object->material = complete_material(desc->material, desc->mesh);
-        object->has_stated_color = !glm_vec4_eqv(object->material.color, (float *)CLAY);
     }
-    return gesso_object_finish(object, true);
+    return gesso_object_finish(object,
+                               object && gesso_object_set_material(object, &desc->material, error));
 }

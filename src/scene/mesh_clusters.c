@@ -167,9 +167,10 @@ static void fill_clusters(void *user, size_t share, size_t thread) {
 static bool sort_bounds(gesso_mesh_arrays *arrays, bound_list *list, gesso_error *error) {
     float diagonal = glm_vec3_distance(arrays->low, arrays->high);
     list->data = &arrays->data;
-    list->shortest_link = arrays->data.triangle_count < FEWEST_CHAINED || diagonal == 0
-                              ? INFINITY
-                              : diagonal / LINKS_IN_DIAGONAL;
+    list->shortest_link =
+        arrays->data.triangle_count < FEWEST_CHAINED || diagonal == 0 || arrays->deforms
+            ? INFINITY
+            : diagonal / LINKS_IN_DIAGONAL;
     bool ok =
         list_bounds(list, error) &&
         gesso_sphere_set_build(
@@ -205,4 +206,92 @@ bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error) {
         *set = (gesso_sphere_set){0};
     }
     return arrays->clusters != NULL;
+}
+
+/* Puts a sphere round the middle of a box, at one place of a pack. */
+static void center_bound(const gesso_box *box, gesso_pack *bounds, size_t at, float middle[3]) {
+    glm_vec3_center((float *)box->min, (float *)box->max, middle);
+    bounds->x[at] = middle[0];
+    bounds->y[at] = middle[1];
+    bounds->z[at] = middle[2];
+}
+
+/* Returns the box round its corners. */
+static gesso_box refit_cluster(gesso_mesh_arrays *arrays, size_t index) {
+    gesso_triangle_cluster *cluster = &arrays->clusters[index];
+    const double *center = arrays->bounds.center;
+    const float shift[3] = {(float)center[0], (float)center[1], (float)center[2]};
+    gesso_box box = GESSO_EMPTY_BOX;
+    for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+#pragma GCC unroll 3
+        for (size_t corner = 0; corner < 3; corner++) {
+            const float *at = arrays->data.positions[cluster->vertices[lane][corner]];
+#pragma GCC unroll 3
+            for (size_t axis = 0; axis < 3; axis++) {
+                cluster->corners[corner][axis][lane] = at[axis] - shift[axis];
+            }
+        }
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        float low = INFINITY;
+        float high = -INFINITY;
+#pragma omp simd reduction(min : low) reduction(max : high)
+        for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+            float a = cluster->corners[0][axis][lane];
+            float b = cluster->corners[1][axis][lane];
+            float c = cluster->corners[2][axis][lane];
+            low = GESSO_MIN(GESSO_MIN(low, a), GESSO_MIN(b, c));
+            high = GESSO_MAX(GESSO_MAX(high, a), GESSO_MAX(b, c));
+        }
+        box.min[axis] = low;
+        box.max[axis] = high;
+    }
+    gesso_pack *bounds = &arrays->bounds.clusters[index / GESSO_PACK_SIZE];
+    float middle[3];
+    center_bound(&box, bounds, index % GESSO_PACK_SIZE, middle);
+    float squared = 0;
+    for (size_t corner = 0; corner < 3; corner++) {
+#pragma omp simd reduction(max : squared)
+        for (size_t lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+            float x = cluster->corners[corner][0][lane] - middle[0];
+            float y = cluster->corners[corner][1][lane] - middle[1];
+            float z = cluster->corners[corner][2][lane] - middle[2];
+            squared = GESSO_MAX(squared, x * x + y * y + z * z);
+        }
+    }
+    bounds->radius[index % GESSO_PACK_SIZE] = MARGIN * sqrtf(squared);
+    return box;
+}
+
+static void refit_blocks(void *user, size_t share, size_t thread) {
+    (void)thread;
+    gesso_mesh_arrays *arrays = user;
+    gesso_sphere_set *set = &arrays->bounds;
+    size_t clusters = gesso_divide_up(set->count, GESSO_PACK_SIZE);
+    size_t shares = gesso_share_count(set->count);
+    for (size_t block = set->block_count * share / shares;
+         block < set->block_count * (share + 1) / shares; block++) {
+        size_t count = GESSO_MIN(clusters - block * GESSO_PACK_SIZE, (size_t)GESSO_PACK_SIZE);
+        gesso_box all = GESSO_EMPTY_BOX;
+        for (size_t i = 0; i < count; i++) {
+            gesso_box box = refit_cluster(arrays, block * GESSO_PACK_SIZE + i);
+            gesso_box_grow(&all, box.min, box.max);
+        }
+        gesso_pack *bounds = &set->blocks[block / GESSO_PACK_SIZE];
+        const gesso_pack *members = &set->clusters[block];
+        float middle[3];
+        center_bound(&all, bounds, block % GESSO_PACK_SIZE, middle);
+        float radius = 0;
+        for (size_t i = 0; i < count; i++) {
+            vec3 at = {members->x[i], members->y[i], members->z[i]};
+            radius = glm_max(radius, glm_vec3_distance(at, middle) + members->radius[i]);
+        }
+        bounds->radius[block % GESSO_PACK_SIZE] = radius;
+    }
+}
+
+void gesso_mesh_refit_clusters(gesso_mesh_arrays *arrays) {
+    if (arrays->clusters) {
+        gesso_parallel_for(gesso_share_count(arrays->bounds.count), refit_blocks, arrays);
+    }
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static size_t count_copies(const gesso_copies *copies) {
-    return GESSO_MAX(copies->count, 1);
+    return copies->is_exact ? copies->count : GESSO_MAX(copies->count, 1);
 }
 
 static bool check_copies(const gesso_copies *copies, gesso_error *error) {
@@ -36,7 +36,7 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
     if (!grown) {
         return false;
     }
-    for (size_t i = 0; i < object->copy_count; i++) {
+    for (size_t i = 0; i < object->placed_count; i++) {
         grown[i] = object->copies[i];
     }
     free(object->copies);
@@ -47,7 +47,8 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
 
 void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies) {
     size_t count = count_copies(copies);
-    object->copy_count = count;
+    object->placed_count = count;
+    object->copy_count = object->is_hidden ? 0 : count;
     gesso_object_changed(object);
     object->colors_by_copy = copies->colors != NULL;
     memcpy(object->origin, copies->origin, sizeof object->origin);
@@ -66,6 +67,14 @@ bool gesso_object_place(gesso_object *object, const gesso_copies *copies, gesso_
     }
     gesso_object_take_copies(object, copies);
     return true;
+}
+
+void gesso_object_set_visible(gesso_object *object, bool is_visible) {
+    if (object->is_hidden == is_visible) {
+        object->is_hidden = !is_visible;
+        object->copy_count = is_visible ? object->placed_count : 0;
+        gesso_object_changed(object);
+    }
 }
 
 void gesso_object_drop_gl_copies(gesso_object *object) {

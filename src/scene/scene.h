@@ -48,6 +48,14 @@ typedef struct gesso_stick {
     uint32_t colors[2], indices[2];
 } gesso_stick;
 
+/* What both back ends would otherwise work out from a material. */
+typedef struct gesso_material_terms {
+    /* For each slot: the columns of its mapping, then 1 for the second set of coordinates. */
+    float mappings[GESSO_MODEL_SLOT_COUNT][4][2];
+    bool has_mappings; /* that change anything */
+    float linear_emissive[3];
+} gesso_material_terms;
+
 /* A place in a circular, doubly linked list. The list's head is one too. */
 typedef struct gesso_link {
     struct gesso_link *previous, *next;
@@ -74,7 +82,9 @@ struct gesso_object {
     gesso_geometry_kind kind;
     double origin[3];
     gesso_copy *copies;
-    size_t copy_count, copy_capacity;
+    size_t copy_count; /* that are drawn: none while it is hidden */
+    size_t placed_count, copy_capacity;
+    bool is_hidden;
     bool colors_by_copy;
     bool is_stray; /* far from the rest, and framed only if there is nothing else */
     bool is_never_cut;
@@ -86,8 +96,9 @@ struct gesso_object {
     gesso_link in_mesh;
     gesso_material material; /* with its defaults filled in */
     bool has_stated_color;   /* in that material */
-    gesso_mesh *caps;        /* see gesso_object_update_caps() */
-    uint64_t caps_revision;  /* the scene's, when they were made; 0 if they are out of date */
+    gesso_material_terms terms;
+    gesso_mesh *caps;       /* see gesso_object_update_caps() */
+    uint64_t caps_revision; /* the scene's, when they were made; 0 if they are out of date */
 
     gesso_sphere_set spheres; /* or the bounds of sticks */
     gesso_stick *sticks;
@@ -100,7 +111,7 @@ struct gesso_object {
 };
 
 enum {
-    GESSO_MESH_BUFFERS = 8,
+    GESSO_MESH_BUFFERS = 9,
     GESSO_BOXED_VERTICES = 256
 };
 
@@ -124,6 +135,8 @@ typedef struct gesso_mesh_arrays {
     gesso_sphere_set bounds;
     gesso_triangle_cluster *clusters;
     bool is_uploaded;
+    bool deforms;   /* see gesso_mesh_start_deforming() */
+    bool has_moved; /* since it was uploaded */
 } gesso_mesh_arrays;
 
 struct gesso_mesh {
@@ -211,7 +224,17 @@ static inline uint32_t gesso_copy_group(size_t copy) {
  * takes them over and empties `data`, on failure too. */
 gesso_mesh *gesso_mesh_adopt(gesso_scene *scene, gesso_mesh_data *data, gesso_error *error);
 
+/* Readies a mesh, as it now stands, for vertices that are moved in place. */
+bool gesso_mesh_start_deforming(gesso_mesh *mesh, gesso_error *error);
+/* Follows new positions, normals and tangents, with no sorting or allocation. It may run on any
+ * thread, and leaves gesso_object_changed() to the caller. */
+void gesso_mesh_refit(gesso_mesh *mesh);
+/* The new mesh must have the same arrays as the old. */
+void gesso_object_swap_mesh(gesso_object *object, gesso_mesh *mesh);
+
 /* mesh_clusters.c */
+/* Moves any clusters' corners and bounds to where the vertices now are. */
+void gesso_mesh_refit_clusters(gesso_mesh_arrays *arrays);
 /* Sorts the triangles into clusters and blocks for the CPU, unless that has been done. A long
  * sliver is in several. */
 bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error);
@@ -235,6 +258,8 @@ void gesso_look_destroy(gesso_look *look);
 /* light.c */
 /* The unit direction to a light in view space, or its place; and 1 for a point light. */
 void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float at[4]);
+/* Its two vectors of `gesso_cones` in shaders/common/lights.glsl. */
+void gesso_light_cone(const gesso_light *light, const gesso_lens *lens, float cone[2][4]);
 /* The unit direction, in view space, from the camera's target to a light. */
 void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]);
 

@@ -107,7 +107,8 @@ bool gesso_draft_use_image(gesso_draft *draft, gesso_model_image wanted,
         return false;
     }
     *texture = (gesso_model_texture){
-        true, *index, {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
+        true, *index,
+        .sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}}};
     return true;
 }
 

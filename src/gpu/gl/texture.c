@@ -93,8 +93,9 @@ static bool end(gesso_texture *texture, gesso_error *error) {
 
 /* From the copy in memory. The texture must be bound. */
 static void upload_levels(const gesso_texels *texels, int first_level) {
+    GLint format = texels->sampling.is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
     for (int level = first_level; level < texels->level_count; level++) {
-        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, gesso_level_side(texels->width, level),
+        glTexImage2D(GL_TEXTURE_2D, level, format, gesso_level_side(texels->width, level),
                      gesso_level_side(texels->height, level), 0, GL_RGBA, GL_UNSIGNED_BYTE,
                      texels->words + texels->starts[level]);
     }

@@ -3,7 +3,7 @@
 #define GESSO_RENDER_CPU_FILTER_H
 
 #include "gpu/texels.h"
-#include "spatial/lanes.h"
+#include "render/projection.h"
 
 #include <float.h>
 
@@ -12,7 +12,7 @@ typedef struct texcoords {
     floats at[2], rates[2][2];
 } texcoords;
 
-/* From 0 to 255. */
+/* From 0 to 255. The colours of an sRGB texture are in linear light. */
 typedef struct channels {
     floats of[4];
 } channels;
@@ -22,6 +22,21 @@ typedef struct texel_pair {
     ints first, second;
     floats share;
 } texel_pair;
+
+/* From a byte to a share. */
+static const float PER_STEP = 1 / 255.0F;
+
+/* From sRGB to linear light. */
+LANES_INLINE void decode(channels *color) {
+    floats light[3];
+    glsl_to_linear((const floats[3]){color->of[0] * PER_STEP, color->of[1] * PER_STEP,
+                                     color->of[2] * PER_STEP},
+                   light);
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+        color->of[channel] = light[channel] * 255;
+    }
+}
 
 LANES_INLINE floats rounded_where(flags where, floats share) {
     return choose(where, floored(share + 0.5F), share);
@@ -57,9 +72,17 @@ LANES_INLINE void add_level(const gesso_texels *texels, const texcoords *where, 
         ints texel = (ints)gathered(texels->words, row + (corner % 2 ? x.second : x.first));
         floats share =
             weight * (corner / 2 ? y.share : 1 - y.share) * (corner % 2 ? x.share : 1 - x.share);
+        channels stored;
 #pragma GCC unroll 4
         for (int channel = 0; channel < 4; channel++) {
-            sum->of[channel] += share * floats_of(texel >> 8 * channel & 0xff);
+            stored.of[channel] = floats_of(texel >> 8 * channel & 0xff);
+        }
+        if (texels->sampling.is_srgb) {
+            decode(&stored);
+        }
+#pragma GCC unroll 4
+        for (int channel = 0; channel < 4; channel++) {
+            sum->of[channel] += share * stored.of[channel];
         }
     }
 }

@@ -8,9 +8,6 @@
 #include "render/cpu/coverage.h"
 #include "render/cpu/filter.h"
 
-/* From a byte to a share. */
-static const float PER_STEP = 1 / 255.0F;
-
 /* A vector of pixels on a triangle. */
 typedef struct spot {
     triangle shape;
@@ -35,6 +32,38 @@ LANES_INLINE floats channel_at(const spot *at, int channel) {
                                            colors[vertices[2]][channel]);
 }
 
+LANES_INLINE channels decoded(float red, float green, float blue) {
+    channels color = {{spread(red), spread(green), spread(blue)}};
+    decode(&color);
+    return color;
+}
+
+/* The product of the tint, the vertices' colours and a map that is in linear light or NULL. */
+static void multiply_light(const spot *at, const channels *map, floats color[3]) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    uint8_t(*colors)[4] = drawable->mesh->arrays.data.colors;
+    bool is_by_copy = drawable->color_mask != UINT32_MAX;
+    uint32_t own = at->copy->color_add;
+    const float *tint = drawable->tint;
+    channels light = is_by_copy ? decoded((uint8_t)(own >> 16), (uint8_t)(own >> 8), (uint8_t)own)
+                                : decoded(255 * tint[0], 255 * tint[1], 255 * tint[2]);
+    channels blended = {0};
+    for (int corner = 0; colors && !is_by_copy && corner < 3; corner++) {
+        const uint8_t *stored = colors[vertices_of(at->shape)[corner]];
+        channels end = decoded(stored[0], stored[1], stored[2]);
+        for (int channel = 0; channel < 3; channel++) {
+            blended.of[channel] += at->weights[corner] * end.of[channel];
+        }
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        light.of[channel] *= PER_STEP;
+        light.of[channel] *= colors && !is_by_copy ? blended.of[channel] * PER_STEP : spread(1);
+        light.of[channel] *= map ? map->of[channel] * PER_STEP : spread(1);
+        light.of[channel] = most(light.of[channel], spread(0));
+    }
+    glsl_to_srgb(light.of, color);
+}
+
 /* `map` may be NULL. */
 LANES_INLINE floats color_at(const spot *at, const channels *map) {
     const gesso_drawable *drawable = at->copy->drawable;
@@ -45,6 +74,12 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
         return spread_bits(plain);
     }
     floats color[3];
+    if (drawable->material->in_linear_light) {
+        /* A copy, so that the spot itself can stay in registers. */
+        spot place = *at;
+        multiply_light(&place, map, color);
+        return (floats)(glsl_pack_color(color) | (plain & 0xff000000));
+    }
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
         color[channel] = map ? channel_at(at, channel) * map->of[channel] * (PER_STEP * PER_STEP)
@@ -53,15 +88,34 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
     return (floats)(glsl_pack_color(color) | (plain & 0xff000000));
 }
 
-LANES_INLINE texcoords texcoords_at(const spot *at) {
-    float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
-    const uint32_t *vertices = vertices_of(at->shape);
+/* Where the triangle's corners lie on the texture of a slot. */
+LANES_INLINE void map_corners(const spot *at, gesso_model_slot slot, float corners[3][2]) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    const gesso_mesh_data *data = &drawable->mesh->arrays.data;
+    const gesso_material_terms *terms = &drawable->object->terms;
+    const float(*columns)[2] = terms->mappings[slot];
+    bool is_second = terms->has_mappings && columns[3][0] > 0 && data->second_texcoords;
+    for (int corner = 0; corner < 3; corner++) {
+        const float *stored =
+            (is_second ? data->second_texcoords : data->texcoords)[vertices_of(at->shape)[corner]];
+        for (int axis = 0; axis < 2; axis++) {
+            corners[corner][axis] =
+                terms->has_mappings
+                    ? columns[0][axis] * stored[0] + columns[1][axis] * stored[1] + columns[2][axis]
+                    : stored[axis];
+        }
+    }
+}
+
+static texcoords texcoords_at(const spot *at, gesso_model_slot slot) {
+    float corners[3][2];
+    map_corners(at, slot, corners);
     const edges *all = at->shape.pack->edges;
     int lane = at->shape.lane;
     texcoords found;
     for (int axis = 0; axis < 2; axis++) {
-        float first = stored[vertices[0]][axis];
-        float sides[2] = {stored[vertices[1]][axis] - first, stored[vertices[2]][axis] - first};
+        float first = corners[0][axis];
+        float sides[2] = {corners[1][axis] - first, corners[2][axis] - first};
         floats past_first = at->weights[1] * sides[0] + at->weights[2] * sides[1];
         found.at[axis] = first + past_first;
         for (int step = 0; step < 2; step++) {
@@ -105,13 +159,14 @@ LANES_INLINE void follow_tangents(const spot *at, const floats normal[3], floats
 
 /* The same from the triangle's sides. */
 LANES_INLINE void follow_sides(const spot *at, floats across[3], floats up[3]) {
-    float(*stored)[2] = at->copy->drawable->mesh->arrays.data.texcoords;
+    float corners[3][2];
+    map_corners(at, GESSO_MODEL_SLOT_NORMAL, corners);
     triangle shape = at->shape;
     float u[2];
     float v[2];
     for (int side = 0; side < 2; side++) {
-        u[side] = stored[vertices_of(shape)[side + 1]][0] - stored[vertices_of(shape)[0]][0];
-        v[side] = stored[vertices_of(shape)[side + 1]][1] - stored[vertices_of(shape)[0]][1];
+        u[side] = corners[side + 1][0] - corners[0][0];
+        v[side] = corners[side + 1][1] - corners[0][1];
     }
     float area = u[0] * v[1] - u[1] * v[0];
     float sign = (float)((area > 0) - (area < 0));
@@ -143,12 +198,47 @@ LANES_INLINE void bend_normal(const spot *at, const channels *map, floats normal
     }
 }
 
-/* White where there is none. */
-LANES_INLINE channels read_map(const gesso_drawable *drawable, gesso_model_slot slot,
-                               const texcoords *where, flags wanted) {
-    return drawable->texels[slot]
-               ? filter(drawable->texels[slot], where, wanted)
-               : (channels){{spread(255), spread(255), spread(255), spread(255)}};
+/* White where there is none. `where` is that of the base colour. */
+LANES_INLINE channels read_map(const spot *at, gesso_model_slot slot, const texcoords *where,
+                               flags wanted) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    const gesso_texels *texels = drawable->texels[slot];
+    if (!texels) {
+        return (channels){{spread(255), spread(255), spread(255), spread(255)}};
+    }
+    texcoords own;
+    if (slot != GESSO_MODEL_SLOT_BASE_COLOR && drawable->object->terms.has_mappings) {
+        own = texcoords_at(at, slot);
+        where = &own;
+    }
+    channels map = filter(texels, where, wanted);
+    bool is_color = slot == GESSO_MODEL_SLOT_BASE_COLOR || slot == GESSO_MODEL_SLOT_EMISSIVE;
+    if (is_color && drawable->material->in_linear_light && !texels->sampling.is_srgb) {
+        decode(&map);
+    }
+    return map;
+}
+
+LANES_INLINE void multiply_glow(const gesso_drawable *drawable, const channels *map,
+                                floats glow[3]) {
+    if (!drawable->material->in_linear_light) {
+        for (int channel = 0; channel < 3; channel++) {
+            glow[channel] *= map->of[channel] * PER_STEP;
+        }
+        return;
+    }
+    floats light[3];
+    floats excess[3];
+    for (int channel = 0; channel < 3; channel++) {
+        floats product =
+            drawable->object->terms.linear_emissive[channel] * map->of[channel] * PER_STEP;
+        light[channel] = least(product, spread(1));
+        excess[channel] = root(most(product, spread(1)));
+    }
+    glsl_to_srgb(light, glow);
+    for (int channel = 0; channel < 3; channel++) {
+        glow[channel] *= excess[channel];
+    }
 }
 
 /* The first word of a material texel. The three factors multiply the material's own values. */
@@ -163,28 +253,27 @@ LANES_INLINE floats material_word(const gesso_drawable *drawable, floats metalli
 static void apply_textures(const spot *at, flags wanted, fragments *found, floats glow[3]) {
     const gesso_drawable *drawable = at->copy->drawable;
     const gesso_texels *const *texels = drawable->texels;
-    texcoords where = texcoords_at(at);
-    channels map = read_map(drawable, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
+    texcoords where = texcoords_at(at, GESSO_MODEL_SLOT_BASE_COLOR);
+    channels map = read_map(at, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
     found->color = color_at(at, &map);
     found->alpha *= map.of[3] * PER_STEP;
     if (texels[GESSO_MODEL_SLOT_NORMAL]) {
-        map = read_map(drawable, GESSO_MODEL_SLOT_NORMAL, &where, wanted);
+        map = read_map(at, GESSO_MODEL_SLOT_NORMAL, &where, wanted);
         bend_normal(at, &map, found->normal);
     }
-    map = read_map(drawable, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, &where, wanted);
+    map = read_map(at, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, &where, wanted);
     /* One image often holds both. */
     floats cavity =
-        texels[GESSO_MODEL_SLOT_OCCLUSION] == texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS]
+        texels[GESSO_MODEL_SLOT_OCCLUSION] == texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS] &&
+                !drawable->object->terms.has_mappings
             ? map.of[0]
-            : read_map(drawable, GESSO_MODEL_SLOT_OCCLUSION, &where, wanted).of[0];
+            : read_map(at, GESSO_MODEL_SLOT_OCCLUSION, &where, wanted).of[0];
     found->material[0] =
         material_word(drawable, map.of[2] * PER_STEP, map.of[1] * PER_STEP,
                       1 + (cavity * PER_STEP - 1) * drawable->material->occlusion_strength);
     if (texels[GESSO_MODEL_SLOT_EMISSIVE]) {
-        map = read_map(drawable, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
-        for (int channel = 0; channel < 3; channel++) {
-            glow[channel] *= map.of[channel] * PER_STEP;
-        }
+        map = read_map(at, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
+        multiply_glow(drawable, &map, glow);
     }
 }
 

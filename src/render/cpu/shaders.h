@@ -9,7 +9,7 @@
 #include <gesso/settings.h>
 
 enum {
-    GESSO_CPU_NUMBERS = 160,
+    GESSO_CPU_NUMBERS = 320,
     GESSO_CPU_SAMPLERS = 4
 };
 

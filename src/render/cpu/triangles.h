@@ -176,13 +176,15 @@ static void light_corners(const gesso_render *render, const floats position[3], 
             light[side][i] = spread(0);
         }
         for (size_t index = 0; index < render->scene->light_count; index++) {
-            floats values[2][4];
-            for (int i = 0; i < 8; i++) {
-                values[i / 4][i % 4] = spread(render->lights[index][i / 4][i % 4]);
+            floats values[3][4];
+            for (int i = 0; i < 4; i++) {
+                values[0][i] = spread(render->lights[index][0][i]);
+                values[1][i] = spread(render->lights[index][1][i]);
+                values[2][i] = spread(render->cones[index][0][i]);
             }
             floats from[3];
-            glsl_diffuse_from(values[0], values[1], position, normal,
-                              render->scene->lights[index].is_point, from);
+            glsl_diffuse_from(values[0], values[1], values[2], spread(render->cones[index][1][0]),
+                              position, normal, render->scene->lights[index].is_point, from);
             for (int i = 0; i < 3; i++) {
                 light[side][i] += from[i];
             }

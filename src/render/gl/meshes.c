@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_ATTRIBUTES = 12
+    MOST_ATTRIBUTES = 13
 };
 
 typedef struct copy_attributes {
@@ -21,7 +21,8 @@ typedef struct copy_attributes {
 typedef struct batch_key {
     gesso_mesh *mesh;
     gesso_texture *textures[GESSO_MODEL_SLOT_COUNT];
-    float factors[8]; /* as in shaders/geometry/mesh.glsl */
+    const gesso_material_terms *mapped; /* NULL unless its textures have mappings */
+    float factors[12];                  /* as in shaders/geometry/mesh.glsl */
     float opacity, rim;
     uint32_t look, shell, features, cull;
 } batch_key;
@@ -48,21 +49,30 @@ bool gesso_gl_bind_mesh(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *er
     const struct {
         gesso_attribute attribute;
         gesso_buffer_desc contents;
+        bool deforms;
     } arrays[] = {
-        {{.name = "position"}, {data->positions, .size = count * sizeof *data->positions}},
-        {{.name = "normal"}, {data->normals, .size = count * sizeof *data->normals}},
-        {{.name = "texcoord"}, {data->texcoords, .size = count * sizeof *data->texcoords}},
-        {{.name = "tangent"}, {data->tangents, .size = count * sizeof *data->tangents}},
+        {{.name = "position"}, {data->positions, .size = count * sizeof *data->positions}, true},
+        {{.name = "normal"}, {data->normals, .size = count * sizeof *data->normals}, true},
+        {{.name = "texcoord"}, {data->texcoords, .size = count * sizeof *data->texcoords}, false},
+        {{.name = "second_texcoord"},
+         {data->second_texcoords, .size = count * sizeof(float[2])},
+         false},
+        {{.name = "tangent"}, {data->tangents, .size = count * sizeof *data->tangents}, true},
         {{"color", .format = GESSO_ATTRIBUTE_UNORM8},
-         {data->colors, .size = count * sizeof *data->colors}},
+         {data->colors, .size = count * sizeof *data->colors},
+         false},
         {{"hit_index", .format = GESSO_ATTRIBUTE_INT32},
-         {mesh->arrays.hit_indices, .size = count * sizeof(uint32_t)}},
-        {{"group", .format = GESSO_ATTRIBUTE_UNORM8}, {mesh->arrays.groups, .size = count}},
-        {{0}, {data->triangles, data->triangle_count * sizeof *data->triangles, sizeof(uint32_t)}}};
+         {mesh->arrays.hit_indices, .size = count * sizeof(uint32_t)},
+         false},
+        {{"group", .format = GESSO_ATTRIBUTE_UNORM8}, {mesh->arrays.groups, .size = count}, false},
+        {{0},
+         {data->triangles, data->triangle_count * sizeof *data->triangles, sizeof(uint32_t)},
+         false}};
     for (size_t i = 0; i < GESSO_COUNT(arrays); i++) {
         const gesso_buffer_desc *contents = &arrays[i].contents;
         gesso_buffer **buffer = &mesh->buffers[i];
-        if (contents->data && !mesh->arrays.is_uploaded &&
+        bool is_stale = !mesh->arrays.is_uploaded || (mesh->arrays.has_moved && arrays[i].deforms);
+        if (contents->data && is_stale &&
             !gesso_buffer_refill(buffer, mesh->scene->context, contents, error)) {
             return false;
         }
@@ -73,7 +83,13 @@ bool gesso_gl_bind_mesh(gesso_mesh *mesh, gesso_draw_call *call, gesso_error *er
             attribute->optional = true;
         }
     }
+    if (data->texcoords && !data->second_texcoords) {
+        /* The first set, which follows the position and the normal, stands in. */
+        call->attributes[call->attribute_count] = call->attributes[2];
+        call->attributes[call->attribute_count++].name = "second_texcoord";
+    }
     call->indices = mesh->buffers[GESSO_COUNT(arrays) - 1];
+    mesh->arrays.has_moved = false;
     return mesh->arrays.is_uploaded = true;
 }
 
@@ -82,23 +98,33 @@ static batch_key key_of(const gesso_instance *instance) {
     const gesso_material *material = drawable->material;
     const gesso_mesh_arrays *mesh = &drawable->mesh->arrays;
     gesso_cull hidden = instance->scales.mirrors ? GESSO_CULL_FRONT : GESSO_CULL_BACK;
-    batch_key key = {drawable->mesh,
-                     .factors = {material->metallic, material->roughness, material->normal_scale,
-                                 material->occlusion_strength, [7] = drawable->alpha_cutoff},
-                     drawable->opacity,
-                     drawable->rim,
-                     drawable->look,
-                     drawable->shell,
-                     .features = (drawable->is_cut ? GESSO_WITH_CUT : 0U) |
-                                 (drawable->is_blended ? GESSO_WITH_BLEND : 0U) |
-                                 (drawable->lights_vertices ? GESSO_WITH_VERTEX_LIGHT : 0U) |
-                                 (mesh->data.colors ? GESSO_WITH_COLORS : 0U) |
-                                 (mesh->data.tangents ? GESSO_WITH_TANGENTS : 0U) |
-                                 (mesh->groups ? GESSO_WITH_GROUPS : 0U) |
-                                 (mesh->hit_indices ? GESSO_WITH_HIT_INDICES : 0U),
-                     .cull = drawable->is_one_sided ? hidden : GESSO_CULL_NONE};
+    const gesso_material_terms *terms = &drawable->object->terms;
+    bool is_linear = material->in_linear_light;
+    batch_key key = {
+        drawable->mesh,
+        .mapped = terms->has_mappings ? terms : NULL,
+        .factors = {material->metallic, material->roughness, material->normal_scale,
+                    material->occlusion_strength, [7] = drawable->alpha_cutoff, is_linear,
+                    is_linear &&
+                        !gesso_texture_is_srgb(drawable->textures[GESSO_MODEL_SLOT_BASE_COLOR]),
+                    is_linear &&
+                        !gesso_texture_is_srgb(drawable->textures[GESSO_MODEL_SLOT_EMISSIVE])},
+        drawable->opacity,
+        drawable->rim,
+        drawable->look,
+        drawable->shell,
+        .features = (drawable->is_cut ? GESSO_WITH_CUT : 0U) |
+                    (drawable->is_blended ? GESSO_WITH_BLEND : 0U) |
+                    (drawable->lights_vertices ? GESSO_WITH_VERTEX_LIGHT : 0U) |
+                    (mesh->data.colors ? GESSO_WITH_COLORS : 0U) |
+                    (mesh->data.tangents ? GESSO_WITH_TANGENTS : 0U) |
+                    (mesh->groups ? GESSO_WITH_GROUPS : 0U) |
+                    (mesh->hit_indices ? GESSO_WITH_HIT_INDICES : 0U),
+        .cull = drawable->is_one_sided ? hidden : GESSO_CULL_NONE};
     if (drawable->glows) {
-        memcpy(&key.factors[4], material->emissive, sizeof material->emissive);
+        bool is_decoded = is_linear && drawable->textures[GESSO_MODEL_SLOT_EMISSIVE];
+        memcpy(&key.factors[4], is_decoded ? terms->linear_emissive : material->emissive,
+               sizeof material->emissive);
     }
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         key.textures[slot] = drawable->textures[slot];
@@ -210,7 +236,10 @@ static void bind_material(const gesso_render *render, const shown_copy *copy, ge
                                                (lens->step - 2 * lens->origin[0]) / width - 1,
                                                (lens->step - 2 * lens->origin[1]) / height - 1}});
     gesso_pass_set(pass, (gesso_uniform){"gesso_factors", GESSO_VEC4, .data = copy->key.factors,
-                                         .array_length = 2});
+                                         .array_length = 3});
+    gesso_pass_set(pass, (gesso_uniform){"gesso_mappings", GESSO_VEC4,
+                                         .data = copy->instance->drawable->object->terms.mappings,
+                                         .array_length = 2 * GESSO_MODEL_SLOT_COUNT});
     gesso_uniform center = {"gesso_center", .type = GESSO_VEC3};
     gesso_mesh_middle(copy->key.mesh, center.value.floats);
     gesso_pass_set(pass, center);

@@ -74,6 +74,7 @@ static bool find_arrays(gesso_object *object, gesso_draw_call *call, gesso_shade
     }
     call->indices = listed.indices;
     inputs->textures[0] = object->material.textures[GESSO_MODEL_SLOT_BASE_COLOR];
+    gesso_texture_keep_encoded(inputs->textures[0]);
     return true;
 }
 
@@ -181,7 +182,8 @@ bool gesso_add_program_calls(gesso_scene *scene, const gesso_view *view, gesso_f
                              gesso_error *error) {
     bool ok = true;
     for (gesso_object *object = NULL; ok && (object = gesso_next_object(scene, object));) {
-        ok = !gesso_object_program(object) || draw_object(frame, view, object, error);
+        ok = !gesso_object_program(object) || object->copy_count == 0 ||
+             draw_object(frame, view, object, error);
     }
     return ok;
 }
