@@ -84,13 +84,84 @@ static void borders_are_straight_and_a_later_layer_recolours(void **state) {
     }
 }
 
-static void a_cap_has_the_colour_of_its_chain(void **state) {
+/* The second patch is translucent, and so a mesh of its own. */
+static void recolouring_leaves_the_solid_as_it_is(void **state) {
     (void)state;
-    picture whole = draw("row.pdb", "--style", "surface", "--color", "chain");
-    picture cut = draw("row.pdb", "--style", "surface", "--color", "chain", "--cut", "plane");
-    assert_memory_not_equal(pixel_at(whole, 70, 50), pixel_at(whole, 130, 50), 3);
-    assert_memory_equal(pixel_at(cut, 70, 50), pixel_at(whole, 70, 50), 3);
-    assert_memory_equal(pixel_at(cut, 130, 50), pixel_at(whole, 130, 50), 3);
+    solid plain = export(FINE);
+    solid painted = export(FINE, "--add", "resi 6;; red", "--add", "chain B;; blue; opacity=0.5");
+    assert_int_equal(painted.open_edges + painted.crowded_edges, 0);
+    assert_float_equal(painted.area, plain.area, 0.01);
+}
+
+static void a_cap_has_the_colours_of_the_nearest_atoms(void **state) {
+    (void)state;
+    picture cut = draw("row.pdb", "--style", "surface", "--color", "#0000ff", "--add",
+                       "resi 6;; #ff0000", "--add", "chain B;; #00ff00", "--cut", "plane");
+    for (int tenths = -8; tenths <= 8; tenths++) {
+        for (int x = -40; x < 40; x++) {
+            assert_at(cut, (x + 0.5) / 10, tenths / 10.0,
+                      x < -15  ? 0xff
+                      : x < 15 ? 0xff0000
+                               : 0xff00,
+                      0);
+        }
+    }
+}
+
+/* Three copies in a row: the middle one has two neighbours, and the others have one. */
+static void copies_feel_each_others_charges(void **state) {
+    (void)state;
+    write_text("copies.pdb", "REMARK 350 BIOMOLECULE: 1\n"
+                             "REMARK 350 APPLY THE FOLLOWING TO CHAINS: A\n"
+#define SHIFT(number, x)                                                                           \
+    "REMARK 350   BIOMT1   " number "  1.000000  0.000000  0.000000       " x "\n"                 \
+    "REMARK 350   BIOMT2   " number "  0.000000  1.000000  0.000000        0.00000\n"              \
+    "REMARK 350   BIOMT3   " number "  0.000000  0.000000  1.000000        0.00000\n"
+               SHIFT("1", "-6.00000") SHIFT("2", " 0.00000")
+                   SHIFT("3", " 6.00000") "ATOM      1  CD  LYS A   5       0.000   0.000   0.000  "
+                                          "1.00  0.00           C\n");
+    picture image = draw("copies.pdb", "--style", "surface", "--colormap", "#000000,#fafafa",
+                         "--color", "coulomb:0,20");
+    for (int x = -6; x <= 6; x += 6) {
+        double potential = 0;
+        for (int other = -6; other <= 6; other += 6) {
+            potential += 83.016 / ((x - other) * (x - other) + 3.1 * 3.1);
+        }
+        assert_at(image, x, 0, 0x010101U * (uint32_t)(12.5 * potential), 4);
+    }
+}
+
+static void what_a_close_up_hides_is_rough_and_does_not_show(void **state) {
+    (void)state;
+    FILE *file = fopen(scratch_path("block.xyz"), "w");
+    fprintf(file, "%d\n\n", 16 * 16 * 12);
+    for (int i = 0; i < 16 * 16 * 12; i++) {
+        int row = i / 16 % 16;
+        fprintf(file, "%s %g %g %d\n", i % 3 ? "C" : "O", 2.9 * (i % 16 - 8), 2.9 * (row - 8),
+                -3 * (i / 256));
+    }
+    fclose(file);
+    gesso_error error;
+    gesso_molecule *molecule =
+        gesso_molecule_load(&(gesso_molecule_desc){.path = scratch_path("block.xyz")}, &error);
+    gesso_view view = {{.eye = {0, 0, 50}, .ortho_height = 6}, .width = 100, .height = 100};
+    static gesso_hit hits[2][100 * 100];
+    size_t triangles[2];
+    for (int stays = 0; stays < 2; stays++) {
+        gesso_scene *scene = flat_scene();
+        gesso_figure_desc desc = {.base.style = "surface", .picture_side = 100};
+        gesso_figure *figure = gesso_scene_add_molecule(scene, molecule, &desc, &error);
+        assert_ok(figure && gesso_figure_refine(figure, molecule, &view, stays, &error) &&
+                  gesso_scene_find_hits(scene, &view, hits[stays], &error) &&
+                  gesso_scene_export(scene, scratch_path("out.stl"), NULL, &error));
+        triangles[stays] = read_solid("out.stl").triangle_count;
+        gesso_scene_destroy(scene);
+    }
+    for (size_t i = 0; i < sizeof *hits / sizeof **hits; i++) {
+        assert_float_equal(hits[0][i].depth, hits[1][i].depth, 0.001);
+    }
+    assert_true(3 * triangles[true] < triangles[false]);
+    gesso_molecule_destroy(molecule);
 }
 
 /* The other atoms are far out of view, so the first grid is coarse. */
@@ -140,6 +211,7 @@ static void residues_take_their_hydrophobicity_or_a_table(void **state) {
     static const char *const TABLES[] = {
         "A 5 0\nB 5 10\n",
         "\xef\xbb\xbf\"chain\",\"resi\",\"My score\"\r\nA,5,0\r\n,,\r\nB,5,10\r\nA,6,\r\n",
+        "Score\tresn\tResi\tchain\t\n0\tLYS\t5.0\tA\t\nn/a\tILE\t6\tA\t\n10\tASP\t5\tB\t\n",
         "# by name\nlys\t0\rASP\t1e1", ";5;0\nB;5;10\nA;6A;3\n"};
     for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
         image = draw(GREYS, "--values", write_text("table.csv", TABLES[i]));
@@ -201,6 +273,7 @@ static void mistakes_are_named(void **state) {
         {"A;5;1,5\n", "bad.csv:1:"},
         {"A 5 1\n6 2\n", "all rows are"},
         {"A 5 1\nA 5 2\n", "bad.csv:2: line 1 already"},
+        {"resi,low,high\n5,1,2\n", "bad.csv:2: '5,1,2': one column must hold"},
         {"A 5.5 1\n", "a residue is a number"},
         {"Z 5 1\n", "no row of the table matches"},
         {"# none\n", "has no values"}};
@@ -222,7 +295,10 @@ int main(void) {
         cmocka_unit_test(areas_and_volumes_are_those_of_the_table),
         cmocka_unit_test(chains_patches_and_probes_have_the_areas_of_formulas),
         cmocka_unit_test(borders_are_straight_and_a_later_layer_recolours),
-        cmocka_unit_test(a_cap_has_the_colour_of_its_chain),
+        cmocka_unit_test(recolouring_leaves_the_solid_as_it_is),
+        cmocka_unit_test(a_cap_has_the_colours_of_the_nearest_atoms),
+        cmocka_unit_test(copies_feel_each_others_charges),
+        cmocka_unit_test(what_a_close_up_hides_is_rough_and_does_not_show),
         cmocka_unit_test(a_close_up_has_the_outline_of_the_true_sphere),
         cmocka_unit_test(a_surface_follows_its_frames_and_is_picked_by_atom),
         cmocka_unit_test(residues_take_their_hydrophobicity_or_a_table),

@@ -120,6 +120,49 @@ static void levels_signs_and_schemes_give_their_colours(void **state) {
     assert_true(pixel_at(image, 150, 100)[0] > pixel_at(image, 150, 100)[2] + 50);
 }
 
+static void a_cap_shows_the_other_map_inside_in_the_chosen_colours(void **state) {
+    (void)state;
+    picture image = draw("pair.mrc", "--level", "0.5", "--map-color-by", "pair.mrc", "--map-range",
+                         "0.5,1", "--colormap", "#000000,#00fa00", "--cut", "plane");
+    for (int x = 35; x < 65; x++) {
+        double green = 500 * (pair((x - 99.5) / 10, 0.05, 0) - 0.5);
+        assert_color(pixel_at(image, x, 100), 0, (int)green, 0, 255, 12);
+    }
+}
+
+static void carving_follows_the_frames_of_a_movie(void **state) {
+    (void)state;
+    write_text("hop.xyz", "1\n\nC -5 0 0\n1\n\nC 5 0 0\n");
+    outcome result = run_gesso("hop.xyz", "pair.mrc", "--level", "0.5; #00ff00", "--map-style",
+                               "solid", "--carve", "3", FRONT, "-o", "hop%d.png");
+    require(result.status == 0, "%s", result.errors);
+    assert_disc(read_png(scratch_path("hop0.png")), 0x00ff00, 50, 20);
+    assert_disc(read_png(scratch_path("hop1.png")), 0x00ff00, 150, 10);
+}
+
+/* Its first atom lies `x` along, and `y` up. */
+static void write_peptide(const char *name, double x, double y) {
+    static const char *const RESIDUES[] = {"ALA", "TRP", "CYS", "HIS"};
+    FILE *file = fopen(scratch_path(name), "w");
+    for (int i = 0; i < 4; i++) {
+        fprintf(file, "ATOM  %5d  CA  %s A%4d    %8.3f%8.3f%8.3f  1.00  0.00           C\n", i + 1,
+                RESIDUES[i], i + 1, x + 3.3 * i, y, i == 1 || i == 2 ? 1.9 : 0);
+    }
+    fclose(file);
+}
+
+static void a_map_is_superposed_with_the_model_that_sits_in_it(void **state) {
+    (void)state;
+    write_peptide("inside.pdb", -5, 0);
+    write_peptide("above.pdb", -5, 6);
+#define LAID "--superpose", "name CA", "--level", "0.5; #00ff00", "--map-style", "solid"
+    patch moved = find_color(draw("above.pdb", "pair.mrc", "inside.pdb", LAID), 0x00ff00, 0);
+    patch still = find_color(draw("inside.pdb", "above.pdb", "pair.mrc", LAID), 0x00ff00, 0);
+    assert_in_range(still.top, 79, 81);
+    assert_in_range(moved.top, 19, 21);
+    assert_int_equal(moved.left, still.left);
+}
+
 static void the_default_level_is_printed_and_draws_the_same_when_given(void **state) {
     (void)state;
     outcome result = run_gesso("crystal.ccp4", FRONT);
@@ -147,6 +190,9 @@ int main(void) {
         cmocka_unit_test(a_crystal_follows_its_model_and_a_microscopes_map_does_not),
         cmocka_unit_test(a_mesh_is_carved_round_the_selection_and_lets_it_show),
         cmocka_unit_test(levels_signs_and_schemes_give_their_colours),
+        cmocka_unit_test(a_cap_shows_the_other_map_inside_in_the_chosen_colours),
+        cmocka_unit_test(carving_follows_the_frames_of_a_movie),
+        cmocka_unit_test(a_map_is_superposed_with_the_model_that_sits_in_it),
         cmocka_unit_test(the_default_level_is_printed_and_draws_the_same_when_given),
         cmocka_unit_test(what_cannot_be_drawn_is_explained),
     };

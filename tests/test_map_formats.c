@@ -61,6 +61,79 @@ static void every_mode_axis_order_and_byte_order_gives_the_same_map(void **state
     }
 }
 
+/* Overwrites a part of a file. */
+static void patch_file(const char *path, long offset, const void *bytes, size_t size) {
+    FILE *file = fopen(path, "r+b");
+    require(file && fseek(file, offset, SEEK_SET) == 0 && fwrite(bytes, size, 1, file) == 1, "%s",
+            path);
+    fclose(file);
+}
+
+static void four_bit_values_come_low_half_first_in_rows_of_whole_bytes(void **state) {
+    (void)state;
+    const char *path = write_ccp4("a.mrc", (ccp4_desc){{3, 2, 2}, .value_at = ramp});
+    patch_file(path, 12, &(int32_t){101}, 4);
+    patch_file(path, 1024, "\x21\xf3\x54\xf6\x87\xf9\xba\xfc", 8);
+    gesso_map *map = load((gesso_map_desc){.path = path});
+    for (size_t i = 0; i < 12; i++) {
+        assert_near(map->values[i], (double)i + 1, 0);
+    }
+    gesso_map_destroy(map);
+}
+
+/* The map's own x is S (x - t), with S stored a row at a time. */
+static void a_skewed_map_is_put_where_its_model_is(void **state) {
+    (void)state;
+    const char *path = write_ccp4("a.ccp4", (ccp4_desc){{5, 4, 3}, .value_at = ramp});
+    patch_file(path, 96, &(int32_t){1}, 4);
+    patch_file(path, 100, (float[]){0, 1, 0, -1, 0, 0, 0, 0, 1, 10, 20, 30}, 48);
+    gesso_map *map = load((gesso_map_desc){.path = path});
+    assert_near(value_at(map, 10 - 2, 20 + 3.5, 30 + 1), ramp(3.5, 2, 1), 1e-4);
+    gesso_map_destroy(map);
+}
+
+static void put_word(FILE *file, const void *word, bool is_big_endian) {
+    for (size_t i = 0; i < 4; i++) {
+        fputc(((const uint8_t *)word)[is_big_endian ? 3 - i : i], file);
+    }
+}
+
+static void an_mtz_file_of_either_byte_order_gives_its_wave(void **state) {
+    (void)state;
+    static const char *const RECORDS[] = {
+        "NCOL 5 1 0", "CELL 10 10 10 90 90 90", "SYMM X,Y,Z",    "COLUMN H H", "COLUMN K H",
+        "COLUMN L H", "COLUMN FWT F",           "COLUMN PHWT P", "END"};
+    static const float ROW[] = {2, 1, 1, 500, 40};
+    for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
+        FILE *file = fopen(scratch_path("a.mtz"), "wb");
+        fputs("MTZ ", file);
+        put_word(file, &(int32_t){20 + 5 + 1}, is_big_endian);
+        fprintf(file, "%-72s", is_big_endian ? "\x11\x11" : "\x44\x41");
+        for (size_t i = 0; i < 5; i++) {
+            put_word(file, &ROW[i], is_big_endian);
+        }
+        for (size_t i = 0; i < sizeof RECORDS / sizeof *RECORDS; i++) {
+            fprintf(file, "%-80s", RECORDS[i]);
+        }
+        fclose(file);
+        gesso_map *map = load((gesso_map_desc){.path = scratch_path("a.mtz")});
+        for (size_t x = 0; x < map->size[0]; x++) {
+            assert_near(map->values[x],
+                        cos(4 * M_PI * (double)x / (double)map->size[0] - 40 * M_PI / 180), 1e-5);
+        }
+        gesso_map_destroy(map);
+    }
+}
+
+static void a_map_outlasts_the_cutting_of_its_file(void **state) {
+    (void)state;
+    gesso_map *map = load(
+        (gesso_map_desc){.path = write_ccp4("a.mrc", (ccp4_desc){{20, 20, 20}, .value_at = ramp})});
+    write_text("a.mrc", "");
+    assert_near(value_at(map, 18, 18, 18), ramp(18, 18, 18), 1e-3);
+    gesso_map_destroy(map);
+}
+
 /* It has the symmetry of P 41 in a cell of 12 by 12 by 16. */
 static float screw(double x, double y, double z) {
     return (float)(sin(M_PI * x / 6) * cos(M_PI * z / 8) + sin(M_PI * y / 6) * sin(M_PI * z / 8));
@@ -237,6 +310,10 @@ static void an_emdb_entry_is_checked_and_downloaded_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mode_axis_order_and_byte_order_gives_the_same_map),
+        cmocka_unit_test(four_bit_values_come_low_half_first_in_rows_of_whole_bytes),
+        cmocka_unit_test(a_skewed_map_is_put_where_its_model_is),
+        cmocka_unit_test(an_mtz_file_of_either_byte_order_gives_its_wave),
+        cmocka_unit_test(a_map_outlasts_the_cutting_of_its_file),
         cmocka_unit_test(a_crystal_is_extended_and_a_microscopes_map_never_is),
         cmocka_unit_test(space_groups_have_their_orders),
         cmocka_unit_test(dx_may_be_skewed_and_runs_fastest_along_z),

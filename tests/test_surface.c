@@ -1,7 +1,10 @@
 /* Molecular surfaces of plain spheres. */
 #include "support/solids.h"
 #include "support/support.h"
+#include "volume/creases.h"
 #include "volume/surface.h"
+
+#include <cglm/cglm.h>
 
 static gesso_mesh_data surface_of(const gesso_surface_desc *desc, uint32_t **nearest) {
     gesso_error error;
@@ -176,6 +179,68 @@ static void bad_input_is_refused(void **state) {
     }
 }
 
+static void the_tree_finds_the_sphere_that_trying_all_finds(void **state) {
+    (void)state;
+    enum {
+        COUNT = 500
+    };
+    static float centers[COUNT][3], radii[COUNT];
+    uint64_t seed = 5;
+    for (size_t i = 0; i < 3 * (size_t)COUNT; i++) {
+        /* Whole numbers give many equal coordinates. */
+        centers[i / 3][i % 3] = roundf((float)random_between(&seed, -9, 9));
+        radii[i / 3] = (float)random_between(&seed, 0.2, 2);
+    }
+    gesso_sphere_tree tree = {COUNT, (const float(*)[3])centers, radii, .reach = 2};
+    assert_true(gesso_sphere_tree_build(&tree, NULL));
+    for (uint32_t trial = 0; trial < 2000; trial++) {
+        float point[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            point[axis] = (float)random_between(&seed, -14, 14);
+        }
+        uint32_t best = GESSO_NO_SPHERE;
+        for (uint32_t i = 0; i < COUNT; i++) {
+            best = gesso_tree_distance(&tree, i, point) < gesso_tree_distance(&tree, best, point)
+                       ? i
+                       : best;
+        }
+        assert_int_equal(gesso_nearest_sphere(&tree, point, trial % COUNT), best);
+    }
+    free(tree.nodes);
+}
+
+/* The greatest angle between the normals at the ends of an edge, near the z axis. */
+static float sharpest_fold(const gesso_mesh_data *mesh) {
+    float sharpest = 0;
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        uint32_t a = mesh->triangles[i / 3][i % 3], b = mesh->triangles[i / 3][(i + 1) % 3];
+        if (glm_vec2_norm(mesh->positions[a]) < 1) {
+            sharpest = fmaxf(sharpest, glm_vec3_angle(mesh->normals[a], mesh->normals[b]));
+        }
+    }
+    return sharpest;
+}
+
+/* The probes above and below a ring of three atoms overlap. A lone atom has no crease. */
+static void creases_are_rounded_and_nothing_else_moves(void **state) {
+    (void)state;
+    const float centers[][3] = {{2.9F, 0, 0}, {-1.45F, 2.5F, 0}, {-1.45F, -2.5F, 0}, {20, 0, 0}};
+    const float radii[] = {1.7F, 1.7F, 1.7F, 1.7F};
+    gesso_surface_desc desc = {4, centers, radii, .probe = 1.4F, .spacing = 0.1F};
+    gesso_mesh_data sharp, round;
+    assert_true(gesso_surface_make(&desc, &sharp, NULL, NULL) &&
+                gesso_surface_make(&desc, &round, NULL, NULL) &&
+                gesso_round_creases(&round, 1.4F, NULL));
+    require(sharpest_fold(&round) < 0.7 * sharpest_fold(&sharp), "%g of %g are left",
+            sharpest_fold(&round), sharpest_fold(&sharp));
+    for (size_t i = 0; i < sharp.vertex_count; i++) {
+        float moved = sqrtf(gesso_squared_distance(sharp.positions[i], round.positions[i]));
+        assert_true(moved <= (sharp.positions[i][0] > 10 ? 0 : 2 * desc.spacing));
+    }
+    gesso_mesh_data_release(&sharp);
+    gesso_mesh_data_release(&round);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_spheres_have_the_area_of_the_formula),
@@ -183,6 +248,8 @@ int main(void) {
         cmocka_unit_test(both_kinds_are_closed_and_the_same_for_any_thread_count),
         cmocka_unit_test(a_hollow_crystal_has_one_cavity),
         cmocka_unit_test(a_gaussian_sphere_has_the_radius_of_the_formula),
+        cmocka_unit_test(the_tree_finds_the_sphere_that_trying_all_finds),
+        cmocka_unit_test(creases_are_rounded_and_nothing_else_moves),
         cmocka_unit_test(bad_input_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The command's window, under Xvfb. */
+#include "support/map_files.h"
 #include "support/window.h"
 
 #include <math.h>
@@ -169,6 +170,33 @@ static void the_first_style_and_colour_differ_from_those_on_show(void **state) {
         expect_picture("helix.pdb", "--style=cartoon", "--eye=22,0,70", "--target=22,0,0",
                        "--up=0,1,0");
     }
+    finish(&program);
+}
+
+/* The other atoms are far out of view, so the first grid is coarse. */
+static void a_surface_is_refined_when_the_camera_rests(void **state) {
+    (void)state;
+    write_text("far.xyz", "3\n\nC 0 0 0\nC 60 0 0\nC 0 60 0\n");
+    windowed program = view("far.xyz", FRONT, "--ortho=60", "--style=surface");
+    expect_picture("far.xyz", FRONT, "--ortho=60", "--style=surface");
+    xdotool("mousemove", "160", "120", "click", "--repeat", "18", "--delay", "1", "4", "mousemove",
+            "2", "2");
+    assert_reproduced(&program);
+    window_wait_until_idle(&program);
+    finish(&program);
+}
+
+static float cone(double x, double y, double z) {
+    return (float)(5 - sqrt(x * x + y * y + z * z));
+}
+
+static void keys_change_a_maps_level_and_style(void **state) {
+    (void)state;
+    write_ccp4("a.mrc", (ccp4_desc){{11, 11, 11}, {-5, -5, -5}, .value_at = cone});
+    windowed program = view("a.mrc", FRONT, "--level=2rms");
+    expect_picture("a.mrc", FRONT, "--level=2rms");
+    xdotool("key", "greater", "greater", "less", "m");
+    expect_picture("a.mrc", FRONT, "--level=2.2rms", "--map-style=mesh");
     finish(&program);
 }
 
@@ -395,6 +423,8 @@ int main(void) {
         cmocka_unit_test(the_printed_command_reproduces_every_change),
         cmocka_unit_test(a_cut_takes_its_atoms_labels_and_gives_them_back),
         cmocka_unit_test(the_first_style_and_colour_differ_from_those_on_show),
+        cmocka_unit_test(a_surface_is_refined_when_the_camera_rests),
+        cmocka_unit_test(keys_change_a_maps_level_and_style),
         cmocka_unit_test(a_shaders_options_are_printed),
         cmocka_unit_test(a_setting_of_an_earlier_look_is_not_printed),
         cmocka_unit_test(a_printed_name_is_harmless_and_still_names_its_file),

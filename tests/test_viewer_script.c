@@ -1,6 +1,5 @@
 /* The viewer with no window, for input that only a script can give. */
 #include "command.h"
-#include "support/map_files.h"
 #include "support/render.h"
 
 #include <math.h>
@@ -68,20 +67,6 @@ static void a_failed_drop_keeps_what_was_shown(void **state) {
     picture shown = PLAY(drops, atoms(), FRONT);
     shown.height -= CAPTION_ROWS; /* for a longer message */
     EXPECT(shown, atoms(), FRONT);
-}
-
-static float cone(double x, double y, double z) {
-    return (float)(5 - sqrt(x * x + y * y + z * z));
-}
-
-static void keys_change_a_maps_level_and_style(void **state) {
-    (void)state;
-    const char *map =
-        write_ccp4("a.mrc", (ccp4_desc){{11, 11, 11}, {-5, -5, -5}, .value_at = cone});
-    const gesso_scripted_event keys[] = {{1, {GESSO_EVENT_TEXT, .text = ">"}},
-                                         {1, {GESSO_EVENT_TEXT, .text = "m"}}};
-    EXPECT(PLAY(keys, map, FRONT, "--level=2rms; red"), map, FRONT, "--level=2.2rms; red",
-           "--map-style=mesh");
 }
 
 static void two_fingers_zoom_about_their_middle(void **state) {
@@ -191,7 +176,6 @@ int main(void) {
         cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
         cmocka_unit_test(a_dropped_model_is_read_by_a_child_beside_the_driver),
         cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
-        cmocka_unit_test(keys_change_a_maps_level_and_style),
         cmocka_unit_test(two_fingers_zoom_about_their_middle),
         cmocka_unit_test(a_figure_is_built_by_typing),
         cmocka_unit_test(a_typed_shader_gets_a_depth_buffer),

@@ -59,6 +59,7 @@ typedef enum chore {
     CHORE_PLAY,
     CHORE_HOVER,
     CHORE_MESSAGE,
+    CHORE_REFINE,
     CHORE_COUNT
 } chore;
 
@@ -110,6 +111,7 @@ typedef struct viewer {
     visit visit;
     double due[CHORE_COUNT]; /* by gesso_clock_seconds(); 0 for never */
     float pointer[2];
+    bool is_just_refined; /* the next frame shows new surfaces, and calls for no others */
 
     showing *loading;
     load_kind load_kind;

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+/* For how long the picture must be still before surfaces are fitted to it. */
+static const double RESTING_SECONDS = 0.3;
+
 void viewer_note(const viewer *self, const char *text) {
     self->desc->notes.report(self->desc->notes.user, text);
 }
@@ -30,6 +33,18 @@ static bool is_due(viewer *self, chore task) {
     return is;
 }
 
+static void refine_surfaces(viewer *self) {
+    gesso_view view = {self->app->camera, self->app->width, .height = self->app->height};
+    gesso_error refusal;
+    bool has_changed;
+    if (!gesso_stage_refine(self->shown->stage, &view, &has_changed, &refusal)) {
+        viewer_refuse(self, &refusal);
+    } else if (has_changed) {
+        self->is_just_refined = true;
+        gesso_app_redraw(self->app);
+    }
+}
+
 static bool do_chores(viewer *self, gesso_error *error) {
     if (is_due(self, CHORE_MESSAGE)) {
         viewer_caption(self, CAPTION_MESSAGE, NULL);
@@ -39,6 +54,9 @@ static bool do_chores(viewer *self, gesso_error *error) {
     }
     if (is_due(self, CHORE_PLAY) && self->visit.is_playing) {
         gesso_app_redraw(self->app);
+    }
+    if (is_due(self, CHORE_REFINE) && !self->visit.is_playing) {
+        refine_surfaces(self);
     }
     bool ok = !is_due(self, CHORE_LOAD) || viewer_poll_load(self, error);
     set_timer(self);
@@ -86,6 +104,10 @@ static bool frame(gesso_app *app, gesso_error *error) {
         snprintf(text, sizeof text, "%.1f ms", app->draw_seconds * 1e3);
         gesso_label_set_text(self->captions[CAPTION_SPEED], text, NULL);
     }
+    if (self->shown->parts->scene && !self->is_just_refined) {
+        viewer_schedule(self, CHORE_REFINE, RESTING_SECONDS);
+    }
+    self->is_just_refined = false;
     viewer_glide(self);
     return viewer_advance(self, error);
 }

@@ -64,7 +64,6 @@ typedef struct gesso_figure_desc {
     const gesso_map *potential;
     int picture_side;   /* the shorter, in pixels, which surfaces are made for; default 1080 */
     bool is_for_export; /* they are then made true to their area, whatever the picture */
-    bool is_cut;        /* the scene will be, so each chain needs a cap of its own colour */
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -85,8 +84,7 @@ GESSO_API void gesso_figure_destroy(gesso_figure *figure);
 GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                                    const float *transform, gesso_error *error);
 
-/* Makes the figure's surfaces again if they are too coarse for this view, as in a close-up, or
- * if the scene's cut calls for it. If the
+/* Makes the figure's surfaces again if they are too coarse for this view, as in a close-up. If the
  * camera `stays`, only what it sees need be fine. `molecule` is the one that was last shown. */
 GESSO_API bool gesso_figure_refine(gesso_figure *figure, const gesso_molecule *molecule,
                                    const gesso_view *view, bool stays, gesso_error *error);

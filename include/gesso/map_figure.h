@@ -45,7 +45,9 @@ typedef struct gesso_map_figure_desc {
     const char *color;
     const gesso_map *color_source; /* or else by this other map's values */
     float color_range[2];          /* of those values or of the radius */
+    const char *color_map;         /* for those, as --colormap names one */
     const gesso_translucency *translucency;
+    const float *transform; /* rigid, 16 floats; it moves the map and `color_source` */
     size_t map_index; /* among several in one scene, from 0, so that each has another colour */
 
     const gesso_map_model *models;
@@ -61,6 +63,8 @@ typedef struct gesso_map_figure {
     float level; /* the first, in the map's units */
     gesso_map_style style;
     bool is_empty;
+    bool follows_atoms; /* it is carved round them, or has their colours */
+    float color_range[2];
     gesso_axes axes;
     gesso_legend legend;
 } gesso_map_figure;

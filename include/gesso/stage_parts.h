@@ -33,6 +33,11 @@ GESSO_API gesso_stage_parts *gesso_stage_prepare(gesso_stage *stage, gesso_error
 /* The same, but builds all anew and reads again the files that options name, such as shaders. */
 GESSO_API gesso_stage_parts *gesso_stage_rebuild(gesso_stage *stage, gesso_error *error);
 
+/* For a window whose camera has come to rest: makes surfaces again if they are too coarse where
+ * this view sees them. What it does not see may then be rough, until the next call. */
+GESSO_API bool gesso_stage_refine(gesso_stage *stage, const gesso_view *view, bool *has_changed,
+                                  gesso_error *error);
+
 /* A topology and its trajectory are one input. Members that do not apply are NULL. */
 typedef struct gesso_stage_input {
     const char *name;

@@ -139,7 +139,6 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
     }
     figure->picture_side = desc->picture_side;
     figure->is_for_export = desc->is_for_export;
-    figure->is_cut = desc->is_cut;
     figure->has_default_assembly = !desc->assembly;
     figure->file_index = desc->file_index;
     figure->stored_atom_count = molecule->atom_count;
@@ -225,6 +224,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
     for (size_t i = 0; i < figure->measurement_count; i++) {
         free(figure->measurements[i].text);
     }
+    free(figure->is_seen);
     free(figure->site.text);
     free(figure->measurements);
     gesso_contacts_destroy(figure->contacts);

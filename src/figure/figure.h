@@ -2,11 +2,13 @@
 #ifndef GESSO_FIGURE_FIGURE_H
 #define GESSO_FIGURE_FIGURE_H
 
+#include "base/array.h"
 #include "formats/molecule/residue_values.h"
 #include "geometry/vector.h"
 #include "molecule/cartoon_path.h"
 #include "molecule/colors.h"
 #include "scene/scene.h"
+#include "volume/accessible.h"
 
 #include <gesso/cartoon.h>
 #include <gesso/figure.h>
@@ -65,9 +67,10 @@ typedef struct gesso_figure_layer {
     float scale;   /* of balls and sticks */
     char name[64]; /* for the legend; may be empty */
     gesso_cartoon_form form;
-    float width;     /* of a cartoon; 0 for the usual */
-    bool fades;      /* round a site, and in front of it */
-    bool is_implied; /* it may match nothing, and has no legend */
+    float width;        /* of a cartoon; 0 for the usual */
+    bool fades;         /* round a site, and in front of it */
+    bool only_recolors; /* an earlier layer, in the present frame */
+    bool is_implied;    /* it may match nothing, and has no legend */
     gesso_layer_surface surface;
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
@@ -122,8 +125,11 @@ struct gesso_figure {
     gesso_residue_values table;
     const gesso_map *potential;
     int picture_side;
-    bool is_for_export, is_cut, view_stays;
-    gesso_view view; /* that surfaces are refined for; of width 0 if they are not */
+    bool is_for_export, view_stays;
+    gesso_view view;  /* that surfaces are refined for; of width 0 if they are not */
+    float seen_pixel; /* the size of its pixels on the figure; 0 if that was not surveyed */
+    bool *is_seen;    /* in it, for each stored atom, until the next drawing; NULL if not known */
+    float shortfall;  /* how many times coarser than it calls for they had to be; or 0 */
 
     gesso_selection *contact_sides[2]; /* NULL for no contacts */
     gesso_figure_site site;
@@ -169,6 +175,9 @@ typedef struct gesso_drawing {
     float *radii;
     uint32_t *colors;
     uint8_t *groups;
+    /* For a layer that is recoloured: how many places after it is the one that colours each atom.
+     */
+    uint8_t *painters[1 + GESSO_MOST_IMPLIED_LAYERS + GESSO_MOST_LAYERS];
 } gesso_drawing;
 
 /* Atoms with their colours in `drawing->colors`, and the copies of them that are to be drawn. */
@@ -192,7 +201,7 @@ typedef struct gesso_layer_job {
     gesso_legend *legend; /* NULL if it is already made */
     gesso_selected *selected;
     gesso_piece piece;
-    size_t piece_count, piece_atoms, radial_copies;
+    size_t layer_index, piece_count, piece_atoms, radial_copies;
 } gesso_layer_job;
 
 static inline gesso_atom_list gesso_atoms_of(const gesso_drawing *drawing,
@@ -235,6 +244,14 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
 /* In the figure's assembly, with strays in groups of their own. */
 gesso_selected *gesso_select_atoms(const gesso_drawing *drawing, const gesso_selection *selection,
                                    uint8_t hidden_flags);
+/* Of the ligands of a cartoon. */
+gesso_coloring gesso_coloring_of_extras(const gesso_figure *figure, size_t index);
+
+/* recoloring.c */
+/* Finds the layers that only recolour. `selected` has each layer's atoms, or NULL. */
+bool gesso_find_recolorings(gesso_drawing *drawing, gesso_selected *const *selected);
+/* Puts the colours of the job's piece into the drawing. */
+bool gesso_color_piece(const gesso_layer_job *work);
 
 /* overlaps.c */
 /* Whether all that a layer selects is drawn in one style. */
@@ -268,14 +285,16 @@ bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const ges
 
 /* surfaces.c */
 bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given);
+bool gesso_has_same_surface(const gesso_figure_layer *earlier, const gesso_figure_layer *later);
 
 /* fineness.c */
 typedef struct gesso_fineness {
     float spacing;
-    /* If the spacing is only for what is in view: how far each of the piece's atoms lies outside
+    /* If the spacing is only for what is seen: how far each of the piece's atoms lies outside
      * that in its nearest copy. Else NULL. The caller frees it. */
     float *outside;
-    bool may_hold_eye; /* then its inside must be drawn too */
+    float rough_spacing; /* for the rest */
+    bool may_hold_eye;   /* then its inside must be drawn too */
 } gesso_fineness;
 
 bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *layer,
@@ -283,19 +302,44 @@ bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *lay
 bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piece,
                            gesso_fineness *chosen);
 /* As gesso_figure_refine, but only says whether the figure must be updated. */
-bool gesso_figure_take_view(gesso_figure *figure, const gesso_view *view, bool stays);
-bool gesso_is_per_chain(const gesso_figure *figure, const gesso_figure_layer *layer);
+bool gesso_figure_take_view(gesso_figure *figure, const gesso_view *view, bool stays,
+                            bool *is_stale, gesso_error *error);
+/* The same for a camera that rests for a while: surfaces that are fine enough for it are kept. */
+bool gesso_figure_take_resting_view(gesso_figure *figure, const gesso_view *view, bool *is_stale,
+                                    gesso_error *error);
+/* That suits the surveyed view, for the layer whose objects have this shell. */
+float gesso_coarsest_spacing(const gesso_figure *figure, const void *shell);
 /* How far from its centre an atom can shape the layer's surface. */
 float gesso_surface_reach(const gesso_figure_layer *layer);
+
+/* In reaches: the fine part of a surface has the atoms up to this far outside what is seen. */
+#define GESSO_FINE_MARGIN 1.5F
+
+/* survey.c: sets the figure's `seen_pixel` and `is_seen`, by drawing the scene as it is. */
+bool gesso_figure_survey(gesso_figure *figure, const gesso_view *view, bool *needs_refining,
+                         gesso_error *error);
+
+/* copy_potentials.c */
+typedef GESSO_ARRAY(gesso_ball) gesso_charges; /* the radius is the charge */
+
+/* Appends the charges of all copies of `sources`, as the copy of the mesh at `transform` has them.
+ */
+bool gesso_gather_charges(const gesso_drawing *drawing, const gesso_selected *sources,
+                          const float transform[16], const gesso_mesh_data *mesh,
+                          gesso_charges *charges);
+/* Gives each copy one with like surroundings, which stands for itself too. `point` is any in the
+ * copies. The caller frees the result. */
+size_t *gesso_find_like_copies(gesso_copies copies, const float point[3], size_t most_kinds,
+                               gesso_error *error);
 
 /* values.c */
 /* Gives the figure its table and its potential, once it has its layers. */
 bool gesso_take_values(gesso_figure *figure, const gesso_figure_desc *desc, gesso_error *error);
 /* Gives the layer's colouring its numbers for this frame, if its scheme needs that. */
 bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer);
-/* Fills in the mesh's colours. */
+/* Fills in the mesh's colours, from the charges or else from the figure's map. */
 bool gesso_color_by_potential(const gesso_drawing *drawing, const gesso_coloring *coloring,
-                              gesso_atom_list sources, gesso_mesh_data *mesh);
+                              const gesso_charges *charges, gesso_mesh_data *mesh);
 
 static inline void gesso_store_color(uint32_t color, uint8_t rgba[4]) {
     memcpy(rgba,

@@ -9,6 +9,8 @@
 
 enum {
     USUAL_PICTURE_SIDE = 1080,
+    CLOSE_UP_TRIANGLES = 4000000, /* or for a larger picture: */
+    TRIANGLES_IN_PIXEL = 2,
     MOST_TRIANGLES = 12000000,       /* of a layer; about 1 GB */
     MOST_DRAWN_TRIANGLES = 60000000, /* over all copies */
     MOST_EXPORTED_TRIANGLES = 20000000
@@ -22,6 +24,10 @@ static const float SPACING_RULE = 2.1F;
 static const float TRIANGLES = 6.4F;
 /* A surface is made again only for a spacing below this share of what it has. */
 static const float WORTH_REFINING = 0.75F;
+/* Of the spacing by the rule, in a close-up, which shows the tighter curves of crevices. */
+static const float CLOSE_UP_SHARE = 0.8F;
+/* Of the usual spacing, for what is hidden. */
+static const float HIDDEN_ROUGHNESS = 2;
 /* A globule's picture is about this many standard deviations high. */
 static const float DEVIATIONS_IN_VIEW = 5.8F;
 
@@ -118,8 +124,55 @@ static float wanted_spacing(const gesso_figure_layer *layer, float pixel) {
     const gesso_layer_surface *surface = &layer->surface;
     float spacing = spacing_for(layer, pixel);
     return surface->spacing == 0 && spacing < WORTH_REFINING * surface->usual_spacing
-               ? spacing
+               ? CLOSE_UP_SHARE * spacing
                : surface->usual_spacing;
+}
+
+/* Raises each atom's entry to how far it lies from all that are seen. */
+static bool measure_from_seen(const gesso_drawing *drawing, gesso_atom_list list, float reach,
+                              float *outside) {
+    const gesso_molecule *molecule = drawing->molecule;
+    float(*seen)[3] = gesso_allocate(molecule->atom_count, sizeof *seen, drawing->error);
+    gesso_sphere_tree tree = {.centers = (const float(*)[3])seen, .reach = reach};
+    for (size_t i = 0; seen && i < molecule->atom_count; i++) {
+        if (drawing->figure->is_seen[i]) {
+            glm_vec3_copy((float *)molecule->positions[i], seen[tree.count++]);
+        }
+    }
+    bool ok = seen && gesso_sphere_tree_build(&tree, drawing->error);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        if (outside[i] < reach) {
+            const float *at = molecule->positions[list.atoms[i]];
+            uint32_t nearest = gesso_nearest_sphere(&tree, at, GESSO_NO_SPHERE);
+            outside[i] = fmaxf(outside[i], gesso_tree_distance(&tree, nearest, at));
+        }
+    }
+    free(tree.nodes);
+    free(seen);
+    return ok;
+}
+
+/* For a view that has `near` of the piece's `count` atoms by it. Returns whether the rest is rough.
+ */
+static bool choose_spacing(gesso_figure *figure, const gesso_figure_layer *layer, float wanted,
+                           size_t near, size_t count, gesso_fineness *chosen) {
+    const gesso_layer_surface *surface = &layer->surface;
+    /* Cavities are told by the whole surface. */
+    bool parts = figure->view_stays && wanted < surface->usual_spacing && 4 * near < 3 * count &&
+                 surface->cavities == GESSO_CAVITIES_KEPT;
+    double atoms = (double)surface->atom_count * (parts ? (double)near / (double)count : 1);
+    /* Copies outside a close-up are culled. */
+    double drawn = figure->view_stays ? atoms : (double)layer->atom_count;
+    double budget = fmax((double)figure->view.width * figure->view.height * TRIANGLES_IN_PIXEL,
+                         CLOSE_UP_TRIANGLES);
+    atoms *= fmax(MOST_TRIANGLES / budget, 1);
+    chosen->spacing = fminf(affordable(layer, wanted, atoms, drawn), surface->usual_spacing);
+    chosen->rough_spacing =
+        fmaxf(fminf((figure->is_seen ? HIDDEN_ROUGHNESS : 1) * surface->usual_spacing,
+                    COARSEST * radius_of_curves(layer)),
+              surface->usual_spacing);
+    figure->shortfall = fmaxf(figure->shortfall, chosen->spacing / wanted);
+    return parts;
 }
 
 bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piece,
@@ -145,21 +198,29 @@ bool gesso_choose_fineness(const gesso_drawing *drawing, const gesso_piece *piec
             fminf(pixel, measure_copy(&figure->view, piece->list, piece->copies.transforms + 16 * i,
                                       radius_of_curves(layer), chosen));
     }
-    float wanted = wanted_spacing(layer, pixel), margin = 2 * gesso_surface_reach(layer);
+    float margin = GESSO_FINE_MARGIN * gesso_surface_reach(layer);
+    bool ok = !figure->is_seen || measure_from_seen(drawing, piece->list, margin, outside);
     size_t near = 0;
     for (size_t i = 0; i < count; i++) {
         near += outside[i] < margin;
     }
-    /* Cavities are told by the whole surface. */
-    bool parts = figure->view_stays && wanted < surface->usual_spacing && 2 * near < count &&
-                 surface->cavities == GESSO_CAVITIES_KEPT;
-    double atoms = (double)surface->atom_count * (parts ? (double)near / (double)count : 1);
-    /* Copies outside a close-up are culled. */
-    double drawn = figure->view_stays ? atoms : (double)layer->atom_count;
-    chosen->spacing = fminf(affordable(layer, wanted, atoms, drawn), surface->usual_spacing);
-    chosen->outside = parts ? outside : NULL;
-    free(parts ? NULL : outside);
-    return true;
+    float wanted = wanted_spacing(layer, figure->seen_pixel > 0 ? figure->seen_pixel : pixel);
+    if (!ok || !choose_spacing(drawing->figure, layer, wanted, near, count, chosen)) {
+        free(outside);
+        chosen->outside = NULL;
+    }
+    return ok;
+}
+
+float gesso_coarsest_spacing(const gesso_figure *figure, const void *shell) {
+    for (size_t i = 0; i < figure->layer_count; i++) {
+        const gesso_figure_layer *layer = &figure->layers[i];
+        if (layer == shell) {
+            float wanted = wanted_spacing(layer, figure->seen_pixel) * fmaxf(figure->shortfall, 1);
+            return fminf(wanted / CLOSE_UP_SHARE / WORTH_REFINING, layer->surface.usual_spacing);
+        }
+    }
+    return INFINITY;
 }
 
 float gesso_surface_reach(const gesso_figure_layer *layer) {
@@ -168,58 +229,64 @@ float gesso_surface_reach(const gesso_figure_layer *layer) {
            (layer->style == GESSO_STYLE_GAUSSIAN ? surface->resolution : 2 * surface->probe);
 }
 
-/* A cap has one colour, so a surface that is coloured by chain is parted where it is cut. */
-static bool follows_cut(const gesso_figure_layer *layer) {
-    gesso_color_scheme scheme = layer->coloring.scheme;
-    return gesso_is_surface(layer->style) && layer->surface.per_chain == GESSO_SWITCH_AUTO &&
-           layer->surface.cavities != GESSO_CAVITIES_ONLY &&
-           (scheme == GESSO_COLOR_CHAIN || scheme == GESSO_COLOR_POLYMER);
-}
-
-bool gesso_is_per_chain(const gesso_figure *figure, const gesso_figure_layer *layer) {
-    return layer->surface.per_chain == GESSO_SWITCH_ON ||
-           (figure->is_cut && !figure->is_for_export && follows_cut(layer));
-}
-
-/* Goes by the pixels at half the target's distance, the smallest that count, and then by those at
- * the front of the figure. */
-static bool may_gain(const gesso_figure *figure) {
-    if (figure->view.width == 0) {
-        return false;
-    }
-    gesso_lens lens = gesso_lens_of(&figure->view);
-    double offset[3];
-    for (int axis = 0; axis < 3; axis++) {
-        offset[axis] = lens.eye[axis] - figure->axes.center[axis];
-    }
-    double front = gesso_dot(offset, lens.axes[2]) - 2 * figure->axes.deviations[1];
-    double depth = fmax(fmin(front, lens.target_distance), lens.target_distance / 2);
-    float pixel = lens.step * (lens.perspective ? (float)depth : 1);
+static bool gains_at(const gesso_figure *figure, float pixel) {
     bool gains = false;
     for (size_t i = 0; i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
         gains |= gesso_is_surface(layer->style) &&
                  wanted_spacing(layer, pixel) < layer->surface.usual_spacing;
     }
-    return gains;
+    return gains && !figure->is_for_export;
 }
 
-bool gesso_figure_take_view(gesso_figure *figure, const gesso_view *view, bool stays) {
-    bool is_stale = figure->view.width > 0, is_cut = figure->scene->cut.count > 0;
-    for (size_t i = 0; i < figure->layer_count; i++) {
-        is_stale |= is_cut != figure->is_cut && follows_cut(&figure->layers[i]);
+/* Goes by the pixels at half the target's distance, the smallest that count, and then by those at
+ * the front of the figure. */
+static bool may_gain(const gesso_figure *figure, const gesso_view *view) {
+    gesso_lens lens = gesso_lens_of(view);
+    double offset[3];
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = lens.eye[axis] - figure->axes.center[axis];
     }
-    figure->is_cut = is_cut;
-    figure->view = (gesso_view){view->camera, view->width, .height = view->height};
+    double front = gesso_dot(offset, lens.axes[2]) - 2 * figure->axes.deviations[1];
+    double depth = fmax(fmin(front, lens.target_distance), lens.target_distance / 2);
+    return gains_at(figure, lens.step * (lens.perspective ? (float)depth : 1));
+}
+
+static void set_view(gesso_figure *figure, const gesso_view *view, bool gains, bool stays) {
+    figure->view = (gesso_view){view->camera, gains ? view->width : 0, .height = view->height};
     figure->view_stays = stays;
-    if (figure->is_for_export || !may_gain(figure)) {
-        figure->view.width = 0;
+    figure->shortfall = 0;
+}
+
+bool gesso_figure_take_view(gesso_figure *figure, const gesso_view *view, bool stays,
+                            bool *is_stale, gesso_error *error) {
+    bool gains = may_gain(figure, view);
+    /* What an earlier view has left may be rough anywhere. */
+    *is_stale = gains || figure->view.width > 0 || figure->shortfall > 0;
+    figure->seen_pixel = 0;
+    set_view(figure, view, gains, stays);
+    return !gains || !stays || gesso_figure_survey(figure, view, &(bool){false}, error);
+}
+
+bool gesso_figure_take_resting_view(gesso_figure *figure, const gesso_view *view, bool *is_stale,
+                                    gesso_error *error) {
+    *is_stale = false;
+    if (gains_at(figure, 0) && !gesso_figure_survey(figure, view, is_stale, error)) {
+        return false;
     }
-    return is_stale || figure->view.width > 0;
+    if (*is_stale) {
+        set_view(figure, view, gains_at(figure, figure->seen_pixel), true);
+    } else {
+        free(figure->is_seen);
+        figure->is_seen = NULL;
+    }
+    return true;
 }
 
 bool gesso_figure_refine(gesso_figure *figure, const gesso_molecule *molecule,
                          const gesso_view *view, bool stays, gesso_error *error) {
-    return gesso_view_check(view, error) && (!gesso_figure_take_view(figure, view, stays) ||
-                                             gesso_draw_layers(figure, molecule, NULL, error));
+    bool is_stale;
+    return gesso_view_check(view, error) &&
+           gesso_figure_take_view(figure, view, stays, &is_stale, error) &&
+           (!is_stale || gesso_draw_layers(figure, molecule, NULL, error));
 }

@@ -24,21 +24,26 @@ static bool draw_taken(gesso_layer_job *work, gesso_selected *selected) {
     return ok;
 }
 
+gesso_coloring gesso_coloring_of_extras(const gesso_figure *figure, size_t index) {
+    const gesso_coloring *own = &figure->layers[index].coloring;
+    if (own->scheme >= GESSO_COLOR_BFACTOR || own->scheme == GESSO_COLOR_CARBON ||
+        (own->scheme == GESSO_COLOR_UNIFORM && index > 0)) {
+        return *own;
+    }
+    return own->scheme == GESSO_COLOR_UNIFORM && figure->name[0]
+               ? (gesso_coloring){GESSO_COLOR_CARBON, .color = own->color}
+               : (gesso_coloring){.scheme = GESSO_COLOR_ELEMENT};
+}
+
 /* They are a little thinner than sticks, so that a layer of those covers them. */
 static bool draw_extras(const gesso_layer_job *work, size_t index) {
-    gesso_color_scheme scheme = work->coloring->scheme;
-    bool shares_colors = scheme >= GESSO_COLOR_BFACTOR || scheme == GESSO_COLOR_CARBON ||
-                         (scheme == GESSO_COLOR_UNIFORM && index > 0);
-    gesso_coloring coloring =
-        shares_colors ? *work->coloring : (gesso_coloring){.scheme = GESSO_COLOR_ELEMENT};
-    if (!shares_colors && scheme == GESSO_COLOR_UNIFORM && work->drawing->figure->name[0]) {
-        coloring = (gesso_coloring){GESSO_COLOR_CARBON, .color = work->coloring->color};
-    }
+    gesso_coloring coloring = gesso_coloring_of_extras(work->drawing->figure, index);
     gesso_layer_job extras = {work->drawing, &coloring,
                               .piece = {.style = GESSO_STYLE_STICKS,
                                         .swelling = -GESSO_SWELLING,
                                         .shrinkage = work->piece.shrinkage,
-                                        .orders = work->piece.orders}};
+                                        .orders = work->piece.orders},
+                              .layer_index = index};
     return draw_taken(&extras, gesso_select_extras(work->drawing, index));
 }
 
@@ -72,7 +77,8 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
                             .piece = {.style = layer->style,
                                       .shrinkage = 1 - layer->scale,
                                       .orders = layer->orders,
-                                      .layer = layer}};
+                                      .layer = layer},
+                            .layer_index = index};
     work.piece.has_virtual_sites = !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) &&
                                    gesso_gather_flags(drawing->molecule) & GESSO_ATOM_VIRTUAL;
     for (size_t i = 0; i < index; i++) {
@@ -87,9 +93,6 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
     size_t first_object = drawing->used_objects;
     bool ok = draw_taken(&work, selected) &&
               (layer->style != GESSO_STYLE_CARTOON || draw_extras(&work, index));
-    if (drawing->is_first && layer->name[0]) {
-        name_legend(layer);
-    }
     for (size_t i = first_object; i < drawing->used_objects; i++) {
         figure->objects[i]->translucency = layer->translucency;
     }
@@ -103,12 +106,18 @@ static bool draw_all(gesso_drawing *drawing) {
     for (size_t i = 0; ok && i < count; i++) {
         ok = prepare_layer(drawing, i, &selected[i]);
     }
+    ok = ok && gesso_find_recolorings(drawing, selected);
     for (size_t i = 0; i < count; i++) {
-        if (ok) {
+        gesso_figure_layer *layer = &drawing->figure->layers[i];
+        if (ok && !layer->only_recolors) {
             ok = draw_layer(drawing, i, selected[i]);
         } else {
             gesso_selected_destroy(selected[i]);
         }
+        if (drawing->is_first && layer->name[0]) {
+            name_legend(layer);
+        }
+        free(drawing->painters[i]);
     }
     return ok && gesso_draw_dashes(drawing) &&
            (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
@@ -139,6 +148,8 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
     gesso_overlap_release(&drawing.shown);
     gesso_overlap_release(&drawing.ribbons);
     gesso_topology_close(drawing.topology);
+    free(figure->is_seen);
+    figure->is_seen = NULL;
     free(drawing.anchors);
     free(drawing.charges);
     free(drawing.radii);

@@ -23,7 +23,7 @@ static bool is_opaque(const gesso_figure_layer *layer) {
  * earlier layer the same in all copies. A translucent layer and one of another style
  * show in each other; in the same style, the later one is how atoms are faded or restored. */
 static bool takes_over(const gesso_figure_layer *later, const gesso_figure_layer *earlier) {
-    if (gesso_is_surface(later->style)) {
+    if (gesso_is_surface(later->style) || later->only_recolors) {
         return false;
     }
     if (later->style == earlier->style) {
@@ -45,7 +45,11 @@ bool gesso_is_drawn_whole(const gesso_figure *figure, size_t index) {
     return is_whole;
 }
 
+/* A layer that only recolours neither adds atoms nor takes any. */
 static void print_layer(FILE *stream, const char *joiner, const gesso_figure_layer *layer) {
+    if (layer->only_recolors) {
+        return;
+    }
     uint8_t hidden = layer->hidden_flags;
     fprintf(stream, " %s ((%s)%s%s%s)", joiner, gesso_layer_text(layer),
             hidden & GESSO_ATOM_SOLVENT ? " and not solvent" : "",

@@ -89,10 +89,8 @@ static bool draw_copies(gesso_layer_job *work, const gesso_atom_group *group,
     work->piece.copies =
         (gesso_copies){(float *)transforms, count, .colors = by_copy ? colors : NULL};
     size_t first_object = drawing->used_objects;
-    bool ok = transforms && colors &&
-              gesso_color_atoms(work->piece.list, work->coloring, &drawing->tables, drawing->colors,
-                                work->legend, drawing->error) &&
-              gesso_draw_piece(drawing, &work->piece);
+    bool ok =
+        transforms && colors && gesso_color_piece(work) && gesso_draw_piece(drawing, &work->piece);
     gesso_note_strays(drawing, group, first_object);
     free(transforms);
     free(colors);

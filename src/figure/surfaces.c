@@ -1,13 +1,24 @@
 /* From a piece of a figure to the meshes of its surface. */
 #include "figure/figure.h"
+#include "molecule/color_maps.h"
 #include "molecule/selection_tree.h"
+#include "scene/interior.h"
 #include "volume/borders.h"
+#include "volume/creases.h"
 
 #include <cglm/cglm.h>
+#include <gesso/surface.h>
 #include <stdlib.h>
 
 /* In mean radii: how far a patch lies above the surface that it covers. */
 static const float LIFT = 0.01F;
+/* In mean radii. A finer grid is for pictures in which one of its cells is many pixels wide. */
+static const float CLOSE_SPACING = 0.25F;
+
+enum {
+    /* Over all the meshes of copies that differ only in their potential. */
+    MOST_REPEATED_TRIANGLES = 3000000
+};
 
 /* Marks of the stored atoms. */
 enum {
@@ -20,65 +31,115 @@ typedef struct shell {
     gesso_drawing *drawing;
     const gesso_piece *piece;
     uint8_t *marks;
-    gesso_atom_list sources; /* all that shape the piece's surface, whose charges count */
-    bool is_patch, covers_earlier, is_per_chain, shows_inside;
+    gesso_atom_list sources; /* all that shape the piece's surface */
+    gesso_selected *whole;   /* those in all copies, whose charges count; may be NULL */
+    bool is_patch, covers_earlier, shows_inside;
     float spacing;
 } shell;
 
-static bool add_colors(const shell *work, gesso_mesh_data *mesh, const uint32_t *atoms) {
-    const gesso_drawing *drawing = work->drawing;
-    const gesso_coloring *coloring = &work->piece->layer->coloring;
-    if (!(mesh->colors =
-              gesso_allocate(mesh->vertex_count, sizeof *mesh->colors, drawing->error))) {
-        return false;
-    }
-    if (gesso_is_potential(coloring)) {
-        return gesso_color_by_potential(drawing, coloring, work->sources, mesh);
-    }
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        gesso_store_color(drawing->colors[atoms[i]], mesh->colors[i]);
-    }
-    return true;
-}
-
-/* Atoms have a border between them if their colours differ, or the groups that outlines part. */
+/* Atoms have a border between them if their colours differ, or the groups that outlines part. A
+ * potential is not that of an atom, so caps have no value. */
 static uint32_t key_of(const shell *work, uint32_t atom) {
     const gesso_drawing *drawing = work->drawing;
-    const gesso_coloring *coloring = &work->piece->layer->coloring;
-    uint32_t color =
-        work->piece->copies.colors || gesso_is_potential(coloring) ? 0 : drawing->colors[atom];
+    uint32_t color = work->piece->copies.colors || gesso_is_potential(&work->piece->layer->coloring)
+                         ? GESSO_NO_VALUE_COLOR
+                         : drawing->colors[atom];
     return work->marks[atom] & IS_SHOWN ? color | (drawing->groups[atom] & 0x7FU) << 24
                                         : GESSO_HIDDEN_KEY;
 }
 
-static bool make_mesh(const shell *work, const uint32_t *atoms, size_t count, gesso_mesh_data *mesh,
+static gesso_interior *make_interior(const shell *work, gesso_atom_list list) {
+    gesso_interior *made = gesso_interior_create(list.count, work->spacing, work->drawing->error);
+    for (size_t i = 0; made && i < list.count; i++) {
+        glm_vec3_copy((float *)list.molecule->positions[list.atoms[i]], made->centers[i]);
+        made->radii[i] = gesso_molecule_radius(list.molecule, list.atoms[i]);
+        made->keys[i] = key_of(work, list.atoms[i]);
+        made->hit_indices[i] = list.atoms[i];
+    }
+    return made;
+}
+
+static bool make_mesh(const shell *work, gesso_sphere_tree *spheres, gesso_mesh_data *mesh,
                       uint32_t **nearest) {
-    const gesso_molecule *molecule = work->drawing->molecule;
     const gesso_layer_surface *surface = &work->piece->layer->surface;
     gesso_error *error = work->drawing->error;
-    float(*centers)[3] = gesso_allocate(count, sizeof *centers, error);
-    float *radii = centers ? gesso_allocate(count, sizeof *radii, error) : NULL;
-    uint32_t *keys = radii ? gesso_allocate(count, sizeof *keys, error) : NULL;
-    for (size_t i = 0; keys && i < count; i++) {
-        glm_vec3_copy((float *)molecule->positions[atoms[i]], centers[i]);
-        radii[i] = gesso_molecule_radius(molecule, atoms[i]);
-        keys[i] = key_of(work, atoms[i]);
+    bool is_gaussian = work->piece->style == GESSO_STYLE_GAUSSIAN;
+    gesso_surface_desc desc = {
+        spheres->count, spheres->centers,
+        spheres->radii, is_gaussian ? GESSO_SURFACE_GAUSSIAN : GESSO_SURFACE_EXCLUDED,
+        surface->probe, surface->resolution,
+        work->spacing,  (gesso_cavities)surface->cavities};
+    bool is_close = !work->drawing->figure->is_for_export &&
+                    work->spacing < CLOSE_SPACING * surface->mean_radius;
+    float tightest = fminf(surface->probe > 0 ? surface->probe : INFINITY, surface->mean_radius);
+    return gesso_surface_make(&desc, mesh, nearest, error) &&
+           (!is_close || is_gaussian || gesso_round_creases(mesh, tightest, error)) &&
+           (!is_close || gesso_sphere_tree_build(spheres, error)) &&
+           (mesh->triangle_count == 0 || gesso_split_at_borders(spheres, mesh, nearest, error));
+}
+
+/* A mesh, the atom of each of its vertices, and all the atoms that it was made from. */
+typedef struct made_shell {
+    gesso_mesh_data mesh;
+    uint32_t *nearest;
+    gesso_atom_list atoms;
+} made_shell;
+
+/* The first of the copies has the say in the potential. */
+static bool add_colors(const shell *work, made_shell *made, gesso_copies copies) {
+    const gesso_drawing *drawing = work->drawing;
+    const gesso_coloring *coloring = &work->piece->layer->coloring;
+    if (!gesso_is_potential(coloring)) {
+        for (size_t i = 0; i < made->mesh.vertex_count; i++) {
+            gesso_store_color(drawing->colors[made->nearest[i]], made->mesh.colors[i]);
+        }
+        return true;
     }
-    gesso_surface_desc desc = {count,
-                               (const float(*)[3])centers,
-                               radii,
-                               work->piece->style == GESSO_STYLE_GAUSSIAN ? GESSO_SURFACE_GAUSSIAN
-                                                                          : GESSO_SURFACE_EXCLUDED,
-                               surface->probe,
-                               surface->resolution,
-                               work->spacing,
-                               (gesso_cavities)surface->cavities};
+    gesso_charges charges = {0};
     bool ok =
-        keys && gesso_surface_make(&desc, mesh, nearest, error) &&
-        (mesh->triangle_count == 0 || gesso_split_at_borders(&desc, keys, mesh, nearest, error));
-    free(centers);
-    free(radii);
-    free(keys);
+        (coloring->scheme != GESSO_COLOR_COULOMB ||
+         gesso_gather_charges(drawing, work->whole, copies.transforms, &made->mesh, &charges)) &&
+        gesso_color_by_potential(drawing, coloring, &charges, &made->mesh);
+    free(charges.items);
+    return ok;
+}
+
+static bool add_object(const shell *work, made_shell *made, gesso_copies copies) {
+    gesso_drawing *drawing = work->drawing;
+    gesso_piece piece = *work->piece;
+    piece.copies = copies;
+    if (!add_colors(work, made, copies) ||
+        !gesso_draw_mesh(drawing, &piece, &made->mesh, made->nearest, !work->shows_inside)) {
+        return false;
+    }
+    gesso_object *object = drawing->figure->objects[drawing->used_objects - 1];
+    object->is_decal = work->covers_earlier;
+    /* A cap may name an atom that no vertex has. */
+    object->mesh->arrays.index_limit = drawing->molecule->atom_count;
+    return (object->mesh->interior = make_interior(work, made->atoms)) != NULL;
+}
+
+/* Copies that lie differently among the others have different potentials. */
+static bool add_charged_objects(const shell *work, made_shell *made) {
+    gesso_copies all = work->piece->copies;
+    gesso_error *error = work->drawing->error;
+    size_t *leaders =
+        gesso_find_like_copies(all, made->mesh.positions[0],
+                               1 + MOST_REPEATED_TRIANGLES / made->mesh.triangle_count, error);
+    float(*transforms)[16] = leaders ? gesso_allocate(all.count, sizeof *transforms, error) : NULL;
+    bool ok = transforms != NULL;
+    for (size_t leader = 0; ok && leader < all.count; leader++) {
+        gesso_copies alike = {(float *)transforms, .count = 0};
+        for (size_t i = 0; leaders[leader] == leader && i < all.count; i++) {
+            size_t copy = (leader + i) % all.count;
+            if (leaders[copy] == leader) {
+                memcpy(transforms[alike.count++], all.transforms + 16 * copy, sizeof *transforms);
+            }
+        }
+        ok = alike.count == 0 || add_object(work, made, alike);
+    }
+    free(leaders);
+    free(transforms);
     return ok;
 }
 
@@ -87,22 +148,28 @@ static bool draw_shell(const shell *work, const uint32_t *atoms, size_t count) {
     for (size_t i = 0; i < count; i++) {
         shows_any |= work->marks[atoms[i]] & IS_SHOWN;
     }
-    gesso_mesh_data mesh = {0};
-    uint32_t *nearest = NULL;
-    bool ok = !shows_any || make_mesh(work, atoms, count, &mesh, &nearest);
+    made_shell made = {.atoms = {work->drawing->molecule, atoms, count}};
+    gesso_mesh_data *mesh = &made.mesh;
+    gesso_interior *interior = shows_any ? make_interior(work, made.atoms) : NULL;
+    bool ok = !shows_any || (interior && make_mesh(work, &interior->spheres, mesh, &made.nearest));
+    gesso_interior_destroy(interior);
     const gesso_figure_layer *layer = work->piece->layer;
     float lift = LIFT * layer->surface.mean_radius * (float)layer->surface.layers_beneath;
-    for (size_t i = 0; ok && i < mesh.vertex_count; i++) {
-        nearest[i] = atoms[nearest[i]];
+    for (size_t i = 0; ok && i < mesh->vertex_count; i++) {
+        made.nearest[i] = atoms[made.nearest[i]];
         if (work->covers_earlier) {
-            glm_vec3_muladds(mesh.normals[i], lift, mesh.positions[i]);
+            glm_vec3_muladds(mesh->normals[i], lift, mesh->positions[i]);
         }
     }
-    ok = ok && (mesh.triangle_count == 0 ||
-                (add_colors(work, &mesh, nearest) &&
-                 gesso_draw_mesh(work->drawing, work->piece, &mesh, nearest, !work->shows_inside)));
-    gesso_mesh_data_release(&mesh);
-    free(nearest);
+    if (ok && mesh->triangle_count > 0) {
+        mesh->colors =
+            gesso_allocate(mesh->vertex_count, sizeof *mesh->colors, work->drawing->error);
+        ok = mesh->colors && (layer->coloring.scheme == GESSO_COLOR_COULOMB
+                                  ? add_charged_objects(work, &made)
+                                  : add_object(work, &made, work->piece->copies));
+    }
+    gesso_mesh_data_release(mesh);
+    free(made.nearest);
     return ok;
 }
 
@@ -116,7 +183,7 @@ static int compare_by_chain(const void *a, const void *b, void *molecule) {
 /* It reorders the atoms. */
 static bool draw_chains(const shell *work, uint32_t *atoms, size_t count) {
     const gesso_molecule *molecule = work->drawing->molecule;
-    if (!work->is_per_chain) {
+    if (work->piece->layer->surface.per_chain != GESSO_SWITCH_ON) {
         return draw_shell(work, atoms, count);
     }
     qsort_r(atoms, count, sizeof *atoms, compare_by_chain, (void *)molecule);
@@ -153,9 +220,10 @@ static size_t list_near_patch(const shell *work, uint32_t *atoms) {
     return count;
 }
 
-/* A close-up has a fine surface for what is in view, and a coarse one for the rest. Both are
- * closed, and they overlap outside the picture. */
-static bool draw_in_two(shell *work, const float *outside, uint32_t *atoms) {
+/* A close-up has a fine surface for what is seen, and a coarse one for the rest. Both are
+ * closed, and they overlap where they do not show. */
+static bool draw_in_two(shell *work, const gesso_fineness *fineness, uint32_t *atoms) {
+    const float *outside = fineness->outside;
     const gesso_atom_list list = work->piece->list;
     float reach = gesso_surface_reach(work->piece->layer);
     bool ok = true;
@@ -163,10 +231,10 @@ static bool draw_in_two(shell *work, const float *outside, uint32_t *atoms) {
         size_t count = 0;
         for (size_t i = 0; i < list.count; i++) {
             atoms[count] = list.atoms[i];
-            count += is_far ? outside[i] > reach : outside[i] < 2 * reach;
+            count += is_far ? outside[i] > reach : outside[i] < GESSO_FINE_MARGIN * reach;
         }
         ok = draw_chains(work, atoms, count);
-        work->spacing = work->piece->layer->surface.usual_spacing;
+        work->spacing = fineness->rough_spacing;
     }
     return ok;
 }
@@ -190,11 +258,12 @@ static bool mark_group(shell *work, const gesso_selected *selected, bool needs_a
     return false;
 }
 
-static bool has_same_shape(const gesso_figure_layer *a, const gesso_figure_layer *b) {
-    return a->style == b->style && a->surface.probe == b->surface.probe &&
-           a->surface.stated_resolution == b->surface.stated_resolution &&
-           a->surface.per_chain == b->surface.per_chain &&
-           a->surface.cavities == b->surface.cavities && !a->surface.whole;
+bool gesso_has_same_surface(const gesso_figure_layer *earlier, const gesso_figure_layer *later) {
+    const gesso_layer_surface *a = &earlier->surface, *b = &later->surface;
+    return earlier->style == later->style && a->probe == b->probe &&
+           a->stated_resolution == b->stated_resolution &&
+           (a->per_chain == GESSO_SWITCH_ON) == (b->per_chain == GESSO_SWITCH_ON) &&
+           a->cavities == b->cavities && !a->whole;
 }
 
 /* A piece is a patch of the surface that its layer names, or else of an earlier layer's that has
@@ -204,31 +273,32 @@ static bool find_whole(shell *work, const gesso_piece *piece, gesso_figure_layer
     const gesso_figure *figure = drawing->figure;
     if (layer->surface.whole) {
         uint8_t hidden = GESSO_HIDDEN_BY_DEFAULT & (uint8_t)~layer->surface.whole->named_flags;
-        gesso_selected *selected = gesso_select_atoms(drawing, layer->surface.whole, hidden);
-        work->is_patch = selected && mark_group(work, selected, false);
-        gesso_selected_destroy(selected);
-        return selected && (work->is_patch || !drawing->is_first ||
-                            gesso_fail(drawing->error, "patch-of has none of the atoms of '%s'",
-                                       gesso_layer_text(layer)));
+        work->whole = gesso_select_atoms(drawing, layer->surface.whole, hidden);
+        work->is_patch = work->whole && mark_group(work, work->whole, false);
+        return work->whole && (work->is_patch || !drawing->is_first ||
+                               gesso_fail(drawing->error, "patch-of has none of the atoms of '%s'",
+                                          gesso_layer_text(layer)));
     }
-    for (size_t i = 0; &figure->layers[i] != piece->layer && !work->is_patch; i++) {
+    size_t index = (size_t)(piece->layer - figure->layers);
+    for (size_t i = 0; i < index; i++) {
         const gesso_figure_layer *earlier = &figure->layers[i];
-        if (!has_same_shape(earlier, layer)) {
+        if (earlier->only_recolors || !gesso_has_same_surface(earlier, layer)) {
             continue;
         }
-        gesso_selected *selected = gesso_select_remainder(drawing, i);
-        if (!selected) {
+        if (!(work->whole = gesso_select_remainder(drawing, i))) {
             return false;
         }
-        if (mark_group(work, selected, true)) {
+        if (mark_group(work, work->whole, true)) {
             work->is_patch = work->covers_earlier = true;
-            work->is_per_chain = gesso_is_per_chain(figure, earlier);
             layer->surface = earlier->surface;
-            layer->surface.layers_beneath = (size_t)(piece->layer - earlier);
+            layer->surface.layers_beneath = index - i;
+            return true;
         }
-        gesso_selected_destroy(selected);
+        gesso_selected_destroy(work->whole);
+        work->whole = NULL;
     }
-    return true;
+    return layer->coloring.scheme != GESSO_COLOR_COULOMB ||
+           (work->whole = gesso_select_remainder(drawing, index));
 }
 
 static bool draw_marked(shell *work, uint32_t *sources, uint32_t *atoms) {
@@ -247,7 +317,7 @@ static bool draw_marked(shell *work, uint32_t *sources, uint32_t *atoms) {
     work->spacing = fineness.spacing;
     work->shows_inside = work->is_patch || fineness.may_hold_eye;
     bool ok = fineness.outside && !work->is_patch
-                  ? draw_in_two(work, fineness.outside, atoms)
+                  ? draw_in_two(work, &fineness, atoms)
                   : draw_chains(work, atoms, list_near_patch(work, atoms));
     free(fineness.outside);
     return ok;
@@ -268,8 +338,7 @@ bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given) {
     size_t count = drawing->molecule->atom_count;
     gesso_piece piece = *given;
     gesso_figure_layer layer = *given->layer;
-    shell work = {drawing, &piece, .is_per_chain = gesso_is_per_chain(drawing->figure, &layer),
-                  .marks = gesso_allocate(count, 1, drawing->error)};
+    shell work = {drawing, &piece, .marks = gesso_allocate(count, 1, drawing->error)};
     uint32_t *lists =
         work.marks ? gesso_allocate(count + 1, 2 * sizeof *lists, drawing->error) : NULL;
     for (size_t i = 0; lists && i < piece.list.count; i++) {
@@ -279,6 +348,7 @@ bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given) {
     piece.layer = &layer;
     size_t objects_before = drawing->used_objects;
     ok = ok && draw_marked(&work, lists, lists + count + 1) && check_visible(&work, objects_before);
+    gesso_selected_destroy(work.whole);
     free(work.marks);
     free(lists);
     return ok;

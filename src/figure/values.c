@@ -55,29 +55,32 @@ static bool check_map(const gesso_drawing *drawing) {
            gesso_fail(drawing->error, "no atom lies inside the map of the potential");
 }
 
-/* From the map, or else from the charges of the listed atoms; with no list, of all that a layer
- * shows by default. */
 static bool find_potentials(const gesso_coloring *coloring, const gesso_drawing *drawing,
-                            const gesso_atom_list *sources, const float (*points)[3], size_t count,
+                            const gesso_charges *charges, const float (*points)[3], size_t count,
                             float *values) {
     if (coloring->scheme == GESSO_COLOR_POTENTIAL) {
         gesso_map_sample(drawing->figure->potential, points, count, values);
         return true;
     }
+    return gesso_coulomb_potential(charges->items, charges->count, points, count, values,
+                                   drawing->error);
+}
+
+/* Charges count where a layer would show their atoms by default. */
+static bool find_atom_potentials(const gesso_drawing *drawing, const gesso_coloring *coloring) {
     const gesso_molecule *molecule = drawing->molecule;
-    size_t source_count = sources ? sources->count : molecule->atom_count, charge_count = 0;
-    gesso_ball *charges = gesso_allocate(source_count, sizeof *charges, drawing->error);
-    for (size_t i = 0; charges && i < source_count; i++) {
-        size_t atom = sources ? sources->atoms[i] : i;
-        const float *at = molecule->positions[atom];
-        charges[charge_count] = (gesso_ball){{at[0], at[1], at[2]}, drawing->charges[atom]};
-        charge_count +=
-            drawing->charges[atom] != 0 &&
-            (sources || !(molecule->flags[atom] & (GESSO_ATOM_SOLVENT | GESSO_ATOM_LATER_ALTLOC)));
+    gesso_charges charges = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && drawing->charges && i < molecule->atom_count; i++) {
+        const float *at = molecule->positions[i];
+        gesso_ball charge = {{at[0], at[1], at[2]}, drawing->charges[i]};
+        ok = charge.radius == 0 ||
+             molecule->flags[i] & (GESSO_ATOM_SOLVENT | GESSO_ATOM_LATER_ALTLOC) ||
+             GESSO_APPEND(charges, charge, drawing->error);
     }
-    bool ok = charges &&
-              gesso_coulomb_potential(charges, charge_count, points, count, values, drawing->error);
-    free(charges);
+    ok = ok && find_potentials(coloring, drawing, &charges, molecule->positions,
+                               molecule->atom_count, coloring->values);
+    free(charges.items);
     return ok;
 }
 
@@ -136,14 +139,12 @@ bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer) {
     }
     return (coloring->scheme == GESSO_COLOR_POTENTIAL ? check_map(drawing)
                                                       : find_charges(drawing)) &&
-           (gesso_is_surface(layer->style) ||
-            find_potentials(coloring, drawing, NULL, molecule->positions, molecule->atom_count,
-                            coloring->values));
+           (gesso_is_surface(layer->style) || find_atom_potentials(drawing, coloring));
 }
 
 /* A surface shows the potential where the centre of a water that touches it would be. */
 bool gesso_color_by_potential(const gesso_drawing *drawing, const gesso_coloring *coloring,
-                              gesso_atom_list sources, gesso_mesh_data *mesh) {
+                              const gesso_charges *charges, gesso_mesh_data *mesh) {
     size_t count = mesh->vertex_count;
     float(*points)[3] = gesso_allocate(count, sizeof *points, drawing->error);
     float *values = points ? gesso_allocate(count, sizeof *values, drawing->error) : NULL;
@@ -153,8 +154,8 @@ bool gesso_color_by_potential(const gesso_drawing *drawing, const gesso_coloring
                 mesh->positions[i][axis] + GESSO_WATER_RADIUS * mesh->normals[i][axis];
         }
     }
-    bool ok = values && find_potentials(coloring, drawing, &sources, (const float(*)[3])points,
-                                        count, values);
+    bool ok = values &&
+              find_potentials(coloring, drawing, charges, (const float(*)[3])points, count, values);
     gesso_color_scale scale = gesso_color_scale_of(coloring);
     for (size_t i = 0; ok && i < count; i++) {
         gesso_store_color(gesso_scale_color(&scale, values[i]), mesh->colors[i]);

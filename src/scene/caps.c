@@ -1,11 +1,13 @@
 /* Closing a mesh object where the scene's cut opens it. */
 #include "base/memory.h"
 #include "geometry/section.h"
+#include "scene/interior.h"
 #include "scene/scene.h"
 
 #include <gesso/color.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct cap_vertex {
     float position[3], normal[3], texcoord[2];
@@ -14,7 +16,10 @@ typedef struct cap_vertex {
 
 typedef struct cap_builder {
     const gesso_object *object;
-    gesso_caps section; /* of one copy */
+    /* Of one copy, in the mesh's coordinates. */
+    gesso_caps section;
+    gesso_cut cut;
+    gesso_cap_corners corners; /* that one triangle of the section is painted with */
     GESSO_ARRAY(cap_vertex) vertices;
     GESSO_ARRAY(uint32_t) hit_indices;
     GESSO_ARRAY(uint8_t) groups;
@@ -49,16 +54,37 @@ static bool pull_cut_back(const gesso_object *object, const gesso_copy *copy, ge
 }
 
 static void find_color(const gesso_object *object, const gesso_copy *copy,
-                       const gesso_cap_triangle *triangle, uint8_t color[4]) {
+                       const gesso_cap_corner *corner, uint8_t color[4]) {
     float tint[4] = {0, 0, 0, 1};
     gesso_color_unpack(copy->color, tint);
     for (int channel = 0; channel < 4; channel++) {
         float own = object->material.color[channel];
-        float value = !object->colors_by_copy ? own * (float)triangle->color[channel]
+        float value = !object->colors_by_copy ? own * (float)corner->color[channel]
                       : channel < 3           ? tint[channel] * UINT8_MAX
                                               : own * UINT8_MAX;
         color[channel] = (uint8_t)lrintf(fminf(fmaxf(value, 0), UINT8_MAX));
     }
+}
+
+static bool paint(cap_builder *builder, const gesso_cap_triangle *triangle, gesso_error *error) {
+    const gesso_mesh *mesh = builder->object->mesh;
+    builder->corners.count = 0;
+    if (mesh->interior) {
+        return gesso_interior_paint(mesh->interior, triangle->corners,
+                                    builder->cut.planes[triangle->plane].normal, &builder->corners,
+                                    error);
+    }
+    const gesso_mesh_arrays *arrays = &mesh->arrays;
+    uint32_t source = arrays->data.triangles[triangle->source][2];
+    gesso_cap_corner corner = {.hit_index = arrays->hit_indices ? arrays->hit_indices[source] : 0,
+                               .group = arrays->groups ? arrays->groups[source] : 0};
+    memcpy(corner.color, triangle->color, sizeof corner.color);
+    bool ok = true;
+    for (size_t i = 0; ok && i < 3; i++) {
+        memcpy(corner.position, triangle->corners[i], sizeof corner.position);
+        ok = GESSO_APPEND(builder->corners, corner, error);
+    }
+    return ok;
 }
 
 static bool add_triangle(cap_builder *builder, size_t copy_index,
@@ -66,22 +92,21 @@ static bool add_triangle(cap_builder *builder, size_t copy_index,
     const gesso_object *object = builder->object;
     const gesso_copy *copy = &object->copies[copy_index];
     const gesso_mesh_arrays *mesh = &object->mesh->arrays;
-    uint32_t source = mesh->data.triangles[triangle->source][2];
-    uint32_t index = (uint32_t)(copy_index * mesh->index_limit) +
-                     (mesh->hit_indices ? mesh->hit_indices[source] : 0);
-    uint8_t group =
-        (uint8_t)(gesso_copy_group(copy_index) + (mesh->groups ? mesh->groups[source] : 0));
     /* All of a loop's cap has the texture's colour at one place on that loop. */
     cap_vertex vertex = {0};
     for (int i = 0; mesh->data.texcoords && i < 6; i++) {
         vertex.texcoord[i % 2] +=
             mesh->data.texcoords[mesh->data.triangles[triangle->source][i / 2]][i % 2] / 3;
     }
-    find_color(object, copy, triangle, vertex.color);
-    bool ok = true;
-    for (int corner = 0; ok && corner < 3; corner++) {
+    bool ok = paint(builder, triangle, error);
+    for (size_t i = 0; ok && i < builder->corners.count; i++) {
         /* A mirror would turn the winding round. */
-        const float *at = triangle->corners[copy->scales.mirrors ? 2 - corner : corner];
+        const gesso_cap_corner *corner =
+            &builder->corners.items[copy->scales.mirrors ? builder->corners.count - 1 - i : i];
+        const float *at = corner->position;
+        uint32_t index = (uint32_t)(copy_index * mesh->index_limit) + corner->hit_index;
+        uint8_t group = (uint8_t)(gesso_copy_group(copy_index) + corner->group);
+        find_color(object, copy, corner, vertex.color);
         for (int axis = 0; axis < 3; axis++) {
             const float *row = copy->transform + axis;
             vertex.position[axis] = row[0] * at[0] + row[4] * at[1] + row[8] * at[2] + row[12];
@@ -96,10 +121,9 @@ static bool add_triangle(cap_builder *builder, size_t copy_index,
 
 static bool add_copy(cap_builder *builder, size_t copy, gesso_error *error) {
     const gesso_object *object = builder->object;
-    gesso_cut local;
     builder->section.triangles.count = 0;
-    bool ok = !pull_cut_back(object, &object->copies[copy], &local) ||
-              gesso_caps_add(&builder->section, &object->mesh->arrays.data, &local, error);
+    bool ok = !pull_cut_back(object, &object->copies[copy], &builder->cut) ||
+              gesso_caps_add(&builder->section, &object->mesh->arrays.data, &builder->cut, error);
     for (size_t i = 0; ok && i < builder->section.triangles.count; i++) {
         ok = add_triangle(builder, copy, &builder->section.triangles.items[i], error);
     }
@@ -132,6 +156,7 @@ bool gesso_object_update_caps(gesso_object *object, gesso_error *error) {
     }
     object->caps_revision = ok ? scene->cut_revision : 0;
     gesso_caps_release(&builder.section);
+    free(builder.corners.items);
     free(builder.vertices.items);
     free(builder.hit_indices.items);
     free(builder.groups.items);

@@ -38,7 +38,7 @@ typedef struct export_job {
     gesso_model model;
     gesso_mesh_data *made;
     size_t segments;
-    bool drops_textures;
+    bool has_colors, drops_textures;
 } export_job;
 
 static const geometry_format *find_format(const char *path) {
@@ -149,8 +149,7 @@ static bool fill_model(export_job *job, const gesso_scene *scene, gesso_error *e
               (model->materials = gesso_allocate(copies, sizeof *model->materials, error)) &&
               (model->instances = gesso_allocate(copies, sizeof *model->instances, error));
     for (gesso_object *object = NULL; ok && (object = gesso_next_object(scene, object));) {
-        ok = add_mesh(job, object, error);
-        if (ok) {
+        if ((job->has_colors || !object->is_decal) && (ok = add_mesh(job, object, error))) {
             add_instances(model, object);
         }
     }
@@ -173,7 +172,7 @@ bool gesso_scene_export(const gesso_scene *scene, const char *path, const gesso_
     if (!format) {
         return gesso_fail_as(error, GESSO_ERROR_USAGE, "geometry is written as .stl or .glb");
     }
-    export_job job = {0};
+    export_job job = {.has_colors = format->has_colors};
     gesso_output *output = gesso_output_open(path, error);
     bool ok = output &&
               ((choose_segments(&job, scene, !format->has_instances, error) &&

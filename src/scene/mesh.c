@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "geometry/mesh_data.h"
 #include "geometry/normals.h"
+#include "scene/interior.h"
 #include "scene/scene.h"
 
 #include <cglm/cglm.h>
@@ -219,6 +220,7 @@ void gesso_mesh_destroy(gesso_mesh *mesh) {
         gesso_buffer_destroy(mesh->buffers[i]);
     }
     release_arrays(&mesh->arrays);
+    gesso_interior_destroy(mesh->interior);
     free(mesh);
 }
 

@@ -88,6 +88,7 @@ struct gesso_object {
     bool colors_by_copy;
     bool is_stray; /* far from the rest, and framed only if there is nothing else */
     bool is_never_cut;
+    bool is_decal;                 /* a sheet that only colours the solid beneath it */
     gesso_look *look, *asked_look; /* its own, and the one that its material asks for */
     gesso_program *program;
     gesso_translucency translucency;
@@ -144,6 +145,7 @@ struct gesso_mesh {
     gesso_scene *scene;
     gesso_link objects;
     gesso_mesh_arrays arrays;
+    struct gesso_interior *interior; /* its own; with none, each loop of a cap has one colour */
     gesso_buffer *buffers[GESSO_MESH_BUFFERS];
 };
 

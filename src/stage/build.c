@@ -111,6 +111,7 @@ void gesso_build_destroy(gesso_build *set) {
     gesso_program_destroy(set->parts.backdrop.program);
     gesso_texture_destroy(set->texture);
     gesso_map_destroy(set->potential);
+    gesso_map_destroy(set->map_colors);
     gesso_settings_destroy(set->settings);
     gesso_choices_destroy(set->given);
     free(set->maps);

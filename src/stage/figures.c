@@ -74,15 +74,37 @@ bool gesso_build_refine(gesso_build *set, gesso_error *error) {
                  given->benchmark_frames == 0 && (given->output || set->stage->desc.draws_once);
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
-        bool has_turned =
-            shown->figure && shown->molecule && gesso_figure_face(shown->figure, &view.camera);
-        if (shown->figure && shown->molecule &&
-            (gesso_figure_take_view(shown->figure, &view, stays) || has_turned) &&
-            !update_figure(set, shown, error)) {
+        if (!shown->figure || !shown->molecule) {
+            continue;
+        }
+        bool has_turned = gesso_figure_face(shown->figure, &view.camera), is_stale;
+        if (!gesso_figure_take_view(shown->figure, &view, stays, &is_stale, error) ||
+            ((is_stale || has_turned) && !update_figure(set, shown, error))) {
             return false;
         }
     }
     return true;
+}
+
+bool gesso_stage_refine(gesso_stage *stage, const gesso_view *view, bool *has_changed,
+                        gesso_error *error) {
+    gesso_build *set = stage->set;
+    bool ok = gesso_view_check(view, error);
+    *has_changed = false;
+    for (size_t i = 0; ok && set && !set->needs_filling && i < set->inputs->count; i++) {
+        gesso_subject *shown = &set->inputs->items[i];
+        bool is_stale = false;
+        ok = !shown->figure || !shown->molecule ||
+             gesso_figure_take_resting_view(shown->figure, view, &is_stale, error);
+        if (ok && is_stale) {
+            ok = update_figure(set, shown, error);
+            set->needs_filling = !ok;
+            /* Further frames of a trajectory are not to pay for this view. */
+            shown->figure->view.width = 0;
+            *has_changed = true;
+        }
+    }
+    return ok;
 }
 
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error) {
@@ -100,7 +122,6 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .picture_side =
                                   GESSO_MIN(set->parts.picture.width, set->parts.picture.height),
                               .is_for_export = gesso_choices_export(given),
-                              .is_cut = given->cut != NULL,
                               .has_water_contacts = given->has_water_contacts,
                               .measurements = given->measurements.items,
                               .measurement_count = given->measurements.count,
@@ -205,5 +226,5 @@ bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error) {
         }
     }
     set->frame = frame;
-    return gesso_build_relabel(set, error);
+    return gesso_build_move_maps(set, error) && gesso_build_relabel(set, error);
 }

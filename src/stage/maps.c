@@ -1,10 +1,19 @@
 /* The maps on a stage: their options, their reading and their contours. */
 #include "base/numbers.h"
+#include "scene/scene.h"
+#include "stage/pattern.h"
 #include "stage/stage.h"
 #include "volume/map.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    FITTED_ATOMS = 2000
+};
+
+/* In rms: by this much a map must be denser at one model's atoms than at another's, to tell. */
+static const double CLEARLY_DENSER = 0.5;
 
 /* In the order of gesso_map_style. */
 static const char *const STYLE_NAMES[] = {"auto", "solid", "mesh", NULL};
@@ -64,7 +73,6 @@ typedef struct map_company {
     gesso_map_model *models;
     size_t model_count, map_count, difference_count;
     bool has_other_molecule; /* than a cube's own */
-    gesso_map *color_source;
 } map_company;
 
 /* A level that names no map spares a difference map where there is another kind. */
@@ -110,15 +118,68 @@ static void write_note(gesso_shown_map *shown, const gesso_map *map) {
              gesso_map_is_signed(map) ? ", with both signs" : "");
 }
 
-static bool add_map(gesso_build *set, const map_company *company, const gesso_subject *shown,
-                    gesso_error *error) {
-    size_t index = set->map_count;
+/* Above the map's mean and in its rms, at the atoms as they are stored. */
+static double mean_at_atoms(const gesso_map *map, const gesso_molecule *molecule) {
+    double sum = 0;
+    for (size_t i = 0; i < FITTED_ATOMS && molecule->atom_count > 0; i++) {
+        float value;
+        gesso_map_sample(map, molecule->positions + i * molecule->atom_count / FITTED_ATOMS, 1,
+                         &value);
+        sum += isnan(value) ? 0 : value - map->mean;
+    }
+    return sum / FITTED_ATOMS / map->rms;
+}
+
+/* The model that is named last before the map, or else first, unless another clearly fits better.
+ */
+static size_t find_owner(const gesso_subjects *inputs, size_t index) {
+    const gesso_map *map = inputs->items[index].map;
+    size_t owner = index;
+    for (size_t i = 0; !map->molecule && i < inputs->count; i++) {
+        owner = inputs->items[i].figure && (i < index || owner == index) ? i : owner;
+    }
+    if (owner == index) {
+        return index;
+    }
+    double best = mean_at_atoms(map, inputs->items[owner].molecule) + CLEARLY_DENSER;
+    for (size_t i = 0; i < inputs->count; i++) {
+        double mean = inputs->items[i].figure ? mean_at_atoms(map, inputs->items[i].molecule) : NAN;
+        owner = mean > best ? i : owner;
+        best = fmax(mean, best);
+    }
+    return owner;
+}
+
+/* A map goes where its model is laid on another. --align lays the frames of a trajectory on the
+ * first, where the map already is. */
+static bool choose_owner(const gesso_build *set, gesso_shown_map *shown, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    size_t owner =
+        given->superpose || given->align ? find_owner(set->inputs, shown->input) : shown->input;
+    size_t frames = 1;
+    bool ok = given->superpose || owner == shown->input ||
+              gesso_subject_count_frames(&set->inputs->items[owner], &frames, error);
+    shown->owner = frames == 1 ? owner : shown->input;
+    return ok;
+}
+
+/* With `drawn` NULL it is drawn again, and keeps its range of colours. */
+static bool draw_map(gesso_build *set, const map_company *company, size_t index,
+                     gesso_map_figure *drawn, gesso_error *error) {
+    gesso_shown_map *added = &set->maps[index];
+    const gesso_subject *shown = &set->inputs->items[added->input];
     const gesso_choices *given = set->given;
     gesso_map_level levels[GESSO_MOST_MAP_LEVELS];
     gesso_map_figure_desc desc = given->map.desc;
     desc.levels = levels;
     desc.level_count = choose_levels(set, company, shown->map, index, levels);
-    desc.color_source = company->color_source;
+    desc.color_source = set->map_colors;
+    desc.color_map = given->color_map;
+    const gesso_subject *owner = &set->inputs->items[added->owner];
+    desc.transform = owner->figure ? owner->transform : NULL;
+    if (!drawn) {
+        memcpy(desc.color_range, added->drawn.color_range, sizeof desc.color_range);
+    }
     desc.map_index = index;
     desc.models = company->models;
     desc.model_count = company->model_count;
@@ -131,19 +192,32 @@ static bool add_map(gesso_build *set, const map_company *company, const gesso_su
                                     : given->opacity;
     desc.translucency =
         opacity.is_given ? &(gesso_translucency){opacity.share, .rim = given->rim} : NULL;
-    gesso_shown_map *added = &set->maps[set->map_count++];
-    added->input = (size_t)(shown - set->inputs->items);
-    if (!gesso_scene_add_map(set->parts.scene, shown->map, &desc, &added->drawn, error)) {
+    gesso_scene *scene = set->parts.scene;
+    gesso_object *last = scene->object_count > 0 ? (gesso_object *)scene->objects.previous : NULL;
+    bool ok = gesso_scene_add_map(scene, shown->map, &desc, drawn, error);
+    while ((last = gesso_next_object(scene, last))) {
+        added->objects[added->object_count++] = last;
+    }
+    return ok;
+}
+
+static bool add_map(gesso_build *set, const map_company *company, size_t input,
+                    gesso_error *error) {
+    const gesso_subject *shown = &set->inputs->items[input];
+    size_t index = set->map_count++;
+    gesso_shown_map *added = &set->maps[index];
+    added->input = input;
+    if (!choose_owner(set, added, error) || !draw_map(set, company, index, &added->drawn, error)) {
         return false;
     }
-    if (desc.level_count == 0 && !added->drawn.is_empty) {
+    gesso_map_level levels[GESSO_MOST_MAP_LEVELS];
+    if (choose_levels(set, company, shown->map, index, levels) == 0 && !added->drawn.is_empty) {
         write_note(added, shown->map);
     }
     return !added->drawn.is_empty || complain_of_emptiness(set, shown, added->drawn.level, error);
 }
 
 static bool gather(const gesso_build *set, map_company *company, gesso_error *error) {
-    const gesso_choices *given = set->given;
     company->models = gesso_allocate(set->inputs->count, sizeof *company->models, error);
     for (size_t i = 0; company->models && i < set->inputs->count; i++) {
         const gesso_subject *shown = &set->inputs->items[i];
@@ -155,6 +229,11 @@ static bool gather(const gesso_build *set, map_company *company, gesso_error *er
         company->map_count += shown->map != NULL;
         company->difference_count += shown->map && shown->map->kind == GESSO_MAP_DIFFERENCE;
     }
+    return company->models != NULL;
+}
+
+static bool take_options(gesso_build *set, const map_company *company, gesso_error *error) {
+    const gesso_choices *given = set->given;
     for (size_t i = 0; i < given->map.levels.count; i++) {
         size_t number = given->map.levels.items[i].map_number;
         if (GESSO_MAX(number, 1) > company->map_count) {
@@ -169,22 +248,50 @@ static bool gather(const gesso_build *set, map_company *company, gesso_error *er
         return gesso_fail_at(error, set->inputs->items[0].name, 0,
                              "--map-color-by needs a map among the inputs");
     }
-    return company->models &&
-           (!source.path || (company->color_source = gesso_map_load(&source, error)));
+    return !source.path || set->map_colors || (set->map_colors = gesso_map_load(&source, error));
 }
 
 bool gesso_build_add_maps(gesso_build *set, gesso_error *error) {
     map_company company = {0};
     free(set->maps);
     set->maps = NULL;
-    bool ok = gather(set, &company, error) &&
+    bool ok = gather(set, &company, error) && take_options(set, &company, error) &&
               (set->maps = gesso_allocate(company.map_count, sizeof *set->maps, error));
     for (size_t i = 0; ok && i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
-        ok = !shown->map || add_map(set, &company, shown, error) ||
-             gesso_subject_blame(shown, error);
+        ok = !shown->map || add_map(set, &company, i, error) || gesso_subject_blame(shown, error);
     }
-    gesso_map_destroy(company.color_source);
+    free(company.models);
+    if (set->stage->desc.draws_once && !gesso_has_frames(set->given)) {
+        gesso_map_destroy(set->map_colors);
+        set->map_colors = NULL;
+    }
+    return ok;
+}
+
+static void drop_objects(gesso_shown_map *shown) {
+    while (shown->object_count > 0) {
+        gesso_object *object = shown->objects[--shown->object_count];
+        if (object->mesh) {
+            gesso_mesh_destroy(object->mesh);
+        } else {
+            gesso_object_destroy(object);
+        }
+    }
+}
+
+bool gesso_build_move_maps(gesso_build *set, gesso_error *error) {
+    map_company company = {0};
+    bool ok =
+        set->map_count == 0 || (gather(set, &company, error) && take_options(set, &company, error));
+    for (size_t i = 0; ok && i < set->map_count; i++) {
+        gesso_shown_map *shown = &set->maps[i];
+        if (shown->drawn.follows_atoms || (set->given->superpose && shown->owner != shown->input)) {
+            drop_objects(shown);
+            ok = draw_map(set, &company, i, NULL, error) ||
+                 gesso_subject_blame(&set->inputs->items[shown->input], error);
+        }
+    }
     free(company.models);
     return ok;
 }

@@ -21,7 +21,10 @@ typedef enum gesso_blankness {
 /* A map in the scene. */
 typedef struct gesso_shown_map {
     size_t input;
+    size_t owner; /* the input that it moves with; its own for none */
     gesso_map_figure drawn;
+    gesso_object *objects[2 * GESSO_MOST_MAP_LEVELS];
+    size_t object_count;
     char note[128]; /* of the level, where that is the default; or empty */
 } gesso_shown_map;
 
@@ -43,7 +46,7 @@ typedef struct gesso_build {
 
     gesso_settings *settings;
     gesso_texture *texture;
-    gesso_map *potential;
+    gesso_map *potential, *map_colors;
     gesso_annotations *annotations; /* NULL for none */
     bool hides_annotations;
     size_t frame;           /* of the trajectories */
@@ -206,6 +209,8 @@ bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, ges
 
 /* maps.c: after the figures, which maps are carved round. */
 bool gesso_build_add_maps(gesso_build *set, gesso_error *error);
+/* After the atoms have moved. */
+bool gesso_build_move_maps(gesso_build *set, gesso_error *error);
 /* Whether a map's contour lies so close to the atoms that their spheres would hide it. */
 bool gesso_build_has_density(const gesso_build *set);
 

@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "geometry/mesh_data.h"
 #include "volume/components.h"
-#include "volume/surface.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -25,8 +24,7 @@ typedef struct cursor {
 } cursor;
 
 typedef struct splitter {
-    const gesso_surface_desc *spheres;
-    const uint32_t *keys;
+    const gesso_sphere_tree *spheres;
     gesso_mesh_data *mesh;
     uint32_t *nearest;
     size_t triangle_count; /* before splitting */
@@ -35,7 +33,7 @@ typedef struct splitter {
 } splitter;
 
 static uint32_t key_of(const splitter *work, uint32_t vertex) {
-    return work->keys[work->nearest[vertex]];
+    return work->spheres->keys[work->nearest[vertex]];
 }
 
 static void count_share(void *user, size_t share, size_t thread) {
@@ -54,18 +52,17 @@ static void count_share(void *user, size_t share, size_t thread) {
     work->cursors[share] = added;
 }
 
-/* Where the two ends' spheres are equally far. Both triangles on the edge get the same bits. */
+/* Both triangles on the edge get the same bits. */
 static point cut_edge(const splitter *work, uint32_t one, uint32_t other) {
     const gesso_mesh_data *mesh = work->mesh;
     const uint32_t ends[2] = {GESSO_MIN(one, other), GESSO_MAX(one, other)};
-    float leads[2];
+    gesso_claimed_point points[2];
     for (int i = 0; i < 2; i++) {
-        const float *at = mesh->positions[ends[i]];
-        float lead = gesso_distance_to_sphere(work->spheres, work->nearest[ends[1 - i]], at) -
-                     gesso_distance_to_sphere(work->spheres, work->nearest[ends[i]], at);
-        leads[i] = glm_max(lead, FLT_MIN);
+        glm_vec3_copy(mesh->positions[ends[i]], points[i].position);
+        points[i].sphere = work->nearest[ends[i]];
     }
-    float share = glm_clamp(leads[0] / (leads[0] + leads[1]), END_GAP, 1 - END_GAP);
+    float share =
+        glm_clamp(gesso_find_border(work->spheres, points[0], points[1]), END_GAP, 1 - END_GAP);
     point cut;
     glm_vec3_lerp(mesh->positions[ends[0]], mesh->positions[ends[1]], share, cut.position);
     glm_vec3_lerp(mesh->normals[ends[0]], mesh->normals[ends[1]], share, cut.normal);
@@ -180,14 +177,30 @@ static bool drop_hidden(const splitter *work, gesso_error *error) {
     return true;
 }
 
-bool gesso_split_at_borders(const gesso_surface_desc *spheres, const uint32_t *keys,
-                            gesso_mesh_data *mesh, uint32_t **nearest, gesso_error *error) {
+/* The mesher chose each vertex's sphere from two, and near a border a third may be the nearest. */
+static void correct_spheres(const splitter *work) {
+    const gesso_mesh_data *mesh = work->mesh;
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        uint32_t vertex = mesh->triangles[i / 3][i % 3];
+        if (key_of(work, vertex) != key_of(work, mesh->triangles[i / 3][(i + 1) % 3])) {
+            work->nearest[vertex] =
+                gesso_nearest_sphere(work->spheres, mesh->positions[vertex], work->nearest[vertex]);
+        }
+    }
+}
+
+bool gesso_split_at_borders(const gesso_sphere_tree *spheres, gesso_mesh_data *mesh,
+                            uint32_t **nearest, gesso_error *error) {
+    const uint32_t *keys = spheres->keys;
     bool has_borders = false, has_hidden = false;
     for (size_t i = 0; i < spheres->count; i++) {
         has_borders |= keys[i] != keys[0];
         has_hidden |= keys[i] == GESSO_HIDDEN_KEY;
     }
-    splitter work = {spheres, keys, mesh, *nearest, .triangle_count = mesh->triangle_count};
+    splitter work = {spheres, mesh, *nearest, .triangle_count = mesh->triangle_count};
+    if (has_borders && spheres->nodes) {
+        correct_spheres(&work);
+    }
     bool ok = !has_borders || ((work.kinds = gesso_allocate(mesh->triangle_count, 1, error)) &&
                                split(&work, nearest, error));
     free(work.kinds);

@@ -69,10 +69,14 @@ static bool add_copies(gesso_map_drawing *drawing, const collecting *work) {
         !GESSO_RESERVE(drawing->atom_colors, total, drawing->error)) {
         return false;
     }
+    mat4 to_map;
+    memcpy(to_map, drawing->desc.transform ? drawing->desc.transform : GESSO_IDENTITY,
+           sizeof to_map);
+    glm_mat4_inv(to_map, to_map);
     for (const gesso_copy *copy = object->copies; copy < object->copies + object->copy_count;
          copy++) {
         mat4 transform;
-        memcpy(transform, copy->transform, sizeof transform);
+        gesso_multiply((float *)to_map, copy->transform, (float *)transform);
         for (size_t i = 0; i < work->count; i++) {
             size_t at = drawing->atom_colors.count++;
             glm_mat4_mulv3(transform, (float *)work->molecule->positions[work->atoms[i].atom], 1,

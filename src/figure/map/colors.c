@@ -3,49 +3,42 @@
 
 #include "base/parallel.h"
 #include "molecule/color_maps.h"
+#include "scene/scene.h"
 
+#include <cglm/cglm.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* In ångströms. Most vertices find an atom in the first, which is quick. */
-static const float SEARCH_RADII[] = {2.5F, 6};
+enum {
+    LATTICE_CELLS = 80 /* along the longest side of a solid */
+};
+
+/* In ångströms: how far an atom gives its colour. */
+static const float ATOM_REACH = 6;
 /* In kT/e, as is customary. The extremes, at the atoms themselves, make a useless range. */
 static const float POTENTIAL_RANGE = 5;
 
 typedef struct coloring_job {
     const gesso_map_drawing *drawing;
     const gesso_mesh_data *mesh;
-    gesso_grid grids[GESSO_COUNT(SEARCH_RADII)];
+    gesso_sphere_tree atoms;
     uint32_t *colors;
     float *values;
 } coloring_job;
-
-static uint32_t find_nearest_color(const coloring_job *work, const float position[3]) {
-    gesso_neighbor found[GESSO_MOST_NEIGHBORS];
-    size_t count = 0;
-    for (size_t i = 0; count == 0 && i < GESSO_COUNT(SEARCH_RADII); i++) {
-        count = gesso_grid_find(&work->grids[i], position, SEARCH_RADII[i], found);
-    }
-    gesso_neighbor best = {0, INFINITY};
-    for (size_t i = 0; i < count; i++) {
-        /* Of the layers that show one atom, the last wins. */
-        if (found[i].squared_distance < best.squared_distance ||
-            (found[i].squared_distance == best.squared_distance && found[i].index > best.index)) {
-            best = found[i];
-        }
-    }
-    return count > 0 ? work->drawing->atom_colors.items[best.index] : GESSO_NO_VALUE_COLOR;
-}
 
 static void color_share(void *user, size_t share, size_t thread) {
     (void)thread;
     const coloring_job *work = user;
     const gesso_map_drawing *drawing = work->drawing;
     gesso_range part = gesso_share_of(work->mesh->vertex_count, share);
+    uint32_t atom = GESSO_NO_SPHERE;
     for (size_t i = part.first; i < part.first + part.count; i++) {
         const float *position = work->mesh->positions[i];
         if (drawing->scheme == GESSO_MAP_BY_ATOMS) {
-            work->colors[i] = find_nearest_color(work, position);
+            /* Of the layers that show one atom, the last wins. */
+            atom = gesso_nearest_sphere(&work->atoms, position, atom);
+            work->colors[i] =
+                atom == GESSO_NO_SPHERE ? GESSO_NO_VALUE_COLOR : drawing->atom_colors.items[atom];
         } else if (drawing->scheme == GESSO_MAP_BY_RADIUS) {
             work->values[i] = sqrtf(gesso_squared_distance(position, drawing->drawn->axes.center));
         } else {
@@ -65,21 +58,14 @@ static uint32_t *count_up(size_t count, gesso_error *error) {
 }
 
 static bool color_by_atoms(coloring_job *work, gesso_error *error) {
-    size_t count = work->drawing->atom_colors.count;
-    uint32_t *all = count_up(count, error);
-    bool ok = all != NULL;
-    for (size_t i = 0; ok && i < GESSO_COUNT(SEARCH_RADII); i++) {
-        ok = gesso_grid_build(&work->grids[i],
-                              (const float(*)[3])work->drawing->atom_positions.items, all, count,
-                              SEARCH_RADII[i], error);
-    }
+    work->atoms = (gesso_sphere_tree){work->drawing->atom_colors.count,
+                                      (const float(*)[3])work->drawing->atom_positions.items,
+                                      .reach = ATOM_REACH};
+    bool ok = gesso_sphere_tree_build(&work->atoms, error);
     if (ok) {
         gesso_parallel_for(gesso_share_count(work->mesh->vertex_count), color_share, work);
     }
-    for (size_t i = 0; i < GESSO_COUNT(SEARCH_RADII); i++) {
-        gesso_grid_release(&work->grids[i]);
-    }
-    free(all);
+    free(work->atoms.nodes);
     return ok;
 }
 
@@ -90,7 +76,7 @@ static bool map_values(gesso_map_drawing *drawing, const coloring_job *work, con
     bool is_potential = source && source->kind == GESSO_MAP_POTENTIAL;
     const char *title = !source ? "Radius (Å)" : is_potential ? "Potential (kT/e)" : "Value";
     gesso_atom_column column = {.values = work->values};
-    gesso_coloring coloring = {.scheme = GESSO_COLOR_COLUMN};
+    gesso_coloring coloring = {.scheme = GESSO_COLOR_COLUMN, .map = drawing->color_map};
     gesso_legend *legend = &drawing->drawn->legend;
     snprintf(column.name, sizeof column.name, "%s", title);
     snprintf(coloring.column, sizeof coloring.column, "%s", title);
@@ -137,4 +123,54 @@ uint32_t *gesso_color_contour(gesso_map_drawing *drawing, const gesso_mesh_data 
     }
     free(work.colors);
     return NULL;
+}
+
+static gesso_interior *copy_atoms(const gesso_map_drawing *drawing) {
+    size_t count = drawing->atom_colors.count;
+    gesso_interior *made = gesso_interior_create(
+        count, (float)gesso_map_longest_step(drawing->region), drawing->error);
+    for (size_t i = 0; made && i < count; i++) {
+        glm_vec3_copy(drawing->atom_positions.items + 3 * i, made->centers[i]);
+        made->keys[i] = drawing->atom_colors.items[i];
+    }
+    if (made) {
+        made->spheres.reach = ATOM_REACH;
+        made->color_beyond = GESSO_NO_VALUE_COLOR;
+    }
+    return made;
+}
+
+/* The lattice's points pass for vertices. */
+static bool color_lattice(gesso_map_drawing *drawing, gesso_interior *made) {
+    gesso_mesh_data points = {.vertex_count = made->size[0] * made->size[1] * made->size[2]};
+    points.positions =
+        gesso_allocate(points.vertex_count, sizeof *points.positions, drawing->error);
+    for (size_t i = 0; points.positions && i < points.vertex_count; i++) {
+        for (size_t axis = 0, rest = i; axis < 3; rest /= made->size[axis++]) {
+            points.positions[i][axis] =
+                made->origin[axis] + made->spacing * (float)(rest % made->size[axis]);
+        }
+    }
+    made->lattice = points.positions ? gesso_color_contour(drawing, &points) : NULL;
+    free(points.positions);
+    return made->lattice != NULL;
+}
+
+gesso_interior *gesso_color_interior(gesso_map_drawing *drawing, const gesso_mesh *solid) {
+    if (drawing->scheme == GESSO_MAP_BY_ATOMS) {
+        return copy_atoms(drawing);
+    }
+    vec3 sides;
+    glm_vec3_sub((float *)solid->arrays.high, (float *)solid->arrays.low, sides);
+    float spacing = fmaxf(glm_vec3_max(sides) / LATTICE_CELLS, FLT_MIN);
+    gesso_interior *made = gesso_interior_create(0, spacing, drawing->error);
+    for (size_t axis = 0; made && axis < 3; axis++) {
+        made->origin[axis] = solid->arrays.low[axis];
+        made->size[axis] = 2 + (size_t)(sides[axis] / spacing);
+    }
+    if (made && !color_lattice(drawing, made)) {
+        gesso_interior_destroy(made);
+        return NULL;
+    }
+    return made;
 }

@@ -3,6 +3,7 @@
 #include "figure/map/drawing.h"
 
 #include "base/numbers.h"
+#include "molecule/color_maps.h"
 #include "os/resources.h"
 #include "volume/components.h"
 #include "volume/contour.h"
@@ -90,12 +91,10 @@ static bool add_solid(gesso_map_drawing *drawing, const gesso_map_contour *conto
         return false;
     }
     for (size_t i = 0; colors && i < mesh->vertex_count; i++) {
-        uint8_t bytes[4] = {(uint8_t)(colors[i] >> 16), (uint8_t)(colors[i] >> 8),
-                            (uint8_t)colors[i], UINT8_MAX};
-        memcpy(mesh->colors[i], bytes, sizeof bytes);
+        gesso_store_color(colors[i], mesh->colors[i]);
     }
     gesso_mesh_object_desc desc = {gesso_mesh_adopt(drawing->scene, mesh, drawing->error),
-                                   .material.color[3] = 1};
+                                   .material.color[3] = 1, .copies = gesso_map_placement(drawing)};
     gesso_color_unpack(colors ? 0xffffff : contour->color, desc.material.color);
     gesso_object *object =
         desc.mesh ? gesso_scene_add_mesh(drawing->scene, &desc, drawing->error) : NULL;
@@ -103,7 +102,8 @@ static bool add_solid(gesso_map_drawing *drawing, const gesso_map_contour *conto
     gesso_translucency translucency = contour->translucency;
     translucency.shell = object;
     drawing->drawn->is_empty = false;
-    return object && gesso_object_set_translucency(object, &translucency, drawing->error);
+    return object && gesso_object_set_translucency(object, &translucency, drawing->error) &&
+           (!colors || (desc.mesh->interior = gesso_color_interior(drawing, desc.mesh)));
 }
 
 static void add_to_legend(const gesso_map_drawing *drawing, const gesso_map_contour *contour) {
@@ -184,6 +184,8 @@ static bool settle(gesso_map_drawing *drawing) {
     drawing->drawn->style = desc->style;
     desc->carve = desc->carve == 0 ? choose_carve(drawing) : fmaxf(desc->carve, 0);
     return gesso_choose_contours(drawing) &&
+           (!desc->color_map || gesso_color_map_parse(gesso_text_from(desc->color_map),
+                                                      &drawing->color_map, drawing->error)) &&
            (desc->model_count > 0 || (desc->carve == 0 && drawing->scheme != GESSO_MAP_BY_ATOMS) ||
             gesso_fail(drawing->error, "there are no atoms to %s",
                        desc->carve > 0 ? "carve it round" : "colour it by"));
@@ -205,6 +207,9 @@ bool gesso_scene_add_map(gesso_scene *scene, const gesso_map *map,
         gesso_scene_rewind(scene, mark);
     } else if (drawn) {
         *drawn = figure;
+        drawn->follows_atoms = drawing.desc.carve > 0 || drawing.scheme == GESSO_MAP_BY_ATOMS ||
+                               (gesso_map_repeats(map) && drawing.desc.model_count > 0);
+        memcpy(drawn->color_range, drawing.desc.color_range, sizeof drawn->color_range);
     }
     free(drawing.atom_positions.items);
     free(drawing.atom_colors.items);

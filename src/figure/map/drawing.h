@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "molecule/colors.h"
-#include "spatial/neighbors.h"
+#include "scene/interior.h"
 #include "volume/map.h"
 
 #include <gesso/map_figure.h>
@@ -36,8 +36,10 @@ typedef struct gesso_map_drawing {
     gesso_map_contour contours[2 * GESSO_MOST_MAP_LEVELS];
     size_t contour_count;
     gesso_map_scheme scheme;
+    gesso_color_map color_map;
 
-    /* Those that the models show, in all copies, with later layers last. */
+    /* Those that the models show, in all copies, with later layers last. Like all here, they
+     * are where the map is before its transform. */
     GESSO_ARRAY(float) atom_positions;
     GESSO_ARRAY(uint32_t) atom_colors;
 
@@ -68,6 +70,12 @@ bool gesso_drop_offcuts(const gesso_map_drawing *drawing, gesso_mesh_data *mesh)
 /* colors.c: gives 0xRRGGBB for each vertex, by a scheme other than the level's. The caller frees
  * the result. */
 uint32_t *gesso_color_contour(gesso_map_drawing *drawing, const gesso_mesh_data *mesh);
+/* The same colours, for the caps of a solid. */
+gesso_interior *gesso_color_interior(gesso_map_drawing *drawing, const gesso_mesh *solid);
+
+static inline gesso_copies gesso_map_placement(const gesso_map_drawing *drawing) {
+    return (gesso_copies){drawing->desc.transform, .count = drawing->desc.transform != NULL};
+}
 
 /* lines.c: adds the lines along which the surface meets the grid's planes. `colors` may be NULL. */
 bool gesso_add_contour_lines(gesso_map_drawing *drawing, const gesso_map_contour *contour,

@@ -86,7 +86,8 @@ bool gesso_add_contour_lines(gesso_map_drawing *drawing, const gesso_map_contour
                                mesh->positions[0],
                                colors,
                                .radius = choose_radius(drawing, mesh),
-                               .copies.colors = colors ? NULL : &contour->color};
+                               .copies = gesso_map_placement(drawing)};
+    lines.copies.colors = colors ? NULL : &contour->color;
     free(planes);
     if (lines.count > 0) {
         gesso_object *object = gesso_scene_add_sticks(drawing->scene, &lines, drawing->error);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "molecule/selection_words.h"
 #include "os/input.h"
 
 #include <math.h>
@@ -11,8 +12,14 @@
 
 enum {
     MOST_BYTES = 256 << 20,
-    MOST_FIELDS = 3
+    MOST_FIELDS = 64,
+    NO_COLUMN = MOST_FIELDS + 1
 };
+
+/* What a header may call the columns that are no values. */
+static const char CHAIN_NAMES[] = "chain chain_id chainid auth_asym_id";
+static const char RESIDUE_NAMES[] =
+    "residue resi resid resnum resno res_num residue_number position pos auth_seq_id";
 
 typedef struct reader {
     const char *path;
@@ -21,7 +28,8 @@ typedef struct reader {
     gesso_text text; /* of the line */
     uint32_t line;
     size_t field_count; /* of the header or the first row, which all others must match */
-    gesso_text fields[MOST_FIELDS + 1];
+    gesso_text fields[NO_COLUMN + 1], header[NO_COLUMN + 1]; /* the last of each stays empty */
+    size_t chain_column, residue_column, value_column;
 } reader;
 
 static bool fail(const reader *file, const char *cause) {
@@ -58,8 +66,7 @@ static size_t split_fields(reader *file, gesso_text line) {
 static bool read_value(gesso_text text, float *value) {
     double number = NAN;
     bool ok =
-        text.length == 0 || gesso_text_equals_any_case(text, "nan") ||
-        gesso_text_equals_any_case(text, "na") ||
+        text.length == 0 || gesso_spelling_is(text, "nan na n/a") ||
         (gesso_parse_real(text.start, gesso_text_end(text), &number) == gesso_text_end(text) &&
          fabs(number) < 1e30);
     *value = ok ? (float)number : NAN;
@@ -79,6 +86,8 @@ static bool copy_name(gesso_text text, gesso_name *name) {
 static bool read_residue(gesso_text text, gesso_residue_key *key) {
     int64_t number = 0;
     const char *end = gesso_text_end(text), *rest = gesso_parse_integer(text.start, end, &number);
+    /* Programs that hold a column with gaps as real numbers write 52.0. */
+    end = rest && gesso_text_equals(gesso_text_between(rest, end), ".0") ? rest : end;
     if (rest && (rest == end || (rest + 1 == end && gesso_is_letter(*rest)))) {
         key->number = (int32_t)number;
         key->insertion_code = rest < end ? gesso_to_upper(*rest) : 0;
@@ -92,6 +101,59 @@ static bool read_residue(gesso_text text, gesso_residue_key *key) {
     return ok;
 }
 
+static size_t find_column(const reader *file, const char *names) {
+    for (size_t i = 0; i < file->field_count; i++) {
+        if (gesso_spelling_is(file->fields[i], names)) {
+            return i;
+        }
+    }
+    return NO_COLUMN;
+}
+
+/* Columns go by their names if a header has one for the residue, and else by their order. */
+static bool read_first_line(reader *file, bool *is_header) {
+    size_t count = file->field_count;
+    count -= count > 3 && file->fields[count - 1].length == 0;
+    file->chain_column = find_column(file, CHAIN_NAMES);
+    file->residue_column = find_column(file, RESIDUE_NAMES);
+    file->value_column = NO_COLUMN;
+    *is_header = file->residue_column != NO_COLUMN &&
+                 (count != 3 || file->chain_column != NO_COLUMN || file->residue_column != 1);
+    if (!*is_header) {
+        if (count < 2 || count > 3) {
+            return fail(file,
+                        "all rows are CHAIN RESIDUE VALUE, or all are RESIDUE VALUE, unless a "
+                        "first line names the columns 'chain' and 'residue'");
+        }
+        file->chain_column = count == 3 ? 0 : NO_COLUMN;
+        file->residue_column = count - 2;
+        file->value_column = count - 1;
+        gesso_residue_key key = {0};
+        gesso_text value = file->fields[count - 1];
+        *is_header = !read_value(value, &(float){0}) && !gesso_is_digit(value.start[0]) &&
+                     !(read_residue(file->fields[count - 2], &key) && !*key.name.text);
+    }
+    for (size_t i = 0; *is_header && i < count; i++) {
+        file->header[i] = file->fields[i];
+    }
+    return true;
+}
+
+/* Of the other columns with a name: the only one, or the only one that has a number in this row. */
+static bool choose_value_column(reader *file) {
+    size_t counts[2] = {0}, columns[2] = {0};
+    for (size_t i = 0; i < file->field_count; i++) {
+        if (i != file->chain_column && i != file->residue_column && file->header[i].length > 0) {
+            bool is_number = file->fields[i].length > 0 && read_value(file->fields[i], &(float){0});
+            counts[is_number]++;
+            columns[is_number] = i;
+        }
+    }
+    file->value_column = columns[counts[true] > 0];
+    return counts[counts[true] > 0] == 1 ||
+           fail(file, "one column must hold the values, and no other may hold numbers");
+}
+
 static bool read_line(reader *file) {
     size_t count = split_fields(file, file->text), filled = 0;
     for (size_t i = 0; i < count; i++) {
@@ -100,23 +162,26 @@ static bool read_line(reader *file) {
     if (filled == 0 || gesso_text_first(file->fields[0]) == '#') {
         return true;
     }
-    bool is_first = file->field_count == 0;
-    if (count < 2 || count > MOST_FIELDS || (!is_first && count != file->field_count)) {
-        return fail(file, "all rows are CHAIN RESIDUE VALUE, or all are RESIDUE VALUE");
-    }
-    file->field_count = count;
-    gesso_residue_row row = {.line = file->line};
-    gesso_text value = file->fields[count - 1];
-    bool has_residue = read_residue(file->fields[count - 2], &row.key);
-    if (!read_value(value, &row.value)) {
-        if (!is_first || (has_residue && !*row.key.name.text) || gesso_is_digit(value.start[0])) {
-            return fail(file, "the value is not a number such as -1.5");
+    if (file->field_count == 0) {
+        bool is_header;
+        file->field_count = count;
+        bool ok = read_first_line(file, &is_header);
+        if (!ok || is_header) {
+            return ok;
         }
-        snprintf(file->table->title, sizeof file->table->title, "%.*s", (int)value.length,
-                 value.start);
-        return true;
     }
-    if (!has_residue || (count == MOST_FIELDS && !copy_name(file->fields[0], &row.key.chain))) {
+    if (count != file->field_count) {
+        return fail(file, "all rows are to have as many columns as the first");
+    }
+    if (file->value_column == NO_COLUMN && !choose_value_column(file)) {
+        return false;
+    }
+    gesso_residue_row row = {.line = file->line};
+    if (!read_value(file->fields[file->value_column], &row.value)) {
+        return fail(file, "the value is not a number such as -1.5");
+    }
+    if (!read_residue(file->fields[file->residue_column], &row.key) ||
+        !copy_name(file->fields[file->chain_column], &row.key.chain)) {
         return fail(file, "a residue is a number such as 52 or 52A, or a name, after any chain");
     }
     return GESSO_APPEND(file->table->rows, row, file->error);
@@ -162,6 +227,9 @@ bool gesso_residue_values_read(const char *path, gesso_residue_values *table, ge
         file.line++;
         ok = read_line(&file);
     }
+    gesso_text title = file.header[file.value_column];
+    snprintf(table->title, sizeof table->title, "%.*s", (int)title.length,
+             title.length ? title.start : "");
     free(bytes.data);
     return ok && sort_rows(&file);
 }
