@@ -1,52 +1,13 @@
 #include "arguments.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
     MOST_OPTIONS = 256,
-    FIRST_OPTION_CODE = 256, /* past the letters */
-    HELP_COLUMN = 33,
-    HELP_WIDTH = 66
+    FIRST_OPTION_CODE = 256 /* past the letters */
 };
-
-static void print_wrapped(FILE *stream, const char *text, int indent) {
-    while (*text) {
-        int length = (int)strlen(text);
-        while (length > HELP_WIDTH || (text[length] && text[length] != ' ')) {
-            length--;
-        }
-        fprintf(stream, "%*s %.*s\n", indent, "", length, text);
-        text += length + (text[length] != '\0');
-        indent = HELP_COLUMN;
-    }
-}
-
-void arguments_print_help(FILE *stream) {
-    fputs("Usage: gesso [OPTIONS] FILE...\n"
-          "Draws molecules, maps, meshes, images and shaders. Several files make one scene.\n\n"
-          "  Molecules: pdb cif bcif xyz gro sdf mol mol2 pqr pdbqt lammpstrj data gsd\n"
-          "    poscar xdatcar, or pdb:ID\n"
-          "  Topologies: psf prmtop    Trajectories, after a topology: dcd xtc trr nc rst7\n"
-          "  Maps: ccp4 mrc map dx cube mtz sf-cif, or emdb:ID to download\n"
-          "  Meshes: obj stl ply off gltf glb fbx dae 3ds 3mf\n"
-          "  Images: png jpg pvr ktx    Shaders: frag fsh glsl    Scenes: gesso\n\n"
-          "  gesso virus.cif -o virus.png\n",
-          stream);
-    const gesso_option *option;
-    for (size_t i = 0; (option = gesso_option_at(i)); i++) {
-        if (option->heading) {
-            fprintf(stream, "\n%s:\n", option->heading);
-        }
-        int width =
-            option->letter ? fprintf(stream, "  -%c,", option->letter) : fprintf(stream, "     ");
-        width += fprintf(stream, " --%s %s", option->name, option->value ? option->value : "");
-        char help[512];
-        snprintf(help, sizeof help, option->default_text ? "%s (default: %s)" : "%s", option->help,
-                 option->default_text);
-        print_wrapped(stream, help, HELP_COLUMN - width);
-    }
-}
 
 static int code_of(size_t index) {
     char letter = gesso_option_at(index)->letter;

@@ -4,13 +4,9 @@
 
 #include <gesso/options.h>
 
-#include <stdio.h>
-
 /* Adds the options, and gives the index of the first of the other arguments, which it moves to the
  * end. */
 bool arguments_parse(int argc, char **argv, gesso_options *options, int *first_file,
                      gesso_error *error);
-
-void arguments_print_help(FILE *stream);
 
 #endif

@@ -4,6 +4,7 @@
 #include "arguments.h"
 #include "benchmark.h"
 #include "heap.h"
+#include "help.h"
 #include "input_list.h"
 #include "messages.h"
 #include "progress.h"
@@ -114,7 +115,7 @@ bool command_run(int argc, char **argv, const gesso_app_headless *headless, gess
     int first = argc;
     bool ok = self.options && arguments_parse(argc, argv, self.options, &first, error);
     if (ok && has(&self, "help")) {
-        arguments_print_help(stdout);
+        help_print(stdout, first < argc ? argv[first] : NULL);
     } else if (ok && has(&self, "version")) {
         printf("gesso %s\n", gesso_version());
     } else if (ok) {

@@ -135,7 +135,12 @@ static void help_and_version_need_no_file(void **state) {
     outcome help = run_gesso("--help");
     assert_success(help);
     assert_contains(help.output, "Usage: gesso [OPTIONS] FILE...");
-    assert_contains(help.output, "--output FILE");
+    assert_contains(help.output, "\n  surfaces     --probe --resolution");
+    assert_string_equal(run_gesso("a.pdb", "--help").output, help.output);
+    const char *topic = run_gesso("--help", "output").output;
+    assert_contains(topic, "--size WxH");
+    assert_null(strstr(topic, "--probe"));
+    assert_contains(run_gesso("--help", "probe").output, "(default: 1.4)");
     assert_string_equal(run_gesso("-h").output, help.output);
     outcome version = run_gesso("--version");
     assert_success(version);

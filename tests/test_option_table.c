@@ -30,7 +30,7 @@ static const char *sample_of(const gesso_option *option) {
 
 static void each_is_in_the_help_and_on_the_command_line(void **state) {
     (void)state;
-    const char *help = run_gesso("--help").output;
+    const char *help = run_gesso("--help", "all").output;
     const gesso_option *option;
     for (size_t i = 0; (option = gesso_option_at(i)); i++) {
         assert_contains(help,

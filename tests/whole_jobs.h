@@ -19,6 +19,7 @@ static const char *const JOBS[] = {
     ("peptide.pdb|--style|surface|--color|coulomb|--spacing|1|--cavities|filled|--values|values."
      "csv|"
      "--add|resi 2;;values|--add|all;gaussian;element;opacity=0.5;per-chain=on|--no-ao"),
+    "peptide.pdb|--style|surface|--add|resi 2;;red|--cut|plane|--zoom|6|--no-ao",
     "mapped.obj|--look|pbr|--effect|blur|--background|transparent",
     "glass.obj|ions.cif.gz|--no-ao|--samples|4",
     "mapped.obj|--shader|own.frag|--set|u_map=quarters.png",

@@ -85,7 +85,8 @@ class Stages(Case):
 
 class Table(Case):
     def test_every_option_of_the_command_is_a_keyword(self):
-        listed = re.findall(r"^  (?:-\w, |    )--([\w-]+)", self.command("--help"), re.MULTILINE)
+        page = self.command("--help", "all")
+        listed = re.findall(r"^  (?:-\w, |    )--([\w-]+)", page, re.MULTILINE)
         names = {name.replace("-", "_") for name in listed} - COMMAND_ONLY
         self.assertGreater(len(names), 50)
         self.assertEqual(names, set(gesso.OPTIONS))

@@ -258,7 +258,8 @@ static const gesso_option_row ROWS[] = {
      DEFAULT("$GESSO_GPU, or the first"), LOCAL, CHANGES(CONTEXT)},
     {ROW("benchmark", "N", "time N turning frames, and print one line of JSON"),
      INTO(INTEGER, count, benchmark_frames), FOR_COMMAND},
-    {ROW("help", NULL, "print this"), INTO(SWITCH, flag, help), .option.letter = 'h', FOR_COMMAND},
+    {ROW("help", NULL, "print the topics; a topic, an option's name or 'all' may follow"),
+     INTO(SWITCH, flag, help), .option.letter = 'h', FOR_COMMAND},
     {ROW("version", NULL, "print the version"), INTO(SWITCH, flag, version), FOR_COMMAND},
 };
 
