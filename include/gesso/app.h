@@ -6,7 +6,7 @@
 #define GESSO_APP_H
 
 #include <gesso/effects.h>
-#include <gesso/events.h>
+#include <gesso/input.h>
 
 /* It lasts until the `stop` callback returns. Change `camera` and `user`; only read the rest. */
 typedef struct gesso_app {
@@ -22,6 +22,8 @@ typedef struct gesso_app {
     double draw_seconds;      /* how long the last frame that ran `list` took */
     uint64_t frame;           /* from 0 */
     bool is_headless;
+    gesso_input input;
+    bool is_full_screen, is_mouse_captured;
 } gesso_app;
 
 /* Needs only what a user would decide: type, position, button or finger, key, text or size. */
@@ -41,7 +43,8 @@ typedef struct gesso_app_headless {
     size_t script_length;
 } gesso_app_headless;
 
-/* Only `start` is needed. A callback that returns false ends the loop with its error. */
+/* Only `start` is needed. An app that draws on demand has no gamepads, which would keep it awake.
+ * A callback that returns false ends the loop with its error. */
 typedef struct gesso_app_desc {
     bool (*start)(gesso_app *app, gesso_error *error); /* makes the draw calls */
     bool (*frame)(gesso_app *app, gesso_error *error); /* before each frame */
@@ -95,6 +98,12 @@ GESSO_API void gesso_app_wake(gesso_app *app);
 
 /* Brings one GESSO_EVENT_TIMER, in place of any that is due. INFINITY cancels it. */
 GESSO_API void gesso_app_set_timer(gesso_app *app, double seconds_from_now);
+
+/* Fills the screen, at the desktop's resolution. A resize follows. */
+GESSO_API void gesso_app_set_full_screen(gesso_app *app, bool is_full_screen);
+/* Hides the pointer and keeps it in the window. Its position then runs on past every edge, so read
+ * only its movement. */
+GESSO_API void gesso_app_capture_mouse(gesso_app *app, bool is_captured);
 
 GESSO_API void gesso_app_set_title(gesso_app *app, const char *title);
 GESSO_API bool gesso_app_set_background(gesso_app *app, const char *color, gesso_error *error);

@@ -12,6 +12,7 @@
 #include <gesso/color.h>
 #include <gesso/contacts.h>
 #include <gesso/context.h>
+#include <gesso/controls.h>
 #include <gesso/cut.h>
 #include <gesso/draw.h>
 #include <gesso/effects.h>
@@ -21,6 +22,7 @@
 #include <gesso/fit.h>
 #include <gesso/image.h>
 #include <gesso/image_writer.h>
+#include <gesso/input.h>
 #include <gesso/label.h>
 #include <gesso/legend.h>
 #include <gesso/light.h>

@@ -77,9 +77,12 @@ static gesso_app_status open_context(gesso_loop *loop, gesso_error *error) {
     if (app->is_headless) {
         app->context = gesso_context_create(NULL, error);
     } else {
-        gesso_window_desc window = {desc->title ? desc->title : "Gesso", desc->width, desc->height,
+        gesso_window_desc window = {desc->title ? desc->title : "Gesso",
+                                    desc->width,
+                                    desc->height,
                                     .depth = !desc->no_depth && !desc->on_demand,
-                                    .vsync = !desc->no_vsync};
+                                    .vsync = !desc->no_vsync,
+                                    .has_gamepads = !desc->on_demand};
         gesso_app_status status = gesso_window_open(&loop->window, &window, error);
         if (status == GESSO_APP_NO_DISPLAY && error) {
             gesso_fail(error, "%s; %s", error->message,
@@ -127,7 +130,7 @@ gesso_app_status gesso_app_run(const gesso_app_desc *desc, gesso_error *error) {
     /* Callbacks can count on an error to fill in. */
     gesso_error ignored;
     error = error ? error : &ignored;
-    gesso_loop loop = {.app = {.camera = desc->camera, .user = desc->user},
+    gesso_loop loop = {.app = {.camera = desc->camera, .user = desc->user, .input.zoom = 1},
                        .desc = *desc,
                        .clear = {.color = true, .depth = true, .stencil = true},
                        .timer_at = INFINITY};

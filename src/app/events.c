@@ -40,6 +40,8 @@ bool gesso_loop_deliver(gesso_loop *loop, gesso_event event, gesso_error *error)
         (is_resize && !take_size(loop, &event))) {
         return true;
     }
+    gesso_input_take(&loop->app.input, &event);
+    loop->wants_overlay |= loop->has_controls;
     if (!is_passing(event.type)) {
         gesso_loop_disturb(loop);
     }

@@ -121,6 +121,7 @@ bool gesso_loop_draw_frame(gesso_loop *loop, gesso_error *error) {
     app->time = now;
     bool was_wanted = loop->wants_list;
     loop->wants_list = loop->wants_overlay = false;
-    return (!loop->desc.frame || loop->desc.frame(app, error)) &&
-           show(loop, was_wanted || gesso_loop_list_is_stale(loop), error);
+    bool ok = !loop->desc.frame || loop->desc.frame(app, error);
+    gesso_input_start_frame(&app->input);
+    return ok && show(loop, was_wanted || gesso_loop_list_is_stale(loop), error);
 }

@@ -45,6 +45,7 @@ typedef struct gesso_loop {
     double timer_at;
     atomic_bool is_woken;
     bool is_quitting;
+    bool has_controls; /* so input brings a frame, even on demand */
 } gesso_loop;
 
 /* The app's clock, which with no window moves only from frame to frame. */
@@ -57,6 +58,10 @@ bool gesso_loop_deliver_due(gesso_loop *loop, gesso_error *error);
 bool gesso_loop_take_events(gesso_loop *loop, double wait_seconds, gesso_error *error);
 /* Notes that a refinement under way can no longer be trusted, and that the next should wait. */
 void gesso_loop_disturb(gesso_loop *loop);
+
+/* input.c */
+void gesso_input_take(gesso_input *input, const gesso_event *event);
+void gesso_input_start_frame(gesso_input *input);
 
 /* frame.c */
 bool gesso_loop_list_is_stale(const gesso_loop *loop);

@@ -1,4 +1,5 @@
-/* The pointer and the keys, which choose a node. */
+/* The pointer, the keys and gamepads, which choose a node. */
+#include "base/memory.h"
 #include "sprite/canvas.h"
 
 /* What an event may be for. */
@@ -86,8 +87,24 @@ static bool take_pointer(gesso_canvas *canvas, const search *found, gesso_branch
     return selects || canvas->pressed;
 }
 
+static int key_for_gamepad(unsigned button) {
+    static const int KEYS[][2] = {{GESSO_PAD_A, GESSO_KEY_ENTER},
+                                  {GESSO_PAD_UP, GESSO_KEY_UP},
+                                  {GESSO_PAD_DOWN, GESSO_KEY_DOWN},
+                                  {GESSO_PAD_LEFT, GESSO_KEY_LEFT},
+                                  {GESSO_PAD_RIGHT, GESSO_KEY_RIGHT}};
+    for (size_t i = 0; i < GESSO_COUNT(KEYS); i++) {
+        if ((unsigned)KEYS[i][0] == button) {
+            return KEYS[i][1];
+        }
+    }
+    return 0;
+}
+
 bool gesso_canvas_take_event(gesso_canvas *canvas, const gesso_event *event, bool *is_taken,
                              gesso_error *error) {
+    gesso_event as_key = {GESSO_EVENT_KEY_DOWN, .key = key_for_gamepad(event->button)};
+    event = event->type == GESSO_EVENT_GAMEPAD_DOWN ? &as_key : event;
     bool is_key = event->type == GESSO_EVENT_KEY_DOWN;
     bool is_click = (event->type == GESSO_EVENT_PRESS || event->type == GESSO_EVENT_RELEASE) &&
                     event->button <= GESSO_BUTTON_LEFT;

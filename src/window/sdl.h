@@ -12,7 +12,9 @@
     X(GetTouchDeviceType) X(GetWindowFlags) X(GetWindowSize) X(GL_CreateContext)                   \
     X(GL_GetDrawableSize) X(GL_MakeCurrent) X(GL_SetAttribute) X(GL_SetSwapInterval)               \
     X(GL_SwapWindow) X(InitSubSystem) X(PumpEvents) X(PushEvent) X(Quit) X(SetHint)                \
-    X(GL_DeleteContext) X(SetWindowTitle) X(WaitEventTimeout) X(QuitSubSystem) X(WasInit)
+    X(GL_DeleteContext) X(SetWindowTitle) X(WaitEventTimeout) X(QuitSubSystem) X(WasInit)          \
+    X(SetWindowFullscreen) X(SetRelativeMouseMode) X(GameControllerOpen) X(GameControllerClose)    \
+    X(GameControllerFromInstanceID)
 /* clang-format on */
 
 #define GESSO_SDL_MEMBER(name) __typeof__(SDL_##name) *(name);
@@ -23,7 +25,10 @@ typedef struct gesso_sdl {
 
 struct gesso_window {
     gesso_sdl sdl;
-    bool is_started, holds_video;
+    bool is_started, holds_video, holds_gamepads;
+    SDL_GameController *gamepads[GESSO_MOST_GAMEPADS]; /* NULL for a free place */
+    bool is_mouse_captured;
+    int pointer[2]; /* in points; while the mouse is captured, the sum of its movements */
     SDL_Window *handle;
     SDL_GLContext context;
     unsigned modifiers;   /* as of the last event, which may be older than the keyboard's state */

@@ -98,6 +98,7 @@ static bool create(gesso_window *window, const gesso_window_desc *desc, gesso_er
         return gesso_fail(error, "cannot open a window with OpenGL ES 3.0: %s", sdl->GetError());
     }
     sdl->GL_SetSwapInterval(desc->vsync);
+    window->holds_gamepads = desc->has_gamepads && sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
     return true;
 }
 
@@ -120,6 +121,14 @@ void gesso_window_close(gesso_window *window) {
         }
         if (window->handle) {
             window->sdl.DestroyWindow(window->handle);
+        }
+        for (size_t i = 0; i < GESSO_MOST_GAMEPADS; i++) {
+            if (window->gamepads[i]) {
+                window->sdl.GameControllerClose(window->gamepads[i]);
+            }
+        }
+        if (window->holds_gamepads) {
+            window->sdl.QuitSubSystem(SDL_INIT_GAMECONTROLLER);
         }
         /* The host may be using SDL too, for sound or a window of its own. */
         if (window->holds_video) {
@@ -148,6 +157,16 @@ void gesso_window_swap(gesso_window *window) {
 
 void gesso_window_set_title(gesso_window *window, const char *title) {
     window->sdl.SetWindowTitle(window->handle, title);
+}
+
+void gesso_window_set_full_screen(gesso_window *window, bool is_full_screen) {
+    window->sdl.SetWindowFullscreen(window->handle,
+                                    is_full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void gesso_window_capture_mouse(gesso_window *window, bool is_captured) {
+    window->is_mouse_captured =
+        window->sdl.SetRelativeMouseMode(is_captured ? SDL_TRUE : SDL_FALSE) == 0 && is_captured;
 }
 
 gesso_window_state gesso_window_state_of(gesso_window *window) {
@@ -192,6 +211,14 @@ void gesso_window_swap(gesso_window *window) {
 
 void gesso_window_set_title(gesso_window *window, const char *title) {
     (void)window, (void)title;
+}
+
+void gesso_window_set_full_screen(gesso_window *window, bool is_full_screen) {
+    (void)window, (void)is_full_screen;
+}
+
+void gesso_window_capture_mouse(gesso_window *window, bool is_captured) {
+    (void)window, (void)is_captured;
 }
 
 gesso_window_state gesso_window_state_of(gesso_window *window) {

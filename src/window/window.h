@@ -9,7 +9,7 @@ typedef struct gesso_window gesso_window;
 typedef struct gesso_window_desc {
     const char *title;
     int width, height; /* in points */
-    bool depth, vsync;
+    bool depth, vsync, has_gamepads;
 } gesso_window_desc;
 
 typedef struct gesso_window_state {
@@ -26,6 +26,8 @@ void gesso_window_close(gesso_window *window);
 void gesso_window_make_current(void *window);
 void gesso_window_swap(gesso_window *window);
 void gesso_window_set_title(gesso_window *window, const char *title);
+void gesso_window_set_full_screen(gesso_window *window, bool is_full_screen);
+void gesso_window_capture_mouse(gesso_window *window, bool is_captured);
 gesso_window_state gesso_window_state_of(gesso_window *window);
 
 /* Takes the next event, or returns false after `wait_seconds`, which may be infinite. The event's
