@@ -1,7 +1,8 @@
-/* 20,000 moving, tinted, blended sprites in a window: Gesso against SDL2's OpenGL ES renderer, with
- * the same texture, places, linear filter and no MSAA. Prints one line of JSON, with the median
- * frame of each side's best round. "gesso_own_ms" is all that comes before the driver draws;
- * on a software driver, that includes blending the crowd. It needs a display: give Xvfb -noreset.
+/* 20,000 moving, tinted, blended sprites or shapes in a window: Gesso against SDL2's OpenGL ES
+ * renderer, with the same texture, places, linear filter and no MSAA. SDL's shapes have jagged
+ * edges, and its circles 16 sides. Prints one line of JSON, with the median frame of each side's
+ * best round. "gesso_own_ms" is all that comes before the driver draws; on a software driver, that
+ * includes blending on the CPU. It needs a display: give Xvfb -noreset.
  */
 #include <SDL.h>
 #include <gesso/gesso.h>
@@ -15,11 +16,18 @@ enum {
     HEIGHT = 720,
     TEXELS = 32,
     FRAMES = 9,
-    ROUNDS = 2
+    ROUNDS = 2,
+    CIRCLE_SIDES = 16,
+    LINE_PIXELS = 2,
+    KINDS = 4
 };
 
+/* After the first, these are in the order of gesso_node_shape_kind. The last has them in turn. */
+static const char *const SUBJECTS[] = {"sprites", "rectangles", "circles",
+                                       "lines",   "triangles",  "shapes"};
+
 typedef struct trial {
-    int side;
+    int subject, side;
     float degrees;
     uint8_t texels[TEXELS][TEXELS][4];
     float places[COUNT][2];
@@ -78,6 +86,30 @@ static bool timed_prepare(void *user, const gesso_view *view, gesso_frame *frame
     return ok;
 }
 
+static gesso_node_shape_kind kind_of(const trial *run, int index) {
+    return (gesso_node_shape_kind)(run->subject > KINDS ? 1 + index % KINDS : run->subject);
+}
+
+static gesso_node *add_node(const trial *run, int index, gesso_error *error) {
+    float side = (float)run->side;
+    float half = side / 2;
+    gesso_node *root = gesso_canvas_root(run->canvas);
+    gesso_node_place place = {
+        {0, run->places[index][1]}, {0.5F, 0.5F}, .rotation_degrees = run->degrees};
+    gesso_sprite_desc sprite = {
+        .place = place, .size = {side, side}, .paint.texture = run->texture};
+    gesso_node_shape_kind kind = kind_of(run, index);
+    gesso_node_shape_desc shape = {kind,
+                                   place,
+                                   {side, side},
+                                   .color = "white",
+                                   .line_width = kind == GESSO_LINE ? LINE_PIXELS : 0,
+                                   .points = (float[]){-half, -half, half, half, half, -half},
+                                   .point_count = kind == GESSO_LINE ? 2 : 3};
+    return kind ? gesso_node_add_shape(root, &shape, error)
+                : gesso_node_add_sprite(root, &sprite, error);
+}
+
 static bool start(gesso_app *app, gesso_error *error) {
     trial *run = app->user;
     run->canvas = gesso_canvas_create(app->context, NULL, error);
@@ -85,11 +117,7 @@ static bool start(gesso_app *app, gesso_error *error) {
         app->context, &(gesso_texture_desc){TEXELS, TEXELS, .pixels = run->texels}, error);
     bool ok = run->canvas && run->texture;
     for (int i = 0; ok && i < COUNT; i++) {
-        gesso_sprite_desc desc = {
-            .place = {{0, run->places[i][1]}, {0.5F, 0.5F}, .rotation_degrees = run->degrees},
-            .size = {(float)run->side, (float)run->side},
-            .paint.texture = run->texture};
-        gesso_node *node = gesso_node_add_sprite(gesso_canvas_root(run->canvas), &desc, error);
+        gesso_node *node = add_node(run, i, error);
         ok = (run->nodes[i] = node) != NULL;
         for (int channel = 0; ok && channel < 4; channel++) {
             *(channel < 3 ? &node->tint[channel] : &node->opacity) =
@@ -131,6 +159,32 @@ static bool run_gesso(trial *run, gesso_error *error) {
     return gesso_app_run(&desc, error) == GESSO_APP_OK;
 }
 
+/* As a fan of triangles, which SDL batches with the others. */
+static int fill_with_sdl(SDL_Renderer *renderer, gesso_node_shape_kind kind, SDL_FRect box,
+                         SDL_Color color) {
+    static float circle[CIRCLE_SIDES][2];
+    static int fan[CIRCLE_SIDES][3];
+    for (int i = 0; fan[CIRCLE_SIDES - 1][1] == 0; i++) {
+        circle[i][0] = (float)(1 + cos(2 * M_PI * i / CIRCLE_SIDES)) / 2;
+        circle[i][1] = (float)(1 + sin(2 * M_PI * i / CIRCLE_SIDES)) / 2;
+        fan[i][1] = i + 1;
+        fan[i][2] = i + 2;
+    }
+    float aside = LINE_PIXELS / box.w * (float)M_SQRT1_2 / 2;
+    const float line[][2] = {
+        {-aside, 1 - aside}, {1 - aside, -aside}, {1 + aside, aside}, {aside, 1 + aside}};
+    const float square[][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    int count = kind == GESSO_CIRCLE ? CIRCLE_SIDES : kind == GESSO_POLYGON ? 3 : 4;
+    SDL_Vertex corners[CIRCLE_SIDES];
+    for (int i = 0; i < count; i++) {
+        const float *at = kind == GESSO_CIRCLE ? circle[i]
+                          : kind == GESSO_LINE ? line[i]
+                                               : square[i];
+        corners[i] = (SDL_Vertex){{box.x + at[0] * box.w, box.y + at[1] * box.h}, .color = color};
+    }
+    return SDL_RenderGeometry(renderer, NULL, corners, count, fan[0], 3 * (count - 2));
+}
+
 static bool draw_with_sdl(const trial *run, SDL_Renderer *renderer, SDL_Texture *texture,
                           int shift) {
     float side = (float)run->side;
@@ -140,6 +194,11 @@ static bool draw_with_sdl(const trial *run, SDL_Renderer *renderer, SDL_Texture 
         const uint8_t *color = run->colors[i];
         SDL_FRect box = {run->places[i][0] + (float)shift - side / 2,
                          HEIGHT - run->places[i][1] - side / 2, side, side};
+        if (run->subject > 0) {
+            status |= fill_with_sdl(renderer, kind_of(run, i), box,
+                                    (SDL_Color){color[0], color[1], color[2], color[3]});
+            continue;
+        }
         SDL_SetTextureColorMod(texture, color[0], color[1], color[2]);
         SDL_SetTextureAlphaMod(texture, color[3]);
         status |= SDL_RenderCopyExF(renderer, texture, NULL, &box, -run->degrees, NULL, 0);
@@ -162,7 +221,8 @@ static bool run_sdl(trial *run, gesso_error *error) {
               (texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32,
                                            SDL_TEXTUREACCESS_STATIC, TEXELS, TEXELS)) &&
               SDL_UpdateTexture(texture, NULL, run->texels, sizeof run->texels[0]) == 0 &&
-              SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND) == 0;
+              SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND) == 0 &&
+              SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND) == 0;
     for (int i = 0; ok && i <= FRAMES; i++) {
         SDL_PumpEvents();
         run->starts[i] = now_ms();
@@ -200,10 +260,13 @@ static bool compare_sides(trial *run, FILE *line, gesso_error *error) {
 
 int main(int argc, char **argv) {
     static trial run;
-    gesso_error error = {.message = "usage: sprites PIXELS DEGREES"};
+    gesso_error error = {.message = "usage: sprites PIXELS DEGREES SUBJECT"};
     scatter(&run);
-    run.side = argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
-    run.degrees = argc == 3 ? strtof(argv[2], NULL) : 0;
+    run.side = argc == 4 ? (int)strtol(argv[1], NULL, 10) : 0;
+    run.degrees = argc == 4 ? strtof(argv[2], NULL) : 0;
+    for (int i = 0; argc == 4 && i <= KINDS + 1; i++) {
+        run.subject = strcmp(argv[3], SUBJECTS[i]) == 0 ? i : run.subject;
+    }
     if (run.side < 1 || !compare_sides(&run, stdout, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return 1;

@@ -15,23 +15,24 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         return Job(name, lambda: Figure(gesso.program(program, key).seconds), "GL by hand",
                    lambda: Figure(gesso.program(program, "by_hand_ms").seconds), [within(times)])
 
-    def sprites(side: int, degrees: int) -> Job:
+    def sprites(side: int, degrees: int, subject: str = "sprites") -> Job:
         def part(key: str) -> Figure:
             window = gesso.once().in_window()
-            return Figure(window.program("sprites", key, str(side), str(degrees)).seconds)
+            return Figure(window.program("sprites", key, str(side), str(degrees), subject).seconds)
 
-        return Job(f"20,000 {'turned ' if degrees else ''}sprites of {side} px, in a window",
+        return Job(f"20,000 {'turned ' if degrees else ''}{subject} of {side} px, in a window",
                    lambda: part("gesso_ms"), "SDL2 on OpenGL ES", lambda: part("sdl_ms"),
-                   [faster(1.2)])
+                   [faster(1.2 if subject == "sprites" else 2)])
 
     def own_share(side: int) -> Job:
         window = gesso.once().in_window()
-        words = (str(side), "0")
+        words = (str(side), "0", "sprites")
         return Job(f"Gesso's own share of that frame at {side} px, blending included",
                    lambda: Figure(window.program("sprites", "gesso_own_ms", *words).seconds))
 
     for side in (8, 32):
         yield from (sprites(side, 0), own_share(side), sprites(side, 30))
+        yield from (sprites(side, 0, kind) for kind in ("shapes", "rectangles"))
     yield by_turns("10,000 draw calls", "executor", "executor_ms", 1.1)
     yield by_turns("10,000 moving cubes in a scene", "instances", "scene_ms", 1.2)
     yield Job("2BTV's frame in a window",

@@ -52,6 +52,7 @@
 #include <gesso/surface.h>
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
+#include <gesso/tween.h>
 #include <gesso/view.h>
 #include <gesso/watch.h>
 

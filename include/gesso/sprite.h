@@ -1,6 +1,6 @@
-/* The 2D layer: a canvas holds a tree of nodes, which are groups, sprites, labels and menus. See
- * docs/sprites.md. Lengths are in pixels of the finished picture, with y upwards. A canvas and its
- * nodes belong to their context's thread. */
+/* The 2D layer: a canvas holds a tree of nodes, which are groups, sprites, shapes, labels and
+ * menus. See docs/sprites.md. Lengths are in pixels of the finished picture, with y upwards. A
+ * canvas and its nodes belong to their context's thread. */
 #ifndef GESSO_SPRITE_H
 #define GESSO_SPRITE_H
 
@@ -9,7 +9,8 @@
 #include <gesso/shader_inputs.h>
 
 enum {
-    GESSO_DEEPEST_NODE = 256
+    GESSO_DEEPEST_NODE = 256,
+    GESSO_MOST_SHAPE_POINTS = 1024
 };
 
 typedef struct gesso_canvas gesso_canvas;
@@ -23,6 +24,32 @@ typedef struct gesso_sprite_paint {
     gesso_settings *settings;                                      /* the program's uniforms */
     bool premultiplied; /* the texture is; so, then, are the program's vertex colour and result */
 } gesso_sprite_paint;
+
+typedef enum gesso_node_shape_kind {
+    GESSO_NO_SHAPE,
+    GESSO_RECTANGLE, /* fills the node's box */
+    GESSO_CIRCLE,    /* an ellipse, where the box is not square */
+    GESSO_LINE,      /* through its points, with round ends and joints */
+    GESSO_POLYGON    /* of any outline; a place that it winds round twice is a hole */
+} gesso_node_shape_kind;
+
+/* Its edges are smooth at any scale. */
+typedef struct gesso_node_shape {
+    gesso_node_shape_kind kind;
+    float color[4];     /* unlike the tint, it does not reach the children */
+    float radius;       /* of a rectangle's corners */
+    float line_width;   /* above 0: only the outline, which lies inside a rectangle or a circle */
+    float (*points)[2]; /* from the node's position; the node owns them, and you may move them */
+    size_t point_count; /* it may be lowered */
+} gesso_node_shape;
+
+/* How a node meets what is under it. Its opacity fades each of them out. */
+typedef enum gesso_node_blend {
+    GESSO_NODE_NORMAL,
+    GESSO_NODE_ADD,
+    GESSO_NODE_MULTIPLY,
+    GESSO_NODE_SCREEN
+} gesso_node_blend;
 
 /* May change or destroy anything, its own node and canvas too. False is a failure. */
 typedef bool (*gesso_node_action)(gesso_node *node, gesso_error *error);
@@ -42,6 +69,9 @@ struct gesso_node {
     gesso_sprite_paint paint;
     gesso_node_action action; /* runs when the box is clicked, touched, or chosen in a menu */
     void *user;
+    gesso_node_shape shape; /* in place of the paint */
+    gesso_node_blend blend; /* of the children too, unless they have another */
+    float origin[2]; /* a share of the picture's size that moves it: 1, 1 is to the top right */
 };
 
 /* Where a new node starts. */
@@ -49,6 +79,7 @@ typedef struct gesso_node_place {
     float position[2], anchor[2];
     float rotation_degrees;
     int z;
+    float origin[2];
 } gesso_node_place;
 
 typedef struct gesso_canvas_desc {
@@ -90,6 +121,21 @@ GESSO_API gesso_node *gesso_node_add_group(gesso_node *parent, const gesso_node_
 GESSO_API gesso_node *gesso_node_add_sprite(gesso_node *parent, const gesso_sprite_desc *desc,
                                             gesso_error *error);
 
+typedef struct gesso_node_shape_desc {
+    gesso_node_shape_kind kind;
+    gesso_node_place place;
+    float size[2]; /* of a rectangle or an ellipse */
+    /* Of a rectangle's corners; or of a circle, whose anchor is then its centre unless given. */
+    float radius;
+    const char *color;   /* as gesso_color_parse reads it; default black */
+    float line_width;    /* a line's defaults to 1 */
+    const float *points; /* x and y of each; copied */
+    size_t point_count;
+} gesso_node_shape_desc;
+
+GESSO_API gesso_node *gesso_node_add_shape(gesso_node *parent, const gesso_node_shape_desc *desc,
+                                           gesso_error *error);
+
 /* `style` and `place` may be NULL. Unless it is turned or scaled, a label keeps to whole pixels. */
 GESSO_API gesso_node *gesso_node_add_label(gesso_node *parent, const char *text,
                                            const gesso_label_style *style,
@@ -97,6 +143,10 @@ GESSO_API gesso_node *gesso_node_add_label(gesso_node *parent, const char *text,
 
 /* The node's own label, to change its text or style; NULL for other nodes. */
 GESSO_API gesso_label *gesso_node_label(gesso_node *node);
+
+/* Gives a label up to 1,000 bytes of text, as printf would. The same text again costs nothing. */
+GESSO_API bool gesso_node_print(gesso_node *node, gesso_error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 typedef struct gesso_menu_item {
     const char *text;

@@ -1,6 +1,7 @@
 // A sprite with no shader of its own. The tint has its alpha in the same form as the texture.
 
 uniform sampler2D u_texture;
+uniform bool gesso_premultiplies; // as in dialects/fragment.glsl
 
 in vec2 texcoord;
 flat in vec4 tint;
@@ -13,4 +14,5 @@ void main() {
 #else
     color = texture(u_texture, texcoord) * tint;
 #endif
+    color.rgb *= gesso_premultiplies ? color.a : 1.0;
 }

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <gesso/screens.h>
+#include <gesso/tween.h>
 #include <stdlib.h>
 
 typedef struct entry {
@@ -174,7 +175,9 @@ bool gesso_screen_stack_take_event(gesso_screen_stack *stack, const gesso_event 
 bool gesso_screen_stack_advance(gesso_screen_stack *stack, gesso_error *error) {
     gesso_shader_clock_advance(&stack->clock, stack->app->time);
     entry *top = first_present(stack->top);
-    return settle(stack, !top || !top->desc.frame || top->desc.frame(&top->screen, error));
+    bool ok = !top || (gesso_canvas_advance(top->canvas, stack->app->time_step, error) &&
+                       (top->has_left || !top->desc.frame || top->desc.frame(&top->screen, error)));
+    return settle(stack, ok);
 }
 
 /* The app's `user` is the first screen's descriptor, and from here on the stack. */

@@ -16,6 +16,11 @@ enum {
     QUAD_INDICES = 6
 };
 
+/* By gesso_node_blend, for premultiplied colour. */
+static const gesso_blend BLENDS[] = {GESSO_BLEND_PREMULTIPLIED, GESSO_BLEND_ADD,
+                                     GESSO_BLEND_MULTIPLY_PREMULTIPLIED, GESSO_BLEND_SCREEN};
+static const char NOT_FINITE[] = "a node's position, size, scale or rotation is not finite";
+
 typedef struct gathering {
     gesso_sprite_batcher *batcher;
     float low[2], high[2]; /* of the view's tile, in the finished picture's pixels */
@@ -38,25 +43,29 @@ static bool is_same_paint(const gesso_sprite_paint *a, const gesso_sprite_paint 
              !memcmp(a->extra_textures, b->extra_textures, sizeof a->extra_textures)));
 }
 
-/* Makes room for one more quad, in a batch that suits it. */
-static bool join_batch(gesso_sprite_batcher *batcher, const gesso_sprite_paint *paint,
-                       bool keeps_to_texels, gesso_error *error) {
+/* Counts one more in the last batch, or in a new one that is like `wanted`. */
+static inline bool join_batch(gesso_sprite_batcher *batcher, const gesso_sprite_batch *wanted,
+                              gesso_error *error) {
     size_t count = batcher->batch_count;
-    if (count == 0 || batcher->batches[count - 1].keeps_to_texels != keeps_to_texels ||
-        !is_same_paint(&batcher->batches[count - 1].paint, paint)) {
+    gesso_sprite_batch *last = count ? &batcher->batches[count - 1] : NULL;
+    if (!last || last->keeps_to_texels != wanted->keeps_to_texels || last->blend != wanted->blend ||
+        last->has_shapes != wanted->has_shapes || !is_same_paint(&last->paint, &wanted->paint)) {
+        if ((size_t)wanted->blend >= GESSO_COUNT(BLENDS)) {
+            return gesso_fail(error, "a node's blend mode is unknown");
+        }
         if (!gesso_reserve(&batcher->batches, &batcher->batch_capacity, count + 1,
                            sizeof *batcher->batches, error)) {
             return false;
         }
-        batcher->batches[batcher->batch_count++] =
-            (gesso_sprite_batch){*paint, keeps_to_texels, batcher->quad_count};
+        last = &batcher->batches[batcher->batch_count++];
+        *last = *wanted;
     }
-    return batcher->quad_count < batcher->quad_capacity ||
-           gesso_reserve(&batcher->vertices, &batcher->quad_capacity, batcher->quad_count + 1,
-                         CORNERS * sizeof *batcher->vertices, error);
+    last->count++;
+    last->has_points |= wanted->has_points;
+    return true;
 }
 
-static quad quad_of(const gesso_branch *branch, const gesso_pose *pose, gesso_rect region) {
+static quad quad_of(const gesso_branch *branch, const gesso_node_pose *pose, gesso_rect region) {
     const gesso_node *node = &branch->node;
     /* A label's texture has a margin round its box. */
     float width = branch->label ? (float)region.width : node->size[0];
@@ -92,11 +101,6 @@ static bool lies_on_pixels(const quad *shape, gesso_rect region) {
            shape->corner[1] == floorf(shape->corner[1]);
 }
 
-/* NaN becomes 0. */
-static float saturate(float value) {
-    return value > 0 ? GESSO_MIN(value, 1) : 0;
-}
-
 static void write_quad(gesso_sprite_vertex *out, const quad *shape, gesso_rect region,
                        gesso_rect whole, const uint8_t color[4]) {
     for (int i = 0; i < CORNERS; i++) {
@@ -111,10 +115,37 @@ static void write_quad(gesso_sprite_vertex *out, const quad *shape, gesso_rect r
     }
 }
 
-static bool gather(void *user, gesso_branch *branch, const gesso_pose *pose) {
+static bool gather_shape(gathering *work, const gesso_node *node, const gesso_node_pose *pose) {
+    gesso_shape_list *list = &work->batcher->shapes;
+    if (!gesso_shape_list_add(list, node, pose, work->error)) {
+        return false;
+    }
+    const gesso_placed_shape *shape = &list->shapes.items[list->shapes.count - 1];
+    if (!isfinite(shape->center[0] + shape->center[1] + shape->half[0] + shape->half[1])) {
+        return gesso_fail(work->error, NOT_FINITE);
+    }
+    float reach[2];
+    gesso_shape_reach(shape, reach);
+    bool shows = shape->color[3] > 0 && shape->thickness > 0;
+    for (int i = 0; i < 2; i++) {
+        shows &= isfinite(reach[i]) && shape->center[i] + reach[i] > work->low[i] &&
+                 shape->center[i] - reach[i] < work->high[i];
+    }
+    list->shapes.count -= !shows;
+    gesso_sprite_batch wanted = {.blend = pose->blend,
+                                 .has_shapes = true,
+                                 .has_points = shape->point_count > 0,
+                                 .first = list->shapes.count - 1};
+    return !shows || join_batch(work->batcher, &wanted, work->error);
+}
+
+static bool gather(void *user, gesso_branch *branch, const gesso_node_pose *pose) {
     gathering *work = user;
     const gesso_node *node = &branch->node;
     const gesso_sprite_paint *paint = &node->paint;
+    if (node->shape.kind != GESSO_NO_SHAPE) {
+        return gather_shape(work, node, pose);
+    }
     if (branch->label &&
         !(branch->node.paint.texture = gesso_label_make_texture(branch->label, work->error))) {
         return false;
@@ -131,20 +162,25 @@ static bool gather(void *user, gesso_branch *branch, const gesso_pose *pose) {
     quad shape = quad_of(branch, pose, region);
     if (!isfinite(shape.corner[0] + shape.corner[1] + shape.across[0] + shape.across[1] +
                   shape.up[0] + shape.up[1])) {
-        return gesso_fail(work->error, "a node's position, size, scale or rotation is not finite");
+        return gesso_fail(work->error, NOT_FINITE);
     }
     if (!touches_tile(&shape, work)) {
         return true;
     }
     gesso_sprite_batcher *batcher = work->batcher;
-    if (!join_batch(batcher, paint, work->has_samples && lies_on_pixels(&shape, region),
-                    work->error)) {
+    gesso_sprite_batch wanted = {*paint, work->has_samples && lies_on_pixels(&shape, region),
+                                 pose->blend, .first = batcher->quad_count};
+    if (!join_batch(batcher, &wanted, work->error) ||
+        (batcher->quad_count == batcher->quad_capacity &&
+         !gesso_reserve(&batcher->vertices, &batcher->quad_capacity, batcher->quad_count + 1,
+                        CORNERS * sizeof *batcher->vertices, work->error))) {
         return false;
     }
-    float weight = paint->premultiplied ? saturate(pose->color[3]) : 1;
+    float weight = paint->premultiplied ? gesso_saturate(pose->color[3]) : 1;
     uint8_t color[4];
     for (int i = 0; i < 4; i++) {
-        color[i] = (uint8_t)(saturate(pose->color[i]) * (i < 3 ? weight : 1) * UINT8_MAX + 0.5F);
+        color[i] =
+            (uint8_t)(gesso_saturate(pose->color[i]) * (i < 3 ? weight : 1) * UINT8_MAX + 0.5F);
     }
     write_quad(batcher->vertices + CORNERS * batcher->quad_count++, &shape, region, work->whole,
                color);
@@ -210,20 +246,27 @@ static gesso_shader_inputs inputs_of(const gesso_canvas *canvas, const gesso_spr
 }
 
 /* The plain programs use the dialects' names, so that one binding serves them and users' alike. */
-static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, size_t quad_count,
-                     const gesso_view *view, gesso_frame *frame, gesso_error *error) {
+static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, const gesso_view *view,
+                     gesso_frame *frame, gesso_error *error) {
     const gesso_sprite_paint *paint = &batch->paint;
-    gesso_uniform form = {"gesso_keeps_to_texels", GESSO_INT,
-                          .value.ints = {batch->keeps_to_texels}, .optional = true};
+    /* Only the normal mode can take straight alpha. */
+    bool premultiplies = !paint->premultiplied && batch->blend != GESSO_NODE_NORMAL;
+    gesso_uniform form[] = {
+        {"gesso_keeps_to_texels", GESSO_INT, .value.ints = {batch->keeps_to_texels},
+         .optional = true},
+        {"gesso_premultiplies", GESSO_INT, .value.ints = {premultiplies}, .optional = true},
+        {"gesso_alpha_form", GESSO_VEC2,
+         .value.floats = {paint->premultiplied, paint->premultiplied}, .optional = true}};
     gesso_draw_call call = {
         .program =
             paint->program ? paint->program : plain_program(canvas, batch->keeps_to_texels, error),
         .indices = canvas->batcher.index_buffer,
-        .first = batch->first_quad * QUAD_INDICES,
-        .count = quad_count * QUAD_INDICES,
-        .uniforms = &form,
-        .uniform_count = 1,
-        .state.blend = paint->premultiplied ? GESSO_BLEND_PREMULTIPLIED : GESSO_BLEND_ALPHA,
+        .first = batch->first * QUAD_INDICES,
+        .count = batch->count * QUAD_INDICES,
+        .uniforms = form,
+        .uniform_count = GESSO_COUNT(form),
+        .state.blend =
+            paint->premultiplied || premultiplies ? BLENDS[batch->blend] : GESSO_BLEND_ALPHA,
         .name = "sprites"};
     float twice = 2 * (float)GESSO_MAX(view->scale, 1);
     const float projection[4][4] = {
@@ -236,31 +279,52 @@ static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, size
            gesso_frame_add(frame, &bound.call, error);
 }
 
-static gesso_quads quads_of(const gesso_sprite_batcher *batcher, size_t index) {
-    const gesso_sprite_batch *batch = &batcher->batches[index];
-    size_t end = index + 1 < batcher->batch_count ? batch[1].first_quad : batcher->quad_count;
-    return (gesso_quads){batcher->vertices + CORNERS * batch->first_quad, end - batch->first_quad,
-                         batch->paint.texture, batch->paint.premultiplied};
+static gesso_quads quads_of(const gesso_sprite_batcher *batcher, const gesso_sprite_batch *batch) {
+    if (batch->has_shapes) {
+        return (gesso_quads){.count = batch->count,
+                             .shapes = batcher->shapes.shapes.items + batch->first,
+                             .points = batcher->shapes.points.items};
+    }
+    return (gesso_quads){batcher->vertices + CORNERS * batch->first, batch->count,
+                         batch->paint.texture, .premultiplied = batch->paint.premultiplied};
 }
 
-/* The largest plain batch may be drawn as a crowd. */
+/* The largest plain batch, if the CPU is to draw that; else NULL. */
+static const gesso_sprite_batch *choose_crowd(gesso_canvas *canvas, const gesso_view *view) {
+    const gesso_sprite_batcher *batcher = &canvas->batcher;
+    const gesso_sprite_batch *largest = NULL;
+    for (size_t i = 0; i < batcher->batch_count; i++) {
+        const gesso_sprite_batch *batch = &batcher->batches[i];
+        bool is_plain = !batch->paint.program && batch->blend == GESSO_NODE_NORMAL;
+        largest = is_plain && (!largest || batch->count > largest->count) ? batch : largest;
+    }
+    gesso_quads quads = largest ? quads_of(batcher, largest) : (gesso_quads){0};
+    return largest && gesso_crowd_pays(canvas->context, &quads, view) ? largest : NULL;
+}
+
 static bool add_calls(gesso_canvas *canvas, const gesso_view *view, gesso_frame *frame,
                       gesso_error *error) {
     gesso_sprite_batcher *batcher = &canvas->batcher;
-    gesso_quads crowd = {0};
-    for (size_t i = 0; i < batcher->batch_count; i++) {
-        gesso_quads quads = quads_of(batcher, i);
-        crowd = !batcher->batches[i].paint.program && quads.count > crowd.count ? quads : crowd;
+    gesso_context *context = canvas->context;
+    const gesso_sprite_batch *crowd = choose_crowd(canvas, view);
+    size_t counts[2] = {batcher->quad_count, batcher->shapes.shapes.count}; /* that GL draws */
+    if (crowd) {
+        counts[crowd->has_shapes] -= crowd->count;
     }
-    if (crowd.count > 0 && !gesso_crowd_pays(canvas->context, &crowd, view)) {
-        crowd = (gesso_quads){0};
-    }
-    bool ok = crowd.count == batcher->quad_count || upload(batcher, canvas->context, error);
+    bool ok = (counts[0] == 0 || upload(batcher, context, error)) &&
+              (counts[1] == 0 || gesso_shape_list_upload(&batcher->shapes, context, error));
     for (size_t i = 0; ok && i < batcher->batch_count; i++) {
-        gesso_quads quads = quads_of(batcher, i);
-        ok = quads.vertices == crowd.vertices
-                 ? gesso_crowd_draw(&batcher->crowd, canvas->context, &crowd, view, frame, error)
-                 : add_call(canvas, &batcher->batches[i], quads.count, view, frame, error);
+        const gesso_sprite_batch *batch = &batcher->batches[i];
+        if (batch == crowd) {
+            gesso_quads quads = quads_of(batcher, batch);
+            ok = gesso_crowd_draw(&batcher->crowd, context, &quads, view, frame, error);
+        } else if (batch->has_shapes) {
+            gesso_shape_run run = {batch->first, batch->count, batch->has_points,
+                                   BLENDS[batch->blend]};
+            ok = gesso_shape_list_draw(&batcher->shapes, context, run, view, frame, error);
+        } else {
+            ok = add_call(canvas, batch, view, frame, error);
+        }
     }
     return ok;
 }
@@ -281,8 +345,10 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
         .whole = {0, 0, 1, 1},
         .error = error};
     batcher->quad_count = batcher->batch_count = 0;
-    return gesso_canvas_walk(canvas, gather, &work) &&
-           (batcher->quad_count == 0 || add_calls(canvas, view, frame, error));
+    batcher->shapes.shapes.count = batcher->shapes.points.count = 0;
+    canvas->size[0] = (float)view->width / scale;
+    canvas->size[1] = (float)view->height / scale;
+    return gesso_canvas_walk(canvas, gather, &work) && add_calls(canvas, view, frame, error);
 }
 
 gesso_producer gesso_canvas_producer(gesso_canvas *canvas) {
@@ -292,6 +358,7 @@ gesso_producer gesso_canvas_producer(gesso_canvas *canvas) {
 void gesso_sprite_batcher_release(gesso_sprite_batcher *batcher) {
     gesso_buffer_destroy(batcher->vertex_buffer);
     gesso_buffer_destroy(batcher->index_buffer);
+    gesso_shape_list_release(&batcher->shapes);
     gesso_crowd_release(&batcher->crowd);
     free(batcher->vertices);
     free(batcher->batches);

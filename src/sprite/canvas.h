@@ -6,6 +6,8 @@
 
 #include <gesso/sprite.h>
 
+typedef struct gesso_motion gesso_motion;
+
 /* Every node is the start of one of these. */
 typedef struct gesso_branch {
     gesso_node node;
@@ -16,19 +18,24 @@ typedef struct gesso_branch {
     int depth;
     bool is_menu, is_row;
     float padding;
+    gesso_motion *motions;
+    size_t ended_count; /* of its motions on the canvas's list */
 } gesso_branch;
 
 /* A node's frame in the picture, and the colour that it has gathered from its parents. */
-typedef struct gesso_pose {
+typedef struct gesso_node_pose {
     float across[2], up[2], origin[2];
     float color[4];
-} gesso_pose;
+    gesso_node_blend blend;
+} gesso_node_pose;
 
 /* Neighbours in drawing order that one call draws. */
 typedef struct gesso_sprite_batch {
     gesso_sprite_paint paint;
     bool keeps_to_texels;
-    size_t first_quad;
+    gesso_node_blend blend;
+    bool has_shapes, has_points; /* in place of sprites; some of them lines or polygons */
+    size_t first, count;         /* of the quads, or of the shapes */
 } gesso_sprite_batch;
 
 typedef struct gesso_sprite_batcher {
@@ -40,6 +47,7 @@ typedef struct gesso_sprite_batcher {
     size_t indexed_quads, index_capacity;
     gesso_buffer *vertex_buffer, *index_buffer;
     gesso_program *programs[2]; /* by `keeps_to_texels`; the context owns them */
+    gesso_shape_list shapes;
     gesso_crowd crowd;
 } gesso_sprite_batcher;
 
@@ -54,7 +62,23 @@ struct gesso_canvas {
     gesso_font *font; /* for labels that name none */
     gesso_sprite_file *files;
     gesso_sprite_batcher batcher;
+    float size[2]; /* of the last picture */
+    size_t motion_count;
+    gesso_motion *ended; /* those whose actions are about to run */
 };
+
+/* NaN becomes 0. */
+static inline float gesso_saturate(float value) {
+    return value > 0 ? GESSO_MIN(value, 1) : 0;
+}
+
+/* Adds a node with room for that many points after it. */
+gesso_branch *gesso_branch_add(gesso_node *parent, const gesso_node_place *place,
+                               size_t point_count, gesso_error *error);
+
+/* Appends a node's shape, as the picture has it, to the list. */
+bool gesso_shape_list_add(gesso_shape_list *list, const gesso_node *node,
+                          const gesso_node_pose *pose, gesso_error *error);
 
 /* Brings the size and paint of a label or a menu up to date. */
 void gesso_branch_measure(gesso_branch *branch);
@@ -63,7 +87,7 @@ void gesso_branch_measure(gesso_branch *branch);
 void gesso_menu_line_up(gesso_branch *menu);
 
 /* False ends the walk. */
-typedef bool (*gesso_node_visitor)(void *user, gesso_branch *branch, const gesso_pose *pose);
+typedef bool (*gesso_node_visitor)(void *user, gesso_branch *branch, const gesso_node_pose *pose);
 
 /* Visits the nodes that are not hidden, in drawing order, with labels measured and menus lined up.
  * Returns false if a visit did. */

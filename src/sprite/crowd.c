@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "effects/paste.h"
 #include "spatial/instruction_set.h"
+#include "sprite/blend.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,18 +12,12 @@
 
 enum {
     BAND_ROWS = 32,
-    LANES = 8,
     QUAD_COST_PIXELS = 100, /* what setting up two triangles costs the driver */
     LAYER_COST = 2          /* of a pixel of the layer, in pixels of sprites */
 };
 
-/* The first pixel whose centre is not below `at`, from 0 to `limit`. */
-static inline int first_pixel(float at, int limit) {
-    float inside = GESSO_MIN(GESSO_MAX(at - 0.5F, 0), (float)limit);
-    return (int)inside + ((float)(int)inside < inside);
-}
-
-static inline void find_span(const gesso_sprite_vertex *quad, int axis, int limit, int span[2]) {
+static inline void find_quad_span(const gesso_sprite_vertex *quad, int axis, int limit,
+                                  int span[2]) {
     float low = quad[0].position[axis];
     float high = low;
     for (int i = 1; i < GESSO_QUAD_CORNERS; i++) {
@@ -33,24 +28,22 @@ static inline void find_span(const gesso_sprite_vertex *quad, int axis, int limi
     span[1] = first_pixel(high, limit);
 }
 
+static void find_span(const gesso_quads *quads, size_t index, int axis, int limit, int span[2]) {
+    if (!quads->shapes) {
+        find_quad_span(quads->vertices + GESSO_QUAD_CORNERS * index, axis, limit, span);
+        return;
+    }
+    float reach[2];
+    gesso_shape_reach(&quads->shapes[index], reach);
+    span[0] = first_pixel(quads->shapes[index].center[axis] - reach[axis], limit);
+    span[1] = first_pixel(quads->shapes[index].center[axis] + reach[axis], limit);
+}
+
+static gesso_rect texture_size(const gesso_quads *quads) {
+    return quads->texture ? gesso_texture_rect(quads->texture) : (gesso_rect){0};
+}
+
 #ifdef __x86_64__
-#include <immintrin.h>
-
-#define AVX2 __attribute__((target("avx2,fma")))
-
-/* Eight pixels, at 16 bits a channel. Weights are shares of 32767. */
-typedef struct colors {
-    __m256i red_blue, green_alpha;
-} colors;
-
-AVX2 static inline colors widen(__m256i bytes) {
-    return (colors){bytes & _mm256_set1_epi16(UINT8_MAX), _mm256_srli_epi16(bytes, 8)};
-}
-
-AVX2 static inline __m256i to_weights(__m256i levels) {
-    return _mm256_slli_epi16(levels, 7) | _mm256_srli_epi16(levels, 1);
-}
-
 AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
     return _mm256_add_epi16(a, _mm256_mulhrs_epi16(_mm256_sub_epi16(b, a), weight));
 }
@@ -58,13 +51,6 @@ AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
 AVX2 static inline colors mix(colors a, colors b, __m256i weight) {
     return (colors){mix_channels(a.red_blue, b.red_blue, weight),
                     mix_channels(a.green_alpha, b.green_alpha, weight)};
-}
-
-/* Copies the low or the high half of each lane to both. */
-AVX2 static inline __m256i spread(__m256i lanes, bool high) {
-    __m256i low = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13));
-    return _mm256_shuffle_epi8(lanes, _mm256_add_epi8(low, _mm256_set1_epi8(high ? 2 : 0)));
 }
 
 /* Linear filtering with clamped edges, at coordinates in which texels' centres are whole. Past the
@@ -90,22 +76,6 @@ AVX2 static inline colors sample(const uint32_t *texels, gesso_rect size, __m256
     return mix(lines[0], lines[1], _mm256_srli_epi16(spread(y, false), 1));
 }
 
-AVX2 static inline __m256i blend(colors source, colors tint, bool premultiplied, __m256i under) {
-    __m256i red_blue = _mm256_mulhrs_epi16(source.red_blue, tint.red_blue);
-    __m256i green_alpha = _mm256_mulhrs_epi16(source.green_alpha, tint.green_alpha);
-    __m256i alpha = to_weights(spread(green_alpha, true));
-    if (!premultiplied) {
-        red_blue = _mm256_mulhrs_epi16(red_blue, alpha);
-        green_alpha =
-            _mm256_blend_epi16(_mm256_mulhrs_epi16(green_alpha, alpha), green_alpha, 0xaa);
-    }
-    __m256i rest = alpha ^ _mm256_set1_epi16(INT16_MAX);
-    colors old = widen(under);
-    return _mm256_adds_epu8(red_blue | _mm256_slli_epi16(green_alpha, 8),
-                            _mm256_mulhrs_epi16(old.red_blue, rest) |
-                                _mm256_slli_epi16(_mm256_mulhrs_epi16(old.green_alpha, rest), 8));
-}
-
 /* A point's shares `s` and `t` of the quad's sides run from 0 to its area. Left undivided, they are
  * exact where quads meet, so that no pixel there is missed or drawn twice. */
 AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex *quad,
@@ -121,7 +91,7 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
     float u_step = (quad[3].texcoord[0] - quad[0].texcoord[0]) * (float)size.width / area;
     float v_step = (quad[3].texcoord[1] - quad[0].texcoord[1]) * (float)size.height / area;
     int columns[2];
-    find_span(quad, 0, crowd->width, columns);
+    find_quad_span(quad, 0, crowd->width, columns);
     int color;
     memcpy(&color, quad->color, sizeof color);
     colors tint = widen(_mm256_set1_epi32(color));
@@ -164,11 +134,15 @@ static void blend_band(void *user, size_t band, size_t thread) {
     memset(crowd->pixels + (size_t)(crowd->height - end) * width, 0,
            (size_t)(end - first) * width * sizeof *crowd->pixels);
 #ifdef __x86_64__
-    gesso_rect size = gesso_texture_rect(crowd->quads.texture);
+    gesso_rect size = texture_size(&crowd->quads);
+    uint32_t *bottom_row = crowd->pixels + (size_t)(crowd->height - 1) * width;
     for (size_t i = 0; i < crowd->quads.count; i++) {
         int low = GESSO_MAX(crowd->rows[i][0], first);
         int high = GESSO_MIN(crowd->rows[i][1], end);
-        if (low < high) {
+        if (low < high && crowd->quads.shapes) {
+            gesso_shape_blend(&crowd->quads.shapes[i], crowd->quads.points, bottom_row,
+                              crowd->width, (int[2]){low, high});
+        } else if (low < high) {
             blend_quad(crowd, crowd->quads.vertices + GESSO_QUAD_CORNERS * i, size, low, high);
         }
     }
@@ -178,10 +152,11 @@ static void blend_band(void *user, size_t band, size_t thread) {
 bool gesso_crowd_pays(gesso_context *context, const gesso_quads *quads, const gesso_view *view) {
     const gesso_driver *driver = gesso_context_driver(context);
     if (!driver->is_software || gesso_best_kernel() == GESSO_KERNEL_BASELINE ||
-        view->stage != GESSO_VIEW_WHOLE || !gesso_texture_is_plain(quads->texture, context)) {
+        view->stage != GESSO_VIEW_WHOLE ||
+        (quads->texture && !gesso_texture_is_plain(quads->texture, context))) {
         return false;
     }
-    gesso_rect size = gesso_texture_rect(quads->texture);
+    gesso_rect size = texture_size(quads);
     if (GESSO_MAX(size.width, size.height) > INT16_MAX ||
         GESSO_MAX(view->width, view->height) > driver->largest_size) {
         return false;
@@ -190,8 +165,8 @@ bool gesso_crowd_pays(gesso_context *context, const gesso_quads *quads, const ge
         LAYER_COST * (double)view->width * view->height + (double)size.width * size.height;
     for (size_t i = 0; i < quads->count && cost > 0; i++) {
         int spans[2][2];
-        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 0, view->width, spans[0]);
-        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 1, view->height, spans[1]);
+        find_span(quads, i, 0, view->width, spans[0]);
+        find_span(quads, i, 1, view->height, spans[1]);
         cost -=
             QUAD_COST_PIXELS + (double)(spans[0][1] - spans[0][0]) * (spans[1][1] - spans[1][0]);
     }
@@ -208,7 +183,7 @@ static bool make_room(gesso_crowd *crowd, gesso_context *context, const gesso_vi
         gesso_texture_destroy(crowd->layer);
         crowd->layer = gesso_texture_create(context, &desc, error);
     }
-    gesso_rect size = gesso_texture_rect(crowd->quads.texture);
+    gesso_rect size = texture_size(&crowd->quads);
     size_t padded_texels = (size_t)size.width * (size_t)(size.height + 1) + 1;
     return crowd->layer &&
            gesso_reserve(&crowd->pixels, &crowd->pixel_capacity,
@@ -224,11 +199,11 @@ bool gesso_crowd_draw(gesso_crowd *crowd, gesso_context *context, const gesso_qu
     crowd->quads = *quads;
     if ((!crowd->paste && !(crowd->paste = gesso_paste_program(context, error))) ||
         !make_room(crowd, context, view, error) ||
-        !gesso_texture_read(quads->texture, crowd->texels, error)) {
+        (quads->texture && !gesso_texture_read(quads->texture, crowd->texels, error))) {
         return false;
     }
     for (size_t i = 0; i < quads->count; i++) {
-        find_span(quads->vertices + GESSO_QUAD_CORNERS * i, 1, crowd->height, crowd->rows[i]);
+        find_span(quads, i, 1, crowd->height, crowd->rows[i]);
     }
     gesso_parallel_for(gesso_divide_up((size_t)crowd->height, BAND_ROWS), blend_band, crowd);
     gesso_pass pass;

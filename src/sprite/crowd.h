@@ -1,9 +1,9 @@
-/* A crowd of plain sprites, blended on the CPU into one layer that is then pasted. A software
+/* Many plain sprites, or shapes, blended on the CPU into one layer that is then pasted. A software
  * driver spends several times as long on each triangle and each pixel. */
 #ifndef GESSO_SPRITE_CROWD_H
 #define GESSO_SPRITE_CROWD_H
 
-#include <gesso/draw.h>
+#include "sprite/shapes.h"
 
 enum {
     GESSO_QUAD_CORNERS = 4
@@ -20,6 +20,8 @@ typedef struct gesso_quads {
     size_t count;
     gesso_texture *texture;
     bool premultiplied;
+    const gesso_placed_shape *shapes; /* in place of the vertices and the texture */
+    const float *points;
 } gesso_quads;
 
 /* Zeros are a crowd with nothing in it. It keeps its memory from frame to frame. */

@@ -10,7 +10,7 @@ typedef struct search {
     gesso_branch *menu;     /* the topmost that has an item */
 } search;
 
-static bool holds_point(const gesso_node *node, const gesso_pose *pose, float x, float y) {
+static bool holds_point(const gesso_node *node, const gesso_node_pose *pose, float x, float y) {
     x -= pose->origin[0];
     y -= pose->origin[1];
     float area = pose->across[0] * pose->up[1] - pose->across[1] * pose->up[0];
@@ -26,7 +26,7 @@ static bool is_item(const gesso_branch *branch) {
     return branch && branch->parent && branch->parent->is_menu;
 }
 
-static bool look_at(void *user, gesso_branch *branch, const gesso_pose *pose) {
+static bool look_at(void *user, gesso_branch *branch, const gesso_node_pose *pose) {
     search *found = user;
     if (branch->node.action && holds_point(&branch->node, pose, found->event->x, found->event->y)) {
         found->pointed = branch;

@@ -5,7 +5,14 @@
 #include "sprite/canvas.h"
 #include "text/label.h"
 
+#include <gesso/tween.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    LONGEST_PRINT_BYTES = 1000
+};
 
 static gesso_node placed_node(const gesso_node_place *given) {
     gesso_node_place place = given ? *given : (gesso_node_place){0};
@@ -15,7 +22,8 @@ static gesso_node placed_node(const gesso_node_place *given) {
                         .rotation_degrees = place.rotation_degrees,
                         .z = place.z,
                         .tint = {1, 1, 1},
-                        .opacity = 1};
+                        .opacity = 1,
+                        .origin = {place.origin[0], place.origin[1]}};
 }
 
 gesso_canvas *gesso_canvas_create(gesso_context *context, const gesso_canvas_desc *desc,
@@ -33,6 +41,7 @@ static void free_branch(gesso_branch *branch) {
     gesso_canvas *canvas = branch->canvas;
     canvas->selected = canvas->selected == branch ? NULL : canvas->selected;
     canvas->pressed = canvas->pressed == branch ? NULL : canvas->pressed;
+    gesso_node_stop(&branch->node);
     gesso_label_destroy(branch->label);
     free(branch);
 }
@@ -50,6 +59,7 @@ static void destroy_children(gesso_branch *parent) {
 void gesso_canvas_destroy(gesso_canvas *canvas) {
     if (canvas) {
         destroy_children(&canvas->root);
+        gesso_node_stop(&canvas->root.node);
         gesso_font_destroy(canvas->font);
         gesso_canvas_release_files(canvas);
         gesso_sprite_batcher_release(&canvas->batcher);
@@ -61,14 +71,15 @@ gesso_node *gesso_canvas_root(gesso_canvas *canvas) {
     return &canvas->root.node;
 }
 
-gesso_node *gesso_node_add_group(gesso_node *parent, const gesso_node_place *place,
-                                 gesso_error *error) {
+gesso_branch *gesso_branch_add(gesso_node *parent, const gesso_node_place *place,
+                               size_t point_count, gesso_error *error) {
     gesso_branch *above = (gesso_branch *)parent;
     if (above->depth == GESSO_DEEPEST_NODE) {
         gesso_fail(error, "nodes may nest at most %d deep", GESSO_DEEPEST_NODE);
         return NULL;
     }
-    gesso_branch *branch = gesso_allocate(1, sizeof *branch, error);
+    gesso_branch *branch =
+        gesso_allocate(1, sizeof *branch + point_count * sizeof(float[2]), error);
     if (!branch) {
         return NULL;
     }
@@ -80,7 +91,12 @@ gesso_node *gesso_node_add_group(gesso_node *parent, const gesso_node_place *pla
                              .depth = above->depth + 1};
     *(above->last ? &above->last->next : &above->first) = branch;
     above->last = branch;
-    return &branch->node;
+    return branch;
+}
+
+gesso_node *gesso_node_add_group(gesso_node *parent, const gesso_node_place *place,
+                                 gesso_error *error) {
+    return (gesso_node *)gesso_branch_add(parent, place, 0, error);
 }
 
 static bool find_region(const gesso_texture *texture, gesso_rect *region, gesso_error *error) {
@@ -143,6 +159,19 @@ gesso_node *gesso_node_add_label(gesso_node *parent, const char *text,
 
 gesso_label *gesso_node_label(gesso_node *node) {
     return ((gesso_branch *)node)->label;
+}
+
+bool gesso_node_print(gesso_node *node, gesso_error *error, const char *format, ...) {
+    char text[LONGEST_PRINT_BYTES + 1];
+    va_list list;
+    va_start(list, format);
+    int length = vsnprintf(text, sizeof text, format, list);
+    va_end(list);
+    if (!gesso_node_label(node) || (size_t)length >= sizeof text) {
+        return gesso_fail(error, "only a label can be printed in, with up to %d bytes",
+                          LONGEST_PRINT_BYTES);
+    }
+    return gesso_label_set_text(gesso_node_label(node), text, error);
 }
 
 gesso_node *gesso_node_first_child(gesso_node *node) {

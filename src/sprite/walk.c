@@ -62,7 +62,7 @@ void gesso_branch_measure(gesso_branch *branch) {
     }
 }
 
-static gesso_pose pose_of(const gesso_branch *branch, const gesso_pose *parent) {
+static gesso_node_pose pose_of(const gesso_branch *branch, const gesso_node_pose *parent) {
     const gesso_node *node = &branch->node;
     float sine = 0;
     float cosine = 1;
@@ -73,26 +73,28 @@ static gesso_pose pose_of(const gesso_branch *branch, const gesso_pose *parent) 
         sine *= SELECTED_SCALE;
         cosine *= SELECTED_SCALE;
     }
-    gesso_pose pose = {.color = {parent->color[0] * node->tint[0], parent->color[1] * node->tint[1],
-                                 parent->color[2] * node->tint[2],
-                                 parent->color[3] * node->opacity}};
+    gesso_node_pose pose = {
+        .color = {parent->color[0] * node->tint[0], parent->color[1] * node->tint[1],
+                  parent->color[2] * node->tint[2], parent->color[3] * node->opacity},
+        .blend = node->blend ? node->blend : parent->blend};
     for (int i = 0; i < 2; i++) {
         pose.across[i] = (parent->across[i] * cosine + parent->up[i] * sine) * node->scale[0];
         pose.up[i] = (parent->up[i] * cosine - parent->across[i] * sine) * node->scale[1];
         pose.origin[i] = parent->origin[i] + parent->across[i] * node->position[0] +
-                         parent->up[i] * node->position[1];
+                         parent->up[i] * node->position[1] +
+                         node->origin[i] * branch->canvas->size[i];
     }
     return pose;
 }
 
-static bool walk(gesso_branch *branch, const gesso_pose *parent, gesso_node_visitor visit,
+static bool walk(gesso_branch *branch, const gesso_node_pose *parent, gesso_node_visitor visit,
                  void *user) {
     if (branch->node.hidden) {
         return true;
     }
     sort_children(branch);
     gesso_branch_measure(branch);
-    gesso_pose pose = pose_of(branch, parent);
+    gesso_node_pose pose = pose_of(branch, parent);
     bool ok = true;
     gesso_branch *child = branch->first;
     for (; ok && child && child->node.z < 0; child = child->next) {
@@ -106,5 +108,6 @@ static bool walk(gesso_branch *branch, const gesso_pose *parent, gesso_node_visi
 }
 
 bool gesso_canvas_walk(gesso_canvas *canvas, gesso_node_visitor visit, void *user) {
-    return walk(&canvas->root, &(gesso_pose){{1, 0}, {0, 1}, .color = {1, 1, 1, 1}}, visit, user);
+    return walk(&canvas->root, &(gesso_node_pose){{1, 0}, {0, 1}, .color = {1, 1, 1, 1}}, visit,
+                user);
 }
