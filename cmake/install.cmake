@@ -19,6 +19,7 @@ install(FILES packaging/gesso-config.cmake ${PROJECT_BINARY_DIR}/gesso-config-ve
 # Paths are relative to the file itself, so that they hold under any --prefix.
 file(RELATIVE_PATH library_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN gesso_link_flags " " private_libraries)
+list(JOIN CGLM_CFLAGS " " cglm_flags)
 configure_file(packaging/gesso.pc.in gesso.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gesso.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -25,6 +25,12 @@ target_link_libraries(gesso_static INTERFACE ${gesso_link_flags})
 set_target_properties(gesso_static PROPERTIES
     OUTPUT_NAME gesso EXPORT_NAME static LINKER_LANGUAGE C)
 
+# Users' programs get cglm's headers, for their vectors and matrices, and the maths library.
+foreach(library gesso gesso_shared gesso_static)
+    target_include_directories(${library} SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS})
+    target_link_libraries(${library} INTERFACE m)
+endforeach()
+
 # A project that builds Gesso as a part of itself links the plain archive, which works with any
 # toolchain and with link-time optimisation.
 add_library(gesso::static ALIAS gesso)

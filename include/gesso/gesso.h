@@ -5,6 +5,7 @@
 #include <gesso/annotations.h>
 #include <gesso/app.h>
 #include <gesso/base.h>
+#include <gesso/billboards.h>
 #include <gesso/bonds.h>
 #include <gesso/buffer.h>
 #include <gesso/capture.h>

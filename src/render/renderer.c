@@ -102,7 +102,7 @@ bool gesso_choose_back_ends(gesso_scene *scene, gesso_error *error) {
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_scene *scene = user;
     const gesso_renderer *renderer = scene->renderer;
-    if (!gesso_choose_back_ends(scene, error)) {
+    if (!gesso_scene_face_view(scene, view, error) || !gesso_choose_back_ends(scene, error)) {
         return false;
     }
     /* In memory, nothing can be tested against the depths that other calls leave in GL. */

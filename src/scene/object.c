@@ -92,6 +92,7 @@ static void release(gesso_object *object) {
     gesso_mesh_destroy(object->caps);
     gesso_sphere_set_release(&object->spheres);
     gesso_object_drop_gl_copies(object);
+    free(object->facing);
     free(object->sticks);
     free(object->copies);
     free(object);

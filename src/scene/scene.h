@@ -98,8 +98,9 @@ struct gesso_object {
     gesso_material material; /* with its defaults filled in */
     bool has_stated_color;   /* in that material */
     gesso_material_terms terms;
-    gesso_mesh *caps;       /* see gesso_object_update_caps() */
-    uint64_t caps_revision; /* the scene's, when they were made; 0 if they are out of date */
+    struct gesso_facing *facing; /* of billboards and lines; released with free() */
+    gesso_mesh *caps;            /* see gesso_object_update_caps() */
+    uint64_t caps_revision;      /* the scene's, when they were made; 0 if they are out of date */
 
     gesso_sphere_set spheres; /* or the bounds of sticks */
     gesso_stick *sticks;
@@ -147,6 +148,7 @@ struct gesso_mesh {
     gesso_mesh_arrays arrays;
     struct gesso_interior *interior; /* its own; with none, each loop of a cap has one colour */
     gesso_buffer *buffers[GESSO_MESH_BUFFERS];
+    bool is_for_facing; /* the scene's billboards or lines share it */
 };
 
 struct gesso_scene {
@@ -155,6 +157,7 @@ struct gesso_scene {
     gesso_link objects, meshes; /* oldest first */
     size_t object_count;
     gesso_owner *owners;
+    bool has_had_facing;
     gesso_program *program;
     gesso_texture **textures; /* of models */
     size_t texture_count, texture_capacity;
@@ -240,6 +243,9 @@ void gesso_mesh_refit_clusters(gesso_mesh_arrays *arrays);
 /* Sorts the triangles into clusters and blocks for the CPU, unless that has been done. A long
  * sliver is in several. */
 bool gesso_mesh_make_clusters(gesso_mesh *mesh, gesso_error *error);
+
+/* billboards.c: turns them, and lines, to the view. */
+bool gesso_scene_face_view(gesso_scene *scene, const gesso_view *view, gesso_error *error);
 
 /* caps.c */
 /* Makes `caps` the faces that close all copies of a mesh object where the scene's cut opens them,
