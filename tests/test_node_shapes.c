@@ -53,6 +53,7 @@ static void shapes_cover_their_areas_at_any_angle_and_scale(void **state) {
         {{GESSO_CIRCLE, .size = {30, 14}}, M_PI * 15 * 7},
         {{GESSO_LINE, .line_width = 6, .points = ELL, .point_count = 2}, 240 + M_PI * 9},
         {{GESSO_LINE, .line_width = 4, .points = ELL, .point_count = 3}, 220 + M_PI * 5 - 4},
+        {{GESSO_POLYGON, .points = ELL, .point_count = 4}, 487.5},
         {{GESSO_POLYGON, .points = ELL, .point_count = 6}, 1600 - 625}};
     for (size_t i = 0; i < 2 * GESSO_COUNT(cases); i++) {
         gesso_node *node = add(root, cases[i / 2].desc);
@@ -101,7 +102,9 @@ static void many_shapes_are_the_same_on_the_cpu_and_in_gl(void **state) {
                                               .radius = (float)(i % 3 * 3),
                                               .color = i % 5 ? "#3080e0c0" : "orange",
                                               .line_width = (float)(i % 7 / 4 * 1.5), .points = ELL,
-                                              .point_count = i % 8 == 2 ? 2 : 6});
+                                              .point_count = i % 8 == 2   ? 2
+                                                             : i % 8 == 3 ? 4
+                                                                          : 6});
         node->position[0] = (float)random_between(&seed, -30, SIDE + 30);
         node->position[1] = (float)random_between(&seed, -30, SIDE + 30);
         node->rotation_degrees = (float)random_between(&seed, 0, 360);

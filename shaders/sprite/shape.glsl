@@ -10,8 +10,18 @@ out vec4 color;
 #ifdef HAS_POINTS
 uniform sampler2D points;
 
-vec2 point_at(int index) {
-    return texelFetch(points, ivec2(index & 1023, index >> 10), 0).xy;
+vec3 point_at(int index) {
+    return texelFetch(points, ivec2(index & 1023, index >> 10), 0).xyz;
+}
+
+// The corners are mitred, and the box cuts off their tips.
+float convex_distance(vec2 pixel) {
+    vec2 past = abs(pixel - shape_box.xy) - shape_box.zw;
+    float outside = max(past.x, past.y);
+    for (int i = 0; i < int(shape_form.w) - 1; i++) {
+        outside = max(outside, dot(point_at(int(shape_form.z) + i), vec3(pixel, 1.0)));
+    }
+    return outside;
 }
 
 // Inside is where a ray to the right crosses an odd number of edges.
@@ -19,9 +29,9 @@ float path_distance(vec2 pixel) {
     int first = int(shape_form.z);
     float nearest = 1e30;
     bool is_inside = false;
-    vec2 start = point_at(first);
+    vec2 start = point_at(first).xy;
     for (int i = 1; i < int(shape_form.w); i++) {
-        vec2 end = point_at(first + i);
+        vec2 end = point_at(first + i).xy;
         vec2 edge = end - start;
         vec2 at = pixel - start;
         vec2 away = at - edge * clamp(dot(at, edge) / max(dot(edge, edge), 1e-12), 0.0, 1.0);
@@ -36,7 +46,8 @@ float path_distance(vec2 pixel) {
 
 float box_distance(vec2 at, vec2 half_size, float radius) {
     vec2 past = abs(at) - half_size + radius;
-    return length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - radius;
+    float square = max(past.x, past.y);
+    return radius > 0.0 ? length(max(past, 0.0)) + min(square, 0.0) - radius : square;
 }
 
 // To first order, which is close near the edge.
@@ -51,7 +62,9 @@ void main() {
     float outside = shape_form.x < 0.0 ? ellipse_distance(at, shape_box.zw)
                                        : box_distance(at, shape_box.zw, shape_form.x);
 #ifdef HAS_POINTS
-    outside = shape_form.w > 0.0 ? path_distance(pixel) : outside;
+    if (shape_form.w > 0.0) {
+        outside = shape_form.x < 0.0 ? convex_distance(pixel) : path_distance(pixel);
+    }
 #endif
     color = shape_color *
             (clamp(0.5 - outside, 0.0, 1.0) - clamp(0.5 - outside - shape_form.y, 0.0, 1.0));

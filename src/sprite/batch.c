@@ -124,8 +124,7 @@ static bool gather_shape(gathering *work, const gesso_node *node, const gesso_no
     if (!isfinite(shape->center[0] + shape->center[1] + shape->half[0] + shape->half[1])) {
         return gesso_fail(work->error, NOT_FINITE);
     }
-    float reach[2];
-    gesso_shape_reach(shape, reach);
+    const float *reach = shape->reach;
     bool shows = shape->color[3] > 0 && shape->thickness > 0;
     for (int i = 0; i < 2; i++) {
         shows &= isfinite(reach[i]) && shape->center[i] + reach[i] > work->low[i] &&

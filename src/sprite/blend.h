@@ -39,22 +39,6 @@ AVX2 static inline __m256i spread(__m256i lanes, bool high) {
     return _mm256_shuffle_epi8(lanes, _mm256_add_epi8(low, _mm256_set1_epi8(high ? 2 : 0)));
 }
 
-AVX2 static inline __m256i blend(colors source, colors tint, bool premultiplied, __m256i under) {
-    __m256i red_blue = _mm256_mulhrs_epi16(source.red_blue, tint.red_blue);
-    __m256i green_alpha = _mm256_mulhrs_epi16(source.green_alpha, tint.green_alpha);
-    __m256i alpha = to_weights(spread(green_alpha, true));
-    if (!premultiplied) {
-        red_blue = _mm256_mulhrs_epi16(red_blue, alpha);
-        green_alpha =
-            _mm256_blend_epi16(_mm256_mulhrs_epi16(green_alpha, alpha), green_alpha, 0xaa);
-    }
-    __m256i rest = alpha ^ _mm256_set1_epi16(INT16_MAX);
-    colors old = widen(under);
-    return _mm256_adds_epu8(red_blue | _mm256_slli_epi16(green_alpha, 8),
-                            _mm256_mulhrs_epi16(old.red_blue, rest) |
-                                _mm256_slli_epi16(_mm256_mulhrs_epi16(old.green_alpha, rest), 8));
-}
-
 #endif
 
 #endif

@@ -28,13 +28,13 @@ static inline void find_quad_span(const gesso_sprite_vertex *quad, int axis, int
     span[1] = first_pixel(high, limit);
 }
 
-static void find_span(const gesso_quads *quads, size_t index, int axis, int limit, int span[2]) {
+static inline void find_span(const gesso_quads *quads, size_t index, int axis, int limit,
+                             int span[2]) {
     if (!quads->shapes) {
         find_quad_span(quads->vertices + GESSO_QUAD_CORNERS * index, axis, limit, span);
         return;
     }
-    float reach[2];
-    gesso_shape_reach(&quads->shapes[index], reach);
+    const float *reach = quads->shapes[index].reach;
     span[0] = first_pixel(quads->shapes[index].center[axis] - reach[axis], limit);
     span[1] = first_pixel(quads->shapes[index].center[axis] + reach[axis], limit);
 }
@@ -74,6 +74,22 @@ AVX2 static inline colors sample(const uint32_t *texels, gesso_rect size, __m256
                        widen((__m256i)_mm256_shuffle_ps(low, high, 0xdd)), across);
     }
     return mix(lines[0], lines[1], _mm256_srli_epi16(spread(y, false), 1));
+}
+
+AVX2 static inline __m256i blend(colors source, colors tint, bool premultiplied, __m256i under) {
+    __m256i red_blue = _mm256_mulhrs_epi16(source.red_blue, tint.red_blue);
+    __m256i green_alpha = _mm256_mulhrs_epi16(source.green_alpha, tint.green_alpha);
+    __m256i alpha = to_weights(spread(green_alpha, true));
+    if (!premultiplied) {
+        red_blue = _mm256_mulhrs_epi16(red_blue, alpha);
+        green_alpha =
+            _mm256_blend_epi16(_mm256_mulhrs_epi16(green_alpha, alpha), green_alpha, 0xaa);
+    }
+    __m256i rest = alpha ^ _mm256_set1_epi16(INT16_MAX);
+    colors old = widen(under);
+    return _mm256_adds_epu8(red_blue | _mm256_slli_epi16(green_alpha, 8),
+                            _mm256_mulhrs_epi16(old.red_blue, rest) |
+                                _mm256_slli_epi16(_mm256_mulhrs_epi16(old.green_alpha, rest), 8));
 }
 
 /* A point's shares `s` and `t` of the quad's sides run from 0 to its area. Left undivided, they are

@@ -6,9 +6,20 @@
 #include <math.h>
 #include <string.h>
 
-/* A shape wider than this is worth cutting each row to. */
+/* So that each form gets a loop of its own. */
+#define INLINED static inline __attribute__((always_inline))
+
+typedef enum form {
+    SHARP_BOX,
+    ROUND_BOX,
+    ELLIPSE,
+    CONVEX,
+    PATH
+} form;
+
+/* A turned shape wider than this is worth cutting each row to. */
 enum {
-    WIDE_PIXELS = 4 * LANES
+    WIDE_PIXELS = 3 * LANES
 };
 
 AVX2 static inline __m256 absolute(__m256 value) {
@@ -60,61 +71,116 @@ AVX2 static inline __m256 path_distance(const gesso_placed_shape *shape, const f
     return _mm256_or_ps(_mm256_sqrt_ps(nearest), sign) - shape->radius;
 }
 
-AVX2 static inline __m256 find_coverage(const gesso_placed_shape *shape, const float *points,
-                                        __m256 pixel_x, float pixel_y) {
-    __m256 outside;
-    if (shape->point_count > 0) {
-        outside = path_distance(shape, points, pixel_x, pixel_y);
-    } else {
-        __m256 x = pixel_x - shape->center[0];
-        float y = pixel_y - shape->center[1];
-        __m256 across = absolute(x * shape->normals[0][0] + y * shape->normals[0][1]);
-        __m256 up = absolute(x * shape->normals[1][0] + y * shape->normals[1][1]);
-        outside = shape->radius < 0 ? ellipse_distance(shape, across, up)
-                                    : box_distance(shape, across, up);
+AVX2 static inline __m256 convex_distance(const gesso_placed_shape *shape, const float *points,
+                                          __m256 pixel_x, float pixel_y) {
+    const float *edge = points + 4 * (size_t)shape->first_point;
+    __m256 y = _mm256_set1_ps(pixel_y);
+    __m256 outside = _mm256_max_ps(absolute(pixel_x - shape->center[0]) - shape->half[0],
+                                   absolute(y - shape->center[1]) - shape->half[1]);
+    for (int i = (int)shape->point_count; i > 1; i--, edge += 4) {
+        __m256 level = _mm256_fmadd_ps(y, _mm256_set1_ps(edge[1]), _mm256_set1_ps(edge[2]));
+        outside = _mm256_max_ps(outside, _mm256_fmadd_ps(pixel_x, _mm256_set1_ps(edge[0]), level));
     }
-    return saturated(0.5F - outside) - saturated(0.5F - shape->thickness - outside);
+    return outside;
 }
 
-/* Narrows the columns to where the row crosses the shape's parallelogram. */
-static void cut_row(const gesso_placed_shape *shape, float y, int width, int columns[2]) {
-    for (int side = 0; side < 2; side++) {
-        const float *normal = shape->normals[side];
-        if (fabsf(normal[0]) > 1e-3F) {
-            float middle = shape->center[0] - (y - shape->center[1]) * normal[1] / normal[0];
-            float reach = (shape->half[side] + 0.5F) / fabsf(normal[0]);
-            columns[0] = GESSO_MAX(columns[0], first_pixel(middle - reach, width));
-            columns[1] = GESSO_MIN(columns[1], first_pixel(middle + reach, width));
-        }
+AVX2 INLINED __m256 find_distance(const gesso_placed_shape *shape, form kind, const float *points,
+                                  __m256 pixel_x, float pixel_y) {
+    if (kind == CONVEX || kind == PATH) {
+        return (kind == PATH ? path_distance : convex_distance)(shape, points, pixel_x, pixel_y);
     }
+    __m256 x = pixel_x - shape->center[0];
+    __m256 y = _mm256_set1_ps(pixel_y) - shape->center[1];
+    __m256 at[2];
+    for (int i = 0; i < 2; i++) {
+        at[i] = absolute(
+            _mm256_fmadd_ps(y, _mm256_set1_ps(shape->normals[i][1]), x * shape->normals[i][0]));
+    }
+    return kind == SHARP_BOX   ? _mm256_max_ps(at[0] - shape->half[0], at[1] - shape->half[1])
+           : kind == ROUND_BOX ? box_distance(shape, at[0], at[1])
+                               : ellipse_distance(shape, at[0], at[1]);
 }
 
-AVX2 void gesso_shape_blend(const gesso_placed_shape *given, const float *points,
-                            uint32_t *bottom_row, int width, const int rows[2]) {
-    const gesso_placed_shape shape = *given; /* which the pixels cannot alias */
-    float reach[2];
-    gesso_shape_reach(given, reach);
-    const int all[2] = {first_pixel(shape.center[0] - reach[0], width),
-                        first_pixel(shape.center[0] + reach[0], width)};
+/* A row's columns lie within `reach` of `start + y * slope`. */
+typedef struct strip {
+    float start, slope, reach;
+} strip;
+
+/* Between the two sides of the parallelogram that cut most off its rows. */
+static inline strip find_strip(const gesso_placed_shape *shape) {
+    int side =
+        shape->half[0] * fabsf(shape->normals[1][0]) > shape->half[1] * fabsf(shape->normals[0][0]);
+    float stretch = 1 / shape->normals[side][0];
+    float slope = -shape->normals[side][1] * stretch;
+    return (strip){shape->center[0] - shape->center[1] * slope, slope,
+                   (shape->half[side] + 0.5F) * fabsf(stretch)};
+}
+
+/* The pixels take `weights` of the difference that the whole colour would make. */
+AVX2 static inline __m256i cover(__m256i under, colors source, __m256i alpha, __m256i weights) {
+    colors old = widen(under);
+    __m256i rest = _mm256_mulhrs_epi16(alpha, weights) ^ _mm256_set1_epi16(INT16_MAX);
+    __m256i red_blue = _mm256_add_epi16(_mm256_mulhrs_epi16(source.red_blue, weights),
+                                        _mm256_mulhrs_epi16(old.red_blue, rest));
+    __m256i green_alpha = _mm256_add_epi16(_mm256_mulhrs_epi16(source.green_alpha, weights),
+                                           _mm256_mulhrs_epi16(old.green_alpha, rest));
+    __m256i most = _mm256_set1_epi16(UINT8_MAX);
+    return _mm256_min_epi16(red_blue, most) |
+           _mm256_slli_epi16(_mm256_min_epi16(green_alpha, most), 8);
+}
+
+/* Pixels past the shape have no coverage, so only the picture's edge needs a mask. */
+AVX2 INLINED void blend_rows(const gesso_placed_shape shape, form kind, const float *points,
+                             uint32_t *bottom_row, int width, int first_row, int end_row) {
+    const int all[2] = {first_pixel(shape.center[0] - shape.reach[0], width),
+                        first_pixel(shape.center[0] + shape.reach[0], width)};
+    strip slant = all[1] - all[0] > WIDE_PIXELS ? find_strip(&shape) : (strip){.reach = INFINITY};
+    bool cuts_rows = slant.reach + LANES < shape.reach[0];
     int color;
     memcpy(&color, shape.color, sizeof color);
     colors source = widen(_mm256_set1_epi32(color));
-    for (int row = rows[0], end = rows[1]; row < end; row++) {
+    __m256i alpha = to_weights(spread(source.green_alpha, true));
+    for (int row = first_row; row < end_row; row++) {
         float y = (float)row + 0.5F;
-        int columns[2] = {all[0], all[1]};
-        if (all[1] - all[0] > WIDE_PIXELS) {
-            cut_row(given, y, width, columns);
+        int column = all[0];
+        int end = all[1];
+        if (cuts_rows) {
+            column =
+                GESSO_MAX(column, first_pixel(slant.start + y * slant.slope - slant.reach, width));
+            end = GESSO_MIN(end, first_pixel(slant.start + y * slant.slope + slant.reach, width));
         }
-        for (int column = columns[0]; column < columns[1]; column += LANES) {
-            __m256 x = (__m256){0, 1, 2, 3, 4, 5, 6, 7} + ((float)column + 0.5F);
-            __m256i is_in_row = (__m256i)(x < (float)columns[1]);
-            __m256i weight =
-                spread(_mm256_cvtps_epi32(find_coverage(&shape, points, x, y) * INT16_MAX), false);
-            int *at = (int *)bottom_row - (ptrdiff_t)row * width + column;
-            _mm256_maskstore_epi32(at, is_in_row,
-                                   blend(source, (colors){weight, weight}, true,
-                                         _mm256_maskload_epi32(at, is_in_row)));
+        __m256 x = (__m256){0.5F, 1.5F, 2.5F, 3.5F, 4.5F, 5.5F, 6.5F, 7.5F} + (float)column;
+        for (; column < end; column += LANES, x += (float)LANES) {
+            __m256 inside = 0.5F - find_distance(&shape, kind, points, x, y);
+            __m256 coverage = saturated(inside);
+            if (kind != CONVEX) {
+                coverage -= saturated(inside - shape.thickness);
+            }
+            __m256i weights = spread(_mm256_cvtps_epi32(coverage * INT16_MAX), false);
+            void *at = bottom_row - (ptrdiff_t)row * width + column;
+            if (column + LANES <= width) {
+                _mm256_storeu_si256(at, cover(_mm256_loadu_si256(at), source, alpha, weights));
+            } else {
+                __m256i mask = (__m256i)(x < (float)width);
+                _mm256_maskstore_epi32(
+                    at, mask, cover(_mm256_maskload_epi32(at, mask), source, alpha, weights));
+            }
         }
+    }
+}
+
+AVX2 void gesso_shape_blend(const gesso_placed_shape *shape, const float *points,
+                            uint32_t *bottom_row, int width, const int rows[2]) {
+    if (shape->point_count > 0 && shape->radius < 0) {
+        blend_rows(*shape, CONVEX, points, bottom_row, width, rows[0], rows[1]);
+    } else if (shape->point_count > 0) {
+        blend_rows(*shape, PATH, points, bottom_row, width, rows[0], rows[1]);
+    } else if (shape->radius < 0) {
+        blend_rows(*shape, ELLIPSE, points, bottom_row, width, rows[0], rows[1]);
+    } else if (shape->radius > 0) {
+        blend_rows(*shape, ROUND_BOX, points, bottom_row, width, rows[0], rows[1]);
+    } else {
+        blend_rows(*shape, SHARP_BOX, points, bottom_row, width, rows[0], rows[1]);
     }
 }
 #endif

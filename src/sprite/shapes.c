@@ -138,6 +138,35 @@ static void place_segment(gesso_placed_shape *placed, const float *from, const f
     placed->half[1] = placed->radius;
 }
 
+/* 1 for a convex outline that runs anticlockwise, -1 clockwise, and else 0. Its last point repeats
+ * the first. A star also turns one way only, but goes to and fro more than once. */
+static float convex_sense(const float *points, size_t count) {
+    const float *end = points + POINT_FLOATS * (count - 1);
+    float before[2] = {end[0] - end[-POINT_FLOATS], end[1] - end[1 - POINT_FLOATS]};
+    size_t turns[2] = {0};
+    int reversals = 0;
+    for (const float *at = points; at < end; at += POINT_FLOATS) {
+        float edge[2] = {at[POINT_FLOATS] - at[0], at[POINT_FLOATS + 1] - at[1]};
+        float turn = before[0] * edge[1] - before[1] * edge[0];
+        turns[0] += turn > 0;
+        turns[1] += turn < 0;
+        reversals += (before[0] > 0) != (edge[0] > 0);
+        memcpy(before, edge, sizeof edge);
+    }
+    return reversals > 2 ? 0 : (float)((turns[0] == count - 1) - (turns[1] == count - 1));
+}
+
+/* A point's distance outside an edge is then the dot product of (x, y, 1) with it. */
+static void make_edges(float *points, size_t count, float sense) {
+    for (float *at = points; count-- > 1; at += POINT_FLOATS) {
+        float normal[2] = {at[POINT_FLOATS + 1] - at[1], at[0] - at[POINT_FLOATS]};
+        float shrink = sense / length_of(normal[0], normal[1]);
+        at[2] = -(normal[0] * at[0] + normal[1] * at[1]) * shrink;
+        at[0] = normal[0] * shrink;
+        at[1] = normal[1] * shrink;
+    }
+}
+
 static bool place_points(gesso_placed_shape *placed, gesso_shape_list *list,
                          const gesso_node_shape *shape, const gesso_node_pose *pose,
                          gesso_error *error) {
@@ -169,11 +198,25 @@ static bool place_points(gesso_placed_shape *placed, gesso_shape_list *list,
         placed->half[i] = (high[i] - low[i] + width) / 2;
         placed->normals[i][i] = 1;
     }
+    float sense = placed->thickness == SOLID ? convex_sense(points, count) : 0;
+    if (sense != 0) {
+        placed->radius = -1;
+        make_edges(points, count, sense);
+    }
     size_t first = list->points.count / POINT_FLOATS;
     placed->first_point = (float)first;
     placed->point_count = (float)count;
     list->points.count += POINT_FLOATS * count;
     return true;
+}
+
+static void find_reach(gesso_placed_shape *shape) {
+    float(*normals)[2] = shape->normals;
+    float spread = 1 / fabsf(normals[0][0] * normals[1][1] - normals[0][1] * normals[1][0]);
+    for (int i = 0; i < 2; i++) {
+        shape->reach[i] = spread * ((shape->half[0] + 0.5F) * fabsf(normals[1][1 - i]) +
+                                    (shape->half[1] + 0.5F) * fabsf(normals[0][1 - i]));
+    }
 }
 
 bool gesso_shape_list_add(gesso_shape_list *list, const gesso_node *node,
@@ -194,21 +237,13 @@ bool gesso_shape_list_add(gesso_shape_list *list, const gesso_node *node,
             (uint8_t)(gesso_saturate(shape->color[i] * pose->color[i]) * alpha + 0.5F);
     }
     placed->color[3] = (uint8_t)(alpha + 0.5F);
-    if (has_points(shape->kind)) {
-        return place_points(placed, list, shape, pose, error);
+    if (!has_points(shape->kind)) {
+        place_box(placed, node, pose);
+    } else if (!place_points(placed, list, shape, pose, error)) {
+        return false;
     }
-    place_box(placed, node, pose);
+    find_reach(placed);
     return true;
-}
-
-void gesso_shape_reach(const gesso_placed_shape *shape, float reach[2]) {
-    const float(*normals)[2] = shape->normals;
-    float spread = 1 / fabsf(normals[0][0] * normals[1][1] - normals[0][1] * normals[1][0]);
-    for (int i = 0; i < 2; i++) {
-        reach[i] = ((shape->half[0] + 0.5F) * fabsf(normals[1][1 - i]) +
-                    (shape->half[1] + 0.5F) * fabsf(normals[0][1 - i])) *
-                   spread;
-    }
 }
 
 static bool upload_points(gesso_shape_list *list, gesso_context *context, gesso_error *error) {

@@ -12,24 +12,23 @@ typedef struct gesso_placed_shape {
     float center[2];
     float half[2];       /* from the centre to the sides */
     float normals[2][2]; /* of those sides */
-    /* Of the corners; negative for an ellipse. With points: half the line's width, or 0 to fill. */
+    /* Of the corners; negative for an ellipse. With points: half the line's width; or 0 to fill;
+     * or negative to fill what is convex, whose points are then the equations of its edges. */
     float radius;
     float thickness; /* how far in from the edge it is drawn */
     float first_point, point_count;
     uint8_t color[4]; /* premultiplied */
+    float reach[2];   /* from the centre along the picture's axes, to where it covers nothing */
 } gesso_placed_shape;
 
 /* Zeros are an empty list. It keeps its memory from frame to frame. */
 typedef struct gesso_shape_list {
     GESSO_ARRAY(gesso_placed_shape) shapes;
-    GESSO_ARRAY(float) points; /* four each, of which x and y count */
+    GESSO_ARRAY(float) points; /* four each: x and y, or an edge's normal and offset */
     gesso_buffer *buffer;
     gesso_texture *point_texture;
     gesso_program *programs[2]; /* without and with points; the context owns them */
 } gesso_shape_list;
-
-/* How far the shape reaches from its centre along the picture's axes. */
-void gesso_shape_reach(const gesso_placed_shape *shape, float reach[2]);
 
 /* Gives GL the list, for gesso_shape_list_draw(). */
 bool gesso_shape_list_upload(gesso_shape_list *list, gesso_context *context, gesso_error *error);
