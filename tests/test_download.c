@@ -99,7 +99,7 @@ static void a_bad_reply_is_never_kept(void **state) {
         {"200 OK", "", "empty"},
         {"200 OK", ENTRY, "may be cut"},
         {"200 OK\r\nContent-Length: 999", ENTRY, "cannot download"},
-        {"200 OK\r\nContent-Length: 7", "<html>\n", "not valid mmCIF"},
+        {"200 OK\r\nContent-Length: 7", "<html>\n", "not valid CIF"},
         {"200 OK\r\nContent-Length: 7", "data_a\n", "no atoms"},
         {"200 OK\r\nContent-Length: 600000000", ENTRY, "limit of 512 MB"},
     };

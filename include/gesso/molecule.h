@@ -88,6 +88,7 @@ typedef struct gesso_cell {
     uint8_t periodic_axes;
     bool lacks_origin; /* the file does not say where the box is */
     bool is_compact;   /* it stands for the Wigner-Seitz cell round its middle */
+    bool is_crystal;   /* the atoms are all that a crystal's cell holds, and no asymmetric unit */
 } gesso_cell;
 
 /* A number for each atom, such as a charge or a column of a LAMMPS dump. */
@@ -173,6 +174,10 @@ typedef struct gesso_molecule_desc {
     const char *pdb_url;
     gesso_progress progress;
     bool all_models; /* in place of `frame`: every model, together in one molecule */
+    /* Up to 64 texts such as "1=Cu" or "B=0.7,red": a type's number or name, and then any of an
+     * element, a radius and a colour for its atoms. */
+    const char *const *types;
+    size_t type_count;
 } gesso_molecule_desc;
 
 /* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that
@@ -228,7 +233,8 @@ typedef struct gesso_assembly {
 typedef struct gesso_assembly_desc {
     const gesso_molecule *molecule;
     /* "none" gives every stored atom once, where it is. The default is the file's first assembly
-     * together with the atoms that no assembly lists, or "none" if it has none. */
+     * together with the atoms that no assembly lists, or "none" if it has none. An id such as
+     * "2x2x1" is a supercell of a crystal or a periodic box. */
     const char *id;
     gesso_warnings warnings;
 } gesso_assembly_desc;

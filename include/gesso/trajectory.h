@@ -22,12 +22,15 @@ typedef struct gesso_trajectory_desc {
     /* Further files of the same run, whose frames follow those of `path`. */
     const char *const *later_paths;
     size_t later_count;
+    const char *const *types; /* as in gesso_molecule_desc */
+    size_t type_count;
 } gesso_trajectory_desc;
 
 typedef enum gesso_trajectory_status {
-    /* After these two the error is filled in, and the molecule is as it was. */
+    /* After these three the error is filled in, and the molecule is as it was. */
     GESSO_TRAJECTORY_FAILED,
     GESSO_TRAJECTORY_PAST_END,
+    GESSO_TRAJECTORY_EMPTY, /* the frame is there, and has no atoms */
     /* The same molecule at the same address. Its cell, positions, B factors and columns may have
      * changed, and those arrays may have moved. */
     GESSO_TRAJECTORY_MOVED,

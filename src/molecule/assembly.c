@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "molecule/measure.h"
 
 #include <stdio.h>
@@ -228,6 +229,49 @@ static bool start_expansion(expansion *work, const char *id, gesso_error *error)
            gesso_name_set(&work->assembly->id, gesso_text_from(id), error);
 }
 
+bool gesso_parse_supercell(const char *id, size_t counts[3]) {
+    const char *end = id + strlen(id);
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t count = 0;
+        id = gesso_parse_integer(id, end, &count);
+        if (!id || count < 1 || count > GESSO_MOST_COPIES || *id++ != (axis < 2 ? 'x' : '\0')) {
+            return false;
+        }
+        counts[axis] = (size_t)count;
+    }
+    return true;
+}
+
+static bool add_supercell(expansion *work, const gesso_molecule *molecule, const size_t counts[3],
+                          gesso_error *error) {
+    const gesso_cell *cell = &molecule->cell;
+    if (!molecule->has_cell || !(cell->is_crystal || cell->periodic_axes)) {
+        return gesso_fail(error, molecule->has_cell
+                                     ? "a supercell needs a filled cell or a periodic box, and this "
+                                       "cell is neither"
+                                     : "a supercell needs a unit cell, and the file gives none");
+    }
+    if ((double)counts[0] * (double)counts[1] * (double)counts[2] > GESSO_MOST_COPIES) {
+        return gesso_fail(error, "a supercell has more than the limit of %d cells",
+                          GESSO_MOST_COPIES);
+    }
+    size_t count = counts[0] * counts[1] * counts[2];
+    gesso_operator *shifts = gesso_allocate(count, sizeof *shifts, error);
+    for (size_t i = 0; shifts && i < count; i++) {
+        const size_t steps[] = {i % counts[0], i / counts[0] % counts[1], i / counts[0] / counts[1]};
+        for (int row = 0; row < 3; row++) {
+            shifts[i].rows[row][row] = 1;
+            for (int edge = 0; edge < 3; edge++) {
+                shifts[i].rows[row][3] += (double)steps[edge] * cell->vectors[edge][row];
+            }
+        }
+    }
+    bool ok = shifts && add_part(work, &(gesso_recipes){.operators = shifts, .operator_count = count},
+                                 &(gesso_recipe){.operator_count = count}, error);
+    free(shifts);
+    return ok;
+}
+
 gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_error *error) {
     const gesso_molecule *molecule = desc->molecule;
     if (!gesso_check_arrays(molecule, error)) {
@@ -241,7 +285,9 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
     const char *id = desc->id ? desc->id : ids->count ? ids->names[0].text : STORED_ID;
     bool is_stored = strcmp(id, STORED_ID) == 0;
     uint32_t number = 0;
-    if (!is_stored && !gesso_names_find(ids, gesso_text_from(id), &number)) {
+    size_t counts[3];
+    bool is_supercell = gesso_parse_supercell(id, counts);
+    if (!is_stored && !is_supercell && !gesso_names_find(ids, gesso_text_from(id), &number)) {
         fail_unknown_id(&work, id, error);
         return NULL;
     }
@@ -249,6 +295,7 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
     if (ok) {
         memset(work.is_listed, true, work.recipes->labels.count);
         ok = is_stored ? add_stored_part(&work, error) || gesso_blame(error, work.path)
+             : is_supercell ? add_supercell(&work, molecule, counts, error) || gesso_blame(error, work.path)
                        : add_parts(&work, number, &desc->warnings, error);
     } else {
         gesso_blame(error, work.path);

@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/sort.h"
+#include "molecule/categories.h"
 #include "molecule/classify.h"
+#include "molecule/type_rules.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,13 +31,11 @@ static const char *const BEAD_BONDS[] = {
     /* Cholesterol's frame, on which its other beads are placed. */
     "ROH R2", "ROH R3", "R2 R3", "R2 C1", "R3 C1", "C1 C2 C3"};
 
-/* As many as a legend holds, and no two alike. */
-static const uint32_t TYPE_COLORS[] = {0xe0705f, 0x5b8fd6, 0xe8c552, 0x62b77a, 0xaa77cc, 0xee9a4d,
-                                       0x5cc2c7, 0xe592b8, 0x9a7660, 0xaabb22, 0x6666bb, 0xbbbbbb,
-                                       0xcc5588, 0x9999ff, 0xddee88, 0x339977, 0x9999aa, 0xbb8822,
-                                       0x33ddaa, 0xdd99ff, 0xbb5500, 0x99eecc, 0x557788, 0xffbbbb};
-
 uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t atom) {
+    const gesso_type_rule *rule = gesso_coloring_rule(gesso_builder_of(molecule), atom);
+    if (rule) {
+        return rule->color;
+    }
     if (molecule->elements[atom] || molecule->bead_radius == 0) {
         return gesso_element_at(molecule->elements[atom])->color;
     }
@@ -44,8 +44,7 @@ uint32_t gesso_molecule_element_color(const gesso_molecule *molecule, size_t ato
     const gesso_name *name = &molecule->names[index];
     int64_t type;
     const char *stop = gesso_parse_integer(name->text, name->text + sizeof name->text, &type);
-    uint64_t choice = stop && !*stop ? (uint64_t)type + GESSO_COUNT(TYPE_COLORS) - 1 : index;
-    return TYPE_COLORS[choice % GESSO_COUNT(TYPE_COLORS)];
+    return gesso_type_color(stop && !*stop ? type : (int64_t)index + 1);
 }
 
 /* The median distance from some atoms to their nearest neighbours. It holds in any unit. */

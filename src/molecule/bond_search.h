@@ -11,6 +11,9 @@ bool gesso_find_bonds(gesso_bond_list *bonds, const gesso_molecule *molecule,
                       const gesso_polymers *polymers, gesso_error *error);
 void gesso_bond_list_release(gesso_bond_list *bonds);
 
+/* In ångströms; 0 for an element that gets no bonds. */
+float gesso_covalent_radius(uint8_t element);
+
 /* How far a frame may stretch an inferred bond, in ångströms. */
 float gesso_longest_bond(const gesso_molecule *molecule, const uint32_t pair[2], uint8_t source);
 

@@ -55,6 +55,10 @@ static float reach(uint8_t a, uint8_t b) {
     return (float)(RADII[a] + RADII[b]) * 0.01F + TOLERANCE;
 }
 
+float gesso_covalent_radius(uint8_t element) {
+    return (float)RADII[element] * 0.01F;
+}
+
 static bool is_noble(uint8_t element) {
     return element == 2 || element == 10 || element == 18 || element == 36 || element == 54 ||
            element == 86;
@@ -266,13 +270,16 @@ static bool index_atoms(radius_search *work, gesso_error *error) {
     const gesso_molecule *molecule = work->search->molecule;
     size_t counts[GESSO_ELEMENT_COUNT];
     gesso_molecule_count_elements(molecule, counts);
-    bool has_nonmetals = false;
+    size_t nonmetals = 0, others = 0;
     for (unsigned element = 1; element < GESSO_ELEMENT_COUNT; element++) {
-        has_nonmetals |= counts[element] > 0 && !gesso_is_metal((uint8_t)element);
+        nonmetals += counts[element] > 0 && !gesso_is_metal((uint8_t)element);
+        others += counts[element] > 0 && !gesso_is_ionic((uint8_t)element);
     }
+    /* A crystal of a simple salt would have no sticks at all, so there they join the ions. */
+    bool leaves_ions = nonmetals > 0 && !(molecule->cell.is_crystal && others == 1);
     bool is_heavy[GESSO_ELEMENT_COUNT] = {0};
     for (unsigned element = 2; element < GESSO_ELEMENT_COUNT; element++) {
-        is_heavy[element] = RADII[element] && !(has_nonmetals && gesso_is_ionic((uint8_t)element));
+        is_heavy[element] = RADII[element] && !(leaves_ions && gesso_is_ionic((uint8_t)element));
     }
     uint8_t largest = GESSO_CARBON;
     for (uint32_t atom = 0; atom < molecule->atom_count; atom++) {

@@ -24,6 +24,19 @@ static inline gesso_periodic_box gesso_box_of(const gesso_molecule *molecule) {
     return box;
 }
 
+/* A copy of the struct in which a crystal's cell repeats as a box does. */
+static inline gesso_molecule gesso_as_periodic(const gesso_molecule *molecule) {
+    gesso_molecule copy = *molecule;
+    copy.cell.periodic_axes = copy.cell.is_crystal ? GESSO_ALL_AXES : copy.cell.periodic_axes;
+    return copy;
+}
+
+/* The distance between the two faces that an edge joins. */
+static inline float gesso_box_thickness(const gesso_periodic_box *box, int axis) {
+    vec3 normal = {box->inverse[0][axis], box->inverse[1][axis], box->inverse[2][axis]};
+    return 1 / glm_vec3_norm(normal);
+}
+
 static inline void gesso_cell_middle(const gesso_cell *cell, float middle[3]) {
     for (int axis = 0; axis < 3; axis++) {
         middle[axis] =

@@ -5,6 +5,7 @@
 #include "molecule/classify.h"
 #include "molecule/measure.h"
 #include "molecule/residues.h"
+#include "molecule/type_rules.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,10 @@ void gesso_molecule_destroy(gesso_molecule *molecule) {
     free(builder->columns);
     free(builder->bonds);
     free(builder->bond_orders);
+    free(builder->half_bonds);
+    free(builder->type_rules);
+    free(builder->rule_numbers);
+    gesso_names_free(&builder->words);
     free(builder->altlocs);
     free(builder->type_indices);
     free(builder->residues);
@@ -381,11 +386,13 @@ bool gesso_builder_finish_atoms(gesso_builder *builder, gesso_error *error) {
     gesso_builder_publish(builder);
     gesso_classify_by_name(builder);
     if (!gesso_gather_residues(builder, error) || !gesso_flag_later_altlocs(builder, error) ||
-        !gesso_classify(builder, error)) {
+        !gesso_classify(builder, error) ||
+        (builder->type_rules && !gesso_apply_type_elements(builder, error))) {
         return false;
     }
     builder->view.bead_radius = gesso_bead_radius(&builder->view, builder->view.bead_radius);
-    return gesso_sort_bead_names(builder, error) && gesso_check_precision(&builder->view, error);
+    return (!builder->type_rules || gesso_apply_type_radii(builder, error)) &&
+           gesso_sort_bead_names(builder, error) && gesso_check_precision(&builder->view, error);
 }
 
 bool gesso_builder_finish_topology(gesso_builder *builder, gesso_error *error) {

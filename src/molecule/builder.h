@@ -57,6 +57,14 @@ typedef struct gesso_span {
     uint16_t is_backwards; /* `atom` is in its last residue, since the first is missing */
 } gesso_span;
 
+/* In a crystal, a bond from the first atom to an image of the second that is not shown. */
+typedef struct gesso_half_bond {
+    uint32_t atoms[2];
+    float offset[3]; /* to that image */
+} gesso_half_bond;
+
+struct gesso_type_rules;
+
 /* A finished molecule is the `view` of its builder. */
 typedef struct gesso_builder {
     gesso_molecule view; /* counts are kept up to date; pointers are set at the finish */
@@ -81,6 +89,12 @@ typedef struct gesso_builder {
     uint32_t *type_indices; /* likewise */
     uint32_t (*bonds)[2];
     uint8_t *bond_orders;
+    gesso_half_bond *half_bonds;
+    size_t half_bond_count, half_bond_capacity;
+    struct gesso_type_rules *type_rules; /* NULL for none */
+    uint8_t *rule_numbers;               /* by atom: its place among those from 1, or 0 */
+    bool lacks_unit;                     /* its lengths are ångströms if it has elements */
+    gesso_names words;                   /* of the columns that hold no numbers */
     size_t column_capacity, bond_capacity, order_capacity;
     gesso_residue *residues;
     gesso_chain *chains;
@@ -125,6 +139,10 @@ bool gesso_builder_add_bond(gesso_builder *builder, uint32_t first, uint32_t sec
                             gesso_bond_order order, gesso_error *error);
 
 bool gesso_builder_add_span(gesso_builder *builder, gesso_span span, gesso_error *error);
+
+/* Copies the rules, which may be NULL, to apply them at the finish. */
+bool gesso_builder_take_types(gesso_builder *builder, const struct gesso_type_rules *rules,
+                              gesso_error *error);
 
 /* Later residues belong to a further model, and start new chains even under a name already used. */
 void gesso_builder_start_model(gesso_builder *builder);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "molecule/categories.h"
 #include "molecule/selection_words.h"
 #include "spatial/neighbors.h"
 
@@ -154,7 +155,11 @@ static void clip_outliers(gesso_atom_list list, float limits[2]) {
     limits[1] = (float)(mean + reach);
 }
 
-void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]) {
+void gesso_widen_range(gesso_atom_list list, gesso_coloring *coloring, float range[2]) {
+    if (coloring->scheme == GESSO_COLOR_COLUMN &&
+        (coloring->categories.are_asked_for || !is_electric(coloring))) {
+        gesso_note_categories(list, coloring);
+    }
     const float *values = values_of(list.molecule, coloring);
     float limits[2] = {-INFINITY, INFINITY};
     for (int pass = 0; coloring->scheme == GESSO_COLOR_BFACTOR && pass < CLIPPING_PASSES; pass++) {
@@ -174,6 +179,8 @@ void gesso_choose_range(gesso_coloring *coloring, const float found[2]) {
     coloring->range[0] = is_signed ? -largest : found[0];
     coloring->range[1] = is_signed ? largest : found[1];
     coloring->has_range = !isnan(largest);
+    coloring->is_fitted = true;
+    memmove(coloring->found, found, sizeof coloring->found);
 }
 
 gesso_color_scale gesso_color_scale_of(const gesso_coloring *coloring) {
@@ -203,6 +210,10 @@ uint32_t gesso_scale_color(const gesso_color_scale *scale, float value) {
 
 void gesso_color_by_value(gesso_atom_list list, const gesso_coloring *coloring, uint32_t *colors,
                           gesso_legend *legend) {
+    if (gesso_has_categories(coloring)) {
+        gesso_color_by_column(list, coloring, colors, legend);
+        return;
+    }
     const float *values = values_of(list.molecule, coloring);
     const float *range = coloring->range;
     gesso_color_scale scale = gesso_color_scale_of(coloring);
@@ -218,6 +229,7 @@ void gesso_color_by_value(gesso_atom_list list, const gesso_coloring *coloring, 
             gesso_format_real(entry->text, sizeof entry->text, value);
         }
         legend->is_continuous = true;
+        legend->is_cut_short = false;
         legend->count = GESSO_MAP_STOPS;
     }
 }

@@ -2,11 +2,13 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "molecule/categories.h"
 #include "molecule/color_maps.h"
 #include "molecule/contrast.h"
 #include "molecule/elements.h"
 #include "molecule/measure.h"
 #include "molecule/palette.h"
+#include "molecule/type_rules.h"
 
 #include <gesso/color.h>
 #include <gesso/secondary.h>
@@ -39,6 +41,8 @@ static const struct {
     [GESSO_COLOR_SECONDARY] = {"secondary", .title = "Structure"},
     [GESSO_COLOR_PLDDT] = {"plddt", .title = "Confidence (pLDDT)"},
     [GESSO_COLOR_RAINBOW] = {"rainbow", .title = "Along each chain"},
+    [GESSO_COLOR_MOLECULE] = {"mol", .title = "Molecule"},
+    [GESSO_COLOR_TYPE] = {"type", .title = "Type"},
     [GESSO_COLOR_BFACTOR] = {"bfactor", .title = "B factor (Å²)"},
     [GESSO_COLOR_RADIAL] = {"radial", .title = "Radius (Å)"},
     [GESSO_COLOR_HYDROPHOBICITY] = {"hydrophobicity", "Hydrophobicity", 4.5F},
@@ -105,9 +109,10 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
         return true;
     }
     const char *word = text;
-    if (strncasecmp(text, "column:", strlen("column:")) == 0) {
+    coloring->categories.are_asked_for = gesso_text_starts_any_case(gesso_text_from(text), "category:");
+    if (coloring->categories.are_asked_for || gesso_text_starts_any_case(gesso_text_from(text), "column:")) {
         coloring->scheme = GESSO_COLOR_COLUMN;
-        word += strlen("column:");
+        word = strchr(text, ':') + 1;
     }
     size_t length = strcspn(word, ":");
     const char *detail = word[length] ? word + length + 1 : NULL;
@@ -128,15 +133,14 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
     if (detail && word == text && strcasecmp(coloring->column, "carbon") == 0) {
         ok = parse_color(detail, GESSO_COLOR_CARBON, coloring);
     } else if (detail) {
-        ok = ok && coloring->scheme >= GESSO_COLOR_BFACTOR && parse_range(detail, coloring);
+        ok = ok && coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->categories.are_asked_for && parse_range(detail, coloring);
     }
     return ok ||
            gesso_fail(
                error,
                "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, segment, copy, "
-               "residue, secondary, rainbow, plddt, or bfactor, radial, hydrophobicity, coulomb, "
-               "potential, "
-               "values or column:NAME with an optional :LOW,HIGH",
+               "residue, secondary, rainbow, plddt, mol, type, category:NAME, or bfactor, radial, "
+               "hydrophobicity, coulomb, potential, values or column:NAME with an optional :LOW,HIGH",
                text);
 }
 
@@ -170,7 +174,12 @@ gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count
             several_chains = residue->chain != first->chain;
         }
     }
-    if (!first || (!shows_fold && list.count * copy_count < SMALL_ATOM_COUNT)) {
+    const gesso_builder *builder = gesso_builder_of(list.molecule);
+    bool has_own_colors = false;
+    for (size_t i = 0; builder && builder->rule_numbers && !has_own_colors && i < list.count; i++) {
+        has_own_colors = gesso_coloring_rule(builder, list.atoms[i]) != NULL;
+    }
+    if (!first || (!shows_fold && (has_own_colors || list.count * copy_count < SMALL_ATOM_COUNT))) {
         return GESSO_COLOR_ELEMENT;
     }
     if (list.molecule->has_plddt || several_chains) {
@@ -435,6 +444,8 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
     bool lists_elements =
         coloring->scheme == GESSO_COLOR_ELEMENT || coloring->scheme == GESSO_COLOR_CARBON;
     const char *seen[SEEN] = {0}; /* saves searching the legend for every atom */
+    const gesso_builder *builder = gesso_builder_of(molecule);
+    builder = builder && builder->rule_numbers ? builder : NULL;
     category whole = {0};
     for (size_t i = 0; i < list.count; i++) {
         uint32_t atom = list.atoms[i];
@@ -444,11 +455,12 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
         }
         category own = whole;
         uint8_t element = molecule->elements[atom];
+        const gesso_type_rule *rule = gesso_coloring_rule(builder, atom);
         if (!own.text) {
-            own.color = element_color(known, molecule, atom);
+            own.color = rule ? rule->color : element_color(known, molecule, atom);
         }
         if (legend && lists_elements) {
-            own.text = element ? gesso_element_at(element)->symbol
+            own.text = rule ? rule->type.text : element ? gesso_element_at(element)->symbol
                                : molecule->names[molecule->name_indices[atom]].text;
         }
         if (legend && own.text && *own.text && seen[(uintptr_t)own.text % SEEN] != own.text) {
@@ -467,12 +479,17 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
     bool is_named =
         scheme == GESSO_COLOR_COLUMN || (scheme == GESSO_COLOR_VALUES && *coloring->column);
     const char *title = is_named ? coloring->column : SCHEMES[scheme].title;
+    title = scheme == GESSO_COLOR_ELEMENT && list.molecule->bead_radius > 0 ? "Type"
+            : scheme == GESSO_COLOR_RADIAL && list.molecule->unit ? "Radius" : title;
     if (legend && title) {
         snprintf(legend->title, sizeof legend->title, "%s", title);
     }
     if (scheme >= GESSO_COLOR_BFACTOR) {
         gesso_color_by_value(list, coloring, colors, legend);
         return true;
+    }
+    if (scheme == GESSO_COLOR_MOLECULE || scheme == GESSO_COLOR_TYPE) {
+        return gesso_color_by_number(list, scheme, colors, legend, error);
     }
     if (scheme == GESSO_COLOR_RAINBOW || scheme == GESSO_COLOR_COPY) {
         return scheme == GESSO_COLOR_COPY ||

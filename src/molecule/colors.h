@@ -20,6 +20,8 @@ typedef enum gesso_color_scheme {
     GESSO_COLOR_SECONDARY,
     GESSO_COLOR_PLDDT,
     GESSO_COLOR_RAINBOW,
+    GESSO_COLOR_MOLECULE,
+    GESSO_COLOR_TYPE,
     /* These map a number. */
     GESSO_COLOR_BFACTOR,
     GESSO_COLOR_RADIAL,
@@ -41,12 +43,23 @@ typedef struct gesso_color_map {
     uint32_t stops[GESSO_MAP_STOPS];
 } gesso_color_map;
 
+/* The distinct values of a column. A value's slot gives its colour. All zero is none yet. */
+typedef struct gesso_categories {
+    float values[GESSO_MOST_LEGEND_ENTRIES];
+    gesso_name names[GESSO_MOST_LEGEND_ENTRIES]; /* empty for a free slot */
+    size_t count, repeats;
+    bool are_asked_for, are_too_many, has_fractions, has_words;
+} gesso_categories;
+
 typedef struct gesso_coloring {
     gesso_color_scheme scheme;
     uint32_t color;
     char column[64];
     bool has_range;
     float range[2];
+    bool is_fitted;  /* the range follows the values, */
+    float found[2];  /* of which these are the least and the greatest so far */
+    gesso_categories categories;
     bool has_copies;     /* shades of one hue then suit a single kind of chain */
     size_t shown_copies; /* about how many times over the layer shows its atoms */
     float center[3];     /* of GESSO_COLOR_RADIAL, in the stored atoms' frame */
@@ -100,7 +113,8 @@ void gesso_tables_release(gesso_color_tables *tables);
 /* Whether the atoms are one for each residue of a polymer, as in a C-alpha trace. */
 bool gesso_is_trace(gesso_atom_list list);
 
-/* Reads COLOR, carbon:COLOR, SCHEME or column:NAME. One that maps a number may end in :LOW,HIGH. */
+/* Reads COLOR, carbon:COLOR, SCHEME, column:NAME or category:NAME. One that maps a number may end
+ * in :LOW,HIGH. */
 bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_error *error);
 
 /* Fails if the molecule lacks what the scheme goes by. */
@@ -111,7 +125,7 @@ bool gesso_coloring_check(const gesso_coloring *coloring, const gesso_molecule *
 gesso_color_scheme gesso_suitable_scheme(gesso_atom_list list, size_t copy_count, bool shows_fold);
 
 /* For a scheme that maps a number, widens `range` to hold that of each atom. */
-void gesso_widen_range(gesso_atom_list list, const gesso_coloring *coloring, float range[2]);
+void gesso_widen_range(gesso_atom_list list, gesso_coloring *coloring, float range[2]);
 
 /* Sets the range from that of the values. Charges, and numbers of both signs, go evenly about zero.
  */

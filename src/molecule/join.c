@@ -14,6 +14,7 @@ typedef struct joining {
 static bool start_like(gesso_builder *builder, const gesso_builder *part, gesso_error *error) {
     builder->view.has_all_bonds = builder->view.has_plddt = true;
     builder->view.unit = part->view.unit;
+    builder->lacks_unit = part->lacks_unit;
     builder->view.lacks_positions = part->view.lacks_positions;
     builder->view.has_cell = part->view.has_cell;
     builder->view.cell = part->view.cell;

@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 #include "molecule/bond_search.h"
-#include "molecule/lattice.h"
+#include "molecule/crystal.h"
+#include "molecule/droplet.h"
 #include "spatial/neighbors.h"
 
 #include <stdlib.h>
@@ -52,7 +53,10 @@ struct gesso_periodic {
     /* From the first frame. */
     bool has_corner, has_anchor;
     vec3 corner; /* the box's origin in edges, where the file gives none */
-    vec3 anchor; /* the solute's centre */
+    vec3 anchor; /* the centre of the solute, or of a droplet */
+    bool has_frames, is_cell_moved; /* to lie round that droplet */
+    gesso_crystal_memory places;
+    gesso_molecule *crystal; /* completed, in place of `view` */
 };
 
 typedef struct arranging {
@@ -62,6 +66,7 @@ typedef struct arranging {
     gesso_lattice lattice;
     size_t solute_count, sample_count;
     bool has_polymer;
+    bool is_round; /* molecules go to their images nearest to `middle` */
     vec3 middle, drift; /* of the box, and from there to where it is shown */
 } arranging;
 
@@ -78,6 +83,8 @@ void gesso_periodic_destroy(gesso_periodic *periodic) {
         free(periodic->positions);
         free(periodic->roles);
         free(periodic->samples);
+        free(periodic->places.places);
+        gesso_molecule_destroy(periodic->crystal);
         free(periodic);
     }
 }
@@ -257,7 +264,7 @@ static void center_solute(arranging *work) {
     }
     periodic->has_anchor = true;
     gesso_cell *cell = &periodic->view.cell;
-    cell->is_compact = cell->periodic_axes == GESSO_ALL_AXES;
+    work->is_round = cell->is_compact = cell->periodic_axes == GESSO_ALL_AXES;
     /* Between walls nothing can jump, and the walls stay where they are. */
     for (int axis = 0; axis < 3; axis++) {
         if (cell->periodic_axes >> axis & 1) {
@@ -267,8 +274,32 @@ static void center_solute(arranging *work) {
     }
 }
 
+/* A droplet may drift, and molecules are wrapped round it. The box moves only once, to a droplet of
+ * the first frame. */
+static void follow_droplet(arranging *work) {
+    gesso_periodic *periodic = work->periodic;
+    float *origin = periodic->view.cell.origin;
+    if (periodic->is_cell_moved) {
+        glm_vec3_sub(origin, work->middle, origin);
+        glm_vec3_add(origin, periodic->anchor, origin);
+        glm_vec3_copy(periodic->anchor, work->middle);
+    }
+    vec3 center;
+    glm_vec3_copy(work->middle, center);
+    gesso_droplet_shape shape =
+        gesso_find_droplet(&work->lattice, work->forest, periodic->view.positions, center);
+    if (shape && !periodic->has_frames) {
+        periodic->is_cell_moved = true;
+        glm_vec3_copy(center, periodic->anchor);
+        glm_vec3_sub(origin, work->middle, origin);
+        glm_vec3_add(origin, center, origin);
+    }
+    glm_vec3_copy(center, work->middle);
+    work->is_round = shape == GESSO_DROPLET_ROUND;
+}
+
 static void find_way_in(const arranging *work, vec3 point, vec3 shift) {
-    if (work->periodic->view.cell.is_compact) {
+    if (work->is_round || work->periodic->view.cell.is_compact) {
         gesso_find_shift(&work->lattice, point, work->middle, shift);
         return;
     }
@@ -314,6 +345,8 @@ static bool arrange_trees(arranging *work, gesso_error *error) {
         }
         gather_solute(work);
         center_solute(work);
+    } else {
+        follow_droplet(work);
     }
     for (size_t index = 0; index < forest->tree_count; index++) {
         const gesso_tree *tree = &forest->trees[index];
@@ -353,11 +386,19 @@ static bool arrange_molecules(arranging *work, gesso_error *error) {
 
 const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso_molecule *frame,
                                            gesso_error *error) {
-    arranging work = {periodic, frame, .lattice = gesso_lattice_of(frame)};
+    /* With a topology of its own, a crystal's run is a box like any other. */
+    if (frame->has_cell && frame->cell.is_crystal && gesso_may_react(frame) &&
+        periodic->mode == GESSO_PERIODIC_WHOLE) {
+        gesso_molecule *shown = gesso_complete_crystal(frame, &periodic->places, error);
+        gesso_molecule_destroy(periodic->crystal);
+        return periodic->crystal = shown;
+    }
+    gesso_molecule endless = gesso_as_periodic(frame);
+    arranging work = {periodic, frame, .lattice = gesso_lattice_of(&endless)};
     if (!work.lattice.box.is_periodic) {
         return frame;
     }
-    periodic->view = *frame;
+    periodic->view = periodic->mode == GESSO_PERIODIC_WHOLE ? endless : *frame;
     place_cell(&work);
     bool ok = periodic->mode != GESSO_PERIODIC_WHOLE || arrange_molecules(&work, error);
     if (periodic->mode == GESSO_PERIODIC_WRAP) {
@@ -366,5 +407,6 @@ const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso
             wrap_atom(&work, &work.lattice.box, frame->positions[atom], periodic->positions[atom]);
         }
     }
+    periodic->has_frames = true;
     return ok ? &periodic->view : NULL;
 }

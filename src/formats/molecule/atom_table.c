@@ -5,6 +5,7 @@
 #include "formats/molecule/fields.h"
 #include "formats/molecule/records.h"
 #include "formats/molecule/sort_atoms.h"
+#include "molecule/categories.h"
 #include "molecule/classify.h"
 
 #include <float.h>
@@ -14,7 +15,7 @@ typedef struct row {
     gesso_name name;
     int64_t id;
     float position[3];
-    float values[];
+    float values[]; /* and after them the words, each a gesso_name */
 } row;
 
 typedef struct filling {
@@ -38,6 +39,7 @@ bool gesso_atom_table_add(gesso_atom_table *table, gesso_stream *stream, gesso_f
     }
     table->roles[table->field_count++] = (uint8_t)role;
     table->value_count += has_value(role);
+    table->word_count += role == GESSO_FIELD_WORD;
     table->has_ids |= role == GESSO_FIELD_ID;
     gesso_error cause;
     return !has_value(role) || gesso_builder_add_column(table->builder, name, &cause) ||
@@ -83,6 +85,7 @@ static gesso_line_kind parse_row(const void *layout, gesso_text line, void *reco
     parsed->id = 0;
     double position[3] = {0};
     float *value = parsed->values;
+    gesso_name *next_word = (gesso_name *)(parsed->values + table->value_count);
     gesso_text rest = line;
     for (size_t i = 0; i < table->field_count; i++) {
         gesso_field_role role = table->roles[i];
@@ -100,6 +103,11 @@ static gesso_line_kind parse_row(const void *layout, gesso_text line, void *reco
         }
         if (role <= GESSO_FIELD_Z) {
             return gesso_fail_coordinate(word, (int)role, error);
+        }
+        if (role == GESSO_FIELD_WORD) {
+            gesso_name_set(next_word, (gesso_text){word.start, GESSO_MIN(word.length, sizeof *next_word - 1)}, NULL);
+            *value++ = gesso_word_value(next_word++);
+            continue;
         }
         if ((role == GESSO_FIELD_NAME || role == GESSO_FIELD_TYPE) &&
             !gesso_name_set(&parsed->name, word, error)) {
@@ -136,6 +144,12 @@ static bool add_row(void *user, const void *record, size_t line, gesso_error *er
     }
     for (size_t i = 0; i < builder->view.column_count; i++) {
         builder->column_values[i][index] = added->values[i];
+    }
+    const gesso_name *words = (const gesso_name *)(added->values + work->table->value_count);
+    for (size_t i = 0; i < work->table->word_count; i++) {
+        if (!gesso_names_add(&builder->words, &words[i], &(uint32_t){0}, error)) {
+            return false;
+        }
     }
     if (work->table->has_ids) {
         if (index >= work->id_capacity &&
@@ -222,7 +236,7 @@ bool gesso_atom_table_read(const gesso_atom_table *table, gesso_stream *stream, 
         gesso_stream_warn(stream, cause.message);
     }
     filling work = {.table = table};
-    size_t record_bytes = sizeof(row) + table->value_count * sizeof(float);
+    size_t record_bytes = sizeof(row) + table->value_count * sizeof(float) + table->word_count * sizeof(gesso_name);
     bool ok = gesso_read_records(stream, &(gesso_records_desc){true, count, record_bytes, parse_row,
                                                                table, add_row, &work, blame_row}) &&
               (((!work.ids || gesso_sort_atoms(builder, work.ids, &cause)) &&

@@ -16,6 +16,7 @@ typedef enum gesso_field_role {
     GESSO_FIELD_UNUSED,
     GESSO_FIELD_NAME,
     GESSO_FIELD_VALUE,
+    GESSO_FIELD_WORD, /* a category, whose value stands for its text */
     GESSO_FIELD_TYPE, /* the name, and a value too */
     GESSO_FIELD_ID    /* what the atoms are sorted by, and a value too */
 } gesso_field_role;
@@ -23,7 +24,7 @@ typedef enum gesso_field_role {
 /* Set `builder`, and leave the rest zero. */
 typedef struct gesso_atom_table {
     gesso_builder *builder;
-    size_t field_count, value_count;
+    size_t field_count, value_count, word_count;
     bool has_ids, has_dropped_columns;
     bool allows_more_fields;
     bool is_scaled; /* positions are fractions of `cell` */

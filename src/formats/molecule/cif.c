@@ -213,7 +213,7 @@ static bool end_row(cif_parser *parser, gesso_text last) {
 
 static bool take_value_outside_loop(cif_parser *parser, gesso_text value) {
     if (parser->state != AFTER_TAG) {
-        return gesso_fail(&parser->cause, "'%.*s' follows no tag: this is not valid mmCIF",
+        return gesso_fail(&parser->cause, "'%.*s' follows no tag: this is not valid CIF",
                           GESSO_QUOTE(value));
     }
     parser->state = BETWEEN_ITEMS;

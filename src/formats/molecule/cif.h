@@ -3,7 +3,11 @@
 #ifndef GESSO_FORMATS_MOLECULE_CIF_H
 #define GESSO_FORMATS_MOLECULE_CIF_H
 
+#include "base/numbers.h"
 #include "formats/molecule/stream.h"
+#include "molecule/recipes.h"
+
+#include <math.h>
 
 enum {
     GESSO_CIF_MOST_COLUMNS = 24,
@@ -19,6 +23,19 @@ typedef struct gesso_cif_row {
     gesso_mark start;
     size_t data_block; /* counts up through the file */
 } gesso_cif_row;
+
+/* A number may end with its uncertainty in brackets. */
+static inline bool gesso_cif_number(const gesso_cif_row *row, int column, double *value) {
+    gesso_text text = row->values[column];
+    if (row->numbers && text.length == 0) {
+        *value = row->numbers[column];
+        return fabs(*value) <= GESSO_LARGEST_COORDINATE;
+    }
+    const char *end = gesso_text_end(text);
+    const char *stop = gesso_parse_real(text.start, end, value);
+    return stop && (stop == end || (*stop == '(' && end[-1] == ')')) &&
+           fabs(*value) <= GESSO_LARGEST_COORDINATE;
+}
 
 typedef struct gesso_cif_category {
     const char *name; /* with its underscore and dot */

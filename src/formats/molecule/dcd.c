@@ -248,4 +248,4 @@ static void free_file(void *state) {
 
 const gesso_molecule_reader gesso_dcd_reader = {read_frame, .state_bytes = sizeof(dcd_file),
                                                 .free_state = free_file, .is_binary = true,
-                                                .needs_topology = true};
+                                                .needs_topology = true, .has_regular_frames = true};

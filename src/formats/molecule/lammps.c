@@ -114,7 +114,7 @@ static gesso_field_role find_role(gesso_text name, const char *suffix, const cha
         return axis;
     }
     if (gesso_text_equals(name, "element") || gesso_text_equals(name, "typelabel")) {
-        return gesso_text_equals(name, naming) ? GESSO_FIELD_NAME : GESSO_FIELD_UNUSED;
+        return gesso_text_equals(name, naming) ? GESSO_FIELD_NAME : GESSO_FIELD_WORD;
     }
     if (gesso_text_equals(name, naming)) {
         return GESSO_FIELD_TYPE;

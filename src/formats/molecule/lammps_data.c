@@ -8,6 +8,7 @@
 #include "formats/molecule/fields.h"
 #include "formats/molecule/lammps_units.h"
 #include "formats/molecule/masses.h"
+#include "molecule/classify.h"
 #include "molecule/elements.h"
 
 #include <stdlib.h>
@@ -32,6 +33,11 @@ static const char *const STYLES[][2] = {{"atomic", "id type x y z"},
                                         {"spin", "id type x y z"},
                                         {"hybrid", "id type x y z"}};
 
+/* What a line of the masses says. Either is 0 if it gives no element. */
+typedef struct type_element {
+    uint8_t by_mass, by_label;
+} type_element;
+
 typedef struct data_file {
     gesso_stream *stream;
     gesso_builder *builder;
@@ -39,8 +45,8 @@ typedef struct data_file {
     bool has_bonds;
     const gesso_lammps_units *units;
     gesso_names types; /* those with a mass */
-    double *masses;
-    size_t mass_capacity;
+    type_element *elements;
+    size_t element_capacity;
 } data_file;
 
 /* Returns the line less its comment, which it gives too. */
@@ -113,12 +119,18 @@ static bool read_masses(data_file *file) {
         uint32_t type;
         gesso_error cause;
         if (!gesso_names_add_text(&file->types, gesso_text_next_word(&line), &type, &cause) ||
-            !gesso_reserve(&file->masses, &file->mass_capacity, type + 1, sizeof(double), &cause)) {
+            !gesso_reserve(&file->elements, &file->element_capacity, type + 1, sizeof(type_element), &cause)) {
             return gesso_stream_pass_on(file->stream, &cause);
         }
-        if (!gesso_take_number(&line, &file->masses[type])) {
+        double mass;
+        if (!gesso_take_number(&line, &mass)) {
             return gesso_stream_fail(file->stream, "a type needs its mass");
         }
+        gesso_name label = {0};
+        gesso_name_set(&label, gesso_text_next_word(&comment), NULL);
+        file->elements[type] = (type_element){
+            mass < GESSO_LIGHTEST_ATOM ? GESSO_ELEMENT_OF_SITE : gesso_element_by_mass(mass),
+            gesso_element_by_atom_name(label.text)};
     }
     return true;
 }
@@ -231,24 +243,28 @@ static bool read_sections(data_file *file) {
             gesso_stream_fail(file->stream, "the file ends with no Bonds section"));
 }
 
-/* Only if every mass is an element's, and not all are the 1 of reduced units. */
+/* Only if most masses are elements', the comments name the others, and not all are the 1 of reduced
+ * units. */
 static bool set_elements(const data_file *file) {
     gesso_builder *builder = file->builder;
     bool are_atoms = !file->units || !file->units->unit, has_heavy = false;
-    for (size_t i = 0; are_atoms && i < file->types.count; i++) {
-        uint8_t element = gesso_element_by_mass(file->masses[i]);
-        are_atoms = element || file->masses[i] < GESSO_LIGHTEST_ATOM;
-        has_heavy |= element > GESSO_HYDROGEN;
+    size_t weighed = 0;
+    for (const type_element *type = file->elements; type && type < file->elements + file->types.count;
+         type++) {
+        are_atoms &= type->by_mass || type->by_label;
+        has_heavy |= type->by_mass > GESSO_HYDROGEN && type->by_mass < GESSO_ELEMENT_COUNT;
+        weighed += type->by_mass != 0;
     }
-    for (size_t i = 0; are_atoms && has_heavy && i < builder->view.atom_count; i++) {
+    are_atoms &= has_heavy && 2 * weighed > file->types.count;
+    for (size_t i = 0; are_atoms && i < builder->view.atom_count; i++) {
         uint32_t type;
         if (gesso_names_find_key(&file->types, &builder->atom_names.names[builder->name_indices[i]],
                                  &type)) {
-            uint8_t element = gesso_element_by_mass(file->masses[type]);
-            builder->elements[i] = element ? element : GESSO_ELEMENT_OF_SITE;
+            type_element found = file->elements[type];
+            builder->elements[i] = found.by_mass ? found.by_mass : found.by_label;
         }
     }
-    return are_atoms && has_heavy;
+    return are_atoms;
 }
 
 /* The file names nothing, so a molecule of one oxygen and two hydrogens is called water here. */
@@ -287,7 +303,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
         name_waters(builder);
     }
     gesso_names_free(&file.types);
-    free(file.masses);
+    free(file.elements);
     return ok;
 }
 

@@ -25,6 +25,7 @@ void gesso_apply_lammps_units(gesso_builder *builder, const gesso_lammps_units *
                               bool has_elements) {
     gesso_molecule *view = &builder->view;
     view->unit = units ? units->unit : has_elements ? NULL : "";
+    builder->lacks_unit = !units;
     if (units && units->angstroms != 1) {
         scale_all((float *)builder->positions, 3 * view->atom_count, units->angstroms);
         scale_all(builder->radii, view->atom_count, units->angstroms);

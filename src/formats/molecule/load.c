@@ -13,6 +13,7 @@ static const gesso_molecule_format_row FORMATS[] = {
     {{"pdb", {".pdb1", ".pdb#"}}, &gesso_pdb_assembly_reader},
     {{"mmcif", {".cif", ".mmcif", ".pdbx"}}, &gesso_mmcif_reader},
     {{"bcif", {".bcif"}}, &gesso_bcif_reader},
+    {{"core-cif", {".core-cif"}}, &gesso_core_cif_reader},
     {{"pqr", {".pqr"}}, &gesso_pqr_reader},
     {{"pdbqt", {".pdbqt"}}, &gesso_pdbqt_reader},
     {{"xyz", {".xyz"}}, &gesso_xyz_reader},
@@ -133,10 +134,17 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
     if (row->reader == &gesso_rst7_reader && goes_back && is_netcdf(input)) {
         row = gesso_find_molecule_format(NULL, "amber-netcdf");
     }
-    return gesso_source_adopt(input, row, desc->warnings, error);
+    gesso_source *source = gesso_source_adopt(input, row, desc->warnings, error);
+    bool ok = source && (gesso_type_rules_parse(&source->types, desc->types, desc->type_count, error));
+    /* Two kinds of CIF have one suffix. */
+    if (ok && row->reader == &gesso_mmcif_reader && gesso_is_core_cif(source->stream.rest)) {
+        ok = gesso_source_set_format(source, gesso_find_molecule_format(NULL, "core-cif"), error);
+    }
+    gesso_source_close(ok ? NULL : source);
+    return ok ? source : NULL;
 }
 
-gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error *error) {
+gesso_molecule *gesso_load_frame(const gesso_molecule_desc *desc, bool *is_empty, gesso_error *error) {
     gesso_source *source = gesso_source_open(desc, false, error);
     gesso_molecule *molecule = NULL;
     if (source && gesso_source_check_whole(source, error)) {
@@ -144,6 +152,12 @@ gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error
                        ? gesso_source_load_all(source, error)
                        : gesso_source_load(source, desc->frame, desc->count_models, error);
     }
+    *is_empty = source && source->has_met_empty_frame;
     gesso_source_close(source);
     return molecule;
+}
+
+gesso_molecule *gesso_molecule_load(const gesso_molecule_desc *desc, gesso_error *error) {
+    bool is_empty;
+    return gesso_load_frame(desc, &is_empty, error);
 }

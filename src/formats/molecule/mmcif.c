@@ -168,19 +168,6 @@ static gesso_text prefer_author(const gesso_text *values, int author_column) {
     return values[author_column + (values[author_column].length == 0)];
 }
 
-/* A number may end with its uncertainty in brackets. */
-static inline bool get_number(const gesso_cif_row *row, int column, double *value) {
-    gesso_text text = row->values[column];
-    if (row->numbers && text.length == 0) {
-        *value = row->numbers[column];
-        return fabs(*value) <= GESSO_LARGEST_COORDINATE;
-    }
-    const char *end = gesso_text_end(text);
-    const char *stop = gesso_parse_real(text.start, end, value);
-    return stop && (stop == end || (*stop == '(' && end[-1] == ')')) &&
-           fabs(*value) <= GESSO_LARGEST_COORDINATE;
-}
-
 /* How many blocks with atoms come before the row's. */
 static size_t blocks_before(const mmcif_reader *reader, const gesso_cif_row *row) {
     return reader->block_count -
@@ -243,13 +230,13 @@ static bool add_atom(mmcif_reader *reader, const gesso_cif_row *row, gesso_error
                             .is_hetero = gesso_text_first(values[GROUP]) == 'H'};
     double number;
     for (int axis = 0; axis < 3; axis++) {
-        if (!get_number(row, CARTN_X + axis, &number)) {
+        if (!gesso_cif_number(row, CARTN_X + axis, &number)) {
             return fail_coordinate(reader, row, CARTN_X + axis, error);
         }
         atom.position[axis] = (float)number;
     }
-    atom.b_factor = get_number(row, B_FACTOR, &number) ? (float)number : 0;
-    atom.value = get_number(row, OCCUPANCY, &number) ? (float)number : NAN;
+    atom.b_factor = gesso_cif_number(row, B_FACTOR, &number) ? (float)number : 0;
+    atom.value = gesso_cif_number(row, OCCUPANCY, &number) ? (float)number : NAN;
     if (reader->builder->view.atom_count == 0 && !isnan(atom.value) &&
         !gesso_builder_add_occupancy(reader->builder, error)) {
         return false;
@@ -335,7 +322,7 @@ static bool read_operator(void *user, const gesso_cif_row *row, gesso_error *err
     }
     gesso_operator read = {.line = row->line};
     for (int i = 0; i < OPERATOR_ID; i++) {
-        read.is_broken |= !get_number(row, i, &read.rows[i / 4][i % 4]);
+        read.is_broken |= !gesso_cif_number(row, i, &read.rows[i / 4][i % 4]);
     }
     gesso_recipes *recipes = &reader->recipes;
     uint32_t number;
@@ -355,7 +342,7 @@ static bool read_cell(void *user, const gesso_cif_row *row, gesso_error *error) 
     double parameters[GESSO_CELL_PARAMETERS];
     bool ok = !is_later_structure(reader, row);
     for (int i = 0; ok && i < GESSO_CELL_PARAMETERS; i++) {
-        ok = get_number(row, i, &parameters[i]);
+        ok = gesso_cif_number(row, i, &parameters[i]);
     }
     if (ok) {
         reader->has_cell = gesso_cell_from_parameters(&reader->cell, parameters);

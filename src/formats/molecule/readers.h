@@ -11,6 +11,9 @@ extern const gesso_molecule_reader gesso_pqr_reader;
 extern const gesso_molecule_reader gesso_pdbqt_reader;
 extern const gesso_molecule_reader gesso_mmcif_reader;
 extern const gesso_molecule_reader gesso_bcif_reader;
+extern const gesso_molecule_reader gesso_core_cif_reader;
+/* Whether the start of a .cif file is that of a small molecule's, and no mmCIF. */
+bool gesso_is_core_cif(gesso_text start);
 extern const gesso_molecule_reader gesso_xyz_reader;
 extern const gesso_molecule_reader gesso_gro_reader;
 extern const gesso_molecule_reader gesso_sdf_reader;

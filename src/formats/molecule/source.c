@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "formats/molecule/stride.h"
 #include "molecule/join.h"
 
 #include <math.h>
@@ -20,6 +21,7 @@ static bool report_fault(const gesso_source *source, gesso_error *error) {
 }
 
 static bool add_mark(gesso_source *source, size_t frame, gesso_error *error) {
+    frame -= source->stride.count;
     if (!gesso_reserve(&source->marks, &source->mark_capacity, frame + 1, sizeof(gesso_mark),
                        error)) {
         return gesso_blame(error, source->name);
@@ -28,24 +30,30 @@ static bool add_mark(gesso_source *source, size_t frame, gesso_error *error) {
     return true;
 }
 
+bool gesso_source_set_format(gesso_source *source, const gesso_molecule_format_row *row,
+                             gesso_error *error) {
+    source->format = row->format.name;
+    source->reader = row->reader;
+    free(source->state);
+    source->state = gesso_allocate(1, row->reader->state_bytes, error);
+    return source->state || gesso_blame(error, source->name);
+}
+
 gesso_source *gesso_source_adopt(gesso_input *input, const gesso_molecule_format_row *row,
                                  gesso_warnings warnings, gesso_error *error) {
     const gesso_molecule_reader *reader = row->reader;
-    gesso_source *source = gesso_allocate(1, sizeof *source + reader->state_bytes, error);
+    gesso_source *source = gesso_allocate(1, sizeof *source, error);
     if (!source) {
         gesso_blame(error, gesso_input_name(input));
         gesso_input_close(input);
         return NULL;
     }
-    source->format = row->format.name;
-    source->reader = reader;
-    source->state = source + 1;
     source->stream.warnings = warnings;
     snprintf(source->name, sizeof source->name, "%s", gesso_input_name(input));
     gesso_input_rename(input, source->name);
     bool ok = gesso_stream_open(&source->stream, input, !reader->is_binary, reader->cut_test) ||
               report_fault(source, error);
-    if (!ok || !add_mark(source, 0, error)) {
+    if (!ok || !gesso_source_set_format(source, row, error) || !add_mark(source, 0, error)) {
         gesso_source_close(source);
         return NULL;
     }
@@ -56,10 +64,11 @@ void gesso_source_close(gesso_source *source) {
     if (!source) {
         return;
     }
-    if (source->reader->free_state) {
+    if (source->state && source->reader->free_state) {
         source->reader->free_state(source->state);
     }
     gesso_stream_close(&source->stream);
+    free(source->state);
     free(source->marks);
     free(source);
 }
@@ -122,7 +131,7 @@ static bool end_frames(gesso_source *source, size_t whole_count, gesso_error *er
 static bool pass_frame(gesso_source *source, size_t frame, gesso_builder *builder,
                        gesso_error *error) {
     source->frame = frame;
-    if (!gesso_stream_seek(&source->stream, source->marks[frame])) {
+    if (!gesso_stream_seek(&source->stream, gesso_source_mark(source, frame))) {
         return report_fault(source, error);
     }
     if (!source->reader->read(source, builder) || source->stream.fault) {
@@ -133,6 +142,12 @@ static bool pass_frame(gesso_source *source, size_t frame, gesso_builder *builde
     }
     source->frame_count += add_mark(source, frame + 1, error);
     return frame < source->frame_count;
+}
+
+/* Skips at least one of the frames that have not been seen. */
+static bool skip_unseen(gesso_source *source, gesso_error *error) {
+    gesso_source_try_stride(source);
+    return pass_frame(source, source->frame_count, NULL, error);
 }
 
 static bool find_frame(gesso_source *source, size_t frame, gesso_builder *builder,
@@ -224,10 +239,10 @@ bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builde
     if (source->reader->finds_frames) {
         ok = !may_have(source, frame) || find_frame(source, frame, builder, error);
     } else {
-        for (size_t at = GESSO_MIN(frame, source->frame_count);
-             ok && at <= frame && may_have(source, frame); at++) {
-            ok = pass_frame(source, at, at == frame ? builder : NULL, error);
+        while (ok && source->frame_count < frame && may_have(source, frame)) {
+            ok = skip_unseen(source, error);
         }
+        ok = ok && (!may_have(source, frame) || pass_frame(source, frame, builder, error));
     }
     if (ok && is_first_pass && frame == 0 && gesso_source_compares(source, 1)) {
         ok = join_parts(source, builder, error);
@@ -248,8 +263,8 @@ bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builde
 
 bool gesso_source_look_ahead(gesso_source *source, uint64_t bytes, gesso_error *error) {
     uint64_t start = gesso_stream_tell(&source->stream).offset;
-    while (!source->is_counted && source->marks[source->frame_count].offset - start <= bytes) {
-        if (!pass_frame(source, source->frame_count, NULL, error)) {
+    while (!source->is_counted && gesso_source_mark(source, source->frame_count).offset - start <= bytes) {
+        if (!skip_unseen(source, error)) {
             return false;
         }
     }
@@ -271,15 +286,30 @@ static gesso_molecule *give_up(const gesso_source *source, gesso_builder *builde
     return NULL;
 }
 
+/* Once, and as no error, since a type may come in a later frame or in another file. */
+static void warn_of_missing_types(gesso_source *source, const gesso_type_rules *rules) {
+    for (size_t i = 0; rules && !source->has_checked_types && i < rules->count; i++) {
+        if (!rules->items[i].is_matched) {
+            gesso_warn(&source->stream.warnings, "%s: no atom has the type '%s'", source->name,
+                       rules->items[i].type.text);
+        }
+    }
+    source->has_checked_types = true;
+}
+
 gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_builder *builder,
                                     gesso_error *error) {
     bool ok;
     if (builder->view.atom_count == 0) {
+        source->has_met_empty_frame = source->frame_count > 1;
         ok = source->frame_count > 1
                  ? gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame)
                  : fail_no_atoms(source, error);
     } else {
-        ok = add_records(source, builder, error);
+        /* Frames that only move a topology's atoms have no types. */
+        ok = add_records(source, builder, error) &&
+             (source->atom_count > 0 || gesso_builder_take_types(builder, &source->types, error) ||
+              gesso_blame(error, source->name));
     }
     if (!ok) {
         gesso_molecule_destroy(&builder->view);
@@ -287,8 +317,11 @@ gesso_molecule *gesso_source_finish(gesso_source *source, size_t frame, gesso_bu
     }
     builder->view.frame = frame;
     builder->view.model_count = source->is_counted ? source->frame_count : 0;
-    return gesso_builder_finish_atoms(builder, error) ? &builder->view
-                                                      : give_up(source, builder, error);
+    if (!gesso_builder_finish_atoms(builder, error)) {
+        return give_up(source, builder, error);
+    }
+    warn_of_missing_types(source, builder->type_rules);
+    return &builder->view;
 }
 
 gesso_molecule *gesso_source_finish_topology(const gesso_source *source, gesso_builder *builder,

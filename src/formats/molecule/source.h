@@ -4,7 +4,7 @@
 
 #include "formats/format.h"
 #include "formats/molecule/stream.h"
-#include "molecule/builder.h"
+#include "molecule/type_rules.h"
 
 #include <limits.h>
 
@@ -28,12 +28,18 @@ typedef struct gesso_molecule_reader {
     /* `read` fills only `positions` and the cell, of a builder that has room for `atom_count`. */
     bool needs_topology;
     bool lacks_positions; /* it is only a topology */
+    bool has_regular_frames; /* their sizes come in a cycle, as a rule; see stride.h */
 } gesso_molecule_reader;
 
 typedef struct gesso_molecule_format_row {
     gesso_format format;
     const gesso_molecule_reader *reader;
 } gesso_molecule_format_row;
+
+/* Frames whose starts are not among the marks, since they follow from a cycle of sizes. */
+typedef struct gesso_stride {
+    size_t first, count, period;
+} gesso_stride;
 
 struct gesso_source {
     const char *format;
@@ -42,6 +48,9 @@ struct gesso_source {
     void *state;
     size_t frame;      /* the one being read */
     size_t atom_count; /* of the topology, if there is one */
+    uint32_t step;     /* of the simulation, in the frame last passed; 0 if the reader sets none */
+    gesso_type_rules types;
+    bool has_checked_types, has_met_empty_frame;
 
     size_t frame_count; /* of the whole frames seen so far */
     bool is_counted;    /* there are no more */
@@ -51,6 +60,7 @@ struct gesso_source {
     bool may_be_joined, is_joined;
     gesso_mark *marks; /* the start of each, and of what follows the last */
     size_t mark_capacity;
+    gesso_stride stride;
     char name[PATH_MAX];
 };
 
@@ -78,6 +88,14 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
 gesso_source *gesso_source_adopt(gesso_input *input, const gesso_molecule_format_row *row,
                                  gesso_warnings warnings, gesso_error *error);
 void gesso_source_close(gesso_source *source);
+
+/* Before any reading. Both formats must be text, or both binary. */
+bool gesso_source_set_format(gesso_source *source, const gesso_molecule_format_row *row,
+                             gesso_error *error);
+
+/* As gesso_molecule_load, and says whether it failed since the frame is there with no atoms. */
+gesso_molecule *gesso_load_frame(const gesso_molecule_desc *desc, bool *is_empty,
+                                 gesso_error *error);
 
 /* Adds the frame's atoms to the builder, if it has any. That there is no such frame is an error. */
 bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builder,

@@ -26,6 +26,7 @@ struct gesso_trajectory {
     gesso_builder *present;
     gesso_builder *spare; /* positions alone, for a format that holds nothing else */
     size_t frame;
+    gesso_type_rules types;
     float bead_radius; /* the first frame's, so that beads keep their size */
 };
 
@@ -103,11 +104,13 @@ static bool have_same_atoms(const gesso_molecule *a, const gesso_molecule *b) {
            HAVE_SAME(type_indices, atom_count) && HAVE_SAME(types, type_count) &&
            HAVE_SAME(names, name_count) && HAVE_SAME(segments, segment_count) &&
            HAVE_SAME(bonds, bond_count) && HAVE_SAME(bond_orders, bond_count) &&
-           HAVE_SAME(storage->spans, storage->span_count) && have_same_residues(a, b);
+           HAVE_SAME(storage->spans, storage->span_count) &&
+           are_equal(a->storage->rule_numbers, b->storage->rule_numbers, a->atom_count, 1) && have_same_residues(a, b);
 }
 
 static void take_columns(gesso_builder *present, gesso_builder *read) {
     SWAP(gesso_atom_column *, present->columns, read->columns);
+    SWAP(gesso_names, present->words, read->words);
     SWAP(size_t, present->view.column_count, read->view.column_count);
     for (size_t i = 0; i < GESSO_MOST_COLUMNS; i++) {
         SWAP(float *, present->column_values[i], read->column_values[i]);
@@ -163,7 +166,8 @@ static gesso_trajectory_status take_frame(gesso_trajectory *trajectory, size_t f
 static bool read_atoms(gesso_source *source, size_t frame, gesso_builder *builder,
                        gesso_error *error) {
     return gesso_source_read(source, frame, builder, error) &&
-           (gesso_source_check_atom_count(source, builder->view.atom_count) ||
+           ((builder->view.atom_count == 0 && source->frame > 0) ||
+            gesso_source_check_atom_count(source, builder->view.atom_count) ||
             gesso_pass_on(error, &source->stream.error));
 }
 
@@ -187,6 +191,11 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
                    ? GESSO_TRAJECTORY_PAST_END
                    : GESSO_TRAJECTORY_FAILED;
     }
+    if (read->view.atom_count == 0) {
+        destroy_builder(read);
+        gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame);
+        return GESSO_TRAJECTORY_EMPTY;
+    }
     if (!is_bare) {
         return take_frame(trajectory, frame, read, error);
     }
@@ -205,6 +214,10 @@ static bool open_part(gesso_trajectory *trajectory, size_t part, gesso_error *er
     trajectory->file.path = trajectory->parts[part].path;
     gesso_source *source = gesso_source_open(&trajectory->file, true, error);
     bool ok = source != NULL;
+    if (ok) {
+        source->types = trajectory->types;
+        source->has_checked_types = trajectory->present != NULL;
+    }
     if (ok && trajectory->present) {
         source->atom_count = trajectory->atom_count;
         ok = !source->reader->needs_topology ||
@@ -357,7 +370,7 @@ static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_d
     gesso_source *source = trajectory->source;
     gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
                                     .warnings = desc->warnings, .pdb_url = desc->pdb_url,
-                                    .progress = desc->progress};
+                                    .progress = desc->progress, .types = desc->types, .type_count = desc->type_count};
     gesso_molecule *loaded = load_topology(&topology, source, error);
     if (!loaded) {
         return false;
@@ -405,7 +418,7 @@ gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, ges
     if (!trajectory) {
         return NULL;
     }
-    bool ok = list_parts(trajectory, desc, error) &&
+    bool ok = gesso_type_rules_parse(&trajectory->types, desc->types, desc->type_count, error) && list_parts(trajectory, desc, error) &&
               (desc->topology_path ? read_topology(trajectory, desc, error)
                                    : gesso_source_check_whole(trajectory->source, error) &&
                                          read_first_atoms(trajectory, error));

@@ -17,6 +17,7 @@ enum {
     VELOCITY_BYTES,
     FORCE_BYTES,
     ATOM_COUNT,
+    STEP,
     HEADER_WORDS = 19,
     BOX_VALUES = 9
 };
@@ -83,8 +84,9 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
             return false;
         }
     } while (header[POSITION_BYTES] == 0);
+    source->step = header[STEP];
     return true;
 }
 
 const gesso_molecule_reader gesso_trr_reader = {read_frame, .is_binary = true,
-                                                .needs_topology = true};
+                                                .needs_topology = true, .has_regular_frames = true};

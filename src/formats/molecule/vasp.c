@@ -167,6 +167,7 @@ static bool read_atoms(gesso_stream *stream, const vasp_header *header, gesso_te
     if (builder) {
         builder->view.has_cell = true;
         builder->view.cell = header->cell;
+        builder->view.cell.is_crystal = true;
     }
     return ok;
 }

@@ -117,7 +117,7 @@ static bool read_properties(gesso_atom_table *table, gesso_stream *stream, gesso
                                      GESSO_QUOTE(name));
         }
         gesso_field_role role =
-            gesso_to_upper(type.start[0]) == 'S' ? GESSO_FIELD_UNUSED : GESSO_FIELD_VALUE;
+            gesso_to_upper(type.start[0]) == 'S' ? GESSO_FIELD_WORD : GESSO_FIELD_VALUE;
         if (width == 3 && (gesso_text_equals_any_case(name, "pos") ||
                            gesso_text_equals_any_case(name, "positions"))) {
             role = GESSO_FIELD_X;
