@@ -184,6 +184,7 @@ static const struct {
     {read_frames, SAMPLES "molecules/extended.sdf"},
     {read_frames, SAMPLES "molecules/frames.dump"},
     {read_frames, SAMPLES "molecules/charges.pqr"},
+    {read_frames, SAMPLES "molecules/salt.cif"},
     {read_frames, "listed.pdb"},
     {read_frames, "pairs.dump"},
     {read_frames, "unended.xyz"},
@@ -211,6 +212,10 @@ static const struct {
     {run_job, "peptide.pdb|--shader|plain.frag|--color|copy"},
     {run_job,
      ("stray.pdb|--select|byres name CA or helix|--color|chain|--add|all;;residue|--no-ao")},
+    {run_job, SAMPLES "molecules/salt.cif|--supercell|2x1x1|--type|Zn=1,red|--color|mol|--no-ao"},
+    {run_job,
+     (SAMPLES "molecules/forces.extxyz|--arrows|f|--color|column:site|--smooth|5|--align|all|"
+              "--periodic|wrap|--no-ao|-o|link.mp4")},
     {wrap_a_hosts_framebuffer, ""}};
 
 static inline void write_lines(const char *name, const char *head, const char *line, int count) {

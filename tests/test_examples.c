@@ -68,6 +68,12 @@ static void check_arrays(picture image) {
     assert_in_range(share_of(image, 0.5, 0.27)[0], 90, 215);
 }
 
+/* Two cells of salt, face on: sodium in the middle of the whole, and gaps between the sticks. */
+static void check_simulation(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.5), 2);
+    assert_in_range(100 * share_not_white(image), 10, 40);
+}
+
 /* The capsid, cut off above and below. */
 static void check_surface(picture image) {
     assert_in_range(100 * share_not_white(image), 55, 90);
@@ -208,6 +214,7 @@ static const example EXAMPLES[] = {
     {"menu", check_menu},
     {"molecule", check_molecule},
     {"render_to_texture", check_render_to_texture},
+    {"simulation", check_simulation},
     {"spheres", check_spheres},
     {"spinning_mesh", check_spinning_mesh},
     {"sprites", check_sprites},

@@ -127,7 +127,8 @@ static void extended_xyz_names_its_columns_and_cell(void **state) {
         "Properties=tag:S:1:pos:R:3:species:S:1:f:R:2:fixed:L:1\nq 1 2 3 Fe 0.5 nan T\nr 4 5 6 O "
         "-1 2e1 False\n");
     assert_string_equal(describe(path, describe_atoms), "Fe(1 2 3) O(4 5 6)");
-    assert_string_equal(describe(path, describe_columns), "f[1]=0.5,-1 f[2]=nan,20 fixed=1,0");
+    assert_contains(describe(path, describe_columns), "tag=");
+    assert_contains(describe(path, describe_columns), " f[1]=0.5,-1 f[2]=nan,20 fixed=1,0");
     assert_string_equal(describe(path, describe_cell), "(1 2 3)(4 0 0)(1 5 0)(0 0 6)");
     assert_string_equal(
         describe(write_text("a.xyz", "1\nProperties=Z:I:1:pos:R:3\n8 0 0 0\n"), describe_atoms),

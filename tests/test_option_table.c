@@ -7,7 +7,7 @@ static const char *const SAMPLES[] = {
     "element O", "sticks", "gooch", "blur",  "heat",     "red",
     "wedge",     "alpha",  "back",  "cpu",   "R=radius", "0.5",
     "2",         "1,2,3",  "4,5",   "40x30", "1/2",      "element O; element N",
-    "crystal"};
+    "crystal",   "2x1x1",  "O=red"};
 
 /* The first of the samples and then of the words of its placeholder that the option takes. */
 static const char *sample_of(const gesso_option *option) {

@@ -197,6 +197,65 @@ static void a_tube_is_cut_only_across_its_axis(void **state) {
     gesso_molecule_destroy(tube);
 }
 
+/* Rods of six atoms in a grid: a ball of 4 by 4 by 4, or a film of 10 by 10 by 2. */
+static void any_shift_leaves_a_droplet_or_a_film_in_one_piece(void **state) {
+    (void)state;
+    enum {
+        ROD = 6,
+        MOST_ATOMS = 200 * ROD
+    };
+    static float whole[MOST_ATOMS][3], moved[MOST_ATOMS][3];
+    static uint32_t bonds[MOST_ATOMS][2];
+    uint64_t seed = 5;
+    for (size_t run = 0; run < 40; run++) {
+        bool is_film = run % 5 == 4;
+        uint32_t side = is_film ? 10 : 4, count = (is_film ? 200 : 64) * ROD;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t rod = i / ROD,
+                           place[] = {rod % side, rod / side % side, rod / side / side};
+            for (int axis = 0; axis < 3; axis++) {
+                whole[i][axis] = 3 * (float)place[axis] + (axis == 2 ? 0.4F * (float)(i % ROD) : 0);
+            }
+            bonds[i][0] = i;
+            bonds[i][1] = i - (i % ROD > 0);
+        }
+        gesso_cell cell = box_at(run % 5 % GESSO_COUNT(BOXES));
+        shift_and_wrap(&(gesso_molecule){.atom_count = count, .positions = whole, .cell = cell},
+                       &seed, moved);
+        gesso_molecule *split =
+            gesso_molecule_create(&(gesso_molecule_arrays){count, moved[0], .bond_count = count,
+                                                           .bonds = bonds[0], .cell = &cell},
+                                  &error);
+        gesso_periodic *periodic = gesso_periodic_create(GESSO_PERIODIC_WHOLE, &error);
+        const gesso_molecule *shown = apply(periodic, split);
+        for (uint32_t i = 0; i < count; i++) {
+            for (int axis = is_film ? 2 : 0; axis < 3; axis++) {
+                assert_float_equal(shown->positions[i][axis] - shown->positions[0][axis],
+                                   whole[i][axis], 0.001);
+            }
+        }
+        gesso_periodic_destroy(periodic);
+        gesso_molecule_destroy(split);
+    }
+}
+
+/* It is wider than its slanted box is thick, and lies round the origin. */
+static void the_public_droplet_stays_one_piece(void **state) {
+    (void)state;
+    gesso_trajectory *run = open_trajectory(data_path("simulations/tip125.dcd"),
+                                            data_path("simulations/tip125.psf.gz"), NULL);
+    gesso_periodic *periodic = gesso_periodic_create(GESSO_PERIODIC_WHOLE, &error);
+    for (size_t frame = 0; frame < 10; frame++) {
+        assert_int_equal(gesso_trajectory_read(run, frame, &error), GESSO_TRAJECTORY_MOVED);
+        const gesso_molecule *shown = apply(periodic, gesso_trajectory_molecule(run));
+        for (size_t i = 0; i < shown->atom_count; i++) {
+            assert_true(distance(shown->positions[i], (vec3){0}) < 15);
+        }
+    }
+    gesso_periodic_destroy(periodic);
+    gesso_trajectory_destroy(run);
+}
+
 static const char *write_pair(const char *header, const char *group) {
     return write_text(
         "pair.pdb",
@@ -249,6 +308,8 @@ int main(void) {
         cmocka_unit_test(any_shift_of_a_solvated_protein_leaves_the_picture_unchanged),
         cmocka_unit_test(the_solute_keeps_its_place_in_every_frame),
         cmocka_unit_test(a_tube_is_cut_only_across_its_axis),
+        cmocka_unit_test(any_shift_leaves_a_droplet_or_a_film_in_one_piece),
+        cmocka_unit_test(the_public_droplet_stays_one_piece),
         cmocka_unit_test(only_a_simulations_box_is_periodic),
         cmocka_unit_test(within_reaches_through_periodic_faces_only),
     };

@@ -8,6 +8,7 @@
 #include <gesso/gesso.h>
 
 #include <math.h>
+#include <unistd.h>
 
 static gesso_error error;
 
@@ -40,7 +41,6 @@ static void assert_cell(const char *file, const gesso_molecule *molecule, const 
 }
 
 static void assert_atoms(const table *rows, size_t row, const gesso_molecule *molecule) {
-    assert_string_equal(molecule->format, table_cell(rows, row, "format"));
     assert_string_equal(formatted("%zu", molecule->atom_count), table_cell(rows, row, "atoms"));
     const char *bonds = table_cell(rows, row, "bonds");
     assert_string_equal(*bonds ? formatted("%zu", molecule->bond_count) : "", bonds);
@@ -83,12 +83,22 @@ static void assert_frames(const table *rows, size_t row, gesso_trajectory *run) 
         assert_longest_bond(note, gesso_trajectory_molecule(run));
     }
     size_t count = count_frames(run);
+    /* The table has only the first of a crystal's data blocks. */
+    count -= strstr(note, "three data blocks") ? 2 : 0;
     assert_string_equal(formatted("%zu", count), table_cell(rows, row, "frames"));
     assert_ok(gesso_trajectory_read(run, count - 1, &error) >= GESSO_TRAJECTORY_MOVED);
     assert_bounds(rows, row, gesso_trajectory_molecule(run), "last_");
     if (strstr(note, "the last frame")) {
         assert_longest_bond(strstr(note, "the last frame"), gesso_trajectory_molecule(run));
     }
+}
+
+static void assert_cube(const table *rows, size_t row, const char *path) {
+    gesso_map *map = gesso_map_load(&(gesso_map_desc){.path = path}, &error);
+    assert_ok(map);
+    assert_atoms(rows, row, map->molecule);
+    assert_bounds(rows, row, map->molecule, "");
+    gesso_map_destroy(map);
 }
 
 static const char *write_carbons(int count) {
@@ -104,11 +114,11 @@ static const char *write_carbons(int count) {
 static void every_row_matches_other_readers(void **state) {
     (void)state;
     table rows = data_table("simulations/expected.tsv");
-    size_t checked = 0;
     for (size_t row = 0; row < rows.rows; row++) {
         const char *path = simulation(table_cell(&rows, row, "file"));
         const char *topology = table_cell(&rows, row, "topology");
-        if (strstr("core-cif cube", table_cell(&rows, row, "format"))) {
+        if (strcmp(table_cell(&rows, row, "format"), "cube") == 0) {
+            assert_cube(&rows, row, path);
             continue;
         }
         /* The set lacks this one. */
@@ -116,6 +126,8 @@ static void every_row_matches_other_readers(void **state) {
                    : *topology                                   ? simulation(topology)
                                                                  : NULL;
         gesso_trajectory *run = open_trajectory(path, topology, NULL);
+        assert_string_equal(gesso_trajectory_molecule(run)->format,
+                            table_cell(&rows, row, "format"));
         assert_atoms(&rows, row, gesso_trajectory_molecule(run));
         bool has_frames = strcmp(table_cell(&rows, row, "frames"), "0") != 0;
         assert_int_equal(gesso_trajectory_molecule(run)->lacks_positions, !has_frames);
@@ -123,9 +135,8 @@ static void every_row_matches_other_readers(void **state) {
             assert_frames(&rows, row, run);
         }
         gesso_trajectory_destroy(run);
-        checked++;
     }
-    assert_true(checked >= 43);
+    assert_true(rows.rows >= 50);
 }
 
 static const char *write_dump(const char *name, const char *units, int x) {
@@ -176,6 +187,68 @@ static void lammps_units_are_converted_or_named(void **state) {
     gesso_molecule_destroy(si);
 }
 
+static void a_data_file_takes_an_odd_mass_element_from_its_comment(void **state) {
+    (void)state;
+    for (int has_comment = 0; has_comment < 2; has_comment++) {
+        const char *path = write_text(
+            "a.data",
+            formatted("title\n3 atoms\n3 atom types\nMasses\n1 15.999\n2 1.008\n3 15.035 %s\n"
+                      "Atoms\n1 1 0 0 0\n2 2 1 0 0\n3 3 0 2 0\n",
+                      has_comment ? "# CH3" : ""));
+        assert_string_equal(describe(path, describe_atoms), has_comment
+                                                                ? "O(0 0 0) H(1 0 0) C(0 2 0)"
+                                                                : "X(0 0 0) X(1 0 0) X(0 2 0)");
+    }
+}
+
+/* The longest bond of a frame as the command shows it. */
+static float longest_shown_bond(const char *topology, const char *path, const char *frame,
+                                size_t *count) {
+    gesso_stage *stage = gesso_stage_create(NULL, &error);
+    assert_ok((!topology || gesso_stage_add_file(stage, topology, &error)) &&
+              gesso_stage_add_file(stage, path, &error) &&
+              gesso_stage_set(stage, "frame", frame, &error) && gesso_stage_read(stage, &error));
+    const gesso_molecule *shown = gesso_stage_input_at(stage, 0).molecule;
+    gesso_bonds *bonds = gesso_bonds_create(&(gesso_bonds_desc){.molecule = shown}, &error);
+    float longest = 0;
+    for (*count = 0; *count < bonds->count; ++*count) {
+        longest =
+            fmaxf(longest, glm_vec3_distance((float *)shown->positions[bonds->pairs[*count][0]],
+                                             (float *)shown->positions[bonds->pairs[*count][1]]));
+    }
+    gesso_bonds_destroy(bonds);
+    gesso_stage_destroy(stage);
+    return longest;
+}
+
+static const char *case_path(const char *name) {
+    const char *path = data_path(formatted("../cases/molecules/%s", name));
+    if (access(path, R_OK) != 0) {
+        skip();
+    }
+    return path;
+}
+
+static void the_periodic_and_unit_cases_are_right(void **state) {
+    (void)state;
+    size_t count;
+    assert_true(longest_shown_bond(NULL, case_path("wrapped_conect.pdb"), "1", &count) < 2);
+    assert_int_equal(count, 7);
+    assert_true(longest_shown_bond(case_path("ring.pdb"), case_path("ring.dcd"), "1", &count) < 2);
+    assert_int_equal(count, 6);
+    const char *waters[] = {"water_nano.lammpstrj", "water_electron.lammpstrj"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_float_equal(longest_shown_bond(NULL, case_path(waters[i]), "0", &count), 0.96, 0.01);
+        assert_int_equal(count, 2);
+        assert_success(run_gesso(case_path("helix.pdb"), case_path("helix.dcd"), "--frame",
+                                 i ? "1" : "0", "--style", "cartoon", "--size", "160x120", "-o",
+                                 formatted("%zu.png", i)));
+    }
+    assert_in_range(
+        count_different(read_png(scratch_path("0.png")), read_png(scratch_path("1.png")), 24), 0,
+        10);
+}
+
 static void a_psf_may_have_blank_segments_and_repartitioned_masses(void **state) {
     (void)state;
     const char *psf =
@@ -215,6 +288,8 @@ int main(void) {
         cmocka_unit_test(files_of_single_steps_are_one_run_in_the_order_of_their_numbers),
         cmocka_unit_test(a_run_may_change_its_format),
         cmocka_unit_test(lammps_units_are_converted_or_named),
+        cmocka_unit_test(a_data_file_takes_an_odd_mass_element_from_its_comment),
+        cmocka_unit_test(the_periodic_and_unit_cases_are_right),
         cmocka_unit_test(a_psf_may_have_blank_segments_and_repartitioned_masses),
         cmocka_unit_test(a_cut_netcdf_file_keeps_its_whole_frames),
         cmocka_unit_test(gromacs_topologies_say_what_to_give_instead),

@@ -141,7 +141,7 @@ static void other_atoms_replace_the_molecule_and_a_fault_leaves_it(void **state)
     } steps[] = {{2, GESSO_TRAJECTORY_MOVED, "C(2 0 0)", "q=5"},
                  {3, GESSO_TRAJECTORY_REPLACED, "N(3 0 0)", ""},
                  {4, GESSO_TRAJECTORY_FAILED, "N(3 0 0)", ""},
-                 {0, GESSO_TRAJECTORY_FAILED, "N(3 0 0)", ""},
+                 {0, GESSO_TRAJECTORY_EMPTY, "N(3 0 0)", ""},
                  {5, GESSO_TRAJECTORY_REPLACED, "N(5 0 0) N(6 0 0)", ""}};
     for (size_t i = 0; i < GESSO_COUNT(steps); i++) {
         assert_int_equal(gesso_trajectory_read(trajectory, steps[i].frame, &error),

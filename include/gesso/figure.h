@@ -19,8 +19,9 @@ typedef struct gesso_layer {
      * are solvent and virtual sites, unless it names them, is "all", or would otherwise be empty.
      */
     const char *select;
-    /* "spacefill", "ball-and-stick", "sticks", "cartoon", "tube", "putty", "surface" or "gaussian".
-     * Default: the first layer's, which is ball-and-stick under 200 atoms and else spacefill. */
+    /* "spacefill", "ball-and-stick", "sticks", "metallic", "cartoon", "tube", "putty", "surface" or
+     * "gaussian". Default: the first layer's, which is ball-and-stick under 200 atoms and else
+     * spacefill. */
     const char *style;
     /* A scheme, "column:NAME", or one colour. Default: what suits the layer. */
     const char *color;
@@ -36,7 +37,7 @@ typedef struct gesso_figure_desc {
     gesso_layer base;
     const gesso_layer *layers; /* further ones, each over those before it */
     size_t layer_count;
-    const char *assembly; /* an id, or "none"; default: the file's first */
+    const char *assembly; /* an id, "none" or "2x2x1"; default: the file's first */
     bool shows_cell;      /* the edges of the unit cell, which the file must have */
     gesso_look *look;
     gesso_warnings warnings;
@@ -64,6 +65,8 @@ typedef struct gesso_figure_desc {
     const gesso_map *potential;
     int picture_side;   /* the shorter, in pixels, which surfaces are made for; default 1080 */
     bool is_for_export; /* they are then made true to their area, whatever the picture */
+    /* A vector to draw as arrows, such as "forces" or "v; scale=2; color=red; select=type 1". */
+    const char *arrows;
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */
@@ -83,6 +86,13 @@ GESSO_API void gesso_figure_destroy(gesso_figure *figure);
  * are made anew, and may now be empty; styles, schemes and the ranges of colour maps stay. */
 GESSO_API bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                                    const float *transform, gesso_error *error);
+
+/* Widens each range of colours that was left to the values, and any such scale of arrows, to cover
+ * this frame too. Legends change at once, and the scene at the next update. */
+GESSO_API bool gesso_figure_cover(gesso_figure *figure, const gesso_molecule *molecule,
+                                  gesso_error *error);
+/* Whether there is any. */
+GESSO_API bool gesso_figure_has_open_range(const gesso_figure *figure);
 
 /* Makes the figure's surfaces again if they are too coarse for this view, as in a close-up. If the
  * camera `stays`, only what it sees need be fine. `molecule` is the one that was last shown. */

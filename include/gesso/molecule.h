@@ -91,7 +91,8 @@ typedef struct gesso_cell {
     bool is_crystal;   /* the atoms are all that a crystal's cell holds, and no asymmetric unit */
 } gesso_cell;
 
-/* A number for each atom, such as a charge or a column of a LAMMPS dump. */
+/* A number for each atom, such as a charge or a column of a LAMMPS dump. In a column of words, each
+ * word has a whole number that stands for it. */
 typedef struct gesso_atom_column {
     char name[64];       /* as in the file; the parts of a vector are "forces[1]" and so on */
     const float *values; /* NaN where the file has no finite number */

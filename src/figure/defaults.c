@@ -156,6 +156,7 @@ static bool check_reach(const gesso_drawing *drawing, const gesso_selected *foun
 /* What the first layer decides for the whole figure. */
 static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     gesso_figure *figure = drawing->figure;
+    bool is_solid = gesso_settle_solid(figure, drawing->molecule);
     gesso_style usual =
         found->atom_count < GESSO_FEW_ATOMS ? GESSO_STYLE_BALL_AND_STICK : GESSO_STYLE_SPACEFILL;
     for (size_t i = 0; i < figure->layer_count; i++) {
@@ -167,7 +168,7 @@ static bool settle_figure(gesso_drawing *drawing, const gesso_selected *found) {
     bool ok =
         found->atom_count == 0 || (gesso_fit_selected(drawing, found, &figure->axes) &&
                                    check_reach(drawing, found) && check_crowding(drawing, found));
-    figure->stands_on_z = stands_on_z(drawing);
+    figure->stands_on_z = is_solid || stands_on_z(drawing);
     return ok && count_hidden(drawing);
 }
 

@@ -2,6 +2,7 @@
 #include "figure/figure.h"
 
 #include "base/memory.h"
+#include "molecule/recipes.h"
 #include "molecule/selection_tree.h"
 
 #include <math.h>
@@ -25,6 +26,8 @@ static bool parse_style(const char *text, gesso_figure_layer *layer, gesso_error
             text = "cartoon";
         }
     }
+    layer->is_metallic = text && strcasecmp(text, "metallic") == 0;
+    text = layer->is_metallic ? STYLE_NAMES[GESSO_STYLE_BALL_AND_STICK] : text;
     for (size_t i = 0; i < GESSO_COUNT(STYLE_NAMES); i++) {
         if (strcasecmp(text ? text : "", STYLE_NAMES[i]) == 0) {
             layer->style = (gesso_style)i;
@@ -33,7 +36,7 @@ static bool parse_style(const char *text, gesso_figure_layer *layer, gesso_error
     }
     return gesso_fail(error,
                       "there is no style '%s': use spacefill, ball-and-stick, sticks, cartoon, "
-                      "tube, putty, surface or gaussian",
+                      "metallic, tube, putty, surface or gaussian",
                       text);
 }
 
@@ -150,6 +153,7 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
            (desc->site ? gesso_imply_site(figure, molecule, desc, error)
                        : !desc->contacts || gesso_imply_contacts(figure, desc->contacts,
                                                                  desc->contact_partners, error)) &&
+           (!desc->arrows || (figure->arrows = gesso_arrows_create(desc->arrows, error))) &&
            gesso_take_values(figure, desc, error);
 }
 
@@ -231,6 +235,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
     gesso_selection_destroy(figure->contact_sides[0]);
     gesso_selection_destroy(figure->contact_sides[1]);
     gesso_assembly_destroy(figure->assembly);
+    gesso_arrows_destroy(figure->arrows);
     free(figure->table.rows.items);
     free(figure->layers);
     free(figure->objects);
@@ -239,8 +244,10 @@ void gesso_figure_destroy(gesso_figure *figure) {
 
 bool gesso_figure_update(gesso_figure *figure, const gesso_molecule *molecule,
                          const float *transform, gesso_error *error) {
-    /* An assembly's parts are ranges of atoms, which a frame of another size has elsewhere. */
-    if (molecule->atom_count != figure->stored_atom_count) {
+    /* An assembly's parts are ranges of atoms, which a frame of another size has elsewhere. A
+     * supercell follows the cell. */
+    if (molecule->atom_count != figure->stored_atom_count ||
+        gesso_parse_supercell(figure->assembly->id.text, (size_t[3]){0})) {
         gesso_assembly *assembly = gesso_assembly_create(
             &(gesso_assembly_desc){
                 molecule, .id = figure->has_default_assembly ? NULL : figure->assembly->id.text},

@@ -64,8 +64,9 @@ typedef struct gesso_figure_layer {
     gesso_coloring coloring;
     gesso_translucency translucency;
     gesso_switch orders;
-    float scale;   /* of balls and sticks */
-    char name[64]; /* for the legend; may be empty */
+    bool is_metallic; /* among balls and sticks, metals are spheres that touch */
+    float scale;      /* of balls and sticks */
+    char name[64];    /* for the legend; may be empty */
     gesso_cartoon_form form;
     float width;        /* of a cartoon; 0 for the usual */
     bool fades;         /* round a site, and in front of it */
@@ -137,6 +138,8 @@ struct gesso_figure {
     gesso_contacts *contacts;
     gesso_figure_measurement *measurements;
     size_t measurement_count;
+
+    struct gesso_arrows *arrows; /* NULL for none */
 
     gesso_object **objects;
     size_t object_count, object_capacity;
@@ -395,6 +398,18 @@ bool gesso_draw_dashes(gesso_drawing *drawing);
 
 /* cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);
+
+/* solids.c */
+/* Chooses a style if the first layer has none and is of a solid. Returns whether z is to be up. */
+bool gesso_settle_solid(gesso_figure *figure, const gesso_molecule *molecule);
+bool gesso_draw_metallic(gesso_drawing *drawing, const gesso_piece *piece);
+
+/* arrows.c. The last three also take a figure that has none. */
+struct gesso_arrows *gesso_arrows_create(const char *text, gesso_error *error);
+void gesso_arrows_destroy(struct gesso_arrows *arrows);
+bool gesso_arrows_are_fitted(const struct gesso_arrows *arrows);
+bool gesso_arrows_cover(gesso_figure *figure, const gesso_molecule *molecule, gesso_error *error);
+bool gesso_draw_arrows(gesso_drawing *drawing);
 
 /* sites.c */
 gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,

@@ -119,7 +119,7 @@ static bool draw_all(gesso_drawing *drawing) {
         }
         free(drawing->painters[i]);
     }
-    return ok && gesso_draw_dashes(drawing) &&
+    return ok && gesso_draw_dashes(drawing) && gesso_draw_arrows(drawing) &&
            (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
 }
 

@@ -4,6 +4,7 @@
 #include "figure/figure.h"
 #include "geometry/directions.h"
 #include "molecule/bond_search.h"
+#include "molecule/builder.h"
 #include "molecule/elements.h"
 #include "molecule/graph.h"
 
@@ -191,6 +192,22 @@ static bool add_halves(stick_work *work, const uint32_t pair[2], uint8_t source)
     return ok;
 }
 
+/* A crystal's bonds to the next cell, whose own halves they meet in a supercell. */
+static bool add_crystal_halves(stick_work *work) {
+    const gesso_builder *builder = gesso_builder_of(work->molecule);
+    bool ok = true;
+    for (size_t i = 0; ok && builder && i < builder->half_bond_count; i++) {
+        const gesso_half_bond *half = &builder->half_bonds[i];
+        if (work->states[half->atoms[0]] & IS_OWN &&
+            work->states[half->atoms[1]] & (IS_OWN | IS_SHOWN)) {
+            ok = add_part(work, half->atoms[0],
+                          gesso_vector_add_scaled(position(work, half->atoms[0]),
+                                                  gesso_vector_load(half->offset), 0.5));
+        }
+    }
+    return ok;
+}
+
 /* A rigid water's topology lists the distance between its hydrogens as a bond. */
 static bool is_constraint(const gesso_molecule *molecule, const uint32_t pair[2]) {
     return molecule->elements[pair[0]] == GESSO_HYDROGEN &&
@@ -249,7 +266,7 @@ static bool find_sticks(stick_work *work) {
                                has_orders ? GESSO_NEEDS_ORDERS : GESSO_NEEDS_BONDS,
                                drawing->error) &&
            (!work->piece->ribbons || gesso_find_anchors(drawing)) && add_bonds(work, has_orders) &&
-           tie_traces(work);
+           add_crystal_halves(work) && tie_traces(work);
 }
 
 static bool draw_loose(const stick_work *work, const loose_sticks *list, float radius) {

@@ -246,10 +246,11 @@ static bool add_supercell(expansion *work, const gesso_molecule *molecule, const
                           gesso_error *error) {
     const gesso_cell *cell = &molecule->cell;
     if (!molecule->has_cell || !(cell->is_crystal || cell->periodic_axes)) {
-        return gesso_fail(error, molecule->has_cell
-                                     ? "a supercell needs a filled cell or a periodic box, and this "
-                                       "cell is neither"
-                                     : "a supercell needs a unit cell, and the file gives none");
+        return gesso_fail(error,
+                          molecule->has_cell
+                              ? "a supercell needs a filled cell or a periodic box, and this "
+                                "cell is neither"
+                              : "a supercell needs a unit cell, and the file gives none");
     }
     if ((double)counts[0] * (double)counts[1] * (double)counts[2] > GESSO_MOST_COPIES) {
         return gesso_fail(error, "a supercell has more than the limit of %d cells",
@@ -258,7 +259,8 @@ static bool add_supercell(expansion *work, const gesso_molecule *molecule, const
     size_t count = counts[0] * counts[1] * counts[2];
     gesso_operator *shifts = gesso_allocate(count, sizeof *shifts, error);
     for (size_t i = 0; shifts && i < count; i++) {
-        const size_t steps[] = {i % counts[0], i / counts[0] % counts[1], i / counts[0] / counts[1]};
+        const size_t steps[] = {i % counts[0], i / counts[0] % counts[1],
+                                i / counts[0] / counts[1]};
         for (int row = 0; row < 3; row++) {
             shifts[i].rows[row][row] = 1;
             for (int edge = 0; edge < 3; edge++) {
@@ -266,8 +268,9 @@ static bool add_supercell(expansion *work, const gesso_molecule *molecule, const
             }
         }
     }
-    bool ok = shifts && add_part(work, &(gesso_recipes){.operators = shifts, .operator_count = count},
-                                 &(gesso_recipe){.operator_count = count}, error);
+    bool ok =
+        shifts && add_part(work, &(gesso_recipes){.operators = shifts, .operator_count = count},
+                           &(gesso_recipe){.operator_count = count}, error);
     free(shifts);
     return ok;
 }
@@ -295,8 +298,9 @@ gesso_assembly *gesso_assembly_create(const gesso_assembly_desc *desc, gesso_err
     if (ok) {
         memset(work.is_listed, true, work.recipes->labels.count);
         ok = is_stored ? add_stored_part(&work, error) || gesso_blame(error, work.path)
-             : is_supercell ? add_supercell(&work, molecule, counts, error) || gesso_blame(error, work.path)
-                       : add_parts(&work, number, &desc->warnings, error);
+             : is_supercell
+                 ? add_supercell(&work, molecule, counts, error) || gesso_blame(error, work.path)
+                 : add_parts(&work, number, &desc->warnings, error);
     } else {
         gesso_blame(error, work.path);
     }

@@ -157,7 +157,8 @@ bool gesso_color_by_number(gesso_atom_list list, gesso_color_scheme scheme, uint
     const float *column = gesso_molecule_column(molecule, is_type ? "type" : "mol");
     gesso_topology *topology =
         gesso_topology_open(molecule, is_type || column ? 0 : GESSO_NEEDS_MOLECULES, error);
-    const uint32_t *indices = molecule->type_indices ? molecule->type_indices : molecule->name_indices;
+    const uint32_t *indices =
+        molecule->type_indices ? molecule->type_indices : molecule->name_indices;
     const gesso_name *names = molecule->type_indices ? molecule->types : molecule->names;
     int64_t listed[SLOTS] = {0}; /* saves searching the legend for every atom */
     for (size_t i = 0; topology && i < list.count; i++) {
@@ -171,7 +172,9 @@ bool gesso_color_by_number(gesso_atom_list list, gesso_color_scheme scheme, uint
         if (legend && !legend->is_cut_short && (number == 0 || listed[slot_of(number)] != number)) {
             char text[24];
             snprintf(text, sizeof text, "%lld", (long long)number);
-            gesso_legend_add(legend, is_named ? names[indices[atom]].text : text, colors[atom]);
+            const gesso_name *name =
+                is_named ? &names[indices[atom]] : find_word(molecule, (float)number);
+            gesso_legend_add(legend, name ? name->text : text, colors[atom]);
             listed[slot_of(number)] = number;
         }
     }

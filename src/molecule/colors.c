@@ -109,8 +109,10 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
         return true;
     }
     const char *word = text;
-    coloring->categories.are_asked_for = gesso_text_starts_any_case(gesso_text_from(text), "category:");
-    if (coloring->categories.are_asked_for || gesso_text_starts_any_case(gesso_text_from(text), "column:")) {
+    coloring->categories.are_asked_for =
+        gesso_text_starts_any_case(gesso_text_from(text), "category:");
+    if (coloring->categories.are_asked_for ||
+        gesso_text_starts_any_case(gesso_text_from(text), "column:")) {
         coloring->scheme = GESSO_COLOR_COLUMN;
         word = strchr(text, ':') + 1;
     }
@@ -133,14 +135,16 @@ bool gesso_coloring_parse(const char *text, gesso_coloring *coloring, gesso_erro
     if (detail && word == text && strcasecmp(coloring->column, "carbon") == 0) {
         ok = parse_color(detail, GESSO_COLOR_CARBON, coloring);
     } else if (detail) {
-        ok = ok && coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->categories.are_asked_for && parse_range(detail, coloring);
+        ok = ok && coloring->scheme >= GESSO_COLOR_BFACTOR && !coloring->categories.are_asked_for &&
+             parse_range(detail, coloring);
     }
     return ok ||
            gesso_fail(
                error,
                "cannot colour by '%s': use a colour, carbon:COLOR, element, chain, segment, copy, "
                "residue, secondary, rainbow, plddt, mol, type, category:NAME, or bfactor, radial, "
-               "hydrophobicity, coulomb, potential, values or column:NAME with an optional :LOW,HIGH",
+               "hydrophobicity, coulomb, potential, values or column:NAME with an optional "
+               ":LOW,HIGH",
                text);
 }
 
@@ -460,8 +464,9 @@ static void color_by_category(gesso_atom_list list, const gesso_coloring *colori
             own.color = rule ? rule->color : element_color(known, molecule, atom);
         }
         if (legend && lists_elements) {
-            own.text = rule ? rule->type.text : element ? gesso_element_at(element)->symbol
-                               : molecule->names[molecule->name_indices[atom]].text;
+            own.text = rule      ? rule->type.text
+                       : element ? gesso_element_at(element)->symbol
+                                 : molecule->names[molecule->name_indices[atom]].text;
         }
         if (legend && own.text && *own.text && seen[(uintptr_t)own.text % SEEN] != own.text) {
             seen[(uintptr_t)own.text % SEEN] = own.text;
@@ -480,7 +485,8 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
         scheme == GESSO_COLOR_COLUMN || (scheme == GESSO_COLOR_VALUES && *coloring->column);
     const char *title = is_named ? coloring->column : SCHEMES[scheme].title;
     title = scheme == GESSO_COLOR_ELEMENT && list.molecule->bead_radius > 0 ? "Type"
-            : scheme == GESSO_COLOR_RADIAL && list.molecule->unit ? "Radius" : title;
+            : scheme == GESSO_COLOR_RADIAL && list.molecule->unit           ? "Radius"
+                                                                            : title;
     if (legend && title) {
         snprintf(legend->title, sizeof legend->title, "%s", title);
     }

@@ -57,8 +57,8 @@ typedef struct gesso_coloring {
     char column[64];
     bool has_range;
     float range[2];
-    bool is_fitted;  /* the range follows the values, */
-    float found[2];  /* of which these are the least and the greatest so far */
+    bool is_fitted; /* the range follows the values, */
+    float found[2]; /* of which these are the least and the greatest so far */
     gesso_categories categories;
     bool has_copies;     /* shades of one hue then suit a single kind of chain */
     size_t shown_copies; /* about how many times over the layer shows its atoms */

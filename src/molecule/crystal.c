@@ -78,8 +78,9 @@ static bool choose_window(completion *work, gesso_error *error) {
 
 static bool binds(const completion *work, uint8_t binding, uint32_t a, uint32_t b) {
     const uint8_t *elements = work->crystal->elements;
-    return binding == BY_ALL_BONDS || (binding == BY_COVALENT_BONDS &&
-                                       !gesso_is_metal(elements[a]) && !gesso_is_metal(elements[b]));
+    return binding == BY_ALL_BONDS ||
+           (binding == BY_COVALENT_BONDS && !gesso_is_metal(elements[a]) &&
+            !gesso_is_metal(elements[b]));
 }
 
 /* Breadth first from `root`. A unit is endless if it reaches two images of one atom. */
@@ -226,7 +227,8 @@ static bool add_bond(const completion *work, gesso_builder *builder, gesso_image
     }
     uint32_t own = find_shown(work, from), other = find_shown(work, partner);
     if (other != GESSO_NO_ATOM) {
-        return other < own || gesso_builder_add_bond(builder, own, other, GESSO_BOND_UNKNOWN, error);
+        return other < own ||
+               gesso_builder_add_bond(builder, own, other, GESSO_BOND_UNKNOWN, error);
     }
     if (leaves_from_face(work, from, step)) {
         return true;

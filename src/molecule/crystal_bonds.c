@@ -89,11 +89,10 @@ static bool list_images(gesso_crystal_bonds *bonds, const gesso_molecule *crysta
 static bool add_atom(gesso_builder *builder, const gesso_crystal_bonds *bonds,
                      const gesso_molecule *crystal, gesso_image_atom image, gesso_error *error) {
     uint32_t own = image.atom;
-    gesso_atom_desc atom = {crystal->names[crystal->name_indices[own]],
-                            .b_factor = crystal->b_factors[own],
-                            .radius = crystal->radii ? crystal->radii[own] : 0,
-                            .element = crystal->elements[own],
-                            .altloc = (char)(crystal->altlocs ? crystal->altlocs[own] : 0)};
+    gesso_atom_desc atom = {
+        crystal->names[crystal->name_indices[own]], .b_factor = crystal->b_factors[own],
+        .radius = crystal->radii ? crystal->radii[own] : 0, .element = crystal->elements[own],
+        .altloc = (char)(crystal->altlocs ? crystal->altlocs[own] : 0)};
     glm_vec3_copy((float *)crystal->cell.origin, atom.position);
     for (int axis = 0; axis < 3; axis++) {
         glm_vec3_muladds((float *)bonds->box.edges[axis],
@@ -155,9 +154,10 @@ bool gesso_find_crystal_bonds(gesso_crystal_bonds *bonds, const gesso_molecule *
         gesso_box_of(&endless),
         .fractions = gesso_allocate(crystal->atom_count, sizeof *bonds->fractions, error)};
     image_list list = {0};
-    gesso_builder *builder = bonds->fractions && list_images(bonds, crystal, &list, error)
-                                 ? gesso_gather_images(bonds, crystal, list.items, list.count, error)
-                                 : NULL;
+    gesso_builder *builder =
+        bonds->fractions && list_images(bonds, crystal, &list, error)
+            ? gesso_gather_images(bonds, crystal, list.items, list.count, error)
+            : NULL;
     gesso_molecule *block = builder ? gesso_builder_finish(builder, error) : NULL;
     bool ok = block && gesso_topology_need(builder->topology, GESSO_NEEDS_GRAPH, error) &&
               take_graph(bonds, crystal->atom_count, &builder->topology->graph, list.items, error);

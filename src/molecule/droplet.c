@@ -50,7 +50,7 @@ static void fill_bins(spread *work, const float middle[3]) {
             vec3 cells;
             glm_vec3_sub((float *)work->positions[forest->steps[tree->first + i][0]],
                          (float *)middle, cells);
-            glm_mat3_mulv((vec3 *)work->lattice->box.inverse, cells, cells);
+            glm_mat3_mulv((vec3 *)work->lattice->reduced.inverse, cells, cells);
             for (int axis = 0; axis < 3; axis++) {
                 work->bins[axis][lrintf((cells[axis] + 0.5F) * BINS - 0.5F) & (BINS - 1)]++;
             }
@@ -108,17 +108,24 @@ gesso_droplet_shape gesso_find_droplet(const gesso_lattice *lattice, const gesso
     for (int axis = 0; axis < 3; axis++) {
         float offset;
         if (is_uneven(&work, axis, &offset)) {
-            glm_vec3_muladds((float *)lattice->box.edges[axis], offset, moved);
+            glm_vec3_muladds((float *)lattice->reduced.edges[axis], offset, moved);
             has_cut |= is_cut(work.bins[axis], offset);
             uneven_count++;
         }
     }
-    if (uneven_count < 2 && !has_cut) {
+    /* A box that is far from reduced can cut even what lies in its middle. */
+    bool is_slanted = false;
+    for (int axis = 0; axis < 3; axis++) {
+        is_slanted |=
+            !glm_vec3_eqv((float *)lattice->box.edges[axis], (float *)lattice->reduced.edges[axis]);
+    }
+    bool is_round = uneven_count + is_slanted > 1;
+    if (!is_round && !has_cut) {
         return GESSO_NO_DROPLET;
     }
     glm_vec3_copy(moved, middle);
-    for (int round = 0; uneven_count > 1 && round < CENTERING_ROUNDS; round++) {
+    for (int round = 0; is_round && round < CENTERING_ROUNDS; round++) {
         move_to_mean(&work, middle);
     }
-    return uneven_count > 1 ? GESSO_DROPLET_ROUND : GESSO_DROPLET_FILM;
+    return is_round ? GESSO_DROPLET_ROUND : GESSO_DROPLET_FILM;
 }

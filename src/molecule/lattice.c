@@ -47,7 +47,9 @@ gesso_lattice gesso_lattice_of(const gesso_molecule *molecule) {
     size_t count = 0;
     if (reduced.is_periodic) {
         shorten_edges(&reduced);
+        glm_mat3_inv(reduced.edges, reduced.inverse);
     }
+    lattice.reduced = reduced;
     for (int i = 0; i < GESSO_NEIGHBOR_CELLS; i++) {
         count += find_neighbor(&reduced, i, shifts[count]);
     }

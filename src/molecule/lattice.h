@@ -14,6 +14,7 @@ enum {
 /* The compact (Wigner-Seitz) cell is all that is nearer to a point than to any of its images. */
 typedef struct gesso_lattice {
     gesso_periodic_box box;
+    gesso_periodic_box reduced;       /* the same lattice, from edges as short as they go */
     vec3 faces[GESSO_NEIGHBOR_CELLS]; /* the shift to the image behind each face of that cell */
     size_t face_count;
     float inner_squared; /* the squared radius of the largest ball in it */

@@ -12,9 +12,6 @@ enum {
     GESSO_MOST_REPEATED_ATOMS = 50000000
 };
 
-/* Whether an assembly's id is such as "2x2x1". It gives the cells along each edge. */
-bool gesso_parse_supercell(const char *id, size_t counts[3]);
-
 /* What messages call its file. */
 const char *gesso_molecule_path(const gesso_molecule *molecule);
 

@@ -52,8 +52,8 @@ struct gesso_periodic {
     size_t position_capacity, role_capacity, sample_capacity;
     /* From the first frame. */
     bool has_corner, has_anchor;
-    vec3 corner; /* the box's origin in edges, where the file gives none */
-    vec3 anchor; /* the centre of the solute, or of a droplet */
+    vec3 corner;                    /* the box's origin in edges, where the file gives none */
+    vec3 anchor;                    /* the centre of the solute, or of a droplet */
     bool has_frames, is_cell_moved; /* to lie round that droplet */
     gesso_crystal_memory places;
     gesso_molecule *crystal; /* completed, in place of `view` */
@@ -66,7 +66,7 @@ typedef struct arranging {
     gesso_lattice lattice;
     size_t solute_count, sample_count;
     bool has_polymer;
-    bool is_round; /* molecules go to their images nearest to `middle` */
+    bool is_round;      /* molecules go to their images nearest to `middle` */
     vec3 middle, drift; /* of the box, and from there to where it is shown */
 } arranging;
 

@@ -55,6 +55,9 @@ bool gesso_recipes_copy(gesso_recipes *recipes, const gesso_recipes *from, gesso
 
 void gesso_recipes_free(gesso_recipes *recipes);
 
+/* Whether an assembly's id is such as "2x2x1". It gives the cells along each edge. */
+bool gesso_parse_supercell(const char *id, size_t counts[3]);
+
 /* Fills in a part's transforms, at most `most` of them. The holder frees them, on failure too. */
 bool gesso_recipe_expand(const gesso_recipes *recipes, const gesso_recipe *recipe, size_t most,
                          gesso_assembly_part *part, gesso_error *error);

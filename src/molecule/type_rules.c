@@ -47,7 +47,8 @@ static bool parse_rule(gesso_type_rules *rules, const char *text, gesso_error *e
     const char *equals = strchr(text, '=');
     gesso_text rest = gesso_text_trim(gesso_text_from(equals ? equals + 1 : ""));
     gesso_name type = {0};
-    if (equals && !gesso_name_set(&type, gesso_text_trim(gesso_text_between(text, equals)), error)) {
+    if (equals &&
+        !gesso_name_set(&type, gesso_text_trim(gesso_text_between(text, equals)), error)) {
         return false;
     }
     if (!type.text[0] || rest.length == 0 || strchr(rest.start, '=')) {
@@ -113,10 +114,11 @@ static void match_atoms(gesso_builder *builder, uint32_t *latest) {
     const float *numbers = gesso_molecule_column(view, "type");
     for (uint32_t atom = 0; atom < view->atom_count; atom++) {
         uint32_t other = latest[view->name_indices[atom]];
-        bool is_alike = other < atom && view->name_indices[other] == view->name_indices[atom] &&
-                        view->elements[other] == view->elements[atom] &&
-                        (!numbers || numbers[other] == numbers[atom]) &&
-                        (!view->type_indices || view->type_indices[other] == view->type_indices[atom]);
+        bool is_alike =
+            other < atom && view->name_indices[other] == view->name_indices[atom] &&
+            view->elements[other] == view->elements[atom] &&
+            (!numbers || numbers[other] == numbers[atom]) &&
+            (!view->type_indices || view->type_indices[other] == view->type_indices[atom]);
         builder->rule_numbers[atom] =
             is_alike ? builder->rule_numbers[other] : match_atom(builder, numbers, atom);
         latest[view->name_indices[atom]] = atom;
@@ -151,6 +153,13 @@ bool gesso_apply_type_elements(gesso_builder *builder, gesso_error *error) {
     return builder->rule_numbers != NULL;
 }
 
+float gesso_own_radius(const gesso_molecule *molecule, size_t atom, float usual) {
+    const gesso_builder *builder = gesso_builder_of(molecule);
+    size_t number = builder && builder->rule_numbers ? builder->rule_numbers[atom] : 0;
+    float given = number ? builder->type_rules->items[number - 1].radius : 0;
+    return given > 0 ? given : usual;
+}
+
 bool gesso_apply_type_radii(gesso_builder *builder, gesso_error *error) {
     const gesso_molecule *view = &builder->view;
     const gesso_type_rules *rules = builder->type_rules;
@@ -163,9 +172,7 @@ bool gesso_apply_type_radii(gesso_builder *builder, gesso_error *error) {
         return !has_radius;
     }
     for (size_t atom = 0; atom < view->atom_count; atom++) {
-        size_t number = builder->rule_numbers[atom];
-        float given = number ? rules->items[number - 1].radius : 0;
-        radii[atom] = given > 0 ? given : gesso_molecule_radius(view, atom);
+        radii[atom] = gesso_own_radius(view, atom, gesso_molecule_radius(view, atom));
     }
     free(builder->radii);
     builder->view.radii = builder->radii = radii;

@@ -32,6 +32,9 @@ bool gesso_apply_type_elements(gesso_builder *builder, gesso_error *error);
 /* After that choice. */
 bool gesso_apply_type_radii(gesso_builder *builder, gesso_error *error);
 
+/* The radius that a rule gives an atom, or else `usual`. */
+float gesso_own_radius(const gesso_molecule *molecule, size_t atom, float usual);
+
 /* The rule that colours an atom, or NULL. `builder` may be NULL. */
 static inline const gesso_type_rule *gesso_coloring_rule(const gesso_builder *builder,
                                                          size_t atom) {

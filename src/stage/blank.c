@@ -67,6 +67,9 @@ static const char *likely_cause(const gesso_build *set) {
     if (set->blankness == GESSO_BLANK_BY_EFFECTS) {
         return "the effects leave only one colour";
     }
+    if (set->inputs->items[0].is_empty) {
+        return "the frame has no atoms";
+    }
     if (set->parts.kind == GESSO_STAGE_SHADER) {
         return "it is all background; check what the shader writes, --blend and --background";
     }

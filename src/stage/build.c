@@ -223,6 +223,7 @@ bool gesso_build_fill(gesso_build *set, gesso_error *error) {
     set->annotations = NULL;
     for (size_t i = 0; i < set->inputs->count; i++) {
         set->inputs->items[i].figure = NULL;
+        gesso_subject_show_stand_ins(&set->inputs->items[i]);
     }
     if (parts->kind == GESSO_STAGE_SCENE) {
         if (parts->scene) {

@@ -117,6 +117,9 @@ typedef struct gesso_choices {
 
     gesso_map_choices map;
     gesso_periodic_mode periodic;
+    gesso_texts types;
+    int smoothed_frames;
+    const char *arrows;
 
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */

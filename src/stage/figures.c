@@ -125,7 +125,8 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .has_water_contacts = given->has_water_contacts,
                               .measurements = given->measurements.items,
                               .measurement_count = given->measurements.count,
-                              .site = given->site};
+                              .site = given->site,
+                              .arrows = given->arrows};
     char *sides[2];
     if (!gesso_split_contacts(given->contacts, sides, error)) {
         return false;

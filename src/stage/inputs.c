@@ -5,15 +5,14 @@
 #include "formats/map/readers.h"
 #include "formats/molecule/source.h"
 #include "os/file_facts.h"
+#include "os/paths.h"
+#include "stage/motion.h"
 #include "stage/pattern.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A caller may move one molecule from frame to frame, so it is asked for the first too. */
-static const size_t UNKNOWN_FRAME = SIZE_MAX;
 
 static gesso_subject_kind kind_of(const char *path, const char *format) {
     /* This comes first, since a molecule may be known by the start of its name, as `data.*` is. */
@@ -52,6 +51,7 @@ static bool append(gesso_subjects *list, gesso_subject named, gesso_error *error
     if (!gesso_reserve(&list->items, &list->capacity, list->count + 1, sizeof named, error)) {
         return false;
     }
+    named.file_index = list->count;
     list->items[list->count++] = named;
     return true;
 }
@@ -177,7 +177,8 @@ static bool needs_all_models(const gesso_subject *named, const gesso_choices *gi
 
 static bool needs_stream(const gesso_subject *named, const gesso_reading *how) {
     return named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
-           (how->streams || named->frames_name || named->later_count > 0 || how->given->align) &&
+           (how->streams || named->frames_name || named->later_count > 0 || how->given->align ||
+            how->given->smoothed_frames > 1) &&
            !needs_all_models(named, how->given);
 }
 
@@ -188,7 +189,9 @@ static bool open_trajectory(gesso_subject *named, const gesso_reading *how, gess
                                   .warnings = how->warnings,
                                   .progress = how->progress,
                                   .later_paths = named->later_names,
-                                  .later_count = named->later_count};
+                                  .later_count = named->later_count,
+                                  .types = how->given->types.items,
+                                  .type_count = how->given->types.count};
     if (named->frames_name) {
         desc.topology_path = named->name;
         desc.topology_format = format;
@@ -198,6 +201,19 @@ static bool open_trajectory(gesso_subject *named, const gesso_reading *how, gess
     named->trajectory = gesso_trajectory_create(&desc, error);
     named->molecule = named->trajectory ? gesso_trajectory_molecule(named->trajectory) : NULL;
     return named->trajectory != NULL;
+}
+
+static bool is_pipe(const char *path) {
+    return strcmp(path, "-") == 0 || (gesso_path_exists(path) && !gesso_path_is_regular_file(path));
+}
+
+/* An empty frame takes its camera and its cell from another, so it needs the whole run. */
+static bool read_still(gesso_subject *named, const gesso_reading *how,
+                       const gesso_molecule_desc *desc, gesso_error *error) {
+    bool is_empty;
+    named->molecule = named->still = gesso_load_frame(desc, &is_empty, error);
+    return named->still ||
+           (is_empty && !is_pipe(named->name) && open_trajectory(named, how, error));
 }
 
 static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
@@ -214,13 +230,14 @@ static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_erro
                                     how->for_facts,
                                     .warnings = how->warnings,
                                     .progress = how->progress,
-                                    .all_models = named->has_all_models};
+                                    .all_models = named->has_all_models,
+                                    .types = given->types.items,
+                                    .type_count = given->types.count};
     switch (named->kind) {
     case GESSO_SUBJECT_DEMO:
+        return (named->molecule = named->still = gesso_molecule_generate(error)) != NULL;
     case GESSO_SUBJECT_MOLECULE:
-        named->still = named->kind == GESSO_SUBJECT_DEMO ? gesso_molecule_generate(error)
-                                                         : gesso_molecule_load(&molecule, error);
-        return (named->molecule = named->still) != NULL;
+        return read_still(named, how, &molecule, error);
     case GESSO_SUBJECT_MAP:
         return gesso_subject_read_map(named, how, given->format, error);
     case GESSO_SUBJECT_MODEL:
@@ -259,59 +276,6 @@ bool gesso_subject_count_frames(gesso_subject *loaded, size_t *count, gesso_erro
     return loaded->is_counted;
 }
 
-static bool fetch_frame(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error) {
-    const gesso_stage_data *data = loaded->data;
-    if (frame >= data->frame_count && !clamps) {
-        return gesso_fail_at(error, loaded->name, 0, "there is no frame %zu", frame);
-    }
-    gesso_error cause;
-    gesso_fail(&cause, "frame %zu cannot be read", frame);
-    const gesso_molecule *molecule =
-        data->read_frame(data->user, GESSO_MIN(frame, data->frame_count - 1), &cause);
-    loaded->molecule = molecule ? molecule : data->molecule;
-    return molecule || gesso_pass_on_at(error, loaded->name, 0, &cause);
-}
-
-static bool read_frame(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error) {
-    size_t count;
-    gesso_trajectory_status result = gesso_trajectory_read(loaded->trajectory, frame, error);
-    if (result == GESSO_TRAJECTORY_PAST_END && clamps &&
-        gesso_trajectory_count_frames(loaded->trajectory, &count, error)) {
-        result = gesso_trajectory_read(loaded->trajectory, count - 1, error);
-    }
-    loaded->molecule = gesso_trajectory_molecule(loaded->trajectory);
-    return result >= GESSO_TRAJECTORY_MOVED;
-}
-
-/* Takes `molecule` as just read, and puts what is to be shown in its place. */
-static bool arrange(gesso_subject *loaded, gesso_error *error) {
-    loaded->stored = loaded->molecule;
-    const gesso_molecule *shown = gesso_periodic_apply(loaded->periodic, loaded->stored, error);
-    loaded->molecule = shown ? shown : loaded->stored;
-    return shown || gesso_subject_blame(loaded, error);
-}
-
-bool gesso_subject_go_to(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error) {
-    bool ok = (loaded->data ? fetch_frame : read_frame)(loaded, frame, clamps, error);
-    ok = arrange(loaded, ok ? error : NULL) && ok;
-    /* A caller's earlier frame is gone, and a trajectory's is still there. */
-    loaded->frame = ok ? frame : loaded->data ? UNKNOWN_FRAME : loaded->frame;
-    return ok;
-}
-
-static bool keep_reference(gesso_subject *named, gesso_error *error) {
-    if (named->frame != 0 && !gesso_subject_go_to(named, 0, false, error)) {
-        return false;
-    }
-    const gesso_molecule *first = named->molecule;
-    if (!(named->reference = gesso_allocate(first->atom_count, sizeof *first->positions, error))) {
-        return false;
-    }
-    memcpy(named->reference, first->positions, first->atom_count * sizeof *first->positions);
-    named->reference_count = first->atom_count;
-    return true;
-}
-
 static bool needs_file(const gesso_subject *named, const gesso_reading *how) {
     bool is_other_still =
         named->kind == GESSO_SUBJECT_MOLECULE && named->still &&
@@ -320,50 +284,75 @@ static bool needs_file(const gesso_subject *named, const gesso_reading *how) {
            named->has_all_models != needs_all_models(named, how->given);
 }
 
-static bool needs_reference(const gesso_subject *named, const gesso_reading *how) {
-    return named->molecule && gesso_subject_can_move(named) && how->given->align &&
-           !named->reference;
-}
-
 static bool needs_moving(const gesso_subject *named, const gesso_reading *how) {
     return gesso_subject_can_move(named) && named->frame != gesso_opening_frame(how->given);
 }
 
 bool gesso_subject_is_ready(const gesso_subject *named, const gesso_reading *how) {
-    return !needs_file(named, how) && !needs_reference(named, how) && !needs_moving(named, how);
+    return !needs_file(named, how) && !gesso_subject_needs_reference(named, how->given->align) &&
+           !needs_moving(named, how);
+}
+
+/* For a subject that has only its names. */
+static bool open_subject(gesso_subject *named, const gesso_reading *how, gesso_periodic_mode mode,
+                         gesso_error *error) {
+    named->map = named->data ? named->data->map : NULL;
+    named->molecule = named->map    ? named->map->molecule
+                      : named->data ? named->data->molecule
+                                    : NULL;
+    named->is_empty = false;
+    named->frame = named->data ? GESSO_UNKNOWN_FRAME : 0;
+    if (named->data && named->molecule && how->given->types.count > 0) {
+        return gesso_fail_at(error, named->name, 0,
+                             "--type is for files; give these atoms their own elements and radii");
+    }
+    return (named->data || read_file(named, how, error) || read_as_map(named, how, error)) &&
+           (!named->molecule || gesso_motion_start(named, mode, error));
+}
+
+/* `names` is the same subject, unread. Its warnings would be the same too. */
+static bool start_smoothing(gesso_subject *named, gesso_subject names, gesso_reading how,
+                            gesso_error *error) {
+    if (!named->data &&
+        (is_pipe(named->name) || (named->frames_name && is_pipe(named->frames_name)))) {
+        return gesso_fail_at(error, named->name, 0, "--smooth needs files, and no pipe");
+    }
+    how.warnings = (gesso_warnings){0};
+    if (!open_subject(&names, &how, GESSO_PERIODIC_WHOLE, error)) {
+        gesso_subject_unload(&names);
+        return false;
+    }
+    named->frame = GESSO_UNKNOWN_FRAME;
+    return (named->smoother = gesso_smoother_create(names, how.given->smoothed_frames, error)) !=
+           NULL;
 }
 
 bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
+    const gesso_choices *given = how->given;
     if (needs_file(named, how)) {
         gesso_subject_unload(named);
-        named->map = named->data ? named->data->map : NULL;
-        named->molecule = named->map    ? named->map->molecule
-                          : named->data ? named->data->molecule
-                                        : NULL;
-        named->frame = named->data ? UNKNOWN_FRAME : 0;
-        if (!named->data && !read_file(named, how, error) && !read_as_map(named, how, error)) {
-            return false;
-        }
-        if (named->molecule &&
-            !((named->periodic = gesso_periodic_create(how->given->periodic, error)) &&
-              arrange(named, error))) {
+        gesso_subject names = *named;
+        if (!open_subject(named, how, given->periodic, error) ||
+            (given->smoothed_frames > 1 && gesso_subject_can_move(named) &&
+             !start_smoothing(named, names, *how, error))) {
             return false;
         }
         named->is_read = true;
     }
-    return (!needs_reference(named, how) || keep_reference(named, error)) &&
+    return (!gesso_subject_needs_reference(named, given->align) ||
+            gesso_subject_take_reference(named, given->align, error)) &&
            (!needs_moving(named, how) ||
-            gesso_subject_go_to(named, gesso_opening_frame(how->given), false, error));
+            gesso_subject_go_to(named, gesso_opening_frame(given), false, error));
 }
 
 void gesso_subject_unload(gesso_subject *loaded) {
     gesso_molecule_destroy(loaded->still);
     gesso_trajectory_destroy(loaded->trajectory);
     gesso_map_destroy(loaded->loaded_map);
-    gesso_periodic_destroy(loaded->periodic);
+    gesso_motion_destroy(loaded->motion);
+    gesso_smoother_destroy(loaded->smoother);
     gesso_model_destroy(loaded->model);
     gesso_image_destroy(loaded->image);
-    free(loaded->reference);
     *loaded = (gesso_subject){loaded->name,
                               loaded->frames_name,
                               loaded->kind,
@@ -372,6 +361,8 @@ void gesso_subject_unload(gesso_subject *loaded) {
                               .later_count = loaded->later_count,
                               .later_capacity = loaded->later_capacity,
                               .figure = loaded->figure,
+                              .is_empty = loaded->is_empty,
+                              .file_index = loaded->file_index,
                               .map_columns = loaded->map_columns};
 }
 

@@ -24,6 +24,9 @@ typedef enum gesso_subject_kind {
     GESSO_SUBJECT_SHADER
 } gesso_subject_kind;
 
+/* A caller may move one molecule from frame to frame, so it is asked for the first too. */
+#define GESSO_UNKNOWN_FRAME SIZE_MAX
+
 /* One thing to draw: a file, a topology with its trajectory, or the caller's data. */
 typedef struct gesso_subject {
     const char *name;
@@ -39,18 +42,19 @@ typedef struct gesso_subject {
 
     bool is_read, is_counted, has_all_models;
     size_t frame;                   /* that was last asked for */
-    const gesso_molecule *molecule; /* as it is shown, which `periodic` makes of the next */
+    bool is_empty;                  /* it has no atoms */
+    const gesso_molecule *molecule; /* as it is shown, which `motion` makes of the next */
     const gesso_molecule *stored;   /* the caller, or one of the next two, holds it */
     gesso_molecule *still;
     gesso_trajectory *trajectory;
     const gesso_map *map; /* the caller, or the next, holds it */
     gesso_map *loaded_map;
     size_t map_columns; /* which value of --map-columns it is read by */
-    gesso_periodic *periodic;
+    size_t file_index;  /* its place among the inputs, which `file 1` matches */
+    struct gesso_motion *motion;
+    struct gesso_smoother *smoother; /* NULL without --smooth */
     gesso_model *model;
     gesso_image *image;
-    float (*reference)[3]; /* frame 0, which --align lays the others on */
-    size_t reference_count;
 } gesso_subject;
 
 typedef struct gesso_subjects {
@@ -91,7 +95,7 @@ void gesso_subject_unload(gesso_subject *loaded);
 
 bool gesso_subject_can_move(const gesso_subject *loaded);
 bool gesso_subject_count_frames(gesso_subject *loaded, size_t *count, gesso_error *error);
-/* For one that can move. Past its end it fails, or with `clamps` shows its last frame. */
+/* motion.c: for one that can move. Past its end it fails, or with `clamps` shows its last frame. */
 bool gesso_subject_go_to(gesso_subject *loaded, size_t frame, bool clamps, gesso_error *error);
 
 /* Puts the input's name before the message, unless it is there. Returns false. */

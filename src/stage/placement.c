@@ -5,34 +5,6 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-static bool align(const gesso_build *set, const gesso_subject *shown, float transform[16],
-                  gesso_error *error) {
-    const gesso_molecule *molecule = shown->molecule;
-    if (molecule->atom_count != shown->reference_count) {
-        return gesso_fail(error, "--align needs the same atoms in every frame");
-    }
-    /* The atoms are chosen where they were in the reference, so they are the same in every frame.
-     */
-    gesso_molecule reference = *molecule;
-    reference.positions = (const float(*)[3])shown->reference;
-    gesso_selection *selection = gesso_selection_create(set->given->align, error);
-    gesso_selected *selected =
-        selection ? gesso_selected_create(
-                        &(gesso_selected_desc){&reference, selection,
-                                               .file_index = (size_t)(shown - set->inputs->items)},
-                        error)
-                  : NULL;
-    bool ok = selected && (selected->atom_count > 0 ||
-                           gesso_fail(error, "no atom matches '%s'", set->given->align));
-    if (selected && ok) {
-        gesso_fit_superpose(molecule->positions, reference.positions, selected->groups->atoms,
-                            selected->atom_count, transform);
-    }
-    gesso_selected_destroy(selected);
-    gesso_selection_destroy(selection);
-    return ok;
-}
-
 static const gesso_subject *first_molecule(const gesso_subjects *inputs) {
     const gesso_subject *first = inputs->items;
     while (first + 1 < inputs->items + inputs->count && !first->molecule) {
@@ -119,7 +91,7 @@ bool gesso_build_place(gesso_build *set, gesso_subject *shown, gesso_placement *
     placed->molecule = *shown->molecule;
     if (placed->fit) {
         gesso_multiply(first->transform, placed->fit->transform, shown->transform);
-    } else if (given->align && shown->reference && !align(set, shown, shown->transform, error)) {
+    } else if (!gesso_subject_align(shown, shown->transform, error)) {
         return false;
     }
     return !given->superpose ||

@@ -120,8 +120,14 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
         return NULL;
     }
     const gesso_molecule *molecule = loaded->molecule;
+    if (loaded->is_empty) {
+        return json_pack("{sssssIsisis{}}", "kind", "molecule", "format", molecule->format,
+                         "models", (json_int_t)models, "atoms", 0, "bonds", 0, "elements");
+    }
+    /* A crystal is counted without the repeats on its faces. */
+    const gesso_molecule *counted = molecule->cell.is_crystal ? loaded->stored : molecule;
     size_t bonds;
-    if (!gesso_molecule_count_bonds(molecule, &bonds, error)) {
+    if (!gesso_molecule_count_bonds(counted, &bonds, error)) {
         return NULL;
     }
     float min[3];
@@ -129,8 +135,8 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
     gesso_molecule_bounds(loaded->stored, min, max);
     json_t *report = json_pack(
         "{sssssIsIsIsososo}", "kind", "molecule", "format", molecule->format, "models",
-        (json_int_t)models, "atoms", (json_int_t)molecule->atom_count, "bonds", (json_int_t)bonds,
-        "min", angstroms(min), "max", angstroms(max), "elements", count_elements(molecule));
+        (json_int_t)models, "atoms", (json_int_t)counted->atom_count, "bonds", (json_int_t)bonds,
+        "min", angstroms(min), "max", angstroms(max), "elements", count_elements(counted));
     if (molecule->lacks_positions) {
         json_object_del(report, "min");
         json_object_del(report, "max");

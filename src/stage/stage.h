@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "stage/guard.h"
-#include "stage/inputs.h"
+#include "stage/motion.h"
 #include "stage/options.h"
 
 #include <math.h>

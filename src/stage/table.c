@@ -81,13 +81,13 @@ static const gesso_option_row ROWS[] = {
      INTO(TEXT, selection, layer.select), DEFAULT("all but solvent"),
      .option.heading = "Molecules"},
     {ROW("style", "NAME",
-         "spacefill, ball-and-stick, sticks, cartoon, tube, putty, surface or gaussian"),
+         "spacefill, ball-and-stick, sticks, metallic, cartoon, tube, putty, surface or gaussian"),
      INTO(TEXT, style, layer.style)},
     {ROW("color", "SCHEME|COLOR",
          "element, chain, segment, copy, residue, secondary, rainbow, bfactor, plddt, radial, "
-         "deviation, "
+         "deviation, mol, type, "
          "hydrophobicity, coulomb, potential, values, "
-         "column:NAME, or one colour"),
+         "column:NAME, category:NAME, or one colour"),
      INTO(TEXT, scheme, layer.color), DEFAULT("what suits the input")},
     {ROW("colormap", "NAME|COLORS",
          "for numbers: ocean, heat, grey, rainbow, blue-red, red-blue, teal-gold, or colours with "
@@ -107,6 +107,16 @@ static const gesso_option_row ROWS[] = {
     {ROW("periodic", "whole|wrap|stored",
          "in a simulation's box: make molecules whole, wrap each atom, or move nothing"),
      INTO(TEXT, periodic_mode, periodic), DEFAULT("whole"), CHANGES(READING)},
+    {ROW("supercell", "AxBxC", "so many cells of a crystal or a box along each edge"),
+     INTO(TEXT, supercell, assembly), .rivals = "assembly"},
+    {ROW("type", "TYPE=WORDS", "a type's element, radius or colour, as in 1=Cu or 2=0.7,red"),
+     INTO(TEXT, atom_type, types), REPEATS, CHANGES(READING)},
+    {ROW("arrows", "VECTOR",
+         "arrows for columns such as forces or v; '; scale=X', '; color=COLOR' and '; select=EXPR' "
+         "may follow"),
+     INTO(TEXT, arrows, arrows)},
+    {ROW("smooth", "N", "show the mean of N frames round each"),
+     INTO(INTEGER, smoothing, smoothed_frames), CHANGES(READING)},
     {ROW("align", "EXPR", "lay these atoms of every frame on frame 0"),
      INTO(TEXT, selection, align)},
     {ROW("superpose", "EXPR",

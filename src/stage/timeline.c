@@ -118,11 +118,53 @@ static size_t count_samples(const gesso_timeline *line, const gesso_build *set) 
     return count < line->step_count ? count : line->step_count;
 }
 
+/* Frames that hold only positions change no range. */
+static bool has_open_range(const gesso_subject *shown) {
+    return shown->figure && gesso_subject_can_move(shown) &&
+           gesso_figure_has_open_range(shown->figure) &&
+           !(shown->frames_name && gesso_trajectory_needs_topology(shown->frames_name, NULL));
+}
+
+static bool cover_steps(const gesso_timeline *line, gesso_build *set, gesso_subject *shown,
+                        gesso_error *error) {
+    size_t opening = gesso_opening_frame(set->given);
+    for (size_t step = 1; step < line->step_count; step++) {
+        if (!gesso_report_progress(&set->stage->desc.progress, NULL, set->stage->picture.start,
+                                   error) ||
+            !gesso_subject_go_to(shown, opening + step * stride_of(set->given), true, error)) {
+            return false;
+        }
+        if (!gesso_figure_cover(shown->figure, shown->molecule, error)) {
+            return gesso_subject_blame(shown, error);
+        }
+    }
+    return gesso_subject_go_to(shown, opening, true, error);
+}
+
+/* Ranges of colours come from every step. The legends follow them, and the camera the legends. */
+static bool cover_run(const gesso_timeline *line, gesso_build *set, gesso_error *error) {
+    bool has_changed = false, starts_empty = false;
+    for (size_t i = 0; line->step_count > 1 && i < set->inputs->count; i++) {
+        gesso_subject *shown = &set->inputs->items[i];
+        if (has_open_range(shown) && !cover_steps(line, set, shown, error)) {
+            return false;
+        }
+        gesso_subject_show_stand_ins(shown);
+        has_changed |= has_open_range(shown) && set->given->has_legend;
+        starts_empty |= shown->is_empty;
+    }
+    return !has_changed ||
+           (gesso_build_annotate(set, error) && (starts_empty || gesso_build_aim(set, error)));
+}
+
 bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
-    line->camera = set->parts.camera;
     /* The next picture after the movie starts afresh. */
     set->needs_filling = set->is_due[GESSO_CHANGES_CLOCK] = true;
+    if (!cover_run(line, set, error)) {
+        return false;
+    }
+    line->camera = set->parts.camera;
     gesso_view opening = {line->camera, set->parts.picture.width,
                           .height = set->parts.picture.height};
     if (set->annotations && !(gesso_build_caption(set, error) &&
@@ -139,7 +181,7 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
         if (sample > 0 && !seek_step(set, sample * (line->step_count - 1) / (samples - 1), error)) {
             return false;
         }
-        for (size_t turn = 0; turn < turns; turn++) {
+        for (size_t turn = 0; turn < turns && !set->inputs->items->is_empty; turn++) {
             make_room(set, spun(given, set->parts.camera, turn, turns), &line->camera);
         }
     }

@@ -79,8 +79,12 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
     if (set->parts.scene && is_due[GESSO_CHANGES_VIEW]) {
         warn_of_what_shader_ignores(set);
     }
+    bool has_stand_ins = false;
+    for (size_t i = 0; is_due[GESSO_CHANGES_VIEW] && i < set->inputs->count; i++) {
+        has_stand_ins |= set->inputs->items[i].is_empty;
+    }
     is_due[GESSO_CHANGES_LABELS] = is_due[GESSO_CHANGES_VIEW] = false;
-    return true;
+    return !has_stand_ins || gesso_build_seek(set, set->frame, error);
 }
 
 /* Some of a user's programs are compiled, and settings checked, only when they are first drawn. */

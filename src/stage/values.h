@@ -55,6 +55,11 @@ gesso_value_reader gesso_value_sphere_path;   /* gesso_sphere_path */
 gesso_value_reader gesso_value_color_map, gesso_value_probe, gesso_value_resolution,
     gesso_value_spacing, gesso_value_cavities;
 gesso_value_reader gesso_value_range; /* float[2], not equal */
+/* simulation_values.c */
+gesso_value_reader gesso_value_supercell; /* const char * */
+gesso_value_reader gesso_value_atom_type; /* gesso_texts */
+gesso_value_reader gesso_value_arrows;    /* const char * */
+gesso_value_reader gesso_value_smoothing; /* int */
 /* maps.c */
 gesso_value_reader gesso_value_level;      /* gesso_map_levels */
 gesso_value_reader gesso_value_map_style;  /* gesso_map_style */

@@ -105,7 +105,9 @@ static gesso_line_kind parse_row(const void *layout, gesso_text line, void *reco
             return gesso_fail_coordinate(word, (int)role, error);
         }
         if (role == GESSO_FIELD_WORD) {
-            gesso_name_set(next_word, (gesso_text){word.start, GESSO_MIN(word.length, sizeof *next_word - 1)}, NULL);
+            gesso_name_set(next_word,
+                           (gesso_text){word.start, GESSO_MIN(word.length, sizeof *next_word - 1)},
+                           NULL);
             *value++ = gesso_word_value(next_word++);
             continue;
         }
@@ -236,7 +238,8 @@ bool gesso_atom_table_read(const gesso_atom_table *table, gesso_stream *stream, 
         gesso_stream_warn(stream, cause.message);
     }
     filling work = {.table = table};
-    size_t record_bytes = sizeof(row) + table->value_count * sizeof(float) + table->word_count * sizeof(gesso_name);
+    size_t record_bytes =
+        sizeof(row) + table->value_count * sizeof(float) + table->word_count * sizeof(gesso_name);
     bool ok = gesso_read_records(stream, &(gesso_records_desc){true, count, record_bytes, parse_row,
                                                                table, add_row, &work, blame_row}) &&
               (((!work.ids || gesso_sort_atoms(builder, work.ids, &cause)) &&

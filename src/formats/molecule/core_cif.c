@@ -246,7 +246,8 @@ static bool find_group(gesso_symmetry *group, const block *own, const gesso_asym
                           own->group_name[0] ? own->group_name : own->hall_symbol);
     }
     gesso_symmetry_from_hall(group, gesso_text_from(symbols[0]));
-    return count == 1 || (check_size(own, group, error) && choose_origin(group, symbols, unit, error));
+    return count == 1 ||
+           (check_size(own, group, error) && choose_origin(group, symbols, unit, error));
 }
 
 static bool fill_cell(crystal_file *file, const block *own, gesso_builder *builder,
@@ -301,5 +302,5 @@ bool gesso_is_core_cif(gesso_text start) {
             has_tag(start, "_atom_site.fract_x"));
 }
 
-const gesso_molecule_reader gesso_core_cif_reader = {read_frame, .state_bytes = sizeof(crystal_file),
-                                                     .free_state = free_file, .finds_frames = true};
+const gesso_molecule_reader gesso_core_cif_reader = {
+    read_frame, .state_bytes = sizeof(crystal_file), .free_state = free_file, .finds_frames = true};

@@ -246,6 +246,6 @@ static void free_file(void *state) {
     free(file->words);
 }
 
-const gesso_molecule_reader gesso_dcd_reader = {read_frame, .state_bytes = sizeof(dcd_file),
-                                                .free_state = free_file, .is_binary = true,
-                                                .needs_topology = true, .has_regular_frames = true};
+const gesso_molecule_reader gesso_dcd_reader = {
+    read_frame,        .state_bytes = sizeof(dcd_file), .free_state = free_file,
+    .is_binary = true, .needs_topology = true,          .has_regular_frames = true};

@@ -121,7 +121,8 @@ bool gesso_symmetry_from_hall(gesso_symmetry *group, gesso_text symbol) {
                              : NULL;
     int origin[3] = {0};
     if (!letter ||
-        (bracket && !parse_origin(gesso_text_between(bracket + 1, gesso_text_end(symbol)), origin))) {
+        (bracket &&
+         !parse_origin(gesso_text_between(bracket + 1, gesso_text_end(symbol)), origin))) {
         return false;
     }
     group->count = 0;

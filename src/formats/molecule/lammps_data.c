@@ -119,7 +119,8 @@ static bool read_masses(data_file *file) {
         uint32_t type;
         gesso_error cause;
         if (!gesso_names_add_text(&file->types, gesso_text_next_word(&line), &type, &cause) ||
-            !gesso_reserve(&file->elements, &file->element_capacity, type + 1, sizeof(type_element), &cause)) {
+            !gesso_reserve(&file->elements, &file->element_capacity, type + 1, sizeof(type_element),
+                           &cause)) {
             return gesso_stream_pass_on(file->stream, &cause);
         }
         double mass;
@@ -249,8 +250,8 @@ static bool set_elements(const data_file *file) {
     gesso_builder *builder = file->builder;
     bool are_atoms = !file->units || !file->units->unit, has_heavy = false;
     size_t weighed = 0;
-    for (const type_element *type = file->elements; type && type < file->elements + file->types.count;
-         type++) {
+    for (const type_element *type = file->elements;
+         type && type < file->elements + file->types.count; type++) {
         are_atoms &= type->by_mass || type->by_label;
         has_heavy |= type->by_mass > GESSO_HYDROGEN && type->by_mass < GESSO_ELEMENT_COUNT;
         weighed += type->by_mass != 0;

@@ -135,7 +135,8 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
         row = gesso_find_molecule_format(NULL, "amber-netcdf");
     }
     gesso_source *source = gesso_source_adopt(input, row, desc->warnings, error);
-    bool ok = source && (gesso_type_rules_parse(&source->types, desc->types, desc->type_count, error));
+    bool ok =
+        source && (gesso_type_rules_parse(&source->types, desc->types, desc->type_count, error));
     /* Two kinds of CIF have one suffix. */
     if (ok && row->reader == &gesso_mmcif_reader && gesso_is_core_cif(source->stream.rest)) {
         ok = gesso_source_set_format(source, gesso_find_molecule_format(NULL, "core-cif"), error);
@@ -144,7 +145,8 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
     return ok ? source : NULL;
 }
 
-gesso_molecule *gesso_load_frame(const gesso_molecule_desc *desc, bool *is_empty, gesso_error *error) {
+gesso_molecule *gesso_load_frame(const gesso_molecule_desc *desc, bool *is_empty,
+                                 gesso_error *error) {
     gesso_source *source = gesso_source_open(desc, false, error);
     gesso_molecule *molecule = NULL;
     if (source && gesso_source_check_whole(source, error)) {

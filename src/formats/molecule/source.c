@@ -263,7 +263,8 @@ bool gesso_source_read(gesso_source *source, size_t frame, gesso_builder *builde
 
 bool gesso_source_look_ahead(gesso_source *source, uint64_t bytes, gesso_error *error) {
     uint64_t start = gesso_stream_tell(&source->stream).offset;
-    while (!source->is_counted && gesso_source_mark(source, source->frame_count).offset - start <= bytes) {
+    while (!source->is_counted &&
+           gesso_source_mark(source, source->frame_count).offset - start <= bytes) {
         if (!skip_unseen(source, error)) {
             return false;
         }

@@ -27,7 +27,7 @@ typedef struct gesso_molecule_reader {
     bool finds_frames;
     /* `read` fills only `positions` and the cell, of a builder that has room for `atom_count`. */
     bool needs_topology;
-    bool lacks_positions; /* it is only a topology */
+    bool lacks_positions;    /* it is only a topology */
     bool has_regular_frames; /* their sizes come in a cycle, as a rule; see stride.h */
 } gesso_molecule_reader;
 

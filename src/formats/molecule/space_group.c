@@ -226,9 +226,8 @@ static bool has_name(size_t row, const char *letters) {
     gesso_text name = gesso_text_from(SETTINGS[row].name);
     int number = SETTINGS[row].number;
     packed_name full = pack(name, false);
-    if (strcmp(full.letters, letters) == 0 ||
-        (number >= FIRST_CUBIC && !strstr(name.start, "-4") &&
-         strcmp(pack(name, true).letters, letters) == 0)) {
+    if (strcmp(full.letters, letters) == 0 || (number >= FIRST_CUBIC && !strstr(name.start, "-4") &&
+                                               strcmp(pack(name, true).letters, letters) == 0)) {
         return true;
     }
     return number >= FIRST_MONOCLINIC && number <= LAST_MONOCLINIC && name.start[1] == '1' &&

@@ -47,9 +47,10 @@ static size_t find_period(const gesso_source *source) {
 static bool is_in_place(gesso_source *source, size_t period, size_t frame) {
     source->frame = frame;
     gesso_mark start = {.offset = offset_by_cycle(source->marks, period, frame)};
-    bool is_there =
-        gesso_stream_seek(&source->stream, start) && source->reader->read(source, NULL) &&
-        gesso_stream_tell(&source->stream).offset == offset_by_cycle(source->marks, period, frame + 1);
+    bool is_there = gesso_stream_seek(&source->stream, start) &&
+                    source->reader->read(source, NULL) &&
+                    gesso_stream_tell(&source->stream).offset ==
+                        offset_by_cycle(source->marks, period, frame + 1);
     source->stream.fault = GESSO_FAULT_NONE;
     return is_there;
 }

@@ -105,7 +105,8 @@ static bool have_same_atoms(const gesso_molecule *a, const gesso_molecule *b) {
            HAVE_SAME(names, name_count) && HAVE_SAME(segments, segment_count) &&
            HAVE_SAME(bonds, bond_count) && HAVE_SAME(bond_orders, bond_count) &&
            HAVE_SAME(storage->spans, storage->span_count) &&
-           are_equal(a->storage->rule_numbers, b->storage->rule_numbers, a->atom_count, 1) && have_same_residues(a, b);
+           are_equal(a->storage->rule_numbers, b->storage->rule_numbers, a->atom_count, 1) &&
+           have_same_residues(a, b);
 }
 
 static void take_columns(gesso_builder *present, gesso_builder *read) {
@@ -368,9 +369,10 @@ static gesso_molecule *load_topology(const gesso_molecule_desc *desc, gesso_sour
 static bool read_topology(gesso_trajectory *trajectory, const gesso_trajectory_desc *desc,
                           gesso_error *error) {
     gesso_source *source = trajectory->source;
-    gesso_molecule_desc topology = {desc->topology_path, desc->topology_format,
-                                    .warnings = desc->warnings, .pdb_url = desc->pdb_url,
-                                    .progress = desc->progress, .types = desc->types, .type_count = desc->type_count};
+    gesso_molecule_desc topology = {desc->topology_path,           desc->topology_format,
+                                    .warnings = desc->warnings,    .pdb_url = desc->pdb_url,
+                                    .progress = desc->progress,    .types = desc->types,
+                                    .type_count = desc->type_count};
     gesso_molecule *loaded = load_topology(&topology, source, error);
     if (!loaded) {
         return false;
@@ -418,7 +420,8 @@ gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, ges
     if (!trajectory) {
         return NULL;
     }
-    bool ok = gesso_type_rules_parse(&trajectory->types, desc->types, desc->type_count, error) && list_parts(trajectory, desc, error) &&
+    bool ok = gesso_type_rules_parse(&trajectory->types, desc->types, desc->type_count, error) &&
+              list_parts(trajectory, desc, error) &&
               (desc->topology_path ? read_topology(trajectory, desc, error)
                                    : gesso_source_check_whole(trajectory->source, error) &&
                                          read_first_atoms(trajectory, error));

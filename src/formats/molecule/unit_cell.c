@@ -76,7 +76,8 @@ static bool mark_shared_sites(gesso_builder *builder, gesso_error *error) {
         atoms[atom] = atom;
     }
     gesso_grid grid = {0};
-    bool ok = atoms && gesso_grid_build(&grid, builder->positions, atoms, count, 2 * SAME_PLACE, error);
+    bool ok =
+        atoms && gesso_grid_build(&grid, builder->positions, atoms, count, 2 * SAME_PLACE, error);
     for (uint32_t atom = 0; ok && atom < count; atom++) {
         mark_if_shared(builder, &grid, atom);
     }
