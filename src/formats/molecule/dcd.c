@@ -187,8 +187,10 @@ static bool place_atoms(gesso_source *source, size_t count, float (*positions)[3
         memcpy(positions, file->first_positions, source->atom_count * sizeof *positions);
     }
     for (size_t i = 0; i < count; i++) {
-        const uint32_t position[3] = {words[i], words[count + i], words[2 * count + i]};
-        memcpy(positions[numbers ? numbers[i] - 1 : i], position, sizeof position);
+        float *position = positions[numbers ? numbers[i] - 1 : i];
+        for (size_t axis = 0; axis < 3; axis++) {
+            memcpy(&position[axis], &words[axis * count + i], sizeof(float));
+        }
     }
     if (source->frame == 0 && file->first_positions) {
         memcpy(file->first_positions, positions, source->atom_count * sizeof *positions);
