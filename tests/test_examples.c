@@ -68,10 +68,10 @@ static void check_arrays(picture image) {
     assert_in_range(share_of(image, 0.5, 0.27)[0], 90, 215);
 }
 
-/* Two cells of salt, face on: sodium in the middle of the whole, and gaps between the sticks. */
+/* Two cells of salt, face on: chlorine in the middle of the whole, and gaps between the sticks. */
 static void check_simulation(picture image) {
-    assert_strongest(share_of(image, 0.5, 0.5), 2);
-    assert_in_range(100 * share_not_white(image), 10, 40);
+    assert_strongest(share_of(image, 0.5, 0.5), 1);
+    assert_in_range(100 * share_not_white(image), 15, 35);
 }
 
 /* The capsid, cut off above and below. */
