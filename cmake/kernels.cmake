@@ -31,8 +31,10 @@ set(translator_inputs ${translator} ${translator_folder}/builtins.glsl ${gesso_s
 file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)
 set(steps "")
 set(named_files "")
-foreach(path passes/occlusion_reduce.glsl passes/occlusion_level.glsl passes/occlusion_blur.glsl
-        passes/copy_depth.glsl ${looks})
+set(passes occlusion_reduce occlusion_level occlusion_blur copy_depth sky_store sky_lookup
+    shadow_layer shadow_lookup light_filter ground surroundings)
+list(TRANSFORM passes REPLACE ".+" "passes/\\0.glsl")
+foreach(path ${passes} ${looks})
     string(MAKE_C_IDENTIFIER ${path} name)
     list(APPEND steps COMMAND ${preprocess})
     if(path IN_LIST looks)

@@ -27,6 +27,7 @@
 #include <gesso/label.h>
 #include <gesso/legend.h>
 #include <gesso/light.h>
+#include <gesso/lighting.h>
 #include <gesso/look.h>
 #include <gesso/map.h>
 #include <gesso/map_figure.h>

@@ -9,6 +9,10 @@ typedef struct gesso_rect {
     int x, y, width, height;
 } gesso_rect;
 
+enum {
+    GESSO_WIDEST_APERTURE_DEGREES = 10
+};
+
 /* Positions are doubles, so that a model far from the origin keeps its precision. A camera of
  * zeros looks at the origin from (0, 0, 5). */
 typedef struct gesso_camera {
@@ -19,6 +23,10 @@ typedef struct gesso_camera {
     float ortho_height; /* above 0: an orthographic view this tall */
     /* The range of gesso_view_projection. Defaults: 0.01 and 100 times the target's distance. */
     float near_distance, far_distance;
+    /* Depth of field, in a capture of a scene: the lens's angular radius as seen from the target,
+     * and how far in front of the target things are sharp. A picture then takes 48 samples or more,
+     * and its occlusion is that of gesso_lighting's `world_occlusion`. */
+    float aperture_degrees, focus_offset;
 } gesso_camera;
 
 /* A smooth or very large picture takes several views: one survey, then its parts. What is drawn
@@ -36,7 +44,9 @@ typedef struct gesso_view {
     gesso_rect tile;   /* drawn at the target's bottom left corner; default: all */
     float offset[2];   /* of the sample from each pixel's centre, in pixels */
     gesso_view_stage stage;
-    int scale; /* this view's pixels along one pixel of the finished picture; default 1 */
+    int scale;     /* this view's pixels along one pixel of the finished picture; default 1 */
+    int sample;    /* which of the picture's views of this tile it is, from 0 */
+    bool is_draft; /* a better picture will follow, so slow work may be left out */
 } gesso_view;
 
 /* Fails, with the cause, for a camera that defines no view. */

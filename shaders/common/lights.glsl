@@ -28,16 +28,31 @@ vec3 diffuse_from(vec4 at, vec4 color, vec4 cone, float cutoff, vec3 position, v
     return light.color * max(dot(normal, light.direction), 0.0);
 }
 
+// The shares of the first three lights that cast shadows let through to this pixel.
+vec3 gesso_unshadowed = vec3(1.0);
+
+float gesso_share_of(int index) {
+    return index == 0   ? gesso_unshadowed.x
+           : index == 1 ? gesso_unshadowed.y
+           : index == 2 ? gesso_unshadowed.z
+                        : 1.0;
+}
+
+// The first light's shadow is left to the look, which has it as surface.shadow.
 Light light_at(int index, vec3 position) {
-    return light_from(gesso_lights[2 * index], gesso_lights[2 * index + 1], gesso_cones[2 * index],
-                      gesso_cones[2 * index + 1].x, position, GESSO_HAS_POINT_LIGHTS);
+    Light light =
+        light_from(gesso_lights[2 * index], gesso_lights[2 * index + 1], gesso_cones[2 * index],
+                   gesso_cones[2 * index + 1].x, position, GESSO_HAS_POINT_LIGHTS);
+    light.color *= index == 0 ? 1.0 : gesso_share_of(index);
+    return light;
 }
 
 vec3 diffuse_light(vec3 position, vec3 normal) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         Light light = light_at(i, position);
-        sum += light.color * max(dot(normal, light.direction), 0.0);
+        sum += light.color *
+               ((i == 0 ? gesso_unshadowed.x : 1.0) * max(dot(normal, light.direction), 0.0));
     }
     return sum;
 }
@@ -46,8 +61,8 @@ vec3 specular_light(vec3 position, vec3 normal, vec3 to_eye, float shininess) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         Light light = light_at(i, position);
-        sum +=
-            light.color * pow(max(dot(light.direction, reflect(-to_eye, normal)), 1e-6), shininess);
+        sum += light.color * (i == 0 ? gesso_unshadowed.x : 1.0) *
+               pow(max(dot(light.direction, reflect(-to_eye, normal)), 1e-6), shininess);
     }
     return sum;
 }

@@ -1,4 +1,5 @@
-// The metallic-roughness model of glTF, in a studio that turns with the camera.
+// The metallic-roughness model of glTF, in the scene's environment, or else in a studio that turns
+// with the camera.
 
 uniform float environment = 0.7;
 uniform float key = 0.55;
@@ -43,8 +44,13 @@ vec3 look(Surface surface) {
     vec3 mirrored = mix(reflectance, grazing, fifth_power(1.0 - facing_eye));
     vec3 ray =
         normalize(mix(reflect(-surface.to_eye, surface.normal), surface.normal, 0.8 * alpha));
-    vec3 color = (albedo * studio(surface.normal, 1.0) + mirrored * studio(ray, alpha)) *
-                 (environment * surface.occlusion * surface.cavity);
+    vec3 around =
+        GESSO_HAS_ENVIRONMENT
+            ? albedo * gesso_environment_diffuse(surface.normal) +
+                  mirrored * gesso_environment_specular(ray, alpha)
+            : (albedo * studio(surface.normal, 1.0) + mirrored * studio(ray, alpha)) * environment;
+    float open = gesso_ambient_light(surface);
+    vec3 color = around * (open * surface.cavity);
 
     for (int i = 0; i < LIGHT_COUNT; i++) {
         Light light = light_at(i, surface.position);
@@ -54,8 +60,8 @@ vec3 look(Surface surface) {
             mix(reflectance, vec3(1.0), fifth_power(1.0 - max(dot(halfway, surface.to_eye), 0.0)));
         vec3 reflected =
             albedo + fresnel * microfacets(surface.normal, halfway, facing, facing_eye, alpha);
-        color +=
-            key * light.color * facing * reflected * (i == 0 ? surface.shadow : surface.occlusion);
+        color += key * light.color * facing * reflected * (i == 0 ? surface.shadow : open);
     }
-    return to_srgb(soften_highlights(color + to_linear(surface.emission)));
+    color += to_linear(surface.emission);
+    return to_srgb(GESSO_HAS_ENVIRONMENT ? gesso_tone_map(color) : soften_highlights(color));
 }

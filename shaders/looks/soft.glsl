@@ -13,16 +13,19 @@ vec3 look(Surface surface) {
     float facing_eye = dot(surface.normal, surface.to_eye);
 
     // Light bounces in a crevice before it leaves, so bright channels lose less there.
-    float open = surface.occlusion;
+    float open = gesso_ambient_light(surface);
     vec3 bounced = open + base * (0.6 * open * max(1.0 - open, 0.0));
     float around = sky * (0.7 + 0.3 * surface.normal.y) + fill * max(facing_eye, 0.0);
+    // A cast shadow takes much of the key light away, and needs it stronger against the rest.
+    around *= gesso_has_cast_shadow() ? 0.88 : 1.0;
+    float cast_shadow = mix(0.28 * open, 0.33 + 1.02 * open, surface.shadow);
+    float first_share = gesso_has_cast_shadow() ? cast_shadow : mix(open, surface.shadow, 0.7);
     vec3 color = base * around * bounced * COOL + surface.emission * surface.emission;
 
     for (int i = 0; i < LIGHT_COUNT; i++) {
         Light light = light_at(i, surface.position);
         float facing = dot(surface.normal, light.direction);
-        float direct =
-            max(facing * 0.85 + 0.15, 0.0) * mix(open, surface.shadow, i == 0 ? 0.7 : 0.0);
+        float direct = max(facing * 0.85 + 0.15, 0.0) * (i == 0 ? first_share : open);
         float highlight =
             max(2.0 * facing * facing_eye - dot(light.direction, surface.to_eye), 0.0);
         for (int squaring = 0; squaring < 4; squaring++) {

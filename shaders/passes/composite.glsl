@@ -16,6 +16,11 @@ uniform vec2 color_texel;
 
 out vec4 color;
 
+// A skybox has no depth, and lies behind everything.
+float stored_depth(uint bits) {
+    return bits == 0u ? 1.0 : gesso_window_depth(uintBitsToFloat(bits));
+}
+
 void main() {
 #ifdef GESSO_PACKED
     uvec2 texel = texture(colors, gl_FragCoord.xy * color_texel).xy;
@@ -27,9 +32,8 @@ void main() {
         discard;
     }
 #if defined(GESSO_DEPTH) && defined(GESSO_PACKED)
-    gl_FragDepth = gesso_window_depth(uintBitsToFloat(texel.y));
+    gl_FragDepth = stored_depth(texel.y);
 #elif defined(GESSO_DEPTH)
-    uint depth = texture(depths, gl_FragCoord.xy * depth_texel).x;
-    gl_FragDepth = gesso_window_depth(uintBitsToFloat(depth));
+    gl_FragDepth = stored_depth(texture(depths, gl_FragCoord.xy * depth_texel).x);
 #endif
 }

@@ -1,11 +1,13 @@
 // Deferred shading: reads the G-buffer's pixels of one look, and joins them to the look() that
 // follows. Each GESSO_HAS_ flag is a constant in GL, and a uniform on the CPU.
+#include <common/environment.glsl>
 #include <common/gbuffer.glsl>
 #include <common/lens.glsl>
 #include <common/lights.glsl>
 #include <common/srgb.glsl>
 #include <common/surface.glsl>
 #include <common/window_depth.glsl>
+#include <common/world_light.glsl>
 #include <passes/occlusion_lookup.glsl>
 
 uniform usampler2D gesso_surfaces;
@@ -22,6 +24,11 @@ uniform bool gesso_has_emission;
 uniform bool gesso_has_vertex_light;
 uniform bool gesso_has_outline;
 
+// With GESSO_HAS_WORLD_LIGHT, which of its shares count.
+uniform bool gesso_has_sky;
+uniform bool gesso_has_shadows;
+uniform vec2 gesso_sky_tone; // gain and lift; see gesso_toned()
+
 uniform vec4 gesso_depth_cue; // colour and amount
 uniform vec2 gesso_cue_range;
 uniform vec3 gesso_ink = vec3(0.1, 0.1, 0.14);
@@ -36,9 +43,29 @@ uvec4 gesso_gbuffer_at(vec2 offset) {
 
 vec3 look(Surface surface);
 
-// Occlusion for a look that works on stored values, where a square root stands for the sRGB curve.
+// A true share of the sky, toned: peaks get brighter and crevices darker. Where a cut has opened
+// the scene the dark is lifted, or the inside would be black.
+float gesso_toned(float share) {
+    float gain = gesso_sky_tone.x;
+    float open = min(share * gain, 0.72 + 0.28 * gain);
+    float lifted = 0.04 + 1.15 * open / (open + 0.2);
+    return mix(0.02 + open * (0.3 + 0.7 * open), lifted, gesso_sky_tone.y);
+}
+
+// Occlusion toned for a picture. Most of a true sky's light comes from the side of the first light.
+float gesso_ambient_light(Surface surface) {
+    return GESSO_HAS_WORLD_LIGHT && gesso_has_sky
+               ? gesso_toned(mix(surface.occlusion, gesso_sky_shares().y, 0.75))
+               : surface.occlusion;
+}
+
+bool gesso_has_cast_shadow() {
+    return GESSO_HAS_WORLD_LIGHT && gesso_has_shadows;
+}
+
+// The same for a look that works on stored values, where a square root stands for the sRGB curve.
 vec3 occluded(vec3 color, Surface surface) {
-    return clamp(color, 0.0, 1.0) * sqrt(clamp(surface.occlusion, 0.0, 1.0));
+    return clamp(color, 0.0, 1.0) * sqrt(clamp(gesso_ambient_light(surface), 0.0, 1.0));
 }
 
 Surface gesso_with_material(Surface surface, bool has_material) {
@@ -57,8 +84,8 @@ Surface gesso_with_material(Surface surface, bool has_material) {
         surface.emission = unpack_radiance(has_radiance ? texel.y : 0u);
     }
     if (gesso_has_vertex_light) {
-        surface.vertex_light =
-            has_radiance && texel.z >> 31 == 1u ? unpack_radiance(texel.z) : surface.vertex_light;
+        vec3 light = unpack_radiance(texel.z) * gesso_unshadowed.x;
+        surface.vertex_light = has_radiance && texel.z >> 31 == 1u ? light : surface.vertex_light;
     }
     return surface;
 }
@@ -68,6 +95,7 @@ Surface gesso_unpack_surface(uvec4 texel, float outline) {
     vec2 plane = plane_at(gl_FragCoord.xy);
     vec3 position = vec3(plane * spread_at(depth), -depth);
     vec3 normal = unpack_normal(texel.y);
+    gesso_unshadowed = GESSO_HAS_WORLD_LIGHT ? gesso_light_shares() : vec3(1.0);
     Surface surface = Surface(position, normal, normalize(vec3(-plane * gesso_perspective, 1.0)),
                               vec4(unpack_color(texel.z), 1.0), diffuse_light(position, normal),
                               texel.z >> 24, 1.0, 1.0, 0.0, 0.0, 0.4, 1.0, vec3(0.0));
@@ -78,6 +106,11 @@ Surface gesso_unpack_surface(uvec4 texel, float outline) {
         vec2 light = occlusion_at(plane, depth);
         surface.occlusion = light.x;
         surface.shadow = light.y;
+    }
+    if (GESSO_HAS_WORLD_LIGHT) {
+        surface.occlusion = gesso_has_sky ? gesso_sky_shares().x : surface.occlusion;
+        surface.shadow = gesso_has_sky ? gesso_toned(gesso_sky_shares().y) : surface.shadow;
+        surface.shadow = gesso_has_shadows ? gesso_unshadowed.x : surface.shadow;
     }
     if (gesso_has_outline) {
         surface.outline = outline;

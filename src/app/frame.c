@@ -13,7 +13,7 @@ gesso_view gesso_app_view(const gesso_app *app) {
 }
 
 bool gesso_loop_list_is_stale(const gesso_loop *loop) {
-    size_t unpadded_bytes = offsetof(gesso_camera, far_distance) + sizeof(float);
+    size_t unpadded_bytes = offsetof(gesso_camera, focus_offset) + sizeof(float);
     return loop->wants_list || !loop->desc.on_demand ||
            memcmp((const char *)&loop->drawn_camera, (const char *)&loop->app.camera,
                   unpadded_bytes) != 0;
@@ -71,7 +71,7 @@ static bool draw_list(gesso_loop *loop, bool has_changed, gesso_error *error) {
     gesso_target *target = loop->effects ? loop->plain : shown;
     gesso_view view = gesso_app_view(&loop->app);
     loop->drawn_camera = view.camera;
-    loop->is_rough = loop->desc.refine;
+    loop->is_rough = view.is_draft = loop->desc.refine;
     return gesso_execute(loop->app.context, &clear, target, gesso_target_rect(target), error) &&
            gesso_draw_list_run(loop->app.list, &view, target, error) &&
            (!loop->effects || gesso_draw_list_run(loop->finish, &view, shown, error));

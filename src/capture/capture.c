@@ -29,7 +29,7 @@ struct gesso_capture {
 typedef struct tile_job {
     const gesso_capture *capture;
     gesso_rect tile;
-    int shift;
+    int shift, shifts;
 } tile_job;
 
 static void add_bytes(uint16_t *restrict sums, const uint8_t *restrict bytes, size_t count) {
@@ -98,23 +98,24 @@ static void add_row(void *user, size_t y, size_t thread) {
         add_run(samples + x * scale * CHANNELS, row_bytes, scale, sums + x * CHANNELS,
                 GESSO_MIN(width - x, (size_t)RUN_PIXELS));
     }
-    if (job->shift == plan->shifts - 1) {
+    if (job->shift == job->shifts - 1) {
         size_t first =
             ((size_t)job->tile.height - 1 - y) * (size_t)plan->width + (size_t)job->tile.x;
-        resolve_row(sums, width, plan->scale * plan->scale * plan->shifts,
+        resolve_row(sums, width, plan->scale * plan->scale * job->shifts,
                     job->capture->band + first * CHANNELS);
     }
 }
 
 static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_rect tile,
                       gesso_error *error) {
-    for (int shift = 0; shift < capture->plan.shifts; shift++) {
+    int shifts = gesso_plan_shifts(&capture->plan, camera);
+    for (int shift = 0; shift < shifts; shift++) {
         gesso_view view = gesso_plan_part(&capture->plan, camera, tile, shift);
         if (!gesso_draw_list_read(capture->list, &view, capture->target, capture->plan.background,
                                   capture->samples, error)) {
             return false;
         }
-        gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift});
+        gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift, shifts});
     }
     return true;
 }

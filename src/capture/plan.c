@@ -13,6 +13,7 @@ enum {
     SMALL_PICTURE_SAMPLES = 9,
     SMALL_PICTURE_PIXELS = 500000,
     MOST_SHIFTED_SAMPLES = 8, /* shifted views place samples better than a grid does */
+    APERTURE_SHIFTS = 48,     /* with fewer, what is out of focus shows as copies of itself */
     LARGEST_VIEW = 2048,      /* every ES 3.0 driver can draw this wide */
     TALLEST_PART = 1080 /* parts then need no more memory than the survey of the default size */
 };
@@ -69,6 +70,12 @@ bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_err
     return true;
 }
 
+int gesso_plan_shifts(const gesso_plan *plan, const gesso_camera *camera) {
+    int most = GESSO_MOST_SAMPLES / (plan->scale * plan->scale);
+    return camera->aperture_degrees > 0 ? GESSO_MAX(plan->shifts, GESSO_MIN(APERTURE_SHIFTS, most))
+                                        : plan->shifts;
+}
+
 bool gesso_plan_is_single(const gesso_plan *plan) {
     return plan->tile_width == plan->width && plan->tile_height == plan->height;
 }
@@ -91,16 +98,18 @@ gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, g
     /* Even across. Upwards, a rotated grid for four samples, and else by the golden ratio. */
     const double rotated[] = {0.125, -0.375, 0.375, -0.125};
     const double golden = 0.6180339887;
-    gesso_view_stage first = plan->shifts * plan->scale == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
-    double centered = shift - (plan->shifts - 1) / 2.0;
+    int shifts = gesso_plan_shifts(plan, camera);
+    gesso_view_stage first = shifts * plan->scale == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
+    double centered = shift - (shifts - 1) / 2.0;
     int scale = plan->scale;
     return (gesso_view){
         .camera = *camera,
         .width = plan->width * scale,
         .height = plan->height * scale,
         .tile = {tile.x * scale, tile.y * scale, tile.width * scale, tile.height * scale},
-        .offset = {(float)(centered / plan->shifts),
-                   (float)(plan->shifts == 4 ? rotated[shift] : remainder(centered * golden, 1))},
+        .offset = {(float)(centered / shifts),
+                   (float)(shifts == 4 ? rotated[shift] : remainder(centered * golden, 1))},
         .stage = gesso_plan_is_single(plan) && shift == 0 ? first : GESSO_VIEW_PART,
-        .scale = scale};
+        .scale = scale,
+        .sample = shift};
 }

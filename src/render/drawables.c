@@ -56,10 +56,13 @@ static void take_material(const gesso_render *render, gesso_drawable *drawable,
     drawable->alpha_cutoff =
         material->alpha_mode == GESSO_MODEL_ALPHA_MASK ? material->alpha_cutoff : 0;
     /* A cut opens a sheet, whose back must then show. */
-    drawable->is_one_sided = material->one_sided && !drawable->is_cut;
-    drawable->glows =
-        needs->emission && !render->finds_hits && emissive[0] + emissive[1] + emissive[2] > 0;
-    drawable->lights_vertices = needs->vertex_light && !render->finds_hits;
+    drawable->is_one_sided = material->one_sided && !drawable->is_cut && !render->casts;
+    bool is_shaded = !render->finds_hits && !render->casts;
+    drawable->glows = needs->emission && is_shaded && emissive[0] + emissive[1] + emissive[2] > 0;
+    drawable->lights_vertices = needs->vertex_light && is_shaded;
+    if (render->casts && material->alpha_mode == GESSO_MODEL_ALPHA_OPAQUE) {
+        return;
+    }
     for (size_t slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
         gesso_texture *texture = material->textures[slot];
         if (texture && (drawable->glows || slot != GESSO_MODEL_SLOT_EMISSIVE)) {
@@ -91,8 +94,11 @@ static bool describe(const gesso_render *render, gesso_object *object, gesso_dra
             return false;
         }
     }
-    drawable->is_translucent =
-        !render->finds_hits && (drawable->is_blended || drawable->opacity < 1);
+    if (render->least_opacity > 0 && drawable->is_blended) {
+        drawable->alpha_cutoff = render->least_opacity / drawable->opacity;
+    }
+    drawable->is_translucent = !render->finds_hits && render->least_opacity == 0 &&
+                               (drawable->is_blended || drawable->opacity < 1);
     return !drawable->is_translucent || !translucency->shell ||
            find_shell(render->renderer, translucency->shell, &drawable->shell, render->error);
 }
@@ -133,7 +139,9 @@ static bool enqueue(const gesso_render *render, const gesso_drawable *drawable,
     size_t material_words = drawable->glows || drawable->lights_vertices ? GESSO_MATERIAL_WORDS
                             : is_mesh || drawable->is_translucent        ? 1
                                                                          : 0;
-    queue->material_words = GESSO_MAX(queue->material_words, material_words);
+    if (drawable->is_translucent || !(render->finds_hits || render->casts)) {
+        queue->material_words = GESSO_MAX(queue->material_words, material_words);
+    }
     queue->looks |= UINT64_C(1) << (drawable->look & GESSO_MOST_LOOKS);
 
     const gesso_mesh_arrays *arrays = is_mesh ? &drawable->mesh->arrays : NULL;
@@ -198,6 +206,7 @@ bool gesso_queue_objects(gesso_render *render) {
     uint32_t ids = 0;
     for (gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
         bool is_unseen = object->copy_count == 0 ||
+                         object->translucency.opacity < render->least_opacity ||
                          (object->translucency.opacity == 0 && object->translucency.rim == 0);
         if (is_unseen || (gesso_object_program(object) && !render->finds_hits)) {
             continue;

@@ -46,28 +46,28 @@ bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit
         return false;
     }
     const gesso_render *render = &scene->renderer->render;
-    const gesso_screen_buffer *surfaces = &scene->renderer->gbuffer.surfaces;
+    gesso_screen_buffer *surfaces = &scene->renderer->gbuffer.surfaces;
     gesso_rect rect = render->rect;
     if (surfaces->is_in_memory) {
         list_hits(render, gesso_planes_at(&surfaces->planes, GESSO_DEPTH_WORD, rect.x, rect.y),
                   gesso_planes_at(&surfaces->planes, GESSO_ID_WORD, rect.x, rect.y), 1, hits);
         return true;
     }
-    uint32_t *texels = gesso_allocate((size_t)rect.width * (size_t)rect.height,
-                                      GESSO_SURFACE_WORDS * sizeof *texels, error);
-    bool ok = texels && gesso_target_read(surfaces->target, rect, texels, error);
-    if (ok) {
-        list_hits(render, texels + GESSO_DEPTH_WORD, texels + GESSO_ID_WORD, GESSO_SURFACE_WORDS,
-                  hits);
+    if (!gesso_planes_allocate(&surfaces->planes, error) ||
+        !gesso_target_read(surfaces->target, rect, surfaces->planes.words, error)) {
+        return false;
     }
-    free(texels);
-    return ok;
+    const uint32_t *texels = surfaces->planes.words;
+    list_hits(render, texels + GESSO_DEPTH_WORD, texels + GESSO_ID_WORD, GESSO_SURFACE_WORDS, hits);
+    return true;
 }
 
 static bool find_band(gesso_scene *scene, const gesso_camera *camera, const gesso_plan *plan,
                       int top, gesso_hit *hits, float *band, gesso_error *error) {
+    gesso_camera sharp = *camera;
+    sharp.aperture_degrees = 0;
     for (int left = 0; left < plan->width; left += plan->tile_width) {
-        gesso_view view = gesso_plan_part(plan, camera, gesso_plan_tile(plan, left, top), 0);
+        gesso_view view = gesso_plan_part(plan, &sharp, gesso_plan_tile(plan, left, top), 0);
         if (!gesso_scene_find_hits(scene, &view, hits, error)) {
             return false;
         }

@@ -49,7 +49,10 @@ static bool has_outlines(const gesso_render *render) {
 }
 
 static void find_margin(gesso_render *render, const gesso_view *view) {
-    if (view->stage != GESSO_VIEW_SURVEY && !render->finds_hits && has_outlines(render)) {
+    const gesso_world_light *world = &render->renderer->world;
+    bool is_shaded = view->stage != GESSO_VIEW_SURVEY && !render->finds_hits && !render->casts;
+    render->margin = is_shaded && (world->has_sky || world->shadow_count > 0);
+    if (is_shaded && has_outlines(render)) {
         render->outline_width = fmaxf(OUTLINE_WIDTH * render->picture_side, 1);
         render->margin = (int)ceilf(render->outline_width);
     }
@@ -57,7 +60,7 @@ static void find_margin(gesso_render *render, const gesso_view *view) {
     gesso_rect tile = render->lens.tile;
     wide.tile = (gesso_rect){tile.x - render->margin, tile.y - render->margin,
                              tile.width + 2 * render->margin, tile.height + 2 * render->margin};
-    render->wide_lens = gesso_lens_of(&wide);
+    render->wide_lens = gesso_lens_of_sample(&wide);
 }
 
 /* How many of a view's pixels lie along a texel of occlusion. */
@@ -69,6 +72,9 @@ static int occlusion_ratio(const gesso_view *view) {
 static void find_rects(gesso_render *render, const gesso_view *view) {
     gesso_rect held =
         gesso_rect_union(render->renderer->opaque.rect, render->renderer->translucent.rect);
+    if (!render->finds_hits && !render->casts && gesso_has_surroundings(render->scene)) {
+        held = (gesso_rect){0, 0, render->wide_lens.tile.width, render->wide_lens.tile.height};
+    }
     const int starts[2] = {held.x - render->margin, held.y - render->margin};
     const int lengths[2] = {held.width, held.height};
     const int limits[2] = {render->lens.tile.width, render->lens.tile.height};
@@ -86,16 +92,17 @@ static void find_rects(gesso_render *render, const gesso_view *view) {
     render->wide_rect.height += 2 * render->margin;
 }
 
-bool gesso_rasterize_view(gesso_scene *scene, const gesso_view *view, bool finds_hits,
-                          gesso_error *error) {
+/* `start` has the scene and the error, and says what the view is for. */
+static bool rasterize(gesso_render start, const gesso_view *view) {
+    gesso_scene *scene = start.scene;
+    gesso_error *error = start.error;
     gesso_renderer *renderer = scene->renderer;
     gesso_render *render = &renderer->render;
-    *render = (gesso_render){scene,
-                             renderer,
-                             error,
-                             finds_hits,
-                             gesso_lens_of(view),
-                             .picture_side = (float)GESSO_MIN(view->width, view->height)};
+    *render = start;
+    render->renderer = renderer;
+    render->sample = view->sample;
+    render->lens = gesso_lens_of_sample(view);
+    render->picture_side = (float)GESSO_MIN(view->width, view->height);
     render->cut = cut_in_view(&scene->cut, &render->lens);
     place_lights(render);
     if (!gesso_queue_objects(render)) {
@@ -107,8 +114,22 @@ bool gesso_rasterize_view(gesso_scene *scene, const gesso_view *view, bool finds
         return false;
     }
     find_rects(render, view);
-    renderer->gbuffer.shown = render->rect;
+    render->gbuffer->shown = render->rect;
     return renderer->rasterizer->rasterize(render);
+}
+
+bool gesso_rasterize_view(gesso_scene *scene, const gesso_view *view, bool finds_hits,
+                          gesso_error *error) {
+    return rasterize((gesso_render){scene, .error = error, .finds_hits = finds_hits,
+                                    .gbuffer = &scene->renderer->gbuffer},
+                     view);
+}
+
+bool gesso_rasterize_casters(gesso_scene *scene, const gesso_view *view, float least_opacity,
+                             gesso_gbuffer *gbuffer, gesso_error *error) {
+    return rasterize((gesso_render){scene, .error = error, .casts = true,
+                                    .least_opacity = least_opacity, .gbuffer = gbuffer},
+                     view);
 }
 
 /* Whether the opaque things are mostly many spheres that no sticks join. */
@@ -145,7 +166,10 @@ static bool start_view(gesso_scene *scene, const gesso_view *view, gesso_error *
     if (is_first && scene->depth_cue[3] > 0) {
         find_cue_range(scene, view);
     }
-    if (scene->desc.no_occlusion) {
+    if (is_first && !gesso_world_light_prepare(scene, view, error)) {
+        return false;
+    }
+    if (!gesso_takes_screen_occlusion(scene)) {
         return view->stage == GESSO_VIEW_SURVEY || gesso_rasterize_view(scene, view, false, error);
     }
     if (!is_first && !renderer->occlusion.is_found) {
@@ -160,19 +184,22 @@ static bool tests_depth(const gesso_render *render) {
     return !render->pixmap && gesso_target_depth_bits(render->target) > 0;
 }
 
-/* Makes the colours blank, and keeps the depths of a G-buffer if they will be tested. */
+/* Makes the colours blank, and keeps the depths of a G-buffer if they will be tested. With no
+ * G-buffer, they are those of a skybox. */
 static bool start_shaded(gesso_render *render, gesso_shaded_layer *shaded, gesso_gbuffer *gbuffer) {
+    gesso_rect shown = gbuffer ? gbuffer->shown : render->rect;
     shaded->colors.is_color = true;
-    gesso_screen_buffer_reset(&shaded->colors, render->lens.tile, gbuffer->shown, 1);
+    gesso_screen_buffer_reset(&shaded->colors, render->lens.tile, shown, 1);
     if (!tests_depth(render)) {
         return true;
     }
-    gesso_screen_buffer_reset(&shaded->depths, render->lens.tile, gbuffer->shown, 1);
+    gesso_screen_buffer_reset(&shaded->depths, render->lens.tile, shown, 1);
     gesso_screen_pass screen;
-    gesso_screen_pass_start(&screen, &render->lens, gbuffer->shown);
+    gesso_screen_pass_start(&screen, &render->lens, shown);
     screen.path = "passes/copy_depth.glsl";
     screen.output = &shaded->depths;
-    screen.inputs[0] = (gesso_pass_input){"surfaces", "surface_texel", &gbuffer->surfaces};
+    screen.inputs[0] =
+        (gesso_pass_input){"surfaces", "surface_texel", gbuffer ? &gbuffer->surfaces : NULL};
     gesso_pass_set_float(&screen.pass, "gesso_margin", (float)render->margin);
     return render->renderer->rasterizer->run_pass(render, &screen);
 }
@@ -183,8 +210,26 @@ static bool composite(gesso_render *render, gesso_shaded_layer *shaded, bool is_
                              is_opaque);
 }
 
+static bool draw_surroundings(gesso_render *render) {
+    gesso_shaded_layer *shaded = &render->renderer->shaded[0];
+    gesso_gbuffer *ground = NULL;
+    return gesso_find_surroundings(render, &ground) && start_shaded(render, shaded, ground) &&
+           gesso_shade_surroundings(render, ground, &shaded->colors) &&
+           composite(render, shaded, false);
+}
+
+static bool has_opaque_half(const gesso_scene *scene) {
+    return scene->renderer->opaque.count > 0 || gesso_has_surroundings(scene);
+}
+
 static bool shade_opaque(gesso_render *render) {
     gesso_renderer *renderer = render->renderer;
+    if (gesso_has_surroundings(render->scene) && !draw_surroundings(render)) {
+        return false;
+    }
+    if (renderer->opaque.count == 0) {
+        return true;
+    }
     if (render->pixmap || renderer->shader == &GESSO_GL_BACK_END) {
         return gesso_shade_opaque(render, render->pixmap);
     }
@@ -265,7 +310,7 @@ static bool draw_opaque(void *user, const gesso_view *view, gesso_target *target
     gesso_scene *scene = user;
     gesso_renderer *renderer = scene->renderer;
     return start_view(scene, view, error) &&
-           (!target || view->stage == GESSO_VIEW_SURVEY || renderer->opaque.count == 0 ||
+           (!target || view->stage == GESSO_VIEW_SURVEY || !has_opaque_half(scene) ||
             run_on_target(&renderer->render, shade_opaque, target));
 }
 
@@ -274,7 +319,7 @@ static bool paint_opaque(void *user, const gesso_view *view, gesso_pixmap *pixma
     gesso_scene *scene = user;
     gesso_renderer *renderer = scene->renderer;
     return start_view(scene, view, error) &&
-           (renderer->opaque.count == 0 || run_on_pixmap(&renderer->render, shade_opaque, pixmap));
+           (!has_opaque_half(scene) || run_on_pixmap(&renderer->render, shade_opaque, pixmap));
 }
 
 static bool draw_translucent(void *user, const gesso_view *view, gesso_target *target,

@@ -33,24 +33,22 @@ gesso_scene *gesso_scene_create(gesso_context *context, const gesso_scene_desc *
     return scene;
 }
 
-static void release_gbuffer(gesso_gbuffer *gbuffer) {
-    gesso_screen_buffer_release(&gbuffer->surfaces);
-    gesso_screen_buffer_release(&gbuffer->materials);
-}
-
 static void destroy_renderer(gesso_renderer *renderer) {
     free(renderer->drawables);
     free(renderer->shells);
     gesso_render_queue_release(&renderer->opaque);
     gesso_render_queue_release(&renderer->translucent);
-    release_gbuffer(&renderer->gbuffer);
+    gesso_gbuffer_release(&renderer->gbuffer);
     for (size_t i = 0; i < GESSO_HELD_LAYERS; i++) {
-        release_gbuffer(&renderer->layers[i]);
+        gesso_gbuffer_release(&renderer->layers[i]);
         gesso_screen_buffer_release(&renderer->shaded[i].colors);
         gesso_screen_buffer_release(&renderer->shaded[i].depths);
     }
     gesso_screen_buffer_release(&renderer->target_copy);
     gesso_occlusion_release(&renderer->occlusion);
+    gesso_world_light_release(&renderer->world);
+    gesso_surroundings_release(&renderer->surroundings);
+    free(renderer->probe);
     gesso_cpu_state_destroy(renderer->cpu);
     gesso_gl_back_end_state_destroy(renderer->gl);
     free(renderer);

@@ -1,6 +1,6 @@
 /* The one pipeline, and the two back ends that carry it out.
  *
- *     rasterise opaque -> occlusion -> shade -> peel, shade and blend what is translucent
+ *     rasterise opaque -> occlusion and shadows -> shade -> peel, shade and blend the translucent
  *
  * docs/architecture.md has a diagram. */
 #ifndef GESSO_RENDER_RENDERER_H
@@ -10,13 +10,14 @@
 #include "render/cpu/shaders.h"
 #include "render/culling.h"
 #include "render/occlusion.h"
+#include "render/world_light.h"
 
 enum {
     /* The translucent layers that are held at once. The CPU peels so many in one round. Closed
      * meshes have an even number, so with an odd one it can tell that it has found all. */
     GESSO_HELD_LAYERS = 5,
     GESSO_MOST_PEELED_LAYERS = 256,
-    GESSO_PASS_INPUTS = 4
+    GESSO_PASS_INPUTS = 6
 };
 
 /* Peeling ends where less light than this gets through: under half a step of eight bits. */
@@ -32,21 +33,23 @@ enum gesso_feature {
     GESSO_WITH_INK = 1 << 4,
     GESSO_WITH_DEPTH_CUE = 1 << 5,
     GESSO_WITH_TRANSLUCENCY = 1 << 6,
-    GESSO_SHADING_FEATURES = 7, /* how many those are */
+    GESSO_WITH_WORLD_LIGHT = 1 << 7,
+    GESSO_WITH_ENVIRONMENT = 1 << 8,
+    GESSO_SHADING_FEATURES = 9, /* how many those are */
     /* Of GL's other shaders. */
-    GESSO_WITH_CUT = 1 << 7,
-    GESSO_WITH_STICKS = 1 << 8,
-    GESSO_WITH_COLORS = 1 << 9,
-    GESSO_WITH_TANGENTS = 1 << 10,
-    GESSO_WITH_HIT_INDICES = 1 << 11,
-    GESSO_WITH_GROUPS = 1 << 12,
-    GESSO_WITH_BLEND = 1 << 13,
-    GESSO_WITH_VERTEX_LIGHT = 1 << 14,
-    GESSO_WITH_MATERIAL_OUTPUT = 1 << 15,
-    GESSO_WITH_PEEL = 1 << 16,
-    GESSO_WITH_DEPTH = 1 << 17,
-    GESSO_WITH_PACKING = 1 << 18,
-    GESSO_FIRST_MAP = 1 << 19, /* the bits from here on go by gesso_model_slot */
+    GESSO_WITH_CUT = 1 << 9,
+    GESSO_WITH_STICKS = 1 << 10,
+    GESSO_WITH_COLORS = 1 << 11,
+    GESSO_WITH_TANGENTS = 1 << 12,
+    GESSO_WITH_HIT_INDICES = 1 << 13,
+    GESSO_WITH_GROUPS = 1 << 14,
+    GESSO_WITH_BLEND = 1 << 15,
+    GESSO_WITH_VERTEX_LIGHT = 1 << 16,
+    GESSO_WITH_MATERIAL_OUTPUT = 1 << 17,
+    GESSO_WITH_PEEL = 1 << 18,
+    GESSO_WITH_DEPTH = 1 << 19,
+    GESSO_WITH_PACKING = 1 << 20,
+    GESSO_FIRST_MAP = 1 << 21, /* the bits from here on go by gesso_model_slot */
     GESSO_ONE_LIGHT = GESSO_FIRST_MAP << GESSO_MODEL_SLOT_COUNT /* times the number of lights */
 };
 
@@ -73,13 +76,14 @@ typedef struct gesso_screen_pass {
     uint32_t features;
     gesso_screen_buffer *output; /* NULL for the render's GL target */
     gesso_pass_input inputs[GESSO_PASS_INPUTS];
-    gesso_pass pass; /* its blend is off, or GESSO_BLEND_UNDER */
+    bool reads_anywhere; /* in a large input, which the CPU's cache then wants in small squares */
+    gesso_pass pass;     /* its blend is off, or GESSO_BLEND_UNDER */
 } gesso_screen_pass;
 
 typedef struct gesso_render gesso_render;
 
 typedef struct gesso_back_end {
-    /* Fills the renderer's opaque G-buffer from its opaque queue. */
+    /* Fills the render's G-buffer from the opaque queue. */
     bool (*rasterize)(gesso_render *render);
     /* Finds each translucent layer in turn, from the front. Past the last, `*found` is NULL. */
     bool (*peel)(gesso_render *render, size_t layer, gesso_gbuffer **found);
@@ -97,7 +101,11 @@ struct gesso_render {
     gesso_scene *scene;
     struct gesso_renderer *renderer;
     gesso_error *error;
-    bool finds_hits; /* everything counts as opaque, and ids are kept */
+    bool finds_hits;        /* everything counts as opaque, and ids are kept */
+    bool casts;             /* it is a light's view, of which only depths and alphas are kept */
+    float least_opacity;    /* see gesso_rasterize_casters() */
+    gesso_gbuffer *gbuffer; /* of what is opaque */
+    int sample;             /* the view's */
 
     gesso_lens lens;
     float picture_side; /* the shorter, in pixels */
@@ -123,6 +131,14 @@ typedef struct gesso_shaded_layer {
     gesso_screen_buffer colors, depths;
 } gesso_shaded_layer;
 
+/* Start from zeros. The two buffers only wrap the words of the scene's environment. */
+typedef struct gesso_surroundings {
+    gesso_gbuffer ground;
+    gesso_screen_buffer atlas, skybox;
+    uint64_t revision;
+    float axes[3][3];
+} gesso_surroundings;
+
 /* A scene's working memory. */
 typedef struct gesso_renderer {
     /* The two differ only for a look from a file: it needs GL's compiler, so GL shades the CPU's
@@ -144,6 +160,9 @@ typedef struct gesso_renderer {
 
     /* What the views of one picture share. */
     gesso_occlusion occlusion;
+    gesso_world_light world;
+    void *probe; /* detail.c's */
+    gesso_surroundings surroundings;
     float cue_range[2];
 
     struct gesso_cpu_state *cpu;
@@ -160,6 +179,10 @@ gesso_draw_list *gesso_list_of(gesso_context *context, gesso_producer producer, 
 /* Starts the renderer's `render` for a view, and fills the opaque G-buffer. */
 bool gesso_rasterize_view(gesso_scene *scene, const gesso_view *view, bool finds_hits,
                           gesso_error *error);
+/* The same for a light, into a G-buffer of the caller's. If `least_opacity` is above 0, whatever
+ * is more opaque than that counts as opaque, and the rest is left out. */
+bool gesso_rasterize_casters(gesso_scene *scene, const gesso_view *view, float least_opacity,
+                             gesso_gbuffer *gbuffer, gesso_error *error);
 /* The halves of a frame. Objects that users' programs draw come between them. */
 gesso_work gesso_opaque_work(gesso_scene *scene, bool may_paint);
 gesso_work gesso_translucent_work(gesso_scene *scene, bool may_paint);
@@ -172,7 +195,23 @@ bool gesso_queue_objects(gesso_render *render);
 /* NULL if it cannot be compiled. */
 const gesso_look_needs *gesso_needs_of(const gesso_look *look, gesso_error *error);
 
+/* surroundings.c */
+void gesso_up_in_view(const gesso_render *render, float up[3]);
+/* Sets what shaders/common/environment.glsl reads. */
+void gesso_bind_environment(gesso_render *render, bool is_skybox, gesso_pass *pass,
+                            gesso_pass_input *input);
+/* Whether the picture has a ground or a skybox. */
+bool gesso_has_surroundings(const gesso_scene *scene);
+/* Finds the ground's G-buffer, which is NULL if there is no ground, and the light on it. */
+bool gesso_find_surroundings(gesso_render *render, gesso_gbuffer **ground);
+bool gesso_shade_surroundings(gesso_render *render, gesso_gbuffer *ground,
+                              gesso_screen_buffer *output);
+void gesso_surroundings_release(gesso_surroundings *surroundings);
+
 /* shading.c */
+/* Where the picture's occlusion comes from, once its world light is prepared. */
+bool gesso_takes_sky(const gesso_scene *scene);
+bool gesso_takes_screen_occlusion(const gesso_scene *scene);
 /* Starts a pass over `rect` with the uniforms of a lens. The rest of it is zeros. */
 void gesso_screen_pass_start(gesso_screen_pass *screen, const gesso_lens *lens, gesso_rect rect);
 /* The features that the scene's lights call for. */

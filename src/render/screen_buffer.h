@@ -40,6 +40,11 @@ typedef struct gesso_gbuffer {
     gesso_rect shown; /* in the pixels of the view's tile; outside it there is nothing */
 } gesso_gbuffer;
 
+static inline void gesso_gbuffer_release(gesso_gbuffer *gbuffer) {
+    gesso_screen_buffer_release(&gbuffer->surfaces);
+    gesso_screen_buffer_release(&gbuffer->materials);
+}
+
 enum {
     GESSO_DEPTH_WORD,
     GESSO_NORMAL_WORD,

@@ -4,29 +4,57 @@
 
 #include <math.h>
 
-const char *const GESSO_FEATURE_NAMES[] = {
-    "GESSO_HAS_POINT_LIGHTS", "GESSO_HAS_MATERIALS", "GESSO_HAS_OCCLUSION",
-    "GESSO_HAS_OUTLINES",     "GESSO_HAS_INK",       "GESSO_HAS_DEPTH_CUE",
-    "GESSO_IS_TRANSLUCENT",   "GESSO_CUT",           "GESSO_STICKS",
-    "GESSO_COLORS",           "GESSO_TANGENTS",      "GESSO_HIT_INDICES",
-    "GESSO_GROUPS",           "GESSO_BLEND",         "GESSO_VERTEX_LIGHT",
-    "GESSO_MATERIALS",        "GESSO_PEEL",          "GESSO_DEPTH",
-    "GESSO_PACKED",           "GESSO_BASE_MAP",      "GESSO_METAL_MAP",
-    "GESSO_NORMAL_MAP",       "GESSO_OCCLUSION_MAP", "GESSO_EMISSIVE_MAP"};
+const char *const GESSO_FEATURE_NAMES[] = {"GESSO_HAS_POINT_LIGHTS",
+                                           "GESSO_HAS_MATERIALS",
+                                           "GESSO_HAS_OCCLUSION",
+                                           "GESSO_HAS_OUTLINES",
+                                           "GESSO_HAS_INK",
+                                           "GESSO_HAS_DEPTH_CUE",
+                                           "GESSO_IS_TRANSLUCENT",
+                                           "GESSO_HAS_WORLD_LIGHT",
+                                           "GESSO_HAS_ENVIRONMENT",
+                                           "GESSO_CUT",
+                                           "GESSO_STICKS",
+                                           "GESSO_COLORS",
+                                           "GESSO_TANGENTS",
+                                           "GESSO_HIT_INDICES",
+                                           "GESSO_GROUPS",
+                                           "GESSO_BLEND",
+                                           "GESSO_VERTEX_LIGHT",
+                                           "GESSO_MATERIALS",
+                                           "GESSO_PEEL",
+                                           "GESSO_DEPTH",
+                                           "GESSO_PACKED",
+                                           "GESSO_BASE_MAP",
+                                           "GESSO_METAL_MAP",
+                                           "GESSO_NORMAL_MAP",
+                                           "GESSO_OCCLUSION_MAP",
+                                           "GESSO_EMISSIVE_MAP"};
 _Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(GESSO_FEATURE_NAMES), "a feature has no name");
 
 /* A step in depth of this share of the picture's shorter side is outlined. */
 static const float OUTLINED_STEP = 0.014F;
+/* See gesso_toned() in shaders/passes/shade.glsl. */
+static const float CUTAWAY_LIFT = 0.6F;
 
 void gesso_screen_pass_start(gesso_screen_pass *screen, const gesso_lens *lens, gesso_rect rect) {
     screen->path = NULL;
     screen->look = NULL;
     screen->features = 0;
+    screen->reads_anywhere = false;
     screen->output = NULL;
     for (size_t i = 0; i < GESSO_PASS_INPUTS; i++) {
         screen->inputs[i] = (gesso_pass_input){0};
     }
     gesso_pass_start(&screen->pass, (gesso_draw_call){.state.scissor = rect}, lens);
+}
+
+bool gesso_takes_sky(const gesso_scene *scene) {
+    return scene->renderer->world.has_sky && !scene->renderer->world.is_sky_for_ground;
+}
+
+bool gesso_takes_screen_occlusion(const gesso_scene *scene) {
+    return !scene->desc.no_occlusion && !gesso_takes_sky(scene);
 }
 
 uint32_t gesso_light_features(const gesso_scene *scene) {
@@ -65,6 +93,20 @@ static void bind_outlines(const gesso_render *render, gesso_pass *pass) {
                          OUTLINED_STEP * render->picture_side * render->lens.step);
 }
 
+static void bind_world_light(gesso_render *render, gesso_screen_pass *screen) {
+    gesso_world_light *world = &render->renderer->world;
+    gesso_pass *pass = &screen->pass;
+    screen->inputs[4] =
+        (gesso_pass_input){"gesso_world_light", "gesso_world_light_texel",
+                           screen->features & GESSO_WITH_WORLD_LIGHT ? &world->light : NULL};
+    gesso_bind_environment(render, false, pass, &screen->inputs[5]);
+    gesso_pass_set_int(pass, "gesso_has_sky", gesso_takes_sky(render->scene));
+    gesso_pass_set_int(pass, "gesso_has_shadows",
+                       world->shadow_count > 0 && !render->scene->lights[0].is_point);
+    gesso_pass_set_vec2(pass, "gesso_sky_tone", world->sky[GESSO_WHOLE_CASCADE].gain,
+                        render->scene->cut.count > 0 ? CUTAWAY_LIFT : 0);
+}
+
 /* `features` may have outlines, which only a look that shows them keeps. */
 static bool shade_look(gesso_render *render, gesso_gbuffer *gbuffer, const gesso_look *look,
                        uint32_t features, gesso_screen_buffer *output) {
@@ -101,6 +143,7 @@ static bool shade_look(gesso_render *render, gesso_gbuffer *gbuffer, const gesso
     gesso_bind_lights(render, pass);
     gesso_bind_depth_rows(render, pass);
     bind_outlines(render, pass);
+    bind_world_light(render, &screen);
     return renderer->shader->run_pass(render, &screen);
 }
 
@@ -110,7 +153,12 @@ static bool shade(gesso_render *render, const gesso_render_queue *queue, gesso_g
     features |= gesso_light_features(scene) |
                 (queue->material_words > 0 ? GESSO_WITH_MATERIALS : 0U) |
                 (scene->depth_cue[3] > 0 ? GESSO_WITH_DEPTH_CUE : 0U);
+    features |= scene->environment.atlas ? GESSO_WITH_ENVIRONMENT : 0U;
     bool ok = true;
+    if (gesso_takes_sky(scene) || render->renderer->world.shadow_count > 0) {
+        features |= GESSO_WITH_WORLD_LIGHT;
+        ok = gesso_world_light_find(render, gbuffer, gesso_takes_sky(scene));
+    }
     for (uint64_t looks = queue->looks; ok && looks; looks &= looks - 1) {
         ok = shade_look(render, gbuffer, scene->looks[__builtin_ctzll(looks)], features, output);
     }
@@ -121,12 +169,12 @@ bool gesso_shade_opaque(gesso_render *render, gesso_screen_buffer *output) {
     gesso_renderer *renderer = render->renderer;
     return shade(render, &renderer->opaque, &renderer->gbuffer,
                  GESSO_WITH_OUTLINES |
-                     (render->scene->desc.no_occlusion ? 0U : GESSO_WITH_OCCLUSION),
+                     (gesso_takes_screen_occlusion(render->scene) ? GESSO_WITH_OCCLUSION : 0U),
                  output);
 }
 
-/* Occlusion is that of the opaque surfaces, and would be wrong here. A later layer is made of
- * pieces of many surfaces, and has no outlines of its own. */
+/* Screen-space occlusion is that of the opaque surfaces, and would be wrong here. A later layer is
+ * made of pieces of many surfaces, and has no outlines of its own. */
 bool gesso_shade_layer(gesso_render *render, gesso_gbuffer *layer, bool is_first,
                        gesso_screen_buffer *output) {
     return shade(render, &render->renderer->translucent, layer,

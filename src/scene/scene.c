@@ -6,6 +6,7 @@ bool gesso_scene_start(gesso_scene *scene, gesso_context *context, const gesso_s
                        gesso_error *error) {
     scene->context = context;
     scene->desc = desc ? *desc : (gesso_scene_desc){0};
+    scene->lighting.up[1] = 1;
     gesso_link_start(&scene->objects);
     gesso_link_start(&scene->meshes);
     const float *given = scene->desc.to_light;
@@ -36,6 +37,7 @@ void gesso_scene_clear(gesso_scene *scene) {
         scene->owners->destroy(scene->owners);
     }
     gesso_scene_rewind(scene, (gesso_scene_mark){&scene->objects, &scene->meshes, 0});
+    scene->ground.radius = 0;
 }
 
 void gesso_scene_release(gesso_scene *scene) {
@@ -43,5 +45,6 @@ void gesso_scene_release(gesso_scene *scene) {
     for (size_t i = 0; i < scene->look_count; i++) {
         gesso_look_destroy(scene->looks[i]);
     }
+    gesso_scene_set_environment(scene, NULL, NULL);
     free(scene->textures);
 }

@@ -4,11 +4,13 @@
 #define GESSO_SCENE_SCENE_H
 
 #include "gpu/internal.h"
+#include "scene/environment.h"
 #include "spatial/box.h"
 #include "spatial/lens.h"
 #include "spatial/sphere_set.h"
 
 #include <gesso/light.h>
+#include <gesso/lighting.h>
 #include <gesso/look.h>
 #include <gesso/mesh.h>
 
@@ -151,6 +153,11 @@ struct gesso_mesh {
     bool is_for_facing; /* the scene's billboards or lines share it */
 };
 
+/* A bounding sphere. */
+typedef struct gesso_bound {
+    double center[3], radius;
+} gesso_bound;
+
 struct gesso_scene {
     gesso_context *context;
     gesso_scene_desc desc;
@@ -167,6 +174,9 @@ struct gesso_scene {
     gesso_look *chosen_look, *soft_look;
     gesso_light lights[GESSO_MOST_LIGHTS];
     size_t light_count;
+    gesso_lighting lighting; /* with a unit up direction */
+    gesso_bound ground;      /* a disc; it has no radius until it is placed */
+    gesso_environment environment;
     float depth_cue[4];
     gesso_cut cut;
     uint64_t cut_revision; /* counts the changes of the cut */
@@ -270,6 +280,11 @@ void gesso_light_in_view(const gesso_light *light, const gesso_lens *lens, float
 void gesso_light_cone(const gesso_light *light, const gesso_lens *lens, float cone[2][4]);
 /* The unit direction, in view space, from the camera's target to a light. */
 void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, float direction[3]);
+
+/* lighting.c */
+/* It has no radius if the scene is empty. */
+gesso_bound gesso_scene_bound(const gesso_scene *scene);
+void gesso_scene_place_ground(gesso_scene *scene);
 
 /* framing.c */
 /* The greatest dot product of a unit direction with any point of the scene; -infinity if empty. */

@@ -16,6 +16,13 @@ bool gesso_camera_check(const gesso_camera *camera, gesso_error *error) {
     if (!(camera->ortho_height >= 0 && camera->ortho_height < GESSO_FARTHEST_DRAWN)) {
         return gesso_fail(error, "the orthographic height must be positive and finite");
     }
+    if (!(camera->aperture_degrees >= 0 &&
+          camera->aperture_degrees <= GESSO_WIDEST_APERTURE_DEGREES &&
+          fabsf(camera->focus_offset) < GESSO_FARTHEST_DRAWN)) {
+        return gesso_fail(error,
+                          "the aperture goes from 0 to %d degrees, and the focus must be finite",
+                          GESSO_WIDEST_APERTURE_DEGREES);
+    }
     return true;
 }
 

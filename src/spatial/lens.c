@@ -96,6 +96,63 @@ gesso_lens gesso_lens_of(const gesso_view *view) {
     return lens;
 }
 
+/* An orthographic view cannot be sheared, so it turns about what is in focus. */
+static void tilt(gesso_lens *lens, const double pupil[2], double focus) {
+    double(*axes)[3] = lens->axes;
+    double back[3];
+    for (int i = 0; i < 3; i++) {
+        back[i] = axes[2][i] * focus + axes[0][i] * pupil[0] + axes[1][i] * pupil[1];
+    }
+    gesso_normalize(back);
+    for (int i = 0; i < 3; i++) {
+        lens->eye[i] += (back[i] - axes[2][i]) * focus;
+        axes[2][i] = back[i];
+    }
+    gesso_unit_cross(axes[1], axes[2], axes[0]);
+    gesso_unit_cross(axes[2], axes[0], axes[1]);
+}
+
+/* M. Roberts's R2 sequence. */
+void gesso_disc_sample(int index, float place[2]) {
+    double radius = sqrt(fmod(index * 0.7548776662, 1));
+    double angle = 2 * M_PI * index * 0.5698402910;
+    place[0] = (float)(radius * cos(angle));
+    place[1] = (float)(radius * sin(angle));
+}
+
+gesso_lens gesso_lens_of_sample(const gesso_view *view) {
+    gesso_lens lens = gesso_lens_of(view);
+    if (view->camera.aperture_degrees <= 0) {
+        return lens;
+    }
+    double focus = fmax(lens.target_distance - view->camera.focus_offset, lens.near_distance);
+    double radius = tan(view->camera.aperture_degrees * M_PI / 180) *
+                    (lens.perspective ? lens.target_distance : focus);
+    float place[2];
+    gesso_disc_sample(view->sample, place);
+    const double pupil[2] = {radius * place[0], radius * place[1]};
+    if (!lens.perspective) {
+        tilt(&lens, pupil, focus);
+        return lens;
+    }
+    for (int i = 0; i < 3; i++) {
+        lens.eye[i] += lens.axes[0][i] * pupil[0] + lens.axes[1][i] * pupil[1];
+    }
+    lens.origin[0] -= (float)(pupil[0] / focus);
+    lens.origin[1] -= (float)(pupil[1] / focus);
+    return lens;
+}
+
+void gesso_lens_point(const gesso_lens *lens, double x, double y, double depth, double point[3]) {
+    double spread = lens->perspective ? depth : 1;
+    double seen[3] = {(lens->origin[0] + x * lens->step) * spread,
+                      (lens->origin[1] + y * lens->step) * spread, -depth};
+    for (int i = 0; i < 3; i++) {
+        const double column[3] = {lens->axes[0][i], lens->axes[1][i], lens->axes[2][i]};
+        point[i] = lens->eye[i] + gesso_dot(seen, column);
+    }
+}
+
 void gesso_lens_place(const gesso_lens *lens, const double origin[3], const float transform[16],
                       const double shift[3], float model_view[16]) {
     double columns[4][3];
@@ -148,13 +205,9 @@ void gesso_view_projection(const gesso_view *view, float matrix[16]) {
 }
 
 void gesso_view_point(const gesso_view *view, float x, float y, double depth, double point[3]) {
-    gesso_lens lens = gesso_lens_of(view);
-    double step = lens.step * (lens.perspective ? depth : 1);
-    double seen[3] = {(x - view->width / 2.0) * step, (y - view->height / 2.0) * step, -depth};
-    for (int i = 0; i < 3; i++) {
-        point[i] = lens.eye[i] +
-                   gesso_dot(seen, (double[3]){lens.axes[0][i], lens.axes[1][i], lens.axes[2][i]});
-    }
+    gesso_lens lens =
+        gesso_lens_of(&(gesso_view){view->camera, view->width, .height = view->height});
+    gesso_lens_point(&lens, x - 0.5, y - 0.5, depth, point);
 }
 
 void gesso_multiply(const float outer[16], const float inner[16], float product[16]) {

@@ -30,6 +30,14 @@ static const float GESSO_DEFAULT_LIGHT[3] = {-0.45F, 0.55F, 0.70F};
 bool gesso_view_check(const gesso_view *view, gesso_error *error);
 
 gesso_lens gesso_lens_of(const gesso_view *view);
+/* Places on the unit disc, from its middle on, that cover it evenly however many are taken. */
+void gesso_disc_sample(int index, float place[2]);
+/* For depth of field: the same, but from the place on the camera's aperture that belongs to the
+ * view's sample. What is in focus stays where it was in the picture. */
+gesso_lens gesso_lens_of_sample(const gesso_view *view);
+
+/* The point that a pixel of the tile sees at a depth. */
+void gesso_lens_point(const gesso_lens *lens, double x, double y, double depth, double point[3]);
 
 /* Fills in the eye, the axes and the target's distance. Returns NULL, or why the camera has none.
  */
@@ -70,6 +78,14 @@ void gesso_multiply(const float outer[16], const float inner[16], float product[
 
 static inline bool gesso_rect_is_empty(gesso_rect rect) {
     return rect.width <= 0 || rect.height <= 0;
+}
+
+/* Left, bottom, right and top, for a shader. */
+static inline void gesso_rect_corners(gesso_rect rect, float corners[4]) {
+    corners[0] = (float)rect.x;
+    corners[1] = (float)rect.y;
+    corners[2] = (float)(rect.x + rect.width);
+    corners[3] = (float)(rect.y + rect.height);
 }
 
 gesso_rect gesso_rect_union(gesso_rect a, gesso_rect b);

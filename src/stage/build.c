@@ -166,13 +166,14 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_scene_desc desc = {given->spheres,
                              given->no_occlusion,
-                             .look = given->look,
+                             .look = gesso_choices_look(given),
                              .settings = set->settings,
                              .clock = &set->parts.backdrop.clock,
                              .has_outlines = given->has_outlines};
     gesso_point_to_floats(&given->light, desc.to_light);
     if ((!set->parts.scene &&
-         !(set->parts.scene = gesso_scene_create(set->parts.context, &desc, error))) ||
+         (!(set->parts.scene = gesso_scene_create(set->parts.context, &desc, error)) ||
+          !gesso_build_surround(set, error))) ||
         !load_program(set, given->shaders[0], error)) {
         return false;
     }
@@ -201,6 +202,10 @@ void gesso_build_size_picture(gesso_build *set) {
     *picture = gesso_capture_defaults(
         &(gesso_capture_desc){given->size[0], given->size[1], samples, given->background,
                               .no_depth = !given->shaders[0], .effects = earlier.effects});
+    /* Twice the samples of a large picture, and four by four of a small one. */
+    if (given->lighting.is_best && samples == 0) {
+        picture->samples = picture->samples < 8 ? 8 : 16;
+    }
     if (picture->width != earlier.width || picture->height != earlier.height ||
         picture->samples != earlier.samples) {
         gesso_capture_destroy(set->capture);

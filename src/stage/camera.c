@@ -93,9 +93,10 @@ static gesso_scene *scene_of(const gesso_build *set, const char *select, gesso_f
     return *figure ? scene : NULL;
 }
 
-static bool find_center(const gesso_build *set, double center[3], gesso_error *error) {
+bool gesso_build_find_center(const gesso_build *set, const char *select, double center[3],
+                             gesso_error *error) {
     gesso_figure *figure;
-    gesso_scene *scene = scene_of(set, set->given->center, &figure, error);
+    gesso_scene *scene = scene_of(set, select, &figure, error);
     if (scene) {
         memcpy(center, gesso_scene_frame(scene, &(gesso_framing){.orthographic = true}).target,
                3 * sizeof *center);
@@ -183,7 +184,7 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
         figure = set->inputs->items[i].figure;
     }
     gesso_scene *closer = NULL;
-    if ((given->center && !find_center(set, center, error)) ||
+    if ((given->center && !gesso_build_find_center(set, given->center, center, error)) ||
         !find_subject(set, &closer, &figure, error)) {
         return false;
     }

@@ -65,6 +65,15 @@ typedef struct gesso_given_share {
     float share;
 } gesso_given_share;
 
+typedef struct gesso_light_choices {
+    const char *occlusion, *environment, *skybox;
+    bool is_best, has_shadows, has_ground;
+    gesso_given_share softness; /* in degrees */
+    double exposure, turn_degrees;
+    float aperture_degrees;
+    gesso_zoom focus; /* its factor is a distance */
+} gesso_light_choices;
+
 typedef struct gesso_shard {
     int index, count;
 } gesso_shard;
@@ -130,6 +139,7 @@ typedef struct gesso_choices {
     gesso_effect_names effects;
     gesso_given_point light;
     bool no_occlusion;
+    gesso_light_choices lighting;
     gesso_given_share opacity; /* of the first layer and of meshes */
     float rim;
     bool has_outlines;

@@ -230,5 +230,15 @@ bool gesso_build_relabel(gesso_build *set, gesso_error *error);
 
 /* camera.c: the camera and the cut that the options ask for, at the picture's size. */
 bool gesso_build_aim(gesso_build *set, gesso_error *error);
+bool gesso_build_find_center(const gesso_build *set, const char *select, double center[3],
+                             gesso_error *error);
+
+/* light.c */
+/* The look that the options call for; NULL leaves it to the scene. */
+const char *gesso_choices_look(const gesso_choices *given);
+/* Gives a new scene its environment. */
+bool gesso_build_surround(gesso_build *set, gesso_error *error);
+/* Comes after the camera is aimed, and moves it to show a ground. */
+bool gesso_build_light(gesso_build *set, gesso_error *error);
 
 #endif

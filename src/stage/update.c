@@ -34,6 +34,7 @@ static void warn_of_what_shader_ignores(gesso_build *set) {
         has_glass_layer |= settings && strstr(settings, "opacity");
     }
     static const char USE_BLEND[] = "write an alpha in the shader, and give --blend alpha";
+    static const char USE_LOOK[] = "write a --look instead";
     const struct {
         bool is_given;
         const char *name, *advice;
@@ -43,6 +44,11 @@ static void warn_of_what_shader_ignores(gesso_build *set) {
                    {given->rim > 0, "--rim", USE_BLEND},
                    {given->has_outlines, "--outlines", "try --effect outline"},
                    {given->depth_cue > 0, "--depth-cue", "fade the colour in the shader"},
+                   {given->lighting.has_shadows, "--shadows", USE_LOOK},
+                   {given->lighting.occlusion != NULL, "--ao", USE_LOOK},
+                   {given->lighting.is_best, "--best", USE_LOOK},
+                   {given->lighting.has_ground, "--ground", USE_LOOK},
+                   {given->lighting.aperture_degrees > 0, "--aperture", USE_LOOK},
                    {given->look != NULL, "--look", "give one or the other"}};
     gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
     for (size_t i = 0; given->shaders[0] && i < GESSO_COUNT(ignored); i++) {
@@ -73,7 +79,8 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
     gesso_count_frames_from_zero(set);
     gesso_build_size_picture(set);
     if (set->parts.scene && ((is_due[GESSO_CHANGES_LABELS] && !gesso_build_annotate(set, error)) ||
-                             (is_due[GESSO_CHANGES_VIEW] && !gesso_build_aim(set, error)))) {
+                             (is_due[GESSO_CHANGES_VIEW] &&
+                              !(gesso_build_aim(set, error) && gesso_build_light(set, error))))) {
         return false;
     }
     if (set->parts.scene && is_due[GESSO_CHANGES_VIEW]) {

@@ -55,6 +55,17 @@ static bool check_camera(const gesso_choices *given, gesso_error *error) {
     return gesso_camera_check(&camera, error) || blame(given, "eye", error);
 }
 
+static bool check_light(const gesso_choices *given, gesso_error *error) {
+    const gesso_light_choices *light = &given->lighting;
+    if ((light->exposure != 0 || light->turn_degrees != 0) && !light->environment &&
+        !light->skybox) {
+        return refuse(given, light->exposure != 0 ? "exposure" : "sky-turn",
+                      "--exposure and --sky-turn go with --environment or --skybox", error);
+    }
+    return light->aperture_degrees > 0 || (!light->focus.select && light->focus.factor == 0) ||
+           refuse(given, "focus", "--focus goes with --aperture", error);
+}
+
 bool gesso_choices_check(const gesso_choices *given, gesso_error *error) {
     if (given->last.is_given && given->last.number < given->first.number) {
         return refuse(given, "last", "--last comes before --first", error);
@@ -72,7 +83,7 @@ bool gesso_choices_check(const gesso_choices *given, gesso_error *error) {
         return refuse(given, given->has_water_contacts ? "contact-waters" : "contact-lengths",
                       "--contact-waters and --contact-lengths go with --contacts or --site", error);
     }
-    return check_rivals(given, error) && check_camera(given, error);
+    return check_rivals(given, error) && check_camera(given, error) && check_light(given, error);
 }
 
 static bool is_standard_output(const char *path) {

@@ -292,6 +292,29 @@ bool gesso_value_share(const char *text, void *field, gesso_error *error) {
     return ok || gesso_fail(error, "'%s' is not a number from 0 to 1", text);
 }
 
+bool gesso_value_occlusion(const char *text, void *field, gesso_error *error) {
+    static const char *const names[] = {"screen", "world", NULL};
+    *(const char **)field = names[gesso_place_among(names, text)];
+    return *(const char **)field || gesso_fail(error, "'%s' is not screen or world", text);
+}
+
+static bool read_degrees(const char *text, int most, float *field, gesso_error *error) {
+    double degrees;
+    bool ok = read_numbers(text, &degrees, 1) && degrees >= 0 && degrees <= most;
+    *field = ok ? (float)degrees : 0;
+    return ok || gesso_fail(error, "'%s' is not an angle from 0 to %d degrees", text, most);
+}
+
+bool gesso_value_softness(const char *text, void *field, gesso_error *error) {
+    gesso_given_share *result = field;
+    result->is_given = true;
+    return read_degrees(text, GESSO_SOFTEST_SHADOW_DEGREES, &result->share, error);
+}
+
+bool gesso_value_aperture(const char *text, void *field, gesso_error *error) {
+    return read_degrees(text, GESSO_WIDEST_APERTURE_DEGREES, field, error);
+}
+
 bool gesso_value_look(const char *text, void *field, gesso_error *error) {
     return gesso_value_text(text, field, error) && gesso_look_check(text, error);
 }

@@ -49,6 +49,9 @@ gesso_value_reader gesso_value_fov;           /* float */
 gesso_value_reader gesso_value_mouse;         /* float[4] */
 gesso_value_reader gesso_value_point;         /* gesso_given_point */
 gesso_value_reader gesso_value_direction;     /* gesso_given_point, not zero */
+gesso_value_reader gesso_value_occlusion;     /* const char * */
+gesso_value_reader gesso_value_softness;      /* gesso_given_share, in degrees */
+gesso_value_reader gesso_value_aperture;      /* float */
 gesso_value_reader gesso_value_periodic_mode; /* gesso_periodic_mode */
 gesso_value_reader gesso_value_sphere_path;   /* gesso_sphere_path */
 /* These are const char *, and are checked as the settings of a layer. */

@@ -21,6 +21,10 @@ vec3 normalize(vec3 vector) {
     return vector / sqrt(dot(vector, vector));
 }
 
+vec3 cross(vec3 a, vec3 b) {
+    return a.yzx * b.zxy - a.zxy * b.yzx;
+}
+
 vec3 reflect(vec3 ray, vec3 normal) {
     return ray - 2.0 * dot(normal, ray) * normal;
 }
@@ -42,3 +46,5 @@ uniform bool GESSO_HAS_OUTLINES;
 uniform bool GESSO_HAS_INK;
 uniform bool GESSO_HAS_DEPTH_CUE;
 uniform bool GESSO_IS_TRANSLUCENT;
+uniform bool GESSO_HAS_WORLD_LIGHT;
+uniform bool GESSO_HAS_ENVIRONMENT;

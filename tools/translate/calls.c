@@ -76,6 +76,14 @@ static value read_texture(translator *state, const value *sampler, const value *
     return texel;
 }
 
+/* Each pixel may read anywhere, which is slower. Only the first word is read. */
+static value fetch_texel(translator *state, const value *sampler, const value *at) {
+    char format[LONGEST_TEXT];
+    snprintf(format, sizeof format, "fetch_anywhere(&samplers[%d], $, $)",
+             (int)sampler->parts[0]->constant);
+    return single(term_of(state, KIND_UINT, format, at->parts[0], at->parts[1], NULL));
+}
+
 static value dot(translator *state, const value *a, const value *b) {
     value products = combine(state, "*", a, b);
     const term *sum = products.parts[0];
@@ -112,6 +120,9 @@ value run_call(translator *state, const char *name, const value *arguments, int 
     }
     if (count == 2 && strcmp(name, "texture") == 0) {
         return read_texture(state, &arguments[0], &arguments[1]);
+    }
+    if (count == 3 && strcmp(name, "texelFetch") == 0) {
+        return fetch_texel(state, &arguments[0], &arguments[1]);
     }
     if (count == 2 && strcmp(name, "dot") == 0) {
         return dot(state, &arguments[0], &arguments[1]);

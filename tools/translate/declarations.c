@@ -96,6 +96,11 @@ static void read_function(translator *state) {
     }
 }
 
+static bool is_at_variable(const translator *state) {
+    return strcmp(peek(state), "const") == 0 ||
+           (find_type(state, peek(state)) && strcmp(state->tokens[state->at + 2], "=") == 0);
+}
+
 void read_declarations(translator *state) {
     while (*peek(state)) {
         if (accept(state, "struct")) {
@@ -105,7 +110,7 @@ void read_declarations(translator *state) {
         } else if (accept(state, "out")) {
             value zeros = zeros_of(state, read_type(state));
             state->output = add_variable(state, take(state), zeros);
-        } else if (strcmp(peek(state), "const") == 0) {
+        } else if (is_at_variable(state)) {
             run_statement(state);
         } else if (!accept(state, ";")) {
             read_function(state);

@@ -20,6 +20,9 @@ gesso_image_reader gesso_png_read, gesso_jpeg_read, gesso_pvr_read, gesso_ktx_re
 /* TGA has no signature. Returns whether the file starts with a header that makes sense. */
 bool gesso_is_tga(gesso_span file);
 
+/* stb.c: fills the allocated first level of a TGA image. */
+bool gesso_tga_decode(gesso_span file, gesso_image *image, gesso_error *error);
+
 /* Fails for a size, or a number of levels or faces, that no image has or that is past the limit. */
 bool gesso_image_check_shape(const gesso_image *image, gesso_error *error);
 

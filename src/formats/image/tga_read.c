@@ -43,73 +43,6 @@ bool gesso_is_tga(gesso_span file) {
            (depth == 8 || depth == 15 || depth == 16 || depth == 24 || depth == 32);
 }
 
-#if GESSO_HAS_STB
-
-/* Static, so that a program may have its own copy. It declares more than these options define. */
-#pragma GCC diagnostic ignored "-Wunused-function"
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_TGA
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-/* The analyser would report on the library's own code. */
-#ifndef __clang_analyzer__
-#define STB_IMAGE_IMPLEMENTATION
-#endif
-#include <stb_image.h>
-
-/* stb_image takes missing bytes for zeros, so it reads through this, which notes them. */
-typedef struct tga_stream {
-    gesso_span rest;
-    bool is_cut;
-} tga_stream;
-
-static int read_bytes(void *user, char *data, int size) {
-    tga_stream *stream = user;
-    gesso_span part = {0};
-    stream->is_cut |= stream->rest.size == 0;
-    gesso_span_take(&stream->rest, GESSO_MIN((size_t)size, stream->rest.size), &part);
-    memcpy(data, part.data, part.size);
-    return (int)part.size;
-}
-
-static void skip_bytes(void *user, int size) {
-    tga_stream *stream = user;
-    gesso_span part;
-    stream->is_cut |= !gesso_span_take(&stream->rest, (size_t)size, &part);
-}
-
-static int is_at_end(void *user) {
-    return ((const tga_stream *)user)->rest.size == 0;
-}
-
-static bool decode(gesso_span file, gesso_image *image, gesso_error *error) {
-    tga_stream stream = {.rest = file};
-    int width;
-    int height;
-    int channels;
-    uint8_t *rgba =
-        stbi_load_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, is_at_end}, &stream,
-                                 &width, &height, &channels, GESSO_RGBA_BYTES);
-    if (!rgba) {
-        bool lacks_memory = strcmp(stbi_failure_reason(), "outofmem") == 0;
-        return lacks_memory ? gesso_fail_memory(error)
-                            : gesso_fail(error, "the TGA data is damaged");
-    }
-    memcpy(image->levels[0][0].data, rgba, image->levels[0][0].size_bytes);
-    stbi_image_free(rgba);
-    return !stream.is_cut || gesso_fail_cut_short(error);
-}
-
-#else
-
-static bool decode(gesso_span file, gesso_image *image, gesso_error *error) {
-    (void)file;
-    (void)image;
-    return gesso_fail(error, "TGA needs stb_image, which this build lacks");
-}
-
-#endif
-
 /* Exact for a file without runs. */
 static uint64_t fewest_bytes(tga_header header) {
     uint64_t pixels = (uint64_t)header.width * header.height;
@@ -150,7 +83,7 @@ bool gesso_tga_read(gesso_span file, const gesso_image_desc *desc, gesso_image *
     if (file.size < fewest_bytes(header)) {
         return gesso_fail_cut_short(error);
     }
-    if (!gesso_image_allocate(image, error) || !decode(file, image, error)) {
+    if (!gesso_image_allocate(image, error) || !gesso_tga_decode(file, image, error)) {
         return false;
     }
     settle_alpha(image);

@@ -121,17 +121,16 @@ static bool hold_in_memory(const gesso_render *render, gesso_screen_buffer *buff
 
 static bool hold_gbuffer(const grid *tiles, gesso_gbuffer *gbuffer) {
     const gesso_render *render = tiles->render;
-    return hold_in_memory(render, &gbuffer->surfaces,
-                          render->finds_hits ? GESSO_SURFACE_WORDS : GESSO_ID_WORD) &&
-           hold_in_memory(render, &gbuffer->materials,
-                          render->finds_hits ? 0 : tiles->queue->material_words);
+    size_t words = render->finds_hits ? GESSO_SURFACE_WORDS : GESSO_ID_WORD;
+    return hold_in_memory(render, &gbuffer->surfaces, render->casts && !tiles->peel ? 1 : words) &&
+           hold_in_memory(render, &gbuffer->materials, tiles->queue->material_words);
 }
 
 bool gesso_cpu_rasterize(gesso_render *render) {
     gesso_renderer *renderer = render->renderer;
     grid tiles = grid_of(render, &renderer->opaque);
-    tiles.output = &renderer->gbuffer;
-    if (!hold_gbuffer(&tiles, &renderer->gbuffer) || !reserve_scratch(tiles.cpu, render->error) ||
+    tiles.output = render->gbuffer;
+    if (!hold_gbuffer(&tiles, render->gbuffer) || !reserve_scratch(tiles.cpu, render->error) ||
         !fill_bins(&tiles, render->error)) {
         return false;
     }
@@ -157,9 +156,9 @@ static bool peel_round(gesso_render *render, bool is_first) {
     grid tiles = grid_of(render, &renderer->translucent);
     /* An outline must not be drawn where the first layer passes behind something opaque, so with
      * outlines that layer is kept whole. */
-    bool is_clipped = renderer->opaque.count > 0 && !(is_first && render->margin > 0);
+    bool is_clipped = renderer->opaque.count > 0 && !(is_first && render->outline_width > 0);
     tiles.output = renderer->layers;
-    tiles.peel = &(gesso_peel_job){is_first, is_clipped ? &renderer->gbuffer.surfaces.planes : NULL,
+    tiles.peel = &(gesso_peel_job){is_first, is_clipped ? &render->gbuffer->surfaces.planes : NULL,
                                    .peeled = &tiles.cpu->peeled};
     bool ok = !is_first || start_peeling(&tiles);
     for (size_t layer = 0; ok && layer < GESSO_HELD_LAYERS; layer++) {

@@ -86,6 +86,19 @@ LANES_INLINE unsigned_ints fetch(words row, columns at) {
     return gathered(row, at.offsets);
 }
 
+/* A place outside what is held reads some texel inside, as it may in GL. */
+LANES_INLINE unsigned_ints fetch_anywhere(const gesso_planes *planes, ints x, ints y) {
+    gesso_rect held = planes->rect;
+    unsigned_ints at = (unsigned_ints)y * (uint32_t)held.width + (unsigned_ints)x -
+                       (uint32_t)(held.y * held.width + held.x);
+    ints safe = (ints)at & (at < (uint32_t)(held.width * held.height));
+#if LANES == 16
+    return (unsigned_ints)_mm512_i32gather_epi32((__m512i)safe, planes->words, sizeof(uint32_t));
+#else
+    return gathered(planes->words, safe);
+#endif
+}
+
 /* Touches no other word, since that may be another thread's. */
 LANES_INLINE void store(uint32_t *place, unsigned_ints values, ints where) {
     uint32_t bits = bits_where(where);

@@ -10,7 +10,7 @@
 
 enum {
     GESSO_CPU_NUMBERS = 320,
-    GESSO_CPU_SAMPLERS = 4
+    GESSO_CPU_SAMPLERS = 6
 };
 
 /* A sampler's planes are read as if they reached on outwards with the values of their edges. */

@@ -56,12 +56,15 @@ static void clear_depths(const gesso_gbuffer *output, gesso_rect rect) {
 static void copy_surfaces_out(tile *pixels, const gesso_gbuffer *output, gesso_rect rect) {
     const size_t stride = sizeof(cell_surface) / sizeof(pack_floats);
     const gesso_planes *surfaces = &output->surfaces.planes;
+    copy_depths_out(pixels->depth, output, rect);
+    if (surfaces->count == 1) {
+        return;
+    }
     for (cell_surface *held = pixels->surface; held < pixels->surface + CELLS; held++) {
         for (int v = 0; v < PACK_VECTORS; v++) {
             held->normal[0].vectors[v] = held_normal_word(held, v);
         }
     }
-    copy_depths_out(pixels->depth, output, rect);
     copy_out(&pixels->surface->normal[0], stride, surfaces, GESSO_NORMAL_WORD, rect);
     copy_out(&pixels->surface->color, stride, surfaces, GESSO_COLOR_WORD, rect);
     if (surfaces->count > GESSO_ID_WORD) {

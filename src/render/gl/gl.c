@@ -23,7 +23,7 @@ static gesso_texture *texture_of(const gesso_screen_buffer *buffer) {
 
 static void bind_peeling(const gesso_gl_sweep *sweep, const gesso_drawable *drawable,
                          gesso_pass *pass) {
-    gesso_texture *opaque = texture_of(&sweep->render->renderer->gbuffer.surfaces);
+    gesso_texture *opaque = texture_of(&sweep->render->gbuffer->surfaces);
     const gesso_gbuffer *nearer = sweep->nearer;
     gesso_pass_set_vec2(pass, "gesso_translucency", drawable->opacity, drawable->rim);
     gesso_pass_set_int(pass, "gesso_shell_bit",
@@ -61,7 +61,7 @@ static gesso_gl_sweep sweep_of(gesso_render *render, gesso_render_queue *queue,
                                gesso_gbuffer *gbuffer) {
     /* Nothing may lie at the very depth that the buffer is cleared to. */
     double farthest = fmin(queue->farthest, gesso_scene_horizon(render->scene, &render->lens));
-    bool has_materials = queue->material_words > 0 && !render->finds_hits;
+    bool has_materials = queue->material_words > 0;
     return (gesso_gl_sweep){render, queue, gbuffer,
                             .features = has_materials ? GESSO_WITH_MATERIAL_OUTPUT : 0,
                             .farthest = 1.01F * (float)farthest};
@@ -97,7 +97,7 @@ static bool draw_queue(const gesso_gl_sweep *sweep) {
 }
 
 static bool rasterize(gesso_render *render) {
-    gesso_gl_sweep sweep = sweep_of(render, &render->renderer->opaque, &render->renderer->gbuffer);
+    gesso_gl_sweep sweep = sweep_of(render, &render->renderer->opaque, render->gbuffer);
     return clear_gbuffer(&sweep) && draw_queue(&sweep);
 }
 

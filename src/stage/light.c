@@ -1,0 +1,140 @@
+/* From the options to the scene's world light, its environment and the camera's depth of field. */
+#include "stage/stage.h"
+
+#include "spatial/lens.h"
+
+static const float BEST_SOFTNESS_DEGREES = 6;
+/* Further to the side than the default, so that shadows show the relief. */
+static const gesso_light BEST_LIGHT = {.at = {-0.53, 0.6, 0.6}};
+/* A ground needs a camera that looks down on it, and room below the model. */
+static const double GROUND_TILT_DEGREES = 14;
+static const double GROUND_ZOOM = 0.84;
+static const double GROUND_LIFT = 0.035;
+enum {
+    FOCUS_SIDE = 15
+};
+
+static const char *environment_path(const gesso_light_choices *light) {
+    return light->skybox ? light->skybox : light->environment;
+}
+
+/* In a binding site, shadows of sticks and dashes would read as further bonds. */
+static bool wants_shadows(const gesso_choices *given) {
+    const gesso_light_choices *light = &given->lighting;
+    return light->has_shadows || light->softness.is_given || (light->is_best && !given->site);
+}
+
+/* A mesh has an upright and stands on something. A molecule does neither. */
+static bool wants_ground(const gesso_build *set) {
+    const gesso_light_choices *light = &set->given->lighting;
+    return light->has_ground ||
+           (light->is_best && !light->skybox && set->inputs->items[0].kind == GESSO_SUBJECT_MODEL);
+}
+
+const char *gesso_choices_look(const gesso_choices *given) {
+    return !given->look && environment_path(&given->lighting) ? "pbr" : given->look;
+}
+
+bool gesso_build_surround(gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    const gesso_light_choices *light = &given->lighting;
+    gesso_environment_desc desc = {environment_path(light), .is_skybox = light->skybox != NULL,
+                                   .exposure = (float)light->exposure,
+                                   .turn_degrees = (float)light->turn_degrees};
+    if (light->is_best && !given->light.is_given &&
+        !gesso_scene_set_lights(set->parts.scene, &BEST_LIGHT, 1, error)) {
+        return false;
+    }
+    if (!desc.path) {
+        return true;
+    }
+    /* The environment is all the light, unless a further one is asked for. */
+    bool is_alone = !given->light.is_given && !wants_shadows(given) &&
+                    strcmp(gesso_choices_look(given), "pbr") == 0;
+    gesso_light dark = {.at = {0, 0, 1}, .color = {1e-9F}};
+    return gesso_scene_set_environment(set->parts.scene, &desc, error) &&
+           (!is_alone || gesso_scene_set_lights(set->parts.scene, &dark, 1, error));
+}
+
+static void look_down(gesso_build *set, const float up[3]) {
+    gesso_camera *camera = &set->parts.camera;
+    gesso_lens lens = gesso_lens_of(&(gesso_view){*camera, .width = 1, .height = 1});
+    double height = gesso_dot(lens.axes[2], (double[3]){up[0], up[1], up[2]});
+    double tilt = GROUND_TILT_DEGREES - asin(fmax(fmin(height, 1), -1)) * 180 / M_PI;
+    if (tilt > 0 && tilt < 2 * GROUND_TILT_DEGREES) {
+        gesso_camera_orbit(camera, 0, tilt);
+        memcpy(camera->up, up, sizeof camera->up);
+    }
+    if (set->given->ortho_height <= 0) {
+        gesso_camera_zoom(camera, GROUND_ZOOM);
+    }
+    /* A turntable's axis goes through the target, which may slide only along it. */
+    double drop = GROUND_LIFT * gesso_camera_height(camera);
+    for (int i = 0; !set->given->target.is_given && !set->given->center && i < 3; i++) {
+        camera->eye[i] -= drop * up[i];
+        camera->target[i] -= drop * up[i];
+    }
+}
+
+/* The depth of what shows nearest to the middle of the picture, or 0. */
+static bool find_middle_depth(gesso_build *set, double *depth, gesso_error *error) {
+    gesso_hit hits[FOCUS_SIDE][FOCUS_SIDE];
+    gesso_view view = {set->parts.camera, FOCUS_SIDE, .height = FOCUS_SIDE};
+    bool ok = gesso_scene_find_hits(set->parts.scene, &view, hits[0], error);
+    double nearest = INFINITY;
+    for (int y = 0; ok && y < FOCUS_SIDE; y++) {
+        for (int x = 0; x < FOCUS_SIDE; x++) {
+            double aside = hypot(x + 0.5 - FOCUS_SIDE / 2.0, y + 0.5 - FOCUS_SIDE / 2.0);
+            if (hits[y][x].object && aside < nearest) {
+                nearest = aside;
+                *depth = hits[y][x].depth;
+            }
+        }
+    }
+    return ok;
+}
+
+static bool focus(gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    const gesso_zoom *on = &given->lighting.focus;
+    gesso_camera *camera = &set->parts.camera;
+    gesso_lens lens = gesso_lens_of(&(gesso_view){*camera, .width = 1, .height = 1});
+    bool aims_at_atoms = given->site || given->zoom.select || given->center;
+    double depth = on->factor > 0 ? on->factor : lens.target_distance;
+    bool ok = true;
+    if (on->select) {
+        double center[3] = {0};
+        ok = gesso_build_find_center(set, on->select, center, error);
+        depth = gesso_dot(lens.eye, lens.axes[2]) - gesso_dot(center, lens.axes[2]);
+    } else if (on->factor == 0 && !aims_at_atoms) {
+        ok = find_middle_depth(set, &depth, error);
+    }
+    camera->aperture_degrees = given->lighting.aperture_degrees;
+    camera->focus_offset = (float)(lens.target_distance - depth);
+    return ok;
+}
+
+bool gesso_build_light(gesso_build *set, gesso_error *error) {
+    const gesso_choices *given = set->given;
+    const gesso_light_choices *light = &given->lighting;
+    gesso_lighting lighting = {.world_occlusion = light->occlusion
+                                                      ? strcmp(light->occlusion, "world") == 0
+                                                      : light->is_best,
+                               .shadows = wants_shadows(given),
+                               .softness_degrees = light->softness.is_given ? light->softness.share
+                                                   : light->is_best         ? BEST_SOFTNESS_DEGREES
+                                                                            : 0,
+                               .ground = wants_ground(set)};
+    const gesso_camera *camera = &set->parts.camera;
+    double up[3];
+    gesso_camera_upright(camera, (double[3]){0, 0, 1}, up);
+    for (int i = 0; i < 3; i++) {
+        lighting.up[i] = (float)up[i];
+    }
+    bool is_framed = !given->eye.is_given && !given->site && !given->zoom.select;
+    if (lighting.ground && is_framed) {
+        look_down(set, lighting.up);
+    }
+    return gesso_scene_set_lighting(set->parts.scene, &lighting, error) &&
+           (light->aperture_degrees == 0 || focus(set, error));
+}
