@@ -51,9 +51,8 @@ bool gesso_build_surround(gesso_build *set, gesso_error *error) {
     /* The environment is all the light, unless a further one is asked for. */
     bool is_alone = !given->light.is_given && !wants_shadows(given) &&
                     strcmp(gesso_choices_look(given), "pbr") == 0;
-    gesso_light dark = {.at = {0, 0, 1}, .color = {1e-9F}};
     return gesso_scene_set_environment(set->parts.scene, &desc, error) &&
-           (!is_alone || gesso_scene_set_lights(set->parts.scene, &dark, 1, error));
+           (!is_alone || gesso_scene_set_lights(set->parts.scene, NULL, 0, error));
 }
 
 static void look_down(gesso_build *set, const float up[3]) {
