@@ -67,6 +67,9 @@ typedef struct gesso_figure_desc {
     bool is_for_export; /* they are then made true to their area, whatever the picture */
     /* A vector to draw as arrows, such as "forces" or "v; scale=2; color=red; select=type 1". */
     const char *arrows;
+    /* How many times its own atoms the scene's molecules have; default 1. They share one budget of
+     * triangles, so that ribbons and surfaces are as fine as if they came from one file. */
+    float crowding;
 } gesso_figure_desc;
 
 /* Finds the faults that do not depend on the molecule, before any file is read. */

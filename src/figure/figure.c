@@ -14,6 +14,9 @@
 static const char *const STYLE_NAMES[] = {"",        "spacefill", "ball-and-stick", "sticks",
                                           "cartoon", "surface",   "gaussian"};
 
+/* More would change nothing. */
+static const float MOST_CROWDING = 1e5F;
+
 static bool is_given(const char *text) {
     return text && text[strspn(text, " ")];
 }
@@ -141,6 +144,7 @@ static bool start(gesso_figure *figure, const gesso_molecule *molecule,
         return gesso_fail(error, "the file gives no unit cell");
     }
     figure->picture_side = desc->picture_side;
+    figure->crowding = fminf(fmaxf(desc->crowding, 1), MOST_CROWDING);
     figure->is_for_export = desc->is_for_export;
     figure->has_default_assembly = !desc->assembly;
     figure->file_index = desc->file_index;

@@ -126,6 +126,7 @@ struct gesso_figure {
     gesso_residue_values table;
     const gesso_map *potential;
     int picture_side;
+    float crowding;
     bool is_for_export, view_stays;
     gesso_view view;  /* that surfaces are refined for; of width 0 if they are not */
     float seen_pixel; /* the size of its pixels on the figure; 0 if that was not surveyed */
@@ -191,7 +192,7 @@ typedef struct gesso_piece {
     float swelling;  /* added to radii, so that a later layer covers an earlier one */
     float shrinkage; /* one less the layer's scale */
     bool has_virtual_sites;
-    size_t cartoon_residues; /* of the whole layer, which set its detail */
+    size_t cartoon_residues; /* of the whole layer, times the crowding; they set its detail */
     gesso_switch orders;
     const gesso_atom_group *shown, *ribbons; /* the overlaps in these copies; either may be NULL */
     const gesso_figure_layer *layer;

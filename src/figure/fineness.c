@@ -81,13 +81,14 @@ bool gesso_settle_fineness(const gesso_drawing *drawing, gesso_figure_layer *lay
     float height = fmaxf(height_in_view(&axes), height_in_view(&figure->axes));
     float pixel = (height + 2 * surface->mean_radius) /
                   (float)(figure->picture_side > 0 ? figure->picture_side : USUAL_PICTURE_SIDE);
-    double drawn = (double)selected->atom_count;
+    double drawn = (double)selected->atom_count * figure->crowding;
     float usual =
         figure->is_for_export
             ? affordable(layer,
                          fminf(FOR_EXPORT * radius_of_curves(layer), spacing_for(layer, pixel)),
                          drawn * MOST_TRIANGLES / MOST_EXPORTED_TRIANGLES, 0)
-            : affordable(layer, spacing_for(layer, pixel), (double)surface->atom_count, drawn);
+            : affordable(layer, spacing_for(layer, pixel),
+                         (double)surface->atom_count * figure->crowding, drawn);
     surface->usual_spacing = surface->spacing > 0 ? surface->spacing : usual;
     return true;
 }
@@ -161,8 +162,9 @@ static bool choose_spacing(gesso_figure *figure, const gesso_figure_layer *layer
     bool parts = figure->view_stays && wanted < surface->usual_spacing && 4 * near < 3 * count &&
                  surface->cavities == GESSO_CAVITIES_KEPT;
     double atoms = (double)surface->atom_count * (parts ? (double)near / (double)count : 1);
+    atoms *= figure->crowding;
     /* Copies outside a close-up are culled. */
-    double drawn = figure->view_stays ? atoms : (double)layer->atom_count;
+    double drawn = figure->view_stays ? atoms : (double)layer->atom_count * figure->crowding;
     double budget = fmax((double)figure->view.width * figure->view.height * TRIANGLES_IN_PIXEL,
                          CLOSE_UP_TRIANGLES);
     atoms *= fmax(MOST_TRIANGLES / budget, 1);

@@ -165,7 +165,9 @@ bool gesso_draw_selected(gesso_layer_job *work) {
             group->copy_count *
             gesso_cartoon_count_residues(work->drawing->molecule, group->atoms, group->atom_count);
     }
-    return check_limit(work, work->piece.cartoon_residues, MOST_CARTOON_RESIDUES,
-                       "residues of cartoon") &&
+    size_t residues = work->piece.cartoon_residues;
+    work->piece.cartoon_residues =
+        (size_t)fmin((double)residues * work->drawing->figure->crowding, MOST_CARTOON_RESIDUES);
+    return check_limit(work, residues, MOST_CARTOON_RESIDUES, "residues of cartoon") &&
            visit_groups(work, NULL);
 }

@@ -182,6 +182,7 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
     gesso_color_parse(set->parts.picture.background, background, NULL);
     gesso_scene_set_depth_cue(set->parts.scene, given->depth_cue,
                               background[3] > 0 ? background : (float[3]){1, 1, 1});
+    gesso_build_count_atoms(set);
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *loaded = &set->inputs->items[i];
         if (!(loaded->molecule ? gesso_build_add_figure(set, loaded, error)

@@ -107,6 +107,22 @@ bool gesso_stage_refine(gesso_stage *stage, const gesso_view *view, bool *has_ch
     return ok;
 }
 
+/* Solvent is mostly hidden. */
+static size_t count_solute(const gesso_molecule *molecule) {
+    size_t count = 0;
+    for (size_t i = 0; molecule && i < molecule->atom_count; i++) {
+        count += !(molecule->flags[i] & GESSO_ATOM_SOLVENT);
+    }
+    return count;
+}
+
+void gesso_build_count_atoms(gesso_build *set) {
+    set->solute_count = 0;
+    for (size_t i = 0; set->inputs->count > 1 && i < set->inputs->count; i++) {
+        set->solute_count += count_solute(set->inputs->items[i].molecule);
+    }
+}
+
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_figure_desc desc = {given->layer,
@@ -127,6 +143,8 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .measurement_count = given->measurements.count,
                               .site = given->site,
                               .arrows = given->arrows};
+    size_t own_count = set->solute_count > 0 ? count_solute(loaded->molecule) : 0;
+    desc.crowding = own_count > 0 ? (float)set->solute_count / (float)own_count : 1;
     char *sides[2];
     if (!gesso_split_contacts(given->contacts, sides, error)) {
         return false;

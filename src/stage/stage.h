@@ -41,6 +41,8 @@ typedef struct gesso_build {
     uint64_t option_prints[GESSO_CHANGE_COUNT];
     bool is_due[GESSO_CHANGE_COUNT];
 
+    size_t solute_count; /* of atoms, over all inputs; 0 for one input */
+
     gesso_shown_map *maps;
     size_t map_count;
 
@@ -162,6 +164,8 @@ bool gesso_build_judge_picture(gesso_build *set, gesso_error *error);
 void gesso_build_warn_if_blank(gesso_build *set);
 
 /* figures.c */
+/* Before any figure is added. */
+void gesso_build_count_atoms(gesso_build *set);
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error);
 /* Whether the output is geometry, for which surfaces are made otherwise. */
 bool gesso_choices_export(const gesso_choices *given);
