@@ -36,7 +36,13 @@ static float offset_from(const float center[3], const float position[3]) {
     return offset;
 }
 
-static gesso_bulk bulk_of_atoms(const gesso_molecule *molecule) {
+/* A small molecule with no copies can have no strays, and needs no medians. */
+static gesso_bulk bulk_of_atoms(const gesso_molecule *molecule, bool has_copies) {
+    float min[3], max[3];
+    gesso_molecule_bounds(molecule, min, max);
+    if (!has_copies && offset_from(min, max) <= FAR_RATIO * LEAST_HALF_SIDE) {
+        return (gesso_bulk){{min[0], min[1], min[2]}, FAR_RATIO * LEAST_HALF_SIDE, false};
+    }
     size_t count = GESSO_MIN(molecule->atom_count, (size_t)SAMPLES);
     const float *sampled[SAMPLES];
     float values[SAMPLES];
@@ -52,8 +58,6 @@ static gesso_bulk bulk_of_atoms(const gesso_molecule *molecule) {
         values[i] = offset_from(bulk.center, sampled[i]);
     }
     bulk.reach = FAR_RATIO * fmaxf(quantile(values, count, BULK_SHARE), LEAST_HALF_SIDE);
-    float min[3], max[3];
-    gesso_molecule_bounds(molecule, min, max);
     bulk.has_strays =
         fmaxf(offset_from(bulk.center, min), offset_from(bulk.center, max)) > bulk.reach;
     return bulk;
@@ -104,7 +108,7 @@ static gesso_bulk bulk_of_copies(const gesso_drawing *drawing) {
 }
 
 void gesso_find_bulk(gesso_drawing *drawing) {
-    drawing->atoms = bulk_of_atoms(drawing->molecule);
+    drawing->atoms = bulk_of_atoms(drawing->molecule, drawing->figure->assembly->copy_count > 1);
     drawing->copies = bulk_of_copies(drawing);
 }
 

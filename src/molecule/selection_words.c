@@ -69,9 +69,11 @@ static const gesso_word WORDS[] = {
 };
 
 bool gesso_spelling_is(gesso_text text, const char *spellings) {
-    gesso_text list = gesso_text_from(spellings);
-    for (gesso_text item; (item = gesso_text_next_item(&list)).length;) {
-        if (item.length == text.length && strncasecmp(item.start, text.start, text.length) == 0) {
+    char first = gesso_to_upper(gesso_text_first(text));
+    for (const char *item = spellings; text.length > 0 && item; item = strchr(item, ' ')) {
+        item += *item == ' ';
+        if (gesso_to_upper(*item) == first && strcspn(item, " ") == text.length &&
+            strncasecmp(item, text.start, text.length) == 0) {
             return true;
         }
     }

@@ -1,5 +1,6 @@
 /* Reading a stage's inputs. A thread of its own does it, while the caller's starts the GL driver,
  * which takes as long as most files, and then passes on the warnings and the progress. */
+#include "base/parallel.h"
 #include "os/file_facts.h"
 #include "os/resources.h"
 #include "stage/stage.h"
@@ -8,6 +9,7 @@
 #include <time.h>
 
 enum {
+    FILES_AT_ONCE = 64,
     NANOSECONDS = 1000000000,
     REPORT_NANOSECONDS = NANOSECONDS / 20,
     QUICK_FILE_BYTES = 1 << 20
@@ -60,13 +62,51 @@ static bool relay_progress(void *user, const char *file, double share) {
     return !stage->relay || post_progress(stage->relay, NULL, share);
 }
 
+/* Whether the file is read before the first report would be due, so that a thread only costs time.
+ */
+static bool is_quick(const char *path) {
+    gesso_file_facts file = gesso_file_facts_of(path, NULL);
+    return file.is_regular && file.size_bytes < QUICK_FILE_BYTES;
+}
+
+typedef struct read_ahead {
+    gesso_subject *subjects;
+    gesso_reading how;
+} read_ahead;
+
+static void note_warning(void *user, const char *message) {
+    (void)message;
+    *(bool *)user = true;
+}
+
+/* A file with anything to say is left unread, so that it says that in its turn. So is one that
+ * stays open, as it would keep these warnings. */
+static void read_quietly(void *user, size_t index, size_t thread) {
+    (void)thread;
+    const read_ahead *work = user;
+    gesso_subject *named = &work->subjects[index];
+    bool has_warned = false;
+    gesso_reading how = {work->how.given, work->how.streams, work->how.for_facts,
+                         .warnings = {note_warning, &has_warned}};
+    gesso_error ignored;
+    if (named->kind == GESSO_SUBJECT_MOLECULE && !named->data && !named->is_read &&
+        !named->frames_name && is_quick(named->name) &&
+        (!gesso_subject_load(named, &how, &ignored) || has_warned || named->trajectory)) {
+        gesso_subject_unload(named);
+    }
+}
+
 static void *read_each(void *user) {
     gesso_relay *relay = user;
     size_t *most = relay->request.frame_count;
     bool ok = true;
     for (size_t i = 0; ok && i < relay->request.inputs.count; i++) {
         gesso_subject *named = &relay->request.inputs.items[i];
-        size_t count = 1;
+        size_t count = 1, left = relay->request.inputs.count - i;
+        /* A small file has no work for a second thread, so many are read side by side. */
+        if (i % FILES_AT_ONCE == 0 && left >= FILES_AT_ONCE && !relay->how.streams) {
+            gesso_parallel_for(FILES_AT_ONCE, read_quietly, &(read_ahead){named, relay->how});
+        }
         ok = post_progress(relay, named->frames_name ? named->frames_name : named->name, 0) &&
              gesso_subject_load(named, &relay->how, &relay->error) &&
              (!most || gesso_subject_count_frames(named, &count, &relay->error));
@@ -150,13 +190,6 @@ static bool read_aside(gesso_stage *stage, gesso_relay *relay, bool starts) {
     }
     stage->relay = NULL;
     return has_thread;
-}
-
-/* Whether the file is read before the first report would be due, so that a thread only costs time.
- */
-static bool is_quick(const char *path) {
-    gesso_file_facts file = gesso_file_facts_of(path, NULL);
-    return file.is_regular && file.size_bytes < QUICK_FILE_BYTES;
 }
 
 bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, gesso_error *error) {
