@@ -26,10 +26,12 @@ static const char MOLECULE[] =
 
 static void check_table(const gesso_molecule *molecule, gesso_text text) {
     gesso_residue_values table = {0};
-    bool ok =
-        is_done(gesso_residue_values_read(write_file("fuzzed.csv", text), &table, fresh_error()));
+    bool ok = is_done(
+        gesso_residue_values_read(write_file("fuzzed.csv", text), NULL, &table, fresh_error()));
     for (size_t i = 0; ok && i < molecule->residue_count; i++) {
-        require(!isinf(gesso_residue_value(&table, molecule, &molecule->residues[i])));
+        const gesso_residue_row *row =
+            gesso_residue_row_of(&table, molecule, &molecule->residues[i]);
+        require(!row || !isinf(row->value));
     }
     free(table.rows.items);
 }

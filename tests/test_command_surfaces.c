@@ -212,13 +212,35 @@ static void residues_take_their_hydrophobicity_or_a_table(void **state) {
         "A 5 0\nB 5 10\n",
         "\xef\xbb\xbf\"chain\",\"resi\",\"My score\"\r\nA,5,0\r\n,,\r\nB,5,10\r\nA,6,\r\n",
         "Score\tresn\tResi\tchain\t\n0\tLYS\t5.0\tA\t\nn/a\tILE\t6\tA\t\n10\tASP\t5\tB\t\n",
-        "# by name\nlys\t0\rASP\t1e1", ";5;0\nB;5;10\nA;6A;3\n"};
+        "Chain;Residue;\"a; b\"\nA;5;0,0\nA;6;#N/A\nB;5;0,1e2\n",
+        "# by name\nlys\t0\rASP\t1e1",
+        ";5;0\nB;5;10\nA;6;\n"};
     for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
         image = draw(GREYS, "--values", write_text("table.csv", TABLES[i]));
         assert_at(image, -3, 0, 0, 0);
         assert_at(image, 0, 0, 0xb4b4b4, 0);
         assert_at(image, 3, 0, 0xfafafa, 0);
     }
+}
+
+static void a_column_is_chosen_and_what_does_not_fit_is_told(void **state) {
+    (void)state;
+    write_text("two.csv", "resi,low,high\n5,1,0\n6,0,1\n6A,0,0\n7,0,0\n");
+    outcome result = run_gesso(GREYS, "--values", "two.csv", "--values-column", "High", FLAT);
+    assert_contains(result.errors, "two.csv:4: this row matches no residue; in all, 2 of 4");
+    assert_at(read_png(scratch_path("out.png")), 0, 0, 0xfafafa, 0);
+}
+
+/* Of a sphere of radius 1.7 at 5 Å from the ligand, a cap lies within 1.7 + 2.55 Å of that. */
+static void a_pocket_is_the_part_within_reach_of_its_ligand(void **state) {
+    (void)state;
+    write_text("pair.xyz", "2\n\nC 0 0 0\nC 5 0 0\n");
+    solid wall =
+        export("pair.xyz", "--select", "index 1", "--style", "surface", "--spacing", "0.1");
+    double whole = wall.area, rim = (25 + 1.7 * 1.7 - 4.25 * 4.25) / 10;
+    wall = export("pair.xyz", "--select", "index 1", "--style", "surface", "--spacing", "0.1",
+                  "--add", "all; surface; pocket=index 2");
+    assert_float_equal(wall.area - whole, 2 * M_PI * 1.7 * (1.7 - rim), 0.1);
 }
 
 static void potentials_are_taken_a_water_above_the_surface(void **state) {
@@ -270,7 +292,8 @@ static void mistakes_are_named(void **state) {
     (void)state;
     static const char *const TABLES[][2] = {
         {"A 5 1\nA 6 high\n", "bad.csv:2: 'A 6 high': the value"},
-        {"A;5;1,5\n", "bad.csv:1:"},
+        {"A\t5\t1,500\n", "bad.csv:1:"},
+        {"resi,RMSF (\xc5)\n5,1\n", "not UTF-8"},
         {"A 5 1\n6 2\n", "all rows are"},
         {"A 5 1\nA 5 2\n", "bad.csv:2: line 1 already"},
         {"resi,low,high\n5,1,2\n", "bad.csv:2: '5,1,2': one column must hold"},
@@ -302,6 +325,8 @@ int main(void) {
         cmocka_unit_test(a_close_up_has_the_outline_of_the_true_sphere),
         cmocka_unit_test(a_surface_follows_its_frames_and_is_picked_by_atom),
         cmocka_unit_test(residues_take_their_hydrophobicity_or_a_table),
+        cmocka_unit_test(a_column_is_chosen_and_what_does_not_fit_is_told),
+        cmocka_unit_test(a_pocket_is_the_part_within_reach_of_its_ligand),
         cmocka_unit_test(potentials_are_taken_a_water_above_the_surface),
         cmocka_unit_test(summed_charges_match_the_plain_sum),
         cmocka_unit_test(mistakes_are_named)};

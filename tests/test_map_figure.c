@@ -103,6 +103,8 @@ static void a_mesh_is_carved_round_the_selection_and_lets_it_show(void **state) 
     patch lines = find_color(image, 0x00ff00, 0);
     assert_true(lines.count > 0 && lines.left >= 139 && lines.right <= 161);
     assert_true((double)lines.count < M_PI * 100 * 0.7);
+    image = draw("two.xyz", "pair.mrc", "--carve-around", "element N", "--level", "0.5; #00ff00");
+    assert_int_equal(find_color(image, 0x00ff00, 0).left, lines.left);
 }
 
 static void levels_signs_and_schemes_give_their_colours(void **state) {
@@ -177,6 +179,8 @@ static void the_default_level_is_printed_and_draws_the_same_when_given(void **st
 
 static void what_cannot_be_drawn_is_explained(void **state) {
     (void)state;
+    assert_contains(run_gesso("far.xyz", "pair.mrc", FRONT).errors, "no drawn atom lies within");
+    assert_contains(run_gesso("crystal.ccp4", "--level", "0.5", FRONT).errors, "to count in rms");
     assert_failure(run_gesso("pair.mrc", "--level", "2", FRONT), 1, "the values go from");
     assert_failure(run_gesso("pair.mrc", "--level", "2 rmsd", FRONT), 2, "is not a level");
     assert_failure(run_gesso("pair.mrc", "--carve", "2", FRONT), 1, "no atoms to carve");

@@ -58,8 +58,9 @@ typedef struct gesso_figure_desc {
     /* A ligand, which gets the figure of a binding site that docs/figures.md describes. All else
      * here overrides that. Of several that it matches, the first of the largest is taken. */
     const char *site;
-    const char *settings;    /* for every layer, under its own */
-    const char *values_path; /* a table of numbers for residues, for the scheme "values" */
+    const char *settings;      /* for every layer, under its own */
+    const char *values_path;   /* a table of numbers for residues, for the scheme "values" */
+    const char *values_column; /* the name of its column to take, if it has several */
     /* For the scheme "potential"; it must last while the figure is updated. Where no layer names
      * their scheme, this and the table colour the first that has no colour. */
     const gesso_map *potential;

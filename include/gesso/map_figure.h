@@ -52,6 +52,7 @@ typedef struct gesso_map_figure_desc {
 
     const gesso_map_model *models;
     size_t model_count;
+    const char *carve_select; /* only the drawn atoms that match this count */
     /* Each of these lengths may be GESSO_MAP_NONE. */
     float carve;  /* how far from the drawn atoms the map shows */
     float specks; /* pieces smaller than a ball this wide are hidden */
@@ -63,6 +64,7 @@ typedef struct gesso_map_figure {
     float level; /* the first, in the map's units */
     gesso_map_style style;
     bool is_empty;
+    bool misses_models; /* no drawn atom lies within it */
     bool follows_atoms; /* it is carved round them, or has their colours */
     float color_range[2];
     gesso_axes axes;

@@ -23,3 +23,21 @@ bool gesso_string_append(gesso_string *string, gesso_text text, gesso_error *err
 gesso_text gesso_string_text(const gesso_string *string) {
     return (gesso_text){string->bytes ? string->bytes : "", string->length};
 }
+
+uint32_t gesso_take_character(const char **text) {
+    const uint8_t *bytes = (const uint8_t *)(*text)++;
+    if (bytes[0] < 0x80) {
+        return bytes[0];
+    }
+    int length = bytes[0] < 0xc0 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    uint32_t character = bytes[0] & (0x7fU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return GESSO_REPLACEMENT_CHARACTER;
+        }
+        character = character << 6 | (bytes[i] & 0x3fU);
+    }
+    *text += GESSO_MAX(length - 1, 0);
+    return length > 0 && character <= GESSO_LAST_CHARACTER ? character
+                                                           : GESSO_REPLACEMENT_CHARACTER;
+}

@@ -22,6 +22,14 @@ typedef struct gesso_string {
 bool gesso_string_append(gesso_string *string, gesso_text text, gesso_error *error);
 gesso_text gesso_string_text(const gesso_string *string);
 
+enum {
+    GESSO_REPLACEMENT_CHARACTER = 0xfffd,
+    GESSO_LAST_CHARACTER = 0x10ffff
+};
+
+/* Takes a character of UTF-8 from text that ends in a NUL. A stray byte is one character. */
+uint32_t gesso_take_character(const char **text);
+
 /* The arguments of a "%.*s" that quotes the start of a text in a message. */
 #define GESSO_QUOTE(text) (int)((text).length < 40 ? (text).length : 40), (text).start
 

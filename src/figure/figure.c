@@ -72,6 +72,7 @@ bool gesso_layer_parse(const gesso_layer *given, const char *shared_settings,
 void gesso_layer_release(gesso_figure_layer *layer) {
     gesso_selection_destroy(layer->selection);
     gesso_selection_destroy(layer->surface.whole);
+    gesso_selection_destroy(layer->surface.pocket);
     free(layer->coloring.values);
     free(layer->text);
 }

@@ -50,6 +50,7 @@ typedef struct gesso_layer_surface {
     float probe, stated_resolution, spacing;
     int per_chain, cavities; /* a gesso_switch and a gesso_cavities */
     gesso_selection *whole;  /* of which it is a patch, or NULL */
+    gesso_selection *pocket; /* the atoms round which it is trimmed, or NULL */
     /* From the first frame. */
     float mean_radius, resolution;
     float usual_spacing; /* for a picture of the whole figure */
@@ -341,6 +342,8 @@ size_t *gesso_find_like_copies(gesso_copies copies, const float point[3], size_t
 bool gesso_take_values(gesso_figure *figure, const gesso_figure_desc *desc, gesso_error *error);
 /* Gives the layer's colouring its numbers for this frame, if its scheme needs that. */
 bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer);
+/* Of a table or a potential that does not fit the molecule. */
+bool gesso_warn_of_values(const gesso_drawing *drawing, const gesso_figure_desc *desc);
 /* Fills in the mesh's colours, from the charges or else from the figure's map. */
 bool gesso_color_by_potential(const gesso_drawing *drawing, const gesso_coloring *coloring,
                               const gesso_charges *charges, gesso_mesh_data *mesh);

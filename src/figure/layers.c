@@ -142,6 +142,7 @@ bool gesso_draw_layers(gesso_figure *figure, const gesso_molecule *molecule,
     ok = ok && draw_all(&drawing);
     if (ok && first) {
         gesso_warn_of_strays(&drawing, &first->warnings);
+        ok = gesso_warn_of_values(&drawing, first);
     }
     gesso_drop_objects(figure, drawing.used_objects);
     gesso_tables_release(&drawing.tables);

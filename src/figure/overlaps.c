@@ -23,7 +23,7 @@ static bool is_opaque(const gesso_figure_layer *layer) {
  * earlier layer the same in all copies. A translucent layer and one of another style
  * show in each other; in the same style, the later one is how atoms are faded or restored. */
 static bool takes_over(const gesso_figure_layer *later, const gesso_figure_layer *earlier) {
-    if (gesso_is_surface(later->style) || later->only_recolors) {
+    if (gesso_is_surface(later->style) || later->only_recolors || earlier->surface.pocket) {
         return false;
     }
     if (later->style == earlier->style) {

@@ -61,11 +61,11 @@ static bool parse_choice(size_t row, gesso_text value, gesso_figure_layer *layer
                       words[1], words[2], words[0]);
 }
 
-static bool parse_whole(gesso_text value, gesso_figure_layer *layer, gesso_error *error) {
-    gesso_selection_destroy(layer->surface.whole);
+static bool parse_selection(gesso_text value, gesso_selection **selection, gesso_error *error) {
+    gesso_selection_destroy(*selection);
     char *text = strndup(value.start, value.length);
-    layer->surface.whole = text ? gesso_selection_create(text, error) : NULL;
-    bool ok = text ? layer->surface.whole != NULL : gesso_fail_memory(error);
+    *selection = text ? gesso_selection_create(text, error) : NULL;
+    bool ok = text ? *selection != NULL : gesso_fail_memory(error);
     free(text);
     return ok;
 }
@@ -99,12 +99,15 @@ static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_erro
         return gesso_color_map_parse(value, &layer->coloring.map, error);
     }
     if (gesso_text_equals_any_case(key, "patch-of")) {
-        return parse_whole(value, layer, error);
+        return parse_selection(value, &layer->surface.whole, error);
+    }
+    if (gesso_text_equals_any_case(key, "pocket")) {
+        return parse_selection(value, &layer->surface.pocket, error);
     }
     return gesso_fail(error,
                       "a layer has no setting '%.*s': use opacity, rim, orders, scale, width, "
                       "name, colormap, probe, "
-                      "resolution, spacing, per-chain, cavities or patch-of",
+                      "resolution, spacing, per-chain, cavities, patch-of or pocket",
                       GESSO_QUOTE(key));
 }
 

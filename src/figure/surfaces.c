@@ -15,6 +15,9 @@ static const float LIFT = 0.01F;
 /* In mean radii. A finer grid is for pictures in which one of its cells is many pixels wide. */
 static const float CLOSE_SPACING = 0.25F;
 
+/* In mean radii, from the surface of a ligand's atoms. A wall's far side is more than 2 away. */
+static const float POCKET_REACH = 1.5F;
+
 enum {
     /* Over all the meshes of copies that differ only in their potential. */
     MOST_REPEATED_TRIANGLES = 3000000
@@ -23,7 +26,8 @@ enum {
 /* Marks of the stored atoms. */
 enum {
     IS_SHOWN = 1,
-    SHAPES_SURFACE = 2
+    SHAPES_SURFACE = 2,
+    IS_LIGAND = 4
 };
 
 /* One closed surface, or a patch of it. */
@@ -33,6 +37,7 @@ typedef struct shell {
     uint8_t *marks;
     gesso_atom_list sources; /* all that shape the piece's surface */
     gesso_selected *whole;   /* those in all copies, whose charges count; may be NULL */
+    gesso_interior *ligand;  /* the atoms of a pocket, as spheres; or NULL */
     bool is_patch, covers_earlier, shows_inside;
     float spacing;
 } shell;
@@ -59,6 +64,19 @@ static gesso_interior *make_interior(const shell *work, gesso_atom_list list) {
     return made;
 }
 
+/* Keeps what lies within reach of the ligand. */
+static bool trim(const shell *work, gesso_sphere_tree *spheres, gesso_mesh_data *mesh,
+                 uint32_t **nearest) {
+    gesso_error *error = work->drawing->error;
+    gesso_find_nearest_spheres(&work->ligand->spheres, mesh, *nearest);
+    bool ok = gesso_split_at_borders(&work->ligand->spheres, mesh, nearest, error) &&
+              gesso_sphere_tree_build(spheres, error);
+    if (ok) {
+        gesso_find_nearest_spheres(spheres, mesh, *nearest);
+    }
+    return ok;
+}
+
 static bool make_mesh(const shell *work, gesso_sphere_tree *spheres, gesso_mesh_data *mesh,
                       uint32_t **nearest) {
     const gesso_layer_surface *surface = &work->piece->layer->surface;
@@ -75,6 +93,7 @@ static bool make_mesh(const shell *work, gesso_sphere_tree *spheres, gesso_mesh_
     return gesso_surface_make(&desc, mesh, nearest, error) &&
            (!is_close || is_gaussian || gesso_round_creases(mesh, tightest, error)) &&
            (!is_close || gesso_sphere_tree_build(spheres, error)) &&
+           (!work->ligand || mesh->triangle_count == 0 || trim(work, spheres, mesh, nearest)) &&
            (mesh->triangle_count == 0 || gesso_split_at_borders(spheres, mesh, nearest, error));
 }
 
@@ -201,7 +220,11 @@ static bool draw_chains(const shell *work, uint32_t *atoms, size_t count) {
 /* Lists the sources that can shape the surface of the shown atoms. */
 static size_t list_near_patch(const shell *work, uint32_t *atoms) {
     const gesso_figure_layer *layer = work->piece->layer;
-    const gesso_atom_list shown = work->piece->list;
+    const gesso_interior *ligand = work->ligand;
+    gesso_atom_list shown = work->piece->list;
+    if (ligand) {
+        shown = (gesso_atom_list){shown.molecule, ligand->hit_indices, ligand->spheres.count};
+    }
     vec3 box[2];
     glm_aabb_invalidate(box);
     for (size_t i = 0; i < shown.count; i++) {
@@ -263,7 +286,7 @@ bool gesso_has_same_surface(const gesso_figure_layer *earlier, const gesso_figur
     return earlier->style == later->style && a->probe == b->probe &&
            a->stated_resolution == b->stated_resolution &&
            (a->per_chain == GESSO_SWITCH_ON) == (b->per_chain == GESSO_SWITCH_ON) &&
-           a->cavities == b->cavities && !a->whole;
+           a->cavities == b->cavities && !a->whole && !a->pocket && !b->pocket;
 }
 
 /* A piece is a patch of the surface that its layer names, or else of an earlier layer's that has
@@ -301,12 +324,42 @@ static bool find_whole(shell *work, const gesso_piece *piece, gesso_figure_layer
            (work->whole = gesso_select_remainder(drawing, index));
 }
 
+/* The ligand's atoms, in whichever copy, then have no part in the surface. */
+static bool find_ligand(shell *work, const gesso_figure_layer *layer, uint32_t *atoms) {
+    gesso_drawing *drawing = work->drawing;
+    const gesso_selection *pocket = layer->surface.pocket;
+    gesso_selected *selected = gesso_select_atoms(
+        drawing, pocket, GESSO_HIDDEN_BY_DEFAULT & (uint8_t)~pocket->named_flags);
+    gesso_atom_list ligand = {drawing->molecule, atoms, 0};
+    for (size_t i = 0; selected && i < selected->group_count; i++) {
+        for (size_t k = 0; k < selected->groups[i].atom_count; k++) {
+            work->marks[selected->groups[i].atoms[k]] = IS_LIGAND;
+        }
+    }
+    for (uint32_t i = 0; i < drawing->molecule->atom_count; i++) {
+        atoms[ligand.count] = i;
+        ligand.count += work->marks[i] == IS_LIGAND;
+    }
+    bool ok = selected &&
+              (ligand.count > 0 || !drawing->is_first || drawing->figure->may_be_empty ||
+               gesso_fail(drawing->error, "no atom matches the pocket of '%s'",
+                          gesso_layer_text(layer))) &&
+              (work->ligand = make_interior(work, ligand));
+    gesso_selected_destroy(selected);
+    if (ok) {
+        memset(work->ligand->keys, 0, ligand.count * sizeof *work->ligand->keys);
+        work->ligand->spheres.reach = POCKET_REACH * layer->surface.mean_radius;
+        work->is_patch = true;
+    }
+    return ok && gesso_sphere_tree_build(&work->ligand->spheres, drawing->error);
+}
+
 static bool draw_marked(shell *work, uint32_t *sources, uint32_t *atoms) {
     const gesso_molecule *molecule = work->drawing->molecule;
     work->sources = (gesso_atom_list){molecule, sources, 0};
     for (uint32_t i = 0; i < molecule->atom_count; i++) {
         sources[work->sources.count] = i;
-        work->sources.count += work->marks[i] != 0;
+        work->sources.count += (work->marks[i] & (IS_SHOWN | SHAPES_SURFACE)) != 0;
     }
     gesso_piece whole = *work->piece;
     whole.list = work->covers_earlier ? work->sources : whole.list;
@@ -347,8 +400,10 @@ bool gesso_draw_surface(gesso_drawing *drawing, const gesso_piece *given) {
     bool ok = lists && find_whole(&work, &piece, &layer);
     piece.layer = &layer;
     size_t objects_before = drawing->used_objects;
-    ok = ok && draw_marked(&work, lists, lists + count + 1) && check_visible(&work, objects_before);
+    ok = ok && (!layer.surface.pocket || find_ligand(&work, &layer, lists)) &&
+         draw_marked(&work, lists, lists + count + 1) && check_visible(&work, objects_before);
     gesso_selected_destroy(work.whole);
+    gesso_interior_destroy(work.ligand);
     free(work.marks);
     free(lists);
     return ok;

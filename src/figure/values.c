@@ -1,4 +1,5 @@
 /* The numbers behind the colour schemes that a molecule does not hold itself. */
+#include "base/error.h"
 #include "figure/figure.h"
 #include "molecule/color_maps.h"
 #include "molecule/properties.h"
@@ -35,9 +36,9 @@ static bool give_scheme(gesso_figure *figure, gesso_color_scheme scheme, const c
 bool gesso_take_values(gesso_figure *figure, const gesso_figure_desc *desc, gesso_error *error) {
     figure->potential = desc->potential;
     return (!desc->potential || give_scheme(figure, GESSO_COLOR_POTENTIAL, "potential", error)) &&
-           (!desc->values_path ||
-            (gesso_residue_values_read(desc->values_path, &figure->table, error) &&
-             give_scheme(figure, GESSO_COLOR_VALUES, "values", error)));
+           (!desc->values_path || (gesso_residue_values_read(desc->values_path, desc->values_column,
+                                                             &figure->table, error) &&
+                                   give_scheme(figure, GESSO_COLOR_VALUES, "values", error)));
 }
 
 static bool check_map(const gesso_drawing *drawing) {
@@ -112,8 +113,9 @@ static bool find_residue_values(const gesso_drawing *drawing, gesso_coloring *co
     bool has_any = drawing->figure->may_be_empty;
     for (size_t i = 0; i < molecule->residue_count; i++) {
         const gesso_residue *residue = &molecule->residues[i];
-        float value = is_table ? gesso_residue_value(table, molecule, residue)
-                               : gesso_hydrophobicity(residue);
+        const gesso_residue_row *row =
+            is_table ? gesso_residue_row_of(table, molecule, residue) : NULL;
+        float value = row ? row->value : is_table ? NAN : gesso_hydrophobicity(residue);
         for (uint32_t k = 0; k < residue->atom_count; k++) {
             coloring->values[gesso_residue_atom(molecule, residue, k)] = value;
         }
@@ -140,6 +142,58 @@ bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer) {
     return (coloring->scheme == GESSO_COLOR_POTENTIAL ? check_map(drawing)
                                                       : find_charges(drawing)) &&
            (gesso_is_surface(layer->style) || find_atom_potentials(drawing, coloring));
+}
+
+static bool warn_of_unused_rows(const gesso_drawing *drawing, const gesso_figure_desc *desc) {
+    const gesso_molecule *molecule = drawing->molecule;
+    const gesso_residue_values *table = &drawing->figure->table;
+    bool *is_used = gesso_allocate(table->rows.count, 1, drawing->error);
+    for (size_t i = 0; is_used && i < molecule->residue_count; i++) {
+        const gesso_residue_row *row =
+            gesso_residue_row_of(table, molecule, &molecule->residues[i]);
+        if (row) {
+            is_used[row - table->rows.items] = true;
+        }
+    }
+    size_t count = 0;
+    uint32_t line = UINT32_MAX;
+    for (size_t i = 0; is_used && i < table->rows.count; i++) {
+        /* A scale for all kinds of residue may well name one that is absent. */
+        if (!is_used[i] && !table->rows.items[i].key.name.text[0]) {
+            line = GESSO_MIN(line, table->rows.items[i].line);
+            count++;
+        }
+    }
+    if (count > 0) {
+        gesso_warn(&desc->warnings, "%s:%u: this row matches no residue; in all, %zu of %zu do not",
+                   desc->values_path, line, count, table->rows.count);
+    }
+    free(is_used);
+    return is_used != NULL;
+}
+
+static void warn_of_atoms_outside(const gesso_drawing *drawing, const gesso_figure_desc *desc) {
+    const gesso_molecule *molecule = drawing->molecule;
+    size_t outside = 0, count = 0;
+    for (size_t i = 0; i < molecule->atom_count; i++) {
+        float value;
+        gesso_map_sample(desc->potential, molecule->positions + i, 1, &value);
+        bool counts = !(molecule->flags[i] & GESSO_ATOM_SOLVENT);
+        count += counts;
+        outside += counts && isnan(value);
+    }
+    if (outside > 0) {
+        gesso_warn(&desc->warnings,
+                   "%zu of the %zu atoms lie outside the map of the potential, and are grey",
+                   outside, count);
+    }
+}
+
+bool gesso_warn_of_values(const gesso_drawing *drawing, const gesso_figure_desc *desc) {
+    if (desc->potential && !desc->may_be_empty) {
+        warn_of_atoms_outside(drawing, desc);
+    }
+    return !desc->values_path || desc->may_be_empty || warn_of_unused_rows(drawing, desc);
 }
 
 /* A surface shows the potential where the centre of a water that touches it would be. */

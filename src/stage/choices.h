@@ -119,7 +119,7 @@ typedef struct gesso_choices {
     const char *contacts; /* one selection, or two with a semicolon between */
     bool has_water_contacts, has_contact_lengths;
     gesso_texts measurements;
-    const char *values, *potential;
+    const char *values, *values_column, *potential;
     /* Settings of every layer. */
     const char *color_map, *probe, *resolution, *spacing, *cavities, *patch_of;
     bool is_per_chain;

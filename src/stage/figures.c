@@ -134,6 +134,7 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
                               .may_be_empty = set->inputs->count > 1,
                               .file_index = (size_t)(loaded - set->inputs->items),
                               .values_path = given->values,
+                              .values_column = given->values_column,
                               .potential = set->potential,
                               .picture_side =
                                   GESSO_MIN(set->parts.picture.width, set->parts.picture.height),
@@ -160,7 +161,13 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
              given->bond_orders ? given->bond_orders : "auto");
     desc.base.settings = settings;
     if (!desc.base.style && !given->site && !loaded->map && gesso_build_has_density(set)) {
-        desc.base.style = "sticks";
+        const char *color = given->map.desc.color;
+        /* A solid that takes the atoms' colours hides them, and would be speckled by elements. */
+        bool lends_colors =
+            color && strcasecmp(color, "atoms") == 0 &&
+            given->map.desc.style == GESSO_MAP_STYLE_SOLID &&
+            gesso_cartoon_count_residues(loaded->molecule, NULL, loaded->molecule->atom_count) > 0;
+        desc.base.style = lends_colors ? "cartoon" : "sticks";
     }
     gesso_string shared = {0};
     bool ok = list_shared_settings(given, &shared, error);

@@ -99,7 +99,8 @@ static bool complain_of_emptiness(gesso_build *set, const gesso_subject *shown, 
         gesso_fail(&complaint, "nothing shows at level %.4g: the values go from %.4g to %.4g",
                    level, map->value_min, map->value_max);
     } else {
-        gesso_fail(&complaint, "nothing shows at level %.4g; see --level, --carve and --specks",
+        gesso_fail(&complaint,
+                   "nothing shows at level %.4g; see --level, --carve, --carve-around and --specks",
                    level);
     }
     if (set->inputs->count == 1 && !shown->molecule) {
@@ -110,12 +111,13 @@ static bool complain_of_emptiness(gesso_build *set, const gesso_subject *shown, 
     return true;
 }
 
-static void write_note(gesso_shown_map *shown, const gesso_map *map) {
+static void write_note(gesso_shown_map *shown, const gesso_map *map, bool is_default) {
     char level[32], rms[32];
     gesso_format_real(level, sizeof level, shown->drawn.level);
     gesso_format_real(rms, sizeof rms, (shown->drawn.level - map->mean) / map->rms);
-    snprintf(shown->note, sizeof shown->note, "level %s (%s rms)%s; --level changes it", level, rms,
-             gesso_map_is_signed(map) ? ", with both signs" : "");
+    snprintf(shown->note, sizeof shown->note, "level %s (%s rms)%s; %s", level, rms,
+             is_default && gesso_map_is_signed(map) ? ", with both signs" : "",
+             is_default ? "--level changes it" : "to count in rms, write such as 1.5rms");
 }
 
 /* Above the map's mean and in its rms, at the atoms as they are stored. */
@@ -211,8 +213,16 @@ static bool add_map(gesso_build *set, const map_company *company, size_t input,
         return false;
     }
     gesso_map_level levels[GESSO_MOST_MAP_LEVELS];
-    if (choose_levels(set, company, shown->map, index, levels) == 0 && !added->drawn.is_empty) {
-        write_note(added, shown->map);
+    bool is_default = choose_levels(set, company, shown->map, index, levels) == 0;
+    /* Crystallographers think in rms, and may have meant that. */
+    bool is_crystal =
+        shown->map->kind == GESSO_MAP_CRYSTAL || shown->map->kind == GESSO_MAP_DIFFERENCE;
+    if (!added->drawn.is_empty && (is_default || (is_crystal && !levels->is_in_rms))) {
+        write_note(added, shown->map, is_default);
+    }
+    if (added->drawn.misses_models && !added->drawn.is_empty) {
+        gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+        gesso_warn(&warnings, "%s: no drawn atom lies within the map", shown->name);
     }
     return !added->drawn.is_empty || complain_of_emptiness(set, shown, added->drawn.level, error);
 }

@@ -25,7 +25,7 @@ typedef struct gesso_shown_map {
     gesso_map_figure drawn;
     gesso_object *objects[2 * GESSO_MOST_MAP_LEVELS];
     size_t object_count;
-    char note[128]; /* of the level, where that is the default; or empty */
+    char note[160]; /* of the level, where the user may not know it; or empty */
 } gesso_shown_map;
 
 /* All that is made from the inputs and one set of options. When those change, a new build is made

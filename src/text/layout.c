@@ -1,14 +1,13 @@
 /* Placing the glyphs of a string in lines. */
 #include "base/memory.h"
+#include "base/text.h"
 #include "text/font.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    REPLACEMENT_CHARACTER = 0xfffd,
     BYTE_ORDER_MARK = 0xfeff,
-    LAST_CHARACTER = 0x10ffff,
     TAB_SPACES = 4,
     WIDEST_TAB_PIXELS = 1 << 16 /* wider than any label */
 };
@@ -18,24 +17,6 @@ typedef struct pen {
     size_t line_start, word_start; /* glyph numbers */
     gesso_glyph previous;
 } pen;
-
-/* Takes a character of UTF-8 from text that ends in a NUL. A stray byte is one character. */
-static uint32_t take_character(const char **text) {
-    const uint8_t *bytes = (const uint8_t *)(*text)++;
-    if (bytes[0] < 0x80) {
-        return bytes[0];
-    }
-    int length = bytes[0] < 0xc0 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t character = bytes[0] & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return REPLACEMENT_CHARACTER;
-        }
-        character = character << 6 | (bytes[i] & 0x3fU);
-    }
-    *text += GESSO_MAX(length - 1, 0);
-    return length > 0 && character <= LAST_CHARACTER ? character : REPLACEMENT_CHARACTER;
-}
 
 /* Moves the glyphs from `first` on to a new line. */
 static void break_line(gesso_layout *layout, pen *at, size_t first) {
@@ -105,7 +86,7 @@ bool gesso_layout_make(gesso_layout *layout, const char *text, const gesso_lette
     layout->lines = 1;
     pen at = {0};
     for (const char *end = text + strlen(text); text < end;) {
-        uint32_t character = take_character(&text);
+        uint32_t character = gesso_take_character(&text);
         bool is_shown = (character >= ' ' || character == '\t') && character != BYTE_ORDER_MARK;
         bool ends_line = character == '\n' || (character == '\r' && *text != '\n');
         if (ends_line && text < end) {

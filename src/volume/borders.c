@@ -33,7 +33,8 @@ typedef struct splitter {
 } splitter;
 
 static uint32_t key_of(const splitter *work, uint32_t vertex) {
-    return work->spheres->keys[work->nearest[vertex]];
+    uint32_t sphere = work->nearest[vertex];
+    return sphere == GESSO_NO_SPHERE ? GESSO_HIDDEN_KEY : work->spheres->keys[sphere];
 }
 
 static void count_share(void *user, size_t share, size_t thread) {
@@ -192,7 +193,7 @@ static void correct_spheres(const splitter *work) {
 bool gesso_split_at_borders(const gesso_sphere_tree *spheres, gesso_mesh_data *mesh,
                             uint32_t **nearest, gesso_error *error) {
     const uint32_t *keys = spheres->keys;
-    bool has_borders = false, has_hidden = false;
+    bool has_hidden = isfinite(spheres->reach), has_borders = has_hidden;
     for (size_t i = 0; i < spheres->count; i++) {
         has_borders |= keys[i] != keys[0];
         has_hidden |= keys[i] == GESSO_HIDDEN_KEY;
@@ -205,4 +206,12 @@ bool gesso_split_at_borders(const gesso_sphere_tree *spheres, gesso_mesh_data *m
                                split(&work, nearest, error));
     free(work.kinds);
     return ok && (!has_hidden || drop_hidden(&work, error));
+}
+
+void gesso_find_nearest_spheres(const gesso_sphere_tree *spheres, const gesso_mesh_data *mesh,
+                                uint32_t *nearest) {
+    uint32_t sphere = GESSO_NO_SPHERE;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        nearest[i] = sphere = gesso_nearest_sphere(spheres, mesh->positions[i], sphere);
+    }
 }

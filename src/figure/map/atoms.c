@@ -16,12 +16,14 @@ typedef struct collecting {
     const gesso_molecule *molecule;
     const gesso_object *object;
     const gesso_object **listed_in; /* for each atom, the last object that has listed it */
+    bool *is_wanted;                /* by atom; NULL for all */
     colored_atom *atoms;
     size_t count;
 } collecting;
 
 static void list(collecting *work, uint32_t atom, uint32_t color) {
-    if (atom < work->molecule->atom_count && work->listed_in[atom] != work->object) {
+    if (atom < work->molecule->atom_count && work->listed_in[atom] != work->object &&
+        (!work->is_wanted || work->is_wanted[atom])) {
         work->listed_in[atom] = work->object;
         work->atoms[work->count++] = (colored_atom){atom, color & 0xffffff};
     }
@@ -88,22 +90,62 @@ static bool add_copies(gesso_map_drawing *drawing, const collecting *work) {
     return true;
 }
 
+static bool mark_wanted(const gesso_map_drawing *drawing, const gesso_figure *figure,
+                        collecting *work) {
+    gesso_selection *selection = gesso_selection_create(drawing->desc.carve_select, drawing->error);
+    gesso_selected *selected =
+        selection ? gesso_figure_select(figure, work->molecule, selection, 0, drawing->error)
+                  : NULL;
+    work->is_wanted =
+        selected ? gesso_allocate(work->molecule->atom_count, 1, drawing->error) : NULL;
+    for (size_t i = 0; work->is_wanted && i < selected->group_count; i++) {
+        for (size_t k = 0; k < selected->groups[i].atom_count; k++) {
+            work->is_wanted[selected->groups[i].atoms[k]] = true;
+        }
+    }
+    gesso_selected_destroy(selected);
+    gesso_selection_destroy(selection);
+    return work->is_wanted != NULL;
+}
+
+/* The wall of a pocket stands for no atoms that the map could be seen to fit. */
+static bool is_wall(const gesso_figure *figure, const gesso_object *object) {
+    bool is = false;
+    for (size_t i = 1; i < figure->layer_count; i++) {
+        const gesso_figure_layer *layer = &figure->layers[i];
+        is |= object->translucency.shell == layer && gesso_is_surface(layer->style) &&
+              (layer->surface.whole || layer->surface.pocket);
+    }
+    return is;
+}
+
 static bool collect(gesso_map_drawing *drawing, gesso_map_model model) {
     size_t count = model.molecule->atom_count;
     collecting work = {model.molecule,
                        .listed_in = gesso_allocate(count, sizeof(gesso_object *), drawing->error),
                        .atoms = gesso_allocate(count, sizeof(colored_atom), drawing->error)};
-    bool ok = work.listed_in && work.atoms;
+    bool ok = work.listed_in && work.atoms &&
+              (!drawing->desc.carve_select || mark_wanted(drawing, model.figure, &work));
     for (size_t i = 0; ok && i < model.figure->object_count; i++) {
         work.object = model.figure->objects[i];
-        if (!work.object->is_stray) {
+        if (!work.object->is_stray && !is_wall(model.figure, work.object)) {
             list_object(&work);
             ok = add_copies(drawing, &work);
         }
     }
+    free(work.is_wanted);
     free(work.listed_in);
     free(work.atoms);
     return ok;
+}
+
+static bool misses_atoms(const gesso_map_drawing *drawing) {
+    float value = NAN;
+    for (size_t i = 0; isnan(value) && i < drawing->atom_colors.count; i++) {
+        gesso_map_sample(drawing->map, (const float(*)[3])drawing->atom_positions.items + i, 1,
+                         &value);
+    }
+    return isnan(value) && drawing->atom_colors.count > 0;
 }
 
 bool gesso_collect_drawn_atoms(gesso_map_drawing *drawing) {
@@ -111,5 +153,6 @@ bool gesso_collect_drawn_atoms(gesso_map_drawing *drawing) {
     for (size_t i = 0; ok && i < drawing->desc.model_count; i++) {
         ok = collect(drawing, drawing->desc.models[i]);
     }
+    drawing->drawn->misses_models = ok && misses_atoms(drawing);
     return ok;
 }

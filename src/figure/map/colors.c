@@ -69,6 +69,15 @@ static bool color_by_atoms(coloring_job *work, gesso_error *error) {
     return ok;
 }
 
+/* Widens it to round numbers, for the legend. */
+static void round_range(float range[2]) {
+    float unit = powf(10, floorf(log10f((range[1] - range[0]) / 3)));
+    if (unit > 0) {
+        range[0] = 2 * unit * floorf(range[0] / (2 * unit));
+        range[1] = 2 * unit * ceilf(range[1] / (2 * unit));
+    }
+}
+
 /* The vertices pass for atoms with a column of numbers, and so get the same colour maps. The first
  * contour sets the range for all. */
 static bool map_values(gesso_map_drawing *drawing, const coloring_job *work, const uint32_t *all) {
@@ -90,6 +99,7 @@ static bool map_values(gesso_map_drawing *drawing, const coloring_job *work, con
         if (isnan(found[0])) {
             return gesso_fail(drawing->error, "the map to colour by does not reach this one");
         }
+        round_range(found);
         gesso_choose_range(&coloring,
                            is_potential ? (float[2]){-POTENTIAL_RANGE, POTENTIAL_RANGE} : found);
         memcpy(range, coloring.range, sizeof coloring.range);

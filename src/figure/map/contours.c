@@ -154,7 +154,8 @@ static float choose_carve(const gesso_map_drawing *drawing) {
     for (size_t i = 0; i < drawing->desc.model_count; i++) {
         shows_part &= drawing->desc.models[i].figure->layers[0].selection != NULL;
     }
-    bool suits = map->kind == GESSO_MAP_DENSITY
+    bool suits = drawing->desc.carve_select ? true
+                 : map->kind == GESSO_MAP_DENSITY
                      ? shows_part && !map->molecule
                      : map->kind == GESSO_MAP_CRYSTAL || map->kind == GESSO_MAP_DIFFERENCE;
     return !suits || drawing->desc.model_count == 0
@@ -186,9 +187,10 @@ static bool settle(gesso_map_drawing *drawing) {
     return gesso_choose_contours(drawing) &&
            (!desc->color_map || gesso_color_map_parse(gesso_text_from(desc->color_map),
                                                       &drawing->color_map, drawing->error)) &&
-           (desc->model_count > 0 || (desc->carve == 0 && drawing->scheme != GESSO_MAP_BY_ATOMS) ||
+           (desc->model_count > 0 ||
+            (desc->carve == 0 && !desc->carve_select && drawing->scheme != GESSO_MAP_BY_ATOMS) ||
             gesso_fail(drawing->error, "there are no atoms to %s",
-                       desc->carve > 0 ? "carve it round" : "colour it by"));
+                       desc->carve > 0 || desc->carve_select ? "carve it round" : "colour it by"));
 }
 
 bool gesso_scene_add_map(gesso_scene *scene, const gesso_map *map,

@@ -12,6 +12,7 @@
 
 enum {
     MOST_BYTES = 256 << 20,
+    LONGEST_NUMBER = 64,
     MOST_FIELDS = 64,
     NO_COLUMN = MOST_FIELDS + 1
 };
@@ -22,11 +23,12 @@ static const char RESIDUE_NAMES[] =
     "residue resi resid resnum resno res_num residue_number position pos auth_seq_id";
 
 typedef struct reader {
-    const char *path;
+    const char *path, *wanted_column;
     gesso_residue_values *table;
     gesso_error *error;
     gesso_text text; /* of the line */
     uint32_t line;
+    char separator;     /* of the line; 0 for spaces */
     size_t field_count; /* of the header or the first row, which all others must match */
     gesso_text fields[NO_COLUMN + 1], header[NO_COLUMN + 1]; /* the last of each stays empty */
     size_t chain_column, residue_column, value_column;
@@ -44,31 +46,46 @@ static gesso_text unquote(gesso_text field) {
     return is_quoted ? gesso_text_trim((gesso_text){field.start + 1, field.length - 2}) : field;
 }
 
+/* The length of what comes before the first such character outside double quotes. */
+static size_t length_before(gesso_text line, char separator) {
+    size_t length = 0;
+    for (bool is_quoted = false;
+         length < line.length && (is_quoted || line.start[length] != separator); length++) {
+        is_quoted ^= line.start[length] == '"';
+    }
+    return length;
+}
+
 /* The first of semicolon, tab and comma that the line has parts its fields; else space does. */
 static size_t split_fields(reader *file, gesso_text line) {
     const char *separator = ";\t,";
-    while (*separator && !memchr(line.start, *separator, line.length)) {
+    while (*separator && length_before(line, *separator) == line.length) {
         separator++;
     }
+    file->separator = *separator;
     size_t count = 0;
     for (bool has_more = true; has_more && count <= MOST_FIELDS; count++) {
-        const char *end = *separator ? memchr(line.start, *separator, line.length) : NULL;
-        gesso_text field = *separator
-                               ? gesso_text_between(line.start, end ? end : gesso_text_end(line))
-                               : gesso_text_next_word(&line);
-        line = *separator ? gesso_text_after(line, field.length + 1) : gesso_text_trim(line);
-        has_more = *separator ? end != NULL : line.length > 0;
+        line = *separator ? line : gesso_text_trim(line);
+        gesso_text field = {line.start, length_before(line, *separator ? *separator : ' ')};
+        has_more = field.length < line.length;
+        line = gesso_text_after(line, field.length + has_more);
         file->fields[count] = unquote(field);
     }
     return count;
 }
 
-static bool read_value(gesso_text text, float *value) {
+/* Spreadsheets part fields with semicolons where the decimal mark is a comma. */
+static bool read_value(const reader *file, size_t column, float *value) {
+    gesso_text text = file->fields[column];
+    char plain[LONGEST_NUMBER] = {0};
+    for (size_t i = 0; i < GESSO_MIN(text.length, sizeof plain); i++) {
+        plain[i] = (char)(text.start[i] == ',' && file->separator == ';' ? '.' : text.start[i]);
+    }
     double number = NAN;
-    bool ok =
-        text.length == 0 || gesso_spelling_is(text, "nan na n/a") ||
-        (gesso_parse_real(text.start, gesso_text_end(text), &number) == gesso_text_end(text) &&
-         fabs(number) < 1e30);
+    bool ok = text.length == 0 || gesso_spelling_is(text, "nan na n/a #n/a") ||
+              (text.length <= sizeof plain &&
+               gesso_parse_real(plain, plain + text.length, &number) == plain + text.length &&
+               fabs(number) < 1e30);
     *value = ok ? (float)number : NAN;
     return ok;
 }
@@ -130,7 +147,7 @@ static bool read_first_line(reader *file, bool *is_header) {
         file->value_column = count - 1;
         gesso_residue_key key = {0};
         gesso_text value = file->fields[count - 1];
-        *is_header = !read_value(value, &(float){0}) && !gesso_is_digit(value.start[0]) &&
+        *is_header = !read_value(file, count - 1, &(float){0}) && !gesso_is_digit(value.start[0]) &&
                      !(read_residue(file->fields[count - 2], &key) && !*key.name.text);
     }
     for (size_t i = 0; *is_header && i < count; i++) {
@@ -139,19 +156,30 @@ static bool read_first_line(reader *file, bool *is_header) {
     return true;
 }
 
+static bool find_wanted_column(reader *file) {
+    for (size_t i = 0; i < file->field_count; i++) {
+        if (gesso_text_equals_any_case(file->header[i], file->wanted_column)) {
+            file->value_column = i;
+            return true;
+        }
+    }
+    return gesso_fail_at(file->error, file->path, 0, "no first line names a column '%s'",
+                         file->wanted_column);
+}
+
 /* Of the other columns with a name: the only one, or the only one that has a number in this row. */
 static bool choose_value_column(reader *file) {
     size_t counts[2] = {0}, columns[2] = {0};
     for (size_t i = 0; i < file->field_count; i++) {
         if (i != file->chain_column && i != file->residue_column && file->header[i].length > 0) {
-            bool is_number = file->fields[i].length > 0 && read_value(file->fields[i], &(float){0});
+            bool is_number = file->fields[i].length > 0 && read_value(file, i, &(float){0});
             counts[is_number]++;
             columns[is_number] = i;
         }
     }
     file->value_column = columns[counts[true] > 0];
     return counts[counts[true] > 0] == 1 ||
-           fail(file, "one column must hold the values, and no other may hold numbers");
+           fail(file, "one column must hold the values; choose it with --values-column");
 }
 
 static bool read_line(reader *file) {
@@ -159,13 +187,15 @@ static bool read_line(reader *file) {
     for (size_t i = 0; i < count; i++) {
         filled += file->fields[i].length > 0;
     }
-    if (filled == 0 || gesso_text_first(file->fields[0]) == '#') {
+    if (filled == 0 ||
+        (gesso_text_first(file->fields[0]) == '#' && !gesso_spelling_is(file->fields[0], "#n/a"))) {
         return true;
     }
     if (file->field_count == 0) {
         bool is_header;
         file->field_count = count;
-        bool ok = read_first_line(file, &is_header);
+        bool ok =
+            read_first_line(file, &is_header) && (!file->wanted_column || find_wanted_column(file));
         if (!ok || is_header) {
             return ok;
         }
@@ -177,7 +207,7 @@ static bool read_line(reader *file) {
         return false;
     }
     gesso_residue_row row = {.line = file->line};
-    if (!read_value(file->fields[file->value_column], &row.value)) {
+    if (!read_value(file, file->value_column, &row.value)) {
         return fail(file, "the value is not a number such as -1.5");
     }
     if (!read_residue(file->fields[file->residue_column], &row.key) ||
@@ -207,15 +237,25 @@ static bool sort_rows(const reader *file) {
     return true;
 }
 
-bool gesso_residue_values_read(const char *path, gesso_residue_values *table, gesso_error *error) {
+/* A NUL must follow the text. */
+static bool is_utf8(gesso_text text) {
+    bool is = true;
+    for (const char *at = text.start; is && at < gesso_text_end(text);) {
+        is = *at && gesso_take_character(&at) != GESSO_REPLACEMENT_CHARACTER;
+    }
+    return is;
+}
+
+bool gesso_residue_values_read(const char *path, const char *column, gesso_residue_values *table,
+                               gesso_error *error) {
     gesso_bytes bytes;
     if (!gesso_read_file(path, MOST_BYTES, &bytes, error)) {
         return false;
     }
-    reader file = {path, table, .error = error};
+    reader file = {path, column, table, .error = error};
     gesso_text rest =
         gesso_text_after_byte_order_mark((gesso_text){(char *)bytes.data, bytes.size});
-    bool ok = !memchr(rest.start, 0, rest.length) ||
+    bool ok = is_utf8(rest) ||
               gesso_fail_at(error, path, 0, "the table is not UTF-8 text; save it as CSV in UTF-8");
     while (ok && rest.length > 0) {
         file.text = (gesso_text){rest.start, 0};
@@ -235,8 +275,9 @@ bool gesso_residue_values_read(const char *path, gesso_residue_values *table, ge
 }
 
 /* A row for this very residue comes before one for any chain, and that before one for its name. */
-float gesso_residue_value(const gesso_residue_values *table, const gesso_molecule *molecule,
-                          const gesso_residue *residue) {
+const gesso_residue_row *gesso_residue_row_of(const gesso_residue_values *table,
+                                              const gesso_molecule *molecule,
+                                              const gesso_residue *residue) {
     for (int way = 0; way < 4; way++) {
         gesso_residue_key key = {.chain = way % 2 ? (gesso_name){""}
                                                   : molecule->chains[residue->chain].name};
@@ -250,8 +291,8 @@ float gesso_residue_value(const gesso_residue_values *table, const gesso_molecul
         const gesso_residue_row *found =
             bsearch(&key, table->rows.items, table->rows.count, sizeof *found, compare_keys);
         if (found) {
-            return found->value;
+            return found;
         }
     }
-    return NAN;
+    return NULL;
 }

@@ -23,11 +23,14 @@ typedef struct gesso_residue_values {
     GESSO_ARRAY(gesso_residue_row) rows; /* in the order of their keys */
 } gesso_residue_values;
 
-/* The table starts as zeros. The caller frees `rows.items`, after a failure too. */
-bool gesso_residue_values_read(const char *path, gesso_residue_values *table, gesso_error *error);
+/* The table starts as zeros. The caller frees `rows.items`, after a failure too. `column`
+ * names the one with the values, or is NULL. */
+bool gesso_residue_values_read(const char *path, const char *column, gesso_residue_values *table,
+                               gesso_error *error);
 
-/* NaN if the table has no value for it. */
-float gesso_residue_value(const gesso_residue_values *table, const gesso_molecule *molecule,
-                          const gesso_residue *residue);
+/* NULL if the table has none for it. */
+const gesso_residue_row *gesso_residue_row_of(const gesso_residue_values *table,
+                                              const gesso_molecule *molecule,
+                                              const gesso_residue *residue);
 
 #endif
