@@ -13,9 +13,8 @@ enum {
 static void put_chain(FILE *file, int number) {
     for (int i = 0; i < RESIDUES; i++) {
         int row = number / 12;
-        fprintf(file, "ATOM  %5d  CA  ALA %c%4d    %8.3f%8.3f%8.3f  1.00  0.00           C\n",
-                i + 1, 'A' + number % 26, number * 50 + i + 1,
-                15 * (number % 12) + 2.3 * cos(1.745 * i), 15 * row + 2.3 * sin(1.745 * i),
+        fprintf(file, "ATOM  %5d  CA  ALA A%4d    %8.3f%8.3f%8.3f  1.00  0.00           C\n", i + 1,
+                i + 1, 15 * (number % 12) + 2.3 * cos(1.745 * i), 15 * row + 2.3 * sin(1.745 * i),
                 1.5 * i);
     }
     fputs("TER\n", file);
