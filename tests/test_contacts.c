@@ -102,6 +102,15 @@ static void measurements_equal_their_formulas(void **state) {
                     "{\"dihedral\":90.0,\"atoms\":[1,2,3,4]}]");
 }
 
+static void two_waters_on_one_metal_have_no_hydrogen_bond(void **state) {
+    (void)state;
+    put_atom("A MG 1 MG MG", 0, 0, 0);
+    put_atom("A HOH 2 O O", 2.1, 0, 0);
+    put_atom("A HOH 3 O O", 0, 2.1, 0);
+    assert_string_equal(contacts_in(take_molecule(""), "ion or water", false),
+                        "m MG1/MG HOH2/O;m MG1/MG HOH3/O;");
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     write_corner();
@@ -138,6 +147,7 @@ int main(void) {
         cmocka_unit_test(a_hydrogen_bond_needs_its_distance_and_its_angles),
         cmocka_unit_test(two_acceptors_make_no_bond_unless_a_water_bridges_them),
         cmocka_unit_test(an_ideal_helix_bonds_each_residue_to_the_fourth_before),
+        cmocka_unit_test(two_waters_on_one_metal_have_no_hydrogen_bond),
         cmocka_unit_test(real_sites_have_their_known_contacts),
         cmocka_unit_test(measurements_equal_their_formulas),
         cmocka_unit_test(mistakes_are_named),

@@ -97,6 +97,25 @@ static void write_maps(void) {
     write_ccp4("inputs/2fofc.ccp4", map);
 }
 
+/* What only the recipes need. */
+static void write_recipe_inputs(void) {
+    write_text("inputs/model.pdb", read_bytes(scratch_path("inputs/4hhb.pdb"), NULL));
+    write_text(
+        "inputs/4zxb.cif",
+        "data_made\nloop_\n_atom_site.type_symbol\n_atom_site.label_atom_id\n"
+        "_atom_site.label_comp_id\n_atom_site.label_asym_id\n_atom_site.auth_seq_id\n"
+        "_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n"
+        "C CA ALA E 100 0 0 0\nC CA ALA E 200 9 0 0\nC CA ALA E 400 0 9 0\nC CA ALA E 500 9 9 0\n");
+    write_text("inputs/protein.pqr",
+               "ATOM      1  N   ALA     1       0.000   0.000   0.000  0.5000 1.8000\n");
+    write_text(
+        "inputs/potential.dx",
+        "object 1 class gridpositions counts 2 2 2\norigin -9 -9 -9\n"
+        "delta 18 0 0\ndelta 0 18 0\ndelta 0 0 18\n"
+        "object 2 class gridconnections counts 2 2 2\n"
+        "object 3 class array type double rank 0 items 8 data follows\n-4 -3 -2 -1 1 2 3 4\n");
+}
+
 static int start(void **state) {
     int status = start_server(state);
     mkdir(scratch_path("bin"), S_IRWXU);
@@ -106,6 +125,7 @@ static int start(void **state) {
     write_protein();
     write_simulation();
     write_maps();
+    write_recipe_inputs();
     write_text("inputs/list.txt", "4hhb.pdb\nvirus.cif\n");
     write_text("inputs/imatinib_gaff.mol2",
                "@<TRIPOS>MOLECULE\nCO\n2 1\nSMALL\nNO_CHARGES\n\n@<TRIPOS>ATOM\n"

@@ -160,6 +160,12 @@ static void check_figure(picture image) {
     assert_true(find_color(image, 0x3eaca8, 1).right > 0.85 * image.width);
 }
 
+/* A green ion, with violet dashes to red waters. */
+static void check_site(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.5), 1);
+    assert_true(find_color(image, 0x7d62d6, 40).count > 500);
+}
+
 /* Two blue lobes on the axis, and an orange ring between them. */
 static void check_map(picture image) {
     assert_strongest(share_of(image, 0.5, 0.2), 2);
@@ -215,6 +221,7 @@ static const example EXAMPLES[] = {
     {"molecule", check_molecule},
     {"render_to_texture", check_render_to_texture},
     {"simulation", check_simulation},
+    {"site", check_site},
     {"spheres", check_spheres},
     {"spinning_mesh", check_spinning_mesh},
     {"sprites", check_sprites},

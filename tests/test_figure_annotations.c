@@ -157,6 +157,52 @@ static void a_held_label_keeps_its_side(void **state) {
     assert_true(later.x == first.x + 20 && later.y == first.y);
 }
 
+/* A crowd turns by half a degree a frame, in which no point moves by more than two pixels. */
+static void held_labels_neither_jump_nor_overlap(void **state) {
+    (void)state;
+    enum {
+        COUNT = 24,
+        FRAMES = 240
+    };
+    begin((gesso_annotations_desc){0});
+    uint64_t seed = 9;
+    for (int i = 0; i < COUNT; i++) {
+        double point[3] = {random_between(&seed, -9, 9), random_between(&seed, -9, 9),
+                           random_between(&seed, -9, 9)};
+        assert_ok(gesso_annotations_add_label(notes, formatted("His%d", i), point, &error));
+    }
+    gesso_camera camera = FRONT;
+    assert_ok(gesso_annotations_hold(notes, &(gesso_view){camera, 400, .height = 400}, &error));
+    gesso_rect before[COUNT] = {0};
+    size_t shown = 0;
+    for (int frame = 0; frame < FRAMES; frame++, gesso_camera_turn(&camera, 0, 0.5, 0)) {
+        seen(camera, 400, 400, 2);
+        for (size_t i = 0; i < COUNT; i++) {
+            gesso_rect box = gesso_annotations_label_rect(notes, i);
+            assert_true(box.width > 0 || frame > 0);
+            assert_true(box.width == 0 || before[i].width == 0 ||
+                        (abs(box.x - before[i].x) <= 2 && abs(box.y - before[i].y) <= 4));
+            for (size_t k = 0; k < i; k++) {
+                assert_true(gesso_rect_is_empty(gesso_rect_intersection(box, before[k])));
+            }
+            before[i] = box;
+            shown += box.width > 0;
+        }
+    }
+    assert_true(shown > 0.75 * COUNT * FRAMES);
+}
+
+static void a_label_stands_by_its_clearest_part(void **state) {
+    (void)state;
+    begin((gesso_annotations_desc){0});
+    const double parts[][3] = {{10, 0, 0}, {0, 0, 0}};
+    assert_ok(
+        gesso_annotations_keep_clear(notes, (double[3]){0}, 4, false, &error) &&
+        gesso_annotations_add(notes, &(gesso_annotation){"H", .parts = parts, 2, 0.4F}, &error));
+    seen(FRONT, 800, 800, 1);
+    assert_in_range(gesso_annotations_label_rect(notes, 0).x, 560, 630);
+}
+
 static void the_edge_of_the_picture_cuts_no_label(void **state) {
     (void)state;
     begin((gesso_annotations_desc){0});
@@ -281,6 +327,8 @@ int main(void) {
         cmocka_unit_test(labels_follow_their_points_and_avoid_each_other),
         cmocka_unit_test(crowded_labels_keep_off_each_other_and_the_subject),
         cmocka_unit_test(a_held_label_keeps_its_side),
+        cmocka_unit_test(held_labels_neither_jump_nor_overlap),
+        cmocka_unit_test(a_label_stands_by_its_clearest_part),
         cmocka_unit_test(the_edge_of_the_picture_cuts_no_label),
         cmocka_unit_test(tiles_have_no_seams),
         cmocka_unit_test(what_is_kept_between_views_equals_a_fresh_picture),

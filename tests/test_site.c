@@ -62,6 +62,96 @@ static void the_ligand_shows_and_no_labels_overlap(void **state) {
     check_site("4opj.cif.gz", "resn GOL");
     check_site("4p5j.cif", "resn IRI");
     check_site("opm_2nwl.pdb.gz", "resn PLY");
+    check_site("4hhb.pdb", "resn PO4");
+    check_site("1lcd.cif", "resn NA");
+    check_site("2buk.pdb", "resn CA");
+    check_site("4opj.cif.gz", "resn TCY");
+    check_site("4p5j.cif", "resn SPM");
+    check_site("4p5j.cif", "resn MG");
+    check_site("4zxb.cif.gz", "resn NAG BMA MAN FUC");
+    check_site("7qpd_no_group_column.cif.gz", "resn NAG BMA MAN GLC");
+    check_site("6wg6.bcif.gz", "chain M");
+}
+
+/* Two serines. The first's hydroxyl is at the origin, and points along x. */
+static const char RECEPTOR[] =
+    "ATOM      1  N   SER A   1      -3.400   1.500   0.000  1.00  0.00           N\n"
+    "ATOM      2  CA  SER A   1      -2.000   1.900   0.000  1.00  0.00           C\n"
+    "ATOM      3  C   SER A   1      -1.700   3.400   0.000  1.00  0.00           C\n"
+    "ATOM      4  O   SER A   1      -0.600   3.900   0.000  1.00  0.00           O\n"
+    "ATOM      5  CB  SER A   1      -1.300   0.560   0.000  1.00  0.00           C\n"
+    "ATOM      6  OG  SER A   1       0.000   0.000   0.000  1.00  0.00           O\n"
+    "ATOM      7  N   SER A   2      -2.800   4.150   0.000  1.00  0.00           N\n"
+    "ATOM      8  CA  SER A   2      -2.800   5.600   0.000  1.00  0.00           C\n"
+    "ATOM      9  C   SER A   2      -4.200   6.200   0.000  1.00  0.00           C\n"
+    "ATOM     10  O   SER A   2      -5.200   5.500   0.000  1.00  0.00           O\n";
+
+/* An aldehyde, whose oxygen is this far along x, with a tail of more carbons. */
+static const char *pose(double x, int tail) {
+    const char *text =
+        formatted("pose\n\n\n%3d%3d  0  0  0  0  0  0  0  0999 V2000\n", 2 + tail, 1 + tail);
+    for (int i = 0; i < 2 + tail; i++) {
+        text = formatted("%s%10.4f%10.4f%10.4f %c   0  0\n", text, x + 1.22 * i,
+                         i > 0 ? (i + 1) % 2 * -0.9 : 0, 0.0, i ? 'C' : 'O');
+    }
+    for (int i = 0; i < 1 + tail; i++) {
+        text = formatted("%s%3d%3d%3d  0\n", text, i + 1, i + 2, i ? 1 : 2);
+    }
+    return formatted("%sM  END\n$$$$\n", text);
+}
+
+static void a_ligand_in_its_own_file_has_contacts_and_a_site(void **state) {
+    (void)state;
+    write_text("receptor.pdb", RECEPTOR);
+    write_text("poses.sdf", formatted("%s%s%s", pose(2.8, 0), pose(3.1, 2), pose(4.5, 1)));
+    assert_contains(
+        run_gesso("receptor.pdb", "poses.sdf", "--contacts", "file 2", "--info").output,
+        "[{\"kind\":\"hydrogen-bond\",\"distance\":2.8,\"atoms\":[11,6],\"files\":[2,1]}]");
+    gesso_stage *stage = stage_of("poses.sdf", NULL);
+    assert_ok(gesso_stage_add_file(stage, "receptor.pdb", &error) &&
+              gesso_stage_set(stage, "size", "300x200", &error) &&
+              gesso_stage_set(stage, "site", "file 1", &error));
+    const char *ligands[] = {"index 11-12", "index 11-14", "index 11-13"};
+    for (size_t frame = 0; frame < 3; frame++) {
+        assert_ok(gesso_stage_seek(stage, frame, &error));
+        picture_of(stage);
+        const gesso_figure *figure = gesso_stage_input_at(stage, 1).figure;
+        assert_string_equal(gesso_figure_site_parts(figure)->ligand, ligands[frame]);
+        assert_int_equal(gesso_figure_contacts(figure)->count, frame < 2);
+        assert_int_equal(count_labels_apart(stage->set->annotations), 1);
+    }
+    gesso_stage_destroy(stage);
+}
+
+static void files_on_top_of_each_other_have_no_contacts(void **state) {
+    (void)state;
+    write_text("receptor.pdb", RECEPTOR);
+    write_text("pose.sdf", pose(2.8, 0));
+    const char *report =
+        run_gesso("receptor.pdb", "receptor.pdb", "--contacts", "file 1; file 2", "--info").output;
+    assert_contains(report, "\"contacts\":[]");
+    assert_null(strstr(report, "files"));
+    /* A water that would bond to the pose, if it were not another pose. */
+    write_text("other.xyz", "1\n\nO 2.8 0 2.8\n");
+    report = run_gesso("receptor.pdb", "pose.sdf", "other.xyz", "--contacts",
+                       "file 2; file 3 or water", "--info")
+                 .output;
+    assert_contains(report, "\"contacts\":[]");
+}
+
+static void cartoons_have_a_depth_cue_unless_their_colors_are_numbers(void **state) {
+    (void)state;
+    const char *colors[] = {"red", "bfactor"};
+    for (int i = 0; i < 2; i++) {
+        gesso_stage *stage = stage_of(write_text("receptor.pdb", RECEPTOR), NULL);
+        assert_ok(gesso_stage_set(stage, "style", "tube", &error) &&
+                  gesso_stage_set(stage, "turn", "0,70,0", &error) &&
+                  gesso_stage_set(stage, "color", colors[i], &error));
+        picture usual = picture_of(stage);
+        assert_ok(gesso_stage_set(stage, "depth-cue", "0", &error));
+        assert_int_equal(are_same(usual, picture_of(stage)), i == 1);
+        gesso_stage_destroy(stage);
+    }
 }
 
 /* A flat ligand under a lid. Its principal axes alone would look from above. */
@@ -83,6 +173,9 @@ static void a_zoom_looks_from_the_open_side(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ligand_shows_and_no_labels_overlap),
+        cmocka_unit_test(a_ligand_in_its_own_file_has_contacts_and_a_site),
+        cmocka_unit_test(files_on_top_of_each_other_have_no_contacts),
+        cmocka_unit_test(cartoons_have_a_depth_cue_unless_their_colors_are_numbers),
         cmocka_unit_test(a_zoom_looks_from_the_open_side),
     };
     return cmocka_run_group_tests(tests, write_stage_inputs, NULL);

@@ -32,6 +32,12 @@ typedef struct gesso_annotation {
     double point[3];
     const char *color; /* default: that of all labels */
     float size;        /* a factor; default 1 */
+    /* In place of the point: up to 64 spheres that make up what it names, such as a residue's
+     * atoms. Labels keep off them, and this one stands by whichever is clearest. */
+    const double (*parts)[3];
+    size_t part_count;
+    float part_radius;
+    uint64_t key; /* tells it from frame to frame, for gesso_annotations_hold; default: its text */
 } gesso_annotation;
 
 GESSO_API bool gesso_annotations_add(gesso_annotations *annotations, const gesso_annotation *label,
@@ -44,8 +50,9 @@ GESSO_API bool gesso_annotations_keep_clear(gesso_annotations *annotations, cons
 /* Takes away the labels and those spheres. */
 GESSO_API void gesso_annotations_clear_labels(gesso_annotations *annotations);
 
-/* For a movie. From now on a label keeps the side of its point that the label of the same text has
- * in this view, and gives way only as far as it must. */
+/* For a movie. From now on a label keeps the side of its point that the label of the same key has
+ * in this view. It never jumps: it slides past other labels, and fades out where it would cover
+ * one, or a subject. */
 GESSO_API bool gesso_annotations_hold(gesso_annotations *annotations, const gesso_view *view,
                                       gesso_error *error);
 

@@ -42,6 +42,8 @@ typedef struct gesso_cartoon_desc {
     gesso_cartoon_form form;
     float width; /* a factor on the breadth and thickness of ribbons and tubes; default 1 */
     bool hides_bases;
+    /* For each residue, a further factor on the breadth, whose root acts on the thickness. */
+    const float *residue_widths;
 } gesso_cartoon_desc;
 
 typedef struct gesso_cartoon {

@@ -1,32 +1,38 @@
-/* The layers of a binding site, and how what is in the way of its ligand fades. */
+/* The layers of a binding site. Its sets of atoms are found once for each frame, and the layers
+ * select them by number, which costs next to nothing however often their texts are combined. */
 #include "base/memory.h"
-#include "figure/figure.h"
+#include "figure/site.h"
 #include "geometry/directions.h"
+#include "molecule/elements.h"
 #include "molecule/graph.h"
+#include "molecule/selection_tree.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_LIGAND_ATOMS = 400,
     /* With more, it is surely no ligand. */
-    MOST_MATCHED_ATOMS = 10000
+    MOST_MATCHED_ATOMS = 10000,
+    /* In ångströms: residues touch the ligand, or are taken from further off if none does. */
+    TOUCHING = 4,
+    FARTHEST_NEIGHBOR = 6,
+    RIBBON_REACH = 14,
+    SURFACE_REACH = 12,
+    IRON = 26
 };
 
-/* In ångströms: atoms this near are one ligand, and an atom this near a line of sight is on it. */
-static const double JOINED = 2.8, IN_LINE = 0.85;
-/* The ribbons' opacity, and where it fades to nothing: in ångströms beyond the ligand's sphere, and
- * towards the eye from its middle. The first layer reaches a little further. */
-static const double RIBBON_OPACITY = 0.42, FADE_OUT[2] = {6, 13}, FADE_FORWARD[2] = {0, 8};
-static const double FADE_OVER[2] = {-4, 0}, FADE_BESIDE[2] = {0, 3};
-static const float RIBBON_WIDTH = 0.8F, SOLID_OPACITY = 0.25F;
-static const char RIBBON_COLOR[] = "#c3cedd";
+/* In ångströms: atoms this near are one ligand. */
+static const double JOINED = 2.8;
+static const float RIBBON_WIDTH = 0.8F, SPHERES_OPACITY = 0.25F;
+static const char RIBBON_COLOR[] = "#b4c2d6", POCKET_COLOR[] = "#aebfd8";
+static const uint32_t ORANGE = 0xf5a623, GREEN = 0x4cbb5f;
 static const gesso_layer LIGAND = {
-    .style = "sticks", .color = "carbon:#f5a623", .settings = "scale=0.88"};
+    .style = "sticks", .color = "carbon:orange", .settings = "scale=0.84"};
 static const gesso_layer RESIDUES = {
-    .style = "sticks", .color = "carbon:#8fb4c8", .settings = "scale=0.56; orders=off"};
+    .style = "sticks", .color = "carbon:#8fb4c8", .settings = "scale=0.54; orders=off"};
 static const gesso_layer VEILED = {.style = "sticks",
                                    .color = "carbon:#8fb4c8",
-                                   .settings = "scale=0.56; orders=off; opacity=0.3"};
+                                   .settings = "scale=0.54; orders=off; opacity=0.42"};
 
 static bool are_joined(const gesso_molecule *molecule, const gesso_placed_atom *a,
                        const gesso_placed_atom *b) {
@@ -35,29 +41,22 @@ static bool are_joined(const gesso_molecule *molecule, const gesso_placed_atom *
            gesso_vector_dot(offset, offset) < JOINED * JOINED;
 }
 
-/* Appends to a text, which it takes. */
-static char *append_number(char *text, const char *word, uint32_t number, gesso_error *error) {
-    char *longer = text ? gesso_format_text(error, "%s%s%u", text, word, number) : NULL;
-    free(text);
-    return longer;
-}
-
-/* The largest set of the atoms that hangs together in the first copy, and the first of equals. */
-static char *compose_ligand(gesso_figure *figure, const gesso_molecule *molecule,
-                            gesso_placed_atoms atoms, gesso_error *error) {
+/* Keeps the largest set of the atoms that hangs together in the first copy, the first of equals. */
+static bool keep_largest(gesso_figure_site *site, const gesso_molecule *molecule,
+                         gesso_placed_atoms *atoms, gesso_error *error) {
     uint32_t count = 0, best = 0;
-    while (count < atoms.count && atoms.items[count].copy == atoms.items->copy) {
+    while (count < atoms->count && atoms->items[count].copy == atoms->items->copy) {
         count++;
     }
     uint32_t *parents = gesso_allocate(2 * (size_t)count, sizeof *parents, error);
     if (!parents) {
-        return NULL;
+        return false;
     }
     uint32_t *sizes = parents + count;
     for (uint32_t i = 0; i < count; i++) {
         parents[i] = i;
         for (uint32_t k = 0; count <= MOST_MATCHED_ATOMS && k < i; k++) {
-            if (are_joined(molecule, &atoms.items[i], &atoms.items[k])) {
+            if (are_joined(molecule, &atoms->items[i], &atoms->items[k])) {
                 gesso_unite(parents, i, k);
             }
         }
@@ -66,54 +65,185 @@ static char *compose_ligand(gesso_figure *figure, const gesso_molecule *molecule
         uint32_t root = gesso_root_of(parents, i);
         best = ++sizes[root] > sizes[best] ? root : best;
     }
-    bool fits = (count <= MOST_MATCHED_ATOMS && sizes[best] <= MOST_LIGAND_ATOMS) ||
-                gesso_fail(error, "a site's ligand has at most %d atoms", MOST_LIGAND_ATOMS);
-    char *text = !fits ? NULL
-                 : figure->assembly->copy_count > 1
-                     ? gesso_format_text(error, "copy %u and index", atoms.items->copy + 1)
-                     : gesso_copy_text("index", error);
-    for (uint32_t i = 0, end = 1; i < count; i = end++) {
-        while (end < count && gesso_root_of(parents, end) == gesso_root_of(parents, i) &&
-               atoms.items[end].atom == atoms.items[end - 1].atom + 1) {
-            end++;
-        }
-        if (gesso_root_of(parents, i) == best) {
-            text = append_number(append_number(text, " ", atoms.items[i].atom + 1, error), "-",
-                                 atoms.items[end - 1].atom + 1, error);
+    atoms->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        atoms->items[atoms->count] = atoms->items[i];
+        atoms->count += gesso_root_of(parents, i) == best;
+    }
+    free(parents);
+    site->shown.atom = count > 0 ? atoms->items->atom : 0;
+    site->shown.is_one_of_several = atoms->count < count;
+    return (count <= MOST_MATCHED_ATOMS && atoms->count <= MOST_LIGAND_ATOMS) ||
+           gesso_fail(error, "a site's ligand has at most %d atoms", MOST_LIGAND_ATOMS);
+}
+
+/* Takes `text`, which may be NULL after a failure. */
+static bool replace_text(char **held, char *text) {
+    if (text) {
+        free(*held);
+        *held = text;
+    }
+    return text != NULL;
+}
+
+/* The ligand stays the same atoms, unless a frame has others, as among docked compounds. */
+static bool find_ligand(gesso_figure *figure, const gesso_molecule *molecule, gesso_error *error) {
+    gesso_figure_site *site = &figure->site;
+    bool is_new = site->molecule_size != molecule->atom_count;
+    free(site->ligand.items);
+    if (!gesso_place_atoms(figure, molecule,
+                           gesso_copy_text(is_new ? site->asked : site->text, error), &site->ligand,
+                           error)) {
+        return false;
+    }
+    if (is_new) {
+        free(site->first_near);
+        site->first_near = NULL;
+        if (!keep_largest(site, molecule, &site->ligand, error) ||
+            !replace_text(&site->text, gesso_spell_atoms(figure, site->ligand, error))) {
+            return false;
         }
     }
-    figure->site.shown = (gesso_site_parts){.atom = atoms.items[best].atom,
-                                            .is_one_of_several = sizes[best] < count};
-    free(parents);
+    site->molecule_size = molecule->atom_count;
+    site->radius = gesso_bound_atoms(site->ligand, &site->center);
+    site->shown.ligand = site->text;
+    return true;
+}
+
+/* What may be shown round the ligand. A docked pose takes the place of the crystal's own ligand
+ * and waters. */
+static char *compose_candidates(const gesso_figure *figure, const gesso_molecule *molecule,
+                                gesso_error *error) {
+    const char *ligand = figure->site.text;
+    char *displaced = gesso_freeze_selection(
+        figure, molecule,
+        gesso_format_text(error,
+                          "byres noh and ((ligand and exwithin 1 of noh and (%s)) or "
+                          "(water and exwithin 1.7 of noh and (%s))) and not (%s)",
+                          ligand, ligand, ligand),
+        error);
+    char *drawn = displaced ? gesso_compose_drawn(figure, error) : NULL;
+    char *text = drawn ? gesso_format_text(error, "(%s) and not (%s)", drawn, displaced) : NULL;
+    free(displaced);
+    free(drawn);
     return text;
 }
 
-/* Gives the first layer what the caller has left open. */
-static bool imply_surroundings(gesso_figure *figure, const gesso_figure_desc *desc,
-                               gesso_error *error) {
-    gesso_figure_layer *base = figure->layers;
+/* The atoms at the ends of the ligand's contacts. Unless the caller has asked for other contacts,
+ * the figure keeps these. */
+static char *find_ends(gesso_figure *figure, const gesso_molecule *molecule, const char *candidates,
+                       gesso_error *error) {
+    gesso_selection *own = gesso_selection_compose(figure->site.text, error);
+    gesso_selection *partners = own ? gesso_selection_compose(candidates, error) : NULL;
+    if (partners) {
+        partners->named_flags = 0; /* waters take part only as bridges */
+    }
+    gesso_contacts_desc desc = {
+        molecule, own, partners, figure->assembly, figure->has_water_contacts, figure->file_index};
+    gesso_contacts *contacts = partners ? gesso_contacts_create(&desc, error) : NULL;
+    gesso_placed_atoms ends = {
+        0, contacts ? gesso_allocate(2 * contacts->count, sizeof *ends.items, error) : NULL};
+    for (; ends.items && ends.count < 2 * contacts->count; ends.count++) {
+        const gesso_contact *contact = &contacts->items[ends.count / 2];
+        ends.items[ends.count] = (gesso_placed_atom){.atom = contact->atoms[ends.count % 2],
+                                                     .copy = contact->copies[ends.count % 2]};
+    }
+    char *text = ends.items ? gesso_spell_atoms(figure, ends, error) : NULL;
+    if (contacts && !figure->contact_sides[0]) {
+        gesso_contacts *earlier = figure->contacts;
+        figure->contacts = contacts;
+        contacts = earlier;
+    }
+    free(ends.items);
+    gesso_contacts_destroy(contacts);
+    gesso_selection_destroy(own);
+    gesso_selection_destroy(partners);
+    return text;
+}
+
+/* The heavy atoms that touch the ligand. Those that did in the first frame stay while they are
+ * anywhere near, so that a movie's residues do not flicker. */
+static char *find_near(gesso_figure *figure, const gesso_molecule *molecule, const char *candidates,
+                       int reach, gesso_error *error) {
+    const char *ligand = figure->site.text, *first = figure->site.first_near;
+    return gesso_freeze_selection(
+        figure, molecule,
+        gesso_format_text(
+            error,
+            "noh and not water and (%s) and not (%s) and ((within %d of noh and (%s)) "
+            "or (%s) and (within %d of (%s)))",
+            candidates, ligand, reach, ligand, first ? first : "none", FARTHEST_NEIGHBOR, ligand),
+        error);
+}
+
+/* A backbone is shown only where it has a contact or a bond, or is all that a glycine has. */
+static char *find_neighbors(const gesso_figure *figure, const gesso_molecule *molecule,
+                            const char *near, const char *ends, bool takes_backbones,
+                            gesso_error *error) {
     const char *ligand = figure->site.text;
-    base->style = desc->base.style && *desc->base.style ? base->style : GESSO_STYLE_CARTOON;
-    base->fades = base->style == GESSO_STYLE_CARTOON;
-    base->width = base->width > 0 ? base->width : RIBBON_WIDTH;
-    bool is_solid = gesso_is_surface(base->style) || base->style == GESSO_STYLE_SPACEFILL;
-    if (is_solid && base->translucency.opacity == 1) {
-        base->translucency.opacity = SOLID_OPACITY;
+    char *held = gesso_freeze_selection(
+        figure, molecule,
+        gesso_format_text(error,
+                          "((%s) or (%s) and (not polymer or resn GLY and name CA or %s or "
+                          "bound_to (%s))) and not (%s)",
+                          ends, near, takes_backbones ? "all" : "none", ligand, ligand),
+        error);
+    char *touching =
+        held ? gesso_format_text(error, "(%s) or sidechain and (%s)", held, near) : NULL;
+    char *residues = gesso_compose_residues(touching, held, "all", error);
+    char *text = residues
+                     ? gesso_format_text(error, "(%s or (byres not polymer and (%s))) and not (%s)",
+                                         residues, held, ligand)
+                     : NULL;
+    free(held);
+    free(touching);
+    free(residues);
+    return gesso_freeze_selection(figure, molecule, text, error);
+}
+
+static bool choose_neighbors(gesso_figure *figure, const gesso_molecule *molecule,
+                             gesso_error *error) {
+    gesso_figure_site *site = &figure->site;
+    gesso_figure_layer *layer = &figure->layers[GESSO_LAYER_RESIDUES];
+    char *candidates = compose_candidates(figure, molecule, error);
+    char *ends = candidates ? find_ends(figure, molecule, candidates, error) : NULL, *near = NULL;
+    bool ok = ends != NULL, is_empty = true;
+    for (int reach = TOUCHING; ok && is_empty && reach <= FARTHEST_NEIGHBOR; reach++) {
+        ok = replace_text(&near, find_near(figure, molecule, candidates, reach, error)) &&
+             gesso_reselect_layer(
+                 layer, find_neighbors(figure, molecule, near, ends, reach > TOUCHING, error),
+                 error);
+        is_empty = ok && strcmp(layer->text, "none") == 0;
     }
-    base->translucency.shell = base->fades ? NULL : base;
-    if (base->fades && base->coloring.scheme == GESSO_COLOR_AUTO && !figure->name[0]) {
-        gesso_coloring_parse(RIBBON_COLOR, &base->coloring, NULL);
-        strcpy(base->name, "Backbone");
+    site->shown.neighbors = layer->text;
+    if (ok && !site->first_near) {
+        site->first_near = near;
+        near = NULL;
     }
-    if (!base->text) {
-        base->text = gesso_format_text(error,
-                                       "(%s) or (byres polymer and within 15 of (%s)) or "
-                                       "(byres not water and not resn DUM and within 4 of (%s))",
-                                       ligand, ligand, ligand);
-        figure->site.has_any_partner = true;
-        base->selection = base->text ? gesso_selection_create(base->text, error) : NULL;
+    free(candidates);
+    free(ends);
+    free(near);
+    free(site->neighbors.items);
+    site->neighbors = (gesso_placed_atoms){0};
+    return ok && gesso_place_atoms(figure, molecule, gesso_copy_text(layer->text, error),
+                                   &site->neighbors, error);
+}
+
+/* The first layer, unless the caller has chosen its atoms. */
+static bool choose_surroundings(gesso_figure *figure, const gesso_molecule *molecule,
+                                gesso_error *error) {
+    const gesso_figure_site *site = &figure->site;
+    if (!site->has_any_partner) {
+        return true;
     }
-    return base->selection != NULL;
+    int reach = gesso_is_surface(figure->layers->style) ? SURFACE_REACH : RIBBON_REACH;
+    char *text = gesso_freeze_selection(
+        figure, molecule,
+        gesso_format_text(error, "not (%s) and (byres polymer and within %d of (%s))", site->text,
+                          reach, site->text),
+        error);
+    figure->layers->is_implied = text && strcmp(text, "none") == 0;
+    return gesso_reselect_layer(figure->layers, text, error);
 }
 
 /* A layer of the caller's with no style only recolours, and so takes the ligand over. */
@@ -121,7 +251,7 @@ static char *compose_unclaimed(const gesso_figure *figure, gesso_error *error) {
     char *text = gesso_format_text(error, "(%s) and not (hydrogen and (bound_to element C))",
                                    figure->site.text);
     for (size_t i = 1 + figure->implied_count; text && i < figure->layer_count; i++) {
-        if (!figure->layers[i].style) {
+        if (figure->layers[i].lacks_style) {
             char *longer = gesso_format_text(error, "%s and not (%s)", text,
                                              gesso_layer_text(&figure->layers[i]));
             free(text);
@@ -131,197 +261,107 @@ static char *compose_unclaimed(const gesso_figure *figure, gesso_error *error) {
     return text;
 }
 
-/* Side chains that touch the ligand, and whatever has a contact with it. A glycine has only its
- * backbone to show. */
-static char *compose_neighbors(const gesso_figure *figure, gesso_error *error) {
-    const char *ligand = figure->site.text;
-    char *drawn = gesso_compose_drawn(figure, error);
-    char *near = gesso_format_text(error, "noh and (within 4 of noh and (%s))", ligand);
-    char *ends =
-        near ? gesso_format_text(error, "(%s (%s)) or resn GLY and name CA and %s",
-                                 figure->has_water_contacts ? "water_contacts_of" : "contacts_of",
-                                 ligand, near)
-             : NULL;
-    char *touching = ends ? gesso_format_text(error, "%s or sidechain and %s", ends, near) : NULL;
-    char *residues = gesso_compose_residues(touching, ends, drawn, error);
-    char *text =
-        residues
-            ? gesso_format_text(
-                  error,
-                  "(%s or (%s) and (byres not polymer and not water and (%s or %s))) and not (%s)",
-                  residues, drawn, near, ends, ligand)
-            : NULL;
-    free(drawn);
-    free(near);
-    free(ends);
-    free(touching);
-    free(residues);
-    return text;
+static bool choose_atoms(gesso_figure *figure, const gesso_molecule *molecule, gesso_error *error) {
+    return choose_neighbors(figure, molecule, error) &&
+           choose_surroundings(figure, molecule, error) &&
+           gesso_reselect_layer(
+               &figure->layers[GESSO_LAYER_LIGAND],
+               gesso_freeze_selection(figure, molecule, compose_unclaimed(figure, error), error),
+               error);
+}
+
+/* Gives the first layer what the caller has left open. */
+static void style_surroundings(gesso_figure *figure, const gesso_figure_desc *desc) {
+    gesso_figure_layer *base = figure->layers;
+    base->style = desc->base.style && *desc->base.style ? base->style : GESSO_STYLE_CARTOON;
+    bool is_surface = gesso_is_surface(base->style);
+    base->fades = base->style == GESSO_STYLE_CARTOON || is_surface;
+    base->width = base->width > 0 ? base->width : RIBBON_WIDTH;
+    if (base->style == GESSO_STYLE_SPACEFILL && base->translucency.opacity == 1) {
+        base->translucency.opacity = SPHERES_OPACITY;
+    }
+    if (base->fades && base->coloring.scheme == GESSO_COLOR_AUTO && !figure->name[0] &&
+        !desc->potential && !desc->values_path) {
+        gesso_coloring_parse(is_surface ? POCKET_COLOR : RIBBON_COLOR, &base->coloring, NULL);
+        strcpy(base->name, is_surface ? "Pocket" : "Backbone");
+    }
+    figure->site.has_any_partner = !base->text;
+}
+
+/* Phosphorus and iron are orange themselves. */
+static uint32_t ligand_color(const gesso_figure_site *site, const gesso_molecule *molecule) {
+    const gesso_placed_atoms sets[] = {site->ligand, site->neighbors};
+    for (size_t set = 0; set < GESSO_COUNT(sets); set++) {
+        for (size_t i = 0; i < sets[set].count; i++) {
+            uint8_t element = molecule->elements[sets[set].items[i].atom];
+            if (element == GESSO_PHOSPHORUS || element == IRON) {
+                return GREEN;
+            }
+        }
+    }
+    return ORANGE;
+}
+
+static bool imply_layers(gesso_figure *figure, gesso_error *error) {
+    static const gesso_layer *const LOOKS[] = {[GESSO_LAYER_PARTNERS] = &RESIDUES,
+                                               [GESSO_LAYER_RESIDUES] = &RESIDUES,
+                                               [GESSO_LAYER_VEILED] = &VEILED,
+                                               [GESSO_LAYER_LIGAND] = &LIGAND};
+    bool ok = true;
+    for (size_t i = GESSO_LAYER_PARTNERS; ok && i < GESSO_COUNT(LOOKS); i++) {
+        ok =
+            gesso_imply_layer(&figure->layers[i], gesso_copy_text("none", error), *LOOKS[i], error);
+    }
+    return ok;
 }
 
 bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
                       const gesso_figure_desc *desc, gesso_error *error) {
     gesso_figure_site *site = &figure->site;
     gesso_figure_layer *layers = figure->layers;
-    gesso_placed_atoms atoms;
-    bool ok =
-        gesso_place_atoms(figure, molecule, gesso_copy_text(desc->site, error), &atoms, error) &&
-        (atoms.count > 0 ||
-         gesso_fail(error, "no atom matches '%s'%s", desc->site,
-                    desc->may_be_empty
-                        ? ", and a site's ligand must be in the file of its surroundings"
-                        : "")) &&
-        (site->text = compose_ligand(figure, molecule, atoms, error));
-    free(atoms.items);
     figure->has_water_contacts |= !desc->contacts;
-    ok = ok && imply_surroundings(figure, desc, error) &&
-         gesso_imply_contacts(figure, desc->contacts ? desc->contacts : site->text,
-                              desc->contact_partners, error) &&
-         (desc->contacts || gesso_imply_layer(&layers[GESSO_LAYER_PARTNERS],
-                                              gesso_copy_text("none", error), RESIDUES, error)) &&
-         gesso_imply_layer(&layers[GESSO_LAYER_RESIDUES], compose_neighbors(figure, error),
-                           RESIDUES, error) &&
-         gesso_imply_layer(&layers[GESSO_LAYER_VEILED], gesso_copy_text("none", error), VEILED,
-                           error) &&
-         gesso_imply_layer(&layers[GESSO_LAYER_LIGAND], compose_unclaimed(figure, error), LIGAND,
-                           error) &&
-         gesso_find_clear_side(figure, molecule, site->text, site->best_side, error);
-    if (ok && figure->name[0]) {
+    style_surroundings(figure, desc);
+    if (!(site->asked = gesso_copy_text(desc->site, error)) ||
+        !find_ligand(figure, molecule, error) ||
+        !(site->ligand.count > 0 ||
+          gesso_fail(error, "no atom matches '%s'%s", desc->site,
+                     desc->name ? ", and each of several structures needs its own ligand" : "")) ||
+        !imply_layers(figure, error) ||
+        (desc->contacts &&
+         !gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error)) ||
+        !choose_atoms(figure, molecule, error) ||
+        !gesso_find_clear_side(figure, molecule, site->text, site->best_side, error)) {
+        return false;
+    }
+    layers[GESSO_LAYER_LIGAND].coloring.color = ligand_color(site, molecule);
+    if (figure->name[0]) {
         layers[GESSO_LAYER_RESIDUES].coloring.scheme = layers[GESSO_LAYER_LIGAND].coloring.scheme =
             GESSO_COLOR_AUTO;
     }
     site->to_eye = site->best_side[0];
-    site->shown.ligand = site->text;
-    site->shown.neighbors = layers[GESSO_LAYER_RESIDUES].text;
-    return ok;
-}
-
-static size_t count_covered(const gesso_figure_site *site, gesso_vector point,
-                            gesso_placed_atoms ligand) {
-    size_t count = 0;
-    for (size_t i = 0; i < ligand.count; i++) {
-        gesso_vector offset = gesso_vector_subtract(point, ligand.items[i].point);
-        double ahead = gesso_vector_dot(offset, site->to_eye);
-        count += ahead > 0 && gesso_vector_dot(offset, offset) - ahead * ahead < IN_LINE * IN_LINE;
-    }
-    return count;
-}
-
-/* The residues that cover the ligand in more than a spot. */
-static char *compose_veiled(const gesso_drawing *drawing, gesso_placed_atoms ligand,
-                            gesso_placed_atoms near) {
-    const gesso_figure *figure = drawing->figure;
-    const uint32_t *residues = drawing->molecule->residue_indices;
-    char *list = gesso_copy_text("none", drawing->error);
-    for (size_t first = 0, end = 0; first < near.count; first = end) {
-        const gesso_placed_atom *at = &near.items[first];
-        size_t covered = 0;
-        for (; end < near.count && near.items[end].copy == at->copy &&
-               residues[near.items[end].atom] == residues[at->atom];
-             end++) {
-            covered += count_covered(&figure->site, near.items[end].point, ligand);
-        }
-        if (covered > 1) {
-            list = append_number(append_number(list, " or index ", at->atom + 1, drawing->error),
-                                 " and copy ", at->copy + 1, drawing->error);
-        }
-    }
-    char *text = list && strcmp(list, "none") != 0
-                     ? gesso_format_text(drawing->error, "(%s) and (byres %s)",
-                                         figure->site.shown.neighbors, list)
-                     : list;
-    free(text == list ? NULL : list);
-    return text;
+    return true;
 }
 
 bool gesso_update_site(const gesso_drawing *drawing) {
     gesso_figure *figure = drawing->figure;
-    gesso_figure_site *site = &figure->site;
-    gesso_error *error = drawing->error;
-    gesso_placed_atoms ligand = {0}, near = {0};
     gesso_figure_layer *veiled = &figure->layers[GESSO_LAYER_VEILED];
-    bool ok = gesso_place_atoms(figure, drawing->molecule, gesso_copy_text(site->text, error),
-                                &ligand, error) &&
-              gesso_place_atoms(figure, drawing->molecule,
-                                gesso_copy_text(site->shown.neighbors, error), &near, error) &&
-              gesso_imply_layer(veiled, compose_veiled(drawing, ligand, near), VEILED, error);
-    veiled->coloring = figure->layers[GESSO_LAYER_RESIDUES].coloring;
-    site->radius = gesso_bound_atoms(ligand, &site->center);
-    free(ligand.items);
-    free(near.items);
-    return ok;
-}
-
-/* From 1 at the start of the range to 0 at its end. */
-static double fade(double at, const double range[2]) {
-    double share = fmin(fmax((range[1] - at) / (range[1] - range[0]), 0), 1);
-    return share * share * (3 - 2 * share);
-}
-
-/* Directions are in the assembly's frame, and placed points in the scene's. */
-static gesso_vector turn_back(const gesso_figure *figure, gesso_vector direction) {
-    const float *m = figure->transform;
-    return (gesso_vector){gesso_vector_dot(gesso_vector_load(m), direction),
-                          gesso_vector_dot(gesso_vector_load(m + 4), direction),
-                          gesso_vector_dot(gesso_vector_load(m + 8), direction)};
-}
-
-static uint8_t alpha_at(const gesso_figure *figure, gesso_vector placed) {
-    const gesso_figure_site *site = &figure->site;
-    gesso_vector offset = gesso_vector_subtract(
-        turn_back(figure, gesso_vector_subtract(placed, gesso_vector_load(figure->transform + 12))),
-        site->center);
-    double distance = gesso_vector_length(offset), ahead = gesso_vector_dot(offset, site->to_eye);
-    double beside = sqrt(fmax(distance * distance - ahead * ahead, 0)) - site->radius;
-    double over = (1 - fade(ahead, FADE_OVER)) * fade(beside, FADE_BESIDE);
-    return (uint8_t)lround(UINT8_MAX * RIBBON_OPACITY * fade(distance - site->radius, FADE_OUT) *
-                           fade(ahead, FADE_FORWARD) * (1 - over));
-}
-
-bool gesso_draw_faded(gesso_drawing *drawing, const gesso_piece *piece,
-                      const gesso_cartoon *cartoon) {
-    gesso_mesh_data mesh = cartoon->mesh;
-    gesso_piece one = *piece;
-    one.copies.count = 1;
-    uint32_t(*triangles)[3] =
-        gesso_allocate(mesh.triangle_count, sizeof *triangles, drawing->error);
-    const uint32_t(*all)[3] = (const void *)cartoon->mesh.triangles;
-    mesh.triangles = (void *)triangles;
-    bool ok = triangles != NULL;
-    for (size_t copy = 0; ok && copy < piece->copies.count; copy++) {
-        one.copies.transforms = piece->copies.transforms + 16 * copy;
-        one.copies.colors = piece->copies.colors ? piece->copies.colors + copy : NULL;
-        for (size_t i = 0; i < mesh.vertex_count; i++) {
-            mesh.colors[i][3] = alpha_at(
-                drawing->figure, gesso_vector_place(one.copies.transforms, mesh.positions[i]));
-        }
-        mesh.triangle_count = 0;
-        for (size_t i = 0; i < cartoon->mesh.triangle_count; i++) {
-            memcpy(triangles[mesh.triangle_count], all[i], sizeof *all);
-            mesh.triangle_count += (mesh.colors[all[i][0]][3] | mesh.colors[all[i][1]][3] |
-                                    mesh.colors[all[i][2]][3]) != 0;
-        }
-        ok = mesh.triangle_count == 0 ||
-             gesso_draw_mesh(drawing, &one, &mesh, cartoon->vertex_atoms, true);
+    if (figure->layers->style == GESSO_STYLE_CARTOON) {
+        veiled->translucency.shell = figure->layers->translucency.shell;
     }
-    free(triangles);
-    return ok;
+    veiled->coloring = figure->layers[GESSO_LAYER_RESIDUES].coloring;
+    return (drawing->is_first || (find_ligand(figure, drawing->molecule, drawing->error) &&
+                                  choose_atoms(figure, drawing->molecule, drawing->error))) &&
+           gesso_reselect_layer(veiled, gesso_find_veiled(drawing), drawing->error);
+}
+
+void gesso_site_release(gesso_figure_site *site) {
+    free(site->asked);
+    free(site->text);
+    free(site->first_near);
+    free(site->ligand.items);
+    free(site->neighbors.items);
 }
 
 const gesso_site_parts *gesso_figure_site_parts(const gesso_figure *figure) {
     return figure->site.text ? &figure->site.shown : NULL;
-}
-
-bool gesso_figure_face(gesso_figure *figure, const gesso_camera *camera) {
-    static const double SAME_SIDE = 0.99999;
-    gesso_vector to_eye =
-        gesso_vector_unit(turn_back(figure, (gesso_vector){camera->eye[0] - camera->target[0],
-                                                           camera->eye[1] - camera->target[1],
-                                                           camera->eye[2] - camera->target[2]}));
-    gesso_figure_site *site = &figure->site;
-    to_eye = gesso_vector_dot(to_eye, site->best_side[0]) > SAME_SIDE ? site->best_side[0] : to_eye;
-    bool has_turned =
-        site->text && gesso_vector_length(gesso_vector_subtract(to_eye, site->to_eye)) > 0;
-    site->to_eye = to_eye;
-    return has_turned;
 }

@@ -1,196 +1,284 @@
-/* The side from which some atoms are spread out and least hidden. Each of many sides is tried, by
- * drawing the atoms as discs in a small depth buffer. */
+/* The side from which some atoms are spread out and least hidden. Each of many sides is tried, and
+ * costs as much as the atoms' discs overlap from there. */
 #include "base/memory.h"
-#include "figure/figure.h"
+#include "figure/site.h"
 #include "geometry/directions.h"
-#include "molecule/selection_tree.h"
 
 #include <stdlib.h>
 
 enum {
-    SIDES = 300,
-    CELLS = 56,
+    SIDES = 200, /* with their opposites */
+    /* The best side is then tilted this many ways, by ever smaller steps. */
+    TILTS = 6,
+    REFINEMENTS = 3,
     /* More are a domain or a chain, which its principal axes show best. */
-    MOST_SUBJECT_ATOMS = 400
+    MOST_SUBJECT_ATOMS = 400,
+    /* So many of them tell how much of the whole is hidden. */
+    MOST_PROBES = 32,
+    POINTS_A_DASH = 3
 };
 
-/* In ångströms: how far off an atom may be in the way; what the picture takes in round the subject;
- * and discs that cover an atom's sticks, or its share of a ribbon or of a solid. */
+/* In ångströms: how far off an atom may be in the way, and how near to it a line of sight meets its
+ * sticks, or its share of a ribbon or of a solid. */
 static const int REACH = 20;
-static const float MARGIN = 4.5F, STICKS_RADIUS = 0.65F, SOLID_RADIUS = 1.7F;
-/* What hiding the whole subject costs, and what sticks behind all of it do. */
-static const double HIDING_COST = 3, CLUTTER_COST = 0.7;
-/* How much of the score the spread of the sticks round it makes, and a faded ribbon's cover. */
-static const double COMPANY_SHARE = 0.5;
-static const float FADED_COVER = 0.1F;
+static const float STICKS_REACH = 1.5F, SOLID_REACH = 2.6F;
+/* Bonded atoms are well within this of each other, so that foreshortening counts as overlap. */
+static const float SPREAD_REACH = 2;
+static const float FADED_COVER = 0.04F, HALF_HIDING_COVER = 0.5F;
+/* Against the subject's overlap with itself: what it costs that all of it is hidden, that it
+ * overlaps a site's residues, and that those overlap each other. */
+static const double HIDING_COST = 12, CLUTTER_COST = 1.2, CROWDING_COST = 0.9;
+/* In a site, what is in the way fades. */
+static const double VEILING_COST = 2.5;
+/* What it costs that all dashes point at the eye. A metal bond is short, and matters most. */
+static const double END_ON_COST = 2.2, METAL_WEIGHT = 10;
+static const double FIRST_TILT_RADIANS = 0.14;
+
+/* Points round the subject's middle, and where they are seen: right, up and towards the eye. */
+typedef struct discs {
+    size_t count;
+    float *stored[3], *seen[3];
+    float *covers, *falloffs; /* the second is one over the reach squared */
+} discs;
 
 typedef struct scenery {
-    gesso_placed_atoms atoms[1 + GESSO_MOST_IMPLIED_LAYERS + GESSO_MOST_LAYERS];
-    gesso_placed_atoms subject;
-    const gesso_figure *figure;
     gesso_vector center;
-    double cell;
+    const gesso_contacts *contacts; /* of a site, or NULL */
+    discs subject;
+    discs company; /* a site's residues and dashes */
+    discs others;  /* all that can hide the subject */
 } scenery;
 
-typedef struct cell {
-    float depth; /* of the subject, towards the eye */
-    float cover;
-    bool has_subject, has_sticks;
-} cell;
-
-bool gesso_place_atoms(const gesso_figure *figure, const gesso_molecule *molecule, char *select,
-                       gesso_placed_atoms *placed, gesso_error *error) {
-    gesso_selection *selection = select ? gesso_selection_compose(select, error) : NULL;
-    gesso_selected *selected =
-        selection ? gesso_figure_select(figure, molecule, selection,
-                                        GESSO_ATOM_LATER_ALTLOC | GESSO_ATOM_VIRTUAL, error)
-                  : NULL;
-    *placed = (gesso_placed_atoms){
-        0, selected ? gesso_allocate(selected->atom_count, sizeof *placed->items, error) : NULL};
-    for (size_t i = 0; placed->items && i < selected->group_count; i++) {
-        const gesso_atom_group *group = &selected->groups[i];
-        size_t before = gesso_count_copies_before(figure->assembly, group->part);
-        for (size_t k = 0; k < group->copy_count * group->atom_count; k++) {
-            size_t copy = k / group->atom_count;
-            gesso_placed_atom *at = &placed->items[placed->count++];
-            at->atom = group->atoms[k % group->atom_count];
-            at->copy = (uint32_t)(before + group->copies[copy]);
-            at->point = gesso_vector_place(group->transforms[copy], molecule->positions[at->atom]);
-        }
+static bool make_discs(discs *set, size_t capacity, gesso_error *error) {
+    float *memory = gesso_allocate(8 * capacity, sizeof *memory, error);
+    for (size_t axis = 0; memory && axis < 3; axis++) {
+        set->stored[axis] = memory + axis * capacity;
+        set->seen[axis] = memory + (3 + axis) * capacity;
     }
-    gesso_selected_destroy(selected);
-    gesso_selection_destroy(selection);
-    free(select);
-    return placed->items != NULL;
+    set->covers = memory ? memory + 6 * capacity : NULL;
+    set->falloffs = memory ? memory + 7 * capacity : NULL;
+    return memory != NULL;
 }
 
-double gesso_bound_atoms(gesso_placed_atoms atoms, gesso_vector *center) {
-    *center = (gesso_vector){0, 0, 0};
-    for (size_t i = 0; i < atoms.count; i++) {
-        *center = gesso_vector_add_scaled(*center, atoms.items[i].point, 1 / (double)atoms.count);
-    }
-    double radius = 0;
-    for (size_t i = 0; i < atoms.count; i++) {
-        radius =
-            fmax(radius, gesso_vector_length(gesso_vector_subtract(atoms.items[i].point, *center)));
-    }
-    return radius;
+static void add_disc(discs *set, gesso_vector offset, float cover, float reach) {
+    set->stored[0][set->count] = (float)offset.x;
+    set->stored[1][set->count] = (float)offset.y;
+    set->stored[2][set->count] = (float)offset.z;
+    set->covers[set->count] = cover;
+    set->falloffs[set->count++] = 1 / (reach * reach);
 }
 
-/* A `cover` of 0 draws the subject. `axes` are right, up and towards the eye. */
-static void draw_discs(const scenery *scene, gesso_placed_atoms atoms, const gesso_vector axes[3],
-                       float radius, float cover, cell cells[CELLS][CELLS]) {
-    double reach = fmax(radius / scene->cell, 0.75);
+static void add_atoms(const scenery *scene, discs *set, gesso_placed_atoms atoms, float cover,
+                      float reach) {
     for (size_t i = 0; i < atoms.count; i++) {
-        gesso_vector offset = gesso_vector_subtract(atoms.items[i].point, scene->center);
-        double x = gesso_vector_dot(offset, axes[0]) / scene->cell + CELLS / 2.0;
-        double y = gesso_vector_dot(offset, axes[1]) / scene->cell + CELLS / 2.0;
-        float depth = (float)gesso_vector_dot(offset, axes[2]);
-        for (int row = GESSO_MAX((int)(y - reach + 1), 0); row <= y + reach && row < CELLS; row++) {
-            for (int column = GESSO_MAX((int)(x - reach + 1), 0);
-                 column <= x + reach && column < CELLS; column++) {
-                cell *at = &cells[row][column];
-                if ((column - x) * (column - x) + (row - y) * (row - y) > reach * reach) {
-                    continue;
-                }
-                if (cover == 0) {
-                    at->depth = at->has_subject ? GESSO_MAX(at->depth, depth) : depth;
-                    at->has_subject = true;
-                }
-                at->has_sticks |= cover > 0 && radius == STICKS_RADIUS;
-                at->cover = depth > at->depth ? GESSO_MAX(at->cover, cover) : at->cover;
-            }
+        add_disc(set, gesso_vector_subtract(atoms.items[i].point, scene->center), cover, reach);
+    }
+}
+
+static void project(const discs *set, const gesso_vector axes[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        float along[3];
+        gesso_vector_store(axes[axis], along);
+#pragma omp simd
+        for (size_t i = 0; i < set->count; i++) {
+            set->seen[axis][i] = along[0] * set->stored[0][i] + along[1] * set->stored[1][i] +
+                                 along[2] * set->stored[2][i];
         }
     }
 }
 
-static double score_side(const scenery *scene, gesso_vector to_eye) {
-    gesso_vector up = gesso_vector_across((gesso_vector){0, 1, 0}, to_eye);
-    const gesso_vector axes[3] = {gesso_vector_cross(up, to_eye), up, to_eye};
-    cell cells[CELLS][CELLS] = {0};
-    draw_discs(scene, scene->subject, axes, STICKS_RADIUS, 0, cells);
-    for (size_t i = 0; i < scene->figure->layer_count; i++) {
-        const gesso_figure_layer *layer = &scene->figure->layers[i];
-        bool is_sticks =
-            layer->style == GESSO_STYLE_STICKS || layer->style == GESSO_STYLE_BALL_AND_STICK;
-        draw_discs(scene, scene->atoms[i], axes, is_sticks ? STICKS_RADIUS : SOLID_RADIUS,
-                   layer->fades ? FADED_COVER : fmaxf(layer->translucency.opacity, FADED_COVER),
-                   cells);
-    }
-    double area = 0, hidden = 0, cluttered = 0, company = 1;
-    for (int i = 0; i < CELLS * CELLS; i++) {
-        const cell *at = &cells[i / CELLS][i % CELLS];
-        area += at->has_subject;
-        hidden += at->has_subject ? at->cover : 0;
-        cluttered += at->has_subject && at->has_sticks;
-        company += at->has_subject || at->has_sticks;
-    }
-    /* The cells cannot tell one atom's area from side to side. */
-    return (scene->subject.count > 1 ? area * sqrt(area) : 1) *
-           pow(company, scene->figure->site.text ? COMPANY_SHARE : 0) *
-           exp(-(HIDING_COST * hidden + CLUTTER_COST * cluttered) / fmax(area, 1));
+/* How much a disc covers a point: up to its cover, which falls smoothly to nothing at its reach. */
+static inline float cover_at(const discs *set, size_t disc, float x, float y) {
+    float dx = set->seen[0][disc] - x, dy = set->seen[1][disc] - y;
+    float share = 1 - (dx * dx + dy * dy) * set->falloffs[disc];
+    share = (share + fabsf(share)) / 2;
+    return share * share * set->covers[disc];
 }
 
-/* Up is across the longest axis of the subject and the sticks of its site, as they are seen. */
+/* Summed over all pairs, and divided by the geometric mean of the two counts. */
+static double overlap(const discs *a, const discs *b) {
+    float sum = 0;
+    for (size_t i = 0; i < a->count; i++) {
+        size_t count = a == b ? i : b->count;
+#pragma omp simd reduction(+ : sum)
+        for (size_t k = 0; k < count; k++) {
+            sum += cover_at(b, k, a->seen[0][i], a->seen[1][i]);
+        }
+    }
+    return (a == b ? 2.0 : 1.0) * sum / sqrt(fmax((double)(a->count * b->count), 1));
+}
+
+/* The share of the subject that is hidden from the eye, and from the opposite side. */
+static void find_hidden(const scenery *scene, double shares[2]) {
+    const discs *subject = &scene->subject, *others = &scene->others;
+    size_t probes = GESSO_MIN(subject->count, (size_t)MOST_PROBES);
+    shares[0] = shares[1] = 0;
+    for (size_t probe = 0; probe < probes; probe++) {
+        size_t i = probe * subject->count / probes;
+        float all = 0, balance = 0;
+#pragma omp simd reduction(+ : all, balance)
+        for (size_t k = 0; k < others->count; k++) {
+            float cover = cover_at(others, k, subject->seen[0][i], subject->seen[1][i]);
+            all += cover;
+            balance += copysignf(cover, others->seen[2][k] - subject->seen[2][i]);
+        }
+        for (int side = 0; side < 2; side++) {
+            double cover = (all + (side ? -balance : balance)) / 2;
+            shares[side] += cover / (cover + HALF_HIDING_COVER) / (double)probes;
+        }
+    }
+}
+
+static double end_on_share(const gesso_contacts *contacts, gesso_vector to_eye) {
+    double sum = 0, total = 1;
+    for (size_t i = 0; contacts && i < contacts->count; i++) {
+        const gesso_contact *contact = &contacts->items[i];
+        gesso_vector line = gesso_vector_subtract(gesso_vector_load(contact->points[0]),
+                                                  gesso_vector_load(contact->points[1]));
+        double cosine = gesso_vector_dot(line, to_eye) / contact->distance;
+        double weight = contact->kind == GESSO_CONTACT_METAL ? METAL_WEIGHT : 1;
+        sum += weight * cosine * cosine;
+        total += weight;
+    }
+    return sum / total;
+}
+
+static void look_from(const scenery *scene, gesso_vector to_eye, gesso_vector axes[3]) {
+    axes[1] = gesso_vector_across((gesso_vector){0, 1, 0}, to_eye);
+    axes[0] = gesso_vector_cross(axes[1], to_eye);
+    axes[2] = to_eye;
+    project(&scene->subject, axes);
+    project(&scene->company, axes);
+    project(&scene->others, axes);
+}
+
+/* Tries the opposite side too, from which all overlaps are the same. */
+static void try_side(const scenery *scene, gesso_vector to_eye, gesso_vector *best, double *least) {
+    gesso_vector axes[3];
+    look_from(scene, to_eye, axes);
+    double hidden[2];
+    find_hidden(scene, hidden);
+    bool is_opposite = hidden[1] < hidden[0];
+    double cost = overlap(&scene->subject, &scene->subject) +
+                  (scene->contacts ? VEILING_COST : HIDING_COST) * hidden[is_opposite] +
+                  CLUTTER_COST * overlap(&scene->subject, &scene->company) +
+                  CROWDING_COST * overlap(&scene->company, &scene->company) +
+                  END_ON_COST * end_on_share(scene->contacts, to_eye);
+    *best = cost < *least ? gesso_vector_scale(to_eye, is_opposite ? -1 : 1) : *best;
+    *least = fmin(*least, cost);
+}
+
+/* Up is across the longest axis of the subject and its company, as they are seen. */
 static gesso_vector find_up(const scenery *scene, gesso_vector to_eye) {
-    gesso_vector up = gesso_vector_across((gesso_vector){0, 1, 0}, to_eye),
-                 right = gesso_vector_cross(up, to_eye);
+    gesso_vector axes[3];
+    look_from(scene, to_eye, axes);
     double wide = 0, slanted = 0;
-    const gesso_placed_atoms sets[] = {scene->subject, scene->figure->site.text
-                                                           ? scene->atoms[GESSO_LAYER_RESIDUES]
-                                                           : scene->subject};
+    const discs *sets[] = {&scene->subject, &scene->company};
     for (size_t set = 0; set < GESSO_COUNT(sets); set++) {
-        for (size_t i = 0; i < sets[set].count; i++) {
-            gesso_vector offset = gesso_vector_subtract(sets[set].items[i].point, scene->center);
-            double x = gesso_vector_dot(offset, right), y = gesso_vector_dot(offset, up);
+        for (size_t i = 0; i < sets[set]->count; i++) {
+            double x = sets[set]->seen[0][i], y = sets[set]->seen[1][i];
             wide += x * x - y * y;
             slanted += 2 * x * y;
         }
     }
     double angle = atan2(slanted, wide) / 2;
-    return gesso_vector_add_scaled(gesso_vector_scale(up, cos(angle)), right, -sin(angle));
+    return gesso_vector_add_scaled(gesso_vector_scale(axes[1], cos(angle)), axes[0], -sin(angle));
 }
 
-static void choose_side(scenery *scene, gesso_vector side[2]) {
-    scene->cell = 2 * (gesso_bound_atoms(scene->subject, &scene->center) + MARGIN) / CELLS;
-    double best = -1;
+static void choose_side(const scenery *scene, gesso_vector side[2]) {
+    double least = INFINITY;
     /* A Fibonacci lattice spreads them evenly. */
-    for (int i = 0; i < SIDES; i++) {
+    for (int i = 0; i < SIDES / 2; i++) {
         double z = 1 - (2 * i + 1.0) / SIDES, angle = i * M_PI * (3 - sqrt(5));
-        gesso_vector to_eye = {sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z};
-        double score = score_side(scene, to_eye);
-        side[0] = score > best ? to_eye : side[0];
-        best = fmax(best, score);
+        try_side(scene,
+                 (gesso_vector){sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z},
+                 side, &least);
+    }
+    for (int round = 0; round < REFINEMENTS; round++) {
+        gesso_vector from = side[0], up = gesso_vector_across((gesso_vector){0, 1, 0}, from);
+        double step = ldexp(FIRST_TILT_RADIANS, -round);
+        for (int i = 0; i < TILTS; i++) {
+            double angle = 2 * M_PI * i / TILTS;
+            gesso_vector tilted =
+                gesso_vector_add_scaled(gesso_vector_add_scaled(from, up, step * cos(angle)),
+                                        gesso_vector_cross(up, from), step * sin(angle));
+            try_side(scene, gesso_vector_unit(tilted), side, &least);
+        }
     }
     side[1] = find_up(scene, side[0]);
 }
 
-bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *molecule,
-                           const char *select, gesso_vector side[2], gesso_error *error) {
-    scenery scene = {.figure = figure};
-    side[0] = side[1] = (gesso_vector){0, 0, 0};
-    bool ok =
-        gesso_place_atoms(figure, molecule, gesso_copy_text(select, error), &scene.subject, error);
-    bool is_small = ok && scene.subject.count > 0 && scene.subject.count <= MOST_SUBJECT_ATOMS &&
-                    gesso_bound_atoms(scene.subject, &scene.center) < REACH;
-    size_t others = 0;
-    for (size_t i = 0; ok && is_small && i < figure->layer_count; i++) {
+static bool gather_company(scenery *scene, const gesso_figure *figure, gesso_error *error) {
+    scene->contacts = figure->site.text ? figure->contacts : NULL;
+    size_t dashes = scene->contacts ? scene->contacts->count : 0;
+    if (!make_discs(&scene->company, figure->site.neighbors.count + POINTS_A_DASH * dashes,
+                    error)) {
+        return false;
+    }
+    add_atoms(scene, &scene->company, figure->site.neighbors, 1, SPREAD_REACH);
+    for (size_t i = 0; i < POINTS_A_DASH * dashes; i++) {
+        const gesso_contact *contact = &figure->contacts->items[i / POINTS_A_DASH];
+        gesso_vector point = gesso_vector_mix(
+            gesso_vector_load(contact->points[0]), gesso_vector_load(contact->points[1]),
+            (double)(i % POINTS_A_DASH + 1) / (POINTS_A_DASH + 1));
+        add_disc(&scene->company, gesso_vector_subtract(point, scene->center), 1, STICKS_REACH);
+    }
+    return true;
+}
+
+static bool gather_others(scenery *scene, const gesso_figure *figure,
+                          const gesso_molecule *molecule, const char *select, gesso_error *error) {
+    gesso_placed_atoms atoms[1 + GESSO_MOST_IMPLIED_LAYERS + GESSO_MOST_LAYERS] = {0};
+    char *near = gesso_freeze_selection(
+        figure, molecule, gesso_format_text(error, "noh and exwithin %d of (%s)", REACH, select),
+        error);
+    bool ok = near != NULL;
+    size_t total = 0;
+    for (size_t i = 0; ok && i < figure->layer_count; i++) {
         const gesso_figure_layer *layer = &figure->layers[i];
         char *text = gesso_format_text(
-            error, "(%s) and %s and %s and (exwithin %d of (%s))", gesso_layer_text(layer),
+            error, "(%s) and %s and %s and (%s)", gesso_layer_text(layer),
             layer->hidden_flags & GESSO_ATOM_SOLVENT ? "not solvent" : "all",
-            layer->style == GESSO_STYLE_CARTOON ? "(name CA P C4' or not polymer)" : "noh", REACH,
-            select);
-        ok = gesso_place_atoms(figure, molecule, text, &scene.atoms[i], error);
-        others += scene.atoms[i].count;
+            layer->style == GESSO_STYLE_CARTOON ? "(name CA P C4' or not polymer)" : "all", near);
+        ok = gesso_place_atoms(figure, molecule, text, &atoms[i], error);
+        total += atoms[i].count;
     }
-    if (ok && is_small && (others > 0 || figure->site.text)) {
+    ok = ok && make_discs(&scene->others, total, error);
+    for (size_t i = 0; i < figure->layer_count; i++) {
+        const gesso_figure_layer *layer = &figure->layers[i];
+        bool is_sticks =
+            layer->style == GESSO_STYLE_STICKS || layer->style == GESSO_STYLE_BALL_AND_STICK;
+        if (ok) {
+            add_atoms(scene, &scene->others, atoms[i],
+                      layer->fades ? FADED_COVER : fmaxf(layer->translucency.opacity, FADED_COVER),
+                      is_sticks ? STICKS_REACH : SOLID_REACH);
+        }
+        free(atoms[i].items);
+    }
+    free(near);
+    return ok;
+}
+
+bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *molecule,
+                           const char *select, gesso_vector side[2], gesso_error *error) {
+    scenery scene = {0};
+    gesso_placed_atoms subject;
+    side[0] = side[1] = (gesso_vector){0, 0, 0};
+    bool ok = gesso_place_atoms(figure, molecule, gesso_copy_text(select, error), &subject, error);
+    bool is_small =
+        ok && subject.count > 0 && subject.count <= MOST_SUBJECT_ATOMS &&
+        (gesso_bound_atoms(subject, &scene.center) < REACH || select == figure->site.text);
+    ok = ok && (!is_small || (make_discs(&scene.subject, subject.count, error) &&
+                              gather_company(&scene, figure, error) &&
+                              gather_others(&scene, figure, molecule, select, error)));
+    if (ok && is_small && (scene.others.count > 0 || figure->site.text)) {
+        add_atoms(&scene, &scene.subject, subject, 1, SPREAD_REACH);
         choose_side(&scene, side);
     }
-    for (size_t i = 0; i < figure->layer_count; i++) {
-        free(scene.atoms[i].items);
-    }
-    free(scene.subject.items);
+    free(scene.subject.stored[0]);
+    free(scene.company.stored[0]);
+    free(scene.others.stored[0]);
+    free(subject.items);
     return ok;
 }
 

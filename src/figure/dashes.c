@@ -65,12 +65,15 @@ static bool find_lines(gesso_drawing *drawing) {
              (asked->result.count > 0 || figure->may_be_empty || !drawing->is_first ||
               gesso_fail(drawing->error, "no atom matches a part of '%s'", asked->text));
     }
+    if (!ok || !figure->contact_sides[0]) {
+        return ok;
+    }
     gesso_contacts_desc desc = {drawing->molecule,          figure->contact_sides[0],
                                 figure->contact_sides[1],   figure->assembly,
                                 figure->has_water_contacts, figure->file_index};
     gesso_contacts_destroy(figure->contacts);
-    figure->contacts = ok && desc.selection ? gesso_contacts_create(&desc, drawing->error) : NULL;
-    return ok && (figure->contacts || !desc.selection);
+    figure->contacts = gesso_contacts_create(&desc, drawing->error);
+    return figure->contacts != NULL;
 }
 
 bool gesso_draw_dashes(gesso_drawing *drawing) {
@@ -105,6 +108,22 @@ bool gesso_draw_dashes(gesso_drawing *drawing) {
 
 const gesso_contacts *gesso_figure_contacts(const gesso_figure *figure) {
     return figure->contacts;
+}
+
+void gesso_explain_dashes(const gesso_figure *figure, gesso_legend *legend) {
+    static const char *const NAMES[] = {[GESSO_CONTACT_HYDROGEN_BOND] = "Hydrogen bond",
+                                        [GESSO_CONTACT_SALT_BRIDGE] = "Salt bridge",
+                                        [GESSO_CONTACT_METAL] = "Metal bond"};
+    *legend = (gesso_legend){.title = "Dashes"};
+    for (size_t kind = 0; figure->contacts && kind < GESSO_COUNT(NAMES); kind++) {
+        bool is_shown = false;
+        for (size_t i = 0; i < figure->contacts->count; i++) {
+            is_shown |= figure->contacts->items[i].kind == kind;
+        }
+        if (is_shown) {
+            gesso_legend_add(legend, NAMES[kind], CONTACT_COLORS[kind]);
+        }
+    }
 }
 
 const gesso_measurement *gesso_figure_measurement_at(const gesso_figure *figure, size_t index) {

@@ -55,6 +55,7 @@ bool gesso_layer_parse(const gesso_layer *given, const char *shared_settings,
         !gesso_layer_parse_settings(given->settings, layer, error)) {
         return false;
     }
+    layer->lacks_style = !layer->style;
     if (!is_given(given->select)) {
         return true;
     }
@@ -89,11 +90,7 @@ static gesso_style open_style(const gesso_molecule *molecule) {
     if (molecule->atom_count < GESSO_FEW_ATOMS) {
         return GESSO_STYLE_BALL_AND_STICK;
     }
-    bool has_polymer = false;
-    for (size_t i = 0; !has_polymer && i < molecule->residue_count; i++) {
-        has_polymer = gesso_is_polymer(&molecule->residues[i]);
-    }
-    return has_polymer ? GESSO_STYLE_CARTOON : GESSO_STYLE_STICKS;
+    return gesso_has_polymer(molecule) ? GESSO_STYLE_CARTOON : GESSO_STYLE_STICKS;
 }
 
 /* Leaves room for the implied ones. */
@@ -234,7 +231,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
         free(figure->measurements[i].text);
     }
     free(figure->is_seen);
-    free(figure->site.text);
+    gesso_site_release(&figure->site);
     free(figure->measurements);
     gesso_contacts_destroy(figure->contacts);
     gesso_selection_destroy(figure->contact_sides[0]);

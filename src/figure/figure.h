@@ -73,6 +73,7 @@ typedef struct gesso_figure_layer {
     bool fades;         /* round a site, and in front of it */
     bool only_recolors; /* an earlier layer, in the present frame */
     bool is_implied;    /* it may match nothing, and has no legend */
+    bool lacks_style;   /* as the caller gave it */
     gesso_layer_surface surface;
     uint8_t hidden_flags;
     size_t atom_count; /* that it matched in the first frame, over all copies */
@@ -92,9 +93,24 @@ enum {
     GESSO_MOST_IMPLIED_LAYERS = GESSO_LAYER_LIGAND
 };
 
+typedef struct gesso_placed_atom {
+    gesso_vector point; /* in the assembly */
+    uint32_t atom, copy;
+} gesso_placed_atom;
+
+typedef struct gesso_placed_atoms {
+    size_t count;
+    gesso_placed_atom *items; /* a copy at a time; the holder frees them */
+} gesso_placed_atoms;
+
 /* In the frame of the assembly. */
 typedef struct gesso_figure_site {
-    char *text; /* selects the ligand; NULL for no site */
+    char *asked;          /* the caller's selection */
+    char *text;           /* selects the ligand; NULL for no site */
+    char *first_near;     /* selects the atoms that touched it in the first frame */
+    size_t molecule_size; /* in atoms, of the frames that those two hold for */
+    gesso_placed_atoms ligand, neighbors;
+    size_t objects[2]; /* the first and the end of those that show the ligand and later layers */
     gesso_site_parts shown;
     bool has_any_partner;      /* the caller has not chosen which atoms are drawn */
     gesso_vector best_side[2]; /* towards the eye, and up */
@@ -134,7 +150,7 @@ struct gesso_figure {
     bool *is_seen;    /* in it, for each stored atom, until the next drawing; NULL if not known */
     float shortfall;  /* how many times coarser than it calls for they had to be; or 0 */
 
-    gesso_selection *contact_sides[2]; /* NULL for no contacts */
+    gesso_selection *contact_sides[2]; /* NULL for no contacts, or for only those of a site */
     gesso_figure_site site;
     bool has_water_contacts;
     gesso_contacts *contacts;
@@ -193,11 +209,16 @@ typedef struct gesso_piece {
     float swelling;  /* added to radii, so that a later layer covers an earlier one */
     float shrinkage; /* one less the layer's scale */
     bool has_virtual_sites;
+    bool is_faded;           /* its mesh has been given alphas */
     size_t cartoon_residues; /* of the whole layer, times the crowding; they set its detail */
     gesso_switch orders;
     const gesso_atom_group *shown, *ribbons; /* the overlaps in these copies; either may be NULL */
     const gesso_figure_layer *layer;
 } gesso_piece;
+
+static inline bool gesso_shows_contacts(const gesso_piece *piece) {
+    return piece->layer && piece->layer->is_implied;
+}
 
 /* A layer, or the ligands of a cartoon, while it is drawn. */
 typedef struct gesso_layer_job {
@@ -274,6 +295,9 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
 bool gesso_fit_selected(const gesso_drawing *drawing, const gesso_selected *selected,
                         gesso_axes *axes);
 
+/* How much of a depth cue helps it, from 0 to below 1. */
+float gesso_figure_depth_cue(const gesso_figure *figure);
+
 /* pieces.c */
 bool gesso_draw_selected(gesso_layer_job *work);
 
@@ -283,6 +307,9 @@ bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece);
 bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece);
 /* The piece gives the copies. */
 bool gesso_draw_sticks(gesso_drawing *drawing, const gesso_piece *piece, gesso_sticks_desc desc);
+/* `residue_widths` as in gesso_cartoon_desc. */
+bool gesso_draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece,
+                        const float *residue_widths);
 bool gesso_find_anchors(gesso_drawing *drawing);
 /* `atoms` has one for each vertex. The inside of a closed mesh is not drawn. */
 bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const gesso_mesh_data *mesh,
@@ -361,6 +388,8 @@ bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece);
 /* Puts a layer in place of another. It takes `select`, which may be NULL after a failure. */
 bool gesso_imply_layer(gesso_figure_layer *layer, char *select, gesso_layer looks,
                        gesso_error *error);
+/* Likewise, but only its atoms change. */
+bool gesso_reselect_layer(gesso_figure_layer *layer, char *select, gesso_error *error);
 /* What the caller's layers select. */
 char *gesso_compose_drawn(const gesso_figure *figure, gesso_error *error);
 /* The side chains of some residues, and the backbones and waters that hold ends of contacts. */
@@ -369,36 +398,22 @@ char *gesso_compose_residues(const char *side_chains, const char *ends, const ch
 bool gesso_imply_contacts(gesso_figure *figure, const char *select, const char *partners,
                           gesso_error *error);
 
-/* clear_view.c */
-typedef struct gesso_placed_atom {
-    gesso_vector point; /* in the assembly */
-    uint32_t atom, copy;
-} gesso_placed_atom;
-
-typedef struct gesso_placed_atoms {
-    size_t count;
-    gesso_placed_atom *items; /* a copy at a time; the caller frees them */
-} gesso_placed_atoms;
-
-/* Takes `select`, which may be NULL after a failure. */
-bool gesso_place_atoms(const gesso_figure *figure, const gesso_molecule *molecule, char *select,
-                       gesso_placed_atoms *placed, gesso_error *error);
-/* Returns the radius round their mean. */
-double gesso_bound_atoms(gesso_placed_atoms atoms, gesso_vector *center);
-/* Towards the eye, and up; zeros where gesso_figure_find_view has no choice. */
-bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *molecule,
-                           const char *select, gesso_vector side[2], gesso_error *error);
-
 /* binding_site.c */
 bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
                       const gesso_figure_desc *desc, gesso_error *error);
 /* Before each pass over the layers. */
 bool gesso_update_site(const gesso_drawing *drawing);
-bool gesso_draw_faded(gesso_drawing *drawing, const gesso_piece *piece,
-                      const gesso_cartoon *cartoon);
+void gesso_site_release(gesso_figure_site *site);
+
+/* fading.c: for a layer that fades. */
+bool gesso_draw_faded_cartoon(gesso_drawing *drawing, const gesso_piece *piece);
+bool gesso_draw_faded_mesh(gesso_drawing *drawing, const gesso_piece *piece,
+                           const gesso_mesh_data *mesh, const uint32_t *atoms);
 
 /* dashes.c */
 bool gesso_draw_dashes(gesso_drawing *drawing);
+/* The kinds of contact that the figure has; perhaps none. */
+void gesso_explain_dashes(const gesso_figure *figure, gesso_legend *legend);
 
 /* cell.c */
 bool gesso_draw_cell(gesso_drawing *drawing);
@@ -416,6 +431,10 @@ bool gesso_arrows_cover(gesso_figure *figure, const gesso_molecule *molecule, ge
 bool gesso_draw_arrows(gesso_drawing *drawing);
 
 /* sites.c */
+/* As gesso_figure_find_sites, for the atoms that are drawn as sticks. */
+bool gesso_figure_find_stick_sites(const gesso_figure *figure, const gesso_molecule *molecule,
+                                   const char *select, gesso_atom_site *sites, size_t capacity,
+                                   size_t *count, gesso_error *error);
 gesso_atom_site gesso_site_of(const gesso_molecule *molecule, uint32_t atom,
                               const float transform[16]);
 

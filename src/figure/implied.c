@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#define PHOSPHATE "name P OP1 OP2 OP3 O1P O2P O3P"
+
 bool gesso_imply_layer(gesso_figure_layer *layer, char *select, gesso_layer looks,
                        gesso_error *error) {
     gesso_layer_release(layer);
@@ -19,17 +21,42 @@ bool gesso_imply_layer(gesso_figure_layer *layer, char *select, gesso_layer look
     return ok;
 }
 
+bool gesso_reselect_layer(gesso_figure_layer *layer, char *select, gesso_error *error) {
+    gesso_selection *selection = select ? gesso_selection_compose(select, error) : NULL;
+    if (!selection) {
+        free(select);
+        return false;
+    }
+    gesso_selection_destroy(layer->selection);
+    free(layer->text);
+    layer->selection = selection;
+    layer->text = select;
+    return true;
+}
+
+/* A nucleotide has its phosphate only where that takes part. */
 char *gesso_compose_residues(const char *side_chains, const char *ends, const char *among,
                              gesso_error *error) {
     if (!side_chains || !ends || !among) {
         return NULL;
     }
-    return gesso_format_text(
-        error,
-        "(((sidechain or name CA or nucleic or name N and resn PRO HYP) and (byres (%s))) or "
-        "(backbone and (byres backbone and (%s))) or (water and (byres (%s)))) "
-        "and (%s) and not (hydrogen and (bound_to element C))",
-        side_chains, ends, ends, among);
+    char *phosphates = gesso_format_text(
+        error, PHOSPHATE " and (byres (" PHOSPHATE " or name O5') and nucleic and (%s))", ends);
+    char *text =
+        phosphates
+            ? gesso_format_text(error,
+                                "((protein and (sidechain or name CA or name N and resn PRO HYP) "
+                                "and (byres (%s)))"
+                                " or (protein and backbone and (byres backbone and (%s)))"
+                                " or (water and (byres (%s)))"
+                                " or (nucleic and not " PHOSPHATE " and (byres (%s) or (%s)))"
+                                " or (%s) or (bound_to (%s)))"
+                                " and (%s) and not (hydrogen and (bound_to element C))",
+                                side_chains, ends, ends, side_chains, ends, phosphates, phosphates,
+                                among)
+            : NULL;
+    free(phosphates);
+    return text;
 }
 
 char *gesso_compose_drawn(const gesso_figure *figure, gesso_error *error) {

@@ -91,6 +91,9 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
         selected = gesso_select_atoms(drawing, layer->selection, layer->hidden_flags);
     }
     size_t first_object = drawing->used_objects;
+    if (index == GESSO_LAYER_LIGAND && figure->site.text) {
+        drawing->figure->site.objects[0] = first_object;
+    }
     bool ok = draw_taken(&work, selected) &&
               (layer->style != GESSO_STYLE_CARTOON || draw_extras(&work, index));
     for (size_t i = first_object; i < drawing->used_objects; i++) {
@@ -119,6 +122,7 @@ static bool draw_all(gesso_drawing *drawing) {
         }
         free(drawing->painters[i]);
     }
+    drawing->figure->site.objects[1] = drawing->used_objects;
     return ok && gesso_draw_dashes(drawing) && gesso_draw_arrows(drawing) &&
            (!drawing->figure->shows_cell || gesso_draw_cell(drawing));
 }

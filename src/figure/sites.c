@@ -83,7 +83,7 @@ static bool sort_by_residue(const gesso_molecule *molecule, gesso_atom_group *gr
 }
 
 /* Parses a selection, narrowed to the atoms that some layer draws. */
-static bool parse_within_layers(const gesso_figure *figure, const char *select,
+static bool parse_within_layers(const gesso_figure *figure, const char *select, bool needs_sticks,
                                 gesso_figure_layer *layer, gesso_error *error) {
     if (!gesso_layer_parse(&(gesso_layer){.select = select}, NULL, layer, error)) {
         return false;
@@ -94,7 +94,11 @@ static bool parse_within_layers(const gesso_figure *figure, const char *select,
     if (stream) {
         fprintf(stream, "(%s) and (none", gesso_layer_text(layer));
         for (size_t i = 0; i < figure->layer_count; i++) {
-            fprintf(stream, " or (%s)", gesso_layer_text(&figure->layers[i]));
+            gesso_style style = figure->layers[i].style;
+            if (!needs_sticks || style == GESSO_STYLE_STICKS ||
+                style == GESSO_STYLE_BALL_AND_STICK) {
+                fprintf(stream, " or (%s)", gesso_layer_text(&figure->layers[i]));
+            }
         }
         fputc(')', stream);
     }
@@ -105,12 +109,12 @@ static bool parse_within_layers(const gesso_figure *figure, const char *select,
     return layer->selection != NULL;
 }
 
-bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
-                             const char *select, bool by_residue, gesso_atom_site *sites,
-                             size_t capacity, size_t *count, gesso_error *error) {
+static bool find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
+                       const char *select, bool by_residue, bool needs_sticks,
+                       gesso_atom_site *sites, size_t capacity, size_t *count, gesso_error *error) {
     gesso_figure_layer layer = {0};
     gesso_selected *selected = NULL;
-    bool ok = parse_within_layers(figure, select, &layer, error) &&
+    bool ok = parse_within_layers(figure, select, needs_sticks, &layer, error) &&
               (selected = gesso_figure_select(figure, molecule, layer.selection, layer.hidden_flags,
                                               error));
     *count = 0;
@@ -133,4 +137,16 @@ bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *m
     gesso_selected_destroy(selected);
     gesso_layer_release(&layer);
     return ok;
+}
+
+bool gesso_figure_find_sites(const gesso_figure *figure, const gesso_molecule *molecule,
+                             const char *select, bool by_residue, gesso_atom_site *sites,
+                             size_t capacity, size_t *count, gesso_error *error) {
+    return find_sites(figure, molecule, select, by_residue, false, sites, capacity, count, error);
+}
+
+bool gesso_figure_find_stick_sites(const gesso_figure *figure, const gesso_molecule *molecule,
+                                   const char *select, gesso_atom_site *sites, size_t capacity,
+                                   size_t *count, gesso_error *error) {
+    return find_sites(figure, molecule, select, false, true, sites, capacity, count, error);
 }

@@ -215,6 +215,13 @@ static bool is_constraint(const gesso_molecule *molecule, const uint32_t pair[2]
            molecule->flags[pair[0]] & GESSO_ATOM_SOLVENT;
 }
 
+/* Among contacts, a lone ion's bonds are all dashes, also those that the file lists. */
+static bool is_dashed(const stick_work *work, const uint32_t pair[2]) {
+    return gesso_shows_contacts(work->piece) &&
+           (gesso_residue_of(work->molecule, pair[0])->kind == GESSO_RESIDUE_ION ||
+            gesso_residue_of(work->molecule, pair[1])->kind == GESSO_RESIDUE_ION);
+}
+
 static bool add_bonds(stick_work *work, bool has_orders) {
     const gesso_bond_list *bonds = &work->drawing->topology->bonds;
     bool ok = true;
@@ -222,7 +229,8 @@ static bool add_bonds(stick_work *work, bool has_orders) {
         const uint32_t *pair = bonds->pairs[i];
         bool owns_first = work->states[pair[0]] & IS_OWN;
         bool owns_second = work->states[pair[1]] & IS_OWN;
-        if ((!owns_first && !owns_second) || is_constraint(work->molecule, pair)) {
+        if ((!owns_first && !owns_second) || is_constraint(work->molecule, pair) ||
+            is_dashed(work, pair)) {
             continue;
         }
         if (!gesso_bond_is_whole(work->molecule, &work->box, pair, bonds->sources[i])) {
@@ -306,8 +314,10 @@ static bool draw_found(const stick_work *work) {
     /* Sticks have round ends, so as sticks only ions, and atoms with none, need a ball. */
     for (size_t i = 0; i < piece->list.count; i++) {
         uint32_t atom = piece->list.atoms[i];
-        bool has_ball = piece->style != GESSO_STYLE_STICKS || !(work->states[atom] & HAS_STICK) ||
-                        gesso_residue_of(work->molecule, atom)->kind == GESSO_RESIDUE_ION;
+        bool has_ball =
+            piece->style != GESSO_STYLE_STICKS || !(work->states[atom] & HAS_STICK) ||
+            gesso_residue_of(work->molecule, atom)->kind == GESSO_RESIDUE_ION ||
+            (gesso_shows_contacts(piece) && gesso_is_metal(work->molecule->elements[atom]));
         drawing->radii[atom] = has_ball ? whole.radius : 0;
     }
     return gesso_draw_joints(drawing, piece) &&

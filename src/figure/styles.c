@@ -1,6 +1,7 @@
 /* From a piece of a figure to spheres, sticks and ribbons. */
 #include "base/memory.h"
 #include "figure/figure.h"
+#include "molecule/elements.h"
 #include "molecule/measure.h"
 
 #include <cglm/cglm.h>
@@ -10,6 +11,8 @@
 /* Shares of the van der Waals radius. */
 static const float BALL = 0.25F;
 static const float LONE_ION = 0.5F;
+/* In ångströms, among dashed contacts: a metal leaves room for its dashes, and a water shows. */
+static const float BOUND_METAL = 0.66F, BOUND_WATER = 0.5F;
 
 static bool make_room(gesso_drawing *drawing) {
     gesso_figure *figure = drawing->figure;
@@ -70,6 +73,18 @@ static bool draw_spacefill(gesso_drawing *drawing, const gesso_piece *piece) {
     return draw_balls(drawing, piece, list.atoms, list.count, by_atom ? NULL : element_radii);
 }
 
+static float ball_radius(const gesso_piece *piece, uint32_t atom) {
+    const gesso_molecule *molecule = piece->list.molecule;
+    uint8_t kind = gesso_residue_of(molecule, atom)->kind;
+    bool is_ion = kind == GESSO_RESIDUE_ION;
+    if (gesso_shows_contacts(piece) && (is_ion || gesso_is_metal(molecule->elements[atom]))) {
+        return BOUND_METAL;
+    }
+    return gesso_shows_contacts(piece) && kind == GESSO_RESIDUE_WATER
+               ? BOUND_WATER
+               : gesso_molecule_radius(molecule, atom) * (is_ion ? LONE_ION : BALL);
+}
+
 bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece) {
     gesso_atom_list list = piece->list;
     uint32_t *shown = gesso_allocate(list.count, sizeof *shown, drawing->error);
@@ -80,9 +95,7 @@ bool gesso_draw_joints(gesso_drawing *drawing, const gesso_piece *piece) {
     for (size_t i = 0; i < list.count; i++) {
         uint32_t atom = list.atoms[i];
         if (drawing->radii[atom] > 0) {
-            bool is_ion = gesso_residue_of(list.molecule, atom)->kind == GESSO_RESIDUE_ION;
-            float radius = gesso_molecule_radius(list.molecule, atom) * (is_ion ? LONE_ION : BALL) *
-                           (1 - piece->shrinkage);
+            float radius = ball_radius(piece, atom) * (1 - piece->shrinkage);
             drawing->radii[atom] = glm_max(radius + piece->swelling, drawing->radii[atom]);
             shown[count++] = atom;
         }
@@ -110,6 +123,9 @@ bool gesso_find_anchors(gesso_drawing *drawing) {
 
 bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const gesso_mesh_data *mesh,
                      const uint32_t *atoms, bool is_closed) {
+    if (piece->layer && piece->layer->fades && !piece->is_faded) {
+        return gesso_draw_faded_mesh(drawing, piece, mesh, atoms);
+    }
     gesso_scene *scene = drawing->figure->scene;
     uint8_t *groups = gesso_allocate(mesh->vertex_count, 1, drawing->error);
     for (size_t i = 0; groups && i < mesh->vertex_count; i++) {
@@ -119,7 +135,7 @@ bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const ges
     arrays.hit_indices = atoms;
     arrays.groups = groups;
     gesso_mesh_object_desc desc = {.material = {.roughness = 0.4F,
-                                                .alpha_mode = piece->layer && piece->layer->fades
+                                                .alpha_mode = piece->is_faded
                                                                   ? GESSO_MODEL_ALPHA_BLEND
                                                                   : GESSO_MODEL_ALPHA_OPAQUE,
                                                 .one_sided = is_closed},
@@ -133,7 +149,8 @@ bool gesso_draw_mesh(gesso_drawing *drawing, const gesso_piece *piece, const ges
     return ok;
 }
 
-static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
+bool gesso_draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece,
+                        const float *residue_widths) {
     if (!gesso_tables_find_secondary(&drawing->tables, drawing->molecule, drawing->error)) {
         return false;
     }
@@ -147,7 +164,8 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
                                piece->ribbons ? piece->ribbons->atom_count : 0,
                                piece->layer->form,
                                piece->layer->width,
-                               piece->layer->fades || piece->layer->form};
+                               piece->layer->fades || piece->layer->form,
+                               residue_widths};
     gesso_cartoon *cartoon = gesso_cartoon_create(&desc, drawing->error);
     if (!cartoon) {
         return false;
@@ -161,9 +179,7 @@ static bool draw_cartoon(gesso_drawing *drawing, const gesso_piece *piece) {
                           .orders = piece->orders,
                           .ribbons = &own};
     bool ok = (cartoon->mesh.triangle_count == 0 ||
-               (piece->layer->fades ? gesso_draw_faded(drawing, piece, cartoon)
-                                    : gesso_draw_mesh(drawing, piece, &cartoon->mesh,
-                                                      cartoon->vertex_atoms, true))) &&
+               gesso_draw_mesh(drawing, piece, &cartoon->mesh, cartoon->vertex_atoms, true)) &&
               (cartoon->other_count == 0 || gesso_draw_bonded(drawing, &others));
     gesso_cartoon_destroy(cartoon);
     return ok;
@@ -179,6 +195,9 @@ bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece) {
     if (gesso_is_surface(piece->style)) {
         return gesso_draw_surface(drawing, piece);
     }
-    return piece->style == GESSO_STYLE_CARTOON ? draw_cartoon(drawing, piece)
-                                               : gesso_draw_bonded(drawing, piece);
+    if (piece->style != GESSO_STYLE_CARTOON) {
+        return gesso_draw_bonded(drawing, piece);
+    }
+    return piece->layer->fades ? gesso_draw_faded_cartoon(drawing, piece)
+                               : gesso_draw_cartoon(drawing, piece, NULL);
 }

@@ -119,8 +119,12 @@ static void close_end(gesso_sweep *sweep, const gesso_section *section, ending e
     }
 }
 
-/* The radii are those of the residue before, this one and the next. */
-static void draw_backbone(drawing *d, const gesso_guide *guide, const double radii[3], ending start,
+typedef struct girth {
+    double radius, breadth;
+} girth;
+
+/* The girths are those of the residue before, this one and the next. */
+static void draw_backbone(drawing *d, const gesso_guide *guide, const girth girths[3], ending start,
                           ending end) {
     bool is_tube = guide->secondary == GESSO_SECONDARY_LOOP;
     double from = is_tube && start == ENDS_CHAIN ? -OVERHANG : -0.5;
@@ -129,8 +133,10 @@ static void draw_backbone(drawing *d, const gesso_guide *guide, const double rad
     for (unsigned i = 0; i <= segments; i++) {
         double offset = i < segments ? from + (to - from) * i / segments : to;
         double share = fabs(offset) * fabs(offset) * (3 - 2 * fabs(offset));
-        double radius = radii[1] + (radii[offset < 0 ? 0 : 2] - radii[1]) * share;
-        gesso_section section = section_at(guide, offset, radius, d->desc->form ? 0 : d->width);
+        girth own = girths[1], next = girths[offset < 0 ? 0 : 2];
+        gesso_section section =
+            section_at(guide, offset, own.radius + (next.radius - own.radius) * share,
+                       own.breadth + (next.breadth - own.breadth) * share);
         if (i == 0) {
             close_end(&d->sweep, &section, start, -1);
         }
@@ -160,14 +166,16 @@ static double radius_of(const gesso_monomer *monomer) {
     return monomer->is_nucleic ? NUCLEIC_RADIUS : LOOP_RADIUS;
 }
 
-static double backbone_radius(const drawing *d, size_t index) {
+static girth girth_of(const drawing *d, size_t index) {
     const gesso_monomer *monomer = &d->path.monomers[index];
     double thickness = d->desc->form && !monomer->is_nucleic ? TUBE_THICKNESS : 1;
     if (d->desc->form == GESSO_CARTOON_PUTTY && d->mean_b_factor > 0) {
         double ratio = fmax(d->desc->molecule->b_factors[monomer->trace] / d->mean_b_factor, 0);
         thickness = fmin(fmax(thickness * ratio * sqrt(ratio), THINNEST_PUTTY), THICKEST_PUTTY);
     }
-    return radius_of(monomer) * thickness * d->width;
+    double factor = d->desc->residue_widths ? d->desc->residue_widths[monomer->residue] : 1;
+    return (girth){radius_of(monomer) * thickness * d->width * sqrt(factor),
+                   d->desc->form ? 0 : d->width * factor};
 }
 
 static bool draw_base(drawing *d, const gesso_monomer *monomer, const gesso_guide *guide) {
@@ -226,9 +234,9 @@ static bool draw_run(drawing *d, size_t first, size_t end) {
         /* A ribbon does not show what a chromophore is. */
         d->is_drawn[monomer->residue] = monomer->is_nucleic || !monomer->is_odd;
         d->sweep.tag = monomer->trace;
-        const double radii[3] = {backbone_radius(d, i - (i > 0)), backbone_radius(d, i),
-                                 backbone_radius(d, i + (first + i + 1 < end))};
-        draw_backbone(d, &d->path.guides[i], radii, ending_before(d, i), ending_before(d, i + 1));
+        const girth girths[3] = {girth_of(d, i - (i > 0)), girth_of(d, i),
+                                 girth_of(d, i + (first + i + 1 < end))};
+        draw_backbone(d, &d->path.guides[i], girths, ending_before(d, i), ending_before(d, i + 1));
         if (monomer->is_nucleic && !d->desc->hides_bases &&
             !draw_base(d, monomer, &d->path.guides[i])) {
             return false;

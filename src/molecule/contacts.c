@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "molecule/contacts_polarity.h"
+#include "molecule/elements.h"
+#include "molecule/join.h"
 #include "molecule/selection_tree.h"
 #include "spatial/neighbors.h"
 
@@ -33,6 +35,7 @@ enum end_flag {
 /* A polar atom in one copy. */
 typedef struct end {
     uint32_t atom, copy, mark;
+    uint32_t metal; /* one more than the end of a metal that holds it, or 0 */
     uint8_t flags;
     const float *transform;
 } end;
@@ -50,6 +53,7 @@ typedef struct search {
     const gesso_assembly *assembly;
     const uint8_t *own, *partners; /* marks; NULL for all */
     bool through_waters, names_waters;
+    const float *files; /* of each atom, in a joined molecule */
     gesso_error *error;
     gesso_topology *topology;
     float low[3], high[3]; /* of the box that holds all ends */
@@ -199,8 +203,13 @@ static bool classify(const search *work, const gesso_polarity atoms[2], pairing 
             !are_linked(&work->topology->graph, ends[0].atom, ends[1].atom, FEWEST_BONDS_BETWEEN));
 }
 
-/* Models lie on top of each other, and a file with no residues is all one. */
-static bool may_touch(const gesso_molecule *molecule, end a, end b) {
+/* Models lie on top of each other, as may the files that are joined to a first. A file with no
+ * residues is all one. */
+static bool may_touch(const search *work, end a, end b) {
+    const gesso_molecule *molecule = work->molecule;
+    if (work->files && work->files[a.atom] != work->files[b.atom]) {
+        return work->files[GESSO_MIN(a.atom, b.atom)] == work->files[0];
+    }
     const gesso_residue *first = gesso_residue_of(molecule, a.atom);
     const gesso_residue *second = gesso_residue_of(molecule, b.atom);
     return molecule->chains[first->chain].model == molecule->chains[second->chain].model &&
@@ -236,7 +245,7 @@ static bool pair_with_neighbors(search *work, uint32_t index) {
         pairing pair = {{index, near[i].index}, .distance = sqrtf(near[i].squared_distance)};
         bool is_repeat = to.flags & IS_OWN && from.flags & IS_PARTNER && near[i].index < index;
         if (!(to.flags & wanted) || is_repeat || pair.distance < SHORTEST_CONTACT ||
-            !may_touch(work->molecule, from, to)) {
+            !may_touch(work, from, to)) {
             continue;
         }
         atoms[1] = gesso_polarity_of(work->molecule, graph, to.atom);
@@ -291,11 +300,31 @@ static void thin_salt_bridges(search *work) {
     work->pair_count = kept;
 }
 
+/* Two atoms on one metal are near each other for that reason alone. */
+static void drop_edges_of_metals(search *work) {
+    for (size_t i = 0; i < work->pair_count; i++) {
+        const pairing *pair = &work->pairs[i];
+        if (pair->kind == GESSO_CONTACT_METAL) {
+            bool is_second =
+                gesso_is_metal(work->molecule->elements[work->ends[pair->ends[1]].atom]);
+            work->ends[pair->ends[!is_second]].metal = pair->ends[is_second] + 1;
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < work->pair_count; i++) {
+        pairing pair = work->pairs[kept] = work->pairs[i];
+        uint32_t metal = work->ends[pair.ends[0]].metal;
+        kept += metal == 0 || metal != work->ends[pair.ends[1]].metal;
+    }
+    work->pair_count = kept;
+}
+
 static bool find_pairs(search *work) {
     for (int axis = 0; axis < 3; axis++) {
         work->low[axis] = INFINITY;
         work->high[axis] = -INFINITY;
     }
+    work->files = gesso_molecule_column(work->molecule, GESSO_FILE_COLUMN);
     uint32_t *all = NULL;
     bool ok =
         visit_ends(work, widen_box) && visit_ends(work, add_end) &&
@@ -314,6 +343,7 @@ static bool find_pairs(search *work) {
             keep_if_bridging(work, first);
         }
     }
+    drop_edges_of_metals(work);
     thin_salt_bridges(work);
     return ok;
 }

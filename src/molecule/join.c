@@ -1,6 +1,9 @@
 #include "molecule/join.h"
 
+#include "base/error.h"
+
 #include <math.h>
+#include <string.h>
 
 typedef struct joining {
     gesso_builder *builder;
@@ -27,16 +30,18 @@ static bool start_like(gesso_builder *builder, const gesso_builder *part, gesso_
     return ok;
 }
 
-static bool add_residue(joining *work, uint32_t index) {
+/* A finished molecule may have a residue's atoms apart, and each run of them is then a piece. */
+static bool add_residue(joining *work, uint32_t atom) {
     const gesso_builder *part = work->part;
+    uint32_t index = part->residue_indices[atom];
     const gesso_residue *residue = &part->residues[index];
     const gesso_chain *chain = &part->chains[residue->chain];
     const gesso_recipes *recipes = &part->recipes;
-    while (work->run + 1 < recipes->run_count &&
-           recipes->runs[work->run + 1].first_atom <= residue->first_atom) {
+    while (work->run + 1 < recipes->run_count && recipes->runs[work->run + 1].first_atom <= atom) {
         work->run++;
     }
-    if (index == 0 || chain->model != part->chains[residue[-1].chain].model) {
+    if (atom == 0 ||
+        chain->model != part->chains[part->residues[part->residue_indices[atom - 1]].chain].model) {
         gesso_builder_start_model(work->builder);
     }
     gesso_residue_desc desc = {gesso_text_from(residue->name),
@@ -76,12 +81,10 @@ static bool add_atom(const joining *work, size_t index) {
                builder, gesso_text_from(part->types[part->type_indices[index]].text), work->error);
 }
 
-bool gesso_builder_append(gesso_builder *builder, gesso_builder *part, bool is_other_file,
-                          gesso_error *error) {
+static bool append(gesso_builder *builder, const gesso_builder *part, bool is_other_file,
+                   gesso_error *error) {
     uint32_t offset = (uint32_t)builder->view.atom_count;
-    gesso_builder_publish(part);
-    bool ok = (offset > 0 || start_like(builder, part, error)) &&
-              gesso_order_table_add_all(&builder->components, &part->components, error);
+    bool ok = gesso_order_table_add_all(&builder->components, &part->components, error);
     builder->view.has_all_bonds &= part->view.has_all_bonds;
     builder->view.has_plddt &= part->view.has_plddt || is_other_file;
     joining work = {builder, part, is_other_file ? builder->recipes.labels.count : 0,
@@ -90,9 +93,8 @@ bool gesso_builder_append(gesso_builder *builder, gesso_builder *part, bool is_o
         work.columns[i] = gesso_molecule_column(&part->view, builder->columns[i].name);
     }
     for (uint32_t i = 0; ok && i < part->view.atom_count; i++) {
-        uint32_t residue = part->residue_indices[i];
-        ok = (part->residues[residue].first_atom != i || add_residue(&work, residue)) &&
-             add_atom(&work, i);
+        bool goes_on = i > 0 && part->residue_indices[i] == part->residue_indices[i - 1];
+        ok = (goes_on || add_residue(&work, i)) && add_atom(&work, i);
     }
     for (size_t i = 0; ok && i < part->view.bond_count; i++) {
         ok = gesso_builder_add_bond(builder, part->bonds[i][0] + offset, part->bonds[i][1] + offset,
@@ -104,4 +106,41 @@ bool gesso_builder_append(gesso_builder *builder, gesso_builder *part, bool is_o
         ok = gesso_builder_add_span(builder, span, error);
     }
     return ok;
+}
+
+bool gesso_builder_append(gesso_builder *builder, gesso_builder *part, bool is_other_file,
+                          gesso_error *error) {
+    gesso_builder_publish(part);
+    return (builder->view.atom_count > 0 || start_like(builder, part, error)) &&
+           append(builder, part, is_other_file, error);
+}
+
+gesso_molecule *gesso_molecule_join(const gesso_joined_file *files, size_t count,
+                                    gesso_error *error) {
+    const gesso_molecule *first = files->molecule;
+    size_t column = first->storage->view.column_count;
+    if (column == GESSO_MOST_COLUMNS) {
+        gesso_fail(error, "with %d columns it cannot be joined to another file",
+                   GESSO_MOST_COLUMNS);
+        return NULL;
+    }
+    gesso_builder *builder = gesso_builder_create(first->format, first->storage->path, error);
+    if (!builder) {
+        return NULL;
+    }
+    bool ok = start_like(builder, first->storage, error) &&
+              gesso_builder_add_column(builder, gesso_text_from(GESSO_FILE_COLUMN), error);
+    builder->has_occupancy = false;
+    builder->view.cell = first->cell;
+    builder->view.frame = first->frame;
+    for (const gesso_joined_file *file = files; ok && file < files + count; file++) {
+        size_t start = builder->view.atom_count;
+        ok = append(builder, file->molecule->storage, file > files, error);
+        for (size_t i = 0; ok && i < file->molecule->atom_count; i++) {
+            memcpy(builder->positions[start + i], file->molecule->positions[i], sizeof(float[3]));
+            builder->column_values[column][start + i] = (float)file->index + 1;
+        }
+    }
+    gesso_molecule_destroy(ok ? NULL : &builder->view);
+    return ok ? gesso_builder_finish(builder, error) : NULL;
 }

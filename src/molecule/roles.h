@@ -46,6 +46,14 @@ static inline bool gesso_is_polymer(const gesso_residue *residue) {
     return residue->kind == GESSO_RESIDUE_PROTEIN || residue->kind == GESSO_RESIDUE_NUCLEIC;
 }
 
+static inline bool gesso_has_polymer(const gesso_molecule *molecule) {
+    bool found = false;
+    for (size_t i = 0; !found && i < molecule->residue_count; i++) {
+        found = gesso_is_polymer(&molecule->residues[i]);
+    }
+    return found;
+}
+
 static inline const gesso_residue *gesso_residue_of(const gesso_molecule *molecule, size_t atom) {
     return &molecule->residues[molecule->residue_indices[atom]];
 }

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/parallel.h"
 #include "molecule/elements.h"
+#include "molecule/join.h"
 #include "molecule/measure.h"
 #include "molecule/selection_words.h"
 
@@ -62,8 +63,6 @@ static bool residue_matches(const gesso_marker *m, const gesso_term *term, size_
                               (unsigned char)gesso_to_upper(residue->insertion_code));
     case GESSO_TERM_MODEL:
         return has_number(m, term, (double)(molecule->frame + chain->model + 1));
-    case GESSO_TERM_FILE:
-        return has_number(m, term, (double)m->file_index + 1);
     case GESSO_TERM_SECONDARY:
         return residue->kind == GESSO_RESIDUE_PROTEIN && term->bits >> m->secondary[index] & 1;
     default:
@@ -137,22 +136,36 @@ static void mark_altlocs(const gesso_marker *m, const gesso_term *term, uint8_t 
 static bool atom_matches(const atom_job *job, size_t atom) {
     const gesso_marker *m = job->marker;
     const gesso_term *term = job->term;
-    if (job->values) {
-        return has_number(m, term, job->values[atom] * job->scale);
+    return job->values ? has_number(m, term, job->values[atom] * job->scale)
+                       : has_number(m, term, m->topology->molecules[atom] + 1);
+}
+
+/* For the terms that go by an atom's element or its flags, which are one byte. */
+static void mark_bytes(const gesso_marker *m, const gesso_term *term, uint8_t *marks) {
+    bool matches[UINT8_MAX + 1];
+    for (unsigned byte = 0; byte < GESSO_COUNT(matches); byte++) {
+        matches[byte] = term->kind == GESSO_TERM_FLAG ? (byte & term->bits) != 0
+                        : term->kind == GESSO_TERM_ELEMENT
+                            ? has_number(m, term, byte)
+                            : (byte == GESSO_HYDROGEN) == (term->kind == GESSO_TERM_HYDROGEN);
     }
-    switch (term->kind) {
-    case GESSO_TERM_HYDROGEN:
-        return m->molecule->elements[atom] == GESSO_HYDROGEN;
-    case GESSO_TERM_HEAVY:
-        return m->molecule->elements[atom] != GESSO_HYDROGEN;
-    case GESSO_TERM_FLAG:
-        return m->molecule->flags[atom] & term->bits;
-    case GESSO_TERM_ELEMENT:
-        return has_number(m, term, m->molecule->elements[atom]);
-    case GESSO_TERM_MOLECULE:
-        return has_number(m, term, m->topology->molecules[atom] + 1);
-    default:
-        return has_number(m, term, (double)(atom + (term->kind == GESSO_TERM_INDEX)));
+    const uint8_t *bytes =
+        term->kind == GESSO_TERM_FLAG ? m->molecule->flags : m->molecule->elements;
+    for (size_t i = 0, count = m->molecule->atom_count; i < count; i++) {
+        marks[i] = matches[bytes[i]];
+    }
+}
+
+static void mark_ranges(const gesso_marker *m, const gesso_term *term, uint8_t *marks) {
+    double count = (double)m->molecule->atom_count, base = term->kind == GESSO_TERM_INDEX;
+    memset(marks, 0, m->molecule->atom_count);
+    for (size_t i = 0; i < term->value_count; i++) {
+        const gesso_term_value *range = &m->selection->values[term->first_value + i];
+        double first = fmax(ceil(range->low) - base, 0);
+        double end = fmin(floor(range->high) - base + 1, count);
+        if (first < end) {
+            memset(marks + (size_t)first, 1, (size_t)(end - first));
+        }
     }
 }
 
@@ -191,6 +204,9 @@ static bool find_values(atom_job *job) {
     case GESSO_TERM_COLUMN:
         job->values = gesso_require_column(m->molecule, job->term->column, m->error);
         return job->values || fail_column(job->term, m->error);
+    case GESSO_TERM_FILE:
+        job->values = gesso_molecule_column(m->molecule, GESSO_FILE_COLUMN);
+        return true;
     case GESSO_TERM_TYPE:
         job->values = gesso_molecule_column(m->molecule, "type");
         return true;
@@ -213,7 +229,6 @@ bool gesso_mark_property(gesso_marker *m, const gesso_term *term, uint8_t *marks
     case GESSO_TERM_RESIDUE_NAME:
     case GESSO_TERM_RESIDUE_NUMBER:
     case GESSO_TERM_MODEL:
-    case GESSO_TERM_FILE:
     case GESSO_TERM_KIND:
     case GESSO_TERM_SECONDARY:
         return mark_residues(m, term, marks);
@@ -224,8 +239,22 @@ bool gesso_mark_property(gesso_marker *m, const gesso_term *term, uint8_t *marks
     case GESSO_TERM_ALTLOC:
         mark_altlocs(m, term, marks);
         return true;
+    case GESSO_TERM_HYDROGEN:
+    case GESSO_TERM_HEAVY:
+    case GESSO_TERM_FLAG:
+    case GESSO_TERM_ELEMENT:
+        mark_bytes(m, term, marks);
+        return true;
+    case GESSO_TERM_INDEX:
+    case GESSO_TERM_RANK:
+        mark_ranges(m, term, marks);
+        return true;
     default:
         break;
+    }
+    if (term->kind == GESSO_TERM_FILE && !job.values) {
+        memset(marks, has_number(m, term, (double)m->file_index + 1), m->molecule->atom_count);
+        return true;
     }
     /* A named type is an interval that starts at NaN. */
     if (term->kind == GESSO_TERM_TYPE &&

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/nearest_word.h"
+#include "base/numbers.h"
 
 #include <strings.h>
 
@@ -114,7 +115,7 @@ gesso_selection_token gesso_selection_scan(const char *text) {
         token.kind = GESSO_TOKEN_WORD;
         token.text = gesso_text_between(text, word_end(text));
     }
-    for (size_t i = 0; i < GESSO_COUNT(WORDS) && !token.word; i++) {
+    for (size_t i = 0; i < GESSO_COUNT(WORDS) && !token.word && !gesso_is_digit(*text); i++) {
         token.word = gesso_spelling_is(token.text, WORDS[i].spellings) ? &WORDS[i] : NULL;
     }
     return token;

@@ -153,7 +153,8 @@ static void find_cue_range(gesso_scene *scene, const gesso_view *view) {
     double target = lens.target_distance;
     double span = CUE_SPAN * GESSO_MIN(view->width, view->height) * lens.step *
                   (lens.perspective ? target : 1);
-    double front = fmax(eye - gesso_scene_reach(scene, back), fmax(target - span, 0));
+    double front = fmax(eye - gesso_scene_reach(scene, back),
+                        fmax(target - (scene->cues_behind_target ? 0 : span), 0));
     double rear = eye + gesso_scene_reach(scene, (double[3]){-back[0], -back[1], -back[2]});
     scene->renderer->cue_range[0] = (float)front;
     scene->renderer->cue_range[1] = (float)fmin(rear, fmax(target, front) + span);

@@ -178,6 +178,7 @@ struct gesso_scene {
     gesso_bound ground;      /* a disc; it has no radius until it is placed */
     gesso_environment environment;
     float depth_cue[4];
+    bool cues_behind_target; /* only; else from the front of the scene */
     gesso_cut cut;
     uint64_t cut_revision; /* counts the changes of the cut */
     uint64_t revision;     /* counts those of anything that blocks light */

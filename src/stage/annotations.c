@@ -1,4 +1,5 @@
 /* The labels, legends and scale bar that the options ask for. */
+#include "figure/figure.h"
 #include "stage/stage.h"
 
 #include <stdlib.h>
@@ -36,6 +37,11 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
         for (size_t layer = 0; ok && figure && gesso_figure_legend(figure, layer); layer++) {
             ok = gesso_annotations_add_legend(set->annotations, gesso_figure_legend(figure, layer),
                                               error);
+        }
+        if (ok && figure && gesso_figure_contacts(figure)) {
+            gesso_legend dashes;
+            gesso_explain_dashes(figure, &dashes);
+            ok = gesso_annotations_add_legend(set->annotations, &dashes, error);
         }
     }
     for (size_t i = 0; ok && given->has_legend && i < set->map_count; i++) {

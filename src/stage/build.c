@@ -114,6 +114,7 @@ void gesso_build_destroy(gesso_build *set) {
     gesso_map_destroy(set->map_colors);
     gesso_settings_destroy(set->settings);
     gesso_choices_destroy(set->given);
+    gesso_molecule_destroy(set->joined.molecule);
     free(set->maps);
     free(set);
 }
@@ -178,18 +179,19 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
         return false;
     }
     gesso_scene_set_program(set->parts.scene, set->parts.backdrop.program);
-    float background[4];
-    gesso_color_parse(set->parts.picture.background, background, NULL);
-    gesso_scene_set_depth_cue(set->parts.scene, given->depth_cue,
-                              background[3] > 0 ? background : (float[3]){1, 1, 1});
     gesso_build_count_atoms(set);
+    if (!gesso_complex_form(&set->joined, given, set->inputs, error)) {
+        return false;
+    }
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *loaded = &set->inputs->items[i];
-        if (!(loaded->molecule ? gesso_build_add_figure(set, loaded, error)
+        if (!gesso_complex_has_guest(&set->joined, i) &&
+            !(loaded->molecule ? gesso_build_add_figure(set, loaded, error)
                                : loaded->map || gesso_build_add_object(set, loaded, error))) {
             return gesso_subject_blame(loaded, error);
         }
     }
+    gesso_build_cue_depth(set);
     return gesso_build_check_matches(set, error) && gesso_build_check_contacts(set, error) &&
            gesso_build_add_maps(set, error);
 }

@@ -8,6 +8,8 @@
 static const float SELECTION_ZOOM = 0.8F;
 /* In ångströms: a lone ion is still seen in its surroundings. */
 static const double SMALLEST_SITE_HEIGHT = 15;
+/* A close-up through a long lens, so that near residues do not loom over the ligand. */
+static const float SITE_FOV_DEGREES = 16;
 static const float MOST_NARROWING = 0.6F;
 enum {
     NARROWING_STEPS = 4,
@@ -32,7 +34,8 @@ static bool find_clear_view(const gesso_build *set, gesso_framing *framing, gess
     const gesso_choices *given = set->given;
     const gesso_subject *shown = first_with_figure(set);
     const char *select = given->cut ? NULL : given->zoom.select;
-    return !shown || gesso_figure_find_view(shown->figure, shown->molecule, select, framing, error);
+    return !shown || gesso_figure_find_view(shown->figure, gesso_build_molecule(set, shown), select,
+                                            framing, error);
 }
 
 /* Chooses the side to look from, where there is no --eye. */
@@ -84,8 +87,9 @@ static gesso_scene *scene_of(const gesso_build *set, const char *select, gesso_f
         const gesso_subject *loaded = &set->inputs->items[i];
         desc.transform = loaded->transform;
         desc.file_index = i;
-        if (loaded->molecule &&
-            !(*figure = gesso_scene_add_molecule(scene, loaded->molecule, &desc, error))) {
+        if (loaded->molecule && !gesso_complex_has_guest(&set->joined, i) &&
+            !(*figure = gesso_scene_add_molecule(scene, gesso_build_molecule(set, loaded), &desc,
+                                                 error))) {
             gesso_subject_blame(loaded, error);
         }
     }
@@ -179,6 +183,9 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
                                  (float)set->parts.picture.width / (float)set->parts.picture.height,
                              .spins = given->spin_frames > 0};
     gesso_point_to_floats(&given->up, framing.up);
+    if (given->site && !framing.eye && framing.fov_degrees == 0) {
+        framing.fov_degrees = SITE_FOV_DEGREES;
+    }
     gesso_figure *figure = set->inputs->items[0].figure;
     for (size_t i = 1; !figure && set->map_count > 0 && i < set->inputs->count; i++) {
         figure = set->inputs->items[i].figure;

@@ -160,6 +160,7 @@ typedef struct gesso_choices {
     float fov_degrees, ortho_height;
 
     double rock_degrees, duration_seconds, frames_per_second, dots_per_inch;
+    gesso_texts flight;
     const char *gpu;
     gesso_given_frame first, last;
     gesso_shard shard;

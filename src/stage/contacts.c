@@ -1,4 +1,5 @@
 /* --contacts and --measure: their values, their labels, and their part of --info. */
+#include "molecule/join.h"
 #include "stage/stage.h"
 
 #include <jansson.h>
@@ -79,7 +80,8 @@ static json_t *list_atoms(const uint32_t *atoms, size_t count) {
     return list;
 }
 
-static json_t *list_contacts(const gesso_contacts *contacts) {
+static json_t *list_contacts(const gesso_contacts *contacts, const gesso_molecule *molecule) {
+    const float *files = gesso_molecule_column(molecule, GESSO_FILE_COLUMN);
     json_t *list = json_array();
     for (const gesso_contact *at = contacts->items; at < contacts->items + contacts->count; at++) {
         if (is_repeat(contacts, at)) {
@@ -90,6 +92,11 @@ static json_t *list_contacts(const gesso_contacts *contacts) {
                       gesso_thousandths(at->distance), "atoms", list_atoms(at->atoms, 2));
         if (at->copies[0] != at->copies[1]) {
             json_object_set_new(entry, "copies", list_atoms(at->copies, 2));
+        }
+        if (files) {
+            json_object_set_new(
+                entry, "files",
+                json_pack("[ii]", (int)files[at->atoms[0]], (int)files[at->atoms[1]]));
         }
         json_array_append_new(list, entry);
     }
@@ -112,7 +119,7 @@ static bool report_contacts(json_t *report, const gesso_stage *stage, gesso_sele
     bool ok = contacts && (contacts->count > 0 || stage->inputs.count > 1 ||
                            require_sides(&stage->inputs, stage->given->contacts, error));
     if (ok) {
-        json_object_set_new(report, "contacts", list_contacts(contacts));
+        json_object_set_new(report, "contacts", list_contacts(contacts, among.molecule));
     }
     gesso_contacts_destroy(contacts);
     gesso_selection_destroy(own);
@@ -148,13 +155,23 @@ bool gesso_report_contacts(json_t *report, const gesso_stage *stage, const gesso
     if (!given->contacts && given->measurements.count == 0) {
         return true;
     }
-    gesso_assembly *assembly = gesso_assembly_create(
-        &(gesso_assembly_desc){loaded->molecule, .id = given->assembly}, error);
-    gesso_selected_desc among = {loaded->molecule, .assembly = assembly,
-                                 .file_index = (size_t)(loaded - stage->inputs.items)};
-    bool ok = assembly && (!given->contacts || report_contacts(report, stage, among, error)) &&
-              (given->measurements.count == 0 || report_measurements(report, stage, among, error));
+    size_t index = (size_t)(loaded - stage->inputs.items);
+    gesso_complex joined = {0};
+    if (given->contacts && !gesso_complex_form(&joined, given, &stage->inputs, error)) {
+        return false;
+    }
+    const gesso_molecule *molecule =
+        joined.molecule && joined.host == index ? joined.molecule : loaded->molecule;
+    gesso_assembly *assembly =
+        gesso_assembly_create(&(gesso_assembly_desc){molecule, .id = given->assembly}, error);
+    gesso_selected_desc among = {molecule, .assembly = assembly, .file_index = index};
+    bool ok =
+        assembly &&
+        (gesso_complex_has_guest(&joined, index) ||
+         ((!given->contacts || report_contacts(report, stage, among, error)) &&
+          (given->measurements.count == 0 || report_measurements(report, stage, among, error))));
     gesso_assembly_destroy(assembly);
+    gesso_molecule_destroy(joined.molecule);
     return ok;
 }
 
@@ -180,29 +197,28 @@ bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error) {
         return has_any;
     }
     gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
-    gesso_warn(&warnings, "'%s' has no contacts with the drawn atoms of its own file",
-               given->contacts);
+    gesso_warn(&warnings, "'%s' has no contacts with the drawn atoms", given->contacts);
     return true;
 }
 
 /* An angle's label lies just inside it, and any other at the middle of its line. */
 static bool label_value(gesso_build *set, const gesso_figure *figure, const float (*points)[3],
-                        size_t count, double value, gesso_error *error) {
+                        const uint32_t *atoms, size_t count, double value, gesso_error *error) {
     static const float WEIGHTS[][GESSO_MOST_MEASURED_ATOMS] = {
         [2] = {0.5F, 0.5F}, {0.15F, 0.7F, 0.15F}, {0, 0.5F, 0.5F, 0}};
     float middle[3] = {0};
     for (size_t i = 0; i < 3 * count; i++) {
         middle[i % 3] += WEIGHTS[count][i / 3] * points[i / 3][i % 3];
     }
-    double placed[3];
-    gesso_figure_place(figure, middle, placed);
+    char text[48];
+    gesso_annotation label = {text, .key = gesso_fingerprint(0, atoms, count * sizeof *atoms)};
+    gesso_figure_place(figure, middle, label.point);
     /* In whole tenths, so that no locale has a say. */
     long long tenths = llround(fabs(value) * 10);
-    char text[48];
     snprintf(text, sizeof text, "%s%lld.%lld%s", value < 0 ? "−" : "", tenths / 10, tenths % 10,
              count == 2 ? " Å" : "°");
-    return gesso_cut_removes(&set->parts.cut, placed) ||
-           gesso_annotations_add_label(set->annotations, text, placed, error);
+    return gesso_cut_removes(&set->parts.cut, label.point) ||
+           gesso_annotations_add(set->annotations, &label, error);
 }
 
 bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, gesso_error *error) {
@@ -211,13 +227,13 @@ bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, ges
     bool ok = count <= MOST_LENGTHS ||
               gesso_fail(error, "--contact-lengths labels at most %d contacts", MOST_LENGTHS);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = label_value(set, figure, contacts->items[i].points, 2, contacts->items[i].distance,
-                         error);
+        ok = label_value(set, figure, contacts->items[i].points, contacts->items[i].atoms, 2,
+                         contacts->items[i].distance, error);
     }
     const gesso_measurement *found;
     for (size_t i = 0; ok && (found = gesso_figure_measurement_at(figure, i)); i++) {
-        ok = found->count == 0 ||
-             label_value(set, figure, found->points, found->count, found->value, error);
+        ok = found->count == 0 || label_value(set, figure, found->points, found->atoms,
+                                              found->count, found->value, error);
     }
     return ok;
 }

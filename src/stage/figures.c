@@ -20,7 +20,9 @@ static bool update_figure(gesso_build *set, gesso_subject *shown, gesso_error *e
 static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_desc desc,
                        gesso_error *error) {
     const char *slash = strrchr(loaded->name, '/');
-    desc.name = gesso_count_molecules(set->inputs) < 2 ? NULL : slash ? slash + 1 : loaded->name;
+    size_t figures =
+        gesso_count_molecules(set->inputs) - (size_t)__builtin_popcount(set->joined.guests);
+    desc.name = figures < 2 ? NULL : slash ? slash + 1 : loaded->name;
     desc.is_overlaid = set->given->superpose != NULL;
     desc.transform = loaded->transform;
     gesso_placement placed;
@@ -34,11 +36,11 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
     }
     const gesso_site_parts *site = loaded->figure ? gesso_figure_site_parts(loaded->figure) : NULL;
     if (site && site->is_one_of_several && !set->stage->has_noted) {
-        const gesso_residue *residue = gesso_residue_of(loaded->molecule, site->atom);
+        const gesso_residue *residue = gesso_residue_of(&placed.molecule, site->atom);
         gesso_warn(&set->stage->desc.notes,
                    "%s: of several sites, that of %s %d in chain '%s' is shown", loaded->name,
                    residue->name, residue->number,
-                   loaded->molecule->chains[residue->chain].name.text);
+                   placed.molecule.chains[residue->chain].name.text);
     }
     gesso_placement_release(&placed);
     return loaded->figure != NULL;
@@ -70,7 +72,7 @@ bool gesso_build_refine(gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_view view = {set->parts.camera, set->parts.picture.width,
                        .height = set->parts.picture.height};
-    bool stays = given->spin_frames == 0 && given->rock_degrees == 0 &&
+    bool stays = given->spin_frames == 0 && given->rock_degrees == 0 && given->flight.count == 0 &&
                  given->benchmark_frames == 0 && (given->output || set->stage->desc.draws_once);
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
@@ -178,6 +180,23 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     return ok;
 }
 
+void gesso_build_cue_depth(gesso_build *set) {
+    const gesso_choices *given = set->given;
+    bool is_usual = !gesso_options_get(given->options, "depth-cue") && !given->look;
+    float amount = is_usual ? 1 : given->depth_cue;
+    for (size_t i = 0; is_usual && i < set->inputs->count; i++) {
+        const gesso_subject *shown = &set->inputs->items[i];
+        if (shown->figure) {
+            amount = fminf(amount, gesso_figure_depth_cue(shown->figure));
+        }
+    }
+    float background[4];
+    gesso_color_parse(set->parts.picture.background, background, NULL);
+    set->parts.scene->cues_behind_target = is_usual;
+    gesso_scene_set_depth_cue(set->parts.scene, is_usual && amount == 1 ? 0 : amount,
+                              background[3] > 0 ? background : (float[3]){1, 1, 1});
+}
+
 void gesso_stage_give_notes(gesso_stage *stage) {
     for (size_t i = 0; !stage->has_noted && i < stage->inputs.count; i++) {
         const gesso_subject *shown = &stage->inputs.items[i];
@@ -244,10 +263,17 @@ bool gesso_build_check_matches(const gesso_build *set, gesso_error *error) {
 bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error) {
     for (size_t i = 0; i < set->inputs->count; i++) {
         gesso_subject *shown = &set->inputs->items[i];
-        bool moves = gesso_subject_can_move(shown);
-        if ((moves && !gesso_subject_go_to(shown, frame, true, error)) ||
-            (shown->figure && (moves || set->given->superpose) &&
-             !update_figure(set, shown, error))) {
+        if (gesso_subject_can_move(shown) && !gesso_subject_go_to(shown, frame, true, error)) {
+            return false;
+        }
+    }
+    if (!gesso_complex_renew(&set->joined, set->inputs, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        gesso_subject *shown = &set->inputs->items[i];
+        bool moves = gesso_subject_can_move(shown) || set->given->superpose || set->joined.molecule;
+        if (shown->figure && moves && !update_figure(set, shown, error)) {
             return false;
         }
     }

@@ -1,5 +1,6 @@
 /* The labels and the caption that the options ask for. */
 #include "base/numbers.h"
+#include "figure/figure.h"
 #include "geometry/directions.h"
 #include "molecule/roles.h"
 #include "molecule/sequence_alignment.h"
@@ -11,6 +12,7 @@
 
 enum {
     MOST_LABELS = 2000,
+    MOST_PARTS = 64,
     MOST_TEXT_ATOMS = 200000,
     MOST_CAPTION_BYTES = 1000
 };
@@ -24,8 +26,11 @@ enum form {
 
 /* In ångströms: discs this large cover an atom's sticks, its own ball, the rings of a ligand, and
  * an ion. */
-static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 0.9F,
-                   ION_RADIUS = 1.3F;
+static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 0.8F, ION_RADIUS = 1;
+/* The same for the atoms of a labelled residue, whose bonds are covered too. */
+static const float PART_RADIUS = 0.38F;
+/* A residue's atoms are this near to its middle, unlike those of its other copies. */
+static const double RESIDUE_REACH = 7;
 
 bool gesso_value_label_form(const char *text, void *field, gesso_error *error) {
     *(const char **)field = FORMS[gesso_place_among(FORMS, text)];
@@ -113,7 +118,7 @@ static const char *chain_of(const gesso_molecule *molecule, uint32_t atom) {
 /* The full form names the chain if the file has several, and a short one if the labels do. */
 static bool names_chains(const gesso_build *set, const gesso_molecule *molecule, int form,
                          const gesso_atom_site *sites, size_t count) {
-    bool differ = form == FORM_FULL && set->inputs->count > 1;
+    bool differ = form == FORM_FULL && set->inputs->count > 1 && !set->joined.molecule;
     for (size_t i = 1; form == FORM_FULL && i < molecule->chain_count; i++) {
         differ |= strcmp(molecule->chains[i].name.text, molecule->chains[0].name.text) != 0;
     }
@@ -139,14 +144,59 @@ static void shorten(const gesso_molecule *molecule, int form, gesso_atom_site *s
              residue->number, &residue->insertion_code);
 }
 
+/* The atoms of labelled residues that are drawn as sticks. */
+typedef struct sticks {
+    gesso_atom_site *sites;
+    size_t count;
+} sticks;
+
+/* Finds none where there are too many for each label to choose among. */
+static bool find_sticks(const gesso_subject *shown, const char *select, sticks *found,
+                        gesso_error *error) {
+    gesso_error cause;
+    if (!(found->sites = gesso_allocate(MOST_LABELS / 2, sizeof *found->sites, error))) {
+        return false;
+    }
+    bool ok = gesso_figure_find_stick_sites(shown->figure, shown->molecule, select, found->sites,
+                                            MOST_LABELS / 2, &found->count, &cause);
+    found->count = ok ? found->count : 0;
+    return ok || !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
+}
+
+static bool add_label(gesso_build *set, const gesso_molecule *molecule, const gesso_atom_site *site,
+                      const char *text, sticks drawn, gesso_error *error) {
+    double parts[MOST_PARTS][3];
+    gesso_annotation label = {text, .parts = parts, .part_radius = PART_RADIUS};
+    memcpy(label.point, site->position, sizeof label.point);
+    for (size_t i = 0; i < drawn.count && label.part_count < MOST_PARTS; i++) {
+        const double *at = drawn.sites[i].position;
+        if (molecule->residue_indices[drawn.sites[i].atom] ==
+                molecule->residue_indices[site->atom] &&
+            hypot(hypot(at[0] - label.point[0], at[1] - label.point[1]), at[2] - label.point[2]) <
+                RESIDUE_REACH &&
+            !gesso_cut_removes(&set->parts.cut, at)) {
+            memcpy(parts[label.part_count++], at, sizeof *parts);
+        }
+    }
+    if (gesso_residue_of(molecule, site->atom)->kind == GESSO_RESIDUE_ION) {
+        label.part_count = 0;
+    }
+    return gesso_cut_removes(&set->parts.cut, site->position) ||
+           ((label.part_count > 0 || keep_clear(set, site->position, ATOM_RADIUS, true, error)) &&
+            gesso_annotations_add(set->annotations, &label, error));
+}
+
 static bool add_labels(gesso_build *set, const gesso_subject *shown, const char *select,
                        bool by_residue, size_t *total, gesso_error *error) {
     const gesso_choices *given = set->given;
     int form =
         gesso_place_among(FORMS, given->label_form || !given->site ? given->label_form : "three");
     size_t count;
+    sticks drawn = {0};
     gesso_atom_site *sites = find_sites(shown, select, by_residue, MOST_LABELS, &count, error);
-    bool ok = sites && (!by_residue || avoid(set, shown, select, false, error));
+    bool ok =
+        sites && (!by_residue || (find_sticks(shown, select, &drawn, error) &&
+                                  (drawn.count > 0 || avoid(set, shown, select, false, error))));
     bool has_chain = ok && by_residue && names_chains(set, shown->molecule, form, sites, count);
     for (gesso_atom_site *site = sites; ok && site < sites + count; site++) {
         if (form != FORM_FULL) {
@@ -154,11 +204,9 @@ static bool add_labels(gesso_build *set, const gesso_subject *shown, const char 
         }
         const char *name = by_residue ? site->residue : site->name;
         const char *slash = has_chain ? NULL : strrchr(name, '/');
-        ok = gesso_cut_removes(&set->parts.cut, site->position) ||
-             (keep_clear(set, site->position, ATOM_RADIUS, true, error) &&
-              gesso_annotations_add_label(set->annotations, slash ? slash + 1 : name,
-                                          site->position, error));
+        ok = add_label(set, shown->molecule, site, slash ? slash + 1 : name, drawn, error);
     }
+    free(drawn.sites);
     free(sites);
     *total += count;
     return ok;
@@ -180,6 +228,13 @@ static bool add_text(gesso_build *set, const gesso_subject *shown, const char *s
     return ok && (*total == 0 || gesso_annotations_add(set->annotations, &label, error));
 }
 
+/* An input with the molecule that its figure shows. */
+static gesso_subject shown_at(const gesso_build *set, size_t index) {
+    gesso_subject shown = set->inputs->items[index];
+    shown.molecule = gesso_build_molecule(set, &set->inputs->items[index]);
+    return shown;
+}
+
 static bool add_texts(gesso_build *set, bool must_match, gesso_error *error) {
     bool ok = true;
     for (size_t k = 0; ok && k < set->given->texts.count; k++) {
@@ -189,8 +244,8 @@ static bool add_texts(gesso_build *set, bool must_match, gesso_error *error) {
         size_t total = 0;
         ok = copy && parse_text(copy, &select, &label, error);
         for (size_t i = 0; ok && total == 0 && i < set->inputs->count; i++) {
-            const gesso_subject *shown = &set->inputs->items[i];
-            ok = !shown->figure || add_text(set, shown, select, label, &total, error);
+            gesso_subject shown = shown_at(set, i);
+            ok = !shown.figure || add_text(set, &shown, select, label, &total, error);
         }
         ok = ok && (!must_match || gesso_build_require_match(set, select, total, error));
         free(copy);
@@ -198,7 +253,22 @@ static bool add_texts(gesso_build *set, bool must_match, gesso_error *error) {
     return ok;
 }
 
-/* --label takes the place of the site's own labels, which of several files only the first gets. */
+/* A ligand of one atom is a ball, which does not say what it is. */
+static bool name_lone_atom(gesso_build *set, const gesso_subject *shown, const char *ligand,
+                           gesso_error *error) {
+    size_t count;
+    gesso_atom_site *sites = find_sites(shown, ligand, false, MOST_LABELS, &count, error);
+    bool ok = sites &&
+              (count != 1 || gesso_annotations_add_label(
+                                 set->annotations,
+                                 gesso_element_at(shown->molecule->elements[sites->atom])->symbol,
+                                 sites->position, error));
+    free(sites);
+    return ok;
+}
+
+/* --label takes the place of the site's own labels, which of several files only the first gets.
+ * An O3' may be there only to complete the next nucleotide's phosphate. */
 static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *totals,
                        gesso_error *error) {
     const gesso_site_parts *site = gesso_figure_site_parts(shown->figure);
@@ -206,11 +276,18 @@ static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *tot
         return true;
     }
     const gesso_contacts *contacts = gesso_figure_contacts(shown->figure);
-    char *named = gesso_format_text(error, "(%s) and not water", site->neighbors);
-    bool ok = named && avoid(set, shown, site->ligand, true, error) &&
-              avoid(set, shown, site->neighbors, false, error) &&
-              (set->given->label_residues || totals[0] > 0 ||
-               add_labels(set, shown, named, true, totals, error));
+    const char *asked = set->given->label_residues;
+    bool has_own = !asked && totals[0] == 0;
+    char *named = gesso_format_text(error, "(%s) and not water and not name O3'", site->neighbors);
+    char *rest = named ? gesso_format_text(error, "(%s) and not (%s)", site->neighbors,
+                                           has_own ? named
+                                           : asked ? asked
+                                                   : "none")
+                       : NULL;
+    bool ok = rest && avoid(set, shown, site->ligand, true, error) &&
+              avoid(set, shown, rest, false, error) &&
+              (!has_own || (name_lone_atom(set, shown, site->ligand, error) &&
+                            add_labels(set, shown, named, true, totals, error)));
     for (size_t i = 0; ok && i < 2 * contacts->count; i++) {
         const gesso_contact *contact = &contacts->items[i / 2];
         float point[3];
@@ -223,6 +300,7 @@ static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *tot
         ok = keep_clear(set, placed, ATOM_RADIUS, true, error);
     }
     free(named);
+    free(rest);
     return ok;
 }
 
@@ -233,7 +311,7 @@ static bool label_figure(gesso_build *set, const gesso_subject *shown, size_t to
             label_site(set, shown, totals, error) &&
             (!residues || add_labels(set, shown, residues, true, &totals[0], error)) &&
             (!atoms || add_labels(set, shown, atoms, false, &totals[1], error)) &&
-            (!(residues || atoms || set->given->has_contact_lengths) ||
+            (!(residues || atoms || set->given->has_contact_lengths) || set->given->site ||
              avoid(set, shown, "ligand or ion", true, error))) ||
            gesso_subject_blame(shown, error);
 }
@@ -243,8 +321,8 @@ bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error) {
     size_t totals[2] = {0, 0};
     bool ok = add_texts(set, must_match, error);
     for (size_t i = 0; ok && i < set->inputs->count; i++) {
-        ok = !set->inputs->items[i].figure ||
-             label_figure(set, &set->inputs->items[i], totals, error);
+        gesso_subject shown = shown_at(set, i);
+        ok = !shown.figure || label_figure(set, &shown, totals, error);
     }
     return ok && (!must_match ||
                   (gesso_build_require_match(set, set->given->label_residues, totals[0], error) &&

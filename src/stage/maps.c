@@ -233,7 +233,7 @@ static bool gather(const gesso_build *set, map_company *company, gesso_error *er
         const gesso_subject *shown = &set->inputs->items[i];
         if (shown->figure) {
             company->models[company->model_count++] =
-                (gesso_map_model){shown->figure, shown->molecule};
+                (gesso_map_model){shown->figure, gesso_build_molecule(set, shown)};
         }
         company->has_other_molecule |= shown->figure && !shown->map;
         company->map_count += shown->map != NULL;

@@ -88,7 +88,7 @@ bool gesso_build_place(gesso_build *set, gesso_subject *shown, gesso_placement *
               : !given->align || align_on_first(set, shown, placed, error))) {
         return false;
     }
-    placed->molecule = *shown->molecule;
+    placed->molecule = *gesso_build_molecule(set, shown);
     if (placed->fit) {
         gesso_multiply(first->transform, placed->fit->transform, shown->transform);
     } else if (!gesso_subject_align(shown, shown->transform, error)) {

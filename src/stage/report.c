@@ -251,7 +251,12 @@ bool gesso_stage_report(gesso_stage *stage, void (*take)(void *user, const char 
                         gesso_error *error) {
     bool ok = gesso_stage_begin(stage, NULL, error) && gesso_check_superposition(stage, error);
     bool keeps_next_molecule = ok && stage->given->superpose;
-    bool is_once = stage->desc.draws_once;
+    bool needs_all =
+        ok && stage->given->contacts && gesso_may_form_complex(stage->given, &stage->inputs);
+    bool is_once = stage->desc.draws_once && !needs_all;
+    ok = ok &&
+         (!needs_all || gesso_stage_read_inputs(
+                            stage, (gesso_read_request){stage->inputs, .streams = true}, error));
     for (size_t i = 0; ok && i < stage->inputs.count; i++) {
         gesso_subject *named = &stage->inputs.items[i];
         if (is_once) {

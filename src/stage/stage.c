@@ -299,10 +299,14 @@ gesso_stage_input gesso_stage_input_at(const gesso_stage *stage, size_t index) {
     for (size_t i = 0; shown->map && stage->set && i < stage->set->map_count; i++) {
         drawn = stage->set->maps[i].input == index ? &stage->set->maps[i].drawn : drawn;
     }
-    return (gesso_stage_input){
-        shown->name,  shown->molecule, shown->molecule ? shown->figure : NULL,
-        shown->model, shown->image,    shown->map,
-        drawn};
+    return (gesso_stage_input){shown->name,
+                               stage->set ? gesso_build_molecule(stage->set, shown)
+                                          : shown->molecule,
+                               shown->molecule ? shown->figure : NULL,
+                               shown->model,
+                               shown->image,
+                               shown->map,
+                               drawn};
 }
 
 const char *gesso_stage_path_at(const gesso_stage *stage, size_t index) {

@@ -28,6 +28,21 @@ typedef struct gesso_shown_map {
     char note[160]; /* of the level, where the user may not know it; or empty */
 } gesso_shown_map;
 
+enum {
+    GESSO_MOST_JOINED_FILES = 16
+};
+
+/* Inputs that are drawn as one molecule, by the figure of the first that has a polymer. */
+typedef struct gesso_complex {
+    gesso_molecule *molecule; /* NULL if none are */
+    size_t host;
+    uint32_t guests; /* a bit for each other input that takes part */
+} gesso_complex;
+
+static inline bool gesso_complex_has_guest(const gesso_complex *joined, size_t input) {
+    return input < GESSO_MOST_JOINED_FILES && joined->guests >> input & 1;
+}
+
 /* All that is made from the inputs and one set of options. When those change, a new build is made
  * beside the old, so that a failure loses nothing. */
 typedef struct gesso_build {
@@ -42,6 +57,7 @@ typedef struct gesso_build {
     bool is_due[GESSO_CHANGE_COUNT];
 
     size_t solute_count; /* of atoms, over all inputs; 0 for one input */
+    gesso_complex joined;
 
     gesso_shown_map *maps;
     size_t map_count;
@@ -126,6 +142,9 @@ typedef struct gesso_read_request {
 
 bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, gesso_error *error);
 
+/* write.c: guards the files that a stage's inputs and options name. */
+bool gesso_guard_add_named(gesso_guard *read, const gesso_stage *stage, gesso_error *error);
+
 /* update.c: brings the build up to date. With `streams`, other frames can follow. */
 bool gesso_stage_update(gesso_stage *stage, bool streams, bool rebuilds, gesso_error *error);
 /* The same, and a failure names any line of a scene file that causes it. */
@@ -171,6 +190,8 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
 bool gesso_choices_export(const gesso_choices *given);
 /* Makes surfaces as fine as the camera calls for. */
 bool gesso_build_refine(gesso_build *set, gesso_error *error);
+/* Sets the depth cue that the options ask for, or else the mildest that suits a figure. */
+void gesso_build_cue_depth(gesso_build *set);
 /* Says what solvent is hidden, once for the same inputs. */
 void gesso_stage_give_notes(gesso_stage *stage);
 /* Fails if a selection, which may be NULL, has a `count` of 0 over all inputs. */
@@ -180,6 +201,16 @@ bool gesso_build_require_match(const gesso_build *set, const char *select, size_
 bool gesso_build_check_matches(const gesso_build *set, gesso_error *error);
 /* Shows a frame of every trajectory. One that is shorter stays at its last. */
 bool gesso_build_seek(gesso_build *set, size_t frame, gesso_error *error);
+
+/* complex.c */
+bool gesso_may_form_complex(const gesso_choices *given, const gesso_subjects *inputs);
+/* In place of an earlier one. The holder destroys its molecule. */
+bool gesso_complex_form(gesso_complex *joined, const gesso_choices *given,
+                        const gesso_subjects *inputs, gesso_error *error);
+/* After an input has gone to another frame. */
+bool gesso_complex_renew(gesso_complex *joined, const gesso_subjects *inputs, gesso_error *error);
+/* The molecule that an input's figure shows. */
+const gesso_molecule *gesso_build_molecule(const gesso_build *set, const gesso_subject *shown);
 
 /* placement.c */
 /* A molecule as its figure sees it: with --superpose, it has a column of deviations. */

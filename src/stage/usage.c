@@ -120,9 +120,9 @@ static bool asks_for_frames(const gesso_choices *given) {
         const gesso_option_value *value = &given->options->values[i];
         const char *name = value->row->option.name;
         /* With a time, the rate says how many steps a shader that feeds back has taken. */
-        asks |=
-            !value->scene && (gesso_lists("spin rock frames duration first last stride", name) ||
-                              (strcmp(name, "fps") == 0 && given->seconds == 0));
+        asks |= !value->scene &&
+                (gesso_lists("spin rock fly-to frames duration first last stride", name) ||
+                 (strcmp(name, "fps") == 0 && given->seconds == 0));
     }
     return asks;
 }
@@ -142,6 +142,10 @@ static const char *find_misfit(const gesso_choices *given) {
     }
     if (is_video && (gesso_pattern_has_number(given->output) || given->depth)) {
         return "a video is one file, with no %04d and no --depth";
+    }
+    if (given->flight.count > 0 && (given->depth || gesso_is_batch(given) ||
+                                    (given->output && gesso_path_is_geometry(given->output)))) {
+        return "--fly-to makes one movie, with no --depth, {name} or geometry";
     }
     if (is_video && given->shard.count > 0 && !gesso_is_batch(given)) {
         return "--shard cannot split a video; write frames with %04d, and join them afterwards";

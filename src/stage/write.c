@@ -72,22 +72,22 @@ static bool write_geometry(gesso_job *work, const char *path, gesso_error *error
 }
 
 /* Neither file gets its name until both are whole. */
-static bool write_images(gesso_job *work, const paths *files, gesso_error *error) {
+static bool write_images(gesso_job *work, const paths *files, size_t frame, gesso_error *error) {
     gesso_build *set = work->stage->set;
     gesso_image_writer *picture = NULL;
     gesso_image_writer *depth = NULL;
     bool is_geometry = gesso_path_is_geometry(files->picture);
-    bool ok =
-        (is_geometry || open_image(&picture, set, files->picture, false, error)) &&
-        open_image(&depth, set, files->depth, true, error) &&
-        (!depth ||
-         (gesso_scene_write_depth(set->parts.scene, &set->parts.camera, set->parts.picture.width,
-                                  set->parts.picture.height, depth, error) &&
-          gesso_image_writer_finish(depth, error))) &&
-        (!is_geometry || write_geometry(work, files->picture, error)) &&
-        (!picture ||
-         (gesso_build_write(set, picture, error) && gesso_image_writer_commit(picture, error))) &&
-        (!depth || gesso_image_writer_commit(depth, error));
+    bool ok = (is_geometry || open_image(&picture, set, files->picture, false, error)) &&
+              open_image(&depth, set, files->depth, true, error) &&
+              (!depth || (gesso_scene_write_depth(set->parts.scene, &set->parts.camera,
+                                                  set->parts.picture.width,
+                                                  set->parts.picture.height, depth, error) &&
+                          gesso_image_writer_finish(depth, error))) &&
+              (!is_geometry || write_geometry(work, files->picture, error)) &&
+              (!picture || ((work->flight ? gesso_flight_write(work->flight, frame, picture, error)
+                                          : gesso_build_write(set, picture, error)) &&
+                            gesso_image_writer_commit(picture, error))) &&
+              (!depth || gesso_image_writer_commit(depth, error));
     gesso_image_writer_destroy(picture);
     gesso_image_writer_destroy(depth);
     if (ok) {
@@ -102,7 +102,7 @@ static bool write_still(gesso_job *work, gesso_error *error) {
     paths files;
     return gesso_job_check_outputs(work, set->inputs->items, 0, error) &&
            find_paths(&files, set->given, set->inputs->items, 0, error) &&
-           write_images(work, &files, error);
+           write_images(work, &files, 0, error);
 }
 
 static bool write_numbered(gesso_job *work, gesso_timeline *line, gesso_error *error) {
@@ -128,7 +128,8 @@ static bool write_numbered(gesso_job *work, gesso_timeline *line, gesso_error *e
              (gesso_stage_begin_picture(work->stage,
                                         gesso_stretch_part(work->extent, done++, count), error) &&
               find_paths(&files, given, named, frame, error) &&
-              gesso_timeline_show(line, set, frame, error) && write_images(work, &files, error));
+              (work->flight || gesso_timeline_show(line, set, frame, error)) &&
+              write_images(work, &files, frame, error));
     }
     if (ok) {
         gesso_job_warn_of_stale_frames(work, named, line->frame_count);
@@ -145,8 +146,10 @@ static bool film(gesso_job *work, const gesso_timeline *line, gesso_movie *movie
     for (size_t frame = 0; ok && frame < line->frame_count; frame++) {
         ok = gesso_stage_begin_picture(
                  work->stage, gesso_stretch_part(work->extent, frame, line->frame_count), error) &&
-             gesso_timeline_show(line, set, frame, error) &&
-             gesso_build_read_pixels(set, rgba, error) && gesso_movie_add(movie, rgba, error);
+             (work->flight ? gesso_flight_draw(work->flight, frame, rgba, error)
+                           : gesso_timeline_show(line, set, frame, error) &&
+                                 gesso_build_read_pixels(set, rgba, error)) &&
+             gesso_movie_add(movie, rgba, error);
     }
     free(rgba);
     return ok;
@@ -204,11 +207,17 @@ bool gesso_job_write(gesso_job *work, gesso_error *error) {
     if (!ok || (!is_still && !gesso_timeline_measure(&line, stage->set, error))) {
         return false;
     }
+    if (!is_still && given->flight.count > 0 &&
+        !(work->flight = gesso_flight_create(stage, &line, error))) {
+        return false;
+    }
     stage->set->blankness = GESSO_BLANK_UNTRIED;
     ok = gesso_stage_begin_picture(stage, work->extent, error) &&
          (is_still                             ? write_still(work, error)
           : gesso_path_is_movie(given->output) ? write_video(work, &line, error)
                                                : write_numbered(work, &line, error));
+    gesso_flight_destroy(work->flight);
+    work->flight = NULL;
     stage->picture.length = 0;
     if (ok) {
         gesso_build_warn_if_blank(stage->set);
@@ -217,13 +226,8 @@ bool gesso_job_write(gesso_job *work, gesso_error *error) {
     return ok;
 }
 
-static bool guard_named_files(gesso_stage *stage, gesso_error *error) {
-    gesso_guard *read = &stage->guard;
+bool gesso_guard_add_named(gesso_guard *read, const gesso_stage *stage, gesso_error *error) {
     const gesso_options *options = stage->given->options;
-    /* Its models are at hand, and files may have come and gone since it last wrote. */
-    if (!stage->desc.draws_once) {
-        gesso_guard_release(read);
-    }
     bool ok = gesso_guard_add(read, stage->given->list, error);
     for (size_t i = 0; ok && i < options->count; i++) {
         ok = gesso_guard_add(read, gesso_option_path(&options->values[i]), error);
@@ -232,6 +236,14 @@ static bool guard_named_files(gesso_stage *stage, gesso_error *error) {
         ok = stage->named[i]->is_data || gesso_guard_add(read, stage->named[i]->name, error);
     }
     return ok;
+}
+
+static bool guard_named_files(gesso_stage *stage, gesso_error *error) {
+    /* Its models are at hand, and files may have come and gone since it last wrote. */
+    if (!stage->desc.draws_once) {
+        gesso_guard_release(&stage->guard);
+    }
+    return gesso_guard_add_named(&stage->guard, stage, error);
 }
 
 static bool write_together(gesso_job *work, gesso_error *error) {

@@ -3,8 +3,8 @@
 #ifndef GESSO_STAGE_WRITE_H
 #define GESSO_STAGE_WRITE_H
 
+#include "stage/flight.h"
 #include "stage/pattern.h"
-#include "stage/stage.h"
 
 /* Outputs that were kept, though this run might have drawn them otherwise. */
 typedef struct gesso_doubts {
@@ -20,6 +20,7 @@ typedef struct gesso_job {
     size_t frames_apart;  /* in a batch, as from gesso_pattern_frames_apart() */
     gesso_doubts foreign; /* other options or inputs made them */
     gesso_doubts unknown; /* they have no fingerprint */
+    gesso_flight *flight; /* while --fly-to is drawn */
 } gesso_job;
 
 /* write.c */

@@ -1,22 +1,23 @@
 /* Greedy placement over rings of candidates, on a coarse grid of what is already there. */
 #include "text/spread.h"
 
-#include "base/memory.h"
-
-#include <math.h>
 #include <string.h>
 
 enum {
     MOST_CELLS_ACROSS = 512,
     DIRECTIONS = 16,
-    RINGS = 20
+    RINGS = 20,
+    SEVERAL_OWNERS = UINT8_MAX
 };
 
 /* In ems. */
-static const float CELL = 0.25F, FIRST_GAP = 0.25F, RING_STEP = 0.5F, HOME_STEP = 0.3F;
-static const float SHORTEST_LEADER = 1.05F, LEADER_GAP = 0.15F;
+static const float CELL = 0.25F, FIRST_GAP = 0.25F, RING_STEP = 0.5F;
+/* Another thing this near to a label, or to the point of its leader, could be what it names. */
+static const float NEAR_LABEL = 0.6F, NEAR_POINT = 0.4F;
+static const float SHORTEST_LEADER = 1.0F, LEADER_GAP = 0.15F;
 /* Costs, as the ems of distance that are as bad: of a square em covered, and of an em crossed. */
-static const float COVERED_COSTS[] = {3, 4, 25}, CROSSED_COSTS[] = {0.25F, 2, 0.8F, 4};
+static const float COVERED_COSTS[] = {9, 6, 25}, CROSSED_COSTS[] = {0.7F, 3, 1.2F, 4};
+static const float NEAR_LABEL_COST = 1.5F, NEAR_POINT_COST = 5;
 
 bool gesso_spread_reset(gesso_spread *spread, int width, int height, float em, gesso_error *error) {
     float cell = fmaxf(CELL * em, (float)GESSO_MAX(width, height) / MOST_CELLS_ACROSS);
@@ -29,8 +30,8 @@ bool gesso_spread_reset(gesso_spread *spread, int width, int height, float em, g
                              spread->cells,
                              spread->capacity};
     size_t count = (size_t)spread->columns * (size_t)spread->rows;
-    return gesso_reserve(&spread->cells, &spread->capacity, count, 1, error) &&
-           memset(spread->cells, 0, count);
+    return gesso_reserve(&spread->cells, &spread->capacity, count, sizeof *spread->cells, error) &&
+           memset(spread->cells, 0, count * sizeof *spread->cells);
 }
 
 static int cell_of(const gesso_spread *spread, double pixel, int count) {
@@ -45,29 +46,46 @@ static gesso_rect cells_of(const gesso_spread *spread, double left, double botto
                         cell_of(spread, top, spread->rows) - y + 1};
 }
 
-static uint8_t *cell_at(const gesso_spread *spread, int x, int y) {
+static gesso_spread_cell *cell_at(const gesso_spread *spread, int x, int y) {
     return spread->cells + (ptrdiff_t)y * spread->columns + x;
 }
 
+/* Labels whose numbers are so far apart that they share a code are seldom neighbours. */
+static uint8_t code_of(size_t owner) {
+    return owner == GESSO_NO_OWNER ? SEVERAL_OWNERS : (uint8_t)(1 + owner % (SEVERAL_OWNERS - 1));
+}
+
 void gesso_spread_mark_disc(gesso_spread *spread, const double center[2], double radius,
-                            gesso_occupant occupant) {
+                            gesso_occupant occupant, size_t owner) {
+    uint8_t code = code_of(owner);
     gesso_rect part = cells_of(spread, center[0] - radius, center[1] - radius, center[0] + radius,
                                center[1] + radius);
     for (int y = part.y; y < part.y + part.height; y++) {
         for (int x = part.x; x < part.x + part.width; x++) {
             double dx = (x + 0.5) * spread->cell - center[0],
                    dy = (y + 0.5) * spread->cell - center[1];
-            *cell_at(spread, x, y) |= dx * dx + dy * dy <= radius * radius ? (uint8_t)occupant : 0;
+            gesso_spread_cell *cell = cell_at(spread, x, y);
+            if (dx * dx + dy * dy <= radius * radius) {
+                cell->occupants |= (uint8_t)occupant;
+                cell->owner = cell->owner == 0 || cell->owner == code ? code : SEVERAL_OWNERS;
+            }
         }
     }
 }
 
+static gesso_rect cells_round(const gesso_spread *spread, gesso_rect box, double beside_ems,
+                              double above_ems) {
+    double beside = beside_ems * spread->em, above = above_ems * spread->em;
+    return cells_of(spread, box.x - beside, box.y - above, box.x + box.width + beside,
+                    box.y + box.height + above);
+}
+
 void gesso_spread_mark_text(gesso_spread *spread, gesso_rect box) {
-    double gap = spread->cell; /* so that two labels in a row do not read as one */
-    gesso_rect part =
-        cells_of(spread, box.x - gap, box.y, box.x + box.width + gap, box.y + box.height - 1);
+    gesso_rect part = cells_round(spread, box, GESSO_GAP_BESIDE, GESSO_GAP_ABOVE);
     for (int y = part.y; box.width > 0 && y < part.y + part.height; y++) {
-        memset(cell_at(spread, part.x, y), GESSO_OCCUPANT_TEXT, (size_t)part.width);
+        for (int x = part.x; x < part.x + part.width; x++) {
+            cell_at(spread, x, y)->occupants = GESSO_OCCUPANT_TEXT;
+        }
     }
 }
 
@@ -97,18 +115,19 @@ static float trace_leader(gesso_spread *spread, const double point[2], gesso_rec
     int steps = (int)(hypotf(dx, dy) / spread->cell) + 1;
     for (int step = 0; step <= steps; step++) {
         float share = (float)step / (float)steps;
-        uint8_t *cell = cell_at(spread, cell_of(spread, ends[0][0] + dx * share, spread->columns),
-                                cell_of(spread, ends[0][1] + dy * share, spread->rows));
+        gesso_spread_cell *cell =
+            cell_at(spread, cell_of(spread, ends[0][0] + dx * share, spread->columns),
+                    cell_of(spread, ends[0][1] + dy * share, spread->rows));
         for (size_t bit = 0; bit < GESSO_COUNT(CROSSED_COSTS); bit++) {
-            cost += *cell >> bit & 1 ? CROSSED_COSTS[bit] * CELL : 0;
+            cost += cell->occupants >> bit & 1 ? CROSSED_COSTS[bit] * CELL : 0;
         }
-        *cell |= mark;
+        cell->occupants |= mark;
     }
     return cost;
 }
 
 /* Infinite where the box is cut by the picture's edge or covers text. */
-static float cost_of_covering(const gesso_spread *spread, gesso_rect box, uint8_t heeded) {
+static float cost_of_covering(const gesso_spread *spread, gesso_rect box) {
     if (box.x < 0 || box.y < 0 || box.x + box.width > spread->width ||
         box.y + box.height > spread->height) {
         return INFINITY;
@@ -117,7 +136,7 @@ static float cost_of_covering(const gesso_spread *spread, gesso_rect box, uint8_
     float cost = 0;
     for (int y = part.y; y < part.y + part.height; y++) {
         for (int x = part.x; x < part.x + part.width; x++) {
-            uint8_t cell = *cell_at(spread, x, y) & heeded;
+            uint8_t cell = cell_at(spread, x, y)->occupants;
             if (cell & GESSO_OCCUPANT_TEXT) {
                 return INFINITY;
             }
@@ -129,35 +148,63 @@ static float cost_of_covering(const gesso_spread *spread, gesso_rect box, uint8_
     return cost;
 }
 
-/* With no home, the box's edge and not its middle is `reach` away. The first direction is up. */
-static gesso_rect candidate(const double point[2], gesso_rect box, const float *home, int direction,
-                            double reach) {
+/* In square ems, how much of other owners' things lies within some ems of a box. */
+static float area_of_others(const gesso_spread *spread, gesso_rect box, float reach, size_t owner) {
+    gesso_rect part = cells_round(spread, box, reach, reach);
+    uint8_t code = code_of(owner);
+    int count = 0;
+    for (int y = part.y; owner != GESSO_NO_OWNER && y < part.y + part.height; y++) {
+        for (int x = part.x; x < part.x + part.width; x++) {
+            count += cell_at(spread, x, y)->owner != 0 && cell_at(spread, x, y)->owner != code;
+        }
+    }
+    return (float)count * CELL * CELL;
+}
+
+/* The box's edge, and not its middle, is `reach` away. The first direction is up. */
+static gesso_rect candidate(const double point[2], gesso_rect box, int direction, double reach) {
     double angle = 2 * M_PI * direction / DIRECTIONS, toward[2] = {sin(angle), cos(angle)};
     const int size[2] = {box.width, box.height};
     int corner[2];
     for (int i = 0; i < 2; i++) {
-        double beyond = home ? home[i] : fmin(fmax(2 * toward[i], -1), 1) * size[i] / 2;
+        double beyond = fmin(fmax(2 * toward[i], -1), 1) * size[i] / 2;
         corner[i] = (int)floor(point[i] + toward[i] * reach + beyond - size[i] / 2.0 + 0.5);
     }
     return (gesso_rect){corner[0], corner[1], size[0], size[1]};
 }
 
-gesso_rect gesso_spread_place(gesso_spread *spread, const double point[2], gesso_rect size,
-                              const float *home) {
-    gesso_rect best = {0};
-    float least = INFINITY;
-    uint8_t heeded = home ? GESSO_OCCUPANT_TEXT | GESSO_OCCUPANT_SUBJECT : UINT8_MAX;
+bool gesso_spread_improve(gesso_spread *spread, const double point[2], gesso_rect size,
+                          size_t owner, gesso_spot *best) {
+    gesso_rect dot = {(int)point[0], (int)point[1], 0, 0};
+    float before = best->cost;
+    float doubt = NEAR_POINT_COST * area_of_others(spread, dot, NEAR_POINT, owner);
     for (int ring = 0; ring < RINGS; ring++) {
-        float reach = home ? (float)ring * HOME_STEP : FIRST_GAP + (float)ring * RING_STEP;
-        for (int direction = 0; direction < DIRECTIONS && reach < least; direction++) {
-            gesso_rect box = candidate(point, size, home, direction, reach * spread->em);
-            float cost = reach + cost_of_covering(spread, box, heeded);
-            cost += cost < least && !home ? trace_leader(spread, point, box, 0) : 0;
-            best = cost < least ? box : best;
-            least = fminf(least, cost);
+        float reach = FIRST_GAP + (float)ring * RING_STEP;
+        for (int direction = 0; direction < DIRECTIONS && doubt + reach < best->cost; direction++) {
+            gesso_rect box = candidate(point, size, direction, reach * spread->em);
+            float cost = doubt + reach + cost_of_covering(spread, box);
+            if (cost < best->cost) {
+                cost += trace_leader(spread, point, box, 0) +
+                        NEAR_LABEL_COST * area_of_others(spread, box, NEAR_LABEL, owner);
+            }
+            *best = cost < best->cost ? (gesso_spot){box, cost} : *best;
         }
     }
-    trace_leader(spread, point, best, GESSO_OCCUPANT_LEADER);
-    gesso_spread_mark_text(spread, best);
-    return best;
+    return best->cost < before;
+}
+
+void gesso_spread_take(gesso_spread *spread, const double point[2], gesso_rect box) {
+    trace_leader(spread, point, box, GESSO_OCCUPANT_LEADER);
+    gesso_spread_mark_text(spread, box);
+}
+
+float gesso_spread_share_on_subject(const gesso_spread *spread, gesso_rect box) {
+    gesso_rect part = cells_round(spread, box, 0, 0);
+    int count = 0;
+    for (int y = part.y; y < part.y + part.height; y++) {
+        for (int x = part.x; x < part.x + part.width; x++) {
+            count += (cell_at(spread, x, y)->occupants & GESSO_OCCUPANT_SUBJECT) != 0;
+        }
+    }
+    return (float)count / (float)(part.width * part.height);
 }

@@ -126,7 +126,11 @@ static bool collect(gesso_map_drawing *drawing, gesso_map_model model) {
                        .atoms = gesso_allocate(count, sizeof(colored_atom), drawing->error)};
     bool ok = work.listed_in && work.atoms &&
               (!drawing->desc.carve_select || mark_wanted(drawing, model.figure, &work));
-    for (size_t i = 0; ok && i < model.figure->object_count; i++) {
+    /* Of a binding site, only the ligand and what the caller has added. */
+    const gesso_figure_site *site = &model.figure->site;
+    bool is_site = site->text && !drawing->desc.carve_select;
+    size_t end = is_site ? site->objects[1] : model.figure->object_count;
+    for (size_t i = is_site ? site->objects[0] : 0; ok && i < end; i++) {
         work.object = model.figure->objects[i];
         if (!work.object->is_stray && !is_wall(model.figure, work.object)) {
             list_object(&work);

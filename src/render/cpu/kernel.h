@@ -267,9 +267,8 @@ static uint32_t next_shell(const gesso_tile_job *job, uint32_t first) {
 }
 
 static void peel_tile(const gesso_tile_job *job) {
-    uint8_t before = *job->peel->layer_count;
     uint8_t after = 0;
-    if (job->bin_count > 0 && before > GESSO_HELD_LAYERS) {
+    if (job->bin_count > 0 && *job->peel->layer_count > GESSO_HELD_LAYERS) {
         tile *pixels = start_tile(job);
         start_round(pixels, job);
         for (uint32_t shell = 0; (shell = next_shell(job, shell)) != UINT32_MAX; shell++) {
@@ -280,9 +279,6 @@ static void peel_tile(const gesso_tile_job *job) {
             }
         }
         after = finish_round(pixels, job);
-    }
-    for (size_t layer = after; layer < GESSO_MIN(before, GESSO_HELD_LAYERS); layer++) {
-        clear_depths(&job->output[layer], job->rect);
     }
     *job->peel->layer_count = after;
 }

@@ -151,6 +151,21 @@ static bool start_peeling(const grid *tiles) {
     return true;
 }
 
+/* A layer that no tile has is never read, and so its memory is never touched. */
+static void clear_missing_layers(void *user, size_t tile, size_t thread) {
+    (void)thread;
+    const grid *tiles = user;
+    gesso_rect rect = rect_of_tile(tiles, tile);
+    for (size_t layer = tiles->cpu->layer_counts[tile];
+         layer < GESSO_HELD_LAYERS && !gesso_rect_is_empty(tiles->output[layer].shown); layer++) {
+        for (int y = rect.y; y < rect.y + rect.height; y++) {
+            memset(
+                gesso_planes_at(&tiles->output[layer].surfaces.planes, GESSO_DEPTH_WORD, rect.x, y),
+                0, (size_t)rect.width * sizeof(uint32_t));
+        }
+    }
+}
+
 static bool peel_round(gesso_render *render, bool is_first) {
     gesso_renderer *renderer = render->renderer;
     grid tiles = grid_of(render, &renderer->translucent);
@@ -181,6 +196,7 @@ static bool peel_round(gesso_render *render, bool is_first) {
             renderer->layers[layer].shown = gesso_rect_union(renderer->layers[layer].shown, rect);
         }
     }
+    gesso_parallel_for(tiles.count, clear_missing_layers, &tiles);
     return true;
 }
 
