@@ -52,8 +52,16 @@ add_custom_command(OUTPUT shaders.c
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${gesso_shaders} cmake/embed.cmake)
 
+set(GESSO_WEB_FOLDER ${PROJECT_BINARY_DIR}/web CACHE PATH "What `make web` built, for -o FILE.html")
+file(GLOB page_parts CONFIGURE_DEPENDS ${GESSO_WEB_FOLDER}/page.*)
+file(CONFIGURE OUTPUT page_parts.txt CONTENT "${page_parts}")
+add_custom_command(OUTPUT page.c
+    COMMAND ${CMAKE_COMMAND} -D FOLDER=${GESSO_WEB_FOLDER} -D OUTPUT=page.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/page.cmake
+    DEPENDS ${page_parts} ${PROJECT_BINARY_DIR}/page_parts.txt cmake/page.cmake)
+
 # The command and the tests link this archive, and the installed libraries are made of its objects.
-add_library(gesso STATIC ${gesso_sources} shaders.c)
+add_library(gesso STATIC ${gesso_sources} shaders.c page.c)
 gesso_strict(gesso)
 set_target_properties(gesso PROPERTIES
     OUTPUT_NAME gesso_internal C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
@@ -65,6 +73,10 @@ if(GESSO_SANITIZE)
 endif()
 include(cmake/kernels.cmake)
 include(cmake/optional.cmake)
+if(EMSCRIPTEN)
+    include(cmake/web.cmake)
+    return()
+endif()
 include(cmake/libraries.cmake)
 
 if(GESSO_COMMAND)

@@ -1,7 +1,8 @@
-/* describe man|bash|zsh TEMPLATE OUTPUT: copies the template, with the command's options in place
- * of the line that holds "@OPTIONS@". */
+/* describe man|bash|zsh|types TEMPLATE OUTPUT: copies the template, with the command's options in
+ * place of the line that holds "@OPTIONS@". */
 #include <gesso/options.h>
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,13 +136,36 @@ static void print_zsh(FILE *out, const gesso_option *option) {
     print_spellings(out, option, print_zsh_spelling);
 }
 
+/* A member of an interface in TypeScript, with its name in camel case. */
+static void print_type(FILE *out, const gesso_option *option) {
+    static const char *const types[] = {[GESSO_OPTION_SWITCH] = "boolean",
+                                        [GESSO_OPTION_INTEGER] = "number",
+                                        [GESSO_OPTION_NUMBER] = "number",
+                                        [GESSO_OPTION_NUMBER_OR_TEXT] = "number | string",
+                                        [GESSO_OPTION_NUMBERS] = "readonly number[] | string",
+                                        [GESSO_OPTION_SIZE] = "readonly number[] | string",
+                                        [GESSO_OPTION_TEXT] = "string",
+                                        [GESSO_OPTION_PATH] = "string"};
+    if (option->is_local || strcmp(option->name, "size") == 0) {
+        return;
+    }
+    fprintf(out, "    /** %s: %s */\n    ", option->value ? option->value : "A switch",
+            option->help);
+    for (const char *at = option->name; *at; at++) {
+        fputc(*at == '-' ? toupper(*++at) : *at, out);
+    }
+    fprintf(out, option->repeats ? "?: Repeated<%s> | null;\n" : "?: %s | null;\n",
+            types[option->kind]);
+}
+
 typedef void row_printer(FILE *out, const gesso_option *option);
 
 static row_printer *printer_for(const char *kind) {
-    return strcmp(kind, "man") == 0    ? print_man
-           : strcmp(kind, "bash") == 0 ? print_bash
-           : strcmp(kind, "zsh") == 0  ? print_zsh
-                                       : NULL;
+    return strcmp(kind, "man") == 0     ? print_man
+           : strcmp(kind, "bash") == 0  ? print_bash
+           : strcmp(kind, "zsh") == 0   ? print_zsh
+           : strcmp(kind, "types") == 0 ? print_type
+                                        : NULL;
 }
 
 static void fill_template(FILE *in, FILE *out, row_printer *print) {
@@ -159,7 +183,7 @@ static void fill_template(FILE *in, FILE *out, row_printer *print) {
 int main(int argc, char **argv) {
     row_printer *print = argc == 4 ? printer_for(argv[1]) : NULL;
     if (!print) {
-        fputs("Usage: describe man|bash|zsh TEMPLATE OUTPUT\n", stderr);
+        fputs("Usage: describe man|bash|zsh|types TEMPLATE OUTPUT\n", stderr);
         return EXIT_FAILURE;
     }
     if (!freopen(argv[2], "r", stdin) || !freopen(argv[3], "w", stdout)) {

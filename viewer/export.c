@@ -2,11 +2,9 @@
 #include "state.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     NUMBERS_BYTES = 256,
@@ -116,8 +114,7 @@ static bool drop_unused(const viewer *self, gesso_options *options, const char *
     return ok;
 }
 
-/* Changes a copy of the stage's options to those with which the command draws this view. */
-static bool describe(const viewer *self, gesso_options *options, gesso_error *error) {
+bool viewer_describe(const viewer *self, gesso_options *options, gesso_error *error) {
     const gesso_stage_parts *set = self->shown->parts;
     const gesso_shader_clock *clock = &set->backdrop.clock;
     const float *mouse = clock->mouse;
@@ -142,7 +139,7 @@ static bool take_options(viewer *self, const gesso_options *options, gesso_error
 
 /* For a moment, makes the stage what the command would build, with the colour ranges of this frame.
  * Then saves it, or with no path prints it. */
-static bool export_view(viewer *self, const char *path, gesso_error *error) {
+bool viewer_export(viewer *self, const char *path, gesso_error *error) {
     showing *shown = self->shown;
     if (!viewer_advance(self, error) ||
         (self->visit.is_stepped && !viewer_prepare(self, shown, true, error))) {
@@ -150,7 +147,7 @@ static bool export_view(viewer *self, const char *path, gesso_error *error) {
     }
     gesso_options *earlier = gesso_options_create(viewer_options(self), error);
     gesso_options *exact = earlier ? gesso_options_create(earlier, error) : NULL;
-    bool ok = exact && describe(self, exact, error) && take_options(self, exact, error);
+    bool ok = exact && viewer_describe(self, exact, error) && take_options(self, exact, error);
     if (ok && shown->parts->kind == GESSO_STAGE_SCENE) {
         /* The window takes on the rounded numbers, so that the two agree to the last bit. */
         self->app->camera = shown->parts->camera;
@@ -166,15 +163,16 @@ static bool export_view(viewer *self, const char *path, gesso_error *error) {
 }
 
 bool viewer_print_command(viewer *self, gesso_error *error) {
-    return export_view(self, NULL, error) &&
+    return viewer_export(self, NULL, error) &&
            (fflush(stdout) == 0 ? viewer_say(self, "Printed the command")
                                 : gesso_fail(error, "standard output: %s", strerror(errno)));
 }
 
 bool viewer_save(viewer *self, const char *path, gesso_error *error) {
-    if (!export_view(self, path, error)) {
+    if (!viewer_export(self, path, error)) {
         return false;
     }
+    viewer_tell(self, VIEWER_SAVED, path);
     gesso_error note;
     gesso_fail(&note, "saved %s", path);
     viewer_note(self, note.message);
@@ -183,13 +181,13 @@ bool viewer_save(viewer *self, const char *path, gesso_error *error) {
 
 /* Creating the file claims its name, also against other viewers. */
 static bool claim_name(char *path, size_t size, const char *suffix, gesso_error *error) {
-    int file = -1;
+    FILE *file = NULL;
     errno = EEXIST;
-    for (unsigned number = 1; file < 0 && errno == EEXIST; number++) {
+    for (unsigned number = 1; !file && errno == EEXIST; number++) {
         snprintf(path, size, "gesso-%03u%s", number, suffix);
-        file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file = fopen(path, "wxe");
     }
-    return (file >= 0 && close(file) == 0) || gesso_fail(error, "%s: %s", path, strerror(errno));
+    return (file && fclose(file) == 0) || gesso_fail(error, "%s: %s", path, strerror(errno));
 }
 
 bool viewer_save_numbered(viewer *self, const char *suffix, gesso_error *error) {
@@ -199,7 +197,7 @@ bool viewer_save_numbered(viewer *self, const char *suffix, gesso_error *error) 
     }
     bool ok = viewer_save(self, path, error);
     if (!ok) {
-        unlink(path);
+        remove(path);
     }
     return ok;
 }

@@ -219,7 +219,7 @@ static bool act(viewer *self, int key, gesso_error *error) {
         viewer_update_help(self);
         return true;
     default:
-        gesso_app_quit(app);
+        viewer_quit(self);
         return true;
     }
 }
@@ -270,7 +270,8 @@ static const binding *const BINDINGS_END = BINDINGS + sizeof BINDINGS / sizeof *
 void viewer_write_help(const viewer *self, FILE *stream) {
     const char *separator = "";
     for (const binding *row = BINDINGS; row < BINDINGS_END; row++) {
-        if (row->subjects & subjects_of(self->shown)) {
+        bool is_barred = self->desc->tell && row->arguments[0] == 'q';
+        if (row->subjects & subjects_of(self->shown) && !is_barred) {
             fprintf(stream, "%s%s\t%s", separator, row->name, row->help);
             separator = "\n";
         }

@@ -91,11 +91,14 @@ static bool start_reading(viewer *self, showing *next, load_kind kind, gesso_err
         viewer_watch_files(self, next);
     }
     pthread_t reader;
-    if (pthread_create(&reader, NULL, read_inputs, next) != 0) {
+    if (self->desc->tell) {
+        read_inputs(next);
+    } else if (pthread_create(&reader, NULL, read_inputs, next) == 0) {
+        pthread_detach(reader);
+    } else {
         showing_destroy(next);
         return gesso_fail_as(error, GESSO_ERROR_MEMORY, "cannot start a thread");
     }
-    pthread_detach(reader);
     abandon_load(self);
     self->loading = next;
     self->load_kind = kind;
@@ -134,7 +137,11 @@ static bool begin_visit(viewer *self, load_kind kind, gesso_error *error) {
     gesso_app_set_title(self->app, title.message);
     viewer_set_playing(self, shown->frame_count == 1 && shown->parts->backdrop.clock.seconds == 0 &&
                                  viewer_follows_clock(shown));
-    viewer_say(self, kind == LOAD_SCENE ? "Reloaded" : "Press H for help");
+    /* A page may have no keyboard. */
+    if (!self->desc->tell) {
+        viewer_say(self, kind == LOAD_SCENE ? "Reloaded" : "Press H for help");
+    }
+    viewer_tell(self, VIEWER_LOADED, viewer_input(self, 0).name);
     self->has_broken_scene = false;
     return (self->visit.is_moved || viewer_go_home(self, error)) &&
            viewer_set_cut(self, shown->parts->cut, error);

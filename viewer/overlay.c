@@ -132,6 +132,7 @@ bool viewer_say(viewer *self, const char *format, ...) {
 
 void viewer_refuse(viewer *self, const gesso_error *refusal) {
     viewer_note(self, refusal->message);
+    viewer_tell(self, VIEWER_REFUSED, refusal->message);
     viewer_say(self, "%s", refusal->message);
 }
 

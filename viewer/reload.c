@@ -11,7 +11,7 @@ static void wake(void *app) {
 /* Names of built-in things, downloads and pipes are passed over. */
 static void watch_file(viewer *self, const char *path) {
     struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (!path || self->desc->tell || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return;
     }
     gesso_error error;

@@ -140,6 +140,10 @@ void viewer_schedule(viewer *self, chore task, double seconds_from_now);
 /* Prints a line, as the command does. */
 void viewer_note(const viewer *self, const char *text);
 
+/* Tells the page, if there is one. */
+void viewer_tell(viewer *self, viewer_news news, const char *text);
+void viewer_quit(viewer *self);
+
 /* load.c. Only a failure of the first load is returned; others are shown. */
 bool viewer_load(viewer *self, const char *const *files, size_t file_count,
                  const gesso_options *options, load_kind kind, gesso_error *error);
@@ -240,8 +244,12 @@ void viewer_update_help(viewer *self);
 gesso_rect viewer_bar(const viewer *self);
 
 /* export.c */
+/* Changes a copy of the stage's options to those with which the command draws this view. */
+bool viewer_describe(const viewer *self, gesso_options *options, gesso_error *error);
+/* Writes the view as gesso_stage_save() does, or with no path prints its command. */
+bool viewer_export(viewer *self, const char *path, gesso_error *error);
+/* These two also say what they did. */
 bool viewer_print_command(viewer *self, gesso_error *error);
-/* Writes the view as gesso_stage_save() does. */
 bool viewer_save(viewer *self, const char *path, gesso_error *error);
 /* The same under the next free name of gesso-001 and so on, with this suffix. */
 bool viewer_save_numbered(viewer *self, const char *suffix, gesso_error *error);

@@ -14,6 +14,18 @@ void viewer_note(const viewer *self, const char *text) {
     self->desc->notes.report(self->desc->notes.user, text);
 }
 
+void viewer_tell(viewer *self, viewer_news news, const char *text) {
+    if (self->desc->tell) {
+        self->desc->tell(self, news, text);
+    }
+}
+
+void viewer_quit(viewer *self) {
+    if (!self->desc->tell) {
+        gesso_app_quit(self->app);
+    }
+}
+
 static void set_timer(viewer *self) {
     double soonest = INFINITY;
     for (int i = 0; i < CHORE_COUNT; i++) {
@@ -73,9 +85,9 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
            content.prepare(content.user, view, frame, error);
 }
 
-/* With no window there is no time between frames in which to load. */
+/* With no window there is no time between frames in which to load. A page has read its files. */
 static bool await_load(viewer *self, gesso_error *error) {
-    bool ok = true;
+    bool ok = !self->desc->tell || !self->loading || viewer_poll_load(self, error);
     while (ok && self->app->is_headless && self->loading) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
         ok = viewer_poll_load(self, error);
@@ -125,7 +137,7 @@ static bool event(gesso_app *app, const gesso_event *input_event, gesso_error *e
     }
     if (input_event->type == GESSO_EVENT_KEY_DOWN && input_event->key == GESSO_KEY_ESCAPE &&
         !self->is_typing && !input_event->is_repeat) {
-        gesso_app_quit(app);
+        viewer_quit(self);
     }
     gesso_error refusal;
     if (!self->shown) {
@@ -145,6 +157,7 @@ static bool event(gesso_app *app, const gesso_event *input_event, gesso_error *e
 
 static void stop(gesso_app *app) {
     viewer *self = app->user;
+    viewer_tell(self, VIEWER_STOPPING, "");
     gesso_watch_destroy(self->watch);
     viewer_release_inputs(self);
     viewer_close_overlay(self);

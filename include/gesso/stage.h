@@ -67,9 +67,9 @@ GESSO_API bool gesso_stage_set(gesso_stage *stage, const char *name, const char 
 GESSO_API bool gesso_stage_check(gesso_stage *stage, gesso_error *error);
 
 /* Writes what the name asks for: a picture (.png, .jpg, or "-"), a movie (.mp4, .webm, .gif),
- * geometry (.stl, .glb), numbered frames (%04d), a picture for each input ({name}), depths (.pfm)
- * or a scene (.gesso). With NULL, it writes what the options "output", "depth" and "save-scene"
- * name. No input is ever overwritten, and no partial file is left. */
+ * geometry (.stl, .glb), a page (.html), numbered frames (%04d), a picture for each input ({name}),
+ * depths (.pfm) or a scene (.gesso). With NULL, it writes what the options "output", "depth" and
+ * "save-scene" name. No input is ever overwritten, and no partial file is left. */
 GESSO_API bool gesso_stage_save(gesso_stage *stage, const char *path, gesso_error *error);
 
 /* The picture's size, and all else that gesso_image_save() needs but a path. */

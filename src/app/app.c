@@ -41,6 +41,7 @@ static bool run_window(gesso_loop *loop, gesso_error *error) {
     bool ok = true;
     while (ok && !loop->is_quitting) {
         double wait_seconds = wants_frame(loop) ? 0 : seconds_until_still(loop);
+        gesso_window_yield(loop->window, fmin(wait_seconds, loop->timer_at - gesso_loop_now(loop)));
         ok = gesso_loop_take_events(loop, is_shown(loop) ? wait_seconds : INFINITY, error);
         if (ok && is_shown(loop) && wants_frame(loop)) {
             ok = gesso_loop_draw_frame(loop, error);
@@ -119,7 +120,7 @@ static bool run_program(gesso_loop *loop, gesso_error *error) {
     gesso_draw_list_set_hook(app->overlay, hook);
     gesso_fail(error, "a callback failed, and gave no reason");
     bool ok = desc->start(app, error) && (!desc->resize || desc->resize(app, error)) &&
-              (loop->window ? run_window : gesso_loop_run_headless)(loop, error);
+              (loop->window ? run_window(loop, error) : gesso_loop_run_headless(loop, error));
     if (desc->stop) {
         desc->stop(app);
     }

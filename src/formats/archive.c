@@ -4,6 +4,7 @@
 #include "base/fingerprint.h"
 #include "formats/map/readers.h"
 #include "formats/molecule/pdb_entry.h"
+#include "os/file_log.h"
 #include "os/output.h"
 #include "os/paths.h"
 
@@ -79,6 +80,9 @@ gesso_input *gesso_archive_open(const gesso_archive *archive, const gesso_archiv
                                 char cached[PATH_MAX], gesso_error *error) {
     gesso_text base = base_url(archive, entry->url);
     bool has_cache = find_cache_path(archive, base, entry->id, cached);
+    if (has_cache) {
+        gesso_file_log_add(cached, entry->name);
+    }
     if (has_cache && gesso_path_exists(cached)) {
         return gesso_input_open(cached, error);
     }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "os/decompress.h"
+#include "os/file_log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -101,6 +102,7 @@ gesso_input *gesso_input_open(const char *path, gesso_error *error) {
         gesso_fail_system(error, name, errno);
         return NULL;
     }
+    gesso_file_log_add(path, NULL);
     return gesso_input_adopt(file, name, error);
 }
 
@@ -140,6 +142,11 @@ void gesso_input_rename(gesso_input *input, const char *name) {
 
 const char *gesso_input_compression(const gesso_input *input) {
     return input->compression;
+}
+
+void gesso_input_keep_compressed(gesso_input *input) {
+    gesso_decompressor_destroy(input->decompressor);
+    input->decompressor = NULL;
 }
 
 void gesso_input_allow_cut(gesso_input *input) {

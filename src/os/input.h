@@ -41,6 +41,9 @@ const char *gesso_input_compression(const gesso_input *input);
 /* The bytes of the file as it is stored; 0 for a pipe. */
 size_t gesso_input_stored_size(const gesso_input *input);
 
+/* Before any reading: gives the bytes as they are stored. */
+void gesso_input_keep_compressed(gesso_input *input);
+
 /* From now on compressed data that stops short ends the file, and is no error. */
 void gesso_input_allow_cut(gesso_input *input);
 /* Whether reading has come to such an end. */

@@ -28,6 +28,10 @@ bool gesso_path_has_suffix(const char *path, const char *suffix) {
     return dot && strcasecmp(dot, suffix) == 0;
 }
 
+bool gesso_path_is_page(const char *path) {
+    return path && (gesso_path_has_suffix(path, ".html") || gesso_path_has_suffix(path, ".htm"));
+}
+
 bool gesso_pattern_has_name(const char *pattern) {
     return pattern && strstr(pattern, NAME_MARK);
 }

@@ -9,6 +9,9 @@
 /* In any letter case. */
 bool gesso_path_has_suffix(const char *path, const char *suffix);
 
+/* Whether the name, which may be NULL, is that of an HTML file. */
+bool gesso_path_is_page(const char *path);
+
 /* A pattern may be NULL, which stands for an output that was not asked for. */
 bool gesso_pattern_has_name(const char *pattern);
 bool gesso_pattern_has_number(const char *pattern);

@@ -2,6 +2,7 @@
  * which takes as long as most files, and then passes on the warnings and the progress. */
 #include "base/parallel.h"
 #include "os/file_facts.h"
+#include "os/file_log.h"
 #include "os/resources.h"
 #include "stage/stage.h"
 
@@ -226,7 +227,7 @@ bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, ges
      */
     bool is_aside = reads_files && !calls_back &&
                     (starts || (stage->desc.progress.report && !is_brief)) &&
-                    !gesso_address_space_is_limited();
+                    !gesso_address_space_is_limited() && !gesso_file_log_is_kept();
     if (!is_aside || !read_aside(stage, &relay, starts)) {
         read_each(&relay);
     }

@@ -36,9 +36,8 @@ static const gesso_option_row ROWS[] = {
     {ROW("demo", NULL, "a generated capsid of three million atoms, with no file"),
      INTO(SWITCH, flag, demo), CHANGES(READING)},
     {ROW("output", "FILE",
-         "a .png, .jpg, .mp4, .webm, .gif, .stl or .glb, or - for PNG on standard output; %04d in "
-         "it "
-         "numbers frames, and {name} draws each input on its own"),
+         "a .png, .jpg, .mp4, .webm, .gif, .stl, .glb or .html, or - for PNG on standard output; "
+         "%04d in it numbers frames, and {name} draws each input on its own"),
      INTO(PATH, text, output), .option.heading = "Output", .option.letter = 'o', LOCAL,
      CHANGES(NOTHING)},
     {ROW("size", "WxH", "in pixels"), INTO(SIZE, size, size),

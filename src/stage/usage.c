@@ -94,11 +94,13 @@ static bool check_suffixes(const gesso_choices *given, gesso_error *error) {
     const char *output = given->output;
     if (output && !is_standard_output(output) && !gesso_path_is_movie(output) &&
         !gesso_path_has_suffix(output, ".png") && !gesso_path_has_suffix(output, ".jpg") &&
-        !gesso_path_has_suffix(output, ".jpeg") && !gesso_path_is_geometry(output)) {
-        gesso_fail_at(error, output, 0, "%s",
-                      gesso_path_is_scene(output)
-                          ? "a scene is written with --save-scene"
-                          : "the output must be a .png, .jpg, .mp4, .webm, .gif, .stl or .glb");
+        !gesso_path_has_suffix(output, ".jpeg") && !gesso_path_is_geometry(output) &&
+        !gesso_path_is_page(output)) {
+        gesso_fail_at(
+            error, output, 0, "%s",
+            gesso_path_is_scene(output)
+                ? "a scene is written with --save-scene"
+                : "the output must be a .png, .jpg, .mp4, .webm, .gif, .stl, .glb or .html");
         return blame(given, "output", error);
     }
     if (given->depth && !is_standard_output(given->depth) &&
@@ -146,6 +148,9 @@ static const char *find_misfit(const gesso_choices *given) {
     if (given->flight.count > 0 && (given->depth || gesso_is_batch(given) ||
                                     (given->output && gesso_path_is_geometry(given->output)))) {
         return "--fly-to makes one movie, with no --depth, {name} or geometry";
+    }
+    if (gesso_path_is_page(given->output) && (gesso_has_frames(given) || given->depth)) {
+        return "a page is one file, with no %04d and no --depth";
     }
     if (is_video && given->shard.count > 0 && !gesso_is_batch(given)) {
         return "--shard cannot split a video; write frames with %04d, and join them afterwards";

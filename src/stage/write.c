@@ -193,9 +193,27 @@ static bool write_video(gesso_job *work, gesso_timeline *line, gesso_error *erro
     return ok;
 }
 
+static bool write_page(gesso_job *work, gesso_error *error) {
+    const gesso_subject *named = work->stage->inputs.items;
+    paths files;
+    if (!find_paths(&files, work->given, named, 0, error)) {
+        return false;
+    }
+    make_room_for(files.picture, work->given->output);
+    bool ok = gesso_stage_write_page(work->stage, files.picture, error);
+    if (ok) {
+        gesso_job_mark_output(work, named, files.picture);
+        gesso_stage_give_notes(work->stage);
+    }
+    return ok;
+}
+
 bool gesso_job_write(gesso_job *work, gesso_error *error) {
     gesso_stage *stage = work->stage;
     const gesso_choices *given = work->given;
+    if (gesso_path_is_page(given->output)) {
+        return write_page(work, error);
+    }
     bool is_still = !gesso_has_frames(given);
     bool streams = !is_still && !given->frame.is_given;
     bool ok = (gesso_is_batch(given) ? gesso_stage_update

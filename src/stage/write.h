@@ -32,6 +32,9 @@ bool gesso_job_check_outputs(const gesso_job *work, const gesso_subject *named, 
 /* Writes all outputs of the stage's present inputs. */
 bool gesso_job_write(gesso_job *work, gesso_error *error);
 
+/* page.c: the stage's present inputs, with the viewer. */
+bool gesso_stage_write_page(gesso_stage *stage, const char *path, gesso_error *error);
+
 /* batch.c: an input that fails is told of, and the others go on. */
 bool gesso_job_write_each(gesso_job *work, gesso_error *error);
 

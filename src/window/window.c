@@ -185,7 +185,7 @@ void gesso_window_wake(gesso_window *window) {
     window->sdl.PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
 
-#else
+#elif !defined(__EMSCRIPTEN__)
 
 gesso_app_status gesso_window_open(gesso_window **window, const gesso_window_desc *desc,
                                    gesso_error *error) {

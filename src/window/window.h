@@ -35,6 +35,10 @@ gesso_window_state gesso_window_state_of(gesso_window *window);
  * window has to be shown again. An event that Gesso has no use for is GESSO_EVENT_NONE. */
 bool gesso_window_next_event(gesso_window *window, double wait_seconds, gesso_event *event);
 
+/* A browser's window waits here, up to its next frame, and never in gesso_window_next_event().
+ * Other windows do nothing. It must be reached from main() by direct calls alone. */
+void gesso_window_yield(gesso_window *window, double wait_seconds);
+
 /* Ends a wait, from any thread. */
 void gesso_window_wake(gesso_window *window);
 

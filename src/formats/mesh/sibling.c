@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/file_log.h"
 #include "os/paths.h"
 
 #include <ctype.h>
@@ -96,6 +97,7 @@ gesso_sibling gesso_find_sibling(const gesso_model_desc *desc, const char *from,
     search job = {desc, .folder = folder_of(from)};
     if (find_spelling(&job, spelling, path) ||
         (decode_percents(spelling) && find_spelling(&job, spelling, path))) {
+        gesso_file_log_add(path, desc->path);
         return GESSO_SIBLING_FOUND;
     }
     return job.has_led_outside ? GESSO_SIBLING_OUTSIDE : GESSO_SIBLING_MISSING;

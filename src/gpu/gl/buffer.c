@@ -40,9 +40,12 @@ static bool store(gesso_buffer *buffer, const void *data, size_t size, GLenum us
     if (buffer->id == 0) {
         glGenBuffers(1, &buffer->id);
     }
-    /* Unlike the index binding, this one is no part of whichever vertex array is bound. */
-    glBindBuffer(GL_ARRAY_BUFFER, buffer->id);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, data, usage);
+    /* WebGL holds a buffer to the kind of its first binding. That of indices is part of a vertex
+     * array, which must not be a host's. */
+    GLenum binding = buffer->index_size ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER;
+    glBindVertexArray(buffer->context->vertex_array);
+    glBindBuffer(binding, buffer->id);
+    glBufferData(binding, (GLsizeiptr)size, data, usage);
     bool ok = gesso_gl_end(buffer->context, "filling a buffer", error);
     buffer->size = ok ? size : 0;
     return ok;

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const SOFTWARE_RENDERERS[] = {"llvmpipe", "softpipe", "SwiftShader"};
+static const char *const SOFTWARE_RENDERERS[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                                 "Basic Render"};
 /* Seen only if the driver cannot start. It refuses no size, so that the next use names the cause.
  */
 static const gesso_driver UNSTARTED_DRIVER = {"unknown", true, INT_MAX, .largest_point = 1};
@@ -38,7 +39,10 @@ static bool is_current(const gesso_context *context) {
 }
 
 static gesso_driver describe_driver(void) {
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    /* A browser hides the driver's name behind an extension. */
+    const GLenum unmasked_renderer = 0x9246;
+    bool is_masked = gesso_gl_has_extension("WEBGL_debug_renderer_info");
+    const char *renderer = (const char *)glGetString(is_masked ? unmasked_renderer : GL_RENDERER);
     gesso_driver driver = {.renderer = renderer ? renderer : "unknown"};
     for (size_t i = 0; i < GESSO_COUNT(SOFTWARE_RENDERERS); i++) {
         driver.is_software |= strstr(driver.renderer, SOFTWARE_RENDERERS[i]) != NULL;

@@ -55,6 +55,10 @@ static bool check_indices(const gesso_buffer *indices, size_t first, size_t coun
     size_t size = (size_t)indices->index_size;
     if (largest >= vertices && count > 0 && count * size < indices->size) {
         /* The large index may lie in a part that other calls draw. */
+#ifdef __EMSCRIPTEN__
+        (void)first;
+        return true; /* WebGL maps no buffers, and reads no memory past one */
+#else
         const void *part = glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(first * size),
                                             (GLsizeiptr)(count * size), GL_MAP_READ_BIT);
         if (!part) {
@@ -62,6 +66,7 @@ static bool check_indices(const gesso_buffer *indices, size_t first, size_t coun
         }
         largest = gesso_largest_index(part, count, indices->index_size);
         glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
+#endif
     }
     return largest < vertices || count == 0 ||
            gesso_fail(error, "an index is %u, but there are only %zu vertices", largest, vertices);

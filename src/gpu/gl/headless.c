@@ -273,6 +273,8 @@ bool gesso_headless_would_be_software(const gesso_context_desc *desc) {
     return false;
 }
 
+#ifndef __EMSCRIPTEN__
+
 gesso_headless *gesso_headless_create(const gesso_context_desc *desc, gesso_error *error) {
     (void)desc;
     gesso_fail_as(error, GESSO_ERROR_DRIVER,
@@ -295,4 +297,5 @@ void gesso_headless_destroy(gesso_headless *headless) {
     (void)headless;
 }
 
+#endif
 #endif

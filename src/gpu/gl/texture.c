@@ -209,7 +209,11 @@ bool gesso_gl_texture_read(gesso_texture *texture, void *rgba, gesso_error *erro
 
 bool gesso_gl_reads_compressed(gesso_context *context, const gesso_image *image) {
     if (!is_pvrtc(image)) {
+#ifdef __EMSCRIPTEN__
+        return false; /* WebGL 2 promises no ETC2 */
+#else
         return true;
+#endif
     }
     gesso_gl_begin(context);
     bool reads = gesso_gl_has_extension("GL_IMG_texture_compression_pvrtc");

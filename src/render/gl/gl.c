@@ -119,6 +119,9 @@ static bool peel(gesso_render *render, size_t layer, gesso_gbuffer **found) {
     bool has_any = false;
     bool ok = draw_queue(&sweep);
     ok = gesso_query_end(context, &has_any, ok ? render->error : NULL) && ok;
+#ifdef __EMSCRIPTEN__
+    ok = ok && gesso_gl_find_any_surface(render, sweep.gbuffer, &has_any);
+#endif
     *found = has_any ? sweep.gbuffer : NULL;
     return ok;
 }

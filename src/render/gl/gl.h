@@ -75,4 +75,8 @@ void gesso_mesh_batches_destroy(struct gesso_mesh_batches *batches);
 bool gesso_add_program_calls(gesso_scene *scene, const gesso_view *view, gesso_frame *frame,
                              gesso_error *error);
 
+/* any_surface.c */
+bool gesso_gl_find_any_surface(const gesso_render *render, const gesso_gbuffer *gbuffer,
+                               bool *has_any);
+
 #endif

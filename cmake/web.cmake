@@ -1,0 +1,38 @@
+# The WebAssembly programs: the viewer, and all the examples as one. scripts/web bundles them.
+
+# A program is a function that JavaScript calls as main() is. Asyncify lets the application loop wait
+# for the browser's frames; told of no indirect calls, it rewrites a handful of functions.
+function(gesso_web_program target exports)
+    set(library ${PROJECT_SOURCE_DIR}/web/library.js)
+    list(JOIN exports , exports)
+    target_sources(${target} PRIVATE web/linked.c)
+    target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:gesso,INCLUDE_DIRECTORIES>)
+    target_link_libraries(${target} PRIVATE gesso gesso_libraries)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${library})
+    target_link_options(${target} PRIVATE --no-entry "SHELL:--js-library ${library}" -msimd128
+        -sEXPORTED_FUNCTIONS=_malloc,_free,${exports}
+        -sEXPORTED_RUNTIME_METHODS=FS,ccall,allocateUTF8,UTF8ToString -sFORCE_FILESYSTEM
+        -sASYNCIFY -sASYNCIFY_IGNORE_INDIRECT -sASYNCIFY_IMPORTS=gesso_browser_wait
+        -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0
+        -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB
+        -sSUPPORT_LONGJMP=0)
+endfunction()
+
+file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c)
+add_executable(viewer web/main.c ${viewer_sources})
+gesso_strict(viewer)
+gesso_web_program(viewer "_web_view;_web_ask")
+
+# Left out is the one that is a host on EGL.
+file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)
+list(FILTER example_sources EXCLUDE REGEX "/embedding\\.c$")
+set(mains "")
+foreach(source ${example_sources})
+    get_filename_component(name ${source} NAME_WE)
+    set_source_files_properties(${source} PROPERTIES
+        COMPILE_DEFINITIONS "main=example_${name};FOLDER=\"/examples\"")
+    list(APPEND mains _example_${name})
+endforeach()
+add_executable(examples EXCLUDE_FROM_ALL ${example_sources})
+gesso_web_program(examples "${mains}")
+target_link_options(examples PRIVATE -O1 "SHELL:--embed-file ${PROJECT_SOURCE_DIR}/examples@/examples")
