@@ -18,7 +18,7 @@ COMPILE = $(AS_OWNER)cmake --build $(BUILD) -j $(JOBS)
 GL_SETTING = $(lastword $(shell grep -s ^GESSO_GL: $(BUILD)/CMakeCache.txt) $(filter -DGESSO_GL=% -DGESSO_GL:%,$(CMAKE_FLAGS)))
 BUILD_PACKAGES = build$(if $(filter %=OFF %=off %=Off %=0 %=NO %=no %=FALSE %=false,$(GL_SETTING)),_without_gl)
 
-.PHONY: all run test install deb wheel lint layers format bench fuzz test-install test-python test-angle test-versions test-aarch64 clean
+.PHONY: all run test install deb wheel web lint layers format bench fuzz test-install test-python test-angle test-versions test-aarch64 test-web test-macos clean
 # The goals share one build folder.
 .NOTPARALLEL:
 
@@ -54,6 +54,13 @@ wheel:
 	@rm -f $(BUILD)/gesso-*.whl
 	@$(AS_OWNER)env CMAKE_ARGS="$(CMAKE_FLAGS)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
 		python3 -B python/backend/gesso_backend.py $(BUILD)
+
+# The command is linked again, with the page in it.
+web: all
+	@scripts/packages web
+	@$(AS_OWNER)env JOBS=$(JOBS) scripts/web $(BUILD) $(WEB_TARGETS)
+	@$(CONFIGURE)
+	@$(COMPILE) --target installed
 
 lint:
 	@scripts/packages build test lint
@@ -105,5 +112,14 @@ test-aarch64:
 	@scripts/packages build aarch64
 	@scripts/aarch64 $(BUILD)-aarch64
 
+test-web: WEB_TARGETS = examples
+test-web: web
+	@scripts/packages browser
+	@scripts/test-web $(BUILD)
+
+test-macos:
+	@scripts/packages build sources
+	@JOBS=$(JOBS) scripts/macos $(BUILD)-macos
+
 clean:
-	rm -rf $(BUILD) $(BUILD)-fuzz $(BUILD)-versions $(BUILD)-aarch64
+	rm -rf $(BUILD) $(BUILD)-fuzz $(BUILD)-versions $(BUILD)-aarch64 $(BUILD)-web $(BUILD)-macos

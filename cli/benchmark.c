@@ -1,7 +1,5 @@
 #include "benchmark.h"
 
-#include "heap.h"
-
 #include <gesso/gesso.h>
 
 #include <jansson.h>
@@ -87,7 +85,7 @@ bool benchmark(gesso_stage *stage, bool writes, gesso_error *error) {
     if (!frame_ms) {
         return gesso_fail_as(error, GESSO_ERROR_MEMORY, "out of memory");
     }
-    heap_prepare_for_drawing();
+    gesso_heap_prepare_for_drawing();
     bool ok = time_frames(set, frame_ms, count, error) &&
               (!writes || gesso_stage_save(stage, NULL, error)) &&
               report(set, frame_ms, count, error);

@@ -3,14 +3,13 @@
 #include "../viewer/viewer.h"
 #include "arguments.h"
 #include "benchmark.h"
-#include "heap.h"
 #include "help.h"
 #include "input_list.h"
 #include "messages.h"
 #include "progress.h"
-#include "signals.h"
 
 #include <errno.h>
+#include <gesso/system.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,16 +35,16 @@ static void warn(void *bar, const char *message) {
 static bool follow(void *user, const char *file, double share) {
     command *self = user;
     if (file) {
-        signals_release();
+        gesso_signals_release();
         return true;
     }
     if (!self->has_drawn) {
-        heap_prepare_for_drawing();
+        gesso_heap_prepare_for_drawing();
         self->has_drawn = true;
     }
-    signals_hold();
+    gesso_signals_hold();
     progress_show(&self->bar, share);
-    return !signals_have_come();
+    return !gesso_signals_have_come();
 }
 
 static void print_line(void *user, const char *json) {
@@ -99,14 +98,14 @@ static bool perform(command *self, const gesso_app_headless *headless, gesso_err
                             gesso_stage_options(self->stage),
                             {warn, &no_bar},
                             {note, &no_bar},
-                            headless};
+                            .headless = headless};
         return viewer_run(&desc, error);
     }
     limit_driver_threads();
     bool ok = has(self, "benchmark") ? benchmark(self->stage, writes, error)
                                      : gesso_stage_save(self->stage, NULL, error);
     progress_hide(&self->bar);
-    signals_release();
+    gesso_signals_release();
     return ok;
 }
 

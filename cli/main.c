@@ -1,7 +1,7 @@
 #include "command.h"
 #include "messages.h"
 
-#include <signal.h>
+#include <gesso/system.h>
 #include <stdlib.h>
 
 enum {
@@ -9,9 +9,7 @@ enum {
 };
 
 int main(int argc, char **argv) {
-    /* A closed pipe or a file size limit is then an error like any other. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    gesso_signals_ignore_failed_writes();
     gesso_error error;
     if (command_run(argc, argv, NULL, &error)) {
         return EXIT_SUCCESS;

@@ -1,9 +1,8 @@
 #include "progress.h"
 
-#include <gesso/base.h>
+#include <gesso/system.h>
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const double QUIET_SECONDS = 0.5;
 static const double REFRESH_SECONDS = 0.1;
@@ -11,7 +10,7 @@ static const char FULL_BAR[] = "########################";
 
 progress progress_start(void) {
     double now = gesso_clock_seconds();
-    return (progress){.is_wanted = isatty(STDERR_FILENO),
+    return (progress){.is_wanted = gesso_standard_error_is_terminal(),
                       .start_seconds = now,
                       .shown_seconds = now + QUIET_SECONDS};
 }

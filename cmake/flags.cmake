@@ -13,6 +13,7 @@ add_compile_definitions(_GNU_SOURCE)
 if(APPLE OR EMSCRIPTEN)
     add_compile_definitions(_DARWIN_C_SOURCE)
     add_compile_options("SHELL:-include ${PROJECT_SOURCE_DIR}/src/os/gnu/functions.h")
+    add_compile_options(-Werror=implicit-function-declaration -Wno-unknown-warning-option)
 endif()
 # Emscripten turns SSE2's intrinsics into WebAssembly's. Safari has had all of these since 16.4.
 if(EMSCRIPTEN)
@@ -31,5 +32,5 @@ endif()
 function(gesso_strict target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
-        -Wundef -Wvla -Wwrite-strings $<$<BOOL:${GESSO_WERROR}>:-Werror>)
+        $<$<BOOL:${APPLE}>:-Wno-enum-float-conversion> -Wundef -Wvla -Wwrite-strings $<$<BOOL:${GESSO_WERROR}>:-Werror>)
 endfunction()

@@ -20,7 +20,8 @@ CONFINED = {
     "src/gpu": (r"(E?GL\w*|KHR|OpenGLES)/.*", r"e?gl[A-Z]\w*"),
     "src/window": (r"SDL.*", r"SDL_\w+"),
 }
-# Of the library's folders only this one may make system calls. Threads count as portable.
+# Only this folder may make system calls. Threads count as portable, and in a client so do the files
+# of standard C.
 SYSTEM_FOLDER = "src/os"
 SYSTEM_HEADERS = r"(unistd|fcntl|dirent|dlfcn|glob|poll|pwd|sched|signal|spawn|(sys|linux)/.*)\.h"
 # Those that the headers of standard C declare.
@@ -68,7 +69,8 @@ def reached_names(path: Path, seen: set[Path]) -> Iterator[str]:
 
 
 def system_faults(path: Path, names: list[str], pattern: str) -> Iterator[str]:
-    if path.parts[0] in CLIENTS or folder_of(path) == SYSTEM_FOLDER:
+    is_client = path.parts[0] in CLIENTS
+    if folder_of(path) in (SYSTEM_FOLDER, "examples") or (is_client and pattern == SYSTEM_SYMBOLS):
         return
     for name in names:
         if re.fullmatch(pattern, name):

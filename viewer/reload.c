@@ -2,7 +2,6 @@
 #include "state.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void wake(void *app) {
     gesso_app_wake(app);
@@ -10,8 +9,7 @@ static void wake(void *app) {
 
 /* Names of built-in things, downloads and pipes are passed over. */
 static void watch_file(viewer *self, const char *path) {
-    struct stat status;
-    if (!path || self->desc->tell || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (!path || self->desc->tell || !gesso_path_is_regular_file(path)) {
         return;
     }
     gesso_error error;

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* For how long the picture must be still before surfaces are fitted to it. */
 static const double RESTING_SECONDS = 0.3;
@@ -89,7 +88,7 @@ static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gess
 static bool await_load(viewer *self, gesso_error *error) {
     bool ok = !self->desc->tell || !self->loading || viewer_poll_load(self, error);
     while (ok && self->app->is_headless && self->loading) {
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        gesso_sleep(1e-3);
         ok = viewer_poll_load(self, error);
     }
     return ok;

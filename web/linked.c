@@ -17,7 +17,7 @@ static const struct {
 #if GESSO_HAS_KISSFFT
     FUNCTION(kiss_fft_alloc),
     FUNCTION(kiss_fft),
-    FUNCTION(kiss_fft_stride),
+
 #endif
     {NULL, NULL}};
 

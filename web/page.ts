@@ -21,6 +21,7 @@ function unpack(element: HTMLScriptElement): { name: string; data: Bytes } {
     const data = new Uint8Array(Number(dataset.size));
     let size = 0;
     for (let i = 0, held = 0, heldBits = 0; i < text.length; i++) {
+        // Of any other character only seven bits count, which python/gesso relies on.
         const code = text.charCodeAt(i);
         if (code >= FIRST_PAIR) {
             held = (held << DIGIT_BITS) | BARRED.charCodeAt((code - FIRST_PAIR) >> DIGIT_BITS);

@@ -52,6 +52,7 @@
 #include <gesso/stage_parts.h>
 #include <gesso/superpose.h>
 #include <gesso/surface.h>
+#include <gesso/system.h>
 #include <gesso/texture.h>
 #include <gesso/trajectory.h>
 #include <gesso/tween.h>

@@ -23,6 +23,10 @@ _Input = Union[bytes, Molecule, Particles, Mesh, Map]
 _Values = list[tuple[bytes, bytes]]
 
 _OUTPUT_OPTIONS = b"output", b"depth", b"save-scene"
+# A page reads only seven bits of a character of its data. So control characters, which take six
+# bytes each in a notebook, can be moved to where they take two.
+_IN_ATTRIBUTE = {**{code: chr(code + 0x80) for code in range(0x20) if chr(code) not in "\t\n"},
+                 ord("&"): "&amp;", ord('"'): "&quot;"}
 
 
 def _take_input(source: Any) -> _Input:
@@ -196,10 +200,8 @@ class Stage:
     def render(self, **options: Any) -> Picture:
         """Draws a picture. These options hold for it alone."""
         with self._using_with(options):
-            values = self._values()
-            picture = Picture(self._inputs[:], [(name, text) for name, text in values
-                                                if name not in _OUTPUT_OPTIONS])
-            if picture._values != values:
+            picture = self._undrawn_picture()
+            if picture._values != self._values():
                 self._save(None)
             else:
                 self._draw(picture)
@@ -220,7 +222,7 @@ class Stage:
     @takes_options
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Writes what the name asks for: .png, .jpg, .mp4, .webm, .gif, numbered frames (%04d), a
-        picture for each input ({name}), depths (.pfm) or a scene (.gesso).
+        picture for each input ({name}), depths (.pfm), a scene (.gesso) or a page (.html).
 
         These options hold for it alone.
         """
@@ -253,6 +255,15 @@ class Stage:
 
     def _repr_png_(self) -> bytes | None:
         return self.render()._repr_png_() if self._inputs else None
+
+    def _repr_html_(self) -> str | None:
+        with self._using():
+            picture = self._undrawn_picture()
+        return picture._repr_html_()
+
+    def _undrawn_picture(self) -> Picture:
+        return Picture(self._inputs[:], [(name, text) for name, text in self._values()
+                                         if name not in _OUTPUT_OPTIONS])
 
 
 class _SingleUseStage(Stage):
@@ -333,6 +344,23 @@ class Picture:
             self._write(os.fsencode(path))
             with open(path, "rb") as file:
                 return file.read()
+
+    def _repr_html_(self) -> str | None:
+        """The viewer, in a frame. Where there can be no page, Jupyter shows the PNG."""
+        import tempfile
+        import warnings
+        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+            warnings.simplefilter("ignore", _errors.GessoWarning)
+            path = os.path.join(folder, "page.html")
+            try:
+                self.save(path)
+            except (_errors.InputError, _errors.UsageError):
+                return None
+            with open(path, encoding="utf-8") as file:
+                page = file.read().translate(_IN_ATTRIBUTE)
+        width, height = map(int, dict(self._values).get(b"size", b"800x450").lower().split(b"x"))
+        return (f'<iframe title="Gesso" style="border: 0; width: {width}px; max-width: 100%; '
+                f'aspect-ratio: {width} / {height}" srcdoc="{page}"></iframe>')
 
     def __repr__(self) -> str:
         return "<gesso.Picture: %dx%d>" % self.size if self._drawn else "<gesso.Picture>"

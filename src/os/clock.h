@@ -2,12 +2,9 @@
 #ifndef GESSO_OS_CLOCK_H
 #define GESSO_OS_CLOCK_H
 
-#include <gesso/base.h>
+#include <gesso/system.h>
 
 /* Seconds since 1970, by the calendar. */
 double gesso_calendar_seconds(void);
-
-/* Signals do not cut the wait short. */
-void gesso_sleep(double seconds);
 
 #endif

@@ -3,9 +3,14 @@
 #include "os/system.h"
 
 #include <fcntl.h>
+#include <gesso/system.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+bool gesso_standard_error_is_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
 
 #if GESSO_ON_LINUX
 

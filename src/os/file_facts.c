@@ -5,14 +5,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 /* POSIX has no extended attributes, so elsewhere a file keeps no notes. */
 #if defined(__linux__)
 #include <sys/xattr.h>
-#elif defined(__APPLE__)
+#elif defined(__APPLE__) && __has_include(<sys/xattr.h>)
 #include <sys/xattr.h>
 #define setxattr(path, name, note, size, flags) setxattr(path, name, note, size, 0, flags)
 #define getxattr(path, name, note, size) getxattr(path, name, note, size, 0, 0)
-#define st_mtim st_mtimespec
 #else
 #define setxattr(path, name, note, size, flags)                                                    \
     (void)(path), (void)(name), (void)(note), (void)(size)

@@ -60,6 +60,6 @@ void gesso_make_folders(const char *path, bool are_private) {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, are_private ? S_IRWXU : ACCESSPERMS);
+        mkdir(folder, are_private ? S_IRWXU : S_IRWXU | S_IRWXG | S_IRWXO);
     }
 }

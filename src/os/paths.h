@@ -2,12 +2,12 @@
 #ifndef GESSO_OS_PATHS_H
 #define GESSO_OS_PATHS_H
 
-#include <limits.h>
-#include <stdbool.h>
+#include <gesso/system.h>
 
-/* Both follow links. */
+#include <limits.h>
+
+/* It follows links. */
 bool gesso_path_exists(const char *path);
-bool gesso_path_is_regular_file(const char *path);
 
 bool gesso_path_is_link(const char *path);
 

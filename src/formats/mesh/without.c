@@ -1,4 +1,5 @@
 /* Stand-ins for the files of this folder that a build leaves out. */
+#include "base/error.h"
 #include "formats/mesh/draft.h"
 
 #if !GESSO_HAS_ASSIMP

@@ -2,6 +2,7 @@
 #include "os/gnu/functions.h"
 
 #include <errno.h>
+#include <search.h>
 
 void *gesso_memrchr(const void *bytes, int wanted, size_t size) {
     for (const unsigned char *at = (const unsigned char *)bytes + size; size-- > 0;) {

@@ -4,7 +4,6 @@
 #define GESSO_OS_GNU_FUNCTIONS_H
 
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 

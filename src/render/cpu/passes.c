@@ -5,7 +5,7 @@
 
 #include <limits.h>
 #include <wchar.h>
-#ifdef __SSE__
+#ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
@@ -99,7 +99,7 @@ static void run_band(const row_job *job, gesso_rect band) {
 static void run_task(void *user, size_t index, size_t thread) {
     (void)thread;
     const row_job *job = user;
-#ifdef __SSE__
+#ifdef __x86_64__
     /* Highlights fade through numbers so small that some processors are a hundred times slower. */
     unsigned mode = _MM_GET_FLUSH_ZERO_MODE();
     _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
@@ -107,7 +107,7 @@ static void run_task(void *user, size_t index, size_t thread) {
     int first = (int)index * job->task_rows;
     run_band(job, (gesso_rect){job->rows.x, job->rows.y + first, job->rows.width,
                                GESSO_MIN(job->task_rows, job->rows.height - first)});
-#ifdef __SSE__
+#ifdef __x86_64__
     _MM_SET_FLUSH_ZERO_MODE(mode);
 #endif
 }

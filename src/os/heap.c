@@ -1,10 +1,13 @@
-#include "heap.h"
 
-#include <malloc.h>
+#include <gesso/system.h>
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum {
     PAGE_BYTES = 4096,
@@ -15,7 +18,7 @@ enum {
 /* A software driver takes its targets from malloc, and faulting them in 4 KB at a time is a fifth
  * of the time for a picture. This has them come from a stretch of heap that is marked for huge
  * pages, unless a limit on the address space leaves no room to spare. */
-void heap_prepare_for_drawing(void) {
+void gesso_heap_prepare_for_drawing(void) {
 #ifdef __GLIBC__
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY) {

@@ -1,4 +1,5 @@
-#include "signals.h"
+
+#include <gesso/system.h>
 
 #include <signal.h>
 #include <stddef.h>
@@ -34,18 +35,23 @@ static void handle_with(void (*handler)(int)) {
     }
 }
 
-void signals_hold(void) {
+void gesso_signals_ignore_failed_writes(void) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void gesso_signals_hold(void) {
     if (!is_holding) {
         handle_with(hold);
     }
     is_holding = true;
 }
 
-bool signals_have_come(void) {
+bool gesso_signals_have_come(void) {
     return held_signal != 0;
 }
 
-void signals_release(void) {
+void gesso_signals_release(void) {
     if (is_holding) {
         handle_with(SIG_DFL);
     }

@@ -1,0 +1,60 @@
+// A page's picture against the command's.
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { helix, map, mesh, shader, texture } from "./inputs.js";
+import { assertAlike, commandsPicture, DATA, gesso, openPage, settledPicture } from "./support.js";
+
+function jpeg() {
+    gesso(helix(), "--size", "320x240", "-o", "photo.jpg");
+    return "photo.jpg";
+}
+
+const SCENES = {
+    molecule: () => [helix(), "--style", "ball-and-stick"],
+    cartoon: () => [helix(), "--style", "cartoon", "--add", "resi 8; spacefill", "--outlines"],
+    surface: () => [helix(), "--style", "surface"],
+    "translucent surface": () => [helix(), "--style", "sticks", "--add", "all; surface; white; opacity=0.4"],
+    map: () => [map(), "--level", "0.5"],
+    mesh: () => [mesh()],
+};
+
+for (const [name, words] of Object.entries(SCENES)) {
+    for (const backEnd of ["auto", "gl"]) {
+        test(`a ${name} is the command's, with --spheres ${backEnd}`, async () => {
+            const all = [...words(), "--spheres", backEnd];
+            // SwiftShader snaps triangles to a sixteenth of a pixel, which shows on their edges.
+            assertAlike(await settledPicture(await openPage(all)), commandsPicture(words()),
+                        backEnd === "gl" ? 0.03 : undefined);
+        });
+    }
+}
+
+const OTHERS = {
+    shader: () => [shader(), "--time", "1.5"],
+    effect: () => [helix(), "--effect", "greyscale"],
+    "JPEG image": () => [jpeg()],
+    "texture from an option": () => [mesh(), "--texture", texture("elsewhere/other.png")],
+};
+
+for (const [name, words] of Object.entries(OTHERS)) {
+    test(`a ${name} is the command's`, async () => {
+        assertAlike(await settledPicture(await openPage(words())), commandsPicture(words()));
+    });
+}
+
+test("text lies where the command puts it", async () => {
+    const words = [helix(), "--label", "resi 3", "--caption", "Å α 1", "--legend", "--label-size", "3"];
+    assertAlike(await settledPicture(await openPage(words)), commandsPicture(words), 0.06);
+});
+
+const PUBLIC = [["molecules/1cbs.bcif"], ["molecules/2btv.pdb.gz"], ["maps/5wkd.pdb", "maps/5wkd_phases.mtz"],
+                ["meshes/CesiumMilkTruck.glb"]];
+
+for (const names of PUBLIC) {
+    test(`${names.join(" with ")} is the command's`, { skip: !fs.existsSync(DATA) }, async () => {
+        const words = names.map((name) => path.join(DATA, name));
+        assertAlike(await settledPicture(await openPage([...words, "--time", "0.5"])),
+                    commandsPicture([...words, "--time", "0.5"]));
+    });
+}
