@@ -5,7 +5,7 @@
 function(gesso_web_program target exports)
     set(library ${PROJECT_SOURCE_DIR}/web/library.js)
     list(JOIN exports , exports)
-    target_sources(${target} PRIVATE web/linked.c)
+    target_sources(${target} PRIVATE web/arrays.c web/linked.c python/bridge/fields.c)
     target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:gesso,INCLUDE_DIRECTORIES>)
     target_link_libraries(${target} PRIVATE gesso gesso_libraries)
     set_target_properties(${target} PROPERTIES LINK_DEPENDS ${library})

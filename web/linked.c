@@ -1,6 +1,7 @@
-/* A browser opens no libraries. Those that Gesso would open are linked, and found here by name. */
-#include <dlfcn.h>
-#include <stddef.h>
+/* A browser opens no libraries. Those that Gesso would open are linked, and found here by name.
+ * This takes the place of src/os/library.c. */
+#include "os/library.h"
+
 #include <string.h>
 
 #if GESSO_HAS_KISSFFT
@@ -21,20 +22,17 @@ static const struct {
 #endif
     {NULL, NULL}};
 
-void *dlopen(const char *file, int mode) {
-    (void)mode;
-    return (void *)file;
-}
-
-void *dlsym(void *library, const char *name) {
-    (void)library;
-    size_t i = 0;
-    while (FUNCTIONS[i].name && strcmp(FUNCTIONS[i].name, name) != 0) {
-        i++;
+const char *gesso_load_library(const char *soname, const gesso_symbol *symbols, size_t count) {
+    (void)soname;
+    for (size_t i = 0; i < count; i++) {
+        size_t row = 0;
+        while (FUNCTIONS[row].name && strcmp(FUNCTIONS[row].name, symbols[i].name) != 0) {
+            row++;
+        }
+        if (!FUNCTIONS[row].name) {
+            return symbols[i].name;
+        }
+        memcpy(symbols[i].function_address, &FUNCTIONS[row].address, sizeof(void *));
     }
-    return FUNCTIONS[i].address;
-}
-
-char *dlerror(void) {
     return NULL;
 }

@@ -3,7 +3,7 @@
 #ifndef GESSO_PYTHON_BRIDGE_H
 #define GESSO_PYTHON_BRIDGE_H
 
-#include <gesso/stage.h>
+#include "fields.h"
 
 /* These are in Python's stable ABI. With them declared here, the build needs no Python headers and
  * one wheel serves every version. */
@@ -23,16 +23,6 @@ void PyGILState_Release(int state);
 /* Sets the exception that the error stands for, unless `ok`. */
 void gesso_python_check(bool ok, const gesso_error *error);
 
-/* `fields` is a dict of whole numbers and addresses. One that it lacks is zero. */
-static inline void *address_in(PyObject *fields, const char *name) {
-    PyObject *value = PyDict_GetItemString(fields, name);
-    return value ? PyLong_AsVoidPtr(value) : NULL;
-}
-
-static inline size_t number_in(PyObject *fields, const char *name) {
-    return (uintptr_t)address_in(fields, name);
-}
-
 /* library.c */
 
 /* Keeps raise_error(message, code, errno, length of the file name), which must last. */
@@ -47,6 +37,7 @@ GESSO_API gesso_molecule *gesso_python_molecule_create(PyObject *fields);
 GESSO_API void gesso_python_molecule_move(gesso_molecule *molecule, PyObject *fields);
 GESSO_API void gesso_python_molecule_destroy(gesso_molecule *molecule);
 GESSO_API gesso_map *gesso_python_map_create(PyObject *fields);
+GESSO_API const float *gesso_python_map_values(const gesso_map *map);
 GESSO_API void gesso_python_map_destroy(gesso_map *map);
 GESSO_API void gesso_python_save_pixels(const char *path, PyObject *fields, double dots_per_inch);
 

@@ -159,22 +159,9 @@ static bool add_frames(gesso_python_stage *own, PyObject *read_frame, gesso_stag
 }
 
 void gesso_python_add_data(gesso_python_stage *own, PyObject *fields, PyObject *read_frame) {
-    gesso_spheres_desc particles = {.count = number_in(fields, "count"),
-                                    .centers = address_in(fields, "centers"),
-                                    .radii = address_in(fields, "radii"),
-                                    .colors = address_in(fields, "colors")};
-    gesso_mesh_desc mesh = {.vertex_count = particles.count,
-                            .positions = {address_in(fields, "vertices"), 0},
-                            .normals = {address_in(fields, "normals"), 0},
-                            .texcoords = {address_in(fields, "texcoords"), 0},
-                            .colors = {address_in(fields, "colors"), 0},
-                            .indices = address_in(fields, "triangles"),
-                            .index_count = 3 * number_in(fields, "triangle_count")};
-    gesso_stage_data data = {.molecule = address_in(fields, "molecule"),
-                             .particles = particles.centers ? &particles : NULL,
-                             .mesh = mesh.positions.data ? &mesh : NULL,
-                             .frame_count = number_in(fields, "frame_count"),
-                             .map = address_in(fields, "map")};
+    data_fields read;
+    gesso_stage_data data = data_in(fields, &read);
+    data.name = address_in(fields, "name");
     begin_call(own);
     end_call(own, (data.frame_count == 0 || add_frames(own, read_frame, &data)) &&
                       gesso_stage_add_data(own->stage, &data, &own->error));

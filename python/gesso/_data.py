@@ -95,10 +95,11 @@ class Map:
             grid, steps = grid.T, steps[::-1]
         start = _arrays.checked(origin, "origin", "fiu", "numbers", (3,))
         with numpy.errstate(over="ignore"):
-            fields = _arrays.Addresses({
-                "values": grid.astype("float32", order="F", copy=False),
-                "size": numpy.array(grid.shape, "uintp"), "kind": _MAP_KINDS.index(kind),
-                "lattice": numpy.vstack([start, steps]).astype("float64", order="C")})
+            self._grid: _arrays.Fields = {
+                "size": numpy.array(grid.shape, "uint64"), "kind": _MAP_KINDS.index(kind),
+                "lattice": numpy.vstack([start, steps]).astype("float64", order="C")}
+            fields = _arrays.Addresses({**self._grid,
+                                        "values": grid.astype("float32", order="F", copy=False)})
         self._handle = _library.Handle(_library.map_create(fields), _library.map_destroy)
         self._fields: _arrays.Fields = {"map": self._handle.address}
 

@@ -116,6 +116,10 @@ class Molecule:
                             "column_values": values})
         return _library.Handle(_library.molecule_create(fields), _library.molecule_destroy)
 
+    def _frame_fields(self, frame: int) -> Fields:
+        fields = self._fields if frame == self._frame else self._frames[frame]
+        return {"positions": fields["positions"], "cell": fields.get("cell")}
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_handle": None}
 
@@ -152,10 +156,7 @@ class Player:
                        "frame_count": len(molecule._frames) if has_frames else 0}
 
     def _move(self, copy: _library.Handle, frame: int) -> _library.Handle:
-        own = self._molecule
-        fields = own._fields if frame == own._frame else own._frames[frame]
-        _library.molecule_move(copy, Addresses({"positions": fields["positions"],
-                                                "cell": fields.get("cell")}))
+        _library.molecule_move(copy, Addresses(self._molecule._frame_fields(frame)))
         return copy
 
     def __call__(self, frame: int) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Union
 
-from . import _arrays, _errors, _foreign, _library, _options
+from . import _arrays, _errors, _foreign, _library, _options, _page
 from ._data import Map, Mesh, Particles
 from ._molecule import Molecule, Player
 from ._options import takes_options
@@ -23,10 +23,8 @@ _Input = Union[bytes, Molecule, Particles, Mesh, Map]
 _Values = list[tuple[bytes, bytes]]
 
 _OUTPUT_OPTIONS = b"output", b"depth", b"save-scene"
-# A page reads only seven bits of a character of its data. So control characters, which take six
-# bytes each in a notebook, can be moved to where they take two.
-_IN_ATTRIBUTE = {**{code: chr(code + 0x80) for code in range(0x20) if chr(code) not in "\t\n"},
-                 ord("&"): "&amp;", ord('"'): "&quot;"}
+# Of inputs. Larger ones would make a notebook too slow to open and save.
+_MOST_NOTEBOOK_BYTES = 20_000_000
 
 
 def _take_input(source: Any) -> _Input:
@@ -99,16 +97,20 @@ class Stage:
             for message in messages:
                 _errors.warn(_errors.readable(message))
 
-    def _add(self, source: _Input) -> None:
+    def _add(self, source: _Input, page_folder: str | None = None) -> None:
+        """For a page, arrays are also written to a file in that folder, which gives their name."""
         if isinstance(source, bytes):
             _library.add_file(self._handle, source)
-        elif isinstance(source, Molecule):
-            player = Player(source, self._has_frames or source._frame == 0)
-            self._data.append(player)
-            _library.add_data(self._handle, player.fields, player)
-        else:
-            self._data.append(fields := _arrays.Addresses(source._fields))
-            _library.add_data(self._handle, fields, None)
+            return
+        player = (Player(source, self._has_frames or source._frame == 0)
+                  if isinstance(source, Molecule) else None)
+        fields = _arrays.Addresses(player.fields if player else source._fields)
+        if page_folder:
+            name = ctypes.create_string_buffer(
+                _page.write_arrays(source, fields.get("frame_count", 0), page_folder))
+            fields["name"] = ctypes.addressof(name)
+        self._data += [player, fields]
+        _library.add_data(self._handle, fields, player)
 
     def add(self, *inputs: Any) -> None:
         """Adds inputs to the scene."""
@@ -216,8 +218,21 @@ class Stage:
 
     def _save(self, path: bytes | None) -> None:
         named = path or dict(self._values()).get(b"output")
+        if _page.is_page(named) and not all(isinstance(item, bytes) for item in self._inputs):
+            self._save_page_of_arrays(path)
+            return
         self._show_frames(named is not None and not _is_still(named))
         _library.save(self._handle, path)
+
+    def _save_page_of_arrays(self, path: bytes | None) -> None:
+        import tempfile
+        values = self._values()
+        with tempfile.TemporaryDirectory() as folder, _SingleUseStage() as stage, stage._using():
+            stage._has_frames = b"frame" in dict(values)
+            for source in self._inputs:
+                stage._add(source, folder)
+            stage._assign(values)
+            _library.save(stage._handle, path)
 
     @takes_options
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
@@ -349,18 +364,18 @@ class Picture:
         """The viewer, in a frame. Where there can be no page, Jupyter shows the PNG."""
         import tempfile
         import warnings
+        if sum(map(_page.count_bytes, self._inputs)) > _MOST_NOTEBOOK_BYTES:
+            return None
+        width, height = map(int, dict(self._values).get(b"size", b"800x450").lower().split(b"x"))
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
             warnings.simplefilter("ignore", _errors.GessoWarning)
             path = os.path.join(folder, "page.html")
             try:
                 self.save(path)
-            except (_errors.InputError, _errors.UsageError):
+            except (_errors.InputError, _errors.UsageError, OSError):
                 return None
             with open(path, encoding="utf-8") as file:
-                page = file.read().translate(_IN_ATTRIBUTE)
-        width, height = map(int, dict(self._values).get(b"size", b"800x450").lower().split(b"x"))
-        return (f'<iframe title="Gesso" style="border: 0; width: {width}px; max-width: 100%; '
-                f'aspect-ratio: {width} / {height}" srcdoc="{page}"></iframe>')
+                return _page.frame(file.read(), width, height)
 
     def __repr__(self) -> str:
         return "<gesso.Picture: %dx%d>" % self.size if self._drawn else "<gesso.Picture>"

@@ -67,6 +67,11 @@ static inline const char *gesso_subject_unit(const gesso_subject *loaded) {
     return !loaded->molecule ? "" : loaded->molecule->unit ? loaded->molecule->unit : "Å";
 }
 
+/* A caller's data goes into a page if its name is that of a file with this suffix, which holds the
+ * same. Only the Python package writes one, and only a browser reads one, in web/arrays.c. */
+#define GESSO_ARRAYS_SUFFIX ".gesso-arrays"
+const gesso_stage_data *gesso_read_arrays(const char *path, gesso_error *error);
+
 /* Whether --format knows this name. */
 bool gesso_is_input_format(const char *format);
 

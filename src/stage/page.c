@@ -168,7 +168,7 @@ static bool gather(page *job, const gesso_stage *stage, gesso_error *error) {
 static bool check_inputs(const gesso_stage *stage, gesso_error *error) {
     for (size_t i = 0; i < stage->inputs.count; i++) {
         const gesso_subject *named = &stage->inputs.items[i];
-        if (named->data) {
+        if (named->data && !gesso_path_has_suffix(named->name, GESSO_ARRAYS_SUFFIX)) {
             return gesso_fail_at(error, named->name, 0,
                                  "a page holds files, and this input is none");
         }

@@ -1,6 +1,8 @@
 /* A stage's life, its list of inputs, and the public calls that draw no file. */
 #include "stage/stage.h"
 
+#include "stage/pattern.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -63,6 +65,12 @@ void gesso_stage_clear_inputs(gesso_stage *stage) {
 
 bool gesso_stage_add_named(gesso_stage *stage, const char *name, const gesso_stage_data *data,
                            gesso_error *error) {
+#ifdef __EMSCRIPTEN__
+    if (!data && gesso_path_has_suffix(name, GESSO_ARRAYS_SUFFIX) &&
+        !(data = gesso_read_arrays(name, error))) {
+        return false;
+    }
+#endif
     gesso_named *named = gesso_allocate(1, sizeof *named, error);
     if (!named || !(named->name = gesso_copy_text(name, error)) ||
         !gesso_reserve(&stage->named, &stage->named_capacity, stage->named_count + 1,

@@ -26,4 +26,9 @@ void gesso_tdestroy(void *root, void (*release)(void *));
 #define tdestroy gesso_tdestroy
 #endif
 
+/* A page has one thread, and its linker refuses storage for others. */
+#ifdef __EMSCRIPTEN__
+#define _Thread_local
+#endif
+
 #endif
