@@ -35,4 +35,5 @@ foreach(source ${example_sources})
 endforeach()
 add_executable(examples EXCLUDE_FROM_ALL ${example_sources})
 gesso_web_program(examples "${mains}")
+# Asyncify leaves code twice as large, and it takes the optimiser a minute to undo that.
 target_link_options(examples PRIVATE -O1 "SHELL:--embed-file ${PROJECT_SOURCE_DIR}/examples@/examples")

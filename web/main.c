@@ -112,7 +112,13 @@ static bool set(const json_t *request, gesso_error *error) {
 /* The request that would start a viewer on this view. */
 static char *describe(viewer *self) {
     gesso_options *options = gesso_options_create(viewer_options(self), NULL);
-    if (options && self->visit.is_moved) {
+    /* A change of style leaves the camera, though the command would frame the scene anew. */
+    const gesso_camera *home = &self->shown->parts->camera;
+    bool is_home = !self->visit.is_moved;
+    for (int i = 0; i < 3; i++) {
+        is_home &= home->eye[i] == self->app->camera.eye[i];
+    }
+    if (options && !is_home) {
         viewer_describe(self, options, NULL);
     }
     json_t *inputs = json_array();

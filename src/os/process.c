@@ -28,6 +28,10 @@ struct gesso_process {
 
 /* Returns an errno. */
 static int spawn(char *const *arguments, const int descriptors[STANDARD_STREAMS], pid_t *id) {
+#ifdef __EMSCRIPTEN__
+    (void)arguments, (void)descriptors, (void)id;
+    return ENOSYS;
+#else
     posix_spawn_file_actions_t actions;
     int failure = posix_spawn_file_actions_init(&actions);
     if (failure) {
@@ -41,6 +45,7 @@ static int spawn(char *const *arguments, const int descriptors[STANDARD_STREAMS]
     }
     posix_spawn_file_actions_destroy(&actions);
     return failure;
+#endif
 }
 
 /* Returns an errno. */

@@ -88,10 +88,12 @@ test("keys and the prompt change the style, and W saves the picture", async () =
     await settle(page);
     assert.equal((await optionsOf(page)).style, "cartoon");
     await page.keyboard.type(":sty\t sticks\n");
-    assertAlike(await settledPicture(page), commandsPicture([helix(), "--style", "sticks"]));
+    const shown = await settledPicture(page);
+    assert.equal((await optionsOf(page)).style, "sticks");
+    assertAlike(shown, commandsPicture(await wordsOf(page)));
     const [saved] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("w")]);
     assert.equal(saved.suggestedFilename(), "gesso-001.png");
-    assertAlike(PNG.sync.read(fs.readFileSync(await saved.path())), commandsPicture([helix(), "--style", "sticks"]));
+    assertAlike(PNG.sync.read(fs.readFileSync(await saved.path())), shown);
 });
 
 test("on a phone it fills the screen at its pixel ratio, and takes taps, drags and pinches", async () => {
@@ -172,14 +174,15 @@ test("names and text stay text", async () => {
 
 test("it holds the inputs, and nothing else of the machine", async () => {
     write("private/pyramid.mtl", "not named by the model");
-    write("other/helix.pdb", helixText(5));
+    const moved = helixText(5).replace(/^(.{46}).{8}/gm, "$1   9.000");
+    write("other/helix.pdb", moved);
     const words = [scratch(mesh("private")), scratch(helix()), "other/helix.pdb", "--allow-folder", SCRATCH];
     const page = await openPage(words);
     assertAlike(await settledPicture(page), commandsPicture(words));
     const files = contentsOf("page.html");
     assert.deepEqual(Object.keys(files).sort(), ["folder-2/helix.pdb", "folder-3/helix.pdb", "maps/skin.png", "page.gesso",
                                                  "paint.mtl", "pyramid.obj"]);
-    assert.equal(files["folder-3/helix.pdb"].toString(), helixText(5));
+    assert.equal(files["folder-3/helix.pdb"].toString(), moved);
     const program = fs.readFileSync(`${BUILD}/web/gesso.wasm`, "latin1");
     const all = [fs.readFileSync(scratch("page.html")), program, ...Object.values(files)].join();
     for (const secret of ["gesso-secret", "private/", "other/", `${os.homedir()}/`, ROOT]) {

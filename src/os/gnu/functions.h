@@ -29,6 +29,7 @@ void gesso_tdestroy(void *root, void (*release)(void *));
 /* A page has one thread, and its linker refuses storage for others. */
 #ifdef __EMSCRIPTEN__
 #define _Thread_local
+#define STBI_NO_THREAD_LOCALS
 #endif
 
 #endif
