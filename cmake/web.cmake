@@ -30,10 +30,11 @@ set(mains "")
 foreach(source ${example_sources})
     get_filename_component(name ${source} NAME_WE)
     set_source_files_properties(${source} PROPERTIES
-        COMPILE_DEFINITIONS "main=example_${name};FOLDER=\"/examples\"")
+        COMPILE_DEFINITIONS "EXAMPLE=\"example_${name}\";FOLDER=\"/examples\"")
     list(APPEND mains _example_${name})
 endforeach()
 add_executable(examples EXCLUDE_FROM_ALL ${example_sources})
+target_compile_options(examples PRIVATE "SHELL:-include ${PROJECT_SOURCE_DIR}/web/example.h")
 gesso_web_program(examples "${mains}")
 # Asyncify leaves code twice as large, and it takes the optimiser a minute to undo that.
 target_link_options(examples PRIVATE -O1 "SHELL:--embed-file ${PROJECT_SOURCE_DIR}/examples@/examples")

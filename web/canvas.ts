@@ -19,13 +19,15 @@ export interface Input {
     text?: string;
 }
 
-/** Gesso's left, middle and right, each with its bit in PointerEvent.buttons. */
-const BUTTONS = [[1, 1], [2, 4], [4, 2]] as const;
+/** Gesso's left, middle, right, back and forward, each with its bit in PointerEvent.buttons. */
+const BUTTONS = [[1, 1], [2, 4], [4, 2], [8, 8], [16, 16]] as const;
 const CONTROL_KEYS: Partial<Record<string, number>> = { Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Delete: 127 };
 /** From GESSO_KEY_LEFT on. */
 const FIRST_NAMED_KEY = 0x110000;
 const NAMED_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", "PageUp", "PageDown",
-                    ...Array.from({ length: 12 }, (_, i) => `F${String(i + 1)}`)];
+                    ...Array.from({ length: 24 }, (_, i) => `F${String(i + 1)}`),
+                    "Insert", "CapsLock", "NumLock", "ScrollLock", "PrintScreen", "Pause", "ContextMenu",
+                    "ControlLeft", "ShiftLeft", "AltLeft", "MetaLeft", "ControlRight", "ShiftRight", "AltRight", "MetaRight"];
 /** Of a wheel's notch, by WheelEvent.deltaMode: in pixels, lines and pages. */
 const NOTCH = [100, 3, 1];
 /** A pinch on a touchpad comes as a wheel with Ctrl, in far smaller steps. */
@@ -45,6 +47,8 @@ export class Canvas {
     private readonly listening = new AbortController();
     private readonly observer = new ResizeObserver(() => { this.push({ type: "resize" }); });
     private heldButtons = 0;
+    private left = 0;
+    private top = 0;
     /** Tab leaves the canvas, unless the viewer's prompt is open. */
     private wantsTab = false;
 
@@ -117,6 +121,18 @@ export class Canvas {
         return [width, height, ratio];
     }
 
+    setFullScreen(isFullScreen: boolean): void {
+        (isFullScreen ? this.element.requestFullscreen() : document.exitFullscreen()).catch(console.warn);
+    }
+
+    captureMouse(isCaptured: boolean): void {
+        if (isCaptured) {
+            Promise.resolve(this.element.requestPointerLock()).catch(console.warn);
+        } else {
+            document.exitPointerLock();
+        }
+    }
+
     private listen<Name extends keyof HTMLElementEventMap>(name: Name, take: (event: HTMLElementEventMap[Name]) => void): void {
         this.element.addEventListener(name, take, { signal: this.listening.signal, passive: false });
     }
@@ -130,12 +146,16 @@ export class Canvas {
 
     private takePointer(event: PointerEvent): void {
         const { element } = this;
+        // A captured mouse has no place, so its steps are added up.
+        const isCaptured = document.pointerLockElement === element;
+        this.left = isCaptured ? this.left + event.movementX : event.offsetX;
+        this.top = isCaptured ? this.top + event.movementY : event.offsetY;
         const place = {
             ...common(event),
-            x: ((event.offsetX + 0.5) / element.clientWidth) * element.width,
-            y: (1 - (event.offsetY + 0.5) / element.clientHeight) * element.height,
+            x: ((this.left + 0.5) / element.clientWidth) * element.width,
+            y: (1 - (this.top + 0.5) / element.clientHeight) * element.height,
         };
-        if (event.type === "pointerdown" && event.isTrusted) {
+        if (event.type === "pointerdown" && event.isTrusted && !isCaptured) {
             element.setPointerCapture(event.pointerId);
             element.focus({ preventScroll: true });
         }
@@ -166,7 +186,7 @@ export class Canvas {
     private takeKey(event: KeyboardEvent): void {
         const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
         const isLetter = /^.$/u.test(event.key);
-        const named = NAMED_KEYS.indexOf(event.key);
+        const named = Math.max(NAMED_KEYS.indexOf(event.key), isLetter ? -1 : NAMED_KEYS.indexOf(event.code));
         const key = isLetter ? event.key.toLowerCase().codePointAt(0)
                   : named >= 0 ? FIRST_NAMED_KEY + named : CONTROL_KEYS[event.key];
         if (!key || (event.key === "Tab" && !this.wantsTab)) {

@@ -23,6 +23,7 @@ declare module "program" {
     export default function create(settings: {
         host: object;
         locateFile(name: string): string;
+        print(line: string): void;
         printErr(line: string): void;
         instantiateWasm(imports: WebAssembly.Imports,
                         take: (instance: WebAssembly.Instance) => void): object;

@@ -29,6 +29,12 @@ mergeInto(LibraryManager.library, {
     gesso_browser_set_title: function (title) {
         Module["host"].setTitle(UTF8ToString(title));
     },
+    gesso_browser_set_full_screen: function (isFullScreen) {
+        Module["host"].canvas.setFullScreen(!!isFullScreen);
+    },
+    gesso_browser_capture_mouse: function (isCaptured) {
+        Module["host"].canvas.captureMouse(!!isCaptured);
+    },
     gesso_browser_present: function () {
         Module["host"].present();
     },

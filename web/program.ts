@@ -43,6 +43,7 @@ export class Program {
             create({
                 host: program,
                 locateFile: (name) => name,
+                print: listener.onPrint ?? console.log,
                 printErr: listener.onPrint ?? console.error,
                 instantiateWasm(imports, take) {
                     WebAssembly.instantiate(code, imports).then(take, reject);

@@ -16,6 +16,9 @@ void *gesso_browser_current_context(void);
 /* The canvas's width and height in pixels, and the pixels to a point. */
 void gesso_browser_measure_canvas(double size[3]);
 void gesso_browser_set_title(const char *title);
+/* A browser grants these only soon after a click or a key. */
+void gesso_browser_set_full_screen(bool is_full_screen);
+void gesso_browser_capture_mouse(bool is_captured);
 /* Says that a frame is drawn. The browser shows it once the program waits. */
 void gesso_browser_present(void);
 

@@ -49,6 +49,16 @@ void gesso_window_set_title(gesso_window *window, const char *title) {
     gesso_browser_set_title(title);
 }
 
+void gesso_window_set_full_screen(gesso_window *window, bool is_full_screen) {
+    (void)window;
+    gesso_browser_set_full_screen(is_full_screen);
+}
+
+void gesso_window_capture_mouse(gesso_window *window, bool is_captured) {
+    (void)window;
+    gesso_browser_capture_mouse(is_captured);
+}
+
 /* A hidden page gets no frames, so the loop need not know. */
 gesso_window_state gesso_window_state_of(gesso_window *window) {
     (void)window;

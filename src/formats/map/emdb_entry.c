@@ -2,6 +2,7 @@
 #include "formats/map/readers.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "formats/archive.h"
 
 enum {
@@ -10,7 +11,7 @@ enum {
 };
 
 static const char PREFIX[] = "emdb:";
-static const size_t MOST_DOWNLOAD_BYTES = (size_t)4 << 30;
+static const size_t MOST_DOWNLOAD_BYTES = (size_t)GESSO_MIN(UINT64_C(4) << 30, SIZE_MAX / 2);
 
 bool gesso_is_emdb_entry(const char *path) {
     return gesso_text_starts_any_case(gesso_text_from(path), PREFIX);

@@ -17,7 +17,7 @@ enum {
     WANTED_COLUMNS = 5
 };
 
-static const size_t LARGEST_FILE = (size_t)4 << 30;
+static const size_t LARGEST_FILE = (size_t)GESSO_MIN(UINT64_C(4) << 30, SIZE_MAX / 2);
 
 typedef struct mtz_file {
     gesso_span bytes;

@@ -35,8 +35,8 @@ bool gesso_program_compile(gesso_program *program, int stage, const char *text,
 
 bool gesso_program_link(gesso_program *program, char log[GESSO_LOG_BYTES]) {
     glLinkProgram(program->id);
-    /* The shaders are already marked for deletion, so detaching frees them. Emscripten has forgotten
-     * their numbers by now, and there they go with the program. */
+    /* The shaders are already marked for deletion, so detaching frees them. Emscripten has
+     * forgotten their numbers by now, and there they go with the program. */
 #ifndef __EMSCRIPTEN__
     GLuint shaders[GESSO_STAGES];
     GLsizei count = 0;
