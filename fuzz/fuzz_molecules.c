@@ -42,6 +42,8 @@ static void color_atoms(const gesso_molecule *molecule, gesso_color_tables *tabl
                                           GESSO_COLOR_SEGMENT,
                                           GESSO_COLOR_RAINBOW,
                                           GESSO_COLOR_RESIDUE,
+                                          GESSO_COLOR_MOLECULE,
+                                          GESSO_COLOR_TYPE,
                                           GESSO_COLOR_BFACTOR};
     for (size_t i = 0; i < GESSO_COUNT(schemes); i++) {
         gesso_coloring coloring = {.scheme = schemes[i]};
@@ -82,16 +84,21 @@ static void find_bonds(const gesso_molecule *molecule) {
 }
 
 static void make_whole(const gesso_molecule *molecule) {
-    gesso_periodic *periodic = gesso_periodic_create(GESSO_PERIODIC_WHOLE, NULL);
-    require(gesso_periodic_apply(periodic, molecule, fresh_error()));
+    gesso_periodic *periodic = gesso_periodic_create(
+        molecule->atom_count % 2 ? GESSO_PERIODIC_WHOLE : GESSO_PERIODIC_CRYSTAL, NULL);
+    const gesso_molecule *shown = gesso_periodic_apply(periodic, molecule, fresh_error());
+    if (is_done(shown) && shown->atom_count != molecule->atom_count) {
+        check_molecule(shown);
+    }
     gesso_periodic_destroy(periodic);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *format = copy_string(take_until(&rest, "\n"));
-    gesso_molecule_desc desc = {write_file("fuzzed", rest), .format = format,
-                                .all_models = size % 4 == 0};
+    gesso_molecule_desc desc = {
+        write_file("fuzzed", rest), .format = format, .all_models = size % 4 == 0,
+        .types = (const char *[]){"1=O,red", "C=1.2"}, .type_count = size % 3};
     gesso_molecule *molecule = gesso_molecule_load(&desc, fresh_error());
     if (is_done(molecule)) {
         check_molecule(molecule);

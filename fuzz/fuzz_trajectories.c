@@ -40,7 +40,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
     char *line = copy_string(take_until(&rest, "\n"));
     char *count = line;
-    gesso_trajectory_desc desc = {write_file("fuzzed", rest), .format = strsep(&count, " ")};
+    gesso_trajectory_desc desc = {write_file("fuzzed", rest), .format = strsep(&count, " "),
+                                  .reads_vectors = size % 2};
     desc.topology_path = count ? write_topology(strtoul(count, NULL, 10) % MOST_ATOMS) : NULL;
     gesso_trajectory *trajectory = gesso_trajectory_create(&desc, fresh_error());
     if (is_done(trajectory)) {

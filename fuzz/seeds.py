@@ -130,7 +130,7 @@ def trr(kind: str) -> bytes:
     record = struct.pack(">3i12s13i", 1993, 13, 12, b"GMX_trn_file", 0, 0, 9 * size, 0, 0, 0, 0,
                          6 * size, 0, 0, 2, 0, 0)
     record += struct.pack(f">17{kind}", 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 2, *range(6))
-    return b"trr 2\n" + record * 3
+    return b"trr 2\n" + record * 20
 
 
 def netcdf() -> bytes:

@@ -233,6 +233,42 @@ static void a_supercell_is_instances_that_look_as_a_larger_cell_does(void **stat
     assert_contains(assembly_error(write_text("a.xyz", "1\n\nC 0 0 0\n"), "2x2x2"), "gives none");
 }
 
+/* Its chains cross the faces, in a box too small for the nearest image to tell their bonds. */
+static void a_box_of_bare_atoms_repeats_as_a_crystal_does(void **state) {
+    (void)state;
+    const char *cell = write_text(
+        "POSCAR", "a\n1\n3.9 0 0\n0 3.9 0\n0 0 5\nTi O\n1 1\nCartesian\n1 1 1\n2.95 1 1\n");
+    const char *box = write_text(
+        "a.xyz", "2\nLattice=\"3.9 0 0 0 3.9 0 0 0 5\" pbc=\"T T F\"\nTi 1 1 1\nO 2.95 1 1\n");
+    picture crystal = drawn(run_gesso(cell, "--supercell", "3x2x1", FROM_ABOVE));
+    assert_int_equal(
+        count_different(crystal, drawn(run_gesso(box, "--supercell", "3x2x1", FROM_ABOVE)), 0), 0);
+}
+
+/* Seen down a slanted edge, the cells along it hide each other. */
+static void a_view_along_an_edge_is_exact(void **state) {
+    (void)state;
+    const char *cell = write_text("POSCAR", "a\n1\n4 0 0\n1 4 0\n2 1 4\nAr\n1\nDirect\n.5 .5 .5\n");
+    const char *edges[] = {"a", "b", "c"}, *rows[] = {"5x1x1", "1x5x1", "1x1x5"};
+    for (size_t i = 0; i < GESSO_COUNT(edges); i++) {
+        picture image =
+            drawn(run_gesso(cell, "--supercell", rows[i], "--along", edges[i], "--style",
+                            "spacefill", "--color", "red", "--look", "flat", "--no-ao", "--ortho",
+                            "10", "--size", "100x100", "-o", "out.png"));
+        assert_float_equal(find_color(image, 0xff0000, 2).count, (M_PI * 18.8 * 18.8), 80);
+    }
+}
+
+static void an_oxide_has_no_bonds_between_its_metals(void **state) {
+    (void)state;
+    const gesso_molecule *shown = complete(data_path("simulations/XDATCAR_Fe2O3.gz"));
+    assert_true(shown->bond_count > 80);
+    for (size_t i = 0; i < shown->bond_count; i++) {
+        assert_int_not_equal(shown->elements[shown->bonds[i][0]],
+                             shown->elements[shown->bonds[i][1]]);
+    }
+}
+
 /* Copper's covalent radius is 1.32, and a ball is a quarter of 1.4. */
 static void a_metal_is_spheres_that_touch_and_a_salt_is_not(void **state) {
     (void)state;
@@ -272,6 +308,9 @@ int main(void) {
         cmocka_unit_test_teardown(a_slab_is_gathered_and_not_repeated_across_its_vacuum, stop),
         cmocka_unit_test_teardown(an_atom_that_vibrates_about_a_face_does_not_jump, stop),
         cmocka_unit_test(a_supercell_is_instances_that_look_as_a_larger_cell_does),
+        cmocka_unit_test(a_box_of_bare_atoms_repeats_as_a_crystal_does),
+        cmocka_unit_test_teardown(an_oxide_has_no_bonds_between_its_metals, stop),
+        cmocka_unit_test(a_view_along_an_edge_is_exact),
         cmocka_unit_test(a_metal_is_spheres_that_touch_and_a_salt_is_not),
         cmocka_unit_test_teardown(the_public_organic_crystal_is_two_whole_molecules, stop),
     };

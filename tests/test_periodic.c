@@ -287,6 +287,13 @@ static void only_a_simulations_box_is_periodic(void **state) {
         1e-4);
 }
 
+static void a_molecule_with_no_hydrogen_or_residue_is_made_whole(void **state) {
+    (void)state;
+    const char *path =
+        write_text("a.xyz", "2\nLattice=\"9 0 0 0 9 0 0 0 9\"\nO 0.5 4 4\nO 8.3 4 4\n");
+    assert_float_equal(pair_length(path, GESSO_PERIODIC_WHOLE), 1.2, 1e-4);
+}
+
 static void within_reaches_through_periodic_faces_only(void **state) {
     (void)state;
     for (int is_periodic = 0; is_periodic < 2; is_periodic++) {
@@ -311,6 +318,7 @@ int main(void) {
         cmocka_unit_test(any_shift_leaves_a_droplet_or_a_film_in_one_piece),
         cmocka_unit_test(the_public_droplet_stays_one_piece),
         cmocka_unit_test(only_a_simulations_box_is_periodic),
+        cmocka_unit_test(a_molecule_with_no_hydrogen_or_residue_is_made_whole),
         cmocka_unit_test(within_reaches_through_periodic_faces_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -249,6 +249,34 @@ static void the_periodic_and_unit_cases_are_right(void **state) {
         10);
 }
 
+static void velocities_become_columns_when_asked_for(void **state) {
+    (void)state;
+    const char *gro = write_text(
+        "a.gro",
+        "a\n1\n    1SOL     OW    1   0.126   1.624   1.679  0.1227 -0.0580  0.5000\n2 2 2\n");
+    assert_string_equal(describe(gro, describe_columns), "");
+    gesso_molecule *atom =
+        gesso_molecule_load(&(gesso_molecule_desc){gro, .reads_vectors = true}, &error);
+    assert_string_equal(describe_columns(atom), "vx=0.1227 vy=-0.058 vz=0.5");
+    gesso_molecule_destroy(atom);
+    const struct {
+        const char *topology, *path;
+        float last_vz; /* by MDAnalysis and SciPy */
+    } runs[] = {{simulation("nvt_protein.mol2.gz"), simulation("nvt_protein.trr"), 0.6990F},
+                {write_carbons(2101), simulation("netcdf_named.rst7"), 8.5490F}};
+    for (size_t i = 0; i < 2; i++) {
+        gesso_trajectory *run = gesso_trajectory_create(
+            &(gesso_trajectory_desc){runs[i].path, .topology_path = runs[i].topology,
+                                     .reads_vectors = true},
+            &error);
+        assert_ok(run);
+        const gesso_molecule *frame = gesso_trajectory_molecule(run);
+        assert_float_equal(gesso_molecule_column(frame, "vz")[frame->atom_count - 1],
+                           runs[i].last_vz, 1e-3);
+        gesso_trajectory_destroy(run);
+    }
+}
+
 static void a_psf_may_have_blank_segments_and_repartitioned_masses(void **state) {
     (void)state;
     const char *psf =
@@ -290,6 +318,7 @@ int main(void) {
         cmocka_unit_test(lammps_units_are_converted_or_named),
         cmocka_unit_test(a_data_file_takes_an_odd_mass_element_from_its_comment),
         cmocka_unit_test(the_periodic_and_unit_cases_are_right),
+        cmocka_unit_test(velocities_become_columns_when_asked_for),
         cmocka_unit_test(a_psf_may_have_blank_segments_and_repartitioned_masses),
         cmocka_unit_test(a_cut_netcdf_file_keeps_its_whole_frames),
         cmocka_unit_test(gromacs_topologies_say_what_to_give_instead),

@@ -1,5 +1,4 @@
-"""md_calls.py JOB TOPOLOGY FILE [OTHER COUNT]: one job in MDAnalysis or MDTraj, in its own process.
-"""
+"""md_calls.py JOB TOPOLOGY FILE [WORD...]: one job in MDAnalysis or MDTraj."""
 import json
 import sys
 import time
@@ -10,7 +9,7 @@ from typing import Any
 
 # MDTraj holds this many frames at once. Of 1, 10 and 100 it is the fastest.
 CHUNK = 10
-UNWRAPPED_FRAMES = 8
+UNWRAPPED_FRAMES = 3
 
 
 def universe(topology: str, path: str) -> Any:
@@ -50,15 +49,16 @@ def mdtraj(_: str, path: str) -> None:
     report(start, frames, total)
 
 
-def unwrap(topology: str, path: str) -> None:
-    """Only the protein is made whole, and only its bonds are looked for, before the clock starts.
-    """
+def unwrap(topology: str, path: str, selection: str) -> None:
+    """The bonds are found before the clock starts. They are not sought between two waters."""
     changes = import_module("MDAnalysis.transformations")
     run, first = universe(topology, path), universe(topology, path)
-    protein = run.select_atoms("protein")
-    protein.guess_bonds()
+    run.select_atoms("protein").guess_bonds()
+    oxygens = run.select_atoms("name OW").indices
+    run.add_bonds([(oxygen, oxygen + step) for oxygen in oxygens for step in (1, 2, 3)])
+    moved = run.select_atoms(selection)
     run.trajectory.add_transformations(
-        changes.unwrap(protein),
+        changes.unwrap(moved),
         changes.fit_rot_trans(run.select_atoms("name CA"), first.select_atoms("name CA")))
     start = time.perf_counter()
     total = sum(float(step.positions.sum()) for step in run.trajectory[:UNWRAPPED_FRAMES])

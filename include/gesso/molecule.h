@@ -179,6 +179,8 @@ typedef struct gesso_molecule_desc {
      * element, a radius and a colour for its atoms. */
     const char *const *types;
     size_t type_count;
+    /* The velocities and forces of GRO, GSD, TRR and NetCDF files become the columns vx to fz. */
+    bool reads_vectors;
 } gesso_molecule_desc;
 
 /* The name of the format that gesso_molecule_load would read, or NULL if `format` (or, where that

@@ -8,9 +8,12 @@
 #include <gesso/molecule.h>
 
 typedef enum gesso_periodic_mode {
-    GESSO_PERIODIC_WHOLE, /* molecules whole, a complex together, and the solvent round it */
-    GESSO_PERIODIC_WRAP,  /* every atom inside the box */
-    GESSO_PERIODIC_STORED /* every atom where the file has it */
+    GESSO_PERIODIC_WHOLE,  /* molecules whole, a complex together, and the solvent round it */
+    GESSO_PERIODIC_WRAP,   /* every atom inside the box */
+    GESSO_PERIODIC_STORED, /* every atom where the file has it */
+    /* As WHOLE, but a box of elements with no residues or listed bonds is completed as a crystal.
+     */
+    GESSO_PERIODIC_CRYSTAL
 } gesso_periodic_mode;
 
 typedef struct gesso_periodic gesso_periodic;

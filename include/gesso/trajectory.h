@@ -24,6 +24,7 @@ typedef struct gesso_trajectory_desc {
     size_t later_count;
     const char *const *types; /* as in gesso_molecule_desc */
     size_t type_count;
+    bool reads_vectors; /* likewise */
 } gesso_trajectory_desc;
 
 typedef enum gesso_trajectory_status {

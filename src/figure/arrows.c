@@ -131,6 +131,9 @@ static bool find_columns(const gesso_molecule *molecule, const char *name, vecto
         return true;
     }
     *found = (vector_columns){0};
+    if (molecule->column_count == 0) {
+        return gesso_fail(error, "the frame has no vector '%s', nor any other column", name);
+    }
     size_t count = 0;
     for (gesso_text item; (item = gesso_text_next_item(&list)).length > 0 && count < 3; count++) {
         char column[sizeof molecule->columns->name];

@@ -64,16 +64,10 @@ static void suit_style(gesso_figure *figure, const gesso_molecule *molecule, siz
     bool is_inorganic = metals * ATOMS_PER_METAL >= molecule->atom_count;
     bool is_framework = molecule->has_cell && (molecule->cell.is_crystal || is_inorganic) &&
                         molecule->atom_count <= MOST_FRAMEWORK_ATOMS && molecule->bead_radius == 0;
-    if (figure->arrows) {
-        /* A metal's many sticks would hide the arrows. */
-        first->style = GESSO_STYLE_BALL_AND_STICK;
-        first->is_metallic = metals == molecule->atom_count;
-        first->scale *= first->is_metallic ? SCALE_AMONG_ARROWS : 1;
-    } else if (is_inorganic && (molecule->has_cell || metals >= FEWEST_PARTICLE_ATOMS) &&
-               has_metallic_phase(molecule, metals)) {
-        first->style = GESSO_STYLE_BALL_AND_STICK;
-        first->is_metallic = true;
-    } else if (is_framework) {
+    first->is_metallic = is_inorganic && (molecule->has_cell || metals >= FEWEST_PARTICLE_ATOMS) &&
+                         has_metallic_phase(molecule, metals);
+    first->scale *= first->is_metallic && figure->arrows ? SCALE_AMONG_ARROWS : 1;
+    if (first->is_metallic || figure->arrows || is_framework) {
         first->style = GESSO_STYLE_BALL_AND_STICK;
     } else if (molecule->bead_radius > 0 && molecule->bond_count == 0 &&
                (molecule->has_cell || molecule->radii)) {
@@ -105,7 +99,9 @@ bool gesso_draw_metallic(gesso_drawing *drawing, const gesso_piece *piece) {
     const gesso_atom_group own = {.atom_count = list.count, .atoms = (uint32_t *)list.atoms};
     gesso_piece rest = *piece;
     rest.list = (gesso_atom_list){molecule, others, 0};
-    rest.shown = piece->shown ? piece->shown : &own;
+    /* The half of a bond that leads to a metal does not reach a smaller sphere. */
+    rest.shown = piece->shrinkage > 0 ? NULL : piece->shown ? piece->shown : &own;
+    rest.shrinkage = fminf(piece->shrinkage, 0);
     for (size_t i = 0; i < list.count; i++) {
         uint32_t atom = list.atoms[i];
         float radius = gesso_is_metal(molecule->elements[atom])

@@ -22,7 +22,7 @@ float gesso_longest_bond(const gesso_molecule *molecule, const uint32_t pair[2],
 bool gesso_bond_is_whole(const gesso_molecule *molecule, const gesso_periodic_box *box,
                          const uint32_t pair[2], uint8_t source);
 
-/* False for bare particles, metals and minerals: no bonds, no residues and no hydrogen. */
+/* False for bare particles, metals and large minerals, which have no bonds or residues. */
 bool gesso_may_have_molecules(const gesso_molecule *molecule);
 
 /* What follows is shared by bonds.c, face_bonds.c and residue_bonds.c. */

@@ -142,15 +142,23 @@ static bool is_ion(const gesso_molecule *molecule, uint32_t atom) {
 static bool are_metals_bonded(const gesso_molecule *molecule, uint32_t a, gesso_neighbor b,
                               const gesso_neighbor *near, size_t count) {
     const uint8_t *elements = molecule->elements;
-    size_t bridges = 0;
+    size_t bridges = 0, anions = 0;
     for (size_t i = 0; i < count; i++) {
         uint8_t element = elements[near[i].index];
         float to_a = reach(elements[a], element), to_b = reach(elements[b.index], element);
+        anions += !gesso_is_metal(element) && element > GESSO_CARBON &&
+                  near[i].squared_distance <= to_a * to_a;
         bridges += !gesso_is_metal(element) && near[i].squared_distance <= to_a * to_a &&
                    gesso_squared_distance(molecule->positions[b.index],
                                           molecule->positions[near[i].index]) <= to_b * to_b;
     }
     float tight = reach(elements[a], elements[b.index]) - TOLERANCE + TIGHT_TOLERANCE;
+    /* In a solid oxide or halide, only metals that overlap and have no bridge are bonded. */
+    float overlapping = tight - TIGHT_TOLERANCE - TOLERANCE;
+    if (molecule->has_cell && !molecule->residues[0].name[0] && anions > 1 &&
+        (bridges > 0 || b.squared_distance > overlapping * overlapping)) {
+        return false;
+    }
     bool is_doubtful = bridges > 0 || is_ion(molecule, a) || is_ion(molecule, b.index);
     return bridges < 2 && (!is_doubtful || b.squared_distance <= tight * tight);
 }

@@ -135,10 +135,23 @@ static bool recall_place(const completion *work, vec3 move, unsigned *repeated_a
     return glm_vec3_norm(rest) < LARGEST_VIBRATION;
 }
 
+/* In a simulation's box a unit stays where its first atom is stored, and is not repeated. */
+static void keep_place(const completion *work, vec3 move) {
+    uint32_t root = work->unit[0];
+    glm_vec3_sub((float *)work->crystal->positions[root], (float *)work->crystal->cell.origin,
+                 move);
+    glm_mat3_mulv((vec3 *)work->bonds.box.inverse, move, move);
+    for (int axis = 0; axis < 3; axis++) {
+        move[axis] = rintf(move[axis] - work->bonds.fractions[root][axis]);
+    }
+}
+
 static void place_unit(const completion *work, size_t count) {
     vec3 center = {0}, move, fraction;
-    unsigned repeated_axes;
-    if (!recall_place(work, move, &repeated_axes)) {
+    unsigned repeated_axes = 0;
+    if (!work->crystal->cell.is_crystal) {
+        keep_place(work, move);
+    } else if (!recall_place(work, move, &repeated_axes)) {
         for (size_t i = 0; i < count; i++) {
             find_fraction(work, work->unit[i], fraction);
             glm_vec3_muladds(fraction, 1 / (float)count, center);
@@ -217,8 +230,9 @@ static bool leaves_from_face(const completion *work, gesso_image_atom from, cons
     return leaves;
 }
 
+/* With `keeps_all`, it also adds a half bond that leaves from a face. */
 static bool add_bond(const completion *work, gesso_builder *builder, gesso_image_atom from,
-                     gesso_image_atom partner, gesso_error *error) {
+                     gesso_image_atom partner, bool keeps_all, bool *is_added, gesso_error *error) {
     vec3 step;
     for (int axis = 0; axis < 3; axis++) {
         step[axis] = work->bonds.fractions[partner.atom][axis] + (float)partner.shift[axis] -
@@ -226,12 +240,13 @@ static bool add_bond(const completion *work, gesso_builder *builder, gesso_image
         partner.shift[axis] += from.shift[axis];
     }
     uint32_t own = find_shown(work, from), other = find_shown(work, partner);
+    if (other == GESSO_NO_ATOM && !keeps_all && leaves_from_face(work, from, step)) {
+        return true;
+    }
+    *is_added = true;
     if (other != GESSO_NO_ATOM) {
         return other < own ||
                gesso_builder_add_bond(builder, own, other, GESSO_BOND_UNKNOWN, error);
-    }
-    if (leaves_from_face(work, from, step)) {
-        return true;
     }
     if (!gesso_reserve(&builder->half_bonds, &builder->half_bond_capacity,
                        builder->half_bond_count + 1, sizeof *builder->half_bonds, error)) {
@@ -243,6 +258,19 @@ static bool add_bond(const completion *work, gesso_builder *builder, gesso_image
     return true;
 }
 
+/* An atom whose bonds all leave from a face keeps them, so that it does not seem to float free. */
+static bool add_bonds(const completion *work, gesso_builder *builder, gesso_image_atom from,
+                      gesso_error *error) {
+    const size_t *range = &work->bonds.starts[from.atom];
+    bool ok = true, has_any = false;
+    for (int keeps_all = 0; !has_any && keeps_all < 2; keeps_all++) {
+        for (size_t i = range[0]; ok && i < range[1]; i++) {
+            ok = add_bond(work, builder, from, work->bonds.partners[i], keeps_all, &has_any, error);
+        }
+    }
+    return ok;
+}
+
 static gesso_molecule *build(const completion *work, gesso_error *error) {
     size_t count = list_images(work, NULL);
     gesso_image_atom *images = gesso_allocate(count, sizeof *images, error);
@@ -252,12 +280,11 @@ static gesso_molecule *build(const completion *work, gesso_error *error) {
     list_images(work, images);
     gesso_builder *builder = gesso_gather_images(&work->bonds, work->crystal, images, count, error);
     const gesso_builder *stored = gesso_builder_of(work->crystal);
-    bool ok = builder && (!stored || gesso_builder_take_types(builder, stored->type_rules, error));
+    bool ok =
+        builder && (!stored || (gesso_builder_take_types(builder, stored->type_rules, error) &&
+                                gesso_names_add_all(&builder->words, &stored->words, error)));
     for (size_t i = 0; ok && i < count; i++) {
-        const size_t *range = &work->bonds.starts[images[i].atom];
-        for (size_t k = range[0]; ok && k < range[1]; k++) {
-            ok = add_bond(work, builder, images[i], work->bonds.partners[k], error);
-        }
+        ok = add_bonds(work, builder, images[i], error);
     }
     free(images);
     if (!ok) {

@@ -38,7 +38,7 @@ static bool measure_shell(const gesso_periodic_box *box, const gesso_molecule *c
                       gesso_longest_bond(crystal, (uint32_t[]){atom, atom}, GESSO_BOND_BY_RADII));
     }
     for (int axis = 0; axis < 3; axis++) {
-        shell[axis] = reach / gesso_box_thickness(box, axis);
+        shell[axis] = box->axes >> axis & 1 ? reach / gesso_box_thickness(box, axis) : 0;
         cells *= 1 + 2 * shell[axis];
     }
     return (box->is_periodic && cells <= MOST_NEAR_CELLS) ||
@@ -52,8 +52,8 @@ static bool add_shell_images(image_list *list, uint32_t atom, const vec3 fractio
                              gesso_error *error) {
     int32_t low[3], high[3];
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = (int32_t)ceilf(-shell[axis] - fraction[axis]);
-        high[axis] = (int32_t)floorf(1 + shell[axis] - fraction[axis]);
+        low[axis] = shell[axis] > 0 ? (int32_t)ceilf(-shell[axis] - fraction[axis]) : 0;
+        high[axis] = shell[axis] > 0 ? (int32_t)floorf(1 + shell[axis] - fraction[axis]) : 0;
     }
     bool ok = true;
     for (int32_t x = low[0]; x <= high[0]; x++) {
@@ -76,7 +76,7 @@ static bool list_images(gesso_crystal_bonds *bonds, const gesso_molecule *crysta
         glm_vec3_sub((float *)crystal->positions[atom], (float *)crystal->cell.origin, fraction);
         glm_mat3_mulv(bonds->box.inverse, fraction, fraction);
         for (int axis = 0; axis < 3; axis++) {
-            fraction[axis] -= floorf(fraction[axis]);
+            fraction[axis] -= shell[axis] > 0 ? floorf(fraction[axis]) : 0;
         }
         ok = add_image(list, (gesso_image_atom){.atom = atom}, error);
     }
@@ -117,6 +117,8 @@ gesso_builder *gesso_gather_images(const gesso_crystal_bonds *bonds, const gesso
     }
     builder->view.has_cell = true;
     builder->view.cell = crystal->cell;
+    builder->view.cell.is_crystal = true;
+    builder->view.cell.periodic_axes = 0;
     builder->view.frame = crystal->frame;
     builder->view.bead_radius = crystal->bead_radius;
     builder->has_radii = crystal->radii != NULL;

@@ -11,6 +11,15 @@
 /* In ångströms: above a disulphide bond. */
 static const float REACH = 2.7F;
 
+/* Metals are left out: they would join the molecules that they touch into a network. */
+static const uint8_t COVALENT_ELEMENTS[] = {
+    GESSO_HYDROGEN, 5, 6, 7, 8, 9, 14, 15, 16, 17, 34, 35, 53};
+
+enum {
+    /* More atoms with no hydrogen are a mineral or a glass, whose spheres need no bonds. */
+    MOST_SEARCHED_ATOMS = 20000
+};
+
 /* The atoms wrapped into the box, and then the images of those that are near a face. */
 typedef struct wrapped_atoms {
     vec3 *points;
@@ -19,17 +28,19 @@ typedef struct wrapped_atoms {
 } wrapped_atoms;
 
 bool gesso_may_have_molecules(const gesso_molecule *molecule) {
-    return molecule->bond_count > 0 || molecule->residues[0].name[0] ||
-           memchr(molecule->elements, GESSO_HYDROGEN, molecule->atom_count);
+    bool may_have = molecule->bond_count > 0 || molecule->residues[0].name[0];
+    size_t kinds = molecule->atom_count <= MOST_SEARCHED_ATOMS ? sizeof COVALENT_ELEMENTS : 1;
+    for (size_t i = 0; !may_have && i < kinds; i++) {
+        may_have = memchr(molecule->elements, COVALENT_ELEMENTS[i], molecule->atom_count);
+    }
+    return may_have;
 }
 
-/* Metals are left out: they would join the molecules that they touch into a network. */
 static bool is_covalent(const gesso_bond_search *search, uint32_t atom) {
-    static const uint8_t ELEMENTS[] = {1, 5, 6, 7, 8, 9, 14, 15, 16, 17, 34, 35, 53};
     const gesso_residue *residue = gesso_residue_of(search->molecule, atom);
     uint8_t element = search->molecule->elements[atom];
     return !gesso_is_lone_water(residue) && residue->kind != GESSO_RESIDUE_ION &&
-           memchr(ELEMENTS, element, sizeof ELEMENTS) &&
+           memchr(COVALENT_ELEMENTS, element, sizeof COVALENT_ELEMENTS) &&
            !(element == GESSO_HYDROGEN && search->is_listed[atom]);
 }
 

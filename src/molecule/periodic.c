@@ -45,6 +45,7 @@ typedef struct sample {
 
 struct gesso_periodic {
     gesso_periodic_mode mode;
+    bool completes_boxes;
     gesso_molecule view;
     vec3 *positions;
     uint8_t *roles; /* by tree */
@@ -73,7 +74,8 @@ typedef struct arranging {
 gesso_periodic *gesso_periodic_create(gesso_periodic_mode mode, gesso_error *error) {
     gesso_periodic *periodic = gesso_allocate(1, sizeof *periodic, error);
     if (periodic) {
-        periodic->mode = mode;
+        periodic->completes_boxes = mode == GESSO_PERIODIC_CRYSTAL;
+        periodic->mode = periodic->completes_boxes ? GESSO_PERIODIC_WHOLE : mode;
     }
     return periodic;
 }
@@ -387,7 +389,10 @@ static bool arrange_molecules(arranging *work, gesso_error *error) {
 const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso_molecule *frame,
                                            gesso_error *error) {
     /* With a topology of its own, a crystal's run is a box like any other. */
-    if (frame->has_cell && frame->cell.is_crystal && gesso_may_react(frame) &&
+    bool is_crystal =
+        frame->cell.is_crystal ||
+        (periodic->completes_boxes && frame->bead_radius == 0 && gesso_box_of(frame).is_periodic);
+    if (frame->has_cell && is_crystal && gesso_may_react(frame) &&
         periodic->mode == GESSO_PERIODIC_WHOLE) {
         gesso_molecule *shown = gesso_complete_crystal(frame, &periodic->places, error);
         gesso_molecule_destroy(periodic->crystal);

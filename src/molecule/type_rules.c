@@ -54,7 +54,7 @@ static bool parse_rule(gesso_type_rules *rules, const char *text, gesso_error *e
     if (!type.text[0] || rest.length == 0 || strchr(rest.start, '=')) {
         return gesso_fail(error,
                           "'%s' is not one type with its element, radius or colour, as in 1=Cu or "
-                          "2=0.7,red",
+                          "2=0.7,red; give each type on its own",
                           text);
     }
     size_t number = find_rule(rules, type.text);

@@ -60,6 +60,9 @@ static bool orient(const gesso_build *set, const gesso_figure *figure, gesso_fra
     } else if (set->map_count > 0 && !given->up.is_given) {
         gesso_map_figure_orient(&set->maps->drawn, framing);
     }
+    if (given->along && !gesso_look_along(set->inputs, *given->along, framing, error)) {
+        return false;
+    }
     gesso_camera camera = {.eye = {framing->to_eye[0], framing->to_eye[1], framing->to_eye[2]}};
     memcpy(camera.up, framing->up, sizeof camera.up);
     if (given->turn.is_given) {

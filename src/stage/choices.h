@@ -155,7 +155,7 @@ typedef struct gesso_choices {
     float scale_bar;
 
     gesso_given_point eye, target, up, turn;
-    const char *center;
+    const char *center, *along;
     gesso_zoom zoom;
     float fov_degrees, ortho_height;
 

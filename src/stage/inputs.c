@@ -175,6 +175,10 @@ static bool needs_all_models(const gesso_subject *named, const gesso_choices *gi
            !given->first.is_given;
 }
 
+static bool needs_vectors(const gesso_subject *named, const gesso_choices *given) {
+    return named->kind == GESSO_SUBJECT_MOLECULE && !named->data && given->arrows;
+}
+
 static bool needs_stream(const gesso_subject *named, const gesso_reading *how) {
     return named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
            (how->streams || named->frames_name || named->later_count > 0 || how->given->align ||
@@ -191,7 +195,8 @@ static bool open_trajectory(gesso_subject *named, const gesso_reading *how, gess
                                   .later_paths = named->later_names,
                                   .later_count = named->later_count,
                                   .types = how->given->types.items,
-                                  .type_count = how->given->types.count};
+                                  .type_count = how->given->types.count,
+                                  .reads_vectors = named->has_vectors};
     if (named->frames_name) {
         desc.topology_path = named->name;
         desc.topology_format = format;
@@ -232,7 +237,8 @@ static bool read_file(gesso_subject *named, const gesso_reading *how, gesso_erro
                                     .progress = how->progress,
                                     .all_models = named->has_all_models,
                                     .types = given->types.items,
-                                    .type_count = given->types.count};
+                                    .type_count = given->types.count,
+                                    .reads_vectors = named->has_vectors};
     switch (named->kind) {
     case GESSO_SUBJECT_DEMO:
         return (named->molecule = named->still = gesso_molecule_generate(error)) != NULL;
@@ -281,6 +287,7 @@ static bool needs_file(const gesso_subject *named, const gesso_reading *how) {
         named->kind == GESSO_SUBJECT_MOLECULE && named->still &&
         (needs_stream(named, how) || named->frame != gesso_opening_frame(how->given));
     return !named->is_read || is_other_still ||
+           needs_vectors(named, how->given) > named->has_vectors ||
            named->has_all_models != needs_all_models(named, how->given);
 }
 
@@ -301,6 +308,7 @@ static bool open_subject(gesso_subject *named, const gesso_reading *how, gesso_p
                       : named->data ? named->data->molecule
                                     : NULL;
     named->is_empty = false;
+    named->has_vectors = needs_vectors(named, how->given);
     named->frame = named->data ? GESSO_UNKNOWN_FRAME : 0;
     if (named->data && named->molecule && how->given->types.count > 0) {
         return gesso_fail_at(error, named->name, 0,
@@ -327,12 +335,19 @@ static bool start_smoothing(gesso_subject *named, gesso_subject names, gesso_rea
            NULL;
 }
 
+/* The cells of a supercell must meet in all their bonds. */
+static gesso_periodic_mode choose_mode(const gesso_choices *given) {
+    bool is_supercell = given->assembly && gesso_parse_supercell(given->assembly, (size_t[3]){0});
+    return is_supercell && given->periodic == GESSO_PERIODIC_WHOLE ? GESSO_PERIODIC_CRYSTAL
+                                                                   : given->periodic;
+}
+
 bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
     const gesso_choices *given = how->given;
     if (needs_file(named, how)) {
         gesso_subject_unload(named);
         gesso_subject names = *named;
-        if (!open_subject(named, how, given->periodic, error) ||
+        if (!open_subject(named, how, choose_mode(given), error) ||
             (given->smoothed_frames > 1 && gesso_subject_can_move(named) &&
              !start_smoothing(named, names, *how, error))) {
             return false;

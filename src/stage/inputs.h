@@ -40,7 +40,7 @@ typedef struct gesso_subject {
 
     float transform[16]; /* by which its figure is moved */
 
-    bool is_read, is_counted, has_all_models;
+    bool is_read, is_counted, has_all_models, has_vectors;
     size_t frame;                   /* that was last asked for */
     bool is_empty;                  /* it has no atoms */
     const gesso_molecule *molecule; /* as it is shown, which `motion` makes of the next */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "spatial/neighbors.h"
 
+#include <cglm/mat4.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,7 +80,7 @@ static bool arrange(gesso_subject *loaded, gesso_error *error) {
 bool gesso_motion_start(gesso_subject *loaded, gesso_periodic_mode mode, gesso_error *error) {
     gesso_motion *motion = loaded->motion = gesso_allocate(1, sizeof *motion, error);
     if (!motion || !(motion->periodic = gesso_periodic_create(mode, error)) ||
-        (mode != GESSO_PERIODIC_WHOLE &&
+        ((mode == GESSO_PERIODIC_WRAP || mode == GESSO_PERIODIC_STORED) &&
          !(motion->whole = gesso_periodic_create(GESSO_PERIODIC_WHOLE, error)))) {
         return false;
     }
@@ -241,4 +242,21 @@ bool gesso_subject_align(const gesso_subject *shown, float transform[16], gesso_
         transform[12 + i % 3] -= transform[i / 3 * 4 + i % 3] * offset[i / 3];
     }
     return true;
+}
+
+bool gesso_look_along(const gesso_subjects *inputs, char edge, gesso_framing *framing,
+                      gesso_error *error) {
+    for (const gesso_subject *shown = inputs->items; shown < inputs->items + inputs->count;
+         shown++) {
+        if (shown->molecule && shown->molecule->has_cell) {
+            const float(*edges)[3] = shown->molecule->cell.vectors;
+            mat4 placed;
+            memcpy(placed, shown->transform, sizeof placed);
+            glm_mat4_mulv3(placed, (float *)edges[edge - 'a'], 0, framing->to_eye);
+            glm_mat4_mulv3(placed, (float *)edges[edge == 'c' ? 1 : 2], 0, framing->up);
+            return true;
+        }
+    }
+    return gesso_fail_at(error, inputs->items->name, 0,
+                         "--along needs a unit cell, and no input gives one");
 }

@@ -23,6 +23,10 @@ bool gesso_subject_take_reference(gesso_subject *loaded, const char *select, ges
 /* The transform that lays the present frame on the first. It is left as it is with no --align. */
 bool gesso_subject_align(const gesso_subject *shown, float transform[16], gesso_error *error);
 
+/* Looks down edge 'a', 'b' or 'c' of the first cell among the inputs, with c up, or else b. */
+bool gesso_look_along(const gesso_subjects *inputs, char edge, gesso_framing *framing,
+                      gesso_error *error);
+
 /* In a frame with no atoms: shows those of the last that had any, for a figure to be made from. */
 void gesso_subject_show_stand_ins(gesso_subject *loaded);
 

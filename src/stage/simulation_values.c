@@ -25,6 +25,12 @@ bool gesso_value_arrows(const char *text, void *field, gesso_error *error) {
     return ok;
 }
 
+bool gesso_value_cell_edge(const char *text, void *field, gesso_error *error) {
+    return text[0] >= 'a' && text[0] <= 'c' && !text[1]
+               ? gesso_value_text(text, field, error)
+               : gesso_fail(error, "'%s' is not a, b or c", text);
+}
+
 bool gesso_value_smoothing(const char *text, void *field, gesso_error *error) {
     return (gesso_value_count(text, field, NULL) && *(int *)field <= GESSO_MOST_SMOOTHED_FRAMES) ||
            gesso_fail(error, "'%s' is not a whole number from 1 to %d", text,

@@ -62,6 +62,7 @@ gesso_value_reader gesso_value_range; /* float[2], not equal */
 gesso_value_reader gesso_value_supercell; /* const char * */
 gesso_value_reader gesso_value_atom_type; /* gesso_texts */
 gesso_value_reader gesso_value_arrows;    /* const char * */
+gesso_value_reader gesso_value_cell_edge; /* const char * */
 gesso_value_reader gesso_value_smoothing; /* int */
 /* maps.c */
 gesso_value_reader gesso_value_level;      /* gesso_map_levels */

@@ -19,16 +19,32 @@ enum {
     BOX_VALUES = 9
 };
 
+typedef struct line_layout {
+    size_t width; /* of a number */
+    bool has_velocities;
+} line_layout;
+
+typedef struct atom_line {
+    gesso_site site;
+    float velocity[3];
+} atom_line;
+
 static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *record,
                                   gesso_error *error) {
-    const size_t *width = layout;
-    gesso_site *site = record;
+    const line_layout *known = layout;
+    atom_line *parsed = record;
+    gesso_site *site = &parsed->site;
     *site = (gesso_site){.atom.element = GESSO_ELEMENT_FROM_NAME,
                          .residue_name = gesso_text_columns(line, RESIDUE, LABEL_WIDTH)};
     gesso_text name = gesso_text_columns(line, NAME, LABEL_WIDTH);
-    if (!gesso_columns_position(gesso_text_after(line, X), *width, GESSO_ANGSTROMS_PER_NANOMETRE,
-                                site->atom.position, error)) {
+    if (!gesso_columns_position(gesso_text_after(line, X), known->width,
+                                GESSO_ANGSTROMS_PER_NANOMETRE, site->atom.position, error)) {
         return gesso_blame_atom(error, gesso_text_columns(line, SERIAL, LABEL_WIDTH), name);
+    }
+    if (known->has_velocities &&
+        !gesso_columns_position(gesso_text_after(line, X + 3 * known->width), known->width, 1,
+                                parsed->velocity, NULL)) {
+        parsed->velocity[0] = parsed->velocity[1] = parsed->velocity[2] = NAN;
     }
     gesso_text number = gesso_text_columns(line, NUMBER, LABEL_WIDTH);
     if (!gesso_field_int32(number, &site->residue_number)) {
@@ -38,9 +54,15 @@ static gesso_line_kind parse_atom(const void *layout, gesso_text line, void *rec
     return gesso_name_set(&site->atom.name, name, error);
 }
 
-static bool add_atom(void *builder, const void *site, size_t line, gesso_error *error) {
+static bool add_atom(void *user, const void *record, size_t line, gesso_error *error) {
     (void)line;
-    return gesso_builder_add_site(builder, site, error);
+    gesso_builder *builder = user;
+    const atom_line *added = record;
+    bool ok = gesso_builder_add_site(builder, &added->site, error);
+    for (size_t axis = 0; ok && axis < builder->view.column_count; axis++) {
+        builder->column_values[axis][builder->view.atom_count - 1] = added->velocity[axis];
+    }
+    return ok;
 }
 
 /* Fields are as wide as their decimal points are apart. */
@@ -52,15 +74,23 @@ static size_t find_width(gesso_text line) {
     return second ? (size_t)(second - first) : USUAL_WIDTH;
 }
 
-static bool read_atoms(gesso_stream *stream, size_t count, gesso_builder *builder) {
+static bool read_atoms(gesso_source *source, size_t count, gesso_builder *builder) {
+    gesso_stream *stream = &source->stream;
     gesso_text first;
     if (!builder || count == 0 || !gesso_stream_peek(stream, &first)) {
         return gesso_stream_skip_lines(stream, count);
     }
     size_t width = find_width(first);
+    line_layout layout = {width, source->wants_vectors && first.length >= X + 6 * width};
+    gesso_error cause;
+    for (char axis = 'x'; layout.has_velocities && axis <= 'z'; axis++) {
+        if (!gesso_builder_add_column(builder, (gesso_text){(char[]){'v', axis}, 2}, &cause)) {
+            return gesso_stream_pass_on(stream, &cause);
+        }
+    }
     return gesso_read_records(stream,
-                              &(gesso_records_desc){true, count, sizeof(gesso_site), parse_atom,
-                                                    &width, add_atom, .user = builder});
+                              &(gesso_records_desc){true, count, sizeof(atom_line), parse_atom,
+                                                    &layout, add_atom, .user = builder});
 }
 
 static bool is_integer(gesso_text line) {
@@ -93,7 +123,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
     size_t count;
     gesso_text line;
-    if (!read_count(stream, &count) || !read_atoms(stream, count, builder) ||
+    if (!read_count(stream, &count) || !read_atoms(source, count, builder) ||
         !gesso_stream_need(stream, &line)) {
         return false;
     }

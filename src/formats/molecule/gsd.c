@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
+#include "formats/molecule/vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ enum chunk_kind {
     DIAMETERS,
     BOND_COUNT,
     BOND_ENDS,
+    VELOCITIES,
     CHUNK_KINDS
 };
 
@@ -45,7 +47,7 @@ static const struct {
                          {"particles/N", UINT32, 1},       {"particles/position", FLOAT, 3},
                          {"particles/typeid", UINT32, 1},  {"particles/types", INT8, 0},
                          {"particles/diameter", FLOAT, 1}, {"bonds/N", UINT32, 1},
-                         {"bonds/group", UINT32, 2}};
+                         {"bonds/group", UINT32, 2},       {"particles/velocity", FLOAT, 3}};
 
 typedef struct header {
     uint64_t magic, index_start, index_slots, names_start, name_slots;
@@ -163,7 +165,7 @@ static bool read_chunk(gesso_source *source, int kind) {
     const entry *found = find_entry(file, source->frame, kind);
     chunk *into = &file->chunks[kind];
     into->rows = 0;
-    if (!found) {
+    if (!found || (kind == VELOCITIES && !source->wants_vectors)) {
         return true;
     }
     uint8_t type = found->type == INT32 ? UINT32 : found->type;
@@ -233,7 +235,9 @@ static bool add_particles(const gsd_file *file, gesso_builder *builder, gesso_er
                  ? gesso_builder_add_atom(builder, &atom, error)
                  : gesso_fail(error, "particle %zu is not finite, or is past 1e9", i + 1);
     }
-    return ok;
+    const float *velocities = rows_of(file, VELOCITIES, count);
+    return ok &&
+           (!velocities || gesso_builder_set_vectors(builder, GESSO_VELOCITIES, velocities, error));
 }
 
 static bool add_bonds(const gsd_file *file, gesso_builder *builder, gesso_error *error) {

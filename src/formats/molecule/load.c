@@ -137,6 +137,9 @@ gesso_source *gesso_source_open(const gesso_molecule_desc *desc, bool goes_back,
     gesso_source *source = gesso_source_adopt(input, row, desc->warnings, error);
     bool ok =
         source && (gesso_type_rules_parse(&source->types, desc->types, desc->type_count, error));
+    if (ok) {
+        source->wants_vectors = desc->reads_vectors;
+    }
     /* Two kinds of CIF have one suffix. */
     if (ok && row->reader == &gesso_mmcif_reader && gesso_is_core_cif(source->stream.rest)) {
         ok = gesso_source_set_format(source, gesso_find_molecule_format(NULL, "core-cif"), error);

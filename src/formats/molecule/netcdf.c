@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/reals.h"
+#include "formats/molecule/vectors.h"
 
 #include <endian.h>
 #include <math.h>
@@ -19,14 +20,16 @@ enum {
 
 enum variable_kind {
     COORDINATES,
+    VELOCITIES,
+    FORCES,
     LENGTHS,
     ANGLES,
     ORIGIN,
     VARIABLE_COUNT
 };
 
-static const char *const VARIABLES[] = {"coordinates", "cell_lengths", "cell_angles",
-                                        "cell_origin"};
+static const char *const VARIABLES[] = {"coordinates",  "velocities",  "forces",
+                                        "cell_lengths", "cell_angles", "cell_origin"};
 static const uint8_t TYPE_BYTES[] = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
 /* Beyond any file, and small enough that sums and products with small numbers cannot overflow. */
 static const uint64_t LARGEST_SIZE = (uint64_t)1 << 56;
@@ -138,7 +141,7 @@ static void take_variable(gesso_source *source) {
     for (int kind = 0; kind < VARIABLE_COUNT; kind++) {
         if (strcmp(name.text, VARIABLES[kind]) == 0 &&
             (type == TYPE_FLOAT || type == TYPE_DOUBLE) &&
-            (kind == COORDINATES ? found.count % 3 == 0 : found.count == 3)) {
+            (kind < LENGTHS ? found.count % 3 == 0 : found.count == 3)) {
             file->variables[kind] = found;
         }
     }
@@ -216,12 +219,24 @@ static bool read_variable(gesso_source *source, int kind, float *values) {
                                     part->count));
 }
 
+static bool read_vectors(gesso_source *source, int variable_kind, gesso_vector_kind kind,
+                         gesso_builder *builder) {
+    const netcdf_file *file = source->state;
+    const variable *part = &file->variables[variable_kind];
+    return !source->wants_vectors || part->count != file->variables[COORDINATES].count ||
+           (gesso_stream_seek(&source->stream,
+                              (gesso_mark){.offset = start_of(file, part, source->frame)}) &&
+            gesso_source_read_vectors(source, builder, kind, part->item_bytes, part->scale));
+}
+
 static bool read_values(gesso_source *source, gesso_builder *builder) {
     const netcdf_file *file = source->state;
     float box[] = {0, 0, 0, 90, 90, 90}, origin[3] = {0};
     if (!read_variable(source, COORDINATES, builder->positions[0]) ||
         !read_variable(source, LENGTHS, box) || !read_variable(source, ANGLES, box + 3) ||
-        !read_variable(source, ORIGIN, origin)) {
+        !read_variable(source, ORIGIN, origin) ||
+        !read_vectors(source, VELOCITIES, GESSO_VELOCITIES, builder) ||
+        !read_vectors(source, FORCES, GESSO_FORCES, builder)) {
         return false;
     }
     gesso_cell *cell = &builder->view.cell;

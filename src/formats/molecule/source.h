@@ -50,7 +50,7 @@ struct gesso_source {
     size_t atom_count; /* of the topology, if there is one */
     uint32_t step;     /* of the simulation, in the frame last passed; 0 if the reader sets none */
     gesso_type_rules types;
-    bool has_checked_types, has_met_empty_frame;
+    bool wants_vectors, has_checked_types, has_met_empty_frame;
 
     size_t frame_count; /* of the whole frames seen so far */
     bool is_counted;    /* there are no more */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/source.h"
+#include "formats/molecule/vectors.h"
 #include "molecule/measure.h"
 
 #include <stdlib.h>
@@ -200,7 +201,9 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
     if (!is_bare) {
         return take_frame(trajectory, frame, read, error);
     }
-    if (!check_moved(trajectory, frame, error) || !prepare_move(trajectory, error)) {
+    if (!check_moved(trajectory, frame, error) || !prepare_move(trajectory, error) ||
+        !(gesso_builder_take_vectors(trajectory->present, read, error) ||
+          gesso_blame(error, source->name))) {
         return GESSO_TRAJECTORY_FAILED;
     }
     take_positions(trajectory->present, read);
@@ -409,7 +412,8 @@ static bool list_parts(gesso_trajectory *trajectory, const gesso_trajectory_desc
     trajectory->file = (gesso_molecule_desc){.format = trajectory->format,
                                              .warnings = desc->warnings,
                                              .pdb_url = desc->pdb_url,
-                                             .progress = desc->progress};
+                                             .progress = desc->progress,
+                                             .reads_vectors = desc->reads_vectors};
     ok = ok && open_part(trajectory, 0, error);
     trajectory->file.pdb_url = NULL;
     return ok;

@@ -4,6 +4,7 @@
 
 #include "formats/molecule/cell.h"
 #include "formats/molecule/reals.h"
+#include "formats/molecule/vectors.h"
 
 #include <endian.h>
 
@@ -37,6 +38,14 @@ static size_t find_precision(const uint32_t *header) {
     return 0;
 }
 
+static bool read_vectors(gesso_source *source, const uint32_t *header, size_t real_bytes,
+                         gesso_builder *builder) {
+    return (!header[VELOCITY_BYTES] ||
+            gesso_source_read_vectors(source, builder, GESSO_VELOCITIES, real_bytes, 1)) &&
+           (!header[FORCE_BYTES] ||
+            gesso_source_read_vectors(source, builder, GESSO_FORCES, real_bytes, 1));
+}
+
 static bool read_parts(gesso_source *source, const uint32_t *header, size_t real_bytes,
                        gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
@@ -60,7 +69,8 @@ static bool read_parts(gesso_source *source, const uint32_t *header, size_t real
     gesso_cell_make_box(&builder->view.cell);
     return gesso_stream_need_reals(stream, real_bytes, GESSO_ANGSTROMS_PER_NANOMETRE,
                                    builder->positions[0], 3 * source->atom_count) &&
-           gesso_stream_skip_bytes(stream, rest) &&
+           (source->wants_vectors ? read_vectors(source, header, real_bytes, builder)
+                                  : gesso_stream_skip_bytes(stream, rest)) &&
            gesso_source_check_positions(source, builder->positions[0]);
 }
 
