@@ -277,6 +277,22 @@ static void velocities_become_columns_when_asked_for(void **state) {
     }
 }
 
+static void a_data_file_and_its_frames_share_their_unit(void **state) {
+    (void)state;
+    const char *atoms =
+        "2 atoms\n2 atom types\nMasses\n1 15.999\n2 1.008\nAtoms\n1 1 0 0 0\n2 2 0.1 0 0\n";
+    const char *dump = write_text(
+        "a.dump", "ITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS id x y z\n1 0 0 0\n2 0 0.1 0\n");
+    gesso_trajectory *run =
+        open_trajectory(dump, write_text("a.data", formatted("units = nano\n%s", atoms)), NULL);
+    assert_string_equal(describe_atoms(gesso_trajectory_molecule(run)), "O(0 0 0) H(0 1 0)");
+    gesso_trajectory_destroy(run);
+    run = open_trajectory(write_dump("a.dump", "lj", 1),
+                          write_text("a.data", formatted("title\n%s", atoms)), NULL);
+    assert_string_equal(gesso_trajectory_molecule(run)->unit, "");
+    gesso_trajectory_destroy(run);
+}
+
 static void a_psf_may_have_blank_segments_and_repartitioned_masses(void **state) {
     (void)state;
     const char *psf =
@@ -319,6 +335,7 @@ int main(void) {
         cmocka_unit_test(a_data_file_takes_an_odd_mass_element_from_its_comment),
         cmocka_unit_test(the_periodic_and_unit_cases_are_right),
         cmocka_unit_test(velocities_become_columns_when_asked_for),
+        cmocka_unit_test(a_data_file_and_its_frames_share_their_unit),
         cmocka_unit_test(a_psf_may_have_blank_segments_and_repartitioned_masses),
         cmocka_unit_test(a_cut_netcdf_file_keeps_its_whole_frames),
         cmocka_unit_test(gromacs_topologies_say_what_to_give_instead),

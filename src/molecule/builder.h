@@ -94,7 +94,8 @@ typedef struct gesso_builder {
     struct gesso_type_rules *type_rules; /* NULL for none */
     uint8_t *rule_numbers;               /* by atom: its place among those from 1, or 0 */
     bool lacks_unit;                     /* its lengths are ångströms if it has elements */
-    gesso_names words;                   /* of the columns that hold no numbers */
+    float length_scale; /* by which the file's lengths were made ångströms, or 0 */
+    gesso_names words;  /* of the columns that hold no numbers */
     size_t column_capacity, bond_capacity, order_capacity;
     gesso_residue *residues;
     gesso_chain *chains;

@@ -233,6 +233,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     }
     if (builder) {
         builder->view.has_cell = false;
+        builder->lacks_unit = true;
         if (file->control[HAS_CELL]) {
             set_cell(file, cell, &builder->view);
             gesso_cell_make_box(&builder->view.cell);

@@ -21,17 +21,22 @@ static void scale_all(float *values, size_t count, float scale) {
     }
 }
 
+void gesso_scale_lengths(gesso_builder *builder, float scale) {
+    gesso_molecule *view = &builder->view;
+    scale_all((float *)builder->positions, 3 * view->atom_count, scale);
+    scale_all(builder->radii, view->atom_count, scale);
+    scale_all(view->cell.origin, 3, scale);
+    for (int axis = 0; axis < 3; axis++) {
+        scale_all(view->cell.vectors[axis], 3, scale);
+    }
+}
+
 void gesso_apply_lammps_units(gesso_builder *builder, const gesso_lammps_units *units,
                               bool has_elements) {
-    gesso_molecule *view = &builder->view;
-    view->unit = units ? units->unit : has_elements ? NULL : "";
+    builder->view.unit = units ? units->unit : has_elements ? NULL : "";
     builder->lacks_unit = !units;
     if (units && units->angstroms != 1) {
-        scale_all((float *)builder->positions, 3 * view->atom_count, units->angstroms);
-        scale_all(builder->radii, view->atom_count, units->angstroms);
-        scale_all(view->cell.origin, 3, units->angstroms);
-        for (int axis = 0; axis < 3; axis++) {
-            scale_all(view->cell.vectors[axis], 3, units->angstroms);
-        }
+        builder->length_scale = units->angstroms;
+        gesso_scale_lengths(builder, units->angstroms);
     }
 }

@@ -13,6 +13,9 @@ typedef struct gesso_lammps_units {
 /* NULL for a name that is none. */
 const gesso_lammps_units *gesso_find_lammps_units(gesso_text name);
 
+/* Multiplies the positions, the radii and the cell. */
+void gesso_scale_lengths(gesso_builder *builder, float scale);
+
 /* Converts the lengths, or names their unit. With `units` NULL, only elements show ångströms. */
 void gesso_apply_lammps_units(gesso_builder *builder, const gesso_lammps_units *units,
                               bool has_elements);

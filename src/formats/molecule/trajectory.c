@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "formats/molecule/lammps_units.h"
 #include "formats/molecule/source.h"
 #include "formats/molecule/vectors.h"
 #include "molecule/measure.h"
@@ -182,6 +183,17 @@ static bool check_moved(const gesso_trajectory *trajectory, size_t frame, gesso_
                          cause.message);
 }
 
+/* LAMMPS writes a data file and its frames in one unit, which only one of them may state. */
+static void settle_unit(const gesso_trajectory *trajectory, gesso_builder *read, bool is_bare) {
+    gesso_builder *topology = trajectory->atom_count > 0 ? trajectory->present : NULL;
+    if (topology && read->lacks_unit && topology->length_scale > 0) {
+        gesso_scale_lengths(read, topology->length_scale);
+    } else if (topology && topology->lacks_unit && !is_bare && !read->lacks_unit) {
+        topology->view.unit = read->view.unit;
+    }
+    read->lacks_unit &= !is_bare;
+}
+
 static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t frame,
                                           gesso_error *error) {
     gesso_source *source = trajectory->source;
@@ -198,6 +210,7 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
         gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame);
         return GESSO_TRAJECTORY_EMPTY;
     }
+    settle_unit(trajectory, read, is_bare);
     if (!is_bare) {
         return take_frame(trajectory, frame, read, error);
     }
