@@ -33,7 +33,7 @@ static void print_introduction(FILE *stream) {
         "  Topologies: psf prmtop    Trajectories, after a topology: dcd xtc trr nc rst7\n"
         "  Maps: ccp4 mrc map dx cube mtz sf-cif, or emdb:ID to download\n"
         "  Meshes: obj stl ply off gltf glb fbx dae 3ds 3mf\n"
-        "  Images: png jpg pvr ktx    Shaders: frag fsh glsl    Scenes: gesso\n\n"
+        "  Images: png jpg webp pvr ktx    Shaders: frag fsh glsl    Scenes: gesso\n\n"
         "  gesso virus.cif                      opens a window\n"
         "  gesso virus.cif -o virus.png         or .jpg, .mp4, .gif, .stl, .glb\n"
         "  gesso 4hhb.pdb --style cartoon --add 'resn HEM; spacefill' -o haem.png\n\n"

@@ -106,12 +106,14 @@ gesso_package(MSGPACK "BinaryCIF" ANY_MODULE msgpack-c msgpack
 gesso_package(TEXT "labels" MODULES fontconfig freetype2 FILES "text/freetype")
 gesso_package(CURL "downloads" MODULES libcurl LEAST libcurl OPENED curl libcurl.so.4
               FILES "os/download")
-gesso_package(ASSIMP "FBX, COLLADA, 3DS and 3MF" MODULES assimp LEAST Assimp
+gesso_package(ASSIMP "FBX, COLLADA, 3DS, 3MF and Draco" MODULES assimp LEAST Assimp
               OPENED assimp libassimp.so.MAJOR FILES "formats/mesh/assimp_[a-z]*")
 gesso_package(WINDOW "windows" MODULES sdl2 LEAST SDL OPENED SDL2 libSDL2-2.0.so.0)
 gesso_optional(BZIP2 ".bz2 files" bzlib.h bz2)
 gesso_optional(XZ ".xz files" lzma.h lzma)
 gesso_optional(ZSTD ".zst files" zstd.h zstd)
 gesso_optional(LCMS "images with a colour profile" lcms2.h lcms2)
+gesso_optional(WEBP "WebP images" webp/decode.h webp)
+gesso_optional(MESHOPT "glTF with meshopt compression" meshoptimizer.h meshoptimizer)
 gesso_optional(STB "TGA images" stb_image.h)
 gesso_optional(KISSFFT "map coefficients" kiss_fft.h kissfft-float)

@@ -1,7 +1,9 @@
 #!/usr/bin/python3
 """seeds.py FOLDER: writes the first inputs, and a dictionary, for each fuzz target."""
+import base64
 import bz2
 import gzip
+import json
 import lzma
 import math
 import re
@@ -193,8 +195,21 @@ def images() -> Seeds:
         yield b"\xabKTX 11\xbb\r\n\x1a\n" + ktx
 
 
+def other_gltf_forms() -> Seeds:
+    """The sample glTF as a GLB, and with its buffer in a second file."""
+    document = json.loads((ROOT / "fuzz/samples/meshes/everything.gltf").read_bytes())
+    binary = base64.b64decode(document["buffers"][0].pop("uri").partition(",")[2])
+    text = json.dumps(document, separators=(",", ":")).encode()
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text
+    chunks += struct.pack("<I4s", len(binary), b"BIN") + binary
+    yield b"glb\nglTF" + struct.pack("<II", 2, 12 + len(chunks)) + chunks
+    document["buffers"][0]["uri"] = "fuzzed.mtl"
+    yield b"gltf\n" + json.dumps(document, separators=(",", ":")).encode() + NEXT_FILE + binary
+
+
 def meshes() -> Seeds:
     yield from samples("meshes")
+    yield from other_gltf_forms()
     corners = 0, 0, 0, 1, 0, 0, 0, 1, 0
     yield b"stl\n" + bytes(80) + b"\2\0\0\0" + struct.pack("<12fH", 0, 0, 1, *corners, 0x8123) * 2
     for order, name in ("<", b"little"), (">", b"big"):
@@ -248,7 +263,7 @@ def main() -> None:
             (molecules, ["src/formats/molecule/*.c", "src/molecule/classify.c"]),
             (trajectories, ["src/formats/molecule/*.c"]),
             (images, ["src/formats/image/*_read.c"]),
-            (meshes, ["src/formats/mesh/[mops]*.c"]),
+            (meshes, ["src/formats/mesh/[mops]*.c", "src/formats/mesh/gltf/*.c"]),
             (maps, ["src/formats/map/*.c"]),
             (selections, ["src/molecule/selection_*.c"]),
             (shaders, ["src/glsl/dialect_*.c", "src/glsl/names.c", "src/glsl/tokens.c"]),

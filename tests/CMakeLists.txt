@@ -34,7 +34,7 @@ foreach(name test_watch test_movie_encoders)
 endforeach()
 
 # So that the test can count the library's allocations, and not the driver's.
-foreach(name test_app test_stack)
+foreach(name test_actors test_app test_stack)
     target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
                                         LINKER:--wrap=aligned_alloc,--wrap=strdup)
 endforeach()

@@ -201,6 +201,8 @@ static const struct {
     {read_model, "painted.off"},
     {read_model, "points.ply"},
     {read_model, "a.gltf"},
+    {read_model, SAMPLES "meshes/everything.gltf"},
+    {run_job, SAMPLES "meshes/everything.gltf|--time|0.5|--no-ao"},
     {make_shape, ""},
     {watch_file, "top.xyz"},
     {set_uniforms, "gain"},

@@ -14,7 +14,7 @@ static int write_inputs(void **state) {
     write_text("a.xyz", WATER);
     write_text("b.xyz", "2\n\nN 0 0 0\nN 1.1 0 0\n");
     write_text("bad.xyz", "2\n\nN 0 0 zero\n");
-    /* Assimp reads this, in a child process: one triangle, with its buffer inline. */
+    /* One triangle, with its buffer inline. */
     write_text("c.gltf",
                "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
                "\"nodes\":[{\"mesh\":0}],\"meshes\":[{\"primitives\":[{\"attributes\":"

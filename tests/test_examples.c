@@ -204,12 +204,27 @@ static void check_turntable(picture image) {
     assert_memory_equal(read_bytes(scratch_path("turntable.mp4"), NULL) + 4, "ftyp", 4);
 }
 
+/* Green on the left alone, blue trousers below, and a golden ball near the middle. */
+static void check_actors(picture image) {
+    int greens[2] = {0};
+    int golds = 0;
+    for (int at = 0; at < image.width * image.height; at++) {
+        const uint8_t *pixel = image.rgba + 4 * at;
+        int fifth = 5 * (at % image.width) / image.width;
+        greens[fifth >= 2] += pixel[1] > pixel[0] + 30 && pixel[1] > pixel[2] + 30;
+        golds += fifth == 2 && pixel[0] > 180 && pixel[1] > 130 && pixel[2] < 70;
+    }
+    assert_in_range(100 * share_not_white(image), 5, 25);
+    assert_true(greens[0] > 100 && greens[1] == 0 && golds > 100);
+}
+
 typedef struct example {
     const char *name;
     void (*check)(picture image);
 } example;
 
 static const example EXAMPLES[] = {
+    {"actors", check_actors},
     {"arrays", check_arrays},
     {"surface", check_surface},
     {"cubes", check_cubes},

@@ -1,4 +1,4 @@
-/* STL is measured against formulas, and GLB is read back by Assimp. */
+/* STL is measured against formulas, and GLB is read back. */
 #include "support/outputs.h"
 #include "support/solids.h"
 

@@ -279,7 +279,7 @@ static void names_give_the_format_and_content_picks_the_reader(void **state) {
     assert_null(gesso_image_load(&(gesso_image_desc){.path = scratch_path("none.png")}, &error));
     assert_contains(error.message, "none.png: No such file");
     assert_refused(TEXT(""), "the file is empty");
-    assert_refused(TEXT("<html>"), "not a PNG, JPEG, TGA, PVR or KTX image");
+    assert_refused(TEXT("<html>"), "not a PNG, JPEG, WebP, TGA, PVR or KTX image");
     assert_refused(TEXT("GIF89a"), "GIF is not supported");
     gesso_image_destroy(image);
     free(file.data);

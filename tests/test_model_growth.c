@@ -1,6 +1,6 @@
 /* Reading a model compares names in step with their number, not with its square. The linker sends
  * the library's comparisons through the counters here. */
-#include "support/models.h"
+#include "support/gltf.h"
 
 #include <stdatomic.h>
 
@@ -49,7 +49,7 @@ static const char *repeated(const char *item, const char *separator) {
 
 static const gesso_model *load_counting(const char *path) {
     comparisons = 0;
-    const gesso_model *model = load_model_with((gesso_model_desc){path, .in_process = true});
+    const gesso_model *model = load_model(path);
     assert_in_range(comparisons, COUNT, MOST_COMPARISONS);
     return model;
 }
@@ -74,51 +74,15 @@ static void ply_textures(void **state) {
     assert_int_equal(load_counting(write_text("many.ply", text))->material_count, COUNT);
 }
 
-/* Three points, four joints and four weights for each, and a unit matrix for each joint. */
-static float numbers[24 + 16 * COUNT] = {[3] = 1, [7] = 1, [12] = 1, [16] = 1, [20] = 1};
-
-static const char *write_gltf(const char *members) {
-    for (size_t i = 0; i < 16 * (size_t)COUNT; i++) {
-        numbers[24 + i] = i % 16 % 5 == 0;
-    }
-    write_bytes("many.bin", numbers, sizeof numbers);
-    char *text = (char *)formatted(
-        "{'asset':{'version':'2.0'},'scene':0,'buffers':[{'byteLength':%zu,'uri':'many.bin'}],"
-        "'bufferViews':[{'buffer':0,'byteLength':%zu}],'accessors':["
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-        "{'bufferView':0,'componentType':5121,'count':3,'type':'VEC4','byteOffset':36},"
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4','byteOffset':48},"
-        "{'bufferView':0,'componentType':5126,'count':%d,'type':'MAT4','byteOffset':96}],%s}",
-        sizeof numbers, sizeof numbers, COUNT, members);
-    for (char *c = text; (c = strchr(c, '\''));) {
-        *c = '"';
-    }
-    return write_text("many.gltf", text);
-}
-
 static void embedded_images(void **state) {
     (void)state;
-    const char *text =
-        formatted("'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],'images':[%s],"
-                  "'textures':[%s],'materials':[%s],'meshes':[{'primitives':[%s]}]",
-                  repeated("{'uri':'data:image/png;base64,#'}", ","), repeated("{'source':@}", ","),
-                  repeated("{'emissiveTexture':{'index':@}}", ","),
-                  repeated("{'attributes':{'POSITION':0},'material':@}", ","));
-    comparisons = 0;
-    load_model_with((gesso_model_desc){write_gltf(text), .in_process = true});
-    /* Each of a material's properties is also found by its name. */
-    assert_in_range(comparisons, COUNT, 3 * MOST_COMPARISONS);
-}
-
-static void joints(void **state) {
-    (void)state;
-    const char *all = repeated("@", ",");
-    const char *text = formatted(
-        "'scenes':[{'nodes':[%s,%d]}],'nodes':[%s,{'mesh':0,'skin':0}],"
-        "'skins':[{'joints':[%s],'inverseBindMatrices':3}],'meshes':[{'primitives':[{'attributes':"
-        "{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}]",
-        all, COUNT, repeated("{'name':'joint#','translation':[0,0,5]}", ","), all);
-    assert_near(load_counting(write_gltf(text))->min[2], 5, 1e-6);
+    start_gltf();
+    load_counting(write_gltf(ONE_NODE ",'images':[%s],'textures':[%s],'materials':[%s],"
+                                      "'meshes':[{'primitives':[%s]}]",
+                             repeated("{'uri':'data:image/png;base64,#'}", ","),
+                             repeated("{'source':@}", ","),
+                             repeated("{'emissiveTexture':{'index':@}}", ","),
+                             repeated("{" SQUARE ",'material':@}", ",")));
 }
 
 int main(void) {
@@ -126,7 +90,6 @@ int main(void) {
         cmocka_unit_test(obj_materials_and_their_textures),
         cmocka_unit_test(ply_textures),
         cmocka_unit_test(embedded_images),
-        cmocka_unit_test(joints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,12 +49,23 @@ static void a_drop_replaces_the_files_and_keeps_the_look(void **state) {
     EXPECT(PLAY(drop, atoms(), FRONT, "--look=gooch", "--select=element O"), path, "--look=gooch");
 }
 
-static void a_dropped_model_is_read_by_a_child_beside_the_driver(void **state) {
+static void a_dropped_model_is_read_beside_the_driver(void **state) {
     (void)state;
     const char *path = data_path("meshes/Box.glb");
     const gesso_scripted_event drop[] = {{1, {GESSO_EVENT_DROP, .text = path}},
                                          {1, {.type = GESSO_EVENT_DROP_END}}};
     EXPECT(PLAY(drop, atoms()), path);
+}
+
+static void an_animation_is_scrubbed_and_switched(void **state) {
+    (void)state;
+    const char *walker = GESSO_SOURCE_DIR "/examples/walker.gltf";
+#define NEAR "--eye=2,1,3", "--target=0,0.8,0", "--look=flat", "--no-ao"
+    const gesso_scripted_event scrub[] = {
+        {1, {GESSO_EVENT_TEXT, .text = "i"}},
+        {1, {GESSO_EVENT_PRESS, .x = 160, .y = 12, .button = GESSO_BUTTON_LEFT}},
+        {1, {GESSO_EVENT_RELEASE, .x = 160, .y = 12, .button = GESSO_BUTTON_LEFT}}};
+    EXPECT(PLAY(scrub, walker, NEAR), walker, NEAR, "--animation=walk", "--time=0.5");
 }
 
 static void a_failed_drop_keeps_what_was_shown(void **state) {
@@ -174,7 +185,8 @@ static void typing_adds_an_input_and_writes_a_picture_of_any_size(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
-        cmocka_unit_test(a_dropped_model_is_read_by_a_child_beside_the_driver),
+        cmocka_unit_test(a_dropped_model_is_read_beside_the_driver),
+        cmocka_unit_test(an_animation_is_scrubbed_and_switched),
         cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
         cmocka_unit_test(two_fingers_zoom_about_their_middle),
         cmocka_unit_test(a_figure_is_built_by_typing),

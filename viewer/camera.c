@@ -29,7 +29,8 @@ static gesso_camera image_camera(const gesso_app *app, gesso_rect image) {
 bool viewer_go_home(viewer *self, gesso_error *error) {
     gesso_app *app = self->app;
     if (!viewer_fit_size(self, self->shown, viewer_options(self), error) ||
-        !viewer_prepare(self, self->shown, false, error)) {
+        !viewer_prepare(self, self->shown, false, error) ||
+        !gesso_stage_frame_motion(self->shown->stage, error)) {
         return false;
     }
     const gesso_stage_parts *set = self->shown->parts;

@@ -121,7 +121,8 @@ bool viewer_describe(const viewer *self, gesso_options *options, gesso_error *er
     const char *size = self->visit.export_size;
     return drop_unused(self, options, "set", error) && drop_unused(self, options, "bind", error) &&
            (self->shown->frame > 0 || gesso_options_set(options, "frame", NULL, error)) &&
-           set_text(options, "time", clock->seconds != 0, error, "%.17g", clock->seconds) &&
+           set_text(options, "time", clock->seconds != 0 || set->animation_seconds > 0, error,
+                    "%.17g", clock->seconds) &&
            set_text(options, "mouse", mouse[0] != 0 || mouse[1] != 0, error, "%.9g,%.9g,%.9g,%.9g",
                     mouse[0], mouse[1], mouse[2], mouse[3]) &&
            viewer_fit_size(self, self->shown, options, error) &&

@@ -28,6 +28,7 @@ static const char *const CUTS[] = {NULL, "plane", "wedge", "corner"};
 enum {
     ON_MOLECULE = 1,
     ON_MESH = 2,
+    ON_ANIMATION = 128,
     ON_IMAGE = 4,
     ON_SHADER = 8,
     ON_FRAMES = 16,
@@ -48,7 +49,8 @@ static unsigned subjects_of(const showing *shown) {
         subjects |= gesso_stage_input_at(shown->stage, i).figure ? ON_MOLECULE : ON_MESH;
         subjects |= gesso_stage_input_at(shown->stage, i).map_figure ? ON_MAP : 0;
     }
-    if (shown->frame_count > 1) {
+    subjects |= viewer_animated_model(shown) ? ON_ANIMATION : 0;
+    if (shown->frame_count > 1 || set->animation_seconds > 0) {
         return subjects | ON_FRAMES;
     }
     return subjects | (set->backdrop.program || set->picture.effects ? ON_CLOCK : 0);
@@ -245,6 +247,7 @@ static const binding BINDINGS[] = {
     {"R", ON_MOVABLE, {'r', 'r'}, "reset the view", "rR", act},
     {"Space", ON_FRAMES | ON_CLOCK, {' '}, "play or pause", " ", act},
     {", .  Home End", ON_FRAMES | ON_CLOCK, {',', '.'}, "step back, on; first, last", ",.", act},
+    {"I", ON_ANIMATION, {1, -1}, "animation", "iI", viewer_switch_animation},
     {"S", ON_MOLECULE, {1, -1}, "style", "sS", cycle_style},
     {"C", ON_SCENE, {1, -1}, "colours", "cC", cycle_color},
     {"< >", ON_MAP, {-1, 1}, "lower, raise the map's level", "<>", viewer_step_level},
@@ -284,7 +287,7 @@ static bool take_named_key(viewer *self, const gesso_event *event, gesso_error *
     float up = (float)((key == GESSO_KEY_UP) - (key == GESSO_KEY_DOWN));
     float pixels = KEY_PAN_POINTS * self->app->pixel_ratio;
     if (key == GESSO_KEY_HOME || key == GESSO_KEY_END) {
-        viewer_go_to_frame(self, key == GESSO_KEY_END ? self->shown->frame_count - 1 : 0);
+        viewer_go_to(self, key == GESSO_KEY_END);
     } else if (right == 0 && up == 0) {
         return key != GESSO_KEY_F1 || act(self, 'h', error);
     } else if (event->modifiers & GESSO_MODIFIER_SHIFT ||

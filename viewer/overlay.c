@@ -32,7 +32,7 @@ static const struct {
 gesso_rect viewer_bar(const viewer *self) {
     float ratio = self->app->pixel_ratio;
     int margin = (int)(MARGIN * ratio);
-    bool has_bar = self->shown && self->shown->frame_count > 1 && self->app->width > 2 * margin;
+    bool has_bar = viewer_played_share(self) >= 0 && self->app->width > 2 * margin;
     return (gesso_rect){margin, margin, has_bar ? self->app->width - 2 * margin : 0,
                         (int)(BAR_HEIGHT * ratio)};
 }
@@ -51,8 +51,7 @@ static bool draw_bar(void *user, const gesso_view *view, gesso_frame *frame, ges
         return true;
     }
     gesso_rect past = bar;
-    past.width = (int)((double)bar.width * (double)self->shown->frame /
-                       (double)(self->shown->frame_count - 1));
+    past.width = (int)(bar.width * viewer_played_share(self));
     int size = (int)(KNOB_SIZE * self->app->pixel_ratio);
     gesso_rect knob = {bar.x + past.width - size / 4, bar.y + (bar.height - size) / 2, size / 2,
                        size};

@@ -1,7 +1,9 @@
-/* Playing the frames of a trajectory or, where there are none, the shaders' clock. */
+/* Playing the frames of a trajectory or, where there are none, the clock of animations and
+ * shaders. */
 #include "state.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A short trajectory is slowed to last about this long, within the two rates. */
@@ -10,8 +12,11 @@ static const double SLOWEST_RATE = 8;
 static const double FASTEST_RATE = 30;
 static const double CLOCK_STEP_SECONDS = 1.0 / 60;
 
-/* Whether the program's uniforms differ between two moments. */
+/* Whether a model is animated, or the program's uniforms differ between two moments. */
 bool viewer_follows_clock(const showing *subject) {
+    if (subject->parts->animation_seconds > 0) {
+        return true;
+    }
     gesso_shader_clock clocks[2] = {{.seconds = 1}, {2, 1, .frame = 1}};
     gesso_view view = {.width = 1, .height = 1};
     gesso_draw_call call = {.program = subject->parts->backdrop.program};
@@ -42,26 +47,84 @@ void viewer_set_playing(viewer *self, bool is_playing) {
     (is_playing ? gesso_app_redraw : gesso_app_redraw_overlay)(self->app);
 }
 
+/* An animation starts again at its end. */
 static void set_clock(viewer *self, double seconds) {
+    double duration = self->shown->parts->animation_seconds;
+    seconds = duration > 0 && seconds > duration ? fmod(seconds, duration) : seconds;
     gesso_shader_clock_advance(&self->shown->parts->backdrop.clock, seconds);
     self->visit.is_clock_moved = true;
     gesso_app_redraw(self->app);
 }
 
-void viewer_go_to_frame(viewer *self, size_t frame) {
+static void go_to_frame(viewer *self, size_t frame) {
     viewer_set_playing(self, false);
-    if (self->shown->frame_count == 1) {
-        set_clock(self, 0);
-    } else if (frame != self->visit.wanted_frame) {
+    if (frame != self->visit.wanted_frame) {
         self->visit.wanted_frame = frame;
         gesso_app_redraw(self->app);
     }
 }
 
+void viewer_go_to(viewer *self, double share) {
+    if (self->shown->frame_count > 1) {
+        go_to_frame(self, (size_t)lround(share * (double)(self->shown->frame_count - 1)));
+    } else {
+        viewer_set_playing(self, false);
+        set_clock(self, share * self->shown->parts->animation_seconds);
+    }
+}
+
+double viewer_played_share(const viewer *self) {
+    const showing *shown = self->shown;
+    if (shown && shown->frame_count > 1) {
+        return (double)shown->frame / (double)(shown->frame_count - 1);
+    }
+    double duration = shown ? shown->parts->animation_seconds : 0;
+    return duration > 0 ? fmin(fmax(shown->parts->backdrop.clock.seconds / duration, 0), 1) : -1;
+}
+
+const gesso_model *viewer_animated_model(const showing *subject) {
+    gesso_stage_input input;
+    for (size_t i = 0; (input = gesso_stage_input_at(subject->stage, i)).name; i++) {
+        if (input.model && input.model->animation_count > 0) {
+            return input.model;
+        }
+    }
+    return NULL;
+}
+
+/* The number of its animation on show. Past the last is the rest pose. */
+static size_t find_animation(const viewer *self, const gesso_model *model) {
+    const char *given = viewer_get(self, "animation");
+    for (size_t i = 0; given && i < model->animation_count; i++) {
+        if (strcmp(given, model->animation_names[i]) == 0) {
+            return i;
+        }
+    }
+    return !given                       ? 0
+           : strcmp(given, "none") == 0 ? model->animation_count
+                                        : strtoul(given, NULL, 10) % model->animation_count;
+}
+
+bool viewer_switch_animation(viewer *self, int step, gesso_error *error) {
+    const gesso_model *model = viewer_animated_model(self->shown);
+    size_t count = model->animation_count;
+    size_t next = (find_animation(self, model) + count + 1 + (size_t)step) % (count + 1);
+    char number[32];
+    snprintf(number, sizeof number, "%zu", next);
+    if (!viewer_set(self, "animation", next < count ? number : "none", error)) {
+        return false;
+    }
+    set_clock(self, 0);
+    viewer_set_playing(self, next < count);
+    return (self->visit.is_moved || viewer_go_home(self, error)) &&
+           (next < count ? viewer_say(self, "Animation %zu %s", next, model->animation_names[next])
+                         : viewer_say(self, "Rest pose"));
+}
+
 void viewer_step(viewer *self, int frames) {
     size_t count = self->shown->frame_count;
     if (count > 1) {
-        viewer_go_to_frame(self, (self->visit.wanted_frame + count + (size_t)frames) % count);
+        go_to_frame(self, (self->visit.wanted_frame + count + (size_t)frames) % count);
     } else {
         viewer_set_playing(self, false);
         set_clock(
@@ -115,6 +178,9 @@ bool viewer_advance(viewer *self, gesso_error *error) {
     }
     if (count > 1) {
         snprintf(text, sizeof text, "Frame %zu / %zu", shown->frame, count - 1);
+    } else if (shown->parts->animation_seconds > 0) {
+        snprintf(text, sizeof text, "%.2f / %.2f s", shown->parts->backdrop.clock.seconds,
+                 shown->parts->animation_seconds);
     }
     gesso_label_set_text(self->captions[CAPTION_FRAME], text, NULL);
     bool renews_image = state->is_clock_moved && shown->parts->kind == GESSO_STAGE_IMAGE &&

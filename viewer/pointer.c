@@ -102,7 +102,7 @@ static bool scrub(viewer *self, const gesso_event *event) {
         return false;
     }
     double share = fmin(fmax((event->x - (float)bar.x) / (float)bar.width, 0), 1);
-    viewer_go_to_frame(self, (size_t)lround(share * (double)(self->shown->frame_count - 1)));
+    viewer_go_to(self, share);
     self->visit.is_scrubbing = event->type != GESSO_EVENT_RELEASE;
     return true;
 }

@@ -219,7 +219,13 @@ void viewer_write_help(const viewer *self, FILE *stream);
 bool viewer_follows_clock(const showing *subject);
 void viewer_set_playing(viewer *self, bool is_playing);
 void viewer_step(viewer *self, int frames);
-void viewer_go_to_frame(viewer *self, size_t frame);
+/* To a share of the trajectory or the animation, from 0 to 1. */
+void viewer_go_to(viewer *self, double share);
+/* Negative where there is neither. */
+double viewer_played_share(const viewer *self);
+/* The first model that has animations, or NULL. */
+const gesso_model *viewer_animated_model(const showing *subject);
+bool viewer_switch_animation(viewer *self, int step, gesso_error *error);
 /* Before each frame of the window. */
 bool viewer_advance(viewer *self, gesso_error *error);
 
@@ -240,7 +246,7 @@ bool viewer_say(viewer *self, const char *format, ...) __attribute__((format(pri
 /* Says an error, and prints it too. */
 void viewer_refuse(viewer *self, const gesso_error *refusal);
 void viewer_update_help(viewer *self);
-/* The bar of a trajectory; empty if there is none. */
+/* The bar of a trajectory or an animation; empty if there is none. */
 gesso_rect viewer_bar(const viewer *self);
 
 /* export.c */

@@ -1,14 +1,16 @@
 """Meshes, to a PNG and while they turn."""
 from functools import partial
+from pathlib import Path
 from typing import Iterator
 
 from gesso import Gesso
 from inputs import Inputs
 from mesh_files import ENCODERS, MATERIALS
 from peers import f3d
-from table import Job, faster
+from table import Job, faster, within
 
 TITLE = "Meshes, with occlusion; F3D has none"
+WALKER = Path(__file__).resolve().parents[2] / "examples" / "walker.gltf"
 
 
 def of_size(gesso: Gesso, inputs: Inputs, name: str, triangles: int, frames: int) -> Iterator[Job]:
@@ -30,7 +32,8 @@ def of_material(gesso: Gesso, inputs: Inputs, material: str) -> Iterator[Job]:
     model = partial(inputs.model, 70_000, material)
     options = f3d.TRANSLUCENT if material == "translucent" else ()
     yield Job(f"70,000 triangles, {material} glTF to PNG", lambda: gesso.picture(model()),
-              "F3D", lambda: f3d.picture(model(), *options), [faster(2)])
+              "F3D", lambda: f3d.picture(model(), *options),
+              [faster(4 if material == "textured" else 2)])
     yield Job(f"70,000 triangles, {material}, a frame", lambda: gesso.frame(model()),
               "F3D", lambda: f3d.frame(model(), 10, *options), [faster(2)])
 
@@ -41,3 +44,7 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield from of_size(gesso, inputs, "1.1 M triangles", 1_100_000, 15)
     for material in MATERIALS:
         yield from of_material(gesso, inputs, material)
+    yield Job("100 animated characters, a frame",
+              lambda: gesso.program("characters", "moving_ms", WALKER, "walk"),
+              "Gesso, standing still",
+              lambda: gesso.program("characters", "still_ms", WALKER, "walk"), [within(2)])

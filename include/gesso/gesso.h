@@ -2,6 +2,7 @@
 #ifndef GESSO_GESSO_H
 #define GESSO_GESSO_H
 
+#include <gesso/actor.h>
 #include <gesso/annotations.h>
 #include <gesso/app.h>
 #include <gesso/base.h>

@@ -1,4 +1,4 @@
-/* Reading images and textures: PNG, JPEG, TGA, PVR and KTX 1, also compressed or in CCZ.
+/* Reading images and textures: PNG, JPEG, WebP, TGA, PVR and KTX 1, also compressed or in CCZ.
  *
  * Nothing here needs a GL context, and any function may run on several threads at once. */
 #ifndef GESSO_IMAGE_H
@@ -53,7 +53,7 @@ typedef struct gesso_image_level {
 } gesso_image_level;
 
 typedef struct gesso_image {
-    /* What the content is: "png", "jpeg", "tga", "pvr" or "ktx". */
+    /* What the content is: "png", "jpeg", "webp", "tga", "pvr" or "ktx". */
     const char *format;
     /* How the file stores its pixels, for people to read: "RGB565", "PVRTC2 4bpp". */
     char codec[48];

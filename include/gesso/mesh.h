@@ -5,7 +5,8 @@
 #include <gesso/scene.h>
 #include <gesso/shapes.h>
 
-typedef struct gesso_mesh gesso_mesh; /* owned by its scene */
+typedef struct gesso_mesh gesso_mesh;   /* owned by its scene */
+typedef struct gesso_actor gesso_actor; /* likewise */
 
 /* One value for each vertex. Interleaved arrays point into one block, and give its stride. */
 typedef struct gesso_vertex_array {
@@ -92,10 +93,10 @@ typedef struct gesso_model_style {
     const gesso_translucency *translucency; /* of every part */
 } gesso_model_style;
 
-/* Adds a model's meshes with their materials, and its points as spheres. A texture that cannot be
- * read is a warning. `style` may be NULL. The model may be destroyed afterwards. A failure adds
- * nothing. */
-GESSO_API bool gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
-                                     const gesso_model_style *style, gesso_error *error);
+/* Adds a model's meshes with their materials, its points as spheres and its lines as sticks, and
+ * gives the handle that actor.h moves and poses. A texture that cannot be read is a warning.
+ * `style` may be NULL. The model may be destroyed afterwards. A failure adds nothing. */
+GESSO_API gesso_actor *gesso_scene_add_model(gesso_scene *scene, const gesso_model *model,
+                                             const gesso_model_style *style, gesso_error *error);
 
 #endif

@@ -36,7 +36,15 @@ GESSO_API void gesso_mesh_data_release(gesso_mesh_data *mesh);
 typedef enum gesso_model_image_use {
     GESSO_MODEL_IMAGE_COLOR,     /* converted to sRGB by its colour profile */
     GESSO_MODEL_IMAGE_AS_STORED, /* data such as normals, and every image of a glTF file */
-    GESSO_MODEL_IMAGE_MASK       /* opacity: its alpha or, where it is opaque, its brightness */
+    GESSO_MODEL_IMAGE_MASK,      /* opacity: its alpha or, where it is opaque, its brightness */
+    GESSO_MODEL_IMAGE_OPAQUE,    /* as stored, but with no alpha of its own */
+    /* A mask whose opacity is 1 less the first factor times its red. */
+    GESSO_MODEL_IMAGE_TRANSMISSION,
+    /* A specular-glossiness map as a base colour, and as a metallic-roughness map. Its `mask` is
+     * the diffuse map. The factors are the diffuse and specular colours, linear, and the
+     * glossiness. */
+    GESSO_MODEL_IMAGE_SPECULAR_COLOR,
+    GESSO_MODEL_IMAGE_SPECULAR_METAL
 } gesso_model_image_use;
 
 /* An image file, not decoded: at `path` where `bytes` is NULL, else embedded in the model, and
@@ -49,6 +57,7 @@ typedef struct gesso_model_image {
     gesso_model_image_use use;
     bool has_mask;
     size_t mask; /* index of the image that multiplies this one's alpha */
+    float factors[7];
 } gesso_model_image;
 
 /* Where a texture lies on a mesh. Coordinates are scaled, turned and then shifted, as in glTF's
@@ -94,7 +103,7 @@ typedef struct gesso_model_material {
      * is then white, and the caller may prefer another. */
     bool has_color;
     float base_color[4]; /* sRGB, straight alpha */
-    float emissive[3];   /* sRGB */
+    float emissive[3];   /* sRGB; it may be above 1 */
     float metallic, roughness;
     float normal_scale, occlusion_strength;
     gesso_model_shading shading; /* what the file asks for */
@@ -103,6 +112,8 @@ typedef struct gesso_model_material {
     bool two_sided; /* always, in formats that make no promise about winding */
     /* None is present on a mesh that has no texture coordinates. */
     gesso_model_texture textures[GESSO_MODEL_SLOT_COUNT];
+    bool in_linear_light; /* colours are interpolated and multiplied so, as in glTF */
+    float transmission;   /* of glass, from 0 to 1. The alpha already allows for it */
 } gesso_model_material;
 
 typedef struct gesso_model_instance {
@@ -111,9 +122,12 @@ typedef struct gesso_model_instance {
     float transform[16];
 } gesso_model_instance;
 
+typedef struct gesso_rig gesso_rig;
+
 /* A vertex lies at origin + transform * position in the file's coordinates. The origin is zero
  * unless the model is so far from zero, for its size, that floats would blur it.
- * There is at least one instance, and every mesh has vertices, all finite and all used. */
+ * There is at least one instance, and every mesh has vertices, all finite and all used.
+ * Skinned and morphed meshes stand in their rest pose. */
 typedef struct gesso_model {
     double origin[3];
     double min[3], max[3]; /* of all instances, in the file's coordinates */
@@ -123,18 +137,50 @@ typedef struct gesso_model {
     gesso_model_material *materials;
     gesso_model_image *images;
     gesso_model_instance *instances;
+
+    /* Only glTF has the rest. A name is empty where the file gives none. */
+    size_t node_count, animation_count, camera_count, light_count;
+    const char *const *node_names, *const *animation_names, *const *camera_names;
+    const double *animation_seconds;
+    gesso_rig *rig; /* what poses it; NULL in a model of your own */
 } gesso_model;
+
+/* Nodes, animations and cameras go by name, or by a number from 0 such as "2". */
+
+/* A moment of an animation. Before its start and after its end it stands still, unless it loops. */
+typedef struct gesso_playhead {
+    const char *animation; /* default: the rest pose */
+    double seconds;
+    bool loops;
+} gesso_playhead;
+
+/* What a program does to one node, on top of the animations. */
+typedef struct gesso_node_change {
+    const char *node;
+    const float *transform; /* 16 floats, in the node's own coordinates; its children follow */
+    const float *weights;   /* for the morph targets of its mesh */
+    size_t weight_count;
+} gesso_node_change;
+
+/* Zeros are the rest pose. */
+typedef struct gesso_pose {
+    gesso_playhead first, second;
+    float blend; /* from 0 for the first to 1 for the second */
+    const gesso_node_change *changes;
+    size_t change_count;
+} gesso_pose;
 
 typedef struct gesso_model_desc {
     const char *path;
     const char *format; /* NULL: from the path's suffix */
     gesso_warnings warnings;
-    /* Triangles that come without normals get them, as by gesso_mesh_data_make_normals(). */
+    /* Triangles that come without normals get them, as by gesso_mesh_data_make_normals(). In glTF
+     * they are flat, unless an angle is given here and the mesh is rigid. */
     float crease_degrees;
     bool skip_normals; /* for callers that only want counts and bounds */
-    /* Assimp reads all formats but OBJ, PLY, STL and OFF, and can crash or hang on a damaged file,
-     * so it runs in a forked child, under these limits. Zero picks one from the size of the file.
-     */
+    /* Assimp reads FBX, Collada, 3DS, 3MF and glTF's Draco streams. It can crash or hang on a
+     * damaged file, so it runs in a forked child, under these limits. The second also holds for the
+     * glTF reader. Zero picks one from the size of the file. */
     double time_limit_seconds;
     size_t memory_limit_bytes;
     /* Runs Assimp unguarded in the caller's process instead, on one thread at a time. */
@@ -152,6 +198,10 @@ GESSO_API const char *gesso_model_format(const char *path, const char *format);
 /* The model owns all that it points to. A missing material library or texture is a warning. */
 GESSO_API gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error);
 GESSO_API void gesso_model_destroy(gesso_model *model);
+
+/* The box round a model in a pose, in the file's coordinates. */
+GESSO_API bool gesso_model_bounds(const gesso_model *model, const gesso_pose *pose, double min[3],
+                                  double max[3], gesso_error *error);
 
 /* Decodes one of the model's images as its `use` asks, with its mask. A mask by itself is white,
  * with the opacity as alpha. Release the result with gesso_image_destroy(). */

@@ -73,7 +73,7 @@ GESSO_API bool gesso_object_set_translucency(gesso_object *object,
 /* Takes the object out of its scene. The scene destroys those that are left. A part of a figure, as
  * a hit may give, is gone until the figure is next updated. */
 GESSO_API void gesso_object_destroy(gesso_object *object);
-/* Destroys all objects, figures, meshes and models' textures, and keeps looks, lights and working
+/* Destroys all objects, figures, meshes and actors, and keeps looks, lights and working
  * memory. */
 GESSO_API void gesso_scene_clear(gesso_scene *scene);
 

@@ -21,6 +21,7 @@ typedef struct gesso_stage_parts {
     gesso_draw_list *list; /* draws a scene or a shader, without the effects */
     gesso_scene *scene;    /* NULL for another kind */
     gesso_cut cut;
+    double animation_seconds; /* of the longest that a model plays by the clock; 0 for none */
 } gesso_stage_parts;
 
 /* Reads the inputs that are still unread. It needs no GL, so before a stage's first
@@ -37,6 +38,10 @@ GESSO_API gesso_stage_parts *gesso_stage_rebuild(gesso_stage *stage, gesso_error
  * this view sees them. What it does not see may then be rough, until the next call. */
 GESSO_API bool gesso_stage_refine(gesso_stage *stage, const gesso_view *view, bool *has_changed,
                                   gesso_error *error);
+
+/* Prepares the parts, and moves their camera so that every pose of the animation is in the picture,
+ * as in a movie. A camera that the options fix stays. */
+GESSO_API bool gesso_stage_frame_motion(gesso_stage *stage, gesso_error *error);
 
 /* A topology and its trajectory are one input. Members that do not apply are NULL. */
 typedef struct gesso_stage_input {

@@ -217,11 +217,7 @@ void gesso_figure_destroy(gesso_figure *figure) {
     if (!figure) {
         return;
     }
-    gesso_owner **link = &figure->scene->owners;
-    while (*link != &figure->owner) {
-        link = &(*link)->next;
-    }
-    *link = figure->owner.next;
+    gesso_scene_remove_owner(figure->scene, &figure->owner);
     gesso_drop_objects(figure, 0);
     gesso_object_destroy(figure->cell);
     for (size_t i = 0; i < figure->layer_count; i++) {

@@ -108,6 +108,22 @@ bool gesso_mesh_data_pick(const gesso_mesh_data *source, const uint32_t *picks, 
     return true;
 }
 
+bool gesso_mesh_data_copy(const gesso_mesh_data *source, gesso_mesh_data *copy,
+                          gesso_error *error) {
+    *copy = (gesso_mesh_data){.triangle_count = source->triangle_count,
+                              .line_count = source->line_count};
+    if (source->triangles &&
+        (copy->triangles = gesso_allocate(copy->triangle_count, sizeof *copy->triangles, error))) {
+        memcpy(copy->triangles, source->triangles, copy->triangle_count * sizeof *copy->triangles);
+    }
+    if (source->lines &&
+        (copy->lines = gesso_allocate(copy->line_count, sizeof *copy->lines, error))) {
+        memcpy(copy->lines, source->lines, copy->line_count * sizeof *copy->lines);
+    }
+    return !copy->triangles == !source->triangles && !copy->lines == !source->lines &&
+           gesso_mesh_data_pick(source, NULL, source->vertex_count, copy, error);
+}
+
 static void renumber_corners(gesso_mesh_data *mesh, const uint32_t *numbers) {
     uint32_t *corners = (uint32_t *)mesh->triangles;
     for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {

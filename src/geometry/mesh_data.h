@@ -25,6 +25,9 @@ bool gesso_mesh_data_check(const gesso_mesh_data *mesh, gesso_error *error);
 bool gesso_mesh_data_pick(const gesso_mesh_data *source, const uint32_t *picks, size_t count,
                           gesso_mesh_data *result, gesso_error *error);
 
+/* Release `copy` either way. */
+bool gesso_mesh_data_copy(const gesso_mesh_data *source, gesso_mesh_data *copy, gesso_error *error);
+
 /* Removes the vertices that no triangle uses. A point cloud stays as it is. */
 bool gesso_mesh_data_drop_unused(gesso_mesh_data *mesh, gesso_error *error);
 

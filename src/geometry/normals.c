@@ -422,14 +422,7 @@ bool gesso_mesh_data_make_normals(const gesso_mesh_data *source, float crease_de
     if (borrowed.triangle_count == 0) {
         return gesso_fail(error, "normals cannot be made without triangles");
     }
-    result->triangle_count = borrowed.triangle_count;
-    result->triangles = gesso_allocate(result->triangle_count, sizeof(uint32_t[3]), error);
-    if (!result->triangles) {
-        *result = (gesso_mesh_data){0};
-        return false;
-    }
-    memcpy(result->triangles, borrowed.triangles, result->triangle_count * sizeof(uint32_t[3]));
-    if (!gesso_mesh_data_pick(&borrowed, NULL, borrowed.vertex_count, result, error) ||
+    if (!gesso_mesh_data_copy(&borrowed, result, error) ||
         !gesso_complete_normals(result, crease_degrees, false, error)) {
         gesso_mesh_data_release(result);
         return false;

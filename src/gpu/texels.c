@@ -10,20 +10,12 @@
 static const uint32_t EVEN_BYTES = 0x00ff00ff;
 
 enum {
-    /* Linear light in this many bits tells all 256 values apart. With a weight of up to 256, three
-     * channels fit one word. */
-    LIGHT_BITS = 13,
-    LIGHT_FIELD = LIGHT_BITS + 8,
-    BRIGHTEST = (1 << LIGHT_BITS) - 1
+    /* Linear light with a weight of up to 256. Three channels fit one word. */
+    LIGHT_FIELD = GESSO_LIGHT_BITS + 8
 };
 
-typedef struct srgb_tables {
-    uint16_t light[UINT8_MAX + 1];
-    uint8_t encoded[BRIGHTEST + 1];
-} srgb_tables;
-
 typedef struct reduction {
-    const srgb_tables *srgb; /* NULL to average the values as they are stored */
+    const gesso_srgb_table *srgb; /* NULL to average the values as they are stored */
     const uint32_t *from;
     uint32_t *to;
     int from_size[2], to_size[2];
@@ -56,33 +48,22 @@ static inline uint32_t mean_of_four(const uint32_t *rows[2], neighbors x, uint32
     return ((uint32_t)(sum >> 8) & EVEN_BYTES) | ((uint32_t)(sum >> 32) & ~EVEN_BYTES);
 }
 
-static void fill_tables(srgb_tables *tables) {
-    for (int value = 0, next = 0; value <= UINT8_MAX; value++) {
-        tables->light[value] =
-            (uint16_t)lrintf(BRIGHTEST * gesso_srgb_decode((float)value / UINT8_MAX));
-        float limit = BRIGHTEST * gesso_srgb_decode(((float)value + 0.5F) / UINT8_MAX);
-        for (; next <= BRIGHTEST && (float)next < limit; next++) {
-            tables->encoded[next] = (uint8_t)value;
-        }
-    }
-}
-
-static inline uint64_t light_of(const srgb_tables *tables, uint32_t texel) {
-    return tables->light[texel & 0xff] | (uint64_t)tables->light[texel >> 8 & 0xff] << LIGHT_FIELD |
-           (uint64_t)tables->light[texel >> 16 & 0xff] << 2 * LIGHT_FIELD;
+static inline uint64_t light_of(const gesso_srgb_table *table, uint32_t texel) {
+    return table->light[texel & 0xff] | (uint64_t)table->light[texel >> 8 & 0xff] << LIGHT_FIELD |
+           (uint64_t)table->light[texel >> 16 & 0xff] << 2 * LIGHT_FIELD;
 }
 
 /* Red, green and blue only. */
-static inline uint32_t mean_light(const srgb_tables *tables, const uint32_t *rows[2], neighbors x,
-                                  uint32_t y_share) {
+static inline uint32_t mean_light(const gesso_srgb_table *table, const uint32_t *rows[2],
+                                  neighbors x, uint32_t y_share) {
     uint64_t corner = (x.share * y_share + 128) / 256;
-    uint64_t sum = light_of(tables, rows[0][x.first]) * (256 + corner - x.share - y_share) +
-                   light_of(tables, rows[0][x.second]) * (x.share - corner) +
-                   light_of(tables, rows[1][x.first]) * (y_share - corner) +
-                   light_of(tables, rows[1][x.second]) * corner;
-    return tables->encoded[sum >> 8 & BRIGHTEST] |
-           (uint32_t)tables->encoded[sum >> (8 + LIGHT_FIELD) & BRIGHTEST] << 8 |
-           (uint32_t)tables->encoded[sum >> (8 + 2 * LIGHT_FIELD) & BRIGHTEST] << 16;
+    uint64_t sum = light_of(table, rows[0][x.first]) * (256 + corner - x.share - y_share) +
+                   light_of(table, rows[0][x.second]) * (x.share - corner) +
+                   light_of(table, rows[1][x.first]) * (y_share - corner) +
+                   light_of(table, rows[1][x.second]) * corner;
+    return table->encoded[sum >> 8 & GESSO_FULL_LIGHT] |
+           (uint32_t)table->encoded[sum >> (8 + LIGHT_FIELD) & GESSO_FULL_LIGHT] << 8 |
+           (uint32_t)table->encoded[sum >> (8 + 2 * LIGHT_FIELD) & GESSO_FULL_LIGHT] << 16;
 }
 
 static void reduce_share(void *user, size_t share, size_t thread) {
@@ -106,12 +87,12 @@ static void reduce_share(void *user, size_t share, size_t thread) {
 }
 
 static void make_level(gesso_texels *texels, int level) {
-    srgb_tables tables;
+    gesso_srgb_table table;
     if (texels->sampling.is_srgb) {
-        fill_tables(&tables);
+        gesso_srgb_table_make(&table);
     }
     reduction work = {
-        texels->sampling.is_srgb ? &tables : NULL,
+        texels->sampling.is_srgb ? &table : NULL,
         texels->words + texels->starts[level - 1],
         texels->words + texels->starts[level],
         {gesso_level_side(texels->width, level - 1), gesso_level_side(texels->height, level - 1)},

@@ -6,8 +6,6 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-static const float CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
-
 gesso_material gesso_material_defaults(void) {
     return (gesso_material){{1, 1, 1, 1},         .roughness = 0.5F,
                             .normal_scale = 1,    .occlusion_strength = 1,
@@ -24,7 +22,7 @@ static void fill_in_defaults(gesso_material *material, const gesso_mesh *mesh) {
     if (color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0) {
         bool is_colored =
             mesh->arrays.data.colors || material->textures[GESSO_MODEL_SLOT_BASE_COLOR];
-        memcpy(color, is_colored ? usual.color : CLAY, sizeof CLAY);
+        memcpy(color, is_colored ? usual.color : GESSO_CLAY, sizeof GESSO_CLAY);
     }
     /* Three numbers for a colour leave its alpha at 0. */
     color[3] = or_default(color[3], 1);
@@ -77,7 +75,7 @@ bool gesso_object_set_material(gesso_object *object, const gesso_material *mater
     }
     object->material = whole;
     object->terms = terms_of(&whole);
-    object->has_stated_color = !glm_vec4_eqv(whole.color, (float *)CLAY);
+    object->has_stated_color = !glm_vec4_eqv(whole.color, (float *)GESSO_CLAY);
     gesso_object_changed(object);
     return true;
 }

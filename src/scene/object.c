@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t count_copies(const gesso_copies *copies) {
+size_t gesso_count_copies(const gesso_copies *copies) {
     return copies->is_exact ? copies->count : GESSO_MAX(copies->count, 1);
 }
 
-static bool check_copies(const gesso_copies *copies, gesso_error *error) {
-    size_t count = count_copies(copies);
+bool gesso_check_copies(const gesso_copies *copies, gesso_error *error) {
+    size_t count = gesso_count_copies(copies);
     if (count > 1 && !copies->transforms) {
         return gesso_fail(error, "%zu copies need a transform each", count);
     }
@@ -24,8 +24,8 @@ static bool check_copies(const gesso_copies *copies, gesso_error *error) {
 
 bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
                                gesso_error *error) {
-    size_t count = count_copies(copies);
-    if (!check_copies(copies, error)) {
+    size_t count = gesso_count_copies(copies);
+    if (!gesso_check_copies(copies, error)) {
         return false;
     }
     if (count <= object->copy_capacity) {
@@ -46,7 +46,7 @@ bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
 }
 
 void gesso_object_take_copies(gesso_object *object, const gesso_copies *copies) {
-    size_t count = count_copies(copies);
+    size_t count = gesso_count_copies(copies);
     object->placed_count = count;
     object->copy_count = object->is_hidden ? 0 : count;
     gesso_object_changed(object);

@@ -16,8 +16,7 @@ bool gesso_scene_start(gesso_scene *scene, gesso_context *context, const gesso_s
 }
 
 gesso_scene_mark gesso_scene_mark_now(const gesso_scene *scene) {
-    return (gesso_scene_mark){scene->objects.previous, scene->meshes.previous,
-                              scene->texture_count};
+    return (gesso_scene_mark){scene->objects.previous, scene->meshes.previous};
 }
 
 void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark) {
@@ -27,16 +26,21 @@ void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark) {
     while (scene->meshes.previous != mark.last_mesh) {
         gesso_mesh_destroy((gesso_mesh *)scene->meshes.previous);
     }
-    while (scene->texture_count > mark.texture_count) {
-        gesso_texture_destroy(scene->textures[--scene->texture_count]);
+}
+
+void gesso_scene_remove_owner(gesso_scene *scene, const gesso_owner *owner) {
+    gesso_owner **link = &scene->owners;
+    while (*link != owner) {
+        link = &(*link)->next;
     }
+    *link = owner->next;
 }
 
 void gesso_scene_clear(gesso_scene *scene) {
     while (scene->owners) {
         scene->owners->destroy(scene->owners);
     }
-    gesso_scene_rewind(scene, (gesso_scene_mark){&scene->objects, &scene->meshes, 0});
+    gesso_scene_rewind(scene, (gesso_scene_mark){&scene->objects, &scene->meshes});
     scene->ground.radius = 0;
 }
 
@@ -46,5 +50,4 @@ void gesso_scene_release(gesso_scene *scene) {
         gesso_look_destroy(scene->looks[i]);
     }
     gesso_scene_set_environment(scene, NULL, NULL);
-    free(scene->textures);
 }

@@ -50,6 +50,9 @@ typedef struct gesso_stick {
     uint32_t colors[2], indices[2];
 } gesso_stick;
 
+/* The colour of a mesh that nothing else colours. */
+static const float GESSO_CLAY[4] = {0.82F, 0.74F, 0.64F, 1};
+
 /* What both back ends would otherwise work out from a material. */
 typedef struct gesso_material_terms {
     /* For each slot: the columns of its mapping, then 1 for the second set of coordinates. */
@@ -166,8 +169,6 @@ struct gesso_scene {
     gesso_owner *owners;
     bool has_had_facing;
     gesso_program *program;
-    gesso_texture **textures; /* of models */
-    size_t texture_count, texture_capacity;
 
     gesso_look *looks[GESSO_MOST_LOOKS];
     size_t look_count;
@@ -205,13 +206,13 @@ static inline void gesso_object_changed(gesso_object *object) {
 bool gesso_scene_start(gesso_scene *scene, gesso_context *context, const gesso_scene_desc *desc,
                        gesso_error *error);
 void gesso_scene_release(gesso_scene *scene);
+void gesso_scene_remove_owner(gesso_scene *scene, const gesso_owner *owner);
 /* What a scene held at some moment. */
 typedef struct gesso_scene_mark {
     const gesso_link *last_object, *last_mesh;
-    size_t texture_count;
 } gesso_scene_mark;
 gesso_scene_mark gesso_scene_mark_now(const gesso_scene *scene);
-/* Destroys the objects, meshes and textures that were added since. */
+/* Destroys the objects and meshes that were added since. */
 void gesso_scene_rewind(gesso_scene *scene, gesso_scene_mark mark);
 
 /* object.c */
@@ -220,6 +221,8 @@ gesso_object *gesso_object_start(gesso_scene *scene, const gesso_copies *copies,
                                  gesso_error *error);
 /* Adds it, or else destroys it and returns NULL. */
 gesso_object *gesso_object_finish(gesso_object *object, bool ok);
+size_t gesso_count_copies(const gesso_copies *copies);
+bool gesso_check_copies(const gesso_copies *copies, gesso_error *error);
 /* The halves of gesso_object_place. The first changes nothing that shows. */
 bool gesso_object_admit_copies(gesso_object *object, const gesso_copies *copies,
                                gesso_error *error);

@@ -58,7 +58,8 @@ static bool report_tile(const gesso_stage *stage, const gesso_view *view, gesso_
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     gesso_build *set = user;
-    if (!report_tile(set->stage, view, error)) {
+    if (!report_tile(set->stage, view, error) ||
+        (set->parts.scene && !gesso_build_pose(set, error))) {
         return false;
     }
     gesso_view fitted = *view;
@@ -116,6 +117,7 @@ void gesso_build_destroy(gesso_build *set) {
     gesso_choices_destroy(set->given);
     gesso_molecule_destroy(set->joined.molecule);
     free(set->maps);
+    free(set->actors.items);
     free(set);
 }
 
@@ -192,8 +194,8 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
         }
     }
     gesso_build_cue_depth(set);
-    return gesso_build_check_matches(set, error) && gesso_build_check_contacts(set, error) &&
-           gesso_build_add_maps(set, error);
+    return gesso_build_start_animation(set, error) && gesso_build_check_matches(set, error) &&
+           gesso_build_check_contacts(set, error) && gesso_build_add_maps(set, error);
 }
 
 void gesso_build_size_picture(gesso_build *set) {
@@ -225,13 +227,20 @@ bool gesso_build_fill(gesso_build *set, gesso_error *error) {
     parts->camera = (gesso_camera){0};
     parts->cut = (gesso_cut){0};
     set->frame = gesso_opening_frame(set->given);
-    set->map_count = 0;
+    set->map_count = set->actors.count = 0;
+    parts->animation_seconds = 0;
     gesso_build_size_picture(set);
     gesso_annotations_destroy(set->annotations);
     set->annotations = NULL;
     for (size_t i = 0; i < set->inputs->count; i++) {
         set->inputs->items[i].figure = NULL;
         gesso_subject_show_stand_ins(&set->inputs->items[i]);
+    }
+    /* In a batch, one model's lights must not shine on the next. */
+    if (set->has_lights_of_files) {
+        gesso_scene_destroy(parts->scene);
+        parts->scene = NULL;
+        set->has_lights_of_files = false;
     }
     if (parts->kind == GESSO_STAGE_SCENE) {
         if (parts->scene) {

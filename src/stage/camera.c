@@ -220,7 +220,8 @@ bool gesso_build_aim(gesso_build *set, gesso_error *error) {
         gesso_camera_zoom(&set->parts.camera,
                           given->zoom.select ? SELECTION_ZOOM : given->zoom.factor);
     }
-    return ok && gesso_camera_check(&set->parts.camera, error) &&
+    return ok && gesso_build_take_camera(set, &set->parts.camera, error) &&
+           gesso_camera_check(&set->parts.camera, error) &&
            (!given->cut ||
             gesso_cut_parse(given->cut, &set->parts.camera, &set->parts.cut, error)) &&
            gesso_scene_set_cut(set->parts.scene, &set->parts.cut, error) &&

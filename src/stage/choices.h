@@ -130,6 +130,8 @@ typedef struct gesso_choices {
     int smoothed_frames;
     const char *arrows;
 
+    const char *animation, *camera;
+
     const char *look, *texture, *cut;
     const char *shaders[2]; /* the second is the other stage, if that is named too */
     const char *buffers[GESSO_SHADERTOY_BUFFERS], *common;

@@ -8,7 +8,6 @@ static const float BEST_SOFTNESS_DEGREES = 6;
 static const gesso_light BEST_LIGHT = {.at = {-0.53, 0.6, 0.6}};
 /* A ground needs a camera that looks down on it, and room below the model. */
 static const double GROUND_TILT_DEGREES = 14;
-static const double GROUND_ZOOM = 0.84;
 static const double GROUND_LIFT = 0.035;
 enum {
     FOCUS_SIDE = 15
@@ -65,7 +64,7 @@ static void look_down(gesso_build *set, const float up[3]) {
         memcpy(camera->up, up, sizeof camera->up);
     }
     if (set->given->ortho_height <= 0) {
-        gesso_camera_zoom(camera, GROUND_ZOOM);
+        gesso_camera_zoom(camera, GESSO_GROUND_ZOOM);
     }
     /* A turntable's axis goes through the target, which may slide only along it. */
     double drop = GROUND_LIFT * gesso_camera_height(camera);
@@ -130,7 +129,7 @@ bool gesso_build_light(gesso_build *set, gesso_error *error) {
     for (int i = 0; i < 3; i++) {
         lighting.up[i] = (float)up[i];
     }
-    bool is_framed = !given->eye.is_given && !given->site && !given->zoom.select;
+    bool is_framed = !given->eye.is_given && !given->camera && !given->site && !given->zoom.select;
     if (lighting.ground && is_framed) {
         look_down(set, lighting.up);
     }

@@ -30,7 +30,10 @@ static bool add_model(gesso_build *set, const gesso_subject *loaded,
         has_texcoords |= loaded->model->meshes[i].texcoords != NULL;
     }
     check_texture(set, loaded, has_texcoords);
-    return gesso_scene_add_model(set->parts.scene, loaded->model, &style, error);
+    gesso_shown_model shown = {
+        (size_t)(loaded - set->inputs->items),
+        gesso_scene_add_model(set->parts.scene, loaded->model, &style, error)};
+    return shown.actor && GESSO_APPEND(set->actors, shown, error);
 }
 
 static gesso_object *add_mesh(gesso_build *set, const gesso_subject *loaded, const float *color,

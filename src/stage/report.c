@@ -228,8 +228,11 @@ static json_t *report_input(const gesso_stage *stage, gesso_subject *loaded, ges
         return report_map(loaded->map);
     }
     if (model) {
-        return report_mesh(gesso_model_format(loaded->name, stage->given->format),
-                           model->triangle_count, model->min, model->max);
+        json_t *report = report_mesh(gesso_model_format(loaded->name, stage->given->format),
+                                     model->triangle_count, model->min, model->max);
+        bool ok = gesso_report_model(report, stage->given, model, error);
+        json_decref(ok ? NULL : report);
+        return ok ? report : NULL;
     }
     if (image) {
         return json_pack("{sssssssIsIsIsI}", "kind", "image", "format", image->format, "codec",

@@ -2,6 +2,7 @@
 #ifndef GESSO_STAGE_STAGE_H
 #define GESSO_STAGE_STAGE_H
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "stage/guard.h"
@@ -43,6 +44,11 @@ static inline bool gesso_complex_has_guest(const gesso_complex *joined, size_t i
     return input < GESSO_MOST_JOINED_FILES && joined->guests >> input & 1;
 }
 
+typedef struct gesso_shown_model {
+    size_t input;
+    gesso_actor *actor;
+} gesso_shown_model;
+
 /* All that is made from the inputs and one set of options. When those change, a new build is made
  * beside the old, so that a failure loses nothing. */
 typedef struct gesso_build {
@@ -61,6 +67,11 @@ typedef struct gesso_build {
 
     gesso_shown_map *maps;
     size_t map_count;
+
+    GESSO_ARRAY(gesso_shown_model) actors;
+    /* If `is_posed`, they show this time of a clock that runs or stands; NaN is the rest pose. */
+    double posed_seconds;
+    bool is_posed, is_running, has_lights_of_files;
 
     gesso_settings *settings;
     gesso_texture *texture;
@@ -112,6 +123,9 @@ struct gesso_stage {
     size_t warned_count;
     uint64_t warned[GESSO_REMEMBERED_WARNINGS]; /* fingerprints */
 };
+
+/* It leaves room for the shadows on a ground. */
+static const double GESSO_GROUND_ZOOM = 0.84;
 
 /* For reports. */
 static inline double gesso_thousandths(double value) {
@@ -251,6 +265,20 @@ bool gesso_build_has_density(const gesso_build *set);
 
 /* objects.c: a mesh or particles. */
 bool gesso_build_add_object(gesso_build *set, const gesso_subject *loaded, gesso_error *error);
+
+/* animation.c */
+/* After the actors are added: checks --animation, and poses them. */
+bool gesso_build_start_animation(gesso_build *set, gesso_error *error);
+/* Brings the pose, and the lights of the models' files, up to the clock. */
+bool gesso_build_pose(gesso_build *set, gesso_error *error);
+/* With --camera, gives that camera as it now stands. */
+bool gesso_build_take_camera(gesso_build *set, gesso_camera *camera, gesso_error *error);
+/* Frames all the poses of a movie, unless the options fix the camera. */
+bool gesso_build_frame_motion(gesso_build *set, size_t frame_count, double frame_rate,
+                              gesso_error *error);
+/* Adds a model's animations and cameras to its report, and the bounds of the pose. */
+bool gesso_report_model(struct json_t *report, const gesso_choices *given, const gesso_model *model,
+                        gesso_error *error);
 
 /* labels.c. Both need the annotations. */
 /* With `must_match`, a selection that matches nothing is an error. */

@@ -62,6 +62,9 @@ bool gesso_timeline_measure(gesso_timeline *line, gesso_build *set, gesso_error 
     double seconds = given->duration_seconds == 0 && set->parts.kind == GESSO_STAGE_SHADER
                          ? DEFAULT_SHADER_SECONDS
                          : given->duration_seconds;
+    seconds = seconds == 0 && line->step_count == 1
+                  ? fmin(set->parts.animation_seconds, GESSO_MOST_FRAMES / gesso_frame_rate(given))
+                  : seconds;
     seconds = seconds == 0 && given->rock_degrees > 0 && line->step_count == 1
                   ? DEFAULT_ROCKING_SECONDS
                   : seconds;
@@ -161,7 +164,8 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
     const gesso_choices *given = set->given;
     /* The next picture after the movie starts afresh. */
     set->needs_filling = set->is_due[GESSO_CHANGES_CLOCK] = true;
-    if (!cover_run(line, set, error)) {
+    if (!cover_run(line, set, error) ||
+        !gesso_build_frame_motion(set, line->frame_count, gesso_frame_rate(given), error)) {
         return false;
     }
     line->camera = set->parts.camera;
@@ -172,7 +176,8 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
         return false;
     }
     if (set->parts.kind != GESSO_STAGE_SCENE || given->eye.is_given || given->ortho_height > 0 ||
-        given->zoom.factor > 0 || given->zoom.select || given->site) {
+        given->zoom.factor > 0 || given->zoom.select || given->site || given->camera ||
+        (set->parts.animation_seconds > 0 && line->step_count == 1)) {
         return true;
     }
     size_t samples = count_samples(line, set);
@@ -191,13 +196,18 @@ bool gesso_timeline_aim(gesso_timeline *line, gesso_build *set, gesso_error *err
 bool gesso_timeline_show(const gesso_timeline *line, gesso_build *set, size_t frame,
                          gesso_error *error) {
     const gesso_choices *given = set->given;
-    set->parts.camera = spun(given, line->camera, frame, line->frame_count);
     gesso_shader_clock *clock = &set->parts.backdrop.clock;
     clock->seconds = given->seconds + (double)frame / gesso_frame_rate(given);
     clock->delta_seconds = (float)(1 / gesso_frame_rate(given));
     clock->frame = (int)frame;
     clock->is_live = false;
     gesso_count_frames_from_zero(set);
+    gesso_camera camera = line->camera;
+    if (set->parts.scene &&
+        !(gesso_build_pose(set, error) && gesso_build_take_camera(set, &camera, error))) {
+        return false;
+    }
+    set->parts.camera = spun(given, camera, frame, line->frame_count);
     return (line->step_count == 1 ||
             seek_step(set, frame * line->step_count / line->frame_count, error)) &&
            (!given->site || !set->parts.scene || gesso_build_refine(set, error));

@@ -67,6 +67,8 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
         *clock = (gesso_shader_clock){.seconds = set->given->seconds};
         memcpy(clock->mouse, set->given->mouse, sizeof clock->mouse);
         is_due[GESSO_CHANGES_CLOCK] = false;
+        /* A still is framed for its pose. */
+        is_due[GESSO_CHANGES_VIEW] |= set->parts.animation_seconds > 0;
         gesso_backdrop_restart(&set->parts.backdrop);
     }
     is_due[GESSO_CHANGES_LABELS] |= set->needs_filling;
@@ -76,6 +78,9 @@ static bool do_dues(gesso_build *set, gesso_error *error) {
         return false;
     }
     set->needs_filling = false;
+    if (set->parts.scene && !gesso_build_pose(set, error)) {
+        return false;
+    }
     gesso_count_frames_from_zero(set);
     gesso_build_size_picture(set);
     if (set->parts.scene && ((is_due[GESSO_CHANGES_LABELS] && !gesso_build_annotate(set, error)) ||

@@ -26,23 +26,18 @@ static const struct {
     {{"jpeg", {".jpg", ".jpeg", ".jpe", ".jfif"}}, {"\xff\xd8"}, gesso_jpeg_read},
     {{"pvr", {".pvr", ".pvr.ccz", ".ccz"}}, {"PVR\x03", "\x03RVP", "\x34"}, gesso_pvr_read},
     {{"ktx", {".ktx", ".ktx2"}}, {"\xabKTX 11"}, gesso_ktx_read},
+    {{"webp", {".webp"}}, {"RIFF"}, gesso_webp_read},
     {{"tga", {".tga"}}, {NULL}, gesso_tga_read},
 };
 
 static const struct {
     const char *signature, *name;
 } unsupported[] = {
-    {"\xabKTX 20", "KTX 2"},
-    {"CCZp", "encrypted CCZ"},
-    {"PVRT", "Dreamcast PVR"},
-    {"GBIX", "Dreamcast PVR"},
-    {"DDS ", "DDS"},
-    {"\x13\xab\xa1\x5c", "ASTC"},
-    {"GIF8", "GIF"},
-    {"RIFF", "WebP"},
-    {"BM", "BMP"},
-    {"II*", "TIFF"},
-    {"MM", "TIFF"},
+    {"\xabKTX 20", "KTX 2"},   {"CCZp", "encrypted CCZ"},
+    {"PVRT", "Dreamcast PVR"}, {"GBIX", "Dreamcast PVR"},
+    {"DDS ", "DDS"},           {"\x13\xab\xa1\x5c", "ASTC"},
+    {"GIF8", "GIF"},           {"BM", "BMP"},
+    {"II*", "TIFF"},           {"MM", "TIFF"},
 };
 
 const char *gesso_image_format(const char *path, const char *format) {
@@ -70,8 +65,8 @@ static bool read_content(gesso_span file, const gesso_image_desc *desc, gesso_im
             return gesso_fail(error, "%s is not supported", unsupported[i].name);
         }
     }
-    return gesso_fail(error,
-                      file.size ? "not a PNG, JPEG, TGA, PVR or KTX image" : "the file is empty");
+    return gesso_fail(error, file.size ? "not a PNG, JPEG, WebP, TGA, PVR or KTX image"
+                                       : "the file is empty");
 }
 
 static bool inflate_ccz(gesso_span file, gesso_bytes *content, gesso_error *error) {

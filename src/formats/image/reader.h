@@ -15,7 +15,8 @@ enum {
 typedef bool gesso_image_reader(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
                                 gesso_error *error);
 
-gesso_image_reader gesso_png_read, gesso_jpeg_read, gesso_pvr_read, gesso_ktx_read, gesso_tga_read;
+gesso_image_reader gesso_png_read, gesso_jpeg_read, gesso_pvr_read, gesso_ktx_read, gesso_tga_read,
+    gesso_webp_read;
 
 /* TGA has no signature. Returns whether the file starts with a header that makes sense. */
 bool gesso_is_tga(gesso_span file);

@@ -14,12 +14,10 @@ typedef struct gesso_assimp_api {
     __typeof__(aiCreatePropertyStore) *create_properties;
     __typeof__(aiReleasePropertyStore) *release_properties;
     __typeof__(aiSetImportPropertyInteger) *set_property;
-    __typeof__(aiAttachLogStream) *attach_log;
 } gesso_assimp_api;
 
-/* Runs Assimp in this process and converts its scene. Only a process of our own `owns_log`. */
-bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file,
-                         bool owns_log);
+/* Runs Assimp in this process and converts its scene. */
+bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file);
 
 /* The same in a child process, which hands the draft and any warnings back. */
 bool gesso_assimp_import_in_child(const gesso_assimp_api *api, gesso_draft *draft,
@@ -36,9 +34,5 @@ bool gesso_assimp_add_scene(gesso_draft *draft, const struct aiScene *scene);
 /* Fills in a map for each of the scene's materials. */
 bool gesso_assimp_add_materials(gesso_draft *draft, const struct aiScene *scene,
                                 gesso_texcoord_map *maps);
-
-/* glTF has linear colours, and exact rules where other formats have habits. */
-bool gesso_draft_is_gltf(const gesso_draft *draft);
-float gesso_assimp_to_srgb(const gesso_draft *draft, double value);
 
 #endif

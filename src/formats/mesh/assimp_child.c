@@ -148,7 +148,7 @@ static void import_and_send(void *user, gesso_child *self) {
     draft.desc = &desc;
     draft.error = &result.text;
     result.kind =
-        gesso_assimp_import(work->api, &draft, work->file, true) ? MESSAGE_DRAFT : MESSAGE_ERROR;
+        gesso_assimp_import(work->api, &draft, work->file) ? MESSAGE_DRAFT : MESSAGE_ERROR;
     if (transfer(&pipe, &result, sizeof result) && result.kind == MESSAGE_DRAFT) {
         transfer_draft(&pipe, &draft);
     }

@@ -23,7 +23,7 @@ typedef struct file_system {
     gesso_bytes model;
     gesso_error missing;        /* why the last file could not be opened */
     char outside[NAME_MAX + 1]; /* the first name that led out of the folders */
-    bool has_dropped_faces, is_out_of_memory;
+    bool is_out_of_memory;
 } file_system;
 
 typedef struct open_file {
@@ -39,8 +39,7 @@ static bool load_api(const gesso_draft *draft, gesso_assimp_api *api) {
                                     {"aiGetErrorString", &api->error_text},
                                     {"aiCreatePropertyStore", &api->create_properties},
                                     {"aiReleasePropertyStore", &api->release_properties},
-                                    {"aiSetImportPropertyInteger", &api->set_property},
-                                    {"aiAttachLogStream", &api->attach_log}};
+                                    {"aiSetImportPropertyInteger", &api->set_property}};
     const char *fault = gesso_load_library(GESSO_ASSIMP_SONAME, symbols, GESSO_COUNT(symbols));
     if (fault) {
         gesso_draft_fail(draft, "this format needs the Assimp library: %s", fault);
@@ -119,51 +118,50 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     return &file->base;
 }
 
-/* Only the log tells of this damage. */
-static void watch_log(const char *message, char *user) {
-    ((file_system *)user)->has_dropped_faces |= strstr(message, "out-of-range indices") != NULL;
-}
-
-static bool check_gltf(const gesso_draft *draft, gesso_bytes file) {
-    /* Where a file is not glTF, Assimp tries all its other readers on it. */
-    const char *text = (const char *)file.data;
-    if (memcmp(text, "glTF", 4) != 0 && text[strspn(text, " \t\r\n")] != '{') {
-        return gesso_draft_fail(draft, "not glTF: it starts with neither '{' nor 'glTF'");
-    }
-    /* Assimp passes over these extensions, and would return wrong geometry. */
-    static const char *const unread[] = {"\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\"",
-                                         "\"KHR_meshopt_compression\"",
-                                         "\"EXT_mesh_gpu_instancing\""};
-    for (size_t i = 0; i < GESSO_COUNT(unread); i++) {
-        if (memmem(file.data, file.size, unread[i], strlen(unread[i]))) {
-            return gesso_draft_fail(draft, "the glTF extension %s is not supported", unread[i]);
-        }
-    }
-    return true;
-}
-
-/* GLB and 3DS files state their length, and Assimp reads some that fall short of it. */
+/* A 3DS file states its length, and Assimp reads some that fall short of it. */
 static bool check_length(const gesso_draft *draft, gesso_bytes file) {
-    bool is_glb = memcmp(file.data, "glTF", 4) == 0;
-    if (!is_glb && strcmp(draft->suffix, ".3ds") != 0) {
+    if (strcmp(draft->suffix, ".3ds") != 0) {
         return true;
     }
     uint32_t stated;
-    memcpy(&stated, file.data + (is_glb ? 8 : 2), sizeof stated);
+    memcpy(&stated, file.data + 2, sizeof stated);
     return le32toh(stated) <= file.size ||
            gesso_draft_fail(draft, "the file is cut short: it has %zu of %u bytes", file.size,
                             le32toh(stated));
 }
 
-bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file,
-                         bool owns_log) {
+/* See gesso_import_with_assimp(). */
+static bool add_color_sets(gesso_draft *draft, const struct aiScene *scene) {
+    _Static_assert(GESSO_DECODED_SETS <= AI_MAX_NUMBER_OF_COLOR_SETS, "Assimp has too few");
+    for (size_t i = 0; i < (size_t)scene->mNumMeshes * GESSO_DECODED_SETS; i++) {
+        const struct aiMesh *source = scene->mMeshes[i / GESSO_DECODED_SETS];
+        const struct aiColor4D *colors = source->mColors[i % GESSO_DECODED_SETS];
+        gesso_mesh_data *mesh = gesso_draft_add_mesh(draft);
+        if (!mesh) {
+            return false;
+        }
+        mesh->vertex_count = colors ? source->mNumVertices : 0;
+        mesh->triangle_count = i % GESSO_DECODED_SETS == 0 ? source->mNumFaces : 0;
+        mesh->triangles = gesso_allocate(mesh->triangle_count, sizeof(uint32_t[3]), draft->error);
+        mesh->tangents =
+            colors ? gesso_allocate(mesh->vertex_count, sizeof *colors, draft->error) : NULL;
+        if (!mesh->triangles || (colors && !mesh->tangents)) {
+            return gesso_draft_blame(draft, false);
+        }
+        if (colors) {
+            memcpy(mesh->tangents, colors, mesh->vertex_count * sizeof *colors);
+        }
+        for (size_t face = 0; face < mesh->triangle_count; face++) {
+            memcpy(mesh->triangles[face], source->mFaces[face].mIndices,
+                   GESSO_MIN(source->mFaces[face].mNumIndices, 3) * sizeof(uint32_t));
+        }
+    }
+    return true;
+}
+
+bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_bytes file) {
     file_system files = {.draft = draft, .model = file};
     snprintf(files.model_name, sizeof files.model_name, "(input)%s", draft->suffix);
-    /* Assimp 6 keeps this address, and does not copy what is there. */
-    struct aiLogStream log = {watch_log, (char *)&files};
-    if (owns_log) {
-        api->attach_log(&log);
-    }
     struct aiFileIO io = {open_named, close_named, (char *)&files};
     struct aiPropertyStore *properties = api->create_properties();
     api->set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -185,9 +183,8 @@ bool gesso_assimp_import(const gesso_assimp_api *api, gesso_draft *draft, gesso_
     if (*files.outside) {
         gesso_warn_of_sibling(draft, GESSO_SIBLING_OUTSIDE, "file", files.outside);
     }
-    bool ok = files.has_dropped_faces
-                  ? gesso_draft_fail(draft, "a face uses a vertex that does not exist")
-                  : gesso_assimp_add_scene(draft, scene);
+    bool ok = strcmp(draft->suffix, ".glb") == 0 ? add_color_sets(draft, scene)
+                                                 : gesso_assimp_add_scene(draft, scene);
     api->release_import(scene);
     return ok;
 }
@@ -208,15 +205,18 @@ static bool check_references(const gesso_draft *draft) {
     return ok || gesso_draft_fail(draft, "a mesh, material or image that is used does not exist");
 }
 
+bool gesso_import_with_assimp(gesso_draft *draft, gesso_bytes file) {
+    /* Loaded before any fork: in a child, the loader's locks may be those of a lost thread. */
+    gesso_assimp_api api;
+    return load_api(draft, &api) &&
+           (draft->desc->in_process ? gesso_assimp_import
+                                    : gesso_assimp_import_in_child)(&api, draft, file);
+}
+
 bool gesso_read_with_assimp(gesso_draft *draft, gesso_bytes file) {
     gesso_text text = gesso_text_after_byte_order_mark((gesso_text){(char *)file.data, file.size});
     file = (gesso_bytes){(uint8_t *)text.start, text.length};
-    /* Loaded before any fork: in a child, the loader's locks may be those of a lost thread. */
-    gesso_assimp_api api;
-    bool ok = check_length(draft, file) &&
-              (!gesso_draft_is_gltf(draft) || check_gltf(draft, file)) && load_api(draft, &api) &&
-              (draft->desc->in_process ? gesso_assimp_import(&api, draft, file, false)
-                                       : gesso_assimp_import_in_child(&api, draft, file)) &&
+    bool ok = check_length(draft, file) && gesso_import_with_assimp(draft, file) &&
               check_references(draft);
     for (size_t i = 0; ok && i < draft->model.mesh_count; i++) {
         ok = gesso_draft_prepare_mesh(draft, &draft->model.meshes[i], false);

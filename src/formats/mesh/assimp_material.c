@@ -11,19 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* glTF's sampler values. */
-enum {
-    FILTER_NEAREST = 9728,
-    FILTER_LINEAR = 9729,
-    FILTER_NEAREST_MIPMAP_NEAREST = 9984,
-    FILTER_NEAREST_MIPMAP_LINEAR = 9986
-};
-
-/* Where Assimp's readers put each slot's texture, in order of preference. Versions
- * differ on glTF's metallic-roughness map: Assimp 6 no longer lists it as unknown. */
+/* Where Assimp's readers put each slot's texture, in order of preference. None of its formats packs
+ * metal and roughness into one image. */
 static const enum aiTextureType SLOT_TYPES[GESSO_MODEL_SLOT_COUNT][2] = {
     {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
-    {aiTextureType_UNKNOWN, aiTextureType_METALNESS},
+    {aiTextureType_NONE, aiTextureType_NONE},
     {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
     {aiTextureType_LIGHTMAP, aiTextureType_AMBIENT_OCCLUSION},
     {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
@@ -43,14 +35,6 @@ typedef struct embedded_images {
      * each copy would be decoded. */
     size_t *originals;
 } embedded_images;
-
-bool gesso_draft_is_gltf(const gesso_draft *draft) {
-    return strncmp(draft->suffix, ".gl", strlen(".gl")) == 0;
-}
-
-float gesso_assimp_to_srgb(const gesso_draft *draft, double value) {
-    return gesso_draft_is_gltf(draft) ? gesso_unit_to_srgb(value) : gesso_unit_clamp(value);
-}
 
 static const struct aiMaterialProperty *find_property(source from, const char *key) {
     for (unsigned i = 0; i < from.material->mNumProperties; i++) {
@@ -144,13 +128,6 @@ static uint64_t find_embedded(const embedded_images *images, const char *name) {
     return index ? *index : UINT64_MAX;
 }
 
-/* The glTF specification has readers ignore an image's own colour space. */
-static gesso_model_image_use use_in_slot(const gesso_draft *draft, size_t slot) {
-    bool is_color = slot == GESSO_MODEL_SLOT_BASE_COLOR || slot == GESSO_MODEL_SLOT_EMISSIVE;
-    return is_color && !gesso_draft_is_gltf(draft) ? GESSO_MODEL_IMAGE_COLOR
-                                                   : GESSO_MODEL_IMAGE_AS_STORED;
-}
-
 static bool use_image(gesso_draft *draft, const embedded_images *images, gesso_model_image wanted,
                       gesso_model_texture *texture) {
     const struct aiScene *scene = images->scene;
@@ -185,12 +162,6 @@ static void read_sampler(source from, gesso_sampling *sampling) {
                                : mode == aiTextureMapMode_Mirror ? GESSO_WRAP_MIRROR
                                                                  : GESSO_WRAP_CLAMP;
     }
-    int32_t minify = get_integer(from, "$tex.mappingfiltermin");
-    sampling->magnify_nearest = get_integer(from, "$tex.mappingfiltermag") == FILTER_NEAREST;
-    sampling->minify_nearest = minify == FILTER_NEAREST ||
-                               minify == FILTER_NEAREST_MIPMAP_NEAREST ||
-                               minify == FILTER_NEAREST_MIPMAP_LINEAR;
-    sampling->mipmaps = minify != FILTER_NEAREST && minify != FILTER_LINEAR;
 }
 
 static gesso_texcoord_map read_texcoord_map(source from) {
@@ -200,8 +171,7 @@ static gesso_texcoord_map read_texcoord_map(source from) {
     double scale_v = stored[3];
     double cosine = cos((double)stored[4]);
     double sine = -sin((double)stored[4]);
-    /* Assimp restates KHR_texture_transform for v up and a turn about the image's centre. This
-     * undoes that. For other formats it is exact where there is no turn. */
+    /* Assimp's transform is for v up, and turns about the image's centre. */
     double offset_u = stored[0] - scale_u / 2 * (1 + sine - cosine);
     double offset_v = scale_v / 2 * (sine + cosine - 1) + 1 - scale_v - stored[1];
     int32_t set = get_integer(from, "$tex.uvwsrc");
@@ -226,8 +196,7 @@ static bool read_textures(gesso_draft *draft, const embedded_images *images, sou
         from.type = SLOT_TYPES[slot][0];
         from.type = SLOT_TYPES[slot][!*get_text(from, "$tex.file")];
         const char *name = get_text(from, "$tex.file");
-        if (!*name ||
-            (slot == GESSO_MODEL_SLOT_METALLIC_ROUGHNESS && !gesso_draft_is_gltf(draft))) {
+        if (!*name) {
             continue;
         }
         gesso_texcoord_map own = read_texcoord_map(from);
@@ -240,41 +209,18 @@ static bool read_textures(gesso_draft *draft, const embedded_images *images, sou
         }
         *map = own;
         has_map = true;
-        gesso_model_image wanted = {(char *)name, .use = use_in_slot(draft, slot)};
+        bool is_color = slot == GESSO_MODEL_SLOT_BASE_COLOR || slot == GESSO_MODEL_SLOT_EMISSIVE;
+        gesso_model_image wanted = {(char *)name, .use = is_color ? GESSO_MODEL_IMAGE_COLOR
+                                                                  : GESSO_MODEL_IMAGE_AS_STORED};
         if (!use_image(draft, images, wanted, &material->textures[slot])) {
             return false;
         }
         read_sampler(from, &material->textures[slot].sampling);
-        get_floats(from, "$tex.scale", &material->normal_scale, slot == GESSO_MODEL_SLOT_NORMAL);
-        /* The key was renamed in Assimp 5.3. */
-        if (!get_floats(from, "$tex.strength", &material->occlusion_strength, 1)) {
-            get_floats(from, "$tex.file.strength", &material->occlusion_strength, 1);
-        }
     }
     return true;
 }
 
-static void read_gltf_factors(source from, gesso_model_material *material) {
-    bool is_unlit = get_integer(from, "$mat.shadingm") == aiShadingMode_NoShading;
-    material->shading = is_unlit ? GESSO_MODEL_SHADING_UNLIT : GESSO_MODEL_SHADING_PBR;
-    material->two_sided = get_integer(from, "$mat.twosided");
-    const char *mode = get_text(from, "$mat.gltf.alphaMode");
-    material->alpha_mode = strcmp(mode, "BLEND") == 0  ? GESSO_MODEL_ALPHA_BLEND
-                           : strcmp(mode, "MASK") == 0 ? GESSO_MODEL_ALPHA_MASK
-                                                       : GESSO_MODEL_ALPHA_OPAQUE;
-    get_floats(from, "$mat.gltf.alphaCutoff", &material->alpha_cutoff, 1);
-    float glossiness = 1;
-    if (get_floats(from, "$mat.glossinessFactor", &glossiness, 1)) {
-        material->roughness = 1 - glossiness;
-    } else {
-        get_floats(from, "$mat.metallicFactor", &material->metallic, 1);
-        get_floats(from, "$mat.roughnessFactor", &material->roughness, 1);
-    }
-    material->metallic = gesso_unit_clamp(material->metallic);
-    material->roughness = gesso_unit_clamp(material->roughness);
-}
-
-static void read_classic_factors(source from, gesso_model_material *material) {
+static void read_factors(source from, gesso_model_material *material) {
     float exponent = 0;
     if (get_floats(from, "$mat.shininess", &exponent, 1)) {
         material->roughness = gesso_roughness_from_exponent(exponent);
@@ -290,12 +236,9 @@ static void read_classic_factors(source from, gesso_model_material *material) {
 }
 
 /* Assimp makes up a material for meshes that have none. */
-static bool is_made_up(const gesso_draft *draft, const struct aiScene *scene, unsigned index) {
+static bool is_made_up(const struct aiScene *scene, unsigned index) {
     const char *name =
         get_text((source){scene->mMaterials[index], aiTextureType_NONE}, "?mat.name");
-    if (gesso_draft_is_gltf(draft)) {
-        return index + 1 == scene->mNumMaterials && !*name;
-    }
     return strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name, "%%%DEFAULT") == 0;
 }
 
@@ -307,19 +250,15 @@ static bool add_material(gesso_draft *draft, const embedded_images *images, unsi
     if (!material || !read_textures(draft, images, from, material, map)) {
         return false;
     }
-    if (is_made_up(draft, scene, index) && !material->textures[0].present) {
+    if (is_made_up(scene, index) && !material->textures[0].present) {
         return true;
     }
     material->has_color = get_floats(from, "$clr.diffuse", material->base_color, 4);
     get_floats(from, "$clr.emissive", material->emissive, 3);
-    if (gesso_draft_is_gltf(draft)) {
-        read_gltf_factors(from, material);
-    } else {
-        read_classic_factors(from, material);
-    }
+    read_factors(from, material);
     for (size_t i = 0; i < 3; i++) {
-        material->base_color[i] = gesso_assimp_to_srgb(draft, material->base_color[i]);
-        material->emissive[i] = gesso_assimp_to_srgb(draft, material->emissive[i]);
+        material->base_color[i] = gesso_unit_clamp(material->base_color[i]);
+        material->emissive[i] = gesso_unit_clamp(material->emissive[i]);
     }
     material->base_color[3] = gesso_unit_clamp(material->base_color[3]);
     return true;

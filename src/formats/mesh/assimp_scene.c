@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/faces.h"
+#include "geometry/rig.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +14,9 @@ enum {
     MOST_DEPTH = 1024
 };
 
-typedef struct matrix {
-    double cells[16];
-} matrix;
-
-static const matrix IDENTITY = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-
 typedef struct placed_node {
     const struct aiNode *node;
-    matrix world;
+    gesso_affine world;
 } placed_node;
 
 /* What became of one of Assimp's meshes. */
@@ -51,10 +46,10 @@ static gesso_vector load_vector(struct aiVector3D v) {
 }
 
 /* Assimp's matrices are row-major. */
-static matrix multiply(const matrix *left, const struct aiMatrix4x4 *right) {
+static gesso_affine multiply(const gesso_affine *left, const struct aiMatrix4x4 *right) {
     float rows[4][4];
     memcpy(rows, right, sizeof rows);
-    matrix product = IDENTITY;
+    gesso_affine product = GESSO_UNMOVED;
     for (size_t column = 0; column < 4; column++) {
         gesso_vector v = {rows[0][column], rows[1][column], rows[2][column]};
         v = gesso_vector_transform(left->cells, v, column == 3);
@@ -64,7 +59,7 @@ static matrix multiply(const matrix *left, const struct aiMatrix4x4 *right) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is limited
-static bool place_nodes(conversion *work, const struct aiNode *node, const matrix *parent,
+static bool place_nodes(conversion *work, const struct aiNode *node, const gesso_affine *parent,
                         size_t depth) {
     gesso_draft *draft = work->draft;
     if (!node || (node->mNumChildren && !node->mChildren) || (node->mNumMeshes && !node->mMeshes)) {
@@ -78,7 +73,7 @@ static bool place_nodes(conversion *work, const struct aiNode *node, const matri
                        sizeof *work->nodes, draft->error)) {
         return gesso_draft_blame(draft, false);
     }
-    matrix world = multiply(parent, &node->mTransformation);
+    gesso_affine world = multiply(parent, &node->mTransformation);
     work->nodes[work->node_count++] = (placed_node){node, world};
     bool ok = true;
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
@@ -111,36 +106,11 @@ static bool read_faces(conversion *work, const struct aiMesh *source, gesso_face
     return gesso_draft_blame(work->draft, ok);
 }
 
-/* Applies the default weights of morph targets, which Assimp gives as whole shapes. */
-static gesso_vector morph(const conversion *work, const struct aiMesh *source, size_t vertex,
-                          bool is_normal) {
-    gesso_vector base = load_vector((is_normal ? source->mNormals : source->mVertices)[vertex]);
-    gesso_vector sum = base;
-    for (unsigned i = 0; i < source->mNumAnimMeshes && gesso_draft_is_gltf(work->draft); i++) {
-        const struct aiAnimMesh *target = source->mAnimMeshes[i];
-        const struct aiVector3D *shape = is_normal ? target->mNormals : target->mVertices;
-        if (shape && vertex < target->mNumVertices) {
-            sum = gesso_vector_add_scaled(
-                sum, gesso_vector_subtract(load_vector(shape[vertex]), base), target->mWeight);
-        }
-    }
-    return sum;
-}
-
 static void store_texcoord(const gesso_texcoord_map *map, struct aiVector3D v_up, float uv[2]) {
     for (size_t i = 0; i < 2; i++) {
         const double *row = map->rows[i];
         uv[i] = (float)(row[0] * v_up.x + row[1] * (1.0 - v_up.y) + row[2]);
     }
-}
-
-static void store_tangent(const struct aiMesh *source, size_t vertex, float stored[4]) {
-    gesso_vector tangent = load_vector(source->mTangents[vertex]);
-    gesso_vector right_handed = gesso_vector_cross(load_vector(source->mNormals[vertex]), tangent);
-    stored[0] = 1;
-    gesso_vector_store_unit(tangent, stored);
-    stored[3] =
-        gesso_vector_dot(right_handed, load_vector(source->mBitangents[vertex])) < 0 ? -1 : 1;
 }
 
 static bool read_vertices(const conversion *work, const struct aiMesh *source,
@@ -149,40 +119,32 @@ static bool read_vertices(const conversion *work, const struct aiMesh *source,
     const gesso_texcoord_map *map = &work->maps[source->mMaterialIndex];
     const struct aiVector3D *texcoords = source->mTextureCoords[map->set];
     const struct aiColor4D *colors = source->mColors[0];
-    /* Only glTF says which way its tangents point. */
-    bool has_tangents = gesso_draft_is_gltf(work->draft) && source->mNormals && source->mTangents &&
-                        source->mBitangents;
     size_t count = mesh->vertex_count = source->mNumVertices;
     mesh->positions = gesso_allocate(count, sizeof *mesh->positions, error);
     mesh->normals = source->mNormals ? gesso_allocate(count, sizeof *mesh->normals, error) : NULL;
     mesh->texcoords = texcoords ? gesso_allocate(count, sizeof *mesh->texcoords, error) : NULL;
-    mesh->tangents = has_tangents ? gesso_allocate(count, sizeof *mesh->tangents, error) : NULL;
     mesh->colors = colors ? gesso_allocate(count, sizeof *mesh->colors, error) : NULL;
     if (!mesh->positions || (source->mNormals && !mesh->normals) ||
-        (texcoords && !mesh->texcoords) || (has_tangents && !mesh->tangents) ||
-        (colors && !mesh->colors)) {
+        (texcoords && !mesh->texcoords) || (colors && !mesh->colors)) {
         return false;
     }
-    /* Assimp leaves the alpha of a glTF colour that has none at 0. */
+    /* Colours that are all clear have no alpha. */
     bool has_alpha = false;
     for (size_t i = 0; colors && i < count; i++) {
         has_alpha |= colors[i].a > 0;
     }
     for (size_t i = 0; i < count; i++) {
-        gesso_vector_store(morph(work, source, i, false), mesh->positions[i]);
+        gesso_vector_store(load_vector(source->mVertices[i]), mesh->positions[i]);
         if (mesh->normals) {
-            gesso_vector_store(morph(work, source, i, true), mesh->normals[i]);
+            gesso_vector_store(load_vector(source->mNormals[i]), mesh->normals[i]);
         }
         if (texcoords) {
             store_texcoord(map, texcoords[i], mesh->texcoords[i]);
         }
-        if (has_tangents) {
-            store_tangent(source, i, mesh->tangents[i]);
-        }
         if (colors) {
-            mesh->colors[i][0] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].r));
-            mesh->colors[i][1] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].g));
-            mesh->colors[i][2] = gesso_unit_to_byte(gesso_assimp_to_srgb(work->draft, colors[i].b));
+            mesh->colors[i][0] = gesso_unit_to_byte(colors[i].r);
+            mesh->colors[i][1] = gesso_unit_to_byte(colors[i].g);
+            mesh->colors[i][2] = gesso_unit_to_byte(colors[i].b);
             mesh->colors[i][3] = gesso_unit_to_byte(has_alpha ? colors[i].a : 1);
         }
     }
@@ -202,21 +164,22 @@ static bool index_nodes(conversion *work) {
 }
 
 /* A bone is known only by its node's name. NULL unless exactly one node has it. */
-static const matrix *find_joint(const conversion *work, const struct aiBone *bone) {
+static const gesso_affine *find_joint(const conversion *work, const struct aiBone *bone) {
     gesso_text_key name = {.text = gesso_text_from(bone->mName.data)};
     const size_t *number = gesso_text_index_find(&work->node_numbers, name);
     return number && *number != SIZE_MAX ? &work->nodes[*number].world : NULL;
 }
 
 /* Sums each vertex's weighted joint matrices, so that the last cell holds the total weight. */
-static bool blend_joints(const conversion *work, const struct aiMesh *source, matrix *blends) {
+static bool blend_joints(const conversion *work, const struct aiMesh *source,
+                         gesso_affine *blends) {
     for (unsigned i = 0; i < source->mNumBones; i++) {
         const struct aiBone *bone = source->mBones[i];
-        const matrix *joint = bone ? find_joint(work, bone) : NULL;
+        const gesso_affine *joint = bone ? find_joint(work, bone) : NULL;
         if (!joint) {
             return false;
         }
-        matrix skin = multiply(joint, &bone->mOffsetMatrix);
+        gesso_affine skin = multiply(joint, &bone->mOffsetMatrix);
         for (unsigned n = 0; bone->mWeights && n < bone->mNumWeights; n++) {
             struct aiVertexWeight weight = bone->mWeights[n];
             for (size_t cell = 0; weight.mVertexId < source->mNumVertices && cell < 16; cell++) {
@@ -231,24 +194,21 @@ static void pose_vertex(gesso_mesh_data *mesh, size_t vertex, const double m[16]
     gesso_vector moved = gesso_vector_transform(m, gesso_vector_load(mesh->positions[vertex]), 1);
     gesso_vector_store(gesso_vector_add_scaled((gesso_vector){0}, moved, 1 / m[15]),
                        mesh->positions[vertex]);
-    float *directions[] = {mesh->normals ? mesh->normals[vertex] : NULL,
-                           mesh->tangents ? mesh->tangents[vertex] : NULL};
-    for (size_t i = 0; i < GESSO_COUNT(directions); i++) {
-        if (directions[i]) {
-            gesso_vector turned = gesso_vector_transform(m, gesso_vector_load(directions[i]), 0);
-            gesso_vector_store_unit(turned, directions[i]);
-        }
+    if (mesh->normals) {
+        gesso_vector turned =
+            gesso_vector_transform(m, gesso_vector_load(mesh->normals[vertex]), 0);
+        gesso_vector_store_unit(turned, mesh->normals[vertex]);
     }
 }
 
 /* Moves a skinned mesh to where its joints stand with no animation, in the scene's coordinates.
  * Where they cannot be told apart it stays as it was bound. */
-static bool pose(conversion *work, const struct aiMesh *source, const matrix *world,
+static bool pose(conversion *work, const struct aiMesh *source, const gesso_affine *world,
                  gesso_mesh_data *mesh, bool *is_posed) {
     if (!work->node_numbers.root && !index_nodes(work)) {
         return false;
     }
-    matrix *blends = gesso_allocate(mesh->vertex_count, sizeof *blends, work->draft->error);
+    gesso_affine *blends = gesso_allocate(mesh->vertex_count, sizeof *blends, work->draft->error);
     if (!blends) {
         return false;
     }
@@ -260,7 +220,7 @@ static bool pose(conversion *work, const struct aiMesh *source, const matrix *wo
     return true;
 }
 
-static bool convert_mesh(conversion *work, const struct aiMesh *source, const matrix *world,
+static bool convert_mesh(conversion *work, const struct aiMesh *source, const gesso_affine *world,
                          mesh_state *state) {
     gesso_draft *draft = work->draft;
     state->is_converted = true;
@@ -287,7 +247,7 @@ static bool convert_mesh(conversion *work, const struct aiMesh *source, const ma
     return ok;
 }
 
-static bool add_instance(conversion *work, const matrix *world, unsigned index) {
+static bool add_instance(conversion *work, const gesso_affine *world, unsigned index) {
     if (index >= work->scene->mNumMeshes) {
         return fail_damaged(work, "node: a mesh that it uses does not exist");
     }
@@ -300,7 +260,7 @@ static bool add_instance(conversion *work, const matrix *world, unsigned index) 
     if (placement) {
         placement->mesh = state->index;
         placement->material = source->mMaterialIndex;
-        memcpy(placement->transform, state->is_posed ? &IDENTITY : world, sizeof *world);
+        memcpy(placement->transform, state->is_posed ? &GESSO_UNMOVED : world, sizeof *world);
     }
     return placement || !state->is_drawn;
 }
@@ -310,7 +270,7 @@ static bool convert_scene(conversion *work) {
     if (!scene->mNumMeshes || !scene->mMeshes || !scene->mMaterials) {
         return true;
     }
-    bool ok = place_nodes(work, scene->mRootNode, &IDENTITY, 0) &&
+    bool ok = place_nodes(work, scene->mRootNode, &GESSO_UNMOVED, 0) &&
               gesso_assimp_add_materials(work->draft, scene, work->maps);
     for (size_t i = 0; ok && i < work->node_count; i++) {
         const placed_node *placed = &work->nodes[i];

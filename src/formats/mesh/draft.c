@@ -1,6 +1,7 @@
 #include "formats/mesh/draft.h"
 
 #include "base/error.h"
+#include "base/fingerprint.h"
 #include "base/memory.h"
 #include "geometry/mesh_data.h"
 #include "geometry/normals.h"
@@ -76,8 +77,10 @@ gesso_placement *gesso_draft_add_placement(gesso_draft *draft) {
 }
 
 static gesso_text_key key_of(const gesso_model_image *image) {
-    size_t tag = image->has_mask ? MOST_IMAGES + image->mask : (size_t)image->use;
-    return (gesso_text_key){gesso_text_from(image->path), tag};
+    const size_t recipe[] = {image->use, image->has_mask ? image->mask : MOST_IMAGES};
+    uint64_t tag = gesso_fingerprint(GESSO_FINGERPRINT_START, recipe, sizeof recipe);
+    tag = gesso_fingerprint(tag, image->factors, sizeof image->factors);
+    return (gesso_text_key){gesso_text_from(image->path), (size_t)tag};
 }
 
 static const size_t *add_image(gesso_draft *draft, gesso_model_image wanted) {

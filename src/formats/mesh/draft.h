@@ -35,8 +35,19 @@ typedef struct gesso_draft {
 
 /* A reader takes the whole file, which it may change. */
 typedef bool gesso_mesh_reader(gesso_draft *draft, gesso_bytes file);
-gesso_mesh_reader gesso_read_obj, gesso_read_ply, gesso_read_stl, gesso_read_off,
+gesso_mesh_reader gesso_read_obj, gesso_read_ply, gesso_read_stl, gesso_read_off, gesso_read_gltf,
     gesso_read_with_assimp;
+
+/* What gesso_read_with_assimp() does before it checks and prepares the meshes. From a GLB it takes
+ * only sets of colours: for each primitive, this many meshes hold one each as their tangents, and
+ * the first has the triangles too. */
+gesso_mesh_reader gesso_import_with_assimp;
+enum {
+    GESSO_DECODED_SETS = 8
+};
+
+/* Frees what a model points to. */
+void gesso_model_release(gesso_model *model);
 
 #define gesso_draft_fail(draft, ...)                                                               \
     gesso_fail_at((draft)->error, (draft)->desc->path, 0, __VA_ARGS__)
@@ -49,8 +60,8 @@ gesso_mesh_data *gesso_draft_add_mesh(gesso_draft *draft);
 gesso_model_material *gesso_draft_add_material(gesso_draft *draft);
 gesso_placement *gesso_draft_add_placement(gesso_draft *draft);
 
-/* Points `texture` at the image with the path, use and mask of `wanted`, which is added if it is
- * new. The path is copied. */
+/* Points `texture` at the image with the path, use, mask and factors of `wanted`, which is added if
+ * it is new. The path is copied. */
 bool gesso_draft_use_image(gesso_draft *draft, gesso_model_image wanted,
                            gesso_model_texture *texture);
 
@@ -62,6 +73,16 @@ bool gesso_draft_finish(gesso_draft *draft);
 
 /* Part of that: drops the images that are unused or not found, and settles what their masks ask. */
 bool gesso_draft_settle_images(gesso_draft *draft);
+
+typedef struct gesso_bounds {
+    double min[3], max[3];
+} gesso_bounds;
+
+static const gesso_bounds GESSO_NO_BOUNDS = {{INFINITY, INFINITY, INFINITY},
+                                             {-INFINITY, -INFINITY, -INFINITY}};
+
+gesso_bounds gesso_grow_bounds(gesso_bounds bounds, const gesso_mesh_data *mesh,
+                               const double transform[16]);
 
 /* The centre of a box that floats would blur where it lies, else zero. Returns which. */
 bool gesso_choose_origin(const double min[3], const double max[3], double origin[3]);

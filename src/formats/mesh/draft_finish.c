@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/mesh/draft.h"
+#include "geometry/rig.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -41,9 +42,11 @@ static bool complete_texcoords(gesso_draft *draft, const bool *is_textured) {
 static void mend_texcoords(const gesso_model *model) {
     for (const gesso_mesh_data *mesh = model->meshes; mesh < model->meshes + model->mesh_count;
          mesh++) {
-        for (size_t i = 0; mesh->texcoords && i < 2 * mesh->vertex_count; i++) {
-            float *value = &mesh->texcoords[i / 2][i % 2];
-            *value = isfinite(*value) ? *value : 0;
+        float *const sets[] = {(float *)mesh->texcoords, (float *)mesh->second_texcoords};
+        for (size_t set = 0; set < GESSO_COUNT(sets); set++) {
+            for (size_t i = 0; sets[set] && i < 2 * mesh->vertex_count; i++) {
+                sets[set][i] = isfinite(sets[set][i]) ? sets[set][i] : 0;
+            }
         }
     }
 }
@@ -59,13 +62,8 @@ static bool settle_looks(gesso_draft *draft) {
     return gesso_draft_blame(draft, ok);
 }
 
-typedef struct box {
-    double min[3], max[3];
-} box;
-
-static const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static box grow_box(box bounds, const gesso_mesh_data *mesh, const double transform[16]) {
+gesso_bounds gesso_grow_bounds(gesso_bounds bounds, const gesso_mesh_data *mesh,
+                               const double transform[16]) {
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         gesso_vector point =
             gesso_vector_transform(transform, gesso_vector_load(mesh->positions[vertex]), 1);
@@ -81,8 +79,7 @@ static box grow_box(box bounds, const gesso_mesh_data *mesh, const double transf
 /* Moves a mesh that lies far from its own zero, and returns by how much. The shift is a float, so
  * that the subtraction is exact and neighbouring meshes still meet. */
 static gesso_vector recenter(gesso_mesh_data *mesh) {
-    static const double identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-    box bounds = grow_box(EMPTY_BOX, mesh, identity);
+    gesso_bounds bounds = gesso_grow_bounds(GESSO_NO_BOUNDS, mesh, GESSO_UNMOVED.cells);
     double center[3];
     bool is_far = gesso_choose_origin(bounds.min, bounds.max, center);
     const float shift[3] = {(float)center[0], (float)center[1], (float)center[2]};
@@ -103,6 +100,9 @@ static bool make_instances(gesso_draft *draft, bool is_far) {
     bool ok = shifts && model->instances;
     for (size_t i = 0; ok && is_far && i < model->mesh_count; i++) {
         shifts[i] = recenter(&model->meshes[i]);
+        if (model->rig) {
+            memcpy(model->rig->meshes.items[i].shift, &shifts[i], sizeof shifts[i]);
+        }
     }
     for (size_t i = 0; ok && i < draft->placement_count; i++) {
         const gesso_placement *placement = &draft->placements[i];
@@ -147,10 +147,10 @@ bool gesso_draft_finish(gesso_draft *draft) {
     }
     gesso_model *model = &draft->model;
     mend_texcoords(model);
-    box bounds = EMPTY_BOX;
+    gesso_bounds bounds = GESSO_NO_BOUNDS;
     for (size_t i = 0; i < draft->placement_count; i++) {
         const gesso_mesh_data *mesh = &model->meshes[draft->placements[i].mesh];
-        bounds = grow_box(bounds, mesh, draft->placements[i].transform);
+        bounds = gesso_grow_bounds(bounds, mesh, draft->placements[i].transform);
         model->triangle_count += mesh->triangle_count;
     }
     for (size_t axis = 0; axis < 3; axis++) {

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formats/format.h"
 #include "formats/mesh/draft.h"
+#include "geometry/rig.h"
 
 #include <stdlib.h>
 
@@ -13,11 +14,11 @@ typedef struct mesh_format {
 } mesh_format;
 
 static const mesh_format FORMATS[] = {
-    {{"obj", {".obj"}}, gesso_read_obj},           {{"ply", {".ply"}}, gesso_read_ply},
-    {{"stl", {".stl"}}, gesso_read_stl},           {{"off", {".off"}}, gesso_read_off},
-    {{"gltf", {".gltf"}}, gesso_read_with_assimp}, {{"glb", {".glb"}}, gesso_read_with_assimp},
-    {{"fbx", {".fbx"}}, gesso_read_with_assimp},   {{"collada", {".dae"}}, gesso_read_with_assimp},
-    {{"3ds", {".3ds"}}, gesso_read_with_assimp},   {{"3mf", {".3mf"}}, gesso_read_with_assimp},
+    {{"obj", {".obj"}}, gesso_read_obj},         {{"ply", {".ply"}}, gesso_read_ply},
+    {{"stl", {".stl"}}, gesso_read_stl},         {{"off", {".off"}}, gesso_read_off},
+    {{"gltf", {".gltf"}}, gesso_read_gltf},      {{"glb", {".glb"}}, gesso_read_gltf},
+    {{"fbx", {".fbx"}}, gesso_read_with_assimp}, {{"collada", {".dae"}}, gesso_read_with_assimp},
+    {{"3ds", {".3ds"}}, gesso_read_with_assimp}, {{"3mf", {".3mf"}}, gesso_read_with_assimp},
 };
 
 const char *gesso_model_format(const char *path, const char *format) {
@@ -25,7 +26,7 @@ const char *gesso_model_format(const char *path, const char *format) {
     return found ? found->format.name : NULL;
 }
 
-static void release_contents(gesso_model *model) {
+void gesso_model_release(gesso_model *model) {
     for (size_t i = 0; i < model->mesh_count; i++) {
         gesso_mesh_data_release(&model->meshes[i]);
     }
@@ -37,6 +38,7 @@ static void release_contents(gesso_model *model) {
     free(model->materials);
     free(model->images);
     free(model->instances);
+    gesso_rig_let_go(model->rig);
 }
 
 gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error) {
@@ -60,7 +62,7 @@ gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error) 
     gesso_model *model = ok ? gesso_allocate(1, sizeof *model, error) : NULL;
     if (!model) {
         gesso_draft_blame(&draft, !ok);
-        release_contents(&draft.model);
+        gesso_model_release(&draft.model);
         return NULL;
     }
     *model = draft.model;
@@ -69,7 +71,7 @@ gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error) 
 
 void gesso_model_destroy(gesso_model *model) {
     if (model) {
-        release_contents(model);
+        gesso_model_release(model);
     }
     free(model);
 }

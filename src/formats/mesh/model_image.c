@@ -1,6 +1,8 @@
 /* Decoding a model's image for its use, and joining it with its mask. */
 #include "base/error.h"
+#include "base/srgb.h"
 #include "formats/image/reader.h"
+#include "formats/mesh/specular.h"
 
 #include <gesso/model.h>
 
@@ -38,7 +40,12 @@ static gesso_image *load_pixels(const gesso_model_image *file, gesso_error *erro
     }
     gesso_image *image = create_like(stored, stored->width, stored->height, error);
     if (image && gesso_image_decode(stored, 0, 0, image->levels[0][0].data, error)) {
-        gesso_image_make_upright(stored, 0, image->levels[0][0].data);
+        const gesso_image_level *level = &image->levels[0][0];
+        gesso_image_make_upright(stored, 0, level->data);
+        for (size_t i = ALPHA; file->use == GESSO_MODEL_IMAGE_OPAQUE && i < level->size_bytes;
+             i += GESSO_RGBA_BYTES) {
+            level->data[i] = UINT8_MAX;
+        }
     } else {
         gesso_blame(error, file->path);
         gesso_image_destroy(image);
@@ -61,6 +68,9 @@ static gesso_image *load_mask(const gesso_model_image *file, gesso_error *error)
     }
     for (uint8_t *pixel = first; pixel < end; pixel += GESSO_RGBA_BYTES) {
         pixel[ALPHA] = is_opaque ? (uint8_t)((pixel[0] + pixel[1] + pixel[2]) / 3) : pixel[ALPHA];
+        if (file->use == GESSO_MODEL_IMAGE_TRANSMISSION) {
+            pixel[ALPHA] = (uint8_t)(UINT8_MAX + 0.5F - file->factors[0] * (float)pixel[0]);
+        }
         memset(pixel, UINT8_MAX, ALPHA);
     }
     return image;
@@ -125,14 +135,90 @@ static gesso_image *load_masked(const gesso_model_image *file, const gesso_model
     return image;
 }
 
+/* White with no source. */
+static gesso_image *stretch(const gesso_image *like, const gesso_image *source, size_t width,
+                            size_t height, gesso_error *error) {
+    gesso_image *image = create_like(like, width, height, error);
+    if (image) {
+        const gesso_image_level *level = &image->levels[0][0];
+        bool fits = source && source->width == width && source->height == height;
+        if (fits) {
+            memcpy(level->data, source->levels[0][0].data, level->size_bytes);
+        } else {
+            memset(level->data, UINT8_MAX, level->size_bytes);
+        }
+        if (source && !fits) {
+            multiply(level, &source->levels[0][0]);
+        }
+    }
+    return image;
+}
+
+/* Writes over the diffuse map. */
+static void convert_specular(const gesso_model_image *file, const gesso_image_level *diffuse_map,
+                             const gesso_image_level *specular_map) {
+    gesso_srgb_table table;
+    gesso_srgb_table_make(&table);
+    for (size_t at = 0; at < diffuse_map->size_bytes; at += GESSO_RGBA_BYTES) {
+        uint8_t *pixel = diffuse_map->data + at;
+        const uint8_t *shine = specular_map->data + at;
+        float diffuse[3];
+        float specular[3];
+        float base[3];
+        for (size_t i = 0; i < 3; i++) {
+            diffuse[i] = file->factors[i] * table.light[pixel[i]] / GESSO_FULL_LIGHT;
+            specular[i] = file->factors[3 + i] * table.light[shine[i]] / GESSO_FULL_LIGHT;
+        }
+        float metallic = gesso_metallic_from_specular(diffuse, specular, base);
+        if (file->use == GESSO_MODEL_IMAGE_SPECULAR_METAL) {
+            pixel[0] = pixel[ALPHA] = UINT8_MAX;
+            pixel[1] = (uint8_t)(UINT8_MAX + 0.5F - file->factors[6] * (float)shine[ALPHA]);
+            pixel[2] = (uint8_t)(metallic * UINT8_MAX + 0.5F);
+            continue;
+        }
+        for (size_t i = 0; i < 3; i++) {
+            pixel[i] = gesso_srgb_table_encode(&table, base[i]);
+        }
+    }
+}
+
+static gesso_image *load_specular(const gesso_model_image *file,
+                                  const gesso_model_image *diffuse_file, gesso_error *error) {
+    gesso_image *specular = load_pixels(file, error);
+    gesso_image *diffuse = specular && diffuse_file ? load_pixels(diffuse_file, error) : NULL;
+    gesso_image *image = NULL;
+    if (specular && (diffuse || !diffuse_file)) {
+        size_t width = GESSO_MAX(specular->width, diffuse ? diffuse->width : 0);
+        size_t height = GESSO_MAX(specular->height, diffuse ? diffuse->height : 0);
+        gesso_image *fitted = stretch(specular, specular, width, height, error);
+        image = fitted ? stretch(specular, diffuse, width, height, error) : NULL;
+        if (image) {
+            convert_specular(file, &image->levels[0][0], &fitted->levels[0][0]);
+        } else {
+            gesso_blame(error, file->path);
+        }
+        gesso_image_destroy(fitted);
+    }
+    gesso_image_destroy(specular);
+    gesso_image_destroy(diffuse);
+    return image;
+}
+
 gesso_image *gesso_model_load_image(const gesso_model *model, size_t index, gesso_error *error) {
     const gesso_model_image *file = index < model->image_count ? &model->images[index] : NULL;
     if (!file || (file->has_mask && file->mask >= model->image_count)) {
         gesso_fail(error, "the model has no image %zu", file ? file->mask : index);
         return NULL;
     }
-    if (file->has_mask) {
-        return load_masked(file, &model->images[file->mask], error);
+    const gesso_model_image *mask = file->has_mask ? &model->images[file->mask] : NULL;
+    if (file->use >= GESSO_MODEL_IMAGE_SPECULAR_COLOR) {
+        return load_specular(file, mask, error);
     }
-    return file->use == GESSO_MODEL_IMAGE_MASK ? load_mask(file, error) : load_file(file, error);
+    if (mask) {
+        return load_masked(file, mask, error);
+    }
+    if (file->use == GESSO_MODEL_IMAGE_MASK || file->use == GESSO_MODEL_IMAGE_TRANSMISSION) {
+        return load_mask(file, error);
+    }
+    return (file->use == GESSO_MODEL_IMAGE_OPAQUE ? load_pixels : load_file)(file, error);
 }
