@@ -10,6 +10,7 @@
 static const uint32_t EVEN_BYTES = 0x00ff00ff;
 
 enum {
+    HALF = 128, /* as a share of 256 */
     /* Linear light with a weight of up to 256. Three channels fit one word. */
     LIGHT_FIELD = GESSO_LIGHT_BITS + 8
 };
@@ -66,6 +67,23 @@ static inline uint32_t mean_light(const gesso_srgb_table *table, const uint32_t 
            (uint32_t)table->encoded[sum >> (8 + 2 * LIGHT_FIELD) & GESSO_FULL_LIGHT] << 16;
 }
 
+/* Most levels are just half the one before, and constant weights make for much quicker loops. */
+static inline __attribute__((always_inline)) void reduce_row(const reduction *work,
+                                                             const uint32_t *rows[2],
+                                                             uint32_t y_share, bool halves,
+                                                             uint32_t *restrict to) {
+    size_t width = (size_t)work->to_size[0];
+    y_share = halves ? HALF : y_share;
+    for (size_t x = 0; x < width; x++) {
+        neighbors pair = halves ? (neighbors){2 * x, 2 * x + 1, HALF} : neighbors_of(work, 0, x);
+        to[x] = mean_of_four(rows, pair, y_share);
+    }
+    for (size_t x = 0; work->srgb && x < width; x++) {
+        neighbors pair = halves ? (neighbors){2 * x, 2 * x + 1, HALF} : neighbors_of(work, 0, x);
+        to[x] = (to[x] & 0xff000000) | mean_light(work->srgb, rows, pair, y_share);
+    }
+}
+
 static void reduce_share(void *user, size_t share, size_t thread) {
     (void)thread;
     const reduction work = *(const reduction *)user;
@@ -75,13 +93,10 @@ static void reduce_share(void *user, size_t share, size_t thread) {
         neighbors y = neighbors_of(&work, 1, row);
         const uint32_t *rows[2] = {work.from + y.first * (size_t)work.from_size[0],
                                    work.from + y.second * (size_t)work.from_size[0]};
-        for (size_t x = 0; x < width; x++) {
-            work.to[row * width + x] = mean_of_four(rows, neighbors_of(&work, 0, x), y.share);
-        }
-        for (size_t x = 0; work.srgb && x < width; x++) {
-            uint32_t *texel = &work.to[row * width + x];
-            *texel = (*texel & 0xff000000) |
-                     mean_light(work.srgb, rows, neighbors_of(&work, 0, x), y.share);
+        if (work.from_size[0] == 2 * work.to_size[0] && y.share == HALF) {
+            reduce_row(&work, rows, HALF, true, work.to + row * width);
+        } else {
+            reduce_row(&work, rows, y.share, false, work.to + row * width);
         }
     }
 }
@@ -101,6 +116,21 @@ static void make_level(gesso_texels *texels, int level) {
                        reduce_share, &work);
 }
 
+typedef struct copying {
+    const uint8_t *from;
+    uint32_t *to;
+    size_t count;
+} copying;
+
+/* Most of the time goes on fresh pages, which threads can fault in side by side. */
+static void copy_share(void *user, size_t share, size_t thread) {
+    (void)thread;
+    const copying *work = user;
+    gesso_range part = gesso_share_of(work->count, share);
+    memcpy(work->to + part.first, work->from + part.first * sizeof *work->to,
+           part.count * sizeof *work->to);
+}
+
 gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
                                   gesso_sampling sampling, gesso_error *error) {
     gesso_texels shape = {(int)image->width, (int)image->height, (int)level_count,
@@ -114,16 +144,18 @@ gesso_texels *gesso_texels_create(const gesso_image *image, size_t level_count,
         count += gesso_level_side(shape.width, level) * gesso_level_side(shape.height, level);
     }
     gesso_texels *texels =
-        gesso_allocate_aligned(1, sizeof shape + (size_t)count * sizeof(uint32_t), error);
+        gesso_allocate_aligned(1, sizeof shape + ((size_t)count + 1) * sizeof(uint32_t), error);
     if (!texels) {
         return NULL;
     }
     *texels = shape;
+    texels->words[count] = 0;
     for (int level = 0; level < shape.level_count; level++) {
         int32_t end = level + 1 < shape.level_count ? shape.starts[level + 1] : count;
         if ((size_t)level < level_count) {
-            memcpy(texels->words + shape.starts[level], image->levels[level][0].data,
-                   (size_t)(end - shape.starts[level]) * sizeof(uint32_t));
+            copying work = {image->levels[level][0].data, texels->words + shape.starts[level],
+                            (size_t)(end - shape.starts[level])};
+            gesso_parallel_for(gesso_share_count(work.count), copy_share, &work);
         } else {
             make_level(texels, level);
         }

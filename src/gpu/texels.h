@@ -14,7 +14,7 @@ typedef struct gesso_texels {
     int level_count;
     int32_t starts[GESSO_MOST_IMAGE_LEVELS]; /* of each level's first row, among the words */
     gesso_sampling sampling;
-    uint32_t words[];
+    uint32_t words[]; /* and a spare one, so that they can be read in pairs */
 } gesso_texels;
 
 /* Copies the levels of the image's first face. If mipmaps are wanted and it has only one, it makes

@@ -38,52 +38,78 @@ LANES_INLINE void decode(channels *color) {
     }
 }
 
+/* The word at each place, and the one after it. */
+LANES_INLINE void gather_pairs(const uint32_t *words, ints at, unsigned_ints pair[2]) {
+    typedef uint64_t wide_ints __attribute__((vector_size(8 * LANES)));
+    wide_ints both = {0};
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        uint64_t two;
+        memcpy(&two, words + (uint32_t)at[lane], sizeof two);
+        both[lane] = two;
+    }
+    pair[0] = __builtin_convertvector(both, unsigned_ints);
+    pair[1] = __builtin_convertvector(both >> 32, unsigned_ints);
+}
+
 LANES_INLINE floats rounded_where(flags where, floats share) {
     return choose(where, floored(share + 0.5F), share);
 }
 
-/* NaN and infinities give some texel of the texture. */
-LANES_INLINE texel_pair pair_at(floats coordinate, floats size, gesso_wrap wrap, flags is_nearest) {
+/* NaN and infinities give some texel of the texture. Past a clamped edge, the second texel has no
+ * share. */
+LANES_INLINE texel_pair pair_at(floats coordinate, float size, gesso_wrap wrap, flags is_nearest) {
     if (wrap == GESSO_WRAP_MIRROR) {
         coordinate = magnitude(coordinate - 2 * floored(coordinate * 0.5F + 0.5F));
     } else if (wrap == GESSO_WRAP_REPEAT) {
         coordinate -= floored(coordinate);
     }
     floats place = least(most(coordinate, spread(0)), spread(1)) * size - 0.5F;
+    if (wrap != GESSO_WRAP_REPEAT) {
+        place = least(most(place, spread(0)), spread(size - 1));
+    }
     floats first = floored(place);
-    floats second = first + 1;
+    floats second = choose(less(first + 1, spread(size)), first + 1, spread(0));
     floats share = rounded_where(is_nearest, place - first);
-    bool repeats = wrap == GESSO_WRAP_REPEAT;
-    first = choose(less(first, spread(0)), repeats ? size - 1 : spread(0), first);
-    second = choose(less(second, size), second, repeats ? spread(0) : size - 1);
+    first = choose(less(first, spread(0)), spread(size - 1), first);
     return (texel_pair){truncated(first), truncated(second), share};
 }
 
-LANES_INLINE void add_level(const gesso_texels *texels, const texcoords *where, ints level,
+LANES_INLINE void add_texel(unsigned_ints texel, floats share, bool is_srgb, channels *sum) {
+    channels stored;
+#pragma GCC unroll 4
+    for (int channel = 0; channel < 4; channel++) {
+        stored.of[channel] = floats_of((ints)(texel >> 8 * channel & 0xff));
+    }
+    if (is_srgb) {
+        decode(&stored);
+    }
+#pragma GCC unroll 4
+    for (int channel = 0; channel < 4; channel++) {
+        sum->of[channel] += share * stored.of[channel];
+    }
+}
+
+/* Texels side by side are read at once, unless a pair lies across the seam of a repeat. */
+LANES_INLINE void add_level(const gesso_texels *texels, const texcoords *where, int level,
                             flags is_nearest, floats weight, channels *sum) {
-    const floats width = most(floats_of(texels->width >> level), spread(1));
-    const floats height = most(floats_of(texels->height >> level), spread(1));
-    texel_pair x = pair_at(where->at[0], width, texels->sampling.wrap[0], is_nearest);
-    texel_pair y = pair_at(where->at[1], height, texels->sampling.wrap[1], is_nearest);
-    ints start = (ints)gathered((const uint32_t *)texels->starts, level);
-#pragma GCC unroll 4
-    for (int corner = 0; corner < 4; corner++) {
-        ints row = start + (corner / 2 ? y.second : y.first) * truncated(width);
-        ints texel = (ints)gathered(texels->words, row + (corner % 2 ? x.second : x.first));
-        floats share =
-            weight * (corner / 2 ? y.share : 1 - y.share) * (corner % 2 ? x.share : 1 - x.share);
-        channels stored;
-#pragma GCC unroll 4
-        for (int channel = 0; channel < 4; channel++) {
-            stored.of[channel] = floats_of(texel >> 8 * channel & 0xff);
+    const uint32_t *words = texels->words + texels->starts[level];
+    int width = gesso_level_side(texels->width, level);
+    int height = gesso_level_side(texels->height, level);
+    texel_pair x = pair_at(where->at[0], (float)width, texels->sampling.wrap[0], is_nearest);
+    texel_pair y = pair_at(where->at[1], (float)height, texels->sampling.wrap[1], is_nearest);
+    bool has_seam = bits_of(equal_ints(x.second, (ints){0}) & less(spread(0), weight * x.share));
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        ints row = (side ? y.second : y.first) * width;
+        floats share = weight * (side ? y.share : 1 - y.share);
+        unsigned_ints pair[2];
+        gather_pairs(words, row + x.first, pair);
+        if (has_seam) {
+            pair[1] = gathered(words, row + x.second);
         }
-        if (texels->sampling.is_srgb) {
-            decode(&stored);
-        }
-#pragma GCC unroll 4
-        for (int channel = 0; channel < 4; channel++) {
-            sum->of[channel] += share * stored.of[channel];
-        }
+        add_texel(pair[0], share * (1 - x.share), texels->sampling.is_srgb, sum);
+        add_texel(pair[1], share * x.share, texels->sampling.is_srgb, sum);
     }
 }
 
@@ -109,12 +135,12 @@ static channels filter(const gesso_texels *texels, const texcoords *where, flags
                                spread(sampling->magnify_nearest)));
     floats last = spread((float)(texels->level_count - 1));
     floats depth = rounded_where(is_nearest, least(most(half_logarithm(longest), spread(0)), last));
-    floats level = floored(depth);
+    int first = (int)-greatest_lane(choose(wanted, -depth, -last));
+    float deepest = greatest_lane(choose(wanted, depth, spread(0)));
     channels sum = {0};
-    add_level(texels, where, truncated(level), is_nearest, 1 - (depth - level), &sum);
-    if (bits_of(wanted & less(level, depth))) {
-        add_level(texels, where, truncated(least(level + 1, last)), is_nearest, depth - level,
-                  &sum);
+    for (int level = first; (float)level < deepest + 1 && level < texels->level_count; level++) {
+        floats weight = most(1 - magnitude(depth - (float)level), spread(0));
+        add_level(texels, where, level, is_nearest, choose(wanted, weight, spread(0)), &sum);
     }
     return sum;
 }
