@@ -29,23 +29,25 @@ set(translator_inputs ${translator} ${translator_folder}/builtins.glsl ${gesso_s
 
 # The screen passes: each look, joined to the shading pass, and those that need no look.
 file(GLOB looks CONFIGURE_DEPENDS RELATIVE ${shader_folder} ${shader_folder}/looks/*.glsl)
-set(steps "")
-set(named_files "")
 set(passes occlusion_reduce occlusion_level occlusion_blur copy_depth sky_store sky_lookup
     shadow_layer shadow_lookup light_filter ground surroundings)
 list(TRANSFORM passes REPLACE ".+" "passes/\\0.glsl")
-foreach(path ${passes} ${looks})
-    string(MAKE_C_IDENTIFIER ${path} name)
-    list(APPEND steps COMMAND ${preprocess})
-    if(path IN_LIST looks)
-        list(APPEND steps -include passes/shade.glsl)
-    endif()
-    list(APPEND steps ${shader_folder}/${path} -o translated/${name})
-    list(APPEND named_files ${path} translated/${name})
+foreach(table passes looks)
+    set(steps "")
+    set(named_files "")
+    foreach(path ${${table}})
+        string(MAKE_C_IDENTIFIER ${path} name)
+        list(APPEND steps COMMAND ${preprocess})
+        if(path IN_LIST looks)
+            list(APPEND steps -include passes/shade.glsl)
+        endif()
+        list(APPEND steps ${shader_folder}/${path} -o translated/${name})
+        list(APPEND named_files ${path} translated/${name})
+    endforeach()
+    add_custom_command(OUTPUT translated/${table}.h ${steps}
+        COMMAND ${translator} passes translated/${table}.h ${named_files}
+        DEPENDS ${translator_inputs} VERBATIM)
 endforeach()
-add_custom_command(OUTPUT translated/passes.h ${steps}
-    COMMAND ${translator} passes translated/passes.h ${named_files}
-    DEPENDS ${translator_inputs} VERBATIM)
 
 # The functions that the CPU's rasteriser shares with GL's.
 add_custom_command(OUTPUT translated/functions.h
@@ -57,7 +59,7 @@ add_custom_command(OUTPUT translated/functions.h
             pack_color pack_normal pack_material unpack_material pack_radiance alpha_at_rim
             to_linear to_srgb
     DEPENDS ${translator_inputs} VERBATIM)
-add_custom_target(gesso_translated DEPENDS translated/passes.h translated/functions.h)
+add_custom_target(gesso_translated DEPENDS translated/passes.h translated/looks.h translated/functions.h)
 add_dependencies(gesso gesso_translated)
 target_include_directories(gesso SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 
@@ -70,11 +72,14 @@ if(GESSO_SANITIZE)
 endif()
 
 foreach(set ${instruction_sets})
-    file(CONFIGURE OUTPUT translated/${set}.c
-         CONTENT "#define TABLE gesso_shaders_${set}\n#include \"passes.h\"\n")
-    target_sources(gesso PRIVATE ${PROJECT_BINARY_DIR}/translated/${set}.c)
     set_source_files_properties(src/render/cpu/kernel_${set}.c
         PROPERTIES COMPILE_OPTIONS "${${set}_flags};${kernel_checks}")
-    set_source_files_properties(${PROJECT_BINARY_DIR}/translated/${set}.c
-        PROPERTIES COMPILE_OPTIONS "${${set}_flags};${pass_checks}")
+    foreach(table passes looks)
+        set(source ${PROJECT_BINARY_DIR}/translated/${table}_${set}.c)
+        file(CONFIGURE OUTPUT ${source}
+             CONTENT "#define TABLE gesso_${table}_${set}\n#include \"${table}.h\"\n")
+        target_sources(gesso PRIVATE ${source})
+        set_source_files_properties(${source}
+            PROPERTIES COMPILE_OPTIONS "${${set}_flags};${pass_checks}")
+    endforeach()
 endforeach()

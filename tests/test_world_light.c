@@ -159,7 +159,7 @@ static void an_overview_and_a_close_up_equal_a_ray_cast(void **state) {
 /* The floor's middle, seen from under whatever is above it. */
 static const uint8_t *floor_middle(gesso_scene *scene) {
     const gesso_camera low = {.eye = {0, 0.4, 4}, .ortho_height = 0.6F};
-    return pixel_at(scene_picture(scene, low, (gesso_capture_desc){33, 33, .samples = 1}), 16, 16);
+    return pixel_at(scene_picture(scene, low, (gesso_capture_desc){33, 33, .samples = 2}), 16, 16);
 }
 
 /* A ball of radius r at height h hides (r / h)^2 of the sky. None of it is in the picture. */
@@ -171,7 +171,7 @@ static void check_unseen_ball(gesso_scene *scene) {
     assert_color(floor_middle(scene), 163, 0, 0, 255, 8);
     assert_ok(gesso_object_set_translucency(ball, &(gesso_translucency){.opacity = 0.4F}, &error));
     assert_color(floor_middle(scene), 218, 153, 0, 255, 9);
-    gesso_object *sheet = add_square(scene, 0.05F, 3.5F);
+    gesso_object *sheet = add_square(scene, 0.2F, 3.5F);
     assert_ok(gesso_object_set_translucency(sheet, &(gesso_translucency){.opacity = 0.5F}, &error));
     assert_in_range(floor_middle(scene)[1], 74, 79);
     assert_ok(

@@ -17,7 +17,6 @@ uniform vec2 third_texel;
 uniform bool has_sky;
 uniform int shadow_count;
 uniform bool has_soft_shadows;
-uniform float gesso_margin;
 uniform float side_weight; // of a step to a neighbour, such that all sets count alike
 
 out uvec4 result;
@@ -38,7 +37,7 @@ vec2 packed_direction(uint bits) {
 }
 
 void main() {
-    vec2 at = gl_FragCoord.xy + gesso_margin;
+    vec2 at = gl_FragCoord.xy;
     uvec2 middle = texture(surfaces, at * surface_texel).xy;
     if (middle.x == 0u) {
         discard;
@@ -65,6 +64,6 @@ void main() {
         total += weight;
     }
     ivec3 steps = ivec3((has_soft_shadows ? shadows / total : shadows_at(at)) + 0.5);
-    result = uvec4(has_sky ? gesso_pack_sky_loss(sky_loss / total) : 0u,
-                   steps.x | steps.y << 10 | steps.z << 20, 0u, 0u);
+    result = uvec4(steps.x | steps.y << 10 | steps.z << 20,
+                   has_sky ? gesso_pack_sky_loss(sky_loss / total) : 0u, 0u, 0u);
 }

@@ -16,7 +16,6 @@ uniform usampler2D gesso_materials;
 uniform vec2 gesso_material_texel;
 uniform usampler2D gesso_opaque; // the opaque surfaces, while a translucent layer is shaded
 uniform vec2 gesso_opaque_texel;
-uniform float gesso_margin; // pixels that the G-buffer has round the tile, for outlines
 uniform uint gesso_look;
 
 // A compiler keeps each of these only if the look reads that member of Surface.

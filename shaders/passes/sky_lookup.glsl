@@ -1,4 +1,4 @@
-// The cosine-weighted share of the sky that is blocked, from one set of sixteen sky maps. Each map
+// The cosine-weighted share of the sky that is blocked, from one set of eight sky maps. Each map
 // is looked up from whichever of its two sides the surface faces. A second share weighs the sky
 // round the first light more, and so shows broad forms as a soft shadow does.
 #include <common/receiver.glsl>
@@ -8,9 +8,12 @@ uniform usampler2D maps;
 uniform float side;    // of a map, in texels
 uniform vec4 center;   // of the maps in view space, and their texels in a unit of length
 uniform vec4 turns[9]; // for each set, the quaternion from view space to that of these axes
-uniform vec3 rights[16];
-uniform vec3 ups[16];
-uniform vec3 backs[16];
+// The maps' right, up and back directions. Each vec4 is one coordinate of four maps: the CPU then
+// reads four texels together, and waits for memory once.
+uniform vec4 rights[6];
+uniform vec4 ups[6];
+uniform vec4 backs[6];
+uniform float first_set;
 uniform float sets_across; // the atlas
 uniform vec3 to_light;
 // On a plain floor, each direction would show its own faint outline of the scene. There the samples
@@ -33,35 +36,67 @@ vec3 rotate(vec3 vector, vec4 turn) {
     return vector + turn.w * twice + cross(turn.xyz, twice);
 }
 
-// How far a map reaches towards the side that a surface faces, in steps of its depth; 0 is nothing.
-int steps_at(ivec2 cell, vec2 across, float facing) {
-    int word = int(texelFetch(maps, cell, 0).x);
-    bool is_inside = max(abs(across.x), abs(across.y)) < 0.5 * side - 0.01;
-    return is_inside ? (facing > 0.0 ? word >> 16 : word) & 0xffff : 0;
+vec4 rightwards(vec3 vector, int group) {
+    return vector.x * rights[3 * group] + vector.y * rights[3 * group + 1];
 }
 
-float height_of(int steps) {
-    return (float(steps) - 32768.0) * (side / 65536.0);
+vec4 upwards(vec3 vector, int group) {
+    return vector.x * ups[3 * group] + vector.y * ups[3 * group + 1] +
+           vector.z * ups[3 * group + 2];
+}
+
+vec4 backwards(vec3 vector, int group) {
+    return vector.x * backs[3 * group] + vector.y * backs[3 * group + 1] +
+           vector.z * backs[3 * group + 2];
+}
+
+// How far four maps reach towards the sides that a surface faces, in steps of their depth; 0 is
+// nothing. src/render/sky_maps.c has the layout.
+vec4 steps_at(ivec2 corner, int group, vec4 x, vec4 y, vec4 facing) {
+    ivec4 rows = ivec4(y + 0.5 * side);
+    ivec4 across = corner.x + (ivec4(x + 0.5 * side) << 2 | rows & 3);
+    ivec4 up = corner.y + ivec4((float(group) + vec4(0.0, 0.25, 0.5, 0.75)) * side) + (rows >> 2);
+    ivec4 words = ivec4(
+        texelFetch(maps, ivec2(across.x, up.x), 0).x, texelFetch(maps, ivec2(across.y, up.y), 0).x,
+        texelFetch(maps, ivec2(across.z, up.z), 0).x, texelFetch(maps, ivec2(across.w, up.w), 0).x);
+    vec4 steps =
+        mix(vec4(words & 0xffff), vec4(words >> 16 & 0xffff), greaterThan(facing, vec4(0.0)));
+    return mix(vec4(0.0), steps, lessThan(max(abs(x), abs(y)), vec4(0.5 * side - 0.01)));
+}
+
+vec4 heights_of(vec4 steps) {
+    return (steps - 32768.0) * (side / 65536.0);
+}
+
+// Along the sides that a surface faces.
+vec4 outwards(vec3 vector, int group, vec4 facing) {
+    vec4 along = backwards(vector, group);
+    return mix(-along, along, greaterThan(facing, vec4(0.0)));
+}
+
+vec4 texel_middles(vec4 at) {
+    return vec4(ivec4(at + 0.5 * side)) + (0.5 - 0.5 * side);
 }
 
 // From 0 to 1. The outermost point on a texel's ray blocks if it lies above the tangent plane.
-float blocked_along(int i, vec3 point, vec4 plane, vec2 set_corner) {
-    vec3 right = vec3(rights[i].xy, 0.0);
-    vec2 across = vec2(dot(point, right), dot(point, ups[i]));
-    vec2 middle = set_corner + (vec2(i % 4, i / 4) + 0.5) * side;
-    float facing = dot(plane.xyz, backs[i]);
+vec4 blocked_along(int group, vec3 point, vec4 plane, ivec2 corner) {
+    vec4 x = rightwards(point, group);
+    vec4 y = upwards(point, group);
+    vec4 facing = backwards(plane.xyz, group);
     if (is_jittered) {
-        // Turning the ray moves it aside in step with how far it goes to its blocker.
-        int guess = steps_at(ivec2(middle + across), across, facing);
-        float start = dot(point, backs[i]) * (facing > 0.0 ? 1.0 : -1.0);
-        across += jitter * max(guess != 0 ? height_of(guess) - start : -0.7 * start, 0.0);
+        // Turning a ray moves it aside in step with how far it goes to its blocker.
+        vec4 guess = steps_at(corner, group, x, y, facing);
+        vec4 start = outwards(point, group, facing);
+        vec4 way =
+            max(mix(-0.7 * start, heights_of(guess) - start, greaterThan(guess, vec4(0.0))), 0.0);
+        x += jitter.x * way;
+        y += jitter.y * way;
     }
-    ivec2 cell = ivec2(middle + across);
-    int steps = steps_at(cell, across, facing);
-    vec4 outermost = vec4(vec2(cell) - (middle - 0.5), height_of(steps), 1.0);
-    float rise =
-        dot(outermost, vec4(dot(plane.xyz, right), dot(plane.xyz, ups[i]), abs(facing), plane.w));
-    return steps != 0 ? clamp(rise * (1.0 / RAMP), 0.0, 1.0) : 0.0;
+    vec4 steps = steps_at(corner, group, x, y, facing);
+    vec4 rise = texel_middles(x) * rightwards(plane.xyz, group) +
+                texel_middles(y) * upwards(plane.xyz, group) + heights_of(steps) * abs(facing) +
+                plane.w;
+    return clamp(min(rise * (1.0 / RAMP), steps), 0.0, 1.0);
 }
 
 // The share of the sky that the ground leaves.
@@ -81,17 +116,19 @@ void main() {
     vec3 normal = rotate(receiver.normal, turn);
     vec3 light = rotate(to_light, turn);
     vec4 plane = vec4(normal, -dot(normal, point) - receiver.bias);
-    float set_row = float(int((receiver.set + 0.5) / sets_across));
-    vec2 set_corner = vec2(receiver.set - set_row * sets_across, set_row) * (4.0 * side);
+    float set = receiver.set + first_set;
+    float set_row = float(int((set + 0.5) / sets_across));
+    ivec2 set_corner = ivec2(vec2(4.0 * (set - set_row * sets_across), 2.0 * set_row) * side);
 
     vec2 blocked = vec2(0.0);
     vec2 total = vec2(0.0);
-    for (int i = 0; i < 16; i++) {
-        float facing = dot(normal, backs[i]);
-        float nearness = max(dot(light, backs[i]) * (facing > 0.0 ? 1.0 : -1.0), 0.1);
-        vec2 weights = abs(facing) * vec2(1.0, nearness * nearness);
-        blocked += weights * blocked_along(i, point, plane, set_corner);
-        total += weights;
+    for (int group = 0; group < 2; group++) {
+        vec4 facing = backwards(normal, group);
+        vec4 nearness = max(outwards(light, group, facing), 0.1);
+        vec4 broad = abs(facing) * nearness * nearness;
+        vec4 shares = blocked_along(group, point, plane, set_corner);
+        blocked += vec2(dot(abs(facing), shares), dot(broad, shares));
+        total += vec2(dot(abs(facing), vec4(1.0)), dot(broad, vec4(1.0)));
     }
     vec2 open = past_ground(receiver) * max(1.0 - blocked / total, 0.0);
     result = uvec4(gesso_pack_sky_loss(1.0 - open));

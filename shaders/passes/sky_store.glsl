@@ -1,12 +1,10 @@
-// Joins two opposite orthographic views into one square of the sky maps' atlas. A texel holds, in
+// Joins two opposite orthographic views into one map of the sky maps' atlas. A texel holds, in
 // 16 bits each, how far the scene reaches towards either side; 0 is nothing.
 
 uniform usampler2D front;
-uniform vec2 front_texel;
 uniform usampler2D back; // upside down
-uniform vec2 back_texel;
-uniform vec4 rects[2]; // the corners of what each view has drawn
-uniform vec2 corner;   // of the square
+uniform vec4 rects[2];   // the corners of what each view has drawn
+uniform vec2 corner;     // of the map in the atlas
 uniform float side;
 uniform vec2 center_depths; // of the map's centre in each view
 uniform float steps_in_unit;
@@ -20,10 +18,12 @@ int height_in(uint depth, vec2 at, vec4 rect, float center_depth) {
 }
 
 void main() {
-    vec2 at = gl_FragCoord.xy - corner;
+    // Four rows of the map are dealt into each row of the atlas.
+    ivec2 dealt = ivec2(gl_FragCoord.xy - corner);
+    vec2 at = vec2(dealt.x >> 2, dealt.y << 2 | dealt.x & 3) + 0.5;
     vec2 flipped = vec2(at.x, side - at.y);
-    int ahead = height_in(texture(front, at * front_texel).x, at, rects[0], center_depths.x);
+    int ahead = height_in(texelFetch(front, ivec2(at), 0).x, at, rects[0], center_depths.x);
     int behind =
-        height_in(texture(back, flipped * back_texel).x, flipped, rects[1], center_depths.y);
+        height_in(texelFetch(back, ivec2(flipped), 0).x, flipped, rects[1], center_depths.y);
     result = uvec4(uint(ahead) << 16 | uint(behind));
 }

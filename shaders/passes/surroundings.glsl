@@ -9,8 +9,8 @@ uniform usampler2D opaque;
 uniform vec2 opaque_texel;
 uniform usampler2D ground;
 uniform vec2 ground_texel;
-uniform float gesso_margin;
 uniform bool has_ground;
+uniform bool has_sky;
 uniform vec4 disc;
 uniform vec3 shadow_weights; // the share of the ground's light that each light gives
 
@@ -35,7 +35,7 @@ void main() {
         // Faint occlusion reaches for ever, and would grey the edges of the picture.
         vec3 aside = vec3(plane * spread_at(depth), -depth) - disc.xyz;
         float outwards = sqrt(dot(aside, aside)) / disc.w;
-        vec4 lost = 1.0 - vec4(gesso_sky_shares().x, gesso_light_shares());
+        vec4 lost = 1.0 - vec4(has_sky ? gesso_sky_shares().x : 1.0, gesso_light_shares());
         float sky = 1.0 - lost.x * smoothstep(0.0, 1.0, (0.55 - outwards) / 0.45);
         float lights = 1.0 - dot(shadow_weights, lost.yzw) * smoothstep(0.0, 0.6, 1.0 - outwards);
         shade = depth > 0.0 ? DARKEST * (1.0 - sqrt(sky * lights)) : 0.0;

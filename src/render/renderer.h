@@ -76,8 +76,7 @@ typedef struct gesso_screen_pass {
     uint32_t features;
     gesso_screen_buffer *output; /* NULL for the render's GL target */
     gesso_pass_input inputs[GESSO_PASS_INPUTS];
-    bool reads_anywhere; /* in a large input, which the CPU's cache then wants in small squares */
-    gesso_pass pass;     /* its blend is off, or GESSO_BLEND_UNDER */
+    gesso_pass pass; /* its blend is off, or GESSO_BLEND_UNDER */
 } gesso_screen_pass;
 
 typedef struct gesso_render gesso_render;

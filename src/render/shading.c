@@ -41,12 +41,15 @@ void gesso_screen_pass_start(gesso_screen_pass *screen, const gesso_lens *lens, 
     screen->path = NULL;
     screen->look = NULL;
     screen->features = 0;
-    screen->reads_anywhere = false;
     screen->output = NULL;
     for (size_t i = 0; i < GESSO_PASS_INPUTS; i++) {
         screen->inputs[i] = (gesso_pass_input){0};
     }
-    gesso_pass_start(&screen->pass, (gesso_draw_call){.state.scissor = rect}, lens);
+    gesso_pass_start(
+        &screen->pass,
+        (gesso_draw_call){
+            .state = {.viewport = {0, 0, lens->tile.width, lens->tile.height}, .scissor = rect}},
+        lens);
 }
 
 bool gesso_takes_sky(const gesso_scene *scene) {
@@ -98,7 +101,7 @@ static void bind_world_light(gesso_render *render, gesso_screen_pass *screen) {
     gesso_pass *pass = &screen->pass;
     screen->inputs[4] =
         (gesso_pass_input){"gesso_world_light", "gesso_world_light_texel",
-                           screen->features & GESSO_WITH_WORLD_LIGHT ? &world->light : NULL};
+                           screen->features & GESSO_WITH_WORLD_LIGHT ? world->found : NULL};
     gesso_bind_environment(render, false, pass, &screen->inputs[5]);
     gesso_pass_set_int(pass, "gesso_has_sky", gesso_takes_sky(render->scene));
     gesso_pass_set_int(pass, "gesso_has_shadows",

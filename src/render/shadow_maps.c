@@ -13,7 +13,7 @@ enum {
 
 /* A map's texels for each pixel of a picture of one sample. It is about what a round thing that
  * fills the frame covers. A smooth picture has more time, and gets more. */
-static const double TEXELS_IN_PIXEL = 0.5;
+static const double TEXELS_IN_PIXEL = 0.45;
 static const double SMOOTH_FACTOR = 3;
 /* The widest penumbra, as a share of a map's side. Wider ones would need more taps. */
 static const float WIDEST_PENUMBRA = 0.04F;

@@ -1,8 +1,10 @@
 /* Depth maps of the scene from all around, for the true share of the sky.
  *
- * A set is sixteen axes, through the corners and the faces of an icosahedron, each with a map that
- * is drawn from both ends. Further sets are the same axes, turned. The atlas has a block of four by
- * four maps for each set. */
+ * A set is eight axes, each with a map that is drawn from both ends. Further sets are the same
+ * axes, turned. A view takes up to nine sets; with eighteen, the samples of a pixel take turns.
+ *
+ * Each four rows of a map are dealt into one row of the atlas, so that a line of the CPU's cache
+ * holds a square of texels. A set's maps lie one above another. */
 #include "base/memory.h"
 #include "render/renderer.h"
 
@@ -11,23 +13,31 @@
 #include <string.h>
 
 enum {
-    AXES = 16,
-    MAPS_ACROSS = 4,
-    WIDEST_ATLAS = 4096,
-    WIDEST_MAP = 512,
+    AXES = 8,
+    ALL_SETS = 2 * GESSO_MOST_SETS,
+    FEWEST_SETS = 4,
+    DEALT_ROWS = 4,
     NARROWEST_MAP = 96,
     /* Spheres, sticks and triangles, past which the sky gets fewer directions. */
     MANY_PARTS = 300000
 };
 
-/* Quaternions, found by a search that spreads the axes of the first two, four and nine evenly. */
-static const versor TURNS[GESSO_MOST_SETS] = {
-    {0.3651F, 0.4323F, 0.3501F, -0.7465F},    {0.7050F, 0.2598F, -0.4543F, 0.4785F},
-    {0.5523F, 0.3291F, 0.0126F, 0.7659F},     {-0.6975F, -0.1352F, -0.4475F, 0.5431F},
-    {0.1255F, 0.3756F, -0.6479F, 0.6507F},    {0.3871F, -0.6213F, 0.6802F, 0.0387F},
-    {-0.8457F, -0.5001F, -0.0403F, -0.1821F}, {-0.3955F, -0.6772F, -0.6043F, 0.1408F},
-    {-0.1680F, 0.9173F, 0.1821F, 0.3117F}};
-static const float GOLDEN_RATIO = 1.618034F;
+/* The axes and the quaternions were found by a search that spreads one set evenly, and the first
+ * four, each nine, and all. */
+static const vec3 BACKS[AXES] = {{0.9415F, 0.1197F, 0.3149F},   {-0.7764F, -0.5715F, 0.2658F},
+                                 {-0.1466F, -0.9874F, 0.0594F}, {-0.3421F, 0.6949F, 0.6326F},
+                                 {0.2258F, -0.5633F, 0.7948F},  {-0.5107F, -0.0834F, 0.8557F},
+                                 {0.7684F, -0.6349F, 0.0801F},  {0.3955F, 0.3709F, 0.8402F}};
+static const versor TURNS[ALL_SETS] = {
+    {0.2200F, -0.3796F, 0.8049F, -0.3994F},  {0.3378F, -0.3749F, -0.8226F, -0.2620F},
+    {-0.0751F, -0.9775F, -0.1707F, 0.0981F}, {-0.1299F, -0.7171F, -0.3865F, -0.5652F},
+    {0.2437F, -0.7016F, -0.5050F, -0.4398F}, {-0.4701F, -0.2481F, 0.8426F, -0.0864F},
+    {0.2769F, 0.5166F, -0.6731F, -0.4510F},  {-0.6438F, -0.6539F, 0.3304F, -0.2208F},
+    {-0.8967F, 0.1352F, -0.1893F, -0.3765F}, {-0.2291F, -0.0754F, 0.1483F, 0.9591F},
+    {-0.2680F, 0.0388F, 0.9623F, 0.0256F},   {0.4479F, -0.1046F, 0.8657F, -0.1974F},
+    {-0.6594F, -0.6421F, 0.0329F, -0.3898F}, {0.0612F, 0.6399F, 0.5415F, -0.5418F},
+    {0.3672F, 0.0355F, 0.7765F, -0.5109F},   {-0.2048F, -0.9171F, 0.3188F, 0.1241F},
+    {0.1738F, 0.1620F, 0.0402F, -0.9705F},   {-0.3116F, 0.3616F, 0.2911F, -0.8291F}};
 /* Few places see all of the sky, and the crevices between countless grains would leave a picture
  * dim. */
 static const float LEAST_GAIN = 1.1F;
@@ -46,15 +56,8 @@ typedef struct axis_frames {
 static axis_frames make_frames(void) {
     axis_frames frames;
     for (int i = 0; i < AXES; i++) {
-        float sign = i % 2 ? -1.0F : 1.0F;
-        vec3 corner = {0, sign, GOLDEN_RATIO};
-        vec3 face = {0, sign * GOLDEN_RATIO, 1 / GOLDEN_RATIO};
-        vec3 diagonal = {sign, i % 4 < 2 ? 1.0F : -1.0F, 1};
         float *back = frames.backs[i];
-        for (int axis = 0; axis < 3; axis++) {
-            back[axis] = i < 12 ? (i < 6 ? corner : face)[(axis + i / 2) % 3] : diagonal[axis];
-        }
-        glm_normalize(back);
+        glm_normalize_to((float *)BACKS[i], back);
         glm_normalize_to((vec3){-back[1], back[0], 0}, frames.rights[i]);
         glm_cross(back, frames.rights[i], frames.ups[i]);
     }
@@ -62,7 +65,21 @@ static axis_frames make_frames(void) {
 }
 
 static int sets_across(int set_count) {
-    return (int)ceilf(sqrtf((float)set_count));
+    return set_count == ALL_SETS ? 3 : 2;
+}
+
+/* Where a map lies in the atlas. */
+static gesso_rect place_of(const gesso_sky_maps *maps, int set, int axis) {
+    int across = sets_across(maps->set_count);
+    gesso_rect place = {.width = maps->side * DEALT_ROWS, .height = maps->side / DEALT_ROWS};
+    place.x = set % across * place.width;
+    place.y = (set / across * AXES + axis) * place.height;
+    return place;
+}
+
+static gesso_rect atlas_rect(const gesso_sky_maps *maps) {
+    gesso_rect top = place_of(maps, maps->set_count - 1, AXES - 1);
+    return (gesso_rect){0, 0, sets_across(maps->set_count) * top.width, top.y + top.height};
 }
 
 static gesso_sky_maps plan_maps(const gesso_scene *scene, const gesso_view *view) {
@@ -75,20 +92,22 @@ static gesso_sky_maps plan_maps(const gesso_scene *scene, const gesso_view *view
             (double)parts * (double)object->copy_count;
     }
     bool is_granular = spheres > others;
-    gesso_sky_maps plan = {
-        .revision = scene->revision, .set_count = GESSO_MOST_SETS, .gain = LEAST_GAIN};
+    gesso_sky_maps plan = {.revision = scene->revision, .set_count = ALL_SETS, .gain = LEAST_GAIN};
     if (spheres + others > MANY_PARTS) {
         /* With fewer directions a smooth surface shows faint bands, which small grains hide. */
         bool is_close = scene->renderer->world.balls[GESSO_DETAIL_CASCADE].radius > 0;
         plan.set_count =
-            is_granular && !is_close && !scene->lighting.ground && scene->cut.count == 0 ? 2 : 4;
+            is_granular && !is_close && !scene->lighting.ground && scene->cut.count == 0
+                ? FEWEST_SETS
+                : GESSO_MOST_SETS;
     }
     if (is_granular) {
         plan.gain += (float)fmin(fmax(GAIN_IN_DECADE * log10(spheres / FEW_GRAINS), 0), MOST_GAIN);
     }
     int pixels = GESSO_MAX(view->width, view->height) / GESSO_MAX(view->scale, 1);
-    int widest =
-        GESSO_MIN(WIDEST_ATLAS / (sets_across(plan.set_count) * MAPS_ACROSS) / 4 * 4, WIDEST_MAP);
+    /* The atlas must fit in 4096 texels a side, and a frame's time goes with the memory it reads.
+     */
+    int widest = plan.set_count == ALL_SETS ? 272 : plan.set_count == FEWEST_SETS ? 512 : 408;
     plan.side = GESSO_MIN(GESSO_MAX(pixels / 64 * 32, NARROWEST_MAP), widest);
     return plan;
 }
@@ -125,6 +144,10 @@ static bool draw_end(gesso_scene *scene, const gesso_sky_maps *maps, const float
 static bool draw_map(gesso_scene *scene, gesso_sky_maps *maps, const axis_frames *frames, int set,
                      int axis, gesso_error *error) {
     gesso_gbuffer *views = scene->renderer->world.sky_views;
+    /* What is translucent blocks its share of the directions, as in stochastic transparency. Those
+     * are whole sets, which are evenly spread. */
+    float least_opacity = ((float)(set % GESSO_MOST_SETS * AXES + axis) + 0.5F) /
+                          (float)(GESSO_MIN(maps->set_count, GESSO_MOST_SETS) * AXES);
     float depths[2];
     float rects[2][4];
     for (int end = 0; end < 2; end++) {
@@ -134,29 +157,23 @@ static bool draw_map(gesso_scene *scene, gesso_sky_maps *maps, const axis_frames
         glm_quat_rotatev((float *)TURNS[set], (float *)frames->ups[axis], up);
         glm_vec3_scale(back, end ? -1.0F : 1.0F, back);
         glm_vec3_scale(up, end ? -1.0F : 1.0F, up);
-        /* What is translucent blocks its share of the directions: stochastic transparency. */
-        float least_opacity = fmodf(((float)(set * AXES + axis) + 0.5F) * GOLDEN_RATIO, 1);
-        least_opacity = end ? 1 - least_opacity : least_opacity;
         if (!draw_end(scene, maps, back, up, least_opacity, &views[end], &depths[end], error)) {
             return false;
         }
         gesso_rect_corners(views[end].shown, rects[end]);
     }
-    int across = sets_across(maps->set_count);
-    gesso_rect square = {(set % across * MAPS_ACROSS + axis % MAPS_ACROSS) * maps->side,
-                         (set / across * MAPS_ACROSS + axis / MAPS_ACROSS) * maps->side, maps->side,
-                         maps->side};
+    gesso_rect place = place_of(maps, set, axis);
     gesso_render *render = &scene->renderer->render;
     gesso_screen_pass screen;
     gesso_pass *pass = &screen.pass;
-    gesso_screen_pass_start(&screen, &render->lens, square);
-    pass->call.state.viewport = square;
+    gesso_screen_pass_start(&screen, &render->lens, place);
+    pass->call.state.viewport = place;
     screen.path = "passes/sky_store.glsl";
     screen.output = &maps->atlas;
     screen.inputs[0] = (gesso_pass_input){"front", "front_texel", &views[0].surfaces};
     screen.inputs[1] = (gesso_pass_input){"back", "back_texel", &views[1].surfaces};
     gesso_pass_set(pass, (gesso_uniform){"rects", GESSO_VEC4, .data = rects, .array_length = 2});
-    gesso_pass_set_vec2(pass, "corner", (float)square.x, (float)square.y);
+    gesso_pass_set_vec2(pass, "corner", (float)place.x, (float)place.y);
     gesso_pass_set_float(pass, "side", (float)maps->side);
     gesso_pass_set_vec2(pass, "center_depths", depths[0], depths[1]);
     gesso_pass_set_float(pass, "steps_in_unit", (float)(32768 / maps->ball.radius));
@@ -175,9 +192,7 @@ bool gesso_sky_maps_update(gesso_scene *scene, const gesso_view *view, enum gess
         return true;
     }
     *maps = plan;
-    int across = sets_across(plan.set_count);
-    gesso_rect all = {0, 0, across * MAPS_ACROSS * plan.side,
-                      (plan.set_count + across - 1) / across * MAPS_ACROSS * plan.side};
+    gesso_rect all = atlas_rect(maps);
     gesso_screen_buffer_reset(&maps->atlas, all, all, 1);
     axis_frames frames = make_frames();
     for (int map = 0; map < plan.set_count * AXES; map++) {
@@ -187,6 +202,16 @@ bool gesso_sky_maps_update(gesso_scene *scene, const gesso_view *view, enum gess
         }
     }
     return true;
+}
+
+/* Each four axes become three vec4s, of their x, y and z. */
+static void bind_axes(const char *name, vec3 axes[AXES], float columns[AXES * 3],
+                      gesso_pass *pass) {
+    for (int i = 0; i < AXES * 3; i++) {
+        columns[i] = axes[i / 12 * 4 + i % 4][i / 4 % 3];
+    }
+    gesso_pass_set(
+        pass, (gesso_uniform){name, GESSO_VEC4, .data = columns, .array_length = AXES * 3 / 4});
 }
 
 static void bind_ground(const gesso_render *render, gesso_pass *pass) {
@@ -208,7 +233,8 @@ static void bind_jitter(const gesso_render *render, const gesso_gbuffer *gbuffer
                         gesso_pass *pass) {
     const gesso_renderer *renderer = render->renderer;
     bool is_plain = gbuffer == &renderer->surroundings.ground || render->scene->cut.count > 0;
-    float radius = JITTER * sqrtf((float)GESSO_MOST_SETS / (float)renderer->world.set_count);
+    float radius =
+        JITTER * sqrtf((float)ALL_SETS / (float)renderer->world.sky[GESSO_WHOLE_CASCADE].set_count);
     float place[2];
     gesso_disc_sample(render->sample, place);
     gesso_pass_set_int(pass, "is_jittered", is_plain && render->sample > 0);
@@ -236,25 +262,25 @@ bool gesso_sky_maps_look_up(gesso_render *render, gesso_gbuffer *gbuffer,
     }
     versor to_world;
     glm_mat3_quat(axes, to_world);
+    int first_set = maps->set_count == ALL_SETS ? render->sample % 2 * GESSO_MOST_SETS : 0;
     versor turns[GESSO_MOST_SETS];
     for (int set = 0; set < GESSO_MOST_SETS; set++) {
-        glm_quat_conjugate((float *)TURNS[set], turns[set]);
+        glm_quat_conjugate((float *)TURNS[first_set + set], turns[set]);
         glm_quat_mul(turns[set], to_world, turns[set]);
         glm_quat_normalize(turns[set]);
     }
     gesso_pass_set(
         pass, (gesso_uniform){"turns", GESSO_VEC4, .data = turns, .array_length = GESSO_MOST_SETS});
     axis_frames frames = make_frames();
-    gesso_pass_set(
-        pass, (gesso_uniform){"rights", GESSO_VEC3, .data = frames.rights, .array_length = AXES});
-    gesso_pass_set(pass,
-                   (gesso_uniform){"ups", GESSO_VEC3, .data = frames.ups, .array_length = AXES});
-    gesso_pass_set(
-        pass, (gesso_uniform){"backs", GESSO_VEC3, .data = frames.backs, .array_length = AXES});
+    float columns[3][AXES * 3];
+    bind_axes("rights", frames.rights, columns[0], pass);
+    bind_axes("ups", frames.ups, columns[1], pass);
+    bind_axes("backs", frames.backs, columns[2], pass);
     gesso_uniform center = gesso_bound_in_view("center", &maps->ball, &render->lens);
     center.value.floats[3] = (float)(maps->side / (2 * maps->ball.radius));
     gesso_pass_set(pass, center);
     gesso_pass_set_float(pass, "side", (float)maps->side);
+    gesso_pass_set_float(pass, "first_set", (float)first_set);
     gesso_pass_set_float(pass, "sets_across", (float)sets_across(maps->set_count));
     gesso_uniform to_light = {"to_light", .type = GESSO_VEC3};
     gesso_light_direction(&render->scene->lights[0], &render->lens, to_light.value.floats);

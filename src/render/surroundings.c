@@ -121,9 +121,10 @@ bool gesso_shade_surroundings(gesso_render *render, gesso_gbuffer *ground,
     screen.inputs[1] =
         (gesso_pass_input){"ground", "ground_texel", ground ? &ground->surfaces : NULL};
     screen.inputs[2] = (gesso_pass_input){"gesso_world_light", "gesso_world_light_texel",
-                                          ground ? &render->renderer->world.light : NULL};
+                                          ground ? render->renderer->world.found : NULL};
     gesso_bind_environment(render, true, pass, &screen.inputs[3]);
     gesso_pass_set_float(pass, "gesso_margin", (float)render->margin);
+    gesso_pass_set_int(pass, "has_sky", render->renderer->world.has_sky);
     gesso_pass_set_int(pass, "has_ground", ground != NULL);
     gesso_pass_set(pass, gesso_bound_in_view("disc", &render->scene->ground, &render->lens));
     gesso_pass_set(pass, weigh_shadows(render));

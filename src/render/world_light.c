@@ -27,7 +27,8 @@ static bool prepare_sky(gesso_scene *scene, const gesso_view *view, gesso_error 
     world->has_sky = whole->set_count > 0 && whole->revision == scene->revision;
     world->has_sky_detail =
         has_detail && detail->set_count == whole->set_count && detail->revision == scene->revision;
-    world->set_count = world->has_sky ? whole->set_count : GESSO_MOST_SETS;
+    world->set_count =
+        world->has_sky ? GESSO_MIN(whole->set_count, GESSO_MOST_SETS) : GESSO_MOST_SETS;
     return true;
 }
 
@@ -92,12 +93,11 @@ void gesso_start_lookup(gesso_screen_pass *screen, const gesso_render *render,
     const gesso_lens *lens = &render->wide_lens;
     gesso_pass *pass = &screen->pass;
     gesso_screen_pass_start(screen, lens, sampled_rect(render, gbuffer));
-    screen->reads_anywhere = true;
     screen->inputs[2] = (gesso_pass_input){"surfaces", "surface_texel", &gbuffer->surfaces};
     int count = render->renderer->world.set_count;
     int stride = (int)sqrtf((float)count);
-    /* Tiles continue each other's pattern, and each sample of a pixel has another set. */
-    int phase = lens->tile.x + stride * lens->tile.y + render->sample;
+    /* Tiles continue each other's pattern, and the samples of a pixel take other sets. */
+    int phase = lens->tile.x + stride * lens->tile.y + render->sample / 2;
     gesso_pass_set_float(pass, "set_count", (float)count);
     gesso_pass_set_float(pass, "set_stride", (float)stride);
     gesso_pass_set_float(pass, "set_phase", (float)((phase % count + count) % count));
@@ -113,12 +113,16 @@ static bool filter(gesso_render *render, gesso_gbuffer *gbuffer, bool with_sky) 
     gesso_world_light *world = &render->renderer->world;
     gesso_screen_pass screen;
     gesso_pass *pass = &screen.pass;
-    gesso_screen_buffer_reset(&world->light, render->lens.tile, gbuffer->shown, 2);
-    gesso_screen_pass_start(&screen, &render->lens, gbuffer->shown);
+    gesso_rect shown = gbuffer->shown;
+    shown.x += render->margin;
+    shown.y += render->margin;
+    world->found = &world->filtered;
+    gesso_screen_buffer_reset(world->found, render->wide_lens.tile, shown, 2);
+    gesso_screen_pass_start(&screen, &render->wide_lens, shown);
     screen.path = "passes/light_filter.glsl";
-    screen.output = &world->light;
-    screen.inputs[0] = (gesso_pass_input){"surfaces", "surface_texel", &gbuffer->surfaces};
-    screen.inputs[1] = (gesso_pass_input){"sky", "sky_texel", with_sky ? &world->sky_losses : NULL};
+    screen.output = &world->filtered;
+    screen.inputs[0] = (gesso_pass_input){"sky", "sky_texel", with_sky ? &world->sky_losses : NULL};
+    screen.inputs[1] = (gesso_pass_input){"surfaces", "surface_texel", &gbuffer->surfaces};
     for (size_t i = 0; i < GESSO_MOST_SHADOWS; i++) {
         bool casts = i < world->shadow_count && casts_shadow(render->scene, i);
         screen.inputs[2 + i] =
@@ -127,7 +131,6 @@ static bool filter(gesso_render *render, gesso_gbuffer *gbuffer, bool with_sky) 
     gesso_pass_set_int(pass, "has_sky", with_sky);
     gesso_pass_set_int(pass, "shadow_count", (int)world->shadow_count);
     gesso_pass_set_int(pass, "has_soft_shadows", render->scene->lighting.softness_degrees > 0);
-    gesso_pass_set_float(pass, "gesso_margin", (float)render->margin);
     gesso_pass_set_float(pass, "side_weight", world->set_count == GESSO_MOST_SETS ? 1 : 0.5F);
     return render->renderer->rasterizer->run_pass(render, &screen);
 }
@@ -149,7 +152,11 @@ bool gesso_world_light_find(gesso_render *render, gesso_gbuffer *gbuffer, bool w
             ok = gesso_shadow_map_look_up(render, gbuffer, light, (enum gesso_cascade)cascade);
         }
     }
-    return ok && filter(render, gbuffer, with_sky);
+    /* One hard shadow is finished as it is. */
+    world->found = &world->shadow_losses[0];
+    bool is_finished =
+        !with_sky && world->shadow_count == 1 && render->scene->lighting.softness_degrees == 0;
+    return ok && (is_finished || filter(render, gbuffer, with_sky));
 }
 
 void gesso_world_light_release(gesso_world_light *world) {
@@ -168,5 +175,5 @@ void gesso_world_light_release(gesso_world_light *world) {
     gesso_gbuffer_release(&world->sky_views[0]);
     gesso_gbuffer_release(&world->sky_views[1]);
     gesso_screen_buffer_release(&world->sky_losses);
-    gesso_screen_buffer_release(&world->light);
+    gesso_screen_buffer_release(&world->filtered);
 }

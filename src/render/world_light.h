@@ -19,7 +19,7 @@ enum gesso_cascade {
 };
 
 enum {
-    GESSO_MOST_SETS = 9, /* of samples; as many as the filter has pixels */
+    GESSO_MOST_SETS = 9, /* of samples in one view: as many as the filter has pixels */
     GESSO_PROBE_PIXELS = 1296
 };
 
@@ -50,14 +50,15 @@ typedef struct gesso_world_light {
     bool has_sky, has_sky_detail;
     bool is_sky_for_ground; /* alone */
     size_t shadow_count;    /* up to the last light that casts one */
-    int set_count;
+    int set_count;          /* in each view */
 
     gesso_sky_maps sky[GESSO_CASCADES];
     gesso_gbuffer sky_views[2];
     gesso_shadow_map shadows[GESSO_MOST_SHADOWS][GESSO_CASCADES];
 
     gesso_screen_buffer sky_losses, shadow_losses[GESSO_MOST_SHADOWS];
-    gesso_screen_buffer light; /* as shaders/common/world_light.glsl has it */
+    gesso_screen_buffer filtered;
+    gesso_screen_buffer *found; /* one of those, as shaders/common/world_light.glsl has it */
 } gesso_world_light;
 
 struct gesso_render;
@@ -66,7 +67,7 @@ struct gesso_screen_pass;
 /* world_light.c */
 /* Draws the maps that a picture needs and the renderer lacks. It uses the renderer's `render`. */
 bool gesso_world_light_prepare(gesso_scene *scene, const gesso_view *view, gesso_error *error);
-/* Fills `light` for the shown part of a G-buffer, which must have a margin. */
+/* Sets `found` for the shown part of a G-buffer, which must have a margin. */
 bool gesso_world_light_find(struct gesso_render *render, gesso_gbuffer *gbuffer, bool with_sky);
 /* Starts a pass that includes shaders/common/receiver.glsl. Its first two inputs are left free. */
 void gesso_start_lookup(struct gesso_screen_pass *screen, const struct gesso_render *render,

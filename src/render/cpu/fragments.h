@@ -66,6 +66,16 @@ LANES_INLINE void keep_nearer(tile *pixels, rays at, const fragments *found, uin
     }
 }
 
+/* A light's view is orthographic, and of what is opaque it keeps nothing but depth. */
+LANES_INLINE bool keeps_depth_alone(const tile *pixels, variant kind) {
+    return !kind.perspective && !kind.is_translucent && pixels->render->casts;
+}
+
+LANES_INLINE void keep_depth(tile *pixels, rays at, floats depth) {
+    pack_floats *held = &pixels->depth[at.cell];
+    keep(held, at.vector, less(depth, held->vectors[at.vector]) & less(spread(0), depth), depth);
+}
+
 LANES_INLINE floats normal_word(const floats normal[3], unsigned_ints look) {
     return (floats)(glsl_pack_normal(normal) | look << GESSO_LOOK_SHIFT);
 }

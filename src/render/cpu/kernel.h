@@ -151,8 +151,10 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
     if (!shown) {
         return;
     }
-    __builtin_prefetch(drawable->bounds->colors + first);
-    __builtin_prefetch(drawable->bounds->indices + first);
+    if (!keeps_depth_alone(pixels, kind)) {
+        __builtin_prefetch(drawable->bounds->colors + first);
+        __builtin_prefetch(drawable->bounds->indices + first);
+    }
     list_members(pixels, &members, shown, list);
     if (drawable->kind == GESSO_GEOMETRY_STICKS) {
         draw_sticks(pixels, list, &members, instance, first, kind);

@@ -11,11 +11,7 @@
 
 /* Fewer take less time than handing them to another thread does. */
 enum {
-    TASK_PIXELS = 24000,
-    /* A pass that reads anywhere goes in strips this wide, so that the next row finds what it reads
-     * in the cache. */
-    STRIP_PIXELS = 64,
-    STRIP_ROWS = 32
+    TASK_PIXELS = 24000
 };
 
 _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset() fills words");
@@ -32,7 +28,6 @@ typedef struct row_job {
     int margin;                       /* that it has */
     gesso_rect rows;                  /* all of the output if that is blank, and else `rect` */
     int task_rows;
-    bool goes_in_strips;
 } row_job;
 
 static void run_span(const row_job *job, int y, int start, int end) {
@@ -68,31 +63,19 @@ static void run_tiles(const row_job *job, int y) {
     }
 }
 
-static void fill_row(const row_job *job, int y) {
+static void run_row(const row_job *job, int y) {
     const gesso_planes *planes = &job->output->planes;
     for (size_t plane = 0; !job->output->is_in_memory && plane < planes->count; plane++) {
         wmemset((wchar_t *)gesso_planes_at(planes, plane, planes->rect.x, y),
                 (wchar_t)job->output->ground, (size_t)planes->rect.width);
     }
-}
-
-static void run_band(const row_job *job, gesso_rect band) {
-    gesso_rect drawn = gesso_rect_intersection(band, job->rect);
-    for (int y = band.y; y < band.y + band.height; y++) {
-        fill_row(job, y);
-        if (job->goes_in_strips || y < drawn.y || y >= drawn.y + drawn.height) {
-            continue;
-        }
-        if (job->tiled) {
-            run_tiles(job, y);
-        } else {
-            run_span(job, y, INT_MIN, INT_MAX);
-        }
+    if (y < job->rect.y || y >= job->rect.y + job->rect.height) {
+        return;
     }
-    for (int x = drawn.x; job->goes_in_strips && x < drawn.x + drawn.width; x += STRIP_PIXELS) {
-        for (int y = drawn.y; y < drawn.y + drawn.height; y++) {
-            run_span(job, y, x, x + STRIP_PIXELS);
-        }
+    if (job->tiled) {
+        run_tiles(job, y);
+    } else {
+        run_span(job, y, INT_MIN, INT_MAX);
     }
 }
 
@@ -105,8 +88,9 @@ static void run_task(void *user, size_t index, size_t thread) {
     _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
 #endif
     int first = (int)index * job->task_rows;
-    run_band(job, (gesso_rect){job->rows.x, job->rows.y + first, job->rows.width,
-                               GESSO_MIN(job->task_rows, job->rows.height - first)});
+    for (int row = first; row < GESSO_MIN(first + job->task_rows, job->rows.height); row++) {
+        run_row(job, job->rows.y + row);
+    }
 #ifdef __x86_64__
     _MM_SET_FLUSH_ZERO_MODE(mode);
 #endif
@@ -121,7 +105,7 @@ static bool run_rows(row_job *job, gesso_error *error) {
     job->rect = gesso_rect_intersection(job->rect, output->planes.rect);
     job->rows = output->is_in_memory ? job->rect : output->planes.rect;
     if (!gesso_rect_is_empty(job->rows)) {
-        job->task_rows = job->goes_in_strips ? STRIP_ROWS : 1 + TASK_PIXELS / job->rows.width;
+        job->task_rows = 1 + TASK_PIXELS / job->rows.width;
         gesso_parallel_for(gesso_divide_up((size_t)job->rows.height, (size_t)job->task_rows),
                            run_task, job);
     }
@@ -163,8 +147,7 @@ static bool run_pass(gesso_render *render, gesso_screen_pass *screen) {
     row_job job = {screen->output, call->state.scissor,
                    look ? renderer->looks[look->number].cpu_shader
                         : gesso_cpu_shader_find(renderer->kernel, screen->path),
-                   .blends_under = call->state.blend == GESSO_BLEND_UNDER,
-                   .goes_in_strips = screen->reads_anywhere};
+                   .blends_under = call->state.blend == GESSO_BLEND_UNDER};
     bool is_in_memory = job.shader != NULL;
     for (size_t i = 0; i < GESSO_PASS_INPUTS; i++) {
         is_in_memory &= !screen->inputs[i].buffer || screen->inputs[i].buffer->is_in_memory;

@@ -91,12 +91,7 @@ LANES_INLINE unsigned_ints fetch_anywhere(const gesso_planes *planes, ints x, in
     gesso_rect held = planes->rect;
     unsigned_ints at = (unsigned_ints)y * (uint32_t)held.width + (unsigned_ints)x -
                        (uint32_t)(held.y * held.width + held.x);
-    ints safe = (ints)at & (at < (uint32_t)(held.width * held.height));
-#if LANES == 16
-    return (unsigned_ints)_mm512_i32gather_epi32((__m512i)safe, planes->words, sizeof(uint32_t));
-#else
-    return gathered(planes->words, safe);
-#endif
+    return gathered(planes->words, (ints)at & (at < (uint32_t)(held.width * held.height)));
 }
 
 /* Touches no other word, since that may be another thread's. */

@@ -5,23 +5,27 @@
 
 #include <string.h>
 
-/* In the order of gesso_kernel. Each ends with a row of zeros. */
-extern const gesso_cpu_shader gesso_shaders_baseline[], gesso_shaders_avx2[],
-    gesso_shaders_avx512[];
-static const gesso_cpu_shader *const TABLES[] = {
-    gesso_shaders_baseline,
+/* Each ends with a row of zeros. The looks and the other passes are compiled side by side. */
+extern const gesso_cpu_shader gesso_passes_baseline[], gesso_passes_avx2[], gesso_passes_avx512[],
+    gesso_looks_baseline[], gesso_looks_avx2[], gesso_looks_avx512[];
+/* In the order of gesso_kernel. */
+static const gesso_cpu_shader *const TABLES[][2] = {
+    {gesso_passes_baseline, gesso_looks_baseline},
 #ifdef __x86_64__
-    gesso_shaders_avx2,
-    gesso_shaders_avx512,
+    {gesso_passes_avx2, gesso_looks_avx2},
+    {gesso_passes_avx512, gesso_looks_avx512},
 #endif
 };
 
 const gesso_cpu_shader *gesso_cpu_shader_find(gesso_kernel kernel, const char *path) {
-    const gesso_cpu_shader *shader = TABLES[kernel];
-    while (shader->path && strcmp(shader->path, path) != 0) {
-        shader++;
+    for (size_t i = 0; i < GESSO_COUNT(TABLES[kernel]); i++) {
+        for (const gesso_cpu_shader *shader = TABLES[kernel][i]; shader->path; shader++) {
+            if (strcmp(shader->path, path) == 0) {
+                return shader;
+            }
+        }
     }
-    return shader->path ? shader : NULL;
+    return NULL;
 }
 
 const gesso_cpu_uniform *gesso_cpu_uniform_find(const gesso_cpu_shader *shader, const char *name) {

@@ -45,6 +45,16 @@ LANES_INLINE fragments hit_sphere(rays at, spheres sphere, bool perspective) {
 
 LANES_INLINE void draw_spheres(tile *pixels, const work_list *list, const projected_pack *members,
                                const gesso_instance *instance, size_t first, variant kind) {
+    for (uint32_t i = 0; keeps_depth_alone(pixels, kind) && i < list->count; i++) {
+        gesso_footprint sphere = footprint_at(members, list->items[i] / CELLS);
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            rays at = rays_at(pixels, list->items[i] % CELLS, v);
+            keep_depth(pixels, at, hit_sphere(at, spread_sphere(&sphere), false).depth);
+        }
+    }
+    if (keeps_depth_alone(pixels, kind)) {
+        return;
+    }
     /* Local copies stay in registers while the tile is written. */
     const gesso_instance copy = *instance;
     const gesso_drawable drawable = *copy.drawable;

@@ -165,6 +165,19 @@ LANES_INLINE void draw_pairs(tile *pixels, const work_list *list, const triangle
     }
 }
 
+LANES_INLINE void draw_depths(tile *pixels, const work_list *list, const triangle_pack *pack,
+                              const gesso_instance *copy) {
+    const flags is_back = less(spread(0), spread(0));
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            rays at = rays_at(pixels, list->items[i] % CELLS, v);
+            spot place = {.shape = {pack, list->items[i] / CELLS}, .copy = copy};
+            place.area = weigh(at, place.shape, place.weights, false);
+            keep_depth(pixels, at, shown_depth(pixels, at, &place, is_back, false, true));
+        }
+    }
+}
+
 /* Diffuse light on both sides of one corner of each triangle, as in the GL back end's vertex
  * shader. */
 static void light_corners(const gesso_render *render, const floats position[3], floats normal[3],
@@ -242,8 +255,15 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_foot
     }
     triangle_pack pack;
     box &= set_up_triangles(pixels, copy, cluster, &pack, kind.perspective);
-    prefetch_vertices(&drawable->mesh->arrays, &pack);
+    bool wants_depth = keeps_depth_alone(pixels, kind) && drawable->alpha_cutoff == 0;
+    if (!wants_depth) {
+        prefetch_vertices(&drawable->mesh->arrays, &pack);
+    }
     list_pairs(pixels, &pack, box, list);
+    if (wants_depth) {
+        draw_depths(pixels, list, &pack, copy);
+        return;
+    }
     if (kind.is_translucent) {
         drop_uncovered(pixels, &pack, list, kind.perspective);
     }
