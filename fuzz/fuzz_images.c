@@ -1,5 +1,6 @@
 /* An image file. Chance never gets a checksum right, so an input that starts with "chunks" is made
  * into a PNG: it is chunks with no CRC, and an IDAT's data is not yet deflated. */
+#include "formats/image/panorama.h"
 #include "support.h"
 
 #include <gesso/image.h>
@@ -71,6 +72,11 @@ static void load(const void *bytes, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gesso_text rest = {(const char *)data, size};
+    if (gesso_text_starts_with(rest, "#?")) {
+        gesso_radiance radiance;
+        is_done(gesso_radiance_load(write_file("sky.hdr", rest), &radiance, fresh_error()));
+        free(radiance.rgb);
+    }
     char *png = gesso_text_starts_with(rest, "chunks")
                     ? make_png(gesso_text_after(rest, strlen("chunks")), &size)
                     : NULL;

@@ -174,6 +174,9 @@ def images() -> Seeds:
     for color, depth in (0, 1), (0, 16), (2, 8), (3, 4), (4, 8), (6, 8), (6, 16):
         yield from (png_chunks(color, depth, 0), png_chunks(color, depth, 1))
     yield jpeg()
+    radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
+    yield radiance + b"-Y 1 +X 2\nabcdefgh"
+    yield radiance + b"-Y 2 +X 8\n" + (b"\2\2\0\10" + b"\x88a" * 3 + b"\10abcdefgh") * 2
     for kind, depth in (1, 8), (2, 16), (3, 8), (9, 8), (10, 32):  # TGA
         colors = 16 * (kind % 8 == 1)
         yield struct.pack("<3B2HB4H2B", 0, colors > 0, kind, 0, colors, 24 * (colors > 0),

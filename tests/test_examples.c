@@ -36,6 +36,12 @@ static void check_cubes(picture image) {
     assert_color(share_of(image, 0.8, 0.55), weak, weak, strong, 255, 1);
 }
 
+static void check_light(picture image) {
+    assert_strongest(share_of(image, 0.29, 0.45), 0);
+    assert_strongest(share_of(image, 0.73, 0.53), 2);
+    assert_true(share_of(image, 0.5, 0.675)[1] + 30 < share_of(image, 0.05, 0.675)[1]);
+}
+
 static void check_spheres(picture image) {
     assert_in_range(100 * share_not_white(image), 30, 55);
     assert_strongest(share_of(image, 0.35, 0.7), 2);
@@ -230,6 +236,7 @@ static const example EXAMPLES[] = {
     {"cubes", check_cubes},
     {"embedding", check_embedding},
     {"figure", check_figure},
+    {"light", check_light},
     {"looks", check_looks},
     {"map", check_map},
     {"menu", check_menu},

@@ -21,6 +21,7 @@ static const char *const JOBS[] = {
      "--add|resi 2;;values|--add|all;gaussian;element;opacity=0.5;per-chain=on|--no-ao"),
     "peptide.pdb|--style|surface|--add|resi 2;;red|--cut|plane|--zoom|6|--no-ao",
     "mapped.obj|--look|pbr|--effect|blur|--background|transparent",
+    "glass.obj|cloud.pdb|--best|--zoom|3|--skybox|sky.hdr",
     "glass.obj|ions.cif.gz|--no-ao|--samples|4",
     "mapped.obj|--shader|own.frag|--set|u_map=quarters.png",
     "quarters.png|--effect|emboss|--ramp|heat",
@@ -66,6 +67,7 @@ static inline int write_job_inputs(void **state) {
     write_text("glass.obj", formatted("mtllib all.mtl\nusemtl glass\n%s", tent));
     write_text("all.mtl", "newmtl mapped\nmap_Kd quarters.png\nnewmtl glass\nKd 0 0 1\nd 0.5\n");
     write_png("quarters.png", quarters());
+    write_text("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\nabc\201cba\200");
     write_text("values.csv", "2,1\n3,2\n");
     write_text("shared.glsl", "uniform float gain = 0.5;\n");
     write_text("own.frag", "#include \"shared.glsl\"\nuniform sampler2D u_map;\n"

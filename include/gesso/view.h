@@ -24,7 +24,7 @@ typedef struct gesso_camera {
     /* The range of gesso_view_projection. Defaults: 0.01 and 100 times the target's distance. */
     float near_distance, far_distance;
     /* Depth of field, in a capture of a scene: the lens's angular radius as seen from the target,
-     * and how far in front of the target things are sharp. A picture then takes 48 samples or more,
+     * and how far in front of the target things are sharp. A picture then takes 64 samples or more,
      * and its occlusion is that of gesso_lighting's `world_occlusion`. */
     float aperture_degrees, focus_offset;
 } gesso_camera;

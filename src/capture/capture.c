@@ -17,7 +17,7 @@ enum {
 
 struct gesso_capture {
     gesso_draw_list *list;
-    gesso_plan plan;
+    gesso_plan asked, plan; /* the second is for the present camera */
     gesso_effects *effects;
     gesso_picture_summary *summary;
     gesso_target *target;
@@ -29,7 +29,7 @@ struct gesso_capture {
 typedef struct tile_job {
     const gesso_capture *capture;
     gesso_rect tile;
-    int shift, shifts;
+    int shift;
 } tile_job;
 
 static void add_bytes(uint16_t *restrict sums, const uint8_t *restrict bytes, size_t count) {
@@ -98,24 +98,23 @@ static void add_row(void *user, size_t y, size_t thread) {
         add_run(samples + x * scale * CHANNELS, row_bytes, scale, sums + x * CHANNELS,
                 GESSO_MIN(width - x, (size_t)RUN_PIXELS));
     }
-    if (job->shift == job->shifts - 1) {
+    if (job->shift == plan->shifts - 1) {
         size_t first =
             ((size_t)job->tile.height - 1 - y) * (size_t)plan->width + (size_t)job->tile.x;
-        resolve_row(sums, width, plan->scale * plan->scale * job->shifts,
+        resolve_row(sums, width, plan->scale * plan->scale * plan->shifts,
                     job->capture->band + first * CHANNELS);
     }
 }
 
 static bool draw_tile(gesso_capture *capture, const gesso_camera *camera, gesso_rect tile,
                       gesso_error *error) {
-    int shifts = gesso_plan_shifts(&capture->plan, camera);
-    for (int shift = 0; shift < shifts; shift++) {
+    for (int shift = 0; shift < capture->plan.shifts; shift++) {
         gesso_view view = gesso_plan_part(&capture->plan, camera, tile, shift);
         if (!gesso_draw_list_read(capture->list, &view, capture->target, capture->plan.background,
                                   capture->samples, error)) {
             return false;
         }
-        gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift, shifts});
+        gesso_parallel_for((size_t)tile.height, add_row, &(tile_job){capture, tile, shift});
     }
     return true;
 }
@@ -144,6 +143,7 @@ static bool draw_bands(gesso_capture *capture, const gesso_camera *camera,
 /* Bands go through the effects to `writer` if there is one, and else into `rgba`. */
 static bool draw_picture(gesso_capture *capture, const gesso_camera *camera,
                          gesso_image_writer *writer, uint8_t *rgba, gesso_error *error) {
+    capture->plan = gesso_plan_through(capture->asked, camera);
     gesso_effect_stream_desc desc = {
         capture->effects, capture->plan.width, capture->plan.height, writer, rgba,
         capture->summary};
@@ -161,7 +161,7 @@ gesso_capture *gesso_capture_create(gesso_draw_list *list, const gesso_capture_d
         !(capture = gesso_allocate(1, sizeof *capture, error))) {
         return NULL;
     }
-    *capture = (gesso_capture){.list = list, .plan = plan, .effects = desc ? desc->effects : NULL};
+    *capture = (gesso_capture){.list = list, .asked = plan, .effects = desc ? desc->effects : NULL};
     capture->summary = desc ? desc->summary : NULL;
     gesso_target_desc target = {plan.tile_width * plan.scale, plan.tile_height * plan.scale,
                                 .stencil = !(desc && desc->no_depth)};

@@ -13,7 +13,7 @@ enum {
     SMALL_PICTURE_SAMPLES = 9,
     SMALL_PICTURE_PIXELS = 500000,
     MOST_SHIFTED_SAMPLES = 8, /* shifted views place samples better than a grid does */
-    APERTURE_SHIFTS = 48,     /* with fewer, what is out of focus shows as copies of itself */
+    APERTURE_SAMPLES = 64,    /* with fewer, what is out of focus shows as copies of itself */
     LARGEST_VIEW = 2048,      /* every ES 3.0 driver can draw this wide */
     TALLEST_PART = 1080 /* parts then need no more memory than the survey of the default size */
 };
@@ -70,10 +70,12 @@ bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_err
     return true;
 }
 
-int gesso_plan_shifts(const gesso_plan *plan, const gesso_camera *camera) {
-    int most = GESSO_MOST_SAMPLES / (plan->scale * plan->scale);
-    return camera->aperture_degrees > 0 ? GESSO_MAX(plan->shifts, GESSO_MIN(APERTURE_SHIFTS, most))
-                                        : plan->shifts;
+gesso_plan gesso_plan_through(gesso_plan plan, const gesso_camera *camera) {
+    if (camera->aperture_degrees > 0) {
+        plan.shifts = GESSO_MAX(plan.shifts * plan.scale * plan.scale, APERTURE_SAMPLES);
+        plan.scale = 1;
+    }
+    return plan;
 }
 
 bool gesso_plan_is_single(const gesso_plan *plan) {
@@ -98,7 +100,7 @@ gesso_view gesso_plan_part(const gesso_plan *plan, const gesso_camera *camera, g
     /* Even across. Upwards, a rotated grid for four samples, and else by the golden ratio. */
     const double rotated[] = {0.125, -0.375, 0.375, -0.125};
     const double golden = 0.6180339887;
-    int shifts = gesso_plan_shifts(plan, camera);
+    int shifts = plan->shifts;
     gesso_view_stage first = shifts * plan->scale == 1 ? GESSO_VIEW_WHOLE : GESSO_VIEW_LEAD;
     double centered = shift - (shifts - 1) / 2.0;
     int scale = plan->scale;

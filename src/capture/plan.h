@@ -19,8 +19,8 @@ typedef struct gesso_plan {
 
 bool gesso_plan_make(gesso_plan *plan, const gesso_capture_desc *desc, gesso_error *error);
 
-/* Depth of field takes more shifts, each from another place on the lens. */
-int gesso_plan_shifts(const gesso_plan *plan, const gesso_camera *camera);
+/* Depth of field takes each sample in a view of its own, from another place on the lens. */
+gesso_plan gesso_plan_through(gesso_plan plan, const gesso_camera *camera);
 
 /* Whether the picture is a single tile, which needs no survey apart. */
 bool gesso_plan_is_single(const gesso_plan *plan);

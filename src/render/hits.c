@@ -64,10 +64,8 @@ bool gesso_scene_find_hits(gesso_scene *scene, const gesso_view *view, gesso_hit
 
 static bool find_band(gesso_scene *scene, const gesso_camera *camera, const gesso_plan *plan,
                       int top, gesso_hit *hits, float *band, gesso_error *error) {
-    gesso_camera sharp = *camera;
-    sharp.aperture_degrees = 0;
     for (int left = 0; left < plan->width; left += plan->tile_width) {
-        gesso_view view = gesso_plan_part(plan, &sharp, gesso_plan_tile(plan, left, top), 0);
+        gesso_view view = gesso_plan_part(plan, camera, gesso_plan_tile(plan, left, top), 0);
         if (!gesso_scene_find_hits(scene, &view, hits, error)) {
             return false;
         }

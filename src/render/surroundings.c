@@ -26,6 +26,8 @@ bool gesso_has_surroundings(const gesso_scene *scene) {
     return has_ground(scene->renderer, scene) || scene->environment.skybox;
 }
 
+_Static_assert((int)GESSO_SPARE_TEXELS >= GESSO_READABLE_WORDS, "a vector may end past a panorama");
+
 /* The scene keeps the words; the buffer has only GL's copy of them. */
 static void wrap(gesso_screen_buffer *buffer, uint32_t *words, int width, int height) {
     buffer->planes = (gesso_planes){width, height, {0, 0, width, height}, 1, words, SIZE_MAX};

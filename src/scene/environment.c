@@ -261,7 +261,8 @@ static bool make_environment(const gesso_environment_desc *desc, gesso_environme
     }
     gesso_radiance source = {0};
     bool ok = load_source(desc, &source, error) &&
-              (made->atlas = gesso_allocate((size_t)GESSO_ATLAS_WIDTH * GESSO_ATLAS_HEIGHT,
+              (made->atlas = gesso_allocate((size_t)GESSO_ATLAS_WIDTH * GESSO_ATLAS_HEIGHT +
+                                                GESSO_SPARE_TEXELS,
                                             sizeof *made->atlas, error)) &&
               fill_atlas(&source, made->atlas, error);
     if (ok && desc->is_skybox) {
@@ -270,8 +271,8 @@ static bool make_environment(const gesso_environment_desc *desc, gesso_environme
         size_t width =
             GESSO_MIN(GESSO_MAX(natural_width(&source) / 2 * 2, least), (size_t)WIDEST_SKYBOX);
         made->skybox_width = (int)width;
-        if ((ok = (made->skybox = gesso_allocate(width * width / 2, sizeof(uint32_t), error)) !=
-                  NULL)) {
+        if ((ok = (made->skybox = gesso_allocate(width * width / 2 + GESSO_SPARE_TEXELS,
+                                                 sizeof(uint32_t), error)) != NULL)) {
             resample((resampling){&source, width, .words = made->skybox, .stride = width});
         }
     }

@@ -12,7 +12,8 @@
  * gives back. */
 enum {
     GESSO_ATLAS_WIDTH = 1024,
-    GESSO_ATLAS_HEIGHT = 512 + 5 * 128
+    GESSO_ATLAS_HEIGHT = 512 + 5 * 128,
+    GESSO_SPARE_TEXELS = 32 /* after the last, since the CPU reads whole vectors */
 };
 
 typedef struct gesso_environment {

@@ -3,6 +3,8 @@
 
 #include "spatial/lens.h"
 
+#include <stdlib.h>
+
 static const float BEST_SOFTNESS_DEGREES = 6;
 /* Further to the side than the default, so that shadows show the relief. */
 static const gesso_light BEST_LIGHT = {.at = {-0.53, 0.6, 0.6}};
@@ -74,22 +76,27 @@ static void look_down(gesso_build *set, const float up[3]) {
     }
 }
 
-/* The depth of what shows nearest to the middle of the picture, or 0. */
+static int by_depth(const void *a, const void *b) {
+    float first = ((const gesso_hit *)a)->depth;
+    float second = ((const gesso_hit *)b)->depth;
+    return (first > second) - (first < second);
+}
+
+/* The depth of the nearer things in the middle of the picture. With none there, it stays. */
 static bool find_middle_depth(gesso_build *set, double *depth, gesso_error *error) {
-    gesso_hit hits[FOCUS_SIDE][FOCUS_SIDE];
-    gesso_view view = {set->parts.camera, FOCUS_SIDE, .height = FOCUS_SIDE};
-    bool ok = gesso_scene_find_hits(set->parts.scene, &view, hits[0], error);
-    double nearest = INFINITY;
-    for (int y = 0; ok && y < FOCUS_SIDE; y++) {
-        for (int x = 0; x < FOCUS_SIDE; x++) {
-            double aside = hypot(x + 0.5 - FOCUS_SIDE / 2.0, y + 0.5 - FOCUS_SIDE / 2.0);
-            if (hits[y][x].object && aside < nearest) {
-                nearest = aside;
-                *depth = hits[y][x].depth;
-            }
-        }
+    gesso_hit hits[FOCUS_SIDE * FOCUS_SIDE];
+    gesso_view view = {set->parts.camera, 3 * FOCUS_SIDE, 3 * FOCUS_SIDE,
+                       .tile = {FOCUS_SIDE, FOCUS_SIDE, FOCUS_SIDE, FOCUS_SIDE}};
+    if (!gesso_scene_find_hits(set->parts.scene, &view, hits, error)) {
+        return false;
     }
-    return ok;
+    qsort(hits, GESSO_COUNT(hits), sizeof *hits, by_depth);
+    size_t count = 0;
+    while (count < GESSO_COUNT(hits) && hits[count].object) {
+        count++;
+    }
+    *depth = count > 0 ? hits[count / 4].depth : *depth;
+    return true;
 }
 
 static bool focus(gesso_build *set, gesso_error *error) {

@@ -91,7 +91,9 @@ LANES_INLINE unsigned_ints fetch_anywhere(const gesso_planes *planes, ints x, in
     gesso_rect held = planes->rect;
     unsigned_ints at = (unsigned_ints)y * (uint32_t)held.width + (unsigned_ints)x -
                        (uint32_t)(held.y * held.width + held.x);
-    return gathered(planes->words, (ints)at & (at < (uint32_t)(held.width * held.height)));
+    ints safe = (ints)at & (at < (uint32_t)(held.width * held.height));
+    int32_t first = GESSO_MIN(safe[0], safe[LANES - 1]);
+    return fetch(planes->words, (columns){safe - first, first, .are_close = false});
 }
 
 /* Touches no other word, since that may be another thread's. */
