@@ -354,6 +354,17 @@ bool gesso_update_site(const gesso_drawing *drawing) {
            gesso_reselect_layer(veiled, gesso_find_veiled(drawing), drawing->error);
 }
 
+void gesso_explain_site(const gesso_figure *figure, gesso_legend *legend) {
+    static const char *const NAMES[] = {
+        [GESSO_LAYER_RESIDUES] = "Residues", [GESSO_LAYER_LIGAND] = "Ligand"};
+    *legend = (gesso_legend){0};
+    for (size_t i = 0; figure->site.text && !figure->name[0] && i < GESSO_COUNT(NAMES); i++) {
+        if (NAMES[i] && figure->layers[i].atom_count > 0) {
+            gesso_legend_add(legend, NAMES[i], figure->layers[i].coloring.color);
+        }
+    }
+}
+
 void gesso_site_release(gesso_figure_site *site) {
     free(site->asked);
     free(site->text);

@@ -25,11 +25,9 @@ static const float STICKS_REACH = 1.5F, SOLID_REACH = 2.6F;
 /* Bonded atoms are well within this of each other, so that foreshortening counts as overlap. */
 static const float SPREAD_REACH = 2;
 static const float FADED_COVER = 0.04F, HALF_HIDING_COVER = 0.5F;
-/* Against the subject's overlap with itself: what it costs that all of it is hidden, that it
- * overlaps a site's residues, and that those overlap each other. */
-static const double HIDING_COST = 12, CLUTTER_COST = 1.2, CROWDING_COST = 0.9;
-/* In a site, what is in the way fades. */
-static const double VEILING_COST = 2.5;
+/* Against the subject's overlap with itself: what it costs that all of it is hidden, or only behind
+ * what will fade; that it overlaps a site's residues; and that those overlap each other. */
+static const double HIDING_COST = 12, VEILING_COST = 2.5, CLUTTER_COST = 1.2, CROWDING_COST = 0.9;
 /* What it costs that all dashes point at the eye. A metal bond is short, and matters most. */
 static const double END_ON_COST = 2.2, METAL_WEIGHT = 10;
 static const double FIRST_TILT_RADIANS = 0.14;

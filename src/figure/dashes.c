@@ -8,7 +8,7 @@
 /* In ångströms. A dash's round ends make it longer than its share of the period. */
 static const float DASH_RADIUS = 0.055F;
 static const double DASH_PERIOD = 0.38, DASH_SHARE = 0.33;
-static const uint32_t CONTACT_COLORS[] = {[GESSO_CONTACT_HYDROGEN_BOND] = 0x626975,
+static const uint32_t CONTACT_COLORS[] = {[GESSO_CONTACT_HYDROGEN_BOND] = 0x7b8391,
                                           [GESSO_CONTACT_SALT_BRIDGE] = 0xc9479e,
                                           [GESSO_CONTACT_METAL] = 0x7d62d6};
 static const uint32_t MEASUREMENT_COLOR = 0x1f9e89;

@@ -403,6 +403,8 @@ bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
                       const gesso_figure_desc *desc, gesso_error *error);
 /* Before each pass over the layers. */
 bool gesso_update_site(const gesso_drawing *drawing);
+/* The colours of its carbons; none for a figure with no site. */
+void gesso_explain_site(const gesso_figure *figure, gesso_legend *legend);
 void gesso_site_release(gesso_figure_site *site);
 
 /* fading.c: for a layer that fades. */

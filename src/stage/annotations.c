@@ -39,9 +39,11 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
                                               error);
         }
         if (ok && figure && gesso_figure_contacts(figure)) {
-            gesso_legend dashes;
+            gesso_legend carbons, dashes;
+            gesso_explain_site(figure, &carbons);
             gesso_explain_dashes(figure, &dashes);
-            ok = gesso_annotations_add_legend(set->annotations, &dashes, error);
+            ok = gesso_annotations_add_legend(set->annotations, &carbons, error) &&
+                 gesso_annotations_add_legend(set->annotations, &dashes, error);
         }
     }
     for (size_t i = 0; ok && given->has_legend && i < set->map_count; i++) {

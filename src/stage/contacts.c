@@ -10,6 +10,8 @@ enum {
     MOST_LENGTHS = 2000
 };
 
+/* Against the labels of residues. */
+static const float LENGTH_SIZE = 0.8F;
 /* In ångströms: how alike the lengths of one contact are in two copies. */
 static const float SAME_LENGTH = 0.01F;
 
@@ -202,7 +204,7 @@ bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error) {
 }
 
 /* An angle's label lies just inside it, and any other at the middle of its line. */
-static bool label_value(gesso_build *set, const gesso_figure *figure, const float (*points)[3],
+static bool label_value(gesso_build *set, const gesso_subject *shown, const float (*points)[3],
                         const uint32_t *atoms, size_t count, double value, gesso_error *error) {
     static const float WEIGHTS[][GESSO_MOST_MEASURED_ATOMS] = {
         [2] = {0.5F, 0.5F}, {0.15F, 0.7F, 0.15F}, {0, 0.5F, 0.5F, 0}};
@@ -210,30 +212,33 @@ static bool label_value(gesso_build *set, const gesso_figure *figure, const floa
     for (size_t i = 0; i < 3 * count; i++) {
         middle[i % 3] += WEIGHTS[count][i / 3] * points[i / 3][i % 3];
     }
-    char text[48];
-    gesso_annotation label = {text, .key = gesso_fingerprint(0, atoms, count * sizeof *atoms)};
-    gesso_figure_place(figure, middle, label.point);
+    char text[64];
+    gesso_annotation label = {text, .size = LENGTH_SIZE,
+                              .key = gesso_fingerprint(0, atoms, count * sizeof *atoms)};
+    gesso_figure_place(shown->figure, middle, label.point);
     /* In whole tenths, so that no locale has a say. */
     long long tenths = llround(fabs(value) * 10);
-    snprintf(text, sizeof text, "%s%lld.%lld%s", value < 0 ? "−" : "", tenths / 10, tenths % 10,
-             count == 2 ? " Å" : "°");
+    const char *unit = count == 2 ? gesso_subject_unit(shown) : "°";
+    snprintf(text, sizeof text, "%s%lld.%lld%s%s", value < 0 ? "−" : "", tenths / 10, tenths % 10,
+             count == 2 && *unit ? " " : "", unit);
     return gesso_cut_removes(&set->parts.cut, label.point) ||
            gesso_annotations_add(set->annotations, &label, error);
 }
 
-bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, gesso_error *error) {
+bool gesso_build_label_lengths(gesso_build *set, const gesso_subject *shown, gesso_error *error) {
+    const gesso_figure *figure = shown->figure;
     const gesso_contacts *contacts = gesso_figure_contacts(figure);
     size_t count = contacts && set->given->has_contact_lengths ? contacts->count : 0;
     bool ok = count <= MOST_LENGTHS ||
               gesso_fail(error, "--contact-lengths labels at most %d contacts", MOST_LENGTHS);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = label_value(set, figure, contacts->items[i].points, contacts->items[i].atoms, 2,
+        ok = label_value(set, shown, contacts->items[i].points, contacts->items[i].atoms, 2,
                          contacts->items[i].distance, error);
     }
     const gesso_measurement *found;
     for (size_t i = 0; ok && (found = gesso_figure_measurement_at(figure, i)); i++) {
-        ok = found->count == 0 || label_value(set, figure, found->points, found->atoms,
-                                              found->count, found->value, error);
+        ok = found->count == 0 || label_value(set, shown, found->points, found->atoms, found->count,
+                                              found->value, error);
     }
     return ok;
 }

@@ -307,8 +307,7 @@ static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *tot
 static bool label_figure(gesso_build *set, const gesso_subject *shown, size_t totals[2],
                          gesso_error *error) {
     const char *residues = set->given->label_residues, *atoms = set->given->label_atoms;
-    return (gesso_build_label_lengths(set, shown->figure, error) &&
-            label_site(set, shown, totals, error) &&
+    return (gesso_build_label_lengths(set, shown, error) && label_site(set, shown, totals, error) &&
             (!residues || add_labels(set, shown, residues, true, &totals[0], error)) &&
             (!atoms || add_labels(set, shown, atoms, false, &totals[1], error)) &&
             (!(residues || atoms || set->given->has_contact_lengths) || set->given->site ||

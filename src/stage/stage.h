@@ -254,7 +254,7 @@ bool gesso_report_contacts(struct json_t *report, const gesso_stage *stage,
 /* Fails if they name atoms that no input draws. */
 bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error);
 /* Labels their lengths and angles. */
-bool gesso_build_label_lengths(gesso_build *set, const gesso_figure *figure, gesso_error *error);
+bool gesso_build_label_lengths(gesso_build *set, const gesso_subject *shown, gesso_error *error);
 
 /* maps.c: after the figures, which maps are carved round. */
 bool gesso_build_add_maps(gesso_build *set, gesso_error *error);
