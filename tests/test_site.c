@@ -139,6 +139,24 @@ static void files_on_top_of_each_other_have_no_contacts(void **state) {
     assert_contains(report, "\"contacts\":[]");
 }
 
+static void a_structure_with_no_ligand_shows_its_side_chains_in_the_site(void **state) {
+    (void)state;
+    write_text("apo.pdb", RECEPTOR);
+    write_text("holo.pdb",
+               formatted("%sHETATM   11 ZN    ZN A   3       2.100   0.000   0.000  1.00  0.00"
+                         "          ZN\n",
+                         RECEPTOR));
+    gesso_stage *stage = stage_of("holo.pdb", NULL);
+    assert_ok(gesso_stage_add_file(stage, "apo.pdb", &error) &&
+              gesso_stage_set(stage, "site", "resn ZN", &error) &&
+              gesso_stage_prepare(stage, &error));
+    /* CA, CB and OG of the first serine. */
+    assert_int_equal(gesso_figure_count_atoms(gesso_stage_input_at(stage, 1).figure, 0), 3);
+    gesso_stage_destroy(stage);
+    assert_failure(run_gesso("apo.pdb", "holo.pdb", "--site", "resn ZN", "-o", "a.png"), 1,
+                   "first");
+}
+
 static void cartoons_have_a_depth_cue_unless_their_colors_are_numbers(void **state) {
     (void)state;
     const char *colors[] = {"red", "bfactor"};
@@ -175,6 +193,7 @@ int main(void) {
         cmocka_unit_test(the_ligand_shows_and_no_labels_overlap),
         cmocka_unit_test(a_ligand_in_its_own_file_has_contacts_and_a_site),
         cmocka_unit_test(files_on_top_of_each_other_have_no_contacts),
+        cmocka_unit_test(a_structure_with_no_ligand_shows_its_side_chains_in_the_site),
         cmocka_unit_test(cartoons_have_a_depth_cue_unless_their_colors_are_numbers),
         cmocka_unit_test(a_zoom_looks_from_the_open_side),
     };

@@ -58,6 +58,9 @@ typedef struct gesso_figure_desc {
     /* A ligand, which gets the figure of a binding site that docs/figures.md describes. All else
      * here overrides that. Of several that it matches, the first of the largest is taken. */
     const char *site;
+    /* A figure with a site. Where this molecule has no such ligand, as an apo structure has none,
+     * its default atoms are then the side chains near that figure's, as sticks. */
+    const struct gesso_figure *site_figure;
     const char *settings;      /* for every layer, under its own */
     const char *values_path;   /* a table of numbers for residues, for the scheme "values" */
     const char *values_column; /* the name of its column to take, if it has several */

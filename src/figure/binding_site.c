@@ -315,21 +315,73 @@ static bool imply_layers(gesso_figure *figure, gesso_error *error) {
     return ok;
 }
 
+/* The polymer's atoms that would touch another figure's ligand. */
+static char *find_near_other(const gesso_figure *figure, const gesso_molecule *molecule,
+                             const gesso_figure *other, gesso_error *error) {
+    gesso_placed_atoms atoms;
+    if (!gesso_place_atoms(figure, molecule, gesso_copy_text("polymer and noh", error), &atoms,
+                           error)) {
+        return NULL;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < atoms.count; i++) {
+        gesso_vector in_scene = gesso_place_in_scene(figure, atoms.items[i].point);
+        atoms.items[kept] = atoms.items[i];
+        kept += gesso_distance_to(other->site.ligand, gesso_place_in_assembly(other, in_scene)) <=
+                TOUCHING;
+    }
+    atoms.count = kept;
+    char *text = gesso_spell_atoms(figure, atoms, error);
+    free(atoms.items);
+    return text;
+}
+
+/* For a molecule that lacks the ligand. It then has no site of its own. */
+static bool borrow_site(gesso_figure *figure, const gesso_molecule *molecule,
+                        const gesso_figure_desc *desc, gesso_error *error) {
+    gesso_figure_layer *base = figure->layers;
+    if (!desc->site_figure || !desc->site_figure->site.text) {
+        return gesso_fail(error, "no atom matches '%s'%s", desc->site,
+                          desc->name ? "; name the structure that has the ligand first" : "");
+    }
+    free(figure->site.text);
+    figure->site.text = NULL;
+    if (base->text) {
+        return true;
+    }
+    base->style = GESSO_STYLE_STICKS;
+    base->form = GESSO_CARTOON_RIBBONS;
+    char *near = find_near_other(figure, molecule, desc->site_figure, error);
+    char *side_chains = near ? gesso_format_text(error, "sidechain and (%s)", near) : NULL;
+    bool ok = gesso_layer_parse_settings(RESIDUES.settings, base, error) &&
+              gesso_reselect_layer(base, gesso_compose_residues(side_chains, "none", "all", error),
+                                   error);
+    free(near);
+    free(side_chains);
+    return ok;
+}
+
 bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
                       const gesso_figure_desc *desc, gesso_error *error) {
     gesso_figure_site *site = &figure->site;
     gesso_figure_layer *layers = figure->layers;
-    figure->has_water_contacts |= !desc->contacts;
-    style_surroundings(figure, desc);
     if (!(site->asked = gesso_copy_text(desc->site, error)) ||
-        !find_ligand(figure, molecule, error) ||
-        !(site->ligand.count > 0 ||
-          gesso_fail(error, "no atom matches '%s'%s", desc->site,
-                     desc->name ? ", and each of several structures needs its own ligand" : "")) ||
-        !imply_layers(figure, error) ||
-        (desc->contacts &&
-         !gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error)) ||
-        !choose_atoms(figure, molecule, error) ||
+        !find_ligand(figure, molecule, error) || !imply_layers(figure, error) ||
+        (site->ligand.count == 0 && !borrow_site(figure, molecule, desc, error))) {
+        return false;
+    }
+    if (site->text) {
+        figure->has_water_contacts |= !desc->contacts;
+        style_surroundings(figure, desc);
+    }
+    if (desc->contacts &&
+        !gesso_imply_contacts(figure, desc->contacts, desc->contact_partners, error)) {
+        return false;
+    }
+    if (!site->text) {
+        return true;
+    }
+    if (!choose_atoms(figure, molecule, error) ||
         !gesso_find_clear_side(figure, molecule, site->text, site->best_side, error)) {
         return false;
     }

@@ -86,27 +86,10 @@ char *gesso_find_veiled(const gesso_drawing *drawing) {
     return text;
 }
 
-/* From the scene's frame to the assembly's. */
-static gesso_vector turn_back(const gesso_figure *figure, gesso_vector direction) {
-    const float *m = figure->transform;
-    return (gesso_vector){gesso_vector_dot(gesso_vector_load(m), direction),
-                          gesso_vector_dot(gesso_vector_load(m + 4), direction),
-                          gesso_vector_dot(gesso_vector_load(m + 8), direction)};
-}
-
+/* `copy` places the point in the scene. */
 static gesso_vector place_in_assembly(const gesso_figure *figure, const float *copy,
                                       const float point[3]) {
-    return turn_back(figure, gesso_vector_subtract(gesso_vector_place(copy, point),
-                                                   gesso_vector_load(figure->transform + 12)));
-}
-
-static double distance_to(gesso_placed_atoms atoms, gesso_vector point) {
-    double least = INFINITY;
-    for (size_t i = 0; i < atoms.count; i++) {
-        gesso_vector offset = gesso_vector_subtract(point, atoms.items[i].point);
-        least = GESSO_MIN(least, gesso_vector_dot(offset, offset));
-    }
-    return sqrt(least);
+    return gesso_place_in_assembly(figure, gesso_vector_place(copy, point));
 }
 
 /* 0 in front of the ligand, and 1 well clear of that. */
@@ -133,20 +116,20 @@ static double presence(const gesso_figure_site *site, gesso_placed_atoms roots,
                        gesso_vector point) {
     double ahead = gesso_vector_dot(gesso_vector_subtract(point, site->center), site->to_eye);
     double share = fade(ahead, FADE_FORWARD);
-    return share < 1 ? fmax(share, fade(distance_to(roots, point), TETHER)) : 1;
+    return share < 1 ? fmax(share, fade(gesso_distance_to(roots, point), TETHER)) : 1;
 }
 
 static double ribbon_alpha(const gesso_figure_site *site, gesso_placed_atoms roots,
                            gesso_vector point) {
-    double share = fade(distance_to(site->ligand, point), FADE_OUT);
-    share = share < 1 ? fmax(share, fade(distance_to(roots, point), TETHER)) : 1;
+    double share = fade(gesso_distance_to(site->ligand, point), FADE_OUT);
+    share = share < 1 ? fmax(share, fade(gesso_distance_to(roots, point), TETHER)) : 1;
     return share > 0 ? RIBBON_OPACITY * share * fmin(3 * presence(site, roots, point), 1) : 0;
 }
 
 static double pocket_alpha(const gesso_figure_site *site, gesso_vector point) {
     double ahead = gesso_vector_dot(gesso_vector_subtract(point, site->center), site->to_eye);
     return POCKET_OPACITY * fade(ahead, POCKET_FRONT) *
-           fade(distance_to(site->ligand, point), POCKET_RIM);
+           fade(gesso_distance_to(site->ligand, point), POCKET_RIM);
 }
 
 /* Where the shown residues leave their ribbons. */
@@ -271,10 +254,10 @@ bool gesso_draw_faded_cartoon(gesso_drawing *drawing, const gesso_piece *piece) 
 
 bool gesso_figure_face(gesso_figure *figure, const gesso_camera *camera) {
     static const double SAME_SIDE = 0.99999;
-    gesso_vector to_eye =
-        gesso_vector_unit(turn_back(figure, (gesso_vector){camera->eye[0] - camera->target[0],
-                                                           camera->eye[1] - camera->target[1],
-                                                           camera->eye[2] - camera->target[2]}));
+    gesso_vector to_eye = gesso_vector_unit(
+        gesso_turn_to_assembly(figure, (gesso_vector){camera->eye[0] - camera->target[0],
+                                                      camera->eye[1] - camera->target[1],
+                                                      camera->eye[2] - camera->target[2]}));
     gesso_figure_site *site = &figure->site;
     to_eye = gesso_vector_dot(to_eye, site->best_side[0]) > SAME_SIDE ? site->best_side[0] : to_eye;
     bool has_turned =

@@ -25,6 +25,9 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
     desc.name = figures < 2 ? NULL : slash ? slash + 1 : loaded->name;
     desc.is_overlaid = set->given->superpose != NULL;
     desc.transform = loaded->transform;
+    for (size_t i = 0; !desc.site_figure && i < desc.file_index; i++) {
+        desc.site_figure = set->inputs->items[i].figure;
+    }
     gesso_placement placed;
     loaded->figure =
         gesso_build_place(set, loaded, &placed, error)
