@@ -129,7 +129,8 @@ static void the_command_lists_and_dashes_a_contact(void **state) {
                "HETATM    1 ZN    ZN A   1      -1.300   0.000   0.000  1.00  0.00          ZN\n"
                "HETATM    2  O   HOH A   2       1.400   0.000   0.000  1.00  0.00           O\n");
     assert_contains(run_gesso("pair.pdb", "--info", "--contacts", "ion", "--contact-waters").output,
-                    "\"contacts\":[{\"kind\":\"metal\",\"distance\":2.7,\"atoms\":[1,2]}]");
+                    "\"contacts\":[{\"kind\":\"metal\",\"distance\":2.7,\"atoms\":[1,2],\"names\":["
+                    "\"A/ZN 1/ZN\",\"A/HOH 2/O\"]}]");
     assert_success(run_gesso("pair.pdb", "--contacts", "ion", "--contact-waters", "--look", "flat",
                              "--no-ao", "--eye", "0,0,50", "--target", "0,0,0", "--ortho", "4",
                              "--size", "400x400", "-o", "out.png"));

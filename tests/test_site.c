@@ -104,9 +104,18 @@ static void a_ligand_in_its_own_file_has_contacts_and_a_site(void **state) {
     (void)state;
     write_text("receptor.pdb", RECEPTOR);
     write_text("poses.sdf", formatted("%s%s%s", pose(2.8, 0), pose(3.1, 2), pose(4.5, 1)));
+    assert_contains(run_gesso("receptor.pdb", "poses.sdf", "--contacts", "file 2", "--info").output,
+                    "[{\"kind\":\"hydrogen-bond\",\"distance\":2.8,\"atoms\":[11,6],\"names\":["
+                    "\"UNL 1/O\",\"A/SER 1/OG\"],\"files\":[2,1]}]");
     assert_contains(
-        run_gesso("receptor.pdb", "poses.sdf", "--contacts", "file 2", "--info").output,
-        "[{\"kind\":\"hydrogen-bond\",\"distance\":2.8,\"atoms\":[11,6],\"files\":[2,1]}]");
+        run_gesso("receptor.pdb", "poses.sdf", "--contacts", "file 2", "--frame", "1", "--info")
+            .output,
+        "\"distance\":3.1");
+    assert_success(run_gesso("receptor.pdb", "poses.sdf", "--site", "file 2", "--frame", "2",
+                             "--size", "60x40", "-o", "a.png"));
+    assert_failure(run_gesso("receptor.pdb", "receptor.pdb", "--contacts", "all", "--frame", "1",
+                             "-o", "a.png"),
+                   1, "no frame 1");
     gesso_stage *stage = stage_of("poses.sdf", NULL);
     assert_ok(gesso_stage_add_file(stage, "receptor.pdb", &error) &&
               gesso_stage_set(stage, "size", "300x200", &error) &&
@@ -157,6 +166,19 @@ static void a_structure_with_no_ligand_shows_its_side_chains_in_the_site(void **
                    "first");
 }
 
+static void a_cut_spares_a_layer_that_asks(void **state) {
+    (void)state;
+    write_text("pair.xyz", "2\n\nO -2 0 3\nN 2 0 -3\n");
+    for (int is_spared = 0; is_spared < 2; is_spared++) {
+        assert_success(
+            run_gesso("pair.xyz", "--select", "element N", "--add",
+                      formatted("element O; spacefill; #ff00ff; cut=%s", is_spared ? "off" : "on"),
+                      "--look", "flat", "--no-ao", "--eye", "0,0,30", "--target", "0,0,0", "--cut",
+                      "plane", "--size", "60x40", "-o", "a.png"));
+        assert_int_equal(find_color(read_png("a.png"), MARK, TINT).count > 0, is_spared);
+    }
+}
+
 static void cartoons_have_a_depth_cue_unless_their_colors_are_numbers(void **state) {
     (void)state;
     const char *colors[] = {"red", "bfactor"};
@@ -194,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_ligand_in_its_own_file_has_contacts_and_a_site),
         cmocka_unit_test(files_on_top_of_each_other_have_no_contacts),
         cmocka_unit_test(a_structure_with_no_ligand_shows_its_side_chains_in_the_site),
+        cmocka_unit_test(a_cut_spares_a_layer_that_asks),
         cmocka_unit_test(cartoons_have_a_depth_cue_unless_their_colors_are_numbers),
         cmocka_unit_test(a_zoom_looks_from_the_open_side),
     };

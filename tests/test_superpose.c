@@ -78,10 +78,22 @@ static void the_command_moves_colours_and_reports(void **state) {
                    "b.pdb: no atom");
 }
 
+static void the_chains_that_are_shown_are_those_that_are_fitted(void **state) {
+    (void)state;
+    write_text("both.pdb",
+               formatted("%s%s", (const char *)read_bytes(write_trace("a.pdb", false), NULL),
+                         (const char *)read_bytes(write_trace("b.pdb", true), NULL)));
+    assert_contains(run_gesso("both.pdb", "both.pdb", "--superpose", "name CA", "--select",
+                              "file 1 and chain A or file 2 and chain Q", FLAT)
+                        .errors,
+                    "17 of 18 matched atoms, and 0.14 Å over all");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_alignment_spans_a_deletion_and_ignores_overhangs),
         cmocka_unit_test(a_renumbered_copy_is_laid_back_without_its_outlier),
+        cmocka_unit_test(the_chains_that_are_shown_are_those_that_are_fitted),
         cmocka_unit_test(the_command_moves_colours_and_reports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,8 +27,8 @@ typedef struct gesso_layer {
     const char *color;
     /* "KEY=VALUE; KEY=VALUE": `opacity` and `rim`, as in gesso_translucency; `orders`, on,
      * off or auto, for double, triple and aromatic bonds; `scale`, of balls and sticks; `width`, of
-     * a cartoon; and `name`, for the legend. docs/surfaces.md has those for surfaces, and
-     * `colormap`. */
+     * a cartoon; and `name`, for the legend; `cut`, off to keep it whole. docs/surfaces.md has
+     * those for surfaces, and `colormap`. */
     const char *settings;
 } gesso_layer;
 

@@ -1,12 +1,14 @@
 /* The layers of a binding site. Its sets of atoms are found once for each frame, and the layers
  * select them by number, which costs next to nothing however often their texts are combined. */
 #include "base/memory.h"
+#include "base/word_list.h"
 #include "figure/site.h"
 #include "geometry/directions.h"
 #include "molecule/elements.h"
 #include "molecule/graph.h"
 #include "molecule/selection_tree.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -27,7 +29,7 @@ static const float RIBBON_WIDTH = 0.8F, SPHERES_OPACITY = 0.25F;
 static const char RIBBON_COLOR[] = "#b4c2d6", POCKET_COLOR[] = "#aebfd8";
 static const uint32_t ORANGE = 0xf5a623, GREEN = 0x4cbb5f;
 static const gesso_layer LIGAND = {
-    .style = "sticks", .color = "carbon:orange", .settings = "scale=0.84"};
+    .style = "sticks", .color = "carbon:orange", .settings = "scale=0.84; cut=off"};
 static const gesso_layer RESIDUES = {
     .style = "sticks", .color = "carbon:#8fb4c8", .settings = "scale=0.54; orders=off"};
 static const gesso_layer VEILED = {.style = "sticks",
@@ -285,6 +287,8 @@ static void style_surroundings(gesso_figure *figure, const gesso_figure_desc *de
         gesso_coloring_parse(is_surface ? POCKET_COLOR : RIBBON_COLOR, &base->coloring, NULL);
         strcpy(base->name, is_surface ? "Pocket" : "Backbone");
     }
+    /* A file's own colour is stronger than that of a lone site's ribbons. */
+    base->translucency.opacity *= base->fades && figure->name[0] ? 0.5F : 1;
     figure->site.has_any_partner = !base->text;
 }
 
@@ -336,13 +340,28 @@ static char *find_near_other(const gesso_figure *figure, const gesso_molecule *m
     return text;
 }
 
+static bool fail_for_ligand(const gesso_molecule *molecule, const gesso_figure_desc *desc,
+                            gesso_error *error) {
+    char names[80] = "";
+    size_t used = 0;
+    for (size_t i = 0; i < molecule->residue_count && used + 8 < sizeof names; i++) {
+        const gesso_residue *residue = &molecule->residues[i];
+        if ((residue->kind == GESSO_RESIDUE_LIGAND || residue->kind == GESSO_RESIDUE_ION) &&
+            residue->name[0] && !gesso_lists(names + (used > 0), residue->name)) {
+            used += (size_t)snprintf(names + used, sizeof names - used, " %s", residue->name);
+        }
+    }
+    return gesso_fail(error, "no atom matches '%s'; %s%s%s", desc->site,
+                      used ? "its ligands are resn" : "it has no ligand", names,
+                      desc->name ? "; name the structure that has the ligand first" : "");
+}
+
 /* For a molecule that lacks the ligand. It then has no site of its own. */
 static bool borrow_site(gesso_figure *figure, const gesso_molecule *molecule,
                         const gesso_figure_desc *desc, gesso_error *error) {
     gesso_figure_layer *base = figure->layers;
     if (!desc->site_figure || !desc->site_figure->site.text) {
-        return gesso_fail(error, "no atom matches '%s'%s", desc->site,
-                          desc->name ? "; name the structure that has the ligand first" : "");
+        return fail_for_ligand(molecule, desc, error);
     }
     free(figure->site.text);
     figure->site.text = NULL;

@@ -224,7 +224,7 @@ bool gesso_settle_layer(gesso_drawing *drawing, size_t index, gesso_selected **s
 /* Ribbons cross with little to shade each other, so their order in depth is hard to see. Where
  * colours stand for numbers, a cue would change what they say. */
 float gesso_figure_depth_cue(const gesso_figure *figure) {
-    static const float FOR_CARTOON = 0.45F, FOR_SITE = 0.65F;
+    static const float FOR_CARTOON = 0.45F, FOR_SITE = 0.55F;
     bool helps = figure->site.text || figure->layers->style == GESSO_STYLE_CARTOON;
     for (size_t i = 0; i < figure->layer_count; i++) {
         gesso_color_scheme scheme = figure->layers[i].coloring.scheme;

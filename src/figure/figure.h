@@ -64,7 +64,7 @@ typedef struct gesso_figure_layer {
     gesso_style style;
     gesso_coloring coloring;
     gesso_translucency translucency;
-    gesso_switch orders;
+    gesso_switch orders, cut;
     bool is_metallic; /* among balls and sticks, metals are spheres that touch */
     float scale;      /* of balls and sticks */
     char name[64];    /* for the legend; may be empty */
@@ -286,6 +286,8 @@ bool gesso_is_drawn_whole(const gesso_figure *figure, size_t index);
 gesso_selected *gesso_select_remainder(const gesso_drawing *drawing, size_t index);
 /* What a cartoon draws as sticks: ligands, ions, and the side chains that hold ligands. */
 gesso_selected *gesso_select_extras(const gesso_drawing *drawing, size_t index);
+/* What the first layer has that no later one of its style has. */
+gesso_selected *gesso_select_own_color(const gesso_drawing *drawing);
 /* Makes those of the drawing's overlaps that the figure can have. */
 bool gesso_find_overlaps(gesso_drawing *drawing);
 void gesso_overlap_release(gesso_overlap *overlap);

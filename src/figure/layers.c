@@ -98,8 +98,23 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
               (layer->style != GESSO_STYLE_CARTOON || draw_extras(&work, index));
     for (size_t i = first_object; i < drawing->used_objects; i++) {
         figure->objects[i]->translucency = layer->translucency;
+        figure->objects[i]->is_never_cut = layer->cut == GESSO_SWITCH_OFF;
     }
     return ok;
+}
+
+/* A file's colour has no place in the legend once later layers have recoloured all of it. */
+static bool forget_covered_name(const gesso_drawing *drawing) {
+    gesso_figure *figure = drawing->figure;
+    if (!figure->name[0] || figure->layer_count == 1) {
+        return true;
+    }
+    gesso_selected *left = gesso_select_own_color(drawing);
+    if (left && left->atom_count == 0 && strcmp(figure->layers->name, figure->name) == 0) {
+        figure->layers->legend.count = 0;
+    }
+    gesso_selected_destroy(left);
+    return left != NULL;
 }
 
 static bool draw_all(gesso_drawing *drawing) {
@@ -122,6 +137,7 @@ static bool draw_all(gesso_drawing *drawing) {
         }
         free(drawing->painters[i]);
     }
+    ok = ok && (!drawing->is_first || forget_covered_name(drawing));
     drawing->figure->site.objects[1] = drawing->used_objects;
     return ok && gesso_draw_dashes(drawing) && gesso_draw_arrows(drawing) &&
            (!drawing->figure->shows_cell || gesso_draw_cell(drawing));

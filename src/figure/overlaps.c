@@ -175,6 +175,20 @@ gesso_selected *gesso_select_extras(const gesso_drawing *drawing, size_t index) 
     return select_printed(drawing, print_extras, index);
 }
 
+static void print_own_color(FILE *stream, const gesso_figure *figure, size_t index) {
+    const gesso_figure_layer *layer = &figure->layers[index];
+    print_layer(stream, "", layer);
+    for (size_t i = index + 1; i < figure->layer_count; i++) {
+        if (figure->layers[i].style == layer->style && !figure->layers[i].is_implied) {
+            fprintf(stream, " and not (%s)", gesso_layer_text(&figure->layers[i]));
+        }
+    }
+}
+
+gesso_selected *gesso_select_own_color(const gesso_drawing *drawing) {
+    return select_printed(drawing, print_own_color, 0);
+}
+
 static bool find_overlap(gesso_drawing *drawing, printer *print, gesso_overlap *overlap) {
     const gesso_assembly *assembly = drawing->figure->assembly;
     gesso_selection *selection = compose(drawing, print, 0);

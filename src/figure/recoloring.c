@@ -18,7 +18,8 @@ static bool may_recolor(const gesso_figure_layer *later, const gesso_figure_laye
             : later->style == GESSO_STYLE_CARTOON && later->form == earlier->form &&
                   later->width == earlier->width && later->scale == earlier->scale &&
                   later->orders == earlier->orders && !later->fades && !earlier->fades;
-    return has_same_shape && later->translucency.opacity == earlier->translucency.opacity &&
+    return has_same_shape && later->cut == earlier->cut &&
+           later->translucency.opacity == earlier->translucency.opacity &&
            later->translucency.rim == earlier->translucency.rim && colors_by_atom(later) &&
            colors_by_atom(earlier) && later->coloring.scheme != GESSO_COLOR_RADIAL;
 }

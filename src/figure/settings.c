@@ -31,6 +31,7 @@ static const struct {
     size_t field;
     const char *words[3];
 } CHOICES[] = {{"orders", FIELD(orders), {"auto", "on", "off"}},
+               {"cut", FIELD(cut), {"auto", "on", "off"}},
                {"per-chain", FIELD(surface.per_chain), {"auto", "on", "off"}},
                {"cavities", FIELD(surface.cavities), {"kept", "filled", "only"}}};
 
@@ -106,7 +107,7 @@ static bool parse_setting(gesso_text text, gesso_figure_layer *layer, gesso_erro
     }
     return gesso_fail(error,
                       "a layer has no setting '%.*s': use opacity, rim, orders, scale, width, "
-                      "name, colormap, probe, "
+                      "name, cut, colormap, probe, "
                       "resolution, spacing, per-chain, cavities, patch-of or pocket",
                       GESSO_QUOTE(key));
 }

@@ -99,7 +99,11 @@ static bool can_residues_touch(const gesso_bond_search *search, uint32_t a, uint
     }
     uint32_t first = molecule->chains[gesso_residue_of(molecule, a)->chain].model;
     uint32_t second = molecule->chains[gesso_residue_of(molecule, b)->chain].model;
-    return first == second || search->has_polymer[first] != search->has_polymer[second];
+    /* A docked pose may lie on the receptor's own ligand. */
+    bool are_ligands = gesso_residue_of(molecule, a)->kind == GESSO_RESIDUE_LIGAND &&
+                       gesso_residue_of(molecule, b)->kind == GESSO_RESIDUE_LIGAND;
+    return first == second ||
+           (search->has_polymer[first] != search->has_polymer[second] && !are_ligands);
 }
 
 bool gesso_may_bond(const gesso_bond_search *search, uint32_t a, uint32_t b,

@@ -484,6 +484,7 @@ bool gesso_color_atoms(gesso_atom_list list, const gesso_coloring *coloring,
     bool is_named =
         scheme == GESSO_COLOR_COLUMN || (scheme == GESSO_COLOR_VALUES && *coloring->column);
     const char *title = is_named ? coloring->column : SCHEMES[scheme].title;
+    title = is_named && strcmp(title, "deviation") == 0 ? "Deviation (Å)" : title;
     title = scheme == GESSO_COLOR_ELEMENT && list.molecule->bead_radius > 0 ? "Type"
             : scheme == GESSO_COLOR_RADIAL && list.molecule->unit           ? "Radius"
                                                                             : title;

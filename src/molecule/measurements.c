@@ -20,7 +20,9 @@ static bool find_atom(const char *text, gesso_selected_desc among, gesso_measure
     for (size_t i = 0; ok && *is_found && i < selected->group_count; i++) {
         const gesso_atom_group *group = &selected->groups[i];
         ok = (group->atom_count == 1 && *group->atoms == *selected->groups->atoms) ||
-             gesso_fail(error, "'%s' matches several atoms, and a measurement needs one",
+             gesso_fail(error,
+                        "'%s' matches several atoms, and a measurement needs one; add its chain, "
+                        "resi or name",
                         text + strspn(text, " "));
     }
     if (ok && *is_found) {

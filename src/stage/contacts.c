@@ -1,4 +1,5 @@
 /* --contacts and --measure: their values, their labels, and their part of --info. */
+#include "figure/figure.h"
 #include "molecule/join.h"
 #include "stage/stage.h"
 
@@ -95,6 +96,13 @@ static json_t *list_contacts(const gesso_contacts *contacts, const gesso_molecul
         if (at->copies[0] != at->copies[1]) {
             json_object_set_new(entry, "copies", list_atoms(at->copies, 2));
         }
+        json_t *names = json_array();
+        for (int end = 0; end < 2; end++) {
+            json_array_append_new(
+                names,
+                gesso_report_name(gesso_site_of(molecule, at->atoms[end], GESSO_IDENTITY).name));
+        }
+        json_object_set_new(entry, "names", names);
         if (files) {
             json_object_set_new(
                 entry, "files",

@@ -16,13 +16,29 @@ static bool update_figure(gesso_build *set, gesso_subject *shown, gesso_error *e
     return ok || gesso_subject_blame(shown, error);
 }
 
+/* A file that is given twice is told apart by its number. */
+static void name_in_legend(const gesso_subjects *inputs, const gesso_subject *loaded,
+                           char name[64]) {
+    const char *slash = strrchr(loaded->name, '/');
+    bool is_twice =
+        (loaded > inputs->items && strcmp(loaded[-1].name, loaded->name) == 0) ||
+        (loaded + 1 < inputs->items + inputs->count && strcmp(loaded[1].name, loaded->name) == 0);
+    const char *base = slash ? slash + 1 : loaded->name;
+    if (is_twice) {
+        snprintf(name, 64, "%.40s (%u)", base, (unsigned)(loaded - inputs->items) + 1);
+    } else {
+        snprintf(name, 64, "%s", base);
+    }
+}
+
 /* Moves it first. Among several molecules, each has a colour of its own. */
 static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_desc desc,
                        gesso_error *error) {
-    const char *slash = strrchr(loaded->name, '/');
+    char name[64];
+    name_in_legend(set->inputs, loaded, name);
     size_t figures =
         gesso_count_molecules(set->inputs) - (size_t)__builtin_popcount(set->joined.guests);
-    desc.name = figures < 2 ? NULL : slash ? slash + 1 : loaded->name;
+    desc.name = figures < 2 ? NULL : name;
     desc.is_overlaid = set->given->superpose != NULL;
     desc.transform = loaded->transform;
     for (size_t i = 0; !desc.site_figure && i < desc.file_index; i++) {
@@ -34,8 +50,10 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
             ? gesso_scene_add_molecule(set->parts.scene, &placed.molecule, &desc, error)
             : NULL;
     if (loaded->figure && placed.fit && !set->stage->has_noted) {
-        gesso_warn(&set->stage->desc.notes, "%s: RMSD %.2f Å over %zu of %zu matched atoms",
-                   loaded->name, placed.fit->rmsd, placed.fit->kept_count, placed.fit->pair_count);
+        gesso_warn(&set->stage->desc.notes,
+                   "%s: RMSD %.2f Å over %zu of %zu matched atoms, and %.2f Å over all",
+                   loaded->name, placed.fit->rmsd, placed.fit->kept_count, placed.fit->pair_count,
+                   placed.fit->rmsd_all);
     }
     const gesso_site_parts *site = loaded->figure ? gesso_figure_site_parts(loaded->figure) : NULL;
     if (site && site->is_one_of_several && !set->stage->has_noted) {

@@ -148,6 +148,12 @@ static bool add_stop(gesso_flight *flight, const char *path, gesso_error *error)
            gesso_guard_add_named(&first->guard, next->stage, error) && settle(next, error);
 }
 
+bool gesso_value_stop(const char *text, void *field, gesso_error *error) {
+    return gesso_path_is_scene(text)
+               ? gesso_value_texts(text, field, error)
+               : gesso_fail(error, "'%s' is no .gesso file; write one with --save-scene", text);
+}
+
 static double length_in_seconds(const gesso_flight *flight) {
     return REST_SECONDS + (double)(flight->stop_count - 1) * (LEG_SECONDS + REST_SECONDS);
 }

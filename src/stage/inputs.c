@@ -181,8 +181,8 @@ static bool needs_vectors(const gesso_subject *named, const gesso_choices *given
 
 static bool needs_stream(const gesso_subject *named, const gesso_reading *how) {
     return named->kind == GESSO_SUBJECT_MOLECULE && !named->data &&
-           (how->streams || named->frames_name || named->later_count > 0 || how->given->align ||
-            how->given->smoothed_frames > 1) &&
+           (how->streams || how->keeps_stills || named->frames_name || named->later_count > 0 ||
+            how->given->align || how->given->smoothed_frames > 1) &&
            !needs_all_models(named, how->given);
 }
 
@@ -342,6 +342,16 @@ static gesso_periodic_mode choose_mode(const gesso_choices *given) {
                                                                    : given->periodic;
 }
 
+static bool go_to_opening_frame(gesso_subject *named, const gesso_reading *how,
+                                gesso_error *error) {
+    size_t count = 0;
+    if (how->keeps_stills && !gesso_subject_count_frames(named, &count, error)) {
+        return false;
+    }
+    named->lacks_frame = count == 1;
+    return gesso_subject_go_to(named, gesso_opening_frame(how->given), named->lacks_frame, error);
+}
+
 bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_error *error) {
     const gesso_choices *given = how->given;
     if (needs_file(named, how)) {
@@ -356,8 +366,7 @@ bool gesso_subject_load(gesso_subject *named, const gesso_reading *how, gesso_er
     }
     return (!gesso_subject_needs_reference(named, given->align) ||
             gesso_subject_take_reference(named, given->align, error)) &&
-           (!needs_moving(named, how) ||
-            gesso_subject_go_to(named, gesso_opening_frame(given), false, error));
+           (!needs_moving(named, how) || go_to_opening_frame(named, how, error));
 }
 
 void gesso_subject_unload(gesso_subject *loaded) {

@@ -40,6 +40,7 @@ typedef struct gesso_subject {
 
     float transform[16]; /* by which its figure is moved */
 
+    bool lacks_frame; /* it has only one, and another was asked for */
     bool is_read, is_counted, has_all_models, has_vectors;
     size_t frame;                   /* that was last asked for */
     bool is_empty;                  /* it has no atoms */
@@ -86,6 +87,7 @@ typedef struct gesso_reading {
     bool for_facts; /* only counts and bounds are wanted */
     gesso_warnings warnings;
     gesso_progress progress;
+    bool keeps_stills; /* a molecule of one frame serves for any frame, as a receptor does */
 } gesso_reading;
 
 /* Whether it is read as asked, and at the opening frame. */

@@ -29,6 +29,8 @@ enum form {
 static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 0.8F, ION_RADIUS = 1;
 /* The same for the atoms of a labelled residue, whose bonds are covered too. */
 static const float PART_RADIUS = 0.38F;
+/* And for all of a residue, or its piece of a ribbon. */
+static const float RESIDUE_RADIUS = 2.8F;
 /* A residue's atoms are this near to its middle, unlike those of its other copies. */
 static const double RESIDUE_REACH = 7;
 
@@ -95,17 +97,25 @@ static bool keep_clear(gesso_build *set, const double point[3], float radius, bo
            gesso_annotations_keep_clear(set->annotations, point, radius, is_subject, error);
 }
 
+typedef enum obstacle {
+    AS_STICKS,
+    AS_LIGAND,
+    AS_RESIDUES
+} obstacle;
+
 /* Atoms too many for labels to avoid are passed over. */
-static bool avoid(gesso_build *set, const gesso_subject *shown, const char *select, bool is_subject,
+static bool avoid(gesso_build *set, const gesso_subject *shown, const char *select, obstacle kind,
                   gesso_error *error) {
+    const float radii[] = {STICKS_RADIUS, LIGAND_RADIUS, RESIDUE_RADIUS};
     size_t count;
     gesso_error cause;
-    gesso_atom_site *sites = find_sites(shown, select, false, MOST_LABELS, &count, &cause);
+    gesso_atom_site *sites =
+        find_sites(shown, select, kind == AS_RESIDUES, MOST_LABELS, &count, &cause);
     bool ok = sites || !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
     for (size_t i = 0; ok && sites && i < count; i++) {
         bool is_ion = gesso_residue_of(shown->molecule, sites[i].atom)->kind == GESSO_RESIDUE_ION;
-        float radius = is_ion ? ION_RADIUS : is_subject ? LIGAND_RADIUS : STICKS_RADIUS;
-        ok = keep_clear(set, sites[i].position, radius, is_subject, error);
+        ok = keep_clear(set, sites[i].position, is_ion ? ION_RADIUS : radii[kind],
+                        kind == AS_LIGAND, error);
     }
     free(sites);
     return ok;
@@ -194,9 +204,9 @@ static bool add_labels(gesso_build *set, const gesso_subject *shown, const char 
     size_t count;
     sticks drawn = {0};
     gesso_atom_site *sites = find_sites(shown, select, by_residue, MOST_LABELS, &count, error);
-    bool ok =
-        sites && (!by_residue || (find_sticks(shown, select, &drawn, error) &&
-                                  (drawn.count > 0 || avoid(set, shown, select, false, error))));
+    bool ok = sites &&
+              (!by_residue || (find_sticks(shown, select, &drawn, error) &&
+                               (drawn.count > 0 || avoid(set, shown, select, AS_STICKS, error))));
     bool has_chain = ok && by_residue && names_chains(set, shown->molecule, form, sites, count);
     for (gesso_atom_site *site = sites; ok && site < sites + count; site++) {
         if (form != FORM_FULL) {
@@ -221,8 +231,8 @@ static bool add_text(gesso_build *set, const gesso_subject *shown, const char *s
         for (int axis = 0; axis < 3; axis++) {
             label.point[axis] += sites[i].position[axis] / (double)*total;
         }
-        ok = *total > MOST_LABELS ||
-             keep_clear(set, sites[i].position, 4 * STICKS_RADIUS, false, error);
+        ok =
+            *total > MOST_LABELS || keep_clear(set, sites[i].position, RESIDUE_RADIUS, true, error);
     }
     free(sites);
     return ok && (*total == 0 || gesso_annotations_add(set->annotations, &label, error));
@@ -284,8 +294,8 @@ static bool label_site(gesso_build *set, const gesso_subject *shown, size_t *tot
                                            : asked ? asked
                                                    : "none")
                        : NULL;
-    bool ok = rest && avoid(set, shown, site->ligand, true, error) &&
-              avoid(set, shown, rest, false, error) &&
+    bool ok = rest && avoid(set, shown, site->ligand, AS_LIGAND, error) &&
+              avoid(set, shown, rest, AS_STICKS, error) &&
               (!has_own || (name_lone_atom(set, shown, site->ligand, error) &&
                             add_labels(set, shown, named, true, totals, error)));
     for (size_t i = 0; ok && i < 2 * contacts->count; i++) {
@@ -308,10 +318,13 @@ static bool label_figure(gesso_build *set, const gesso_subject *shown, size_t to
                          gesso_error *error) {
     const char *residues = set->given->label_residues, *atoms = set->given->label_atoms;
     return (gesso_build_label_lengths(set, shown, error) && label_site(set, shown, totals, error) &&
+            (set->given->texts.count == 0 || set->given->site ||
+             avoid(set, shown, "polymer", AS_RESIDUES, error)) &&
             (!residues || add_labels(set, shown, residues, true, &totals[0], error)) &&
             (!atoms || add_labels(set, shown, atoms, false, &totals[1], error)) &&
-            (!(residues || atoms || set->given->has_contact_lengths) || set->given->site ||
-             avoid(set, shown, "ligand or ion", true, error))) ||
+            (!(residues || atoms || set->given->has_contact_lengths ||
+               set->given->texts.count > 0) ||
+             set->given->site || avoid(set, shown, "ligand or ion", AS_LIGAND, error))) ||
            gesso_subject_blame(shown, error);
 }
 
@@ -328,7 +341,8 @@ bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error) {
                    gesso_build_require_match(set, set->given->label_atoms, totals[1], error)));
 }
 
-/* Reads {frame}, {frame*X} or {time}, and returns what follows; or NULL for any other text. */
+/* Reads {frame}, {frame*X}, {time} or {rmsd}, and returns what follows; or NULL for any other text.
+ */
 static const char *read_field(const gesso_build *set, const char *text, double *value,
                               bool *is_whole) {
     *is_whole = strncmp(text, "{frame}", strlen("{frame}")) == 0;
@@ -336,6 +350,8 @@ static const char *read_field(const gesso_build *set, const char *text, double *
     double step = 1;
     if (strncmp(text, "{time}", strlen("{time}")) == 0) {
         *value = set->parts.backdrop.clock.seconds;
+    } else if (set->given->superpose && strncmp(text, "{rmsd}", strlen("{rmsd}")) == 0) {
+        *value = set->rmsd;
     } else if (!*is_whole) {
         const char *end =
             strncmp(text, "{frame*", strlen("{frame*")) == 0

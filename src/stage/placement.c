@@ -1,4 +1,5 @@
 /* Where each molecule of a stage is put, by --align and --superpose. */
+#include "molecule/selection_tree.h"
 #include "spatial/lens.h"
 #include "stage/stage.h"
 
@@ -13,13 +14,36 @@ static const gesso_subject *first_molecule(const gesso_subjects *inputs) {
     return first;
 }
 
-static gesso_superposition *superpose(const gesso_subjects *inputs, const gesso_subject *moving,
-                                      const char *select, gesso_error *error) {
-    gesso_selection *selection = gesso_selection_create(select, error);
+static gesso_superposition *fit_by(const gesso_subjects *inputs, const gesso_subject *moving,
+                                   const char *select, gesso_error *error) {
+    gesso_selection *selection = select ? gesso_selection_compose(select, error) : NULL;
     gesso_superposition_desc desc = {moving->molecule, first_molecule(inputs)->molecule, selection,
                                      (size_t)(moving - inputs->items)};
     gesso_superposition *fit = selection ? gesso_superposition_create(&desc, error) : NULL;
     gesso_selection_destroy(selection);
+    return fit;
+}
+
+static bool names_files(const char *select) {
+    gesso_selection *selection = select ? gesso_selection_create(select, NULL) : NULL;
+    bool found = false;
+    for (size_t i = 0; selection && i < selection->term_count; i++) {
+        found |= selection->terms[i].kind == GESSO_TERM_FILE;
+    }
+    gesso_selection_destroy(selection);
+    return found;
+}
+
+/* Where --select takes other chains from each file, those are what is to be laid together. */
+static gesso_superposition *superpose(const gesso_choices *given, const gesso_subjects *inputs,
+                                      const gesso_subject *moving, const char *select,
+                                      gesso_error *error) {
+    if (!names_files(given->layer.select) || names_files(select)) {
+        return fit_by(inputs, moving, select, error);
+    }
+    char *shown = gesso_format_text(error, "(%s) and (bychain (%s))", select, given->layer.select);
+    gesso_superposition *fit = fit_by(inputs, moving, shown, error);
+    free(shown);
     return fit;
 }
 
@@ -66,7 +90,8 @@ static bool align_on_first(gesso_build *set, gesso_subject *shown, gesso_placeme
         return false;
     }
     gesso_error cause;
-    if (frames == 1 && !(placed->fit = superpose(set->inputs, shown, set->given->align, &cause))) {
+    if (frames == 1 &&
+        !(placed->fit = superpose(set->given, set->inputs, shown, set->given->align, &cause))) {
         if (gesso_is_out_of_memory(&cause)) {
             return gesso_pass_on(error, &cause);
         }
@@ -83,13 +108,14 @@ bool gesso_build_place(gesso_build *set, gesso_subject *shown, gesso_placement *
     *placed = (gesso_placement){0};
     memcpy(shown->transform, GESSO_IDENTITY, sizeof shown->transform);
     if (shown != first &&
-        !(given->superpose
-              ? (placed->fit = superpose(set->inputs, shown, given->superpose, error)) != NULL
-              : !given->align || align_on_first(set, shown, placed, error))) {
+        !(given->superpose ? (placed->fit = superpose(set->given, set->inputs, shown,
+                                                      given->superpose, error)) != NULL
+                           : !given->align || align_on_first(set, shown, placed, error))) {
         return false;
     }
     placed->molecule = *gesso_build_molecule(set, shown);
     if (placed->fit) {
+        set->rmsd = placed->fit->rmsd;
         gesso_multiply(first->transform, placed->fit->transform, shown->transform);
     } else if (!gesso_subject_align(shown, shown->transform, error)) {
         return false;
@@ -109,7 +135,8 @@ bool gesso_report_superposition(json_t *report, const gesso_stage *stage,
     if (!stage->given->superpose || loaded == first_molecule(&stage->inputs)) {
         return true;
     }
-    gesso_superposition *fit = superpose(&stage->inputs, loaded, stage->given->superpose, error);
+    gesso_superposition *fit =
+        superpose(stage->given, &stage->inputs, loaded, stage->given->superpose, error);
     if (fit) {
         json_object_update_new(report, json_pack("{sfsIsfsI}", "rmsd", gesso_thousandths(fit->rmsd),
                                                  "rmsd_atoms", (json_int_t)fit->kept_count,

@@ -193,13 +193,24 @@ static bool read_aside(gesso_stage *stage, gesso_relay *relay, bool starts) {
     return has_thread;
 }
 
+static bool all_lack_frame(gesso_subjects inputs) {
+    bool some_lack = false, some_have = false;
+    for (const gesso_subject *at = inputs.items; at < inputs.items + inputs.count; at++) {
+        some_lack |= at->lacks_frame;
+        some_have |= gesso_subject_can_move(at) && !at->lacks_frame;
+    }
+    return some_lack && !some_have;
+}
+
 bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, gesso_error *error) {
     gesso_relay relay = {request,
                          {stage->given,
                           request.streams,
                           request.for_facts,
                           {relay_warning, stage},
-                          {relay_progress, stage}},
+                          {relay_progress, stage},
+                          gesso_opening_frame(stage->given) > 0 &&
+                              gesso_may_form_complex(stage->given, &request.inputs)},
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .has_changed = PTHREAD_COND_INITIALIZER,
                          .file = request.inputs.items[0].name};
@@ -233,6 +244,10 @@ bool gesso_stage_read_inputs(gesso_stage *stage, gesso_read_request request, ges
     }
     if (relay.is_cancelled) {
         return gesso_fail_as(error, GESSO_ERROR_CANCELLED, "interrupted");
+    }
+    if (relay.ok && relay.how.keeps_stills && all_lack_frame(request.inputs)) {
+        return gesso_fail_at(error, first->name, 0, "no frame %zu: each input has only one",
+                             gesso_opening_frame(stage->given));
     }
     return relay.ok ? !starts || stage->context || start_context(stage, error)
                     : gesso_pass_on(error, &relay.error);

@@ -14,7 +14,7 @@ enum {
 };
 
 /* JSON holds only Unicode, so in a name that is not UTF-8 each byte past ASCII is spelled \xNN. */
-static json_t *name_from_file(const char *name) {
+json_t *gesso_report_name(const char *name) {
     enum {
         ESCAPE_LENGTH = 4
     };
@@ -66,9 +66,9 @@ static void describe_residues(json_t *report, const gesso_molecule *molecule) {
     for (size_t i = 0; i < molecule->residue_count; i++) {
         const gesso_residue *residue = &molecule->residues[i];
         if (residue->kind == GESSO_RESIDUE_LIGAND || residue->kind == GESSO_RESIDUE_ION) {
-            count_name(ligands, name_from_file(residue->name));
+            count_name(ligands, gesso_report_name(residue->name));
         } else if (residue->kind != GESSO_RESIDUE_WATER) {
-            count_name(chains, name_from_file(molecule->chains[residue->chain].name.text));
+            count_name(chains, gesso_report_name(molecule->chains[residue->chain].name.text));
         }
     }
     json_object_update_new(report, json_pack("{soso}", "chains", chains, "ligands", ligands));
@@ -83,7 +83,7 @@ static bool describe_assembly(json_t *report, const gesso_molecule *molecule,
     }
     json_t *ids = json_array();
     for (size_t i = 0; i < molecule->assembly_count; i++) {
-        json_array_append_new(ids, name_from_file(molecule->assembly_ids[i].text));
+        json_array_append_new(ids, gesso_report_name(molecule->assembly_ids[i].text));
     }
     float min[3];
     float max[3];
@@ -148,7 +148,7 @@ static json_t *report_molecule(const gesso_stage *stage, gesso_subject *loaded,
             json_object_set_new(report, "columns", json_array());
         }
         json_array_append_new(json_object_get(report, "columns"),
-                              name_from_file(molecule->columns[i].name));
+                              gesso_report_name(molecule->columns[i].name));
     }
     if (((molecule->assembly_count > 0 || given->assembly) &&
          !describe_assembly(report, molecule, stage, error)) ||

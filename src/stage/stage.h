@@ -64,6 +64,7 @@ typedef struct gesso_build {
 
     size_t solute_count; /* of atoms, over all inputs; 0 for one input */
     gesso_complex joined;
+    double rmsd; /* of the last molecule that was laid on another */
 
     gesso_shown_map *maps;
     size_t map_count;
@@ -244,6 +245,9 @@ void gesso_placement_release(gesso_placement *placed);
 struct json_t;
 bool gesso_report_superposition(struct json_t *report, const gesso_stage *stage,
                                 const gesso_subject *loaded, gesso_error *error);
+
+/* report.c: a name from a file, of under 64 bytes, as a JSON string. */
+struct json_t *gesso_report_name(const char *name);
 
 /* contacts.c */
 /* The two sides of --contacts; the second may be NULL. The caller frees the first. */

@@ -15,6 +15,7 @@ gesso_value_reader gesso_value_scheme;        /* const char * */
 gesso_value_reader gesso_value_cut;           /* const char * */
 gesso_value_reader gesso_value_layer;         /* gesso_layers */
 gesso_value_reader gesso_value_contacts;      /* const char * */
+gesso_value_reader gesso_value_stop;          /* gesso_texts */
 gesso_value_reader gesso_value_measurement;   /* gesso_texts */
 gesso_value_reader gesso_value_label_form;    /* const char * */
 gesso_value_reader gesso_value_label_size;    /* float */

@@ -14,7 +14,7 @@ enum {
 static const float CELL = 0.25F, FIRST_GAP = 0.25F, RING_STEP = 0.5F;
 /* Another thing this near to a label, or to the point of its leader, could be what it names. */
 static const float NEAR_LABEL = 0.6F, NEAR_POINT = 0.4F;
-static const float SHORTEST_LEADER = 1.0F, LEADER_GAP = 0.15F;
+static const float SHORTEST_LEADER = 1.0F, LEADER_GAP = 0.15F, EDGE_GAP = 0.4F;
 /* Costs, as the ems of distance that are as bad: of a square em covered, and of an em crossed. */
 static const float COVERED_COSTS[] = {9, 6, 25}, CROSSED_COSTS[] = {0.7F, 3, 1.2F, 4};
 static const float NEAR_LABEL_COST = 1.5F, NEAR_POINT_COST = 5;
@@ -128,8 +128,9 @@ static float trace_leader(gesso_spread *spread, const double point[2], gesso_rec
 
 /* Infinite where the box is cut by the picture's edge or covers text. */
 static float cost_of_covering(const gesso_spread *spread, gesso_rect box) {
-    if (box.x < 0 || box.y < 0 || box.x + box.width > spread->width ||
-        box.y + box.height > spread->height) {
+    int edge = (int)(EDGE_GAP * spread->em);
+    if (box.x < edge || box.y < edge || box.x + box.width > spread->width - edge ||
+        box.y + box.height > spread->height - edge) {
         return INFINITY;
     }
     gesso_rect part = cells_of(spread, box.x, box.y, box.x + box.width - 1, box.y + box.height - 1);
