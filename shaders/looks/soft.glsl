@@ -17,8 +17,8 @@ vec3 look(Surface surface) {
     vec3 bounced = open + base * (0.6 * open * max(1.0 - open, 0.0));
     float around = sky * (0.7 + 0.3 * surface.normal.y) + fill * max(facing_eye, 0.0);
     // A cast shadow takes much of the key light away, and needs it stronger against the rest.
-    around *= gesso_has_cast_shadow() ? 0.88 : 1.0;
-    float cast_shadow = mix(0.28 * open, 0.33 + 1.02 * open, surface.shadow);
+    around *= gesso_has_cast_shadow() ? 0.88 - 0.24 * gesso_grain : 1.0;
+    float cast_shadow = mix(0.28 * open, 0.33 + (1.02 + 0.5 * gesso_grain) * open, surface.shadow);
     float first_share = gesso_has_cast_shadow() ? cast_shadow : mix(open, surface.shadow, 0.7);
     vec3 color = base * around * bounced * COOL + surface.emission * surface.emission;
 

@@ -26,7 +26,10 @@ uniform bool gesso_has_outline;
 // With GESSO_HAS_WORLD_LIGHT, which of its shares count.
 uniform bool gesso_has_sky;
 uniform bool gesso_has_shadows;
-uniform vec2 gesso_sky_tone; // gain and lift; see gesso_toned()
+// Under a true sky, from 0 to 1: how far the scene is made of countless grains. Their crevices
+// would leave it dim, and hide its broad form, so it gets more light and more contrast.
+uniform float gesso_grain;
+uniform float gesso_sky_lift; // see gesso_toned()
 
 uniform vec4 gesso_depth_cue; // colour and amount
 uniform vec2 gesso_cue_range;
@@ -45,16 +48,15 @@ vec3 look(Surface surface);
 // A true share of the sky, toned: peaks get brighter and crevices darker. Where a cut has opened
 // the scene the dark is lifted, or the inside would be black.
 float gesso_toned(float share) {
-    float gain = gesso_sky_tone.x;
-    float open = min(share * gain, 0.72 + 0.28 * gain);
+    float open = min(share * (1.1 + 0.35 * gesso_grain), 1.03 + 0.35 * gesso_grain);
     float lifted = 0.04 + 1.15 * open / (open + 0.2);
-    return mix(0.02 + open * (0.3 + 0.7 * open), lifted, gesso_sky_tone.y);
+    return mix(0.015 + open * mix(open, 1.0, 0.3 - 0.22 * gesso_grain), lifted, gesso_sky_lift);
 }
 
 // Occlusion toned for a picture. Most of a true sky's light comes from the side of the first light.
 float gesso_ambient_light(Surface surface) {
     return GESSO_HAS_WORLD_LIGHT && gesso_has_sky
-               ? gesso_toned(mix(surface.occlusion, gesso_sky_shares().y, 0.75))
+               ? gesso_toned(mix(surface.occlusion, gesso_sky_shares().y, 0.8))
                : surface.occlusion;
 }
 

@@ -106,8 +106,10 @@ static void bind_world_light(gesso_render *render, gesso_screen_pass *screen) {
     gesso_pass_set_int(pass, "gesso_has_sky", gesso_takes_sky(render->scene));
     gesso_pass_set_int(pass, "gesso_has_shadows",
                        world->shadow_count > 0 && !render->scene->lights[0].is_point);
-    gesso_pass_set_vec2(pass, "gesso_sky_tone", world->sky[GESSO_WHOLE_CASCADE].gain,
-                        render->scene->cut.count > 0 ? CUTAWAY_LIFT : 0);
+    bool is_cut = render->scene->cut.count > 0;
+    float grain = gesso_takes_sky(render->scene) ? world->sky[GESSO_WHOLE_CASCADE].grain : 0;
+    gesso_pass_set_float(pass, "gesso_grain", is_cut ? grain * (1 - CUTAWAY_LIFT) : grain);
+    gesso_pass_set_float(pass, "gesso_sky_lift", is_cut ? CUTAWAY_LIFT : 0);
 }
 
 /* `features` may have outlines, which only a look that shows them keeps. */

@@ -38,12 +38,9 @@ static const versor TURNS[ALL_SETS] = {
     {-0.6594F, -0.6421F, 0.0329F, -0.3898F}, {0.0612F, 0.6399F, 0.5415F, -0.5418F},
     {0.3672F, 0.0355F, 0.7765F, -0.5109F},   {-0.2048F, -0.9171F, 0.3188F, 0.1241F},
     {0.1738F, 0.1620F, 0.0402F, -0.9705F},   {-0.3116F, 0.3616F, 0.2911F, -0.8291F}};
-/* Few places see all of the sky, and the crevices between countless grains would leave a picture
- * dim. */
-static const float LEAST_GAIN = 1.1F;
-static const double FEW_GRAINS = 1000;
-static const double GAIN_IN_DECADE = 0.13;
-static const double MOST_GAIN = 0.5;
+/* Between these many spheres a scene goes from smooth to granular. */
+static const double FEW_GRAINS = 1e3;
+static const double COUNTLESS_GRAINS = 1e6;
 /* In radians: about half the angle between neighbouring directions, with all sets. */
 static const float JITTER = 0.12F;
 /* The ground darkens what lies within this share of its radius above it. */
@@ -92,7 +89,7 @@ static gesso_sky_maps plan_maps(const gesso_scene *scene, const gesso_view *view
             (double)parts * (double)object->copy_count;
     }
     bool is_granular = spheres > others;
-    gesso_sky_maps plan = {.revision = scene->revision, .set_count = ALL_SETS, .gain = LEAST_GAIN};
+    gesso_sky_maps plan = {.revision = scene->revision, .set_count = ALL_SETS};
     if (spheres + others > MANY_PARTS) {
         /* With fewer directions a smooth surface shows faint bands, which small grains hide. */
         bool is_close = scene->renderer->world.balls[GESSO_DETAIL_CASCADE].radius > 0;
@@ -102,7 +99,8 @@ static gesso_sky_maps plan_maps(const gesso_scene *scene, const gesso_view *view
                 : GESSO_MOST_SETS;
     }
     if (is_granular) {
-        plan.gain += (float)fmin(fmax(GAIN_IN_DECADE * log10(spheres / FEW_GRAINS), 0), MOST_GAIN);
+        plan.grain =
+            (float)fmin(fmax(log(spheres / FEW_GRAINS) / log(COUNTLESS_GRAINS / FEW_GRAINS), 0), 1);
     }
     int pixels = GESSO_MAX(view->width, view->height) / GESSO_MAX(view->scale, 1);
     /* The atlas must fit in 4096 texels a side, and a frame's time goes with the memory it reads.

@@ -29,7 +29,7 @@ typedef struct gesso_sky_maps {
     uint64_t revision;
     gesso_bound ball;
     int set_count, side;
-    float gain; /* for looks: see gesso_toned() in shaders/passes/shade.glsl */
+    float grain; /* as shaders/passes/shade.glsl has it */
 } gesso_sky_maps;
 
 typedef struct gesso_shadow_map {
