@@ -27,6 +27,8 @@ enum chunk_kind {
 enum {
     NAME_BYTES = 64,
     MOST_NAME_SLOTS = 1 << 16,
+    /* With no chunk at all, which cost the file nothing. */
+    MOST_BARE_FRAMES = 1000,
     /* The codes of types. */
     UINT8 = 1,
     UINT32 = 3,
@@ -121,7 +123,7 @@ static bool read_index(gesso_source *source) {
     for (uint64_t i = 0; ok && i < head.index_slots &&
                          (ok = gesso_stream_need_bytes(stream, &next, sizeof next)) && next.start;
          i++) {
-        if (next.frame + 1 < frame_count || next.frame > UINT32_MAX) {
+        if (next.frame + 1 < frame_count || next.frame > i + MOST_BARE_FRAMES) {
             return gesso_stream_fail(stream, "the GSD index is damaged");
         }
         frame_count = next.frame + 1;
