@@ -189,7 +189,7 @@ bool gesso_draw_piece(gesso_drawing *drawing, const gesso_piece *piece) {
     if (piece->style == GESSO_STYLE_SPACEFILL) {
         return draw_spacefill(drawing, piece);
     }
-    if (piece->layer && piece->layer->is_metallic) {
+    if (piece->style == GESSO_STYLE_BALL_AND_STICK && piece->layer && piece->layer->is_metallic) {
         return gesso_draw_metallic(drawing, piece);
     }
     if (gesso_is_surface(piece->style)) {

@@ -161,7 +161,8 @@ bool gesso_find_crystal_bonds(gesso_crystal_bonds *bonds, const gesso_molecule *
             ? gesso_gather_images(bonds, crystal, list.items, list.count, error)
             : NULL;
     gesso_molecule *block = builder ? gesso_builder_finish(builder, error) : NULL;
-    bool ok = block && gesso_topology_need(builder->topology, GESSO_NEEDS_GRAPH, error) &&
+    bool ok = block && list.items &&
+              gesso_topology_need(builder->topology, GESSO_NEEDS_GRAPH, error) &&
               take_graph(bonds, crystal->atom_count, &builder->topology->graph, list.items, error);
     gesso_molecule_destroy(block);
     free(list.items);

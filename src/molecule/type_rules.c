@@ -45,7 +45,7 @@ static uint8_t find_rule(const gesso_type_rules *rules, const char *type) {
 
 static bool parse_rule(gesso_type_rules *rules, const char *text, gesso_error *error) {
     const char *equals = strchr(text, '=');
-    gesso_text rest = gesso_text_trim(gesso_text_from(equals ? equals + 1 : ""));
+    gesso_text rest = gesso_text_trim(gesso_text_from(equals ? equals + 1 : strchr(text, 0)));
     gesso_name type = {0};
     if (equals &&
         !gesso_name_set(&type, gesso_text_trim(gesso_text_between(text, equals)), error)) {
