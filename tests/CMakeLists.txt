@@ -34,7 +34,7 @@ foreach(name test_watch test_movie_encoders)
 endforeach()
 
 # So that the test can count the library's allocations, and not the driver's.
-foreach(name test_actors test_app test_stack)
+foreach(name test_actors test_app test_level test_stack)
     target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
                                         LINKER:--wrap=aligned_alloc,--wrap=strdup)
 endforeach()
@@ -45,6 +45,8 @@ add_dependencies(test_examples ${examples})
 add_dependencies(test_window example_triangle)
 add_dependencies(test_without_gl gesso_without_gl)
 add_dependencies(test_menu example_menu)
+add_dependencies(test_level example_level)
+target_compile_definitions(test_level PRIVATE FOLDER="${PROJECT_SOURCE_DIR}/examples")
 
 # These run the command's code in their own process, where they can make it meet faults, or give it
 # the drops and fingers that xdotool cannot.

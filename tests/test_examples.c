@@ -57,6 +57,12 @@ static void check_render_to_texture(picture image) {
     }
 }
 
+/* Sky above, and grass below. */
+static void check_level(picture image) {
+    assert_strongest(share_of(image, 0.5, 0.02), 2);
+    assert_strongest(share_of(image, 0.2, 0.95), 1);
+}
+
 static void check_embedding(picture image) {
     assert_color(share_of(image, 0, 0), 51, 102, 153, 255, 0);
     assert_color(share_of(image, 0.5, 0.99), 255, 204, 0, 255, 0);
@@ -237,6 +243,7 @@ static const example EXAMPLES[] = {
     {"embedding", check_embedding},
     {"figure", check_figure},
     {"light", check_light},
+    {"level", check_level},
     {"looks", check_looks},
     {"map", check_map},
     {"menu", check_menu},

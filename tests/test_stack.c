@@ -139,10 +139,32 @@ static void an_app_with_its_own_callbacks_holds_a_stack(void **state) {
     assert_string_equal(diary, "+a +d -d -a ");
 }
 
+/* Each screen has a blue square; the first inverts its white background, and the second does not. */
+static bool start_with_square(gesso_screen *screen, gesso_error *failure) {
+    gesso_node_shape_desc square = {GESSO_RECTANGLE, {.position = {screen->user ? 4 : 0}}, {2, 2},
+                                    .color = "blue"};
+    gesso_shader invert = {.text = "vec4 effect(vec2 at) { return vec4(1.0 - source(at).rgb, 1); }"};
+    gesso_screen_desc upper = {start_with_square, .user = screen, .shows_below = true};
+    return gesso_node_add_shape(screen->root, &square, failure) &&
+           (screen->user || (gesso_screen_add_effect(screen, invert, failure) &&
+                             gesso_screen_push(screen, &upper, failure)));
+}
+
+static void a_screens_effect_spares_the_nodes_over_it(void **state) {
+    (void)state;
+    gesso_app_desc app = {.width = 8, .height = 2, .headless.output = scratch_path("effect.png")};
+    assert_ok(!gesso_screen_run(&app, &(gesso_screen_desc){.start = start_with_square}, &error));
+    picture image = read_png(app.headless.output);
+    for (int x = 0; x < 8; x++) {
+        assert_color(pixel_at(image, x, 0), 0, 0, x % 4 < 2 ? 255 : 0, 255, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_top_screen_shows_and_those_that_it_lets_through),
         cmocka_unit_test(a_screen_outlasts_the_action_that_replaces_it),
+        cmocka_unit_test(a_screens_effect_spares_the_nodes_over_it),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(an_app_with_its_own_callbacks_holds_a_stack),
     };

@@ -33,6 +33,9 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     for side in (8, 32):
         yield from (sprites(side, 0), own_share(side), sprites(side, 30))
         yield from (sprites(side, 0, kind) for kind in ("shapes", "rectangles"))
+    yield Job("A frame of examples/level.c at 1280x720, in a window",
+              lambda: gesso.in_window().program("level", "frame_ms"),
+              "60 frames a second", lambda: Figure(1 / 60), [within(1)])
     yield by_turns("10,000 draw calls", "executor", "executor_ms", 1.1)
     yield by_turns("10,000 moving cubes in a scene", "instances", "scene_ms", 1.2)
     yield Job("2BTV's frame in a window",

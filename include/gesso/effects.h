@@ -20,7 +20,7 @@ GESSO_API gesso_effects *gesso_effects_create(gesso_context *context,
                                               const gesso_effects_desc *desc, gesso_error *error);
 GESSO_API void gesso_effects_destroy(gesso_effects *effects);
 
-/* Appends "emboss", "wave", "blur", "outline", "greyscale", or the shader in a file. */
+/* Appends "emboss", "wave", "blur", "outline", "greyscale", "vignette", or the shader in a file. */
 GESSO_API bool gesso_effects_add(gesso_effects *effects, const char *name_or_path,
                                  gesso_error *error);
 

@@ -38,6 +38,7 @@
 #include <gesso/molecule_arrays.h>
 #include <gesso/movie.h>
 #include <gesso/options.h>
+#include <gesso/particles.h>
 #include <gesso/periodic.h>
 #include <gesso/program.h>
 #include <gesso/scene.h>
@@ -47,6 +48,7 @@
 #include <gesso/settings.h>
 #include <gesso/shader_inputs.h>
 #include <gesso/shapes.h>
+#include <gesso/shortcuts.h>
 #include <gesso/spheres.h>
 #include <gesso/sprite.h>
 #include <gesso/stage.h>

@@ -4,6 +4,7 @@
 #define GESSO_SCREENS_H
 
 #include <gesso/app.h>
+#include <gesso/scene.h>
 #include <gesso/sprite.h>
 
 typedef struct gesso_screen_stack gesso_screen_stack;
@@ -45,6 +46,26 @@ GESSO_API void gesso_screen_pop(gesso_screen *screen);
 /* Pushes the next, and takes off this screen and any between them. */
 GESSO_API bool gesso_screen_replace(gesso_screen *screen, const gesso_screen_desc *next,
                                     gesso_error *error);
+
+/* Two ready actions for a screen's nodes: take that screen off, and end the app. */
+GESSO_API bool gesso_action_pop(gesso_node *node, gesso_error *error);
+GESSO_API bool gesso_action_quit(gesso_node *node, gesso_error *error);
+
+/* A scene that the screen draws, last in its list so far, and destroys after its `stop`. A screen
+ * has at most one such. `desc` may be NULL. */
+GESSO_API gesso_scene *gesso_screen_add_scene(gesso_screen *screen, const gesso_scene_desc *desc,
+                                              gesso_error *error);
+
+/* For the scene's materials: it repeats and has mipmaps. The screen reads each file once, and
+ * destroys the texture after its `stop`. */
+GESSO_API gesso_texture *gesso_screen_load_texture(gesso_screen *screen, const char *path,
+                                                   gesso_error *error);
+
+/* Appends an effect, as gesso_effect_shader() names one or in a string, to the screen's own chain.
+ * That runs over its list and the screens below, and not over its canvas. Of the screens that show,
+ * only the highest with a chain counts; it takes the place of gesso_app_set_effects(). */
+GESSO_API bool gesso_screen_add_effect(gesso_screen *screen, gesso_shader shader,
+                                       gesso_error *error);
 
 /* For an app with callbacks of its own: call these four from its `start`, `event`, `frame` and
  * `stop`. The stack stands in `app->list`, after what is there. */

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "sprite/canvas.h"
 
 #include <gesso/screens.h>
 #include <gesso/tween.h>
@@ -9,6 +10,8 @@ typedef struct entry {
     gesso_screen_desc desc;
     gesso_screen_stack *stack;
     gesso_canvas *canvas;
+    gesso_scene *scene;
+    gesso_effects *effects;
     struct entry *below;
     bool has_started;
     bool has_left; /* it waits in the stack to be stopped, and is passed over */
@@ -16,7 +19,8 @@ typedef struct entry {
 
 struct gesso_screen_stack {
     gesso_app *app;
-    gesso_draw_call *call;
+    gesso_draw_call *call, *overlay_call;
+    entry *affecting; /* the screen whose effects run, or NULL; what is over them is the overlay */
     gesso_shader_clock clock;
     entry *top;
 };
@@ -36,7 +40,24 @@ static void leave(entry *upper, entry *lower) {
     gesso_app_redraw(lower->screen.app);
 }
 
+/* The next screen down that shows under this one. */
+static entry *shown_below(const entry *item) {
+    return item->desc.shows_below ? first_present(item->below) : NULL;
+}
+
+static void choose_effects(gesso_screen_stack *stack) {
+    entry *item = first_present(stack->top);
+    while (item && !item->effects) {
+        item = shown_below(item);
+    }
+    if (item != stack->affecting) {
+        stack->affecting = item;
+        gesso_app_set_effects(stack->app, item ? item->effects : NULL);
+    }
+}
+
 static void stop_those_that_left(gesso_screen_stack *stack) {
+    choose_effects(stack);
     for (entry **link = &stack->top; *link;) {
         entry *item = *link;
         if (!item->has_left) {
@@ -47,8 +68,10 @@ static void stop_those_that_left(gesso_screen_stack *stack) {
         if (item->has_started && item->desc.stop) {
             item->desc.stop(&item->screen);
         }
+        gesso_scene_destroy(item->scene);
         gesso_canvas_destroy(item->canvas);
         gesso_draw_list_destroy(item->screen.list);
+        gesso_effects_destroy(item->effects);
         free(item);
     }
 }
@@ -70,6 +93,7 @@ static bool push(gesso_screen_stack *stack, const gesso_screen_desc *desc, gesso
                         (item->canvas = gesso_canvas_create(
                              app->context, &(gesso_canvas_desc){&stack->clock}, error));
     if (item->has_started) {
+        item->canvas->screen = &item->screen;
         item->screen.root = gesso_canvas_root(item->canvas);
         if ((!desc->start || desc->start(&item->screen, error)) && resize(item, error)) {
             return true;
@@ -100,22 +124,89 @@ bool gesso_screen_replace(gesso_screen *screen, const gesso_screen_desc *next, g
     return true;
 }
 
-static bool draw_screen(entry *item, const gesso_view *view, gesso_frame *frame,
-                        gesso_error *error) {
+static gesso_screen *screen_of(const gesso_node *node, gesso_error *error) {
+    gesso_screen *screen = ((const gesso_branch *)node)->canvas->screen;
+    if (!screen) {
+        gesso_fail(error, "the node is on no screen");
+    }
+    return screen;
+}
+
+bool gesso_action_pop(gesso_node *node, gesso_error *error) {
+    gesso_screen *screen = screen_of(node, error);
+    if (screen) {
+        gesso_screen_pop(screen);
+    }
+    return screen != NULL;
+}
+
+bool gesso_action_quit(gesso_node *node, gesso_error *error) {
+    gesso_screen *screen = screen_of(node, error);
+    if (screen) {
+        gesso_app_quit(screen->app);
+    }
+    return screen != NULL;
+}
+
+gesso_texture *gesso_screen_load_texture(gesso_screen *screen, const char *path,
+                                         gesso_error *error) {
+    return gesso_canvas_load_tiles(((entry *)screen)->canvas, path, error);
+}
+
+gesso_scene *gesso_screen_add_scene(gesso_screen *screen, const gesso_scene_desc *desc,
+                                    gesso_error *error) {
+    entry *item = (entry *)screen;
+    if (item->scene) {
+        gesso_fail(error, "the screen has a scene already");
+        return NULL;
+    }
+    gesso_scene *scene = gesso_scene_create(screen->app->context, desc, error);
+    if (scene && !gesso_draw_list_add_producer(screen->list, gesso_scene_producer(scene), error)) {
+        gesso_scene_destroy(scene);
+        return NULL;
+    }
+    return item->scene = scene;
+}
+
+bool gesso_screen_add_effect(gesso_screen *screen, gesso_shader shader, gesso_error *error) {
+    entry *item = (entry *)screen;
+    gesso_effects_desc desc = {.clock = &item->stack->clock};
+    gesso_app_redraw(screen->app);
+    return (item->effects ||
+            (item->effects = gesso_effects_create(screen->app->context, &desc, error))) &&
+           gesso_effects_add_shader(item->effects, shader, error);
+}
+
+typedef struct drawing {
+    const gesso_view *view;
+    gesso_frame *frame;
+    gesso_error *error;
+    bool is_on; /* it changes at the effects, between a screen's list and its canvas */
+} drawing;
+
+static bool draw_part(const drawing *work, gesso_producer part) {
+    return !work->is_on || part.prepare(part.user, work->view, work->frame, work->error);
+}
+
+static bool draw_screen(entry *item, drawing *work) {
     if (!item) {
         return true;
     }
-    gesso_producer list = gesso_draw_list_producer(item->screen.list);
-    gesso_producer canvas = gesso_canvas_producer(item->canvas);
-    return (!item->desc.shows_below ||
-            draw_screen(first_present(item->below), view, frame, error)) &&
-           list.prepare(list.user, view, frame, error) &&
-           canvas.prepare(canvas.user, view, frame, error);
+    bool ok = draw_screen(shown_below(item), work) &&
+              draw_part(work, gesso_draw_list_producer(item->screen.list));
+    work->is_on ^= item == item->stack->affecting;
+    return ok && draw_part(work, gesso_canvas_producer(item->canvas));
 }
 
 static bool prepare(void *user, const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     const gesso_screen_stack *stack = user;
-    return draw_screen(first_present(stack->top), view, frame, error);
+    return draw_screen(first_present(stack->top), &(drawing){view, frame, error, true});
+}
+
+static bool prepare_overlay(void *user, const gesso_view *view, gesso_frame *frame,
+                            gesso_error *error) {
+    const gesso_screen_stack *stack = user;
+    return draw_screen(first_present(stack->top), &(drawing){view, frame, error, false});
 }
 
 gesso_screen_stack *gesso_screen_stack_create(gesso_app *app, const gesso_screen_desc *first,
@@ -126,10 +217,14 @@ gesso_screen_stack *gesso_screen_stack_create(gesso_app *app, const gesso_screen
     }
     stack->app = app;
     stack->call = gesso_draw_list_add_producer(app->list, (gesso_producer){prepare, stack}, error);
-    if (!stack->call || !push(stack, first, error)) {
+    gesso_producer overlay = {prepare_overlay, stack};
+    if (!stack->call ||
+        !(stack->overlay_call = gesso_draw_list_add_producer(app->overlay, overlay, error)) ||
+        !push(stack, first, error)) {
         gesso_screen_stack_destroy(stack);
         return NULL;
     }
+    choose_effects(stack);
     return stack;
 }
 
@@ -140,6 +235,7 @@ void gesso_screen_stack_destroy(gesso_screen_stack *stack) {
         }
         stop_those_that_left(stack);
         gesso_draw_list_remove(stack->app->list, stack->call);
+        gesso_draw_list_remove(stack->app->overlay, stack->overlay_call);
         free(stack);
     }
 }

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char BUILT_IN[] = "emboss wave blur outline greyscale";
+static const char BUILT_IN[] = "emboss wave blur outline greyscale vignette";
 
 typedef struct effect {
     gesso_program *program;

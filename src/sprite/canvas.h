@@ -63,6 +63,7 @@ struct gesso_canvas {
     gesso_sprite_file *files;
     gesso_sprite_batcher batcher;
     float size[2]; /* of the last picture */
+    struct gesso_screen *screen; /* that it belongs to, or NULL */
     size_t motion_count;
     gesso_motion *ended; /* those whose actions are about to run */
 };
@@ -96,6 +97,7 @@ bool gesso_canvas_walk(gesso_canvas *canvas, gesso_node_visitor visit, void *use
 /* The paint that the descriptor's files make. */
 bool gesso_canvas_load(gesso_canvas *canvas, const gesso_sprite_desc *desc,
                        gesso_sprite_paint *paint, gesso_error *error);
+gesso_texture *gesso_canvas_load_tiles(gesso_canvas *canvas, const char *path, gesso_error *error);
 void gesso_canvas_release_files(gesso_canvas *canvas);
 
 void gesso_sprite_batcher_release(gesso_sprite_batcher *batcher);

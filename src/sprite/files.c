@@ -95,6 +95,12 @@ bool gesso_canvas_load(gesso_canvas *canvas, const gesso_sprite_desc *desc,
     return true;
 }
 
+gesso_texture *gesso_canvas_load_tiles(gesso_canvas *canvas, const char *path, gesso_error *error) {
+    gesso_sampling sampling = {.mipmaps = true, .wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}};
+    const gesso_sprite_file *file = find_file(canvas, path, STRAIGHT_IMAGE, sampling, error);
+    return file ? file->texture : NULL;
+}
+
 void gesso_canvas_release_files(gesso_canvas *canvas) {
     while (canvas->files) {
         gesso_sprite_file *file = canvas->files;

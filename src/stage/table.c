@@ -252,7 +252,7 @@ static const gesso_option_row ROWS[] = {
      INTO(TEXT, macro, macros), REPEATS},
     {ROW("ramp", "NAME|IMAGE", "a colour ramp: invert, toon, heat, or an image"),
      INTO(PATH, ramp, effects), REPEATS, .find_path = gesso_path_in_ramp},
-    {ROW("effect", "NAME|FILE", "emboss, wave, blur, outline, greyscale, or your own"),
+    {ROW("effect", "NAME|FILE", "emboss, wave, blur, outline, greyscale, vignette, or your own"),
      INTO(PATH, effect, effects), REPEATS, .find_path = gesso_path_in_effect},
     {ROW("set", "NAME=VALUE", "a uniform: numbers with commas, a colour, or an image file"),
      INTO(TEXT, setting, settings), REPEATS, .find_path = gesso_path_in_setting},
