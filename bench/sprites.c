@@ -1,8 +1,7 @@
 /* 20,000 moving, tinted, blended sprites or shapes in a window: Gesso against SDL2's OpenGL ES
  * renderer, with the same texture, places, linear filter and no MSAA. SDL's shapes have jagged
  * edges, and its circles 16 sides. Prints one line of JSON, with the median frame of each side's
- * best round. "gesso_own_ms" is all that comes before the driver draws; on a software driver, that
- * includes blending on the CPU. It needs a display: give Xvfb -noreset.
+ * best round. It needs a display: give Xvfb -noreset.
  */
 #include <SDL.h>
 #include <gesso/gesso.h>
@@ -35,7 +34,7 @@ typedef struct trial {
     gesso_texture *texture;
     gesso_canvas *canvas;
     gesso_node *nodes[COUNT];
-    double starts[FRAMES + 1], own[FRAMES + 1];
+    double starts[FRAMES + 1];
 } trial;
 
 static double now_ms(void) {
@@ -76,16 +75,6 @@ static void scatter(trial *run) {
     }
 }
 
-static bool timed_prepare(void *user, const gesso_view *view, gesso_frame *frame,
-                          gesso_error *error) {
-    gesso_app *app = user;
-    trial *run = app->user;
-    gesso_producer canvas = gesso_canvas_producer(run->canvas);
-    bool ok = canvas.prepare(canvas.user, view, frame, error);
-    run->own[app->frame] = now_ms() - run->starts[app->frame];
-    return ok;
-}
-
 static gesso_node_shape_kind kind_of(const trial *run, int index) {
     return (gesso_node_shape_kind)(run->subject > KINDS ? 1 + index % KINDS : run->subject);
 }
@@ -124,8 +113,7 @@ static bool start(gesso_app *app, gesso_error *error) {
                 (float)run->colors[i][channel] / 255;
         }
     }
-    return ok &&
-           gesso_draw_list_add_producer(app->list, (gesso_producer){timed_prepare, app}, error);
+    return ok && gesso_draw_list_add_producer(app->list, gesso_canvas_producer(run->canvas), error);
 }
 
 static bool frame(gesso_app *app, gesso_error *error) {
@@ -238,23 +226,21 @@ static bool run_sdl(trial *run, gesso_error *error) {
 /* Adds its figures to the line. */
 static bool compare_sides(trial *run, FILE *line, gesso_error *error) {
     double gesso_ms = INFINITY;
-    double own_ms = INFINITY;
     double sdl_ms = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         if (!run_gesso(run, error)) {
             return false;
         }
         gesso_ms = fmin(gesso_ms, median_frame(run));
-        own_ms = fmin(own_ms, median(run->own));
         if (!run_sdl(run, error)) {
             return false;
         }
         sdl_ms = fmin(sdl_ms, median_frame(run));
     }
     fprintf(line,
-            "{\"pixels\": %d, \"degrees\": %g, \"gesso_ms\": %.2f, \"gesso_own_ms\": %.2f, "
+            "{\"pixels\": %d, \"degrees\": %g, \"gesso_ms\": %.2f, "
             "\"sdl_ms\": %.2f, \"ratio\": %.2f}",
-            run->side, (double)run->degrees, gesso_ms, own_ms, sdl_ms, sdl_ms / gesso_ms);
+            run->side, (double)run->degrees, gesso_ms, sdl_ms, sdl_ms / gesso_ms);
     return true;
 }
 

@@ -24,14 +24,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
                    lambda: part("gesso_ms"), "SDL2 on OpenGL ES", lambda: part("sdl_ms"),
                    [faster(1.2 if subject == "sprites" else 2)])
 
-    def own_share(side: int) -> Job:
-        window = gesso.once().in_window()
-        words = (str(side), "0", "sprites")
-        return Job(f"Gesso's own share of that frame at {side} px, blending included",
-                   lambda: Figure(window.program("sprites", "gesso_own_ms", *words).seconds))
-
     for side in (8, 32):
-        yield from (sprites(side, 0), own_share(side), sprites(side, 30))
+        yield from (sprites(side, 0), sprites(side, 30))
         yield from (sprites(side, 0, kind) for kind in ("shapes", "rectangles"))
     yield Job("A frame of examples/level.c at 1280x720, in a window",
               lambda: gesso.in_window().program("level", "frame_ms"),

@@ -143,6 +143,7 @@ gesso_app_status gesso_app_run(const gesso_app_desc *desc, gesso_error *error) {
     gesso_draw_list_destroy(loop.app.list);
     gesso_draw_list_destroy(loop.app.overlay);
     gesso_draw_list_destroy(loop.finish);
+    gesso_planes_release(&loop.painted);
     gesso_target_destroy(loop.plain);
     gesso_target_destroy(loop.canvas);
     gesso_target_destroy(loop.screen);

@@ -2,6 +2,7 @@
 #include "app/loop.h"
 #include "gpu/internal.h"
 #include "os/clock.h"
+#include "render/cpu/effects.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,20 +62,54 @@ static bool skips_canvas(const gesso_loop *loop) {
     return loop->window && loop->is_rough && loop->desc.no_depth;
 }
 
+static bool clear(gesso_loop *loop, gesso_target *target, bool colors, gesso_error *error) {
+    gesso_draw_call call = {.clear = loop->clear};
+    call.clear.color = colors;
+    return gesso_execute(loop->app.context, &call, target, gesso_target_rect(target), error);
+}
+
+/* With no GPU, as much of the frame as can be is made in memory, effects too. Then `*is_shown`. */
+static bool paint_list(gesso_loop *loop, const gesso_view *view, gesso_target *target,
+                       gesso_target *shown, bool *is_shown, gesso_error *error) {
+    gesso_rect all = gesso_target_rect(target);
+    gesso_planes_shape(&loop->painted, all, all, 1);
+    if (!gesso_planes_allocate(&loop->painted, error)) {
+        return false;
+    }
+    gesso_pixmap pixmap = {loop->painted.words, all.width, all.height,
+                           gesso_pixel_of(loop->clear.rgba), .is_blank = true};
+    bool is_whole = false;
+    if (!gesso_draw_list_paint(loop->app.list, view, target, &pixmap, &is_whole, error)) {
+        return false;
+    }
+    *is_shown =
+        is_whole && !pixmap.is_blank && loop->effects && gesso_cpu_has_effects(loop->effects);
+    if (*is_shown) {
+        return gesso_cpu_run_effects(loop->effects, &loop->painted, error) &&
+               gesso_target_write(shown, &pixmap, error);
+    }
+    return ((is_whole && !pixmap.is_blank) || clear(loop, target, pixmap.is_blank, error)) &&
+           (pixmap.is_blank || gesso_target_write(target, &pixmap, error)) &&
+           gesso_draw_list_resume(loop->app.list, view, error);
+}
+
 static bool draw_list(gesso_loop *loop, bool has_changed, gesso_error *error) {
     if (!fit_targets(loop, error) || (loop->effects && !equip_effects(loop, error))) {
         return false;
     }
-    gesso_draw_call clear = {.clear = loop->clear};
     loop->is_canvas_behind = has_changed && skips_canvas(loop);
     gesso_target *shown = loop->canvas && !loop->is_canvas_behind ? loop->canvas : loop->screen;
     gesso_target *target = loop->effects ? loop->plain : shown;
     gesso_view view = gesso_app_view(&loop->app);
     loop->drawn_camera = view.camera;
     loop->is_rough = view.is_draft = loop->desc.refine;
-    return gesso_execute(loop->app.context, &clear, target, gesso_target_rect(target), error) &&
-           gesso_draw_list_run(loop->app.list, &view, target, error) &&
-           (!loop->effects || gesso_draw_list_run(loop->finish, &view, shown, error));
+    bool is_shown = false;
+    bool ok = gesso_context_has_gpu(loop->app.context)
+                  ? clear(loop, target, true, error) &&
+                        gesso_draw_list_run(loop->app.list, &view, target, error)
+                  : paint_list(loop, &view, target, shown, &is_shown, error);
+    return ok &&
+           (!loop->effects || is_shown || gesso_draw_list_run(loop->finish, &view, shown, error));
 }
 
 bool gesso_loop_present(gesso_loop *loop, gesso_error *error) {

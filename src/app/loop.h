@@ -3,6 +3,7 @@
 #define GESSO_APP_LOOP_H
 
 #include "app/pointer.h"
+#include "render/cpu/planes.h"
 #include "window/window.h"
 
 #include <gesso/capture.h>
@@ -31,6 +32,7 @@ typedef struct gesso_loop {
     gesso_effects *effects;
     gesso_target *plain;     /* with effects only: the picture before them */
     gesso_draw_list *finish; /* which runs them */
+    gesso_planes painted;    /* with no GPU only: the frame in memory */
     gesso_refiner refiner;
     gesso_pointer pointer;
 

@@ -15,8 +15,8 @@ static const char BUILT_IN[] = "emboss wave blur outline greyscale vignette";
 typedef struct effect {
     gesso_program *program;
     gesso_texture *ramp;
-    char *ramp_path; /* NULL for a built-in one */
-    bool is_users;
+    char *ramp_path;           /* NULL for a built-in one */
+    const char *built_in_path; /* NULL for a ramp, or a user's shader */
 } effect;
 
 struct gesso_effects {
@@ -88,10 +88,14 @@ gesso_program_desc gesso_effect_program_desc(gesso_shader shader) {
     return desc;
 }
 
-static gesso_program *compile(gesso_effects *effects, gesso_shader shader, bool is_users,
-                              gesso_error *error) {
+/* As gesso_builtin_shader() gives it, and not a user's text under the same name. */
+static bool is_built_in(gesso_shader shader) {
+    return shader.path && shader.text && gesso_builtin_shader(shader.path).text == shader.text;
+}
+
+static gesso_program *compile(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
     gesso_program_desc desc = gesso_effect_program_desc(shader);
-    desc.settings = is_users ? effects->desc.settings : NULL;
+    desc.settings = is_built_in(shader) ? NULL : effects->desc.settings;
     return gesso_program_create_chained(effects->context, &desc, error);
 }
 
@@ -115,23 +119,21 @@ bool gesso_effect_check(const char *name_or_path, gesso_error *error) {
 }
 
 bool gesso_effects_add(gesso_effects *effects, const char *name_or_path, gesso_error *error) {
-    gesso_shader shader = gesso_effect_shader(name_or_path);
     return gesso_effect_check(name_or_path, error) &&
-           (shader.text ? append(effects,
-                                 (effect){.program = compile(effects, shader, false, error)}, error)
-                        : gesso_effects_add_shader(effects, shader, error));
+           gesso_effects_add_shader(effects, gesso_effect_shader(name_or_path), error);
 }
 
 bool gesso_effects_add_shader(gesso_effects *effects, gesso_shader shader, gesso_error *error) {
-    return append(effects, (effect){compile(effects, shader, true, error), .is_users = true},
-                  error);
+    effect item = {compile(effects, shader, error),
+                   .built_in_path = is_built_in(shader) ? shader.path : NULL};
+    return append(effects, item, error);
 }
 
 bool gesso_effects_add_ramp(gesso_effects *effects, const char *name_or_path, gesso_error *error) {
     effect item = {.ramp = gesso_ramp_load(effects->context, name_or_path, error)};
     if (item.ramp && (gesso_ramp_is_built_in(name_or_path) ||
                       (item.ramp_path = gesso_copy_text(name_or_path, error)))) {
-        item.program = compile(effects, gesso_effect_shader("ramp"), false, error);
+        item.program = compile(effects, gesso_effect_shader("ramp"), error);
     }
     return append(effects, item, error);
 }
@@ -156,6 +158,18 @@ gesso_context *gesso_effects_context(const gesso_effects *effects) {
     return effects->context;
 }
 
+gesso_settings *gesso_effects_settings(const gesso_effects *effects) {
+    return effects->desc.settings;
+}
+
+size_t gesso_effects_count(const gesso_effects *effects) {
+    return effects->count;
+}
+
+const char *gesso_effects_built_in_path(const gesso_effects *effects, size_t index) {
+    return effects->items[index].built_in_path;
+}
+
 bool gesso_effects_are_empty(const gesso_effects *effects) {
     return !effects || effects->count == 0;
 }
@@ -172,7 +186,8 @@ bool gesso_effects_may_add_alpha(const gesso_effects *effects) {
     bool may = false;
     for (size_t i = 0; effects && i < effects->count; i++) {
         const effect *item = &effects->items[i];
-        may |= item->is_users && gesso_program_traits(item->program)->form != GESSO_FORM_SHADERTOY;
+        may |= !item->built_in_path && !item->ramp &&
+               gesso_program_traits(item->program)->form != GESSO_FORM_SHADERTOY;
     }
     return may;
 }
@@ -261,8 +276,7 @@ static bool draw_passes(run *state, gesso_error *error) {
     if (effects->count == 0 || (!is_plain && !is_own_form(&effects->items[0]))) {
         effect *copy = &effects->copy;
         if (!copy->program) {
-            copy->program =
-                compile(effects, gesso_builtin_shader("effects/copy.glsl"), false, error);
+            copy->program = compile(effects, gesso_builtin_shader("effects/copy.glsl"), error);
         }
         if (!copy->program || !draw_pass(state, copy, 1, effects->count == 0, error)) {
             return false;

@@ -11,6 +11,11 @@ gesso_program_desc gesso_effect_program_desc(gesso_shader shader);
 
 gesso_context *gesso_effects_context(const gesso_effects *effects);
 
+gesso_settings *gesso_effects_settings(const gesso_effects *effects);
+size_t gesso_effects_count(const gesso_effects *effects);
+/* Such as "effects/blur.glsl"; NULL for a user's. */
+const char *gesso_effects_built_in_path(const gesso_effects *effects, size_t index);
+
 /* Whether each channel of the result depends on that channel of that pixel alone, with alpha kept.
  */
 bool gesso_effects_are_ramps(const gesso_effects *effects);

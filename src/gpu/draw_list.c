@@ -3,7 +3,6 @@
 #include "spatial/lens.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +44,7 @@ struct gesso_frame {
     size_t produced_count;
     queued_work *works;
     size_t work_count, work_capacity;
+    size_t first_drawn; /* the works before it were painted */
 };
 
 struct gesso_draw_list {
@@ -316,7 +316,7 @@ static bool start_frame(gesso_draw_list *list, const gesso_view *view, gesso_tar
                         gesso_error *error) {
     gesso_frame *frame = &list->frame;
     frame->target = target;
-    frame->queue.count = frame->produced_count = frame->work_count = 0;
+    frame->queue.count = frame->produced_count = frame->work_count = frame->first_drawn = 0;
     return gesso_view_check(view, error) && prepare(list, view, frame, error);
 }
 
@@ -329,7 +329,7 @@ static bool draw_frame(gesso_draw_list *list, const gesso_view *view, size_t wor
     gesso_rect viewport = {0, 0, current.tile.width, current.tile.height};
     bool ok = true;
     gesso_gl_borrow_host(list->context);
-    for (size_t i = 0; ok && i <= work_count; i++) {
+    for (size_t i = frame->first_drawn; ok && i <= work_count; i++) {
         const queued_work *next = i < work_count ? &frame->works[i] : NULL;
         calls.first = calls.end;
         calls.end = next ? next->calls_before : frame->queue.count;
@@ -345,6 +345,29 @@ bool gesso_draw_list_run(gesso_draw_list *list, const gesso_view *view, gesso_ta
                          gesso_error *error) {
     return start_frame(list, view, target, error) &&
            draw_frame(list, view, list->frame.work_count, error);
+}
+
+bool gesso_draw_list_paint(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                           gesso_pixmap *pixmap, bool *is_whole, gesso_error *error) {
+    gesso_frame *frame = &list->frame;
+    bool ok = start_frame(list, view, target, error);
+    size_t count = 0;
+    while (ok && count < frame->work_count && frame->works[count].work.paint &&
+           frame->works[count].calls_before == 0) {
+        count++;
+    }
+    *is_whole = count == frame->work_count && frame->queue.count == 0;
+    /* Painting leaves no depths for the rest to test. */
+    frame->first_drawn = *is_whole || gesso_target_depth_bits(target) == 0 ? count : 0;
+    for (size_t i = 0; ok && i < frame->first_drawn; i++) {
+        const queued_work *next = &frame->works[i];
+        ok = next->work.paint(next->work.user, &next->view, pixmap, error);
+    }
+    return ok;
+}
+
+bool gesso_draw_list_resume(gesso_draw_list *list, const gesso_view *view, gesso_error *error) {
+    return draw_frame(list, view, list->frame.work_count, error);
 }
 
 /* The first of the works that end the frame and can all be painted. */
@@ -363,11 +386,8 @@ static bool read_frame(gesso_draw_list *list, const gesso_view *view, const floa
     gesso_rect tile = gesso_lens_of(view).tile;
     gesso_rect all = {0, 0, tile.width, tile.height};
     size_t first = first_painted(frame);
-    gesso_pixmap pixmap = {pixels, all.width, all.height,
+    gesso_pixmap pixmap = {pixels, all.width, all.height, gesso_pixel_of(ground),
                            .is_blank = first == 0 && frame->queue.count == 0};
-    for (int channel = 0; channel < 4; channel++) {
-        pixmap.ground |= (uint32_t)lrintf(ground[channel] * UINT8_MAX) << CHAR_BIT * channel;
-    }
     gesso_draw_call clear = {.clear = {.color = true, .depth = true, .stencil = true}};
     memcpy(clear.clear.rgba, ground, sizeof clear.clear.rgba);
     bool ok = pixmap.is_blank || (gesso_target_build(frame->target, error) &&

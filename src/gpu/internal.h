@@ -66,6 +66,16 @@ bool gesso_frame_add_work(gesso_frame *frame, gesso_work work, const gesso_view 
 bool gesso_draw_list_read(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
                           const float ground[4], uint32_t *pixels, gesso_error *error);
 
+/* The two halves of gesso_draw_list_run(), for a driver that is slower than the CPU. The first
+ * paints the works that start the frame, and tells whether they are all of it. The second draws the
+ * rest on the target, into which the caller has put the pixmap. */
+bool gesso_draw_list_paint(gesso_draw_list *list, const gesso_view *view, gesso_target *target,
+                           gesso_pixmap *pixmap, bool *is_whole, gesso_error *error);
+bool gesso_draw_list_resume(gesso_draw_list *list, const gesso_view *view, gesso_error *error);
+
+/* Replaces the colours of an RGBA8 or wrapped target of that size, and spoils the pixmap's. */
+bool gesso_target_write(gesso_target *target, gesso_pixmap *pixmap, gesso_error *error);
+
 /* Whether it is this context's, was made from RGBA8 pixels, and is linear, clamped and one level.
  */
 bool gesso_texture_is_plain(const gesso_texture *texture, const gesso_context *context);

@@ -25,6 +25,8 @@ struct gesso_target {
     bool is_wrapped;        /* the framebuffer is someone else's */
     gesso_texture *texture; /* NULL if it is wrapped, or is only planned */
     gesso_texture *extra_textures[GESSO_MOST_TARGET_COLORS - 1], *depth_texture;
+    gesso_target *staging; /* of one that is wrapped: see gesso_target_write() */
+    bool is_bgra;
 };
 
 static inline bool gesso_texel_is_integer(gesso_texel_format format) {

@@ -1,5 +1,9 @@
 #include "gpu/pixmap.h"
 
+#include "base/parallel.h"
+
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 /* Four pixels, and the same bits as 16-bit lanes, which have room for a product of two bytes. */
@@ -9,6 +13,38 @@ typedef uint16_t lanes __attribute__((vector_size(16)));
 enum {
     QUAD_PIXELS = sizeof(quad) / sizeof(uint32_t)
 };
+
+uint32_t gesso_pixel_of(const float rgba[4]) {
+    uint32_t pixel = 0;
+    for (int channel = 0; channel < 4; channel++) {
+        pixel |= (uint32_t)lrintf(rgba[channel] * UINT8_MAX) << CHAR_BIT * channel;
+    }
+    return pixel;
+}
+
+static inline uint32_t with_blue_first(uint32_t pixel) {
+    uint32_t red_blue = pixel & 0x00ff00ff;
+    return (pixel ^ red_blue) | red_blue << 16 | red_blue >> 16;
+}
+
+/* The middle row trades places with itself. */
+static void trade_rows(void *user, size_t row, size_t thread) {
+    (void)thread;
+    const gesso_pixmap *pixmap = user;
+    size_t width = (size_t)pixmap->width;
+    uint32_t *low = pixmap->pixels + row * width;
+    uint32_t *high = pixmap->pixels + ((size_t)pixmap->height - 1 - row) * width;
+#pragma omp simd
+    for (size_t x = 0; x < width; x++) {
+        uint32_t pixel = low[x];
+        low[x] = with_blue_first(high[x]);
+        high[x] = with_blue_first(pixel);
+    }
+}
+
+void gesso_pixmap_turn_for_window(gesso_pixmap *pixmap) {
+    gesso_parallel_for(((size_t)pixmap->height + 1) / 2, trade_rows, pixmap);
+}
 
 void gesso_pixmap_fill(gesso_pixmap *pixmap) {
     size_t count = pixmap->is_blank ? (size_t)pixmap->width * (size_t)pixmap->height : 0;

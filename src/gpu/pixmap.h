@@ -13,6 +13,11 @@ typedef struct gesso_pixmap {
     bool is_blank;
 } gesso_pixmap;
 
+uint32_t gesso_pixel_of(const float rgba[4]);
+
+/* Puts the top row first, and blue in the low byte. */
+void gesso_pixmap_turn_for_window(gesso_pixmap *pixmap);
+
 /* Sets the pixels of a blank pixmap to its ground. Does nothing to any other. */
 void gesso_pixmap_fill(gesso_pixmap *pixmap);
 

@@ -33,6 +33,7 @@ gesso_target *gesso_target_create(gesso_context *context, const gesso_target_des
 
 void gesso_target_destroy(gesso_target *target) {
     if (target) {
+        gesso_target_destroy(target->staging);
         gesso_gl_target_delete(target);
     }
     free(target);

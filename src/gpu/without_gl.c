@@ -131,6 +131,10 @@ bool gesso_target_attach(gesso_target *target, gesso_target *second, gesso_error
     return refuse(error);
 }
 
+bool gesso_target_write(gesso_target *target, gesso_pixmap *pixmap, gesso_error *error) {
+    return refuse(error);
+}
+
 bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error) {
     return refuse(error);
 }

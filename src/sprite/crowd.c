@@ -107,19 +107,19 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
     float u_step = (quad[3].texcoord[0] - quad[0].texcoord[0]) * (float)size.width / area;
     float v_step = (quad[3].texcoord[1] - quad[0].texcoord[1]) * (float)size.height / area;
     int columns[2];
-    find_quad_span(quad, 0, crowd->width, columns);
+    find_quad_span(quad, 0, crowd->picture.width, columns);
     int color;
     memcpy(&color, quad->color, sizeof color);
     colors tint = widen(_mm256_set1_epi32(color));
     tint = (colors){to_weights(tint.red_blue), to_weights(tint.green_alpha)};
     const uint32_t *texels = crowd->texels;
-    ptrdiff_t width = crowd->width;
+    ptrdiff_t width = crowd->picture.width;
     bool premultiplied = crowd->quads.premultiplied;
     for (int column = columns[0]; column < columns[1]; column += LANES) {
         __m256 centers = (__m256){0, 1, 2, 3, 4, 5, 6, 7} + ((float)column + 0.5F);
         __m256 x = (centers - corner[0]) * sign;
         __m256i is_in_row = (__m256i)(centers < (float)columns[1]);
-        int *out = (int *)crowd->pixels + (crowd->height - 1 - first_row) * width + column;
+        int *out = (int *)crowd->picture.pixels + first_row * width + column;
         for (int row = first_row; row < end_row; row++) {
             float y = ((float)row + 0.5F - corner[1]) * sign;
             __m256 s = x * up[1] - y * up[0];
@@ -130,7 +130,7 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
             __m256i inside = is_in_row & (__m256i)((s_test >= 0) & (s_test < area) & (t_test >= 0) &
                                                    (t_test < area));
             if (!_mm256_testz_si256(inside, inside)) {
-                int *at = out - (row - first_row) * width;
+                int *at = out + (row - first_row) * width;
                 colors source = sample(texels, size, u_start + s * u_step, v_start + t * v_step);
                 _mm256_maskstore_epi32(
                     at, inside,
@@ -144,20 +144,21 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
 static void blend_band(void *user, size_t band, size_t thread) {
     (void)thread;
     const gesso_crowd *crowd = user;
+    const gesso_pixmap *picture = &crowd->picture;
     int first = (int)band * BAND_ROWS;
-    int end = GESSO_MIN(first + BAND_ROWS, crowd->height);
-    size_t width = (size_t)crowd->width;
-    memset(crowd->pixels + (size_t)(crowd->height - end) * width, 0,
-           (size_t)(end - first) * width * sizeof *crowd->pixels);
+    int end = GESSO_MIN(first + BAND_ROWS, picture->height);
+    gesso_pixmap part = *picture;
+    part.pixels += (ptrdiff_t)first * picture->width;
+    part.height = end - first;
+    gesso_pixmap_fill(&part);
 #ifdef __x86_64__
     gesso_rect size = texture_size(&crowd->quads);
-    uint32_t *bottom_row = crowd->pixels + (size_t)(crowd->height - 1) * width;
     for (size_t i = 0; i < crowd->quads.count; i++) {
         int low = GESSO_MAX(crowd->rows[i][0], first);
         int high = GESSO_MIN(crowd->rows[i][1], end);
         if (low < high && crowd->quads.shapes) {
-            gesso_shape_blend(&crowd->quads.shapes[i], crowd->quads.points, bottom_row,
-                              crowd->width, (int[2]){low, high});
+            gesso_shape_blend(&crowd->quads.shapes[i], crowd->quads.points, picture->pixels,
+                              picture->width, (int[2]){low, high});
         } else if (low < high) {
             blend_quad(crowd, crowd->quads.vertices + GESSO_QUAD_CORNERS * i, size, low, high);
         }
@@ -167,7 +168,9 @@ static void blend_band(void *user, size_t band, size_t thread) {
 
 bool gesso_crowd_pays(gesso_context *context, const gesso_quads *quads, const gesso_view *view) {
     const gesso_driver *driver = gesso_context_driver(context);
-    if (!driver->is_software || gesso_best_kernel() == GESSO_KERNEL_BASELINE ||
+    gesso_rect tile = gesso_lens_of(view).tile;
+    if (tile.x != 0 || tile.y != 0 || tile.width != view->width || tile.height != view->height ||
+        view->scale > 1 || !driver->is_software || gesso_best_kernel() == GESSO_KERNEL_BASELINE ||
         view->stage != GESSO_VIEW_WHOLE ||
         (quads->texture && !gesso_texture_is_plain(quads->texture, context))) {
         return false;
@@ -189,44 +192,64 @@ bool gesso_crowd_pays(gesso_context *context, const gesso_quads *quads, const ge
     return cost <= 0;
 }
 
-static bool make_room(gesso_crowd *crowd, gesso_context *context, const gesso_view *view,
-                      gesso_error *error) {
-    if (!crowd->layer || crowd->width != view->width || crowd->height != view->height) {
-        crowd->width = view->width;
-        crowd->height = view->height;
-        gesso_texture_desc desc = {view->width, view->height,
+static bool paint(void *user, const gesso_view *view, gesso_pixmap *pixmap, gesso_error *error) {
+    (void)view;
+    gesso_crowd *crowd = user;
+    const gesso_quads *quads = &crowd->quads;
+    gesso_rect size = texture_size(quads);
+    size_t padded_texels = (size_t)size.width * (size_t)(size.height + 1) + 1;
+    if (!gesso_reserve(&crowd->texels, &crowd->texel_capacity, padded_texels, sizeof(uint32_t),
+                       error) ||
+        !gesso_reserve(&crowd->rows, &crowd->row_capacity, quads->count, sizeof *crowd->rows,
+                       error) ||
+        (quads->texture && !gesso_texture_read(quads->texture, crowd->texels, error))) {
+        return false;
+    }
+    for (size_t i = 0; i < quads->count; i++) {
+        find_span(quads, i, 1, pixmap->height, crowd->rows[i]);
+    }
+    crowd->picture = *pixmap;
+    gesso_parallel_for(gesso_divide_up((size_t)pixmap->height, BAND_ROWS), blend_band, crowd);
+    pixmap->is_blank = false;
+    return true;
+}
+
+static bool make_layer(gesso_crowd *crowd, gesso_rect all, gesso_error *error) {
+    gesso_rect held = crowd->layer ? gesso_texture_rect(crowd->layer) : (gesso_rect){0};
+    if (held.width != all.width || held.height != all.height) {
+        gesso_texture_desc desc = {all.width, all.height,
                                    .sampling = {.magnify_nearest = true, .minify_nearest = true}};
         gesso_texture_destroy(crowd->layer);
-        crowd->layer = gesso_texture_create(context, &desc, error);
+        crowd->layer = gesso_texture_create(crowd->context, &desc, error);
     }
-    gesso_rect size = texture_size(&crowd->quads);
-    size_t padded_texels = (size_t)size.width * (size_t)(size.height + 1) + 1;
     return crowd->layer &&
+           (crowd->paste || (crowd->paste = gesso_paste_program(crowd->context, error))) &&
            gesso_reserve(&crowd->pixels, &crowd->pixel_capacity,
-                         (size_t)view->width * (size_t)view->height, sizeof(uint32_t), error) &&
-           gesso_reserve(&crowd->texels, &crowd->texel_capacity, padded_texels, sizeof(uint32_t),
-                         error) &&
-           gesso_reserve(&crowd->rows, &crowd->row_capacity, crowd->quads.count,
-                         sizeof *crowd->rows, error);
+                         (size_t)all.width * (size_t)all.height, sizeof(uint32_t), error);
+}
+
+static bool draw(void *user, const gesso_view *view, gesso_target *target, gesso_error *error) {
+    gesso_crowd *crowd = user;
+    gesso_rect all = {0, 0, view->width, view->height};
+    if (!make_layer(crowd, all, error) ||
+        !paint(crowd, view, &(gesso_pixmap){crowd->pixels, all.width, all.height, .is_blank = true},
+               error)) {
+        return false;
+    }
+    gesso_pass pass;
+    gesso_paste(&pass, crowd->paste, crowd->layer, 0, 0, view);
+    /* This layer has its bottom row first. */
+    gesso_draw_call_uniform(&pass.call, "corner")->value.floats[1] = 0;
+    gesso_draw_call_uniform(&pass.call, "stride")->value.floats[1] = 1;
+    return gesso_texture_update(crowd->layer, all, crowd->pixels, error) &&
+           gesso_execute(crowd->context, &pass.call, target, all, error);
 }
 
 bool gesso_crowd_draw(gesso_crowd *crowd, gesso_context *context, const gesso_quads *quads,
                       const gesso_view *view, gesso_frame *frame, gesso_error *error) {
     crowd->quads = *quads;
-    if ((!crowd->paste && !(crowd->paste = gesso_paste_program(context, error))) ||
-        !make_room(crowd, context, view, error) ||
-        (quads->texture && !gesso_texture_read(quads->texture, crowd->texels, error))) {
-        return false;
-    }
-    for (size_t i = 0; i < quads->count; i++) {
-        find_span(quads, i, 1, crowd->height, crowd->rows[i]);
-    }
-    gesso_parallel_for(gesso_divide_up((size_t)crowd->height, BAND_ROWS), blend_band, crowd);
-    gesso_pass pass;
-    gesso_paste(&pass, crowd->paste, crowd->layer, 0, 0, view);
-    return gesso_texture_update(crowd->layer, gesso_texture_rect(crowd->layer), crowd->pixels,
-                                error) &&
-           gesso_frame_add(frame, &pass.call, error);
+    crowd->context = context;
+    return gesso_frame_add_work(frame, (gesso_work){draw, paint, crowd}, view, error);
 }
 
 void gesso_crowd_release(gesso_crowd *crowd) {

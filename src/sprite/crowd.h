@@ -1,8 +1,10 @@
-/* Many plain sprites, or shapes, blended on the CPU into one layer that is then pasted. A software
- * driver spends several times as long on each triangle and each pixel. */
+/* Many plain sprites, or shapes, blended on the CPU: into a frame that is in memory, or else into a
+ * layer that is then pasted. A software driver spends several times as long on each triangle and
+ * each pixel. */
 #ifndef GESSO_SPRITE_CROWD_H
 #define GESSO_SPRITE_CROWD_H
 
+#include "gpu/pixmap.h"
 #include "sprite/shapes.h"
 
 enum {
@@ -27,8 +29,9 @@ typedef struct gesso_quads {
 /* Zeros are a crowd with nothing in it. It keeps its memory from frame to frame. */
 typedef struct gesso_crowd {
     gesso_quads quads;
-    int width, height;
-    uint32_t *pixels, *texels; /* the pixels are premultiplied, top row first */
+    gesso_context *context;
+    gesso_pixmap picture;      /* that is being blended into */
+    uint32_t *pixels, *texels; /* the first are the layer's */
     int (*rows)[2];            /* each quad's first, and the one past its last */
     size_t pixel_capacity, texel_capacity, row_capacity;
     gesso_texture *layer;

@@ -131,7 +131,7 @@ AVX2 static inline __m256i cover(__m256i under, colors source, __m256i alpha, __
 
 /* Pixels past the shape have no coverage, so only the picture's edge needs a mask. */
 AVX2 INLINED void blend_rows(const gesso_placed_shape shape, form kind, const float *points,
-                             uint32_t *bottom_row, int width, int first_row, int end_row) {
+                             uint32_t *pixels, int width, int first_row, int end_row) {
     const int all[2] = {first_pixel(shape.center[0] - shape.reach[0], width),
                         first_pixel(shape.center[0] + shape.reach[0], width)};
     strip slant = all[1] - all[0] > WIDE_PIXELS ? find_strip(&shape) : (strip){.reach = INFINITY};
@@ -157,7 +157,7 @@ AVX2 INLINED void blend_rows(const gesso_placed_shape shape, form kind, const fl
                 coverage -= saturated(inside - shape.thickness);
             }
             __m256i weights = spread(_mm256_cvtps_epi32(coverage * INT16_MAX), false);
-            void *at = bottom_row - (ptrdiff_t)row * width + column;
+            void *at = pixels + (ptrdiff_t)row * width + column;
             if (column + LANES <= width) {
                 _mm256_storeu_si256(at, cover(_mm256_loadu_si256(at), source, alpha, weights));
             } else {
@@ -169,18 +169,18 @@ AVX2 INLINED void blend_rows(const gesso_placed_shape shape, form kind, const fl
     }
 }
 
-AVX2 void gesso_shape_blend(const gesso_placed_shape *shape, const float *points,
-                            uint32_t *bottom_row, int width, const int rows[2]) {
+AVX2 void gesso_shape_blend(const gesso_placed_shape *shape, const float *points, uint32_t *pixels,
+                            int width, const int rows[2]) {
     if (shape->point_count > 0 && shape->radius < 0) {
-        blend_rows(*shape, CONVEX, points, bottom_row, width, rows[0], rows[1]);
+        blend_rows(*shape, CONVEX, points, pixels, width, rows[0], rows[1]);
     } else if (shape->point_count > 0) {
-        blend_rows(*shape, PATH, points, bottom_row, width, rows[0], rows[1]);
+        blend_rows(*shape, PATH, points, pixels, width, rows[0], rows[1]);
     } else if (shape->radius < 0) {
-        blend_rows(*shape, ELLIPSE, points, bottom_row, width, rows[0], rows[1]);
+        blend_rows(*shape, ELLIPSE, points, pixels, width, rows[0], rows[1]);
     } else if (shape->radius > 0) {
-        blend_rows(*shape, ROUND_BOX, points, bottom_row, width, rows[0], rows[1]);
+        blend_rows(*shape, ROUND_BOX, points, pixels, width, rows[0], rows[1]);
     } else {
-        blend_rows(*shape, SHARP_BOX, points, bottom_row, width, rows[0], rows[1]);
+        blend_rows(*shape, SHARP_BOX, points, pixels, width, rows[0], rows[1]);
     }
 }
 #endif

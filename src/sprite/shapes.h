@@ -43,9 +43,9 @@ bool gesso_shape_list_draw(gesso_shape_list *list, gesso_context *context, gesso
                            const gesso_view *view, gesso_frame *frame, gesso_error *error);
 void gesso_shape_list_release(gesso_shape_list *list);
 
-/* Blends a shape into the rows from `rows[0]` up to `rows[1]` of premultiplied pixels, whose
- * row y starts at `bottom_row - y * width`. It needs AVX2. */
-void gesso_shape_blend(const gesso_placed_shape *shape, const float *points, uint32_t *bottom_row,
+/* Blends a shape into the rows from `rows[0]` up to `rows[1]` of a pixmap's pixels.
+ * It needs AVX2. */
+void gesso_shape_blend(const gesso_placed_shape *shape, const float *points, uint32_t *pixels,
                        int width, const int rows[2]);
 
 #endif

@@ -1,6 +1,8 @@
 #include "base/memory.h"
 #include "gpu/gl/gl.h"
 
+#include <GLES2/gl2ext.h>
+
 /* Ends GL, with the target's framebuffer bound. */
 static bool end_attaching(gesso_target *target, gesso_error *error) {
     GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
@@ -146,14 +148,54 @@ gesso_target *gesso_target_wrap(gesso_context *context, uint32_t framebuffer, in
     return target;
 }
 
-bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error) {
+static bool blit(gesso_target *from, gesso_target *to, bool flips, gesso_error *error) {
+    int width = from->desc.width;
+    int height = from->desc.height;
     gesso_gl_begin(from->context);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
     glDisable(GL_SCISSOR_TEST);
-    glBlitFramebuffer(0, 0, from->desc.width, from->desc.height, 0, 0, from->desc.width,
-                      from->desc.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width, height, 0, flips ? height : 0, width, flips ? 0 : height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     return gesso_gl_end(from->context, "copying a target", error);
+}
+
+bool gesso_target_copy(gesso_target *from, gesso_target *to, gesso_error *error) {
+    return blit(from, to, false, error);
+}
+
+static bool make_staging(gesso_target *target, gesso_error *error) {
+    gesso_target_desc desc = {target->desc.width, .height = target->desc.height};
+    gesso_target *staging = target->staging = gesso_target_create(target->context, &desc, error);
+    if (!staging) {
+        return false;
+    }
+    gesso_gl_begin(target->context);
+    staging->is_bgra = gesso_gl_has_extension("GL_EXT_texture_format_BGRA8888");
+    if (staging->is_bgra) {
+        glBindTexture(GL_TEXTURE_2D, staging->texture->id);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_BGRA_EXT, desc.width, desc.height, 0, GL_BGRA_EXT,
+                     GL_UNSIGNED_BYTE, NULL);
+    }
+    return gesso_gl_end(target->context, "making a target", error);
+}
+
+/* A window holds BGRA with the top row first. From pixels that are so already, a software driver's
+ * blit is a plain copy; from any others it is a shader, which takes ten times as long. */
+bool gesso_target_write(gesso_target *target, gesso_pixmap *pixmap, gesso_error *error) {
+    if (target->is_wrapped && !target->staging && !make_staging(target, error)) {
+        return false;
+    }
+    gesso_target *holder = target->is_wrapped ? target->staging : target;
+    if (holder->is_bgra) {
+        gesso_pixmap_turn_for_window(pixmap);
+    }
+    gesso_gl_begin(target->context);
+    glBindTexture(GL_TEXTURE_2D, holder->texture->id);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, pixmap->width, pixmap->height,
+                    holder->is_bgra ? GL_BGRA_EXT : GL_RGBA, GL_UNSIGNED_BYTE, pixmap->pixels);
+    return gesso_gl_end(target->context, "filling a target", error) &&
+           (holder == target || blit(holder, target, holder->is_bgra, error));
 }
 
 bool gesso_target_read_at(gesso_target *target, size_t location, gesso_rect rect, void *pixels,
