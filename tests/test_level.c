@@ -18,11 +18,13 @@ enum {
 
 static size_t steady_allocations;
 
-/* Walks to each coin and jumps when near. */
+/* Walks to each coin, jumps when near, and lands before it goes on. */
 static bool play_to_win(gesso_screen *screen, gesso_error *error) {
     gesso_gamepad *pad = &screen->app->input.gamepads[0];
-    vec2 way = {pillars[taken][3][0] - feet[0], feet[2] - pillars[taken][3][2]};
-    pad->buttons.pressed = glm_vec2_norm(way) < 2.2F ? GESSO_PAD_A : 0;
+    static size_t goal;
+    goal = rise == 0 ? taken : goal;
+    vec2 way = {pillars[goal][3][0] - feet[0], feet[2] - pillars[goal][3][2]};
+    pad->buttons.pressed = glm_vec2_norm(way) < 2.2F && rise == 0 ? GESSO_PAD_A : 0;
     glm_vec2_normalize_to(way, pad->axes);
     return frame(screen, error);
 }
@@ -79,7 +81,8 @@ static void wait_for_color(gesso_rect rect, const uint8_t rgb[3], bool is_wanted
         picture image = window_picture(rect.x + rect.width, rect.y + rect.height);
         bool is_there = false;
         for (int i = 0; i < rect.width * rect.height; i++) {
-            is_there |= !memcmp(pixel_at(image, rect.x + i % rect.width, rect.y + i / rect.width), rgb, 3);
+            is_there |=
+                !memcmp(pixel_at(image, rect.x + i % rect.width, rect.y + i / rect.width), rgb, 3);
         }
         if (is_there == is_wanted) {
             return;
