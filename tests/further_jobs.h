@@ -149,6 +149,20 @@ static inline bool set_uniforms(const char *name) {
     return save_digest(ok);
 }
 
+static inline bool add_game(gesso_screen *screen, gesso_error *cause) {
+    const float points[] = {0, 0, 9, 0, 3, 3, 0, 9, 1};
+    gesso_node_shape_desc arrow = {GESSO_POLYGON, .points = points, .point_count = 4};
+    gesso_lines_desc lines = {3, points, .is_joined = true};
+    gesso_node *node = gesso_node_add_shape(screen->root, &arrow, cause);
+    gesso_scene *scene =
+        node ? gesso_screen_add_scene(screen, &(gesso_scene_desc){.no_occlusion = true}, cause)
+             : NULL;
+    return scene && gesso_node_tween(node, &(gesso_tween){node->position, .to = {20}}, cause) &&
+           gesso_scene_add_lines(scene, &lines, cause) &&
+           gesso_scene_add_emitter(scene, &(gesso_emitter_desc){.most = 4}, cause) &&
+           gesso_screen_add_effect(screen, gesso_effect_shader("vignette"), cause);
+}
+
 static inline bool add_sprites(gesso_screen *screen, gesso_error *cause) {
     /* Enough for a software driver to take them as a crowd. */
     bool ok = true;
@@ -160,7 +174,7 @@ static inline bool add_sprites(gesso_screen *screen, gesso_error *cause) {
     return ok && gesso_app_set_background(screen->app, "navy", cause) &&
            gesso_node_add_sprite(screen->root, &(gesso_sprite_desc){"a.ccz", .ramp = "heat"},
                                  cause) &&
-           gesso_node_add_label(screen->root, "Hi", NULL, NULL, cause) &&
+           gesso_node_add_label(screen->root, "Hi", NULL, NULL, cause) && add_game(screen, cause) &&
            gesso_node_add_menu(screen->root, &menu, cause);
 }
 
@@ -211,6 +225,7 @@ static const struct {
     {run_job, "a.ccz|--ramp|quarters.png|--effect|emboss|--size|17000x2|-o|link.jpg"},
     {run_job, "points.ply|--look|own.glsl|--no-ao|--spin|2|-o|link.mp4"},
     {run_job, "copies.cif|--style|spacefill|--spheres|gl|--no-ao|--depth|depth.pfm"},
+    {run_job, "block.frag|--buffer|A=block.frag|--time|0.1|--set|maps[1]=quarters.png"},
     {run_job, "peptide.pdb|--shader|plain.frag|--color|copy"},
     {run_job,
      ("stray.pdb|--select|byres name CA or helix|--color|chain|--add|all;;residue|--no-ao")},
@@ -331,6 +346,9 @@ static inline int write_further_inputs(void **state) {
     write_meshes();
     write_ccz();
     write_text("own.glsl", "vec3 look(Surface surface) { return surface.normal; }\n");
+    write_text("block.frag", "uniform Host { float time; }; uniform sampler2D maps[2];\n"
+                             "void mainImage(out vec4 c, vec2 p) {\n"
+                             "c = texture(maps[0], p) + texture(maps[1], p) * time; }\n");
     write_text("plain.frag", "void main() { gl_FragColor = vec4(1, 0, 0, 1); }\n");
     /* In place of ffmpeg, which takes long to start. The movie is then the frames themselves. */
     const char *encoder = write_text("encoder", "#!/bin/sh\nexec cat\n");

@@ -139,11 +139,13 @@ static void an_app_with_its_own_callbacks_holds_a_stack(void **state) {
     assert_string_equal(diary, "+a +d -d -a ");
 }
 
-/* Each screen has a blue square; the first inverts its white background, and the second does not. */
+/* Each screen has a blue square; the first inverts its white background, and the second does not.
+ */
 static bool start_with_square(gesso_screen *screen, gesso_error *failure) {
-    gesso_node_shape_desc square = {GESSO_RECTANGLE, {.position = {screen->user ? 4 : 0}}, {2, 2},
-                                    .color = "blue"};
-    gesso_shader invert = {.text = "vec4 effect(vec2 at) { return vec4(1.0 - source(at).rgb, 1); }"};
+    gesso_node_shape_desc square = {
+        GESSO_RECTANGLE, {.position = {screen->user ? 4 : 0}}, {2, 2}, .color = "blue"};
+    gesso_shader invert = {.text =
+                               "vec4 effect(vec2 at) { return vec4(1.0 - source(at).rgb, 1); }"};
     gesso_screen_desc upper = {start_with_square, .user = screen, .shows_below = true};
     return gesso_node_add_shape(screen->root, &square, failure) &&
            (screen->user || (gesso_screen_add_effect(screen, invert, failure) &&
@@ -160,11 +162,46 @@ static void a_screens_effect_spares_the_nodes_over_it(void **state) {
     }
 }
 
+static bool start_with_ball(gesso_screen *screen, gesso_error *failure) {
+    gesso_scene *scene = gesso_screen_add_scene(screen, NULL, failure);
+    gesso_spheres_desc ball = {1, (float[]){0.3F, 0.5F, 0}, .colors = (uint32_t[]){0xff8020}};
+    gesso_shader effect = gesso_effect_shader(screen->user);
+    /* Under a name of the user's, the same text is GL's to run. */
+    effect.path = screen->app->height % 2 ? "mine" : effect.path;
+    return scene && gesso_scene_add_spheres(scene, &ball, failure) &&
+           gesso_screen_add_effect(screen, effect, failure);
+}
+
+static void effects_on_the_cpu_equal_their_formulas_as_in_gl(void **state) {
+    (void)state;
+    for (int height = 20; height < 22; height++) {
+        gesso_app_desc app = {.width = 37,
+                              .height = height,
+                              .background = "#4080c0",
+                              .headless.output = scratch_path("effect.png")};
+        assert_ok(!gesso_screen_run(
+            &app, &(gesso_screen_desc){start_with_ball, .user = "greyscale"}, &error));
+        picture image = read_png(app.headless.output);
+        assert_color(pixel_at(image, 36, 0), 116, 116, 116, 255, 1);
+        assert_int_equal(pixel_at(image, 20, 6)[0], pixel_at(image, 20, 6)[2]);
+        assert_ok(!gesso_screen_run(&app, &(gesso_screen_desc){start_with_ball, .user = "vignette"},
+                                    &error));
+        image = read_png(app.headless.output);
+        for (int x = 0; x < 37; x++) {
+            double off[2] = {(x + 0.5) / 37 - 0.5, 0.5 - 0.5 / height};
+            double share = 1 - 0.8 * (off[0] * off[0] + off[1] * off[1]);
+            assert_color(pixel_at(image, x, height - 1), (int)(64 * share + 0.5),
+                         (int)(128 * share + 0.5), (int)(192 * share + 0.5), 255, 1);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_top_screen_shows_and_those_that_it_lets_through),
         cmocka_unit_test(a_screen_outlasts_the_action_that_replaces_it),
         cmocka_unit_test(a_screens_effect_spares_the_nodes_over_it),
+        cmocka_unit_test(effects_on_the_cpu_equal_their_formulas_as_in_gl),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(an_app_with_its_own_callbacks_holds_a_stack),
     };

@@ -1,4 +1,5 @@
 """What the library costs a program, beyond the driver."""
+from pathlib import Path
 from typing import Iterator
 
 from gesso import Gesso
@@ -7,6 +8,7 @@ from measure import Figure
 from table import Job, faster, within
 
 TITLE = "Programs"
+TRAIL = Path(__file__).resolve().parent.parent / "trail.frag"
 
 
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
@@ -30,6 +32,8 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     yield Job("A frame of examples/level.c at 1280x720, in a window",
               lambda: gesso.in_window().program("level", "frame_ms"),
               "60 frames a second", lambda: Figure(1 / 60), [within(1)])
+    yield Job("A frame of a shader with a double buffer, at 1280x720",
+              lambda: gesso.frame(TRAIL, "--size=1280x720"))
     yield by_turns("10,000 draw calls", "executor", "executor_ms", 1.1)
     yield by_turns("10,000 moving cubes in a scene", "instances", "scene_ms", 1.2)
     yield Job("2BTV's frame in a window",
