@@ -270,6 +270,14 @@ static const binding BINDINGS[] = {
 
 static const binding *const BINDINGS_END = BINDINGS + sizeof BINDINGS / sizeof *BINDINGS;
 
+void viewer_write_keys(const viewer *self, FILE *stream) {
+    for (const binding *row = BINDINGS; row < BINDINGS_END; row++) {
+        if (row->keys && row->subjects & subjects_of(self->shown)) {
+            fputs(row->keys, stream);
+        }
+    }
+}
+
 void viewer_write_help(const viewer *self, FILE *stream) {
     const char *separator = "";
     for (const binding *row = BINDINGS; row < BINDINGS_END; row++) {

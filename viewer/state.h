@@ -212,6 +212,8 @@ bool viewer_apply_labels(viewer *self, gesso_error *error);
 
 /* keys.c */
 bool viewer_take_key(viewer *self, const gesso_event *event, gesso_error *error);
+/* The typed keys that apply to what is shown. */
+void viewer_write_keys(const viewer *self, FILE *stream);
 /* The keys and gestures that apply to what is shown, in two columns. */
 void viewer_write_help(const viewer *self, FILE *stream);
 

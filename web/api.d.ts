@@ -41,6 +41,8 @@ export interface Viewer {
     drop(files: readonly Source[]): Promise<void>;
     /** Does what typing these keys does. */
     type(keys: string): void;
+    /** The keys that act on what is on show: "s" only for molecules, " " only for what plays. */
+    keys(): string;
     /** The inputs and options with which the command would draw this view, as it spells them. */
     describe(): { inputs: string[]; options: [name: string, value: string][] };
     /** The view as a PNG file. */

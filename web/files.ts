@@ -73,18 +73,18 @@ function imagesOfGltf(bytes: Bytes, findFile: (name: string) => Bytes | undefine
         ? GLB_JSON_START + new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true)
         : bytes.length;
     const gltf = JSON.parse(new TextDecoder().decode(bytes.subarray(isBinary ? GLB_JSON_START : 0, jsonEnd))) as Gltf;
-    const isData = (uri?: string): uri is string => uri?.startsWith("data:") ?? false;
+    const isData = (uri: string) => uri.startsWith("data:");
     const decode = (uri: string) => Uint8Array.from(atob(uri.slice(uri.indexOf(",") + 1)), (c) => c.charCodeAt(0));
     const buffers = new Map<number, Bytes | undefined>();
     return (gltf.images ?? []).flatMap((image) => {
         const view = gltf.bufferViews?.[image.bufferView ?? -1];
         if (!view) {
-            return isData(image.uri) ? [decode(image.uri)] : [];
+            return image.uri && isData(image.uri) ? [decode(image.uri)] : [];
         }
         if (!buffers.has(view.buffer)) {
             const uri = gltf.buffers?.[view.buffer]?.uri;
             const inside = bytes.subarray(jsonEnd + 8);
-            buffers.set(view.buffer, isData(uri) ? decode(uri) : uri === undefined ? inside : findFile(uri));
+            buffers.set(view.buffer, uri === undefined ? inside : isData(uri) ? decode(uri) : findFile(uri));
         }
         const start = view.byteOffset ?? 0;
         return buffers.get(view.buffer)?.subarray(start, start + view.byteLength) ?? [];

@@ -7,6 +7,9 @@
 #if GESSO_HAS_KISSFFT
 #include <kiss_fft.h>
 #endif
+#if GESSO_HAS_MESHOPT
+#include <meshoptimizer.h>
+#endif
 
 #define FUNCTION(name)                                                                             \
     { #name, (void *)(name) }
@@ -19,6 +22,14 @@ static const struct {
     FUNCTION(kiss_fft_alloc),
     FUNCTION(kiss_fft),
 
+#endif
+#if GESSO_HAS_MESHOPT
+    FUNCTION(meshopt_decodeVertexBuffer),
+    FUNCTION(meshopt_decodeIndexBuffer),
+    FUNCTION(meshopt_decodeIndexSequence),
+    FUNCTION(meshopt_decodeFilterOct),
+    FUNCTION(meshopt_decodeFilterQuat),
+    FUNCTION(meshopt_decodeFilterExp),
 #endif
     {NULL, NULL}};
 

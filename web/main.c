@@ -155,18 +155,38 @@ static json_t *parse(const char *text, gesso_error *error) {
     return request;
 }
 
-/* The caller frees the answer, which only "describe" has. A failure is told as VIEWER_REFUSED. */
+static char *list_keys(void) {
+    char *keys = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&keys, &size);
+    if (stream) {
+        viewer_write_keys(running, stream);
+        fclose(stream);
+    }
+    return keys;
+}
+
+static bool obey(const json_t *request, char **answer, gesso_error *error) {
+    const char *verb = json_string_value(json_object_get(request, "do"));
+    if (strcmp(verb, "load") == 0) {
+        return load(request, error);
+    }
+    if (strcmp(verb, "set") == 0) {
+        return set(request, error);
+    }
+    if (strcmp(verb, "save") == 0) {
+        return viewer_export(running, json_string_value(json_object_get(request, "path")), error);
+    }
+    *answer = strcmp(verb, "keys") == 0 ? list_keys() : describe(running);
+    return *answer || gesso_fail(error, "out of memory");
+}
+
+/* The caller frees the answer, if there is one. A failure is told as VIEWER_REFUSED. */
 char *web_ask(const char *text) {
     gesso_error error;
     json_t *request = parse(text, &error);
-    const char *verb = json_string_value(json_object_get(request, "do"));
-    const char *path = json_string_value(json_object_get(request, "path"));
     char *answer = NULL;
-    bool ok = verb && (strcmp(verb, "load") == 0  ? load(request, &error)
-                       : strcmp(verb, "set") == 0 ? set(request, &error)
-                       : strcmp(verb, "save") == 0
-                           ? viewer_export(running, path, &error)
-                           : (answer = describe(running)) || gesso_fail(&error, "out of memory"));
+    bool ok = request && obey(request, &answer, &error);
     if (!ok) {
         web_tell(VIEWER_REFUSED, error.message);
     }

@@ -57,8 +57,10 @@ async function main(): Promise<void> {
     if (!program || !scene) {
         throw new Error("This page is cut short.");
     }
+    let showButtons: (() => void) | undefined = undefined;
     const onLoad = (name: string) => {
         canvas.ariaLabel = document.title = name;
+        showButtons?.();
     };
     const viewer = await openViewer(canvas, { inputs: [scene], files, onMessage: say, onLoad },
                                     await inflate(program.data));
@@ -78,6 +80,13 @@ async function main(): Promise<void> {
         // The keys stay with the canvas.
         button.onmousedown = (event) => { event.preventDefault(); };
     }
+    showButtons = () => {
+        const keys = viewer.keys();
+        for (const button of document.querySelectorAll("button")) {
+            button.hidden = !keys.includes(button.dataset.keys ?? "");
+        }
+    };
+    showButtons();
     message.onclick = () => { say(""); };
     find("nav", HTMLElement).hidden = false;
     // In a notebook, the focus is not the frame's to take.

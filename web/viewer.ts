@@ -15,7 +15,7 @@ type Value = string | string[] | null;
 
 /** As web/main.c reads it. */
 interface Request {
-    do?: "load" | "set" | "save" | "describe";
+    do?: "load" | "set" | "save" | "describe" | "keys";
     inputs?: string[];
     options?: [name: string, value: Value][];
     path?: string;
@@ -97,7 +97,7 @@ export class Viewer implements Api.Viewer {
         await new Promise<void>((resolve, reject) => {
             this.ended = this.keepRunning(code, gl, resolve).catch((error: unknown) => {
                 this.say((error as Error).message);
-                reject(error as Error);
+                reject(new Error((error as Error).message, { cause: error }));
             });
         });
     }
@@ -119,6 +119,10 @@ export class Viewer implements Api.Viewer {
         for (const text of keys) {
             this.canvas.push({ type: "text", text });
         }
+    }
+
+    keys(): string {
+        return this.ask({ do: "keys" });
     }
 
     describe(): ReturnType<Api.Viewer["describe"]> {
@@ -198,7 +202,8 @@ export class Viewer implements Api.Viewer {
         switch (NEWS[news]) {
         case "loaded":
             this.say("");
-            this.settings.onLoad?.(text);
+            // Once the program has given way, so that the page may call it.
+            queueMicrotask(() => this.settings.onLoad?.(text));
             break;
         case "refused":
             this.refusal = text;

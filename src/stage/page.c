@@ -4,6 +4,7 @@
 #include "formats/archive.h"
 #include "formats/html.h"
 #include "os/file_log.h"
+#include "os/input.h"
 #include "os/paths.h"
 #include "stage/scene_lines.h"
 #include "stage/write.h"
@@ -165,6 +166,18 @@ static bool gather(page *job, const gesso_stage *stage, gesso_error *error) {
     return ok;
 }
 
+/* Draco's decoder comes with Assimp. A file that cannot be read is told of later. */
+static bool has_draco(const char *path) {
+    const char extension[] = "\"KHR_draco_mesh_compression\"";
+    gesso_bytes file;
+    bool has = gesso_path_is_regular_file(path) && gesso_read_file(path, INT_MAX, &file, NULL);
+    if (has) {
+        has = memmem(file.data, file.size, extension, strlen(extension)) != NULL;
+        free(file.data);
+    }
+    return has;
+}
+
 static bool check_inputs(const gesso_stage *stage, gesso_error *error) {
     for (size_t i = 0; i < stage->inputs.count; i++) {
         const gesso_subject *named = &stage->inputs.items[i];
@@ -178,6 +191,10 @@ static bool check_inputs(const gesso_stage *stage, gesso_error *error) {
         if (format && gesso_lists(NOT_IN_BROWSERS, format)) {
             return gesso_fail_at(error, named->name, 0,
                                  "a page cannot read %s; convert the model to glTF first", format);
+        }
+        if (format && gesso_lists("gltf glb", format) && has_draco(named->name)) {
+            return gesso_fail_at(error, named->name, 0,
+                                 "a page cannot read Draco; compress the model with meshopt");
         }
     }
     return true;

@@ -7,7 +7,7 @@ import { launch } from "../tests/browser.js";
 
 const [kind, file, picture] = process.argv.slice(2);
 const VIEWPORT = { width: 1280, height: 720 };
-const FRAMES = { gesso: 30, molstar: 3 };
+const FRAMES = { gesso: 30, molstar: 1 };
 
 /** In the page. Each side's `turn` resolves when it has drawn a frame of a new view. */
 async function measure([kind, frames]) {

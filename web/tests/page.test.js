@@ -100,10 +100,11 @@ test("on a phone it fills the screen at its pixel ratio, and takes taps, drags a
     const words = [helix(), "--style", "spacefill", "--samples", "1"];
     const page = await openPage(words, PHONE);
     assertAlike(await settledPicture(page), commandsPicture(words, { width: 720, height: 1280 }));
-    for (const button of await page.locator("button").all()) {
+    for (const button of await page.locator("button:visible").all()) {
         const box = await button.boundingBox();
         assert.ok(box.x >= 0 && box.x + box.width <= 360 && box.height >= 44);
     }
+    assert.ok(await page.getByText("Play").isHidden());
     await page.touchscreen.tap(180, 320);
     await settle(page);
     assert.match((await optionsOf(page)).label, /^index/);
@@ -204,6 +205,7 @@ test("what a page cannot hold is refused, and no file is left", () => {
         assert.ok(!fs.existsSync(scratch("refused.html")));
     };
     refuses(/cannot read fbx; convert/, write("model.fbx", "x"));
+    refuses(/cannot read Draco/, write("a.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}'));
     refuses(/bad.xyz:3: /, write("bad.xyz", "1\n\nC a b c\n"));
     refuses(/no %04d and no --depth/, water(), "--depth", "d.pfm");
 });

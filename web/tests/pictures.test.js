@@ -1,13 +1,19 @@
 // A page's picture against the command's.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { helix, map, mesh, shader, texture } from "./inputs.js";
-import { assertAlike, commandsPicture, DATA, gesso, openPage, settledPicture } from "./support.js";
+import { assertAlike, commandsPicture, DATA, gesso, openPage, scratch, settledPicture } from "./support.js";
 
 function jpeg() {
     gesso(helix(), "--size", "320x240", "-o", "photo.jpg");
     return "photo.jpg";
+}
+
+function packed() {
+    execFileSync("gltfpack", ["-cc", "-i", scratch(mesh()), "-o", scratch("packed.glb")]);
+    return "packed.glb";
 }
 
 const SCENES = {
@@ -34,11 +40,12 @@ const OTHERS = {
     shader: () => [shader(), "--time", "1.5"],
     effect: () => [helix(), "--effect", "greyscale"],
     "JPEG image": () => [jpeg()],
+    "model with meshopt and a texture inside": () => [packed()],
     "texture from an option": () => [mesh(), "--texture", texture("elsewhere/other.png")],
 };
 
 for (const [name, words] of Object.entries(OTHERS)) {
-    test(`a ${name} is the command's`, async () => {
+    test(`the page's ${name} is the command's`, async () => {
         assertAlike(await settledPicture(await openPage(words())), commandsPicture(words()));
     });
 }

@@ -1,4 +1,4 @@
-/* In a browser, PNG and JPEG are the browser's to decode. */
+/* In a browser, PNG, JPEG and WebP are the browser's to decode. */
 #include "formats/image/reader.h"
 
 #ifdef __EMSCRIPTEN__
@@ -26,5 +26,6 @@ static bool decode(gesso_span file, const gesso_image_desc *desc, gesso_image *i
 
 gesso_image_reader gesso_png_read __attribute__((alias("decode")));
 gesso_image_reader gesso_jpeg_read __attribute__((alias("decode")));
+gesso_image_reader gesso_webp_read __attribute__((alias("decode")));
 
 #endif

@@ -61,7 +61,7 @@ bool gesso_webp_read(gesso_span file, const gesso_image_desc *desc, gesso_image 
     return check_status(decode(file.data, file.size, &config), error);
 }
 
-#else
+#elif !defined(__EMSCRIPTEN__)
 
 bool gesso_webp_read(gesso_span file, const gesso_image_desc *desc, gesso_image *image,
                      gesso_error *error) {
