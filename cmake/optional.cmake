@@ -99,6 +99,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/gl.cmake)
 gesso_package(ISAL "gzip and PNG files" MODULES libisal
               FILES "formats/image/(deflate|png_read|png_color|png_rows|pipeline)")
 gesso_package(JPEG "JPEG images" MODULES libjpeg FILES "formats/image/jpeg_[a-z]*")
+gesso_package(ZLIB "pages" MODULES zlib)
 # Version 6 of msgpack-c changed the name that pkg-config knows it by.
 gesso_package(MSGPACK "BinaryCIF" ANY_MODULE msgpack-c msgpack
               FILES "formats/molecule/(bcif|bcif_column|message_pack)")

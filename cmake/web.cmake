@@ -1,5 +1,10 @@
 # The WebAssembly programs: the viewer, and all the examples as one. scripts/web bundles them.
 
+# Only the code that meets every pixel, sample or triangle is worth its size when fully optimised.
+set(cold_sources ${gesso_sources})
+list(FILTER cold_sources EXCLUDE REGEX "/src/(base|capture|geometry|render|spatial|sprite|volume)/")
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
+
 # A program is a function that JavaScript calls as main() is. Asyncify lets the application loop wait
 # for the browser's frames; told of no indirect calls, it rewrites a handful of functions.
 function(gesso_web_program target exports)

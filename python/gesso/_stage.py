@@ -104,7 +104,7 @@ class Stage:
             return
         player = (Player(source, self._has_frames or source._frame == 0)
                   if isinstance(source, Molecule) else None)
-        fields = _arrays.Addresses(player.fields if player else source._fields)
+        fields = _arrays.Addresses(player.fields) if player else _arrays.Addresses(source._fields)
         if page_folder:
             name = ctypes.create_string_buffer(
                 _page.write_arrays(source, fields.get("frame_count", 0), page_folder))

@@ -4,12 +4,16 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/image/deflate.h"
+#include "formats/image/span.h"
 #include "os/file_facts.h"
+#include "os/input.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#if GESSO_HAS_ZLIB
+#include <zlib.h>
+#endif
 
 enum {
     /* A browser's longest string has 2^29 characters, and its WebAssembly 2 GB. */
@@ -88,11 +92,33 @@ bool gesso_html_begin(gesso_output *output, gesso_error *error) {
            write_element(output, "", program, error);
 }
 
+/* With zlib, whose files are a tenth smaller than ISA-L's. The caller frees `result->data`. */
+static bool gzip(gesso_span data, gesso_bytes *result, gesso_error *error) {
+#if GESSO_HAS_ZLIB
+    const int with_gzip_header = 16;
+    z_stream stream = {.next_in = (Bytef *)data.data, .avail_in = (uInt)data.size};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + with_gzip_header,
+                     MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
+        return gesso_fail_memory(error);
+    }
+    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
+    stream.next_out = result->data = gesso_allocate(stream.avail_out, 1, error);
+    bool ok = result->data && (deflate(&stream, Z_FINISH) == Z_STREAM_END ||
+                               gesso_fail(error, "compression failed"));
+    result->size = stream.total_out;
+    deflateEnd(&stream);
+    return ok;
+#else
+    (void)data, (void)result;
+    return gesso_fail(error, "a page needs zlib, which this build lacks");
+#endif
+}
+
 bool gesso_html_add_bytes(gesso_output *output, const char *name, const void *data, size_t size,
                           gesso_error *error) {
-    gesso_bytes packed;
+    gesso_bytes packed = {0};
     bool ok =
-        gesso_gzip((gesso_span){.data = data, .size = size}, &packed, error) &&
+        gzip((gesso_span){.data = data, .size = size}, &packed, error) &&
         write_element(output, name, (gesso_span){.data = packed.data, .size = packed.size}, error);
     free(packed.data);
     return ok;

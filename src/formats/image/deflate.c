@@ -37,33 +37,6 @@ size_t gesso_deflate_piece(gesso_deflater *deflater, const uint8_t *data, size_t
     return flush(stream, lead) && flush(stream, size - lead) ? stream->total_out : 0;
 }
 
-bool gesso_gzip(gesso_span data, gesso_bytes *result, gesso_error *error) {
-    size_t capacity = gesso_deflate_bound(data.size);
-    *result = (gesso_bytes){gesso_allocate(capacity, 1, error), 0};
-    struct {
-        struct isal_zstream stream;
-        _Alignas(64) uint8_t tables[ISAL_DEF_LVL3_DEFAULT];
-    } *work = result->data ? gesso_allocate_aligned(1, sizeof *work, error) : NULL;
-    if (!work) {
-        return false;
-    }
-    struct isal_zstream *stream = &work->stream;
-    isal_deflate_init(stream);
-    stream->level = 3;
-    stream->level_buf = work->tables;
-    stream->level_buf_size = sizeof work->tables;
-    stream->gzip_flag = IGZIP_GZIP;
-    stream->end_of_stream = 1;
-    stream->next_in = (uint8_t *)data.data;
-    stream->avail_in = (uint32_t)data.size;
-    stream->next_out = result->data;
-    stream->avail_out = (uint32_t)capacity;
-    bool ok = isal_deflate(stream) == COMP_OK && stream->internal_state.state == ZSTATE_END;
-    result->size = stream->total_out;
-    free(work);
-    return ok || gesso_fail(error, "compression failed");
-}
-
 uint32_t gesso_crc32(const uint8_t *data, size_t size) {
     return crc32_gzip_refl(0, data, size);
 }

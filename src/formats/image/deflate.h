@@ -32,9 +32,6 @@ size_t gesso_deflate_bound(size_t size);
 size_t gesso_deflate_piece(gesso_deflater *deflater, const uint8_t *data, size_t size,
                            uint8_t *result);
 
-/* A whole gzip file, of less than 2 GB. The caller frees `result->data`, after a failure too. */
-bool gesso_gzip(gesso_span data, gesso_bytes *result, gesso_error *error);
-
 /* The checksums of PNG and gzip, and of zlib. */
 uint32_t gesso_crc32(const uint8_t *data, size_t size);
 uint32_t gesso_adler32(const uint8_t *data, size_t size);

@@ -56,15 +56,10 @@ uint32_t gesso_adler32(const uint8_t *data, size_t size) {
     return high << 16 | low;
 }
 
-bool gesso_gzip(gesso_span data, gesso_bytes *result, gesso_error *error) {
-    (void)data;
+bool gesso_inflate(gesso_span stream, size_t limit_bytes, gesso_bytes *result, gesso_error *error) {
+    (void)stream, (void)limit_bytes;
     *result = (gesso_bytes){0};
     return gesso_fail(error, "compressed data needs ISA-L, which this build lacks");
-}
-
-bool gesso_inflate(gesso_span stream, size_t limit_bytes, gesso_bytes *result, gesso_error *error) {
-    (void)limit_bytes;
-    return gesso_gzip(stream, result, error);
 }
 
 #ifndef __EMSCRIPTEN__
