@@ -99,7 +99,7 @@ static bool start(gesso_app *app, gesso_error *error) {
     viewer *self = app->user;
     self->app = app;
     return gesso_draw_list_add_producer(app->list, (gesso_producer){prepare, self}, error) &&
-           viewer_open_overlay(self, error) && gesso_app_show(app, error) &&
+           viewer_open_overlay(self, error) && (self->desc->tell || gesso_app_show(app, error)) &&
            viewer_load(self, self->desc->files, self->desc->file_count, self->desc->options,
                        LOAD_FIRST, error) &&
            await_load(self, error);

@@ -9,7 +9,7 @@ mergeInto(LibraryManager.library, {
         if (!gl) {
             return 0;
         }
-        var handle = GL.registerContext(gl, { majorVersion: 2, enableExtensionsByDefault: true });
+        var handle = GL.registerContext(gl, { majorVersion: 2, enableExtensionsByDefault: false });
         GL.makeContextCurrent(handle);
         return handle;
     },

@@ -7,14 +7,20 @@ import { Glyphs } from "./glyphs";
 /** Deep, so that a model can name files in the folders above its own. */
 const FOLDER = "/_/_/_/_/_/_/_/_";
 
+/** WebGL's extensions work only once they are asked for, which takes milliseconds each. These are the
+ * ones that src/gpu/gl looks for. */
+const EXTENSIONS = ["WEBGL_debug_renderer_info", "EXT_color_buffer_float", "EXT_color_buffer_half_float",
+                    "OES_texture_float_linear"];
+
 export const NO_WEBGL = "This needs WebGL 2, which this browser lacks or has turned off.";
 
 export function openWebGl(canvas: HTMLCanvasElement, hasDepth: boolean): WebGL2RenderingContext | null {
     const gl = canvas.getContext("webgl2", {
         alpha: false, antialias: false, depth: hasDepth, stencil: hasDepth, preserveDrawingBuffer: true,
     });
-    // Without this the driver has no name, and a software one would pass for a GPU.
-    gl?.getExtension("WEBGL_debug_renderer_info");
+    for (const name of EXTENSIONS) {
+        gl?.getExtension(name);
+    }
     return gl;
 }
 

@@ -222,16 +222,13 @@ export class Viewer implements Api.Viewer {
     }
 
     private async runOnce(code: WebAssembly.Module, onDrawn: () => void): Promise<void> {
-        let hasWaited = false;
         const program = await Program.create(code, this.canvas, this.files, {
             onNews: (news, text) => { this.hear(news, text); },
             onWait: (hasDrawn, isIdle) => {
                 this.isIdle = isIdle;
-                // The loop first waits before its first frame, when only a blank one is drawn.
-                if (hasDrawn && hasWaited) {
+                if (hasDrawn) {
                     onDrawn();
                 }
-                hasWaited = true;
                 for (const resolve of isIdle ? this.waiting.splice(0) : []) {
                     resolve();
                 }
