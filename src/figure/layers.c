@@ -37,6 +37,14 @@ gesso_coloring gesso_coloring_of_extras(const gesso_figure *figure, size_t index
 
 /* They are a little thinner than sticks, so that a layer of those covers them. */
 static bool draw_extras(const gesso_layer_job *work, size_t index) {
+    const gesso_molecule *molecule = work->drawing->molecule;
+    size_t first = 0;
+    while (first < molecule->residue_count && gesso_is_polymer(&molecule->residues[first])) {
+        first++;
+    }
+    if (first == molecule->residue_count) {
+        return true;
+    }
     gesso_coloring coloring = gesso_coloring_of_extras(work->drawing->figure, index);
     gesso_layer_job extras = {work->drawing, &coloring,
                               .piece = {.style = GESSO_STYLE_STICKS,

@@ -36,8 +36,7 @@ static bool add_placed(gesso_build *set, gesso_subject *loaded, gesso_figure_des
                        gesso_error *error) {
     char name[64];
     name_in_legend(set->inputs, loaded, name);
-    size_t figures =
-        gesso_count_molecules(set->inputs) - (size_t)__builtin_popcount(set->joined.guests);
+    size_t figures = set->molecule_count - (size_t)__builtin_popcount(set->joined.guests);
     desc.name = figures < 2 ? NULL : name;
     desc.is_overlaid = set->given->superpose != NULL;
     desc.transform = loaded->transform;
@@ -140,6 +139,7 @@ static size_t count_solute(const gesso_molecule *molecule) {
 }
 
 void gesso_build_count_atoms(gesso_build *set) {
+    set->molecule_count = gesso_count_molecules(set->inputs);
     set->solute_count = 0;
     for (size_t i = 0; set->inputs->count > 1 && i < set->inputs->count; i++) {
         set->solute_count += count_solute(set->inputs->items[i].molecule);

@@ -62,6 +62,7 @@ typedef struct gesso_build {
     uint64_t option_prints[GESSO_CHANGE_COUNT];
     bool is_due[GESSO_CHANGE_COUNT];
 
+    size_t molecule_count;
     size_t solute_count; /* of atoms, over all inputs; 0 for one input */
     gesso_complex joined;
     double rmsd; /* of the last molecule that was laid on another */
