@@ -20,6 +20,9 @@ static const char *const JOBS[] = {
      "csv|"
      "--add|resi 2;;values|--add|all;gaussian;element;opacity=0.5;per-chain=on|--no-ao"),
     "peptide.pdb|--style|surface|--add|resi 2;;red|--cut|plane|--zoom|6|--no-ao",
+    ("peptide.pdb|a.dx|--map-style|solid|--map-color|atoms|--carve-around|resi 1-2|--cut|plane|"
+     "--add|all;surface;red;pocket=resi 1;spacing=1|--no-ao"),
+    "a.dx|--map-color|radial|--cut|plane|--no-ao",
     "mapped.obj|--look|pbr|--effect|blur|--background|transparent",
     "glass.obj|cloud.pdb|--best|--zoom|3|--skybox|sky.hdr",
     "glass.obj|ions.cif.gz|--no-ao|--samples|4",
@@ -65,6 +68,9 @@ static inline int write_job_inputs(void **state) {
                        "f 1/1 2/2 3/3 4/4\n";
     write_text("mapped.obj", formatted("mtllib all.mtl\nusemtl mapped\n%s", tent));
     write_text("glass.obj", formatted("mtllib all.mtl\nusemtl glass\n%s", tent));
+    write_text("a.dx", "object 1 class gridpositions counts 2 2 2\norigin -10 -10 -10\n"
+                       "delta 20 0 0\ndelta 0 20 0\ndelta 0 0 20\n"
+                       "object 3 class array data follows\n9 9 9 9 9 9 9 1\n");
     write_text("all.mtl", "newmtl mapped\nmap_Kd quarters.png\nnewmtl glass\nKd 0 0 1\nd 0.5\n");
     write_png("quarters.png", quarters());
     write_text("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\nabc\201cba\200");

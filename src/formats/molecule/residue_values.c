@@ -158,7 +158,8 @@ static bool read_first_line(reader *file, bool *is_header) {
 
 static bool find_wanted_column(reader *file) {
     for (size_t i = 0; i < file->field_count; i++) {
-        if (gesso_text_equals_any_case(file->header[i], file->wanted_column)) {
+        if (file->header[i].start &&
+            gesso_text_equals_any_case(file->header[i], file->wanted_column)) {
             file->value_column = i;
             return true;
         }
