@@ -233,6 +233,11 @@ static const struct {
     {run_job,
      (SAMPLES "molecules/forces.extxyz|--arrows|f|--color|column:site|--smooth|5|--align|all|"
               "--periodic|wrap|--no-ao|-o|link.mp4")},
+    {run_job, "peptide.pdb|--style|surface|--add|resi 2;;red|--cut|plane|--zoom|6|--no-ao"},
+    {run_job,
+     ("peptide.pdb|a.dx|--map-style|solid|--map-color|atoms|--carve-around|resi 1-2|--cut|plane|"
+      "--add|all;surface;red;pocket=resi 1;spacing=1|--no-ao")},
+    {run_job, "a.dx|--map-color|radial|--cut|plane|--no-ao"},
     {wrap_a_hosts_framebuffer, ""}};
 
 static inline void write_lines(const char *name, const char *head, const char *line, int count) {

@@ -179,6 +179,15 @@ static void the_default_level_is_printed_and_draws_the_same_when_given(void **st
 
 static void what_cannot_be_drawn_is_explained(void **state) {
     (void)state;
+    for (int edge = 24; edge <= 30; edge += 6) {
+        write_text("cell.pdb",
+                   formatted("CRYST1   %d.000   12.000   12.000  90.00  90.00  90.00 P 1 2 1\n"
+                             "HETATM    1  C   LIG A   1      -5.000   0.000   0.000\n",
+                             edge));
+        assert_int_equal(strstr(run_gesso("cell.pdb", "crystal.ccp4", FRONT).errors, "unit cell") !=
+                             NULL,
+                         edge != 24);
+    }
     assert_contains(run_gesso("far.xyz", "pair.mrc", FRONT).errors, "no drawn atom lies within");
     assert_contains(run_gesso("crystal.ccp4", "--level", "0.5", FRONT).errors, "to count in rms");
     assert_failure(run_gesso("pair.mrc", "--level", "2", FRONT), 1, "the values go from");

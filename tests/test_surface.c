@@ -227,10 +227,10 @@ static void creases_are_rounded_and_nothing_else_moves(void **state) {
     const float centers[][3] = {{2.9F, 0, 0}, {-1.45F, 2.5F, 0}, {-1.45F, -2.5F, 0}, {20, 0, 0}};
     const float radii[] = {1.7F, 1.7F, 1.7F, 1.7F};
     gesso_surface_desc desc = {4, centers, radii, .probe = 1.4F, .spacing = 0.1F};
-    gesso_mesh_data sharp = {0}, round = {0};
-    assert_true(gesso_surface_make(&desc, &sharp, NULL, NULL) &&
-                gesso_surface_make(&desc, &round, NULL, NULL) &&
-                gesso_round_creases(&round, 1.4F, NULL));
+    gesso_mesh_data sharp, round;
+    assert_true(gesso_surface_make(&desc, &sharp, NULL, NULL));
+    assert_true(gesso_surface_make(&desc, &round, NULL, NULL));
+    assert_true(gesso_round_creases(&round, 1.4F, NULL));
     require(sharpest_fold(&round) < 0.7 * sharpest_fold(&sharp), "%g of %g are left",
             sharpest_fold(&round), sharpest_fold(&sharp));
     for (size_t i = 0; i < sharp.vertex_count; i++) {

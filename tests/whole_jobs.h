@@ -19,10 +19,6 @@ static const char *const JOBS[] = {
     ("peptide.pdb|--style|surface|--color|coulomb|--spacing|1|--cavities|filled|--values|values."
      "csv|"
      "--add|resi 2;;values|--add|all;gaussian;element;opacity=0.5;per-chain=on|--no-ao"),
-    "peptide.pdb|--style|surface|--add|resi 2;;red|--cut|plane|--zoom|6|--no-ao",
-    ("peptide.pdb|a.dx|--map-style|solid|--map-color|atoms|--carve-around|resi 1-2|--cut|plane|"
-     "--add|all;surface;red;pocket=resi 1;spacing=1|--no-ao"),
-    "a.dx|--map-color|radial|--cut|plane|--no-ao",
     "mapped.obj|--look|pbr|--effect|blur|--background|transparent",
     "glass.obj|cloud.pdb|--best|--zoom|3|--skybox|sky.hdr",
     "glass.obj|ions.cif.gz|--no-ao|--samples|4",

@@ -14,6 +14,8 @@ enum {
 
 /* In rms: by this much a map must be denser at one model's atoms than at another's, to tell. */
 static const double CLEARLY_DENSER = 0.5;
+/* Edges of one crystal form differ by less than this share. */
+static const double CELL_TOLERANCE = 0.05;
 
 /* In the order of gesso_map_style. */
 static const char *const STYLE_NAMES[] = {"auto", "solid", "mesh", NULL};
@@ -203,6 +205,23 @@ static bool draw_map(gesso_build *set, const map_company *company, size_t index,
     return ok;
 }
 
+/* Whether models give cells, and none has the edges of this crystal's. */
+static bool is_other_crystal(const map_company *company, const gesso_map *map) {
+    size_t with_cell = 0, misfits = 0;
+    for (size_t i = 0; gesso_map_repeats(map) && i < company->model_count; i++) {
+        const gesso_molecule *molecule = company->models[i].molecule;
+        bool differs = false;
+        for (size_t axis = 0; molecule->has_cell && axis < 3; axis++) {
+            const float *edge = molecule->cell.vectors[map->axes[axis]];
+            double own = gesso_map_step(map, axis) * (double)map->storage->period[axis];
+            differs |= fabs(hypotf(hypotf(edge[0], edge[1]), edge[2]) / own - 1) > CELL_TOLERANCE;
+        }
+        with_cell += molecule->has_cell;
+        misfits += differs;
+    }
+    return misfits > 0 && misfits == with_cell;
+}
+
 static bool add_map(gesso_build *set, const map_company *company, size_t input,
                     gesso_error *error) {
     const gesso_subject *shown = &set->inputs->items[input];
@@ -220,8 +239,10 @@ static bool add_map(gesso_build *set, const map_company *company, size_t input,
     if (!added->drawn.is_empty && (is_default || (is_crystal && !levels->is_in_rms))) {
         write_note(added, shown->map, is_default);
     }
-    if (added->drawn.misses_models && !added->drawn.is_empty) {
-        gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+    gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+    if (is_other_crystal(company, shown->map)) {
+        gesso_warn(&warnings, "%s: its unit cell is not the model's", shown->name);
+    } else if (added->drawn.misses_models && !added->drawn.is_empty) {
         gesso_warn(&warnings, "%s: no drawn atom lies within the map", shown->name);
     }
     return !added->drawn.is_empty || complain_of_emptiness(set, shown, added->drawn.level, error);
