@@ -23,7 +23,7 @@ typedef struct job {
 static bool make_scene(job *work, gesso_context *context, gesso_error *error) {
     return (work->scene = gesso_scene_create(context, &work->scene_desc, error)) &&
            (work->model
-                ? gesso_scene_add_model(work->scene, work->model, NULL, error)
+                ? gesso_scene_add_model(work->scene, work->model, NULL, error) != NULL
                 : gesso_scene_add_molecule(work->scene, work->molecule, NULL, error) != NULL);
 }
 
