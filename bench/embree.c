@@ -93,11 +93,13 @@ static void trace_packet(tracer *job, int left, int top) {
 
     vec3 starts[PACKET];
     vec3 normals[PACKET];
-    float shares[PACKET][2];
+    float shares[PACKET][2] = {{0}};
     bool has_hits = false;
     for (int i = 0; i < PACKET; i++) {
         hit[i] = found.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? 0 : -1;
         has_hits |= hit[i] != 0;
+    }
+    for (int i = 0; has_hits && i < PACKET; i++) {
         glm_normalize_to((vec3){found.hit.Ng_x[i], found.hit.Ng_y[i], found.hit.Ng_z[i]},
                          normals[i]);
         glm_vec3_copy(job->eye, starts[i]);

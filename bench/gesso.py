@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Callable, Sequence
 
-from measure import UNDER_XVFB, Figure, Finished, Word, median, run, scratch, written
+from measure import Figure, Finished, Word, median, on_display, run, scratch, written
 
 FRAMES = 30
 
@@ -26,7 +26,7 @@ class Gesso:
         return replace(self, env=(*self.env, (name, value)))
 
     def in_window(self) -> "Gesso":
-        return replace(self, launcher=UNDER_XVFB)
+        return replace(self, launcher=on_display())
 
     def repeat(self, words: Sequence[Word], check: Callable[[Path], int]) -> list[Finished]:
         """`check` looks at the folder of each run, and gives the size of what was written."""

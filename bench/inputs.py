@@ -1,7 +1,6 @@
 """Where each job's input comes from. Generated files are kept in the build folder."""
 import gzip
 import hashlib
-import shutil
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +20,7 @@ STRUCTURES = {
     "protein": ("a protein of about 5,000 atoms, such as 4HHB", "molecules/4hhb.pdb"),
     "2buk": ("2BUK, a small capsid", "molecules/2buk.pdb"),
     "5cvz": ("5CVZ, another", "molecules/5cvz_refmac.pdb"),
+    "bunny": ("the Stanford bunny, of 69,000 triangles", "meshes/stanford-bunny.obj"),
     "scan": ("a scanned mesh of about 270,000 triangles, such as Igea", "meshes/igea.ply"),
 }
 MILLION = 1_000_000
@@ -49,13 +49,6 @@ class Flat:
     def file(self, suffix: str = "pdb") -> Path:
         return kept(self.stem.with_suffix("." + suffix),
                     lambda path: write_text(path, self.atoms, LAYOUTS[suffix]))
-
-    def gzipped(self) -> Path:
-        def compress(path: Path) -> None:
-            with self.file().open("rb") as plain, gzip.open(path, "wb", 6) as packed:
-                shutil.copyfileobj(plain, packed)
-
-        return kept(self.stem.with_suffix(".pdb.gz"), compress)
 
     def trajectory(self, frames: int) -> Path:
         return kept(self.stem.with_suffix(f".{frames}.dcd"),

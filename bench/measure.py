@@ -1,4 +1,5 @@
 """Running one program, for its time and peak memory."""
+import atexit
 import json
 import os
 import shutil
@@ -8,12 +9,12 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Callable, Iterator, Mapping, Optional, Sequence, Union
 
 Word = Union[str, Path]
 WIDTH, HEIGHT = 1920, 1080
-UNDER_XVFB = ("xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{HEIGHT}x24 -noreset")
 # A peer's run that takes longer than this is not repeated.
 LONG_RUN_SECONDS = 2
 
@@ -66,6 +67,18 @@ def need(*names: str) -> str:
         if shutil.which(name):
             return name
     raise Absent(f"{names[0]} is not installed")
+
+
+@cache
+def on_display() -> tuple[str, ...]:
+    """Goes before a command that needs a screen. One Xvfb serves all, so its start is not timed."""
+    server = subprocess.Popen([need("Xvfb"), "-displayfd", "1", "-noreset", "-screen", "0",
+                               f"{WIDTH}x{HEIGHT}x24"], stdout=subprocess.PIPE, text=True)
+    atexit.register(server.terminate)
+    number = server.stdout.readline().strip() if server.stdout else ""
+    if not number:
+        raise Failed("Xvfb did not start")
+    return ("env", f"DISPLAY=:{number}")
 
 
 def run(words: Sequence[Word], folder: Path, env: Optional[Mapping[str, str]] = None,

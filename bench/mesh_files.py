@@ -31,6 +31,18 @@ def knot(triangle_count: int) -> tuple[Points, Triangles]:
     return points.reshape(-1, 3).astype("<f4"), corners.reshape(-1, 3).astype("<i4")
 
 
+def cone(triangle_count: int) -> tuple[Points, Triangles]:
+    """As in CAD: each triangle runs from the rim to the tip, or to the middle of the base."""
+    sides = triangle_count // 2
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    rim = np.stack([np.cos(angles), np.zeros(sides), -np.sin(angles)], axis=1)
+    here = np.arange(sides)
+    onward, tip = np.roll(here, -1), np.full(sides, sides)
+    corners = np.stack([here, onward, tip, onward, here, tip + 1], axis=1)
+    points = np.concatenate([rim, np.array([[0, 2, 0], [0, 0, 0]])])
+    return points.astype("<f4"), corners.reshape(-1, 3).astype("<i4")
+
+
 def obj(points: Points, triangles: Triangles) -> bytes:
     return (b"v %.6f %.6f %.6f\n" * len(points) % tuple(points.ravel().tolist())
             + b"f %d %d %d\n" * len(triangles) % tuple((triangles + 1).ravel().tolist()))

@@ -13,12 +13,12 @@ import table
 from gesso import Gesso
 from inputs import STRUCTURES, Inputs
 from jobs import figures, frames, images, meshes, movies, pictures, programs, readers, spheres
-from jobs import cartoons, features, light, maps, python, simulations, surfaces, untuned, web
+from jobs import cartoons, features, light, maps, python, simulations, surfaces, web
 from measure import Absent, Failed, need
 
 ROOT = Path(__file__).resolve().parent.parent
 GROUPS = {module.__name__.removeprefix("jobs."): module for module in (
-    frames, pictures, untuned, spheres, meshes, features, images, programs, readers, figures,
+    frames, pictures, spheres, meshes, features, images, programs, readers, figures,
     cartoons, light, surfaces, maps, simulations, movies, python, web)}
 
 

@@ -1,4 +1,4 @@
-"""Perspective views that Gesso and Tachyon are both given."""
+"""Perspective views that Gesso and Embree are both given."""
 from dataclasses import dataclass
 from typing import cast
 

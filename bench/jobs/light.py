@@ -3,18 +3,17 @@ from functools import partial
 from typing import Callable, Iterator
 
 import numpy as np
-from PIL import Image
 
 import views
 from gesso import Gesso
 from inputs import Flat, Inputs
-from measure import Figure, Word, run, scratch
+from measure import HEIGHT, WIDTH, Figure, Word, need, run, scratch
 from peers import embree
+from peers.embree import FEW_RAYS, MANY_RAYS
 from table import Goal, Job, faster, within
 
 TITLE = "True light"
 BOTH = ("--ao", "world", "--shadows")
-FEW_RAYS, MANY_RAYS = 16, 256
 # As bench/embree.c writes them.
 SHARES_LOOK = """vec3 look(Surface s) {
     float facing = max(dot(s.normal, light_at(0, s.position).direction), 0.0);
@@ -29,7 +28,8 @@ def errors(gesso: Gesso, flat: Flat, view: views.View) -> tuple[float, float, fl
         (folder / "shares.glsl").write_text(SHARES_LOOK)
         run([gesso.build / "gesso", flat.file(), *view.options(), *BOTH, "--samples", "1",
              "--look", "shares.glsl", "-o", "out.png"], folder)
-        ours = np.asarray(Image.open(folder / "out.png").convert("RGB")).astype(int)
+        run([need("magick", "convert"), "out.png", "-depth", "8", "out.rgb"], folder)
+        ours = np.fromfile(folder / "out.rgb", np.uint8).reshape(HEIGHT, WIDTH, 3).astype(int)
     few, many = (embree.trace(gesso.build, flat, view, rays, 1).shares.astype(int)
                  for rays in (FEW_RAYS, MANY_RAYS))
     hit = many[..., 2] == 0

@@ -1,10 +1,11 @@
 """Movies, trajectories, posters and batches."""
 from typing import Iterator
 
+import views
 from gesso import Gesso
 from inputs import MILLION, Inputs
 from measure import Figure, Word
-from peers import pymol, tachyon
+from peers import embree, pymol
 from table import Job, faster, memory_under, memory_within, within
 
 TITLE = "Movies, posters and batches"
@@ -39,16 +40,18 @@ def moving_atoms(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
 def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
     once = gesso.once()
 
-    def movie(frames: int, is_slow: bool) -> Job:
+    def movie(frames: int) -> Job:
         def traced() -> Figure:
-            each = tachyon.frame(inputs.flat("2btv"), shading=tachyon.OCCLUDED, frames=2)
+            virus = inputs.flat("2btv")
+            each = embree.trace(gesso.build, virus, views.whole(virus), embree.FEW_RAYS, 1).figure
             return each.lasting(frames * each.seconds)
 
-        return Job(f"{frames} frames of 2BTV to .mp4",
-                   lambda: once.picture(inputs.structure("2btv"), f"--spin={frames}",
+        return Job(f"{frames} frames of 2BTV to .mp4, with `--ao world --shadows`",
+                   lambda: once.picture(inputs.structure("2btv"), f"--spin={frames}", "--ao=world",
+                                        "--shadows", *views.whole(inputs.flat("2btv")).options(),
                                         output="out.mp4"),
-                   f"Tachyon with occlusion, {frames} times the median of 2 frames", traced,
-                   [faster(20)], is_slow=is_slow)
+                   f"Embree, {frames} times a frame of {embree.FEW_RAYS} rays, with no encoding",
+                   traced, [faster(2)])
 
     def batch(count: int) -> Figure:
         return once.picture(*inputs.proteins(count), f"--size={THUMBNAIL_SIDE}x{THUMBNAIL_SIDE}",
@@ -62,8 +65,9 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         yield Job(name, lambda: batch(count), f"Gesso, {count // 10}", lambda: batch(count // 10),
                   [memory_within(1.1)], is_slow=is_slow)
 
-    yield movie(24, False)
-    yield movie(360, True)
+    yield Job("120 frames of 2BTV to .mp4",
+              lambda: once.picture(inputs.structure("2btv"), "--spin=120", output="out.mp4"))
+    yield movie(24)
     yield from moving_atoms(gesso, inputs)
     yield Job("2BTV as a 20000x12000 poster",
               lambda: once.picture(inputs.structure("2btv"), "--size=20000x12000"),

@@ -8,8 +8,12 @@ from numpy.typing import NDArray
 
 from inputs import Flat, kept
 from measure import HEIGHT, WIDTH, Absent, Figure, run, scratch
-from peers.tachyon import ELEMENTS
 from views import View
+
+FRAMES = 20
+FEW_RAYS, MANY_RAYS = 16, 256
+# Van der Waals radii. Other elements are drawn as carbon.
+RADII = {"C": 1.7, "H": 1.2, "N": 1.55, "O": 1.52, "P": 1.8, "S": 1.8}
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Traced:
 
 def spheres_file(flat: Flat) -> Path:
     def write(path: Path) -> None:
-        radii = [ELEMENTS.get(atom.element, ELEMENTS["C"])[0] for atom in flat.atoms.unit]
+        radii = [RADII.get(atom.element, RADII["C"]) for atom in flat.atoms.unit]
         spheres = np.empty((*flat.atoms.positions.shape[:2], 4), np.float32)
         spheres[..., :3], spheres[..., 3] = flat.atoms.positions, radii
         path.write_bytes(spheres.tobytes())
@@ -29,7 +33,7 @@ def spheres_file(flat: Flat) -> Path:
 
 
 @cache
-def trace(build: Path, flat: Flat, view: View, rays: int = 0, frames: int = 9) -> Traced:
+def trace(build: Path, flat: Flat, view: View, rays: int = 0, frames: int = FRAMES) -> Traced:
     program = build / "bench/embree"
     if not program.exists():
         raise Absent("Embree 3 was not found when the build was configured")

@@ -2,7 +2,7 @@
 from functools import cache
 from pathlib import Path
 
-from measure import HEIGHT, UNDER_XVFB, WIDTH, Failed, Figure, need, run, settled, written
+from measure import HEIGHT, WIDTH, Failed, Figure, need, on_display, run, settled, written
 
 # VTK turns 200 degrees for a drag across the window, so this is 3 degrees.
 PIXELS_A_STEP = 29
@@ -12,7 +12,7 @@ TRANSLUCENT = ("--geometry-only", "--opacity=0.5", "--depth-peeling")
 
 def draw(folder: Path, mesh: Path, *options: str) -> Figure:
     reading = [] if mesh.suffix == ".glb" else ["--geometry-only"]
-    done = run([*UNDER_XVFB, need("f3d"), "--dry-run", *reading,
+    done = run([*on_display(), need("f3d"), "--dry-run", *reading,
                 f"--resolution={WIDTH},{HEIGHT}", "--output=out.png", *options, mesh], folder)
     written(folder, "out.png")
     return done.figure

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from measure import HEIGHT, UNDER_XVFB, WIDTH, Absent, Figure, need, run, settled, written
+from measure import HEIGHT, WIDTH, Absent, Figure, need, on_display, run, settled, written
 
 # It takes EDTSurf's name, and imports only the parts of VTK that it needs.
 SCRIPT = f"""
@@ -59,7 +59,7 @@ def picture(pdb: Path) -> Figure:
 
     def once(folder: Path) -> Figure:
         (folder / "atoms.pdb").symlink_to(pdb)
-        done = run([*UNDER_XVFB, sys.executable, "-c", SCRIPT, need("EDTSurf")], folder)
+        done = run([*on_display(), sys.executable, "-c", SCRIPT, need("EDTSurf")], folder)
         written(folder, "out.png")
         return done.figure
 

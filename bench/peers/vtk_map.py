@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from map_files import HEADER_WORDS, SIDE
-from measure import HEIGHT, UNDER_XVFB, WIDTH, Absent, Figure, run, settled, written
+from measure import HEIGHT, WIDTH, Absent, Figure, on_display, run, settled, written
 
 # It loads only the modules that it needs, and uses the file in place.
 SCRIPT = f"""
@@ -55,7 +55,7 @@ def picture(path: Path, level: float) -> Figure:
         raise Absent("python3-vtk9 is not installed")
 
     def draw(folder: Path) -> Figure:
-        done = run([*UNDER_XVFB, sys.executable, "-c", SCRIPT, path, str(level)], folder)
+        done = run([*on_display(), sys.executable, "-c", SCRIPT, path, str(level)], folder)
         written(folder, "out.png")
         return done.figure
 
