@@ -68,6 +68,18 @@ static void an_animation_is_scrubbed_and_switched(void **state) {
     EXPECT(PLAY(scrub, walker, NEAR), walker, NEAR, "--animation=walk", "--time=0.5");
 }
 
+static void a_still_view_refines_to_the_true_light(void **state) {
+    (void)state;
+    const gesso_scripted_event key[] = {{1, {GESSO_EVENT_TEXT, .text = "t"}}};
+    const char *stack = write_text("stack.xyz", "3\n\nO 0 0 0\nN -2 2 2\nS 1 3 -1\n");
+    picture shown = PLAY(key, stack, FRONT);
+    EXPECT(shown, stack, FRONT, "--best");
+    assert_success(draw("-o", "plain.png", stack, FRONT));
+    picture plain = read_png(scratch_path("plain.png"));
+    plain.height = shown.height -= CAPTION_ROWS;
+    assert_true(count_different(shown, plain, 8) > 500);
+}
+
 static void a_failed_drop_keeps_what_was_shown(void **state) {
     (void)state;
     const gesso_scripted_event drops[] = {
@@ -187,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
         cmocka_unit_test(a_dropped_model_is_read_beside_the_driver),
         cmocka_unit_test(an_animation_is_scrubbed_and_switched),
+        cmocka_unit_test(a_still_view_refines_to_the_true_light),
         cmocka_unit_test(a_failed_drop_keeps_what_was_shown),
         cmocka_unit_test(two_fingers_zoom_about_their_middle),
         cmocka_unit_test(a_figure_is_built_by_typing),

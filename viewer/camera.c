@@ -78,9 +78,9 @@ static gesso_camera turn_freely(gesso_camera camera, float right_degrees, float 
 }
 
 void viewer_orbit(viewer *self, float right_degrees, float up_degrees) {
-    bool is_mesh = viewer_input(self, 0).model != NULL;
+    bool has_top = viewer_input(self, 0).model || viewer_get(self, "ground");
     move_to(self,
-            (is_mesh ? turn_upright : turn_freely)(self->app->camera, right_degrees, up_degrees));
+            (has_top ? turn_upright : turn_freely)(self->app->camera, right_degrees, up_degrees));
 }
 
 void viewer_pan(viewer *self, float right_pixels, float up_pixels) {

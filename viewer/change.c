@@ -27,6 +27,8 @@ static void put_on_show(viewer *self, showing *subject) {
     gesso_app_set_effects(self->app, is_image ? NULL : set->picture.effects);
     gesso_app_set_samples(self->app, samples_of(subject));
     gesso_app_set_no_depth(self->app, set->picture.no_depth);
+    self->app->camera.aperture_degrees = set->camera.aperture_degrees;
+    self->app->camera.focus_offset = set->camera.focus_offset;
     viewer_caption(self, CAPTION_ATOM, NULL);
     viewer_update_help(self);
 }

@@ -161,11 +161,8 @@ static bool toggle(viewer *self, int key, gesso_error *error) {
     static const struct {
         int key;
         const char *option, *value; /* unless one was given */
-    } switches[] = {{'a', "no-ao", ""},
-                    {'d', "depth-cue", DEPTH_CUE},
-                    {'g', "legend", ""},
-                    {'b', "scale-bar", "auto"},
-                    {'u', "cell", ""}};
+    } switches[] = {{'a', "no-ao", ""},  {'d', "depth-cue", DEPTH_CUE}, {'t', "best", ""},
+                    {'g', "legend", ""}, {'b', "scale-bar", "auto"},    {'u', "cell", ""}};
     size_t row = 0;
     while (switches[row].key != key) {
         row++;
@@ -258,6 +255,7 @@ static const binding BINDINGS[] = {
     {"[ ]", ON_SCENE, {-1, 1}, "cut less, more", "[]", move_cut},
     {"O", ON_SCENE, {'o', 'o'}, "orthographic", "oO", act},
     {"A, D", ON_SCENE, {'a', 'd'}, "occlusion, depth cue", "ad", toggle},
+    {"T", ON_SCENE, {'t'}, "true light", "t", toggle},
     {"B", ON_SCENE, {'b'}, "scale bar", "b", toggle},
     {"G, U", ON_MOLECULE, {'g', 'u'}, "legend, unit cell", "gu", toggle},
     {":", ON_ANY, {':'}, "type any option", ":", act},
