@@ -72,9 +72,9 @@ static void a_still_view_refines_to_the_true_light(void **state) {
     (void)state;
     const gesso_scripted_event key[] = {{1, {GESSO_EVENT_TEXT, .text = "t"}}};
     const char *stack = write_text("stack.xyz", "3\n\nO 0 0 0\nN -2 2 2\nS 1 3 -1\n");
-    picture shown = PLAY(key, stack, FRONT);
-    EXPECT(shown, stack, FRONT, "--best");
-    assert_success(draw("-o", "plain.png", stack, FRONT));
+    picture shown = PLAY(key, stack, FRONT, "--style=spacefill");
+    EXPECT(shown, stack, FRONT, "--style=spacefill", "--best");
+    assert_success(draw("-o", "plain.png", stack, FRONT, "--style=spacefill"));
     picture plain = read_png(scratch_path("plain.png"));
     plain.height = shown.height -= CAPTION_ROWS;
     assert_true(count_different(shown, plain, 8) > 500);

@@ -8,9 +8,10 @@ static const char IMAGE_SURROUND[] = "#303030";
 /* Of the settled picture; 0 leaves the number to its size. */
 static int samples_of(const showing *subject) {
     gesso_stage_kind kind = subject->parts->kind;
-    const char *given = gesso_options_get(gesso_stage_options(subject->stage), "samples");
+    const gesso_options *options = gesso_stage_options(subject->stage);
+    bool is_chosen = gesso_options_get(options, "samples") || gesso_options_get(options, "best");
     return kind == GESSO_STAGE_IMAGE ? 1
-           : given                   ? (int)strtol(given, NULL, 10)
+           : is_chosen               ? subject->parts->picture.samples
                                      : kind == GESSO_STAGE_SHADER;
 }
 
