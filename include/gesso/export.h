@@ -7,9 +7,9 @@
 /* Whether the name ends in .stl or .glb, in any letter case. */
 GESSO_API bool gesso_path_is_geometry(const char *path);
 
-/* Writes every object, uncut and in the scene's coordinates, as binary STL or as glTF with colours
- * and instances. Spheres and sticks become closed meshes. Textures are left out, with a warning;
- * `warnings` may be NULL. No partial file is left. */
+/* Writes what the cut leaves of every object, in the scene's coordinates, as binary STL or as glTF
+ * with colours and instances. Spheres and sticks become closed meshes. Textures are left out, with
+ * a warning; `warnings` may be NULL. No partial file is left. */
 GESSO_API bool gesso_scene_export(const gesso_scene *scene, const char *path,
                                   const gesso_warnings *warnings, gesso_error *error);
 

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "geometry/section.h"
 #include "scene/interior.h"
-#include "scene/scene.h"
+#include "scene/local_cut.h"
 
 #include <gesso/color.h>
 #include <math.h>
@@ -25,26 +25,13 @@ typedef struct cap_builder {
     GESSO_ARRAY(uint8_t) groups;
 } cap_builder;
 
-/* The cut as it lies in the mesh's own coordinates. Returns whether any plane meets the mesh's box.
- */
-static bool pull_cut_back(const gesso_object *object, const gesso_copy *copy, gesso_cut *local) {
-    const gesso_mesh_arrays *mesh = &object->mesh->arrays;
-    *local = object->scene->cut;
+static bool meets_box(const gesso_cut *cut, const gesso_mesh_arrays *mesh) {
     bool meets = false;
-    for (size_t i = 0; i < local->count; i++) {
-        const gesso_plane *plane = &object->scene->cut.planes[i];
-        double *normal = local->planes[i].normal;
-        double offset = gesso_pull_back(copy->transform, plane->normal, normal) +
-                        gesso_dot(object->origin, plane->normal) -
-                        gesso_dot(plane->point, plane->normal);
-        double squared = gesso_dot(normal, normal);
-        if (squared == 0) {
-            return false;
-        }
-        double lowest = offset;
-        double highest = offset;
+    for (size_t i = 0; i < cut->count; i++) {
+        const double *normal = cut->planes[i].normal;
+        double lowest = -gesso_dot(cut->planes[i].point, normal);
+        double highest = lowest;
         for (int axis = 0; axis < 3; axis++) {
-            local->planes[i].point[axis] = -offset * normal[axis] / squared;
             lowest += fmin(normal[axis] * mesh->low[axis], normal[axis] * mesh->high[axis]);
             highest += fmax(normal[axis] * mesh->low[axis], normal[axis] * mesh->high[axis]);
         }
@@ -122,7 +109,8 @@ static bool add_triangle(cap_builder *builder, size_t copy_index,
 static bool add_copy(cap_builder *builder, size_t copy, gesso_error *error) {
     const gesso_object *object = builder->object;
     builder->section.triangles.count = 0;
-    bool ok = !pull_cut_back(object, &object->copies[copy], &builder->cut) ||
+    builder->cut = gesso_cut_in_copy(object, &object->copies[copy]);
+    bool ok = !meets_box(&builder->cut, &object->mesh->arrays) ||
               gesso_caps_add(&builder->section, &object->mesh->arrays.data, &builder->cut, error);
     for (size_t i = 0; ok && i < builder->section.triangles.count; i++) {
         ok = add_triangle(builder, copy, &builder->section.triangles.items[i], error);

@@ -1,7 +1,7 @@
 /* Cutaways. */
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "scene/scene.h"
+#include "scene/local_cut.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,6 +82,25 @@ bool gesso_cut_removes(const gesso_cut *cut, const double point[3]) {
         above += gesso_dot(point, plane->normal) > gesso_dot(plane->point, plane->normal);
     }
     return above > 0 && (cut->either || above == cut->count);
+}
+
+gesso_cut gesso_cut_in_copy(const gesso_object *object, const gesso_copy *copy) {
+    gesso_cut local = object->scene->cut;
+    for (size_t i = 0; i < local.count; i++) {
+        const gesso_plane *plane = &object->scene->cut.planes[i];
+        double *normal = local.planes[i].normal;
+        double offset = gesso_pull_back(copy->transform, plane->normal, normal) +
+                        gesso_dot(object->origin, plane->normal) -
+                        gesso_dot(plane->point, plane->normal);
+        double squared = gesso_dot(normal, normal);
+        if (squared == 0) {
+            return (gesso_cut){0};
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            local.planes[i].point[axis] = -offset * normal[axis] / squared;
+        }
+    }
+    return local;
 }
 
 bool gesso_scene_set_cut(gesso_scene *scene, const gesso_cut *cut, gesso_error *error) {

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "formats/format.h"
 #include "formats/mesh/writers.h"
+#include "geometry/clip.h"
+#include "scene/local_cut.h"
 #include "scene/tessellate.h"
 
 #include <gesso/color.h>
@@ -33,11 +35,13 @@ static const geometry_format FORMATS[] = {
     {{"glb", {".glb"}}, gesso_write_glb, true, true},
 };
 
-/* The model has a mesh for each object. It borrows all arrays from the scene and from `made`. */
+/* The model has a mesh for each object, and one for each copy that is cut. It borrows all arrays
+ * from the scene and from `made`. */
 typedef struct export_job {
     gesso_model model;
     gesso_mesh_data *made;
     size_t segments;
+    uint32_t color; /* of the latest instance's copy */
     bool has_colors, drops_textures;
 } export_job;
 
@@ -120,21 +124,64 @@ static bool add_mesh(export_job *job, const gesso_object *object, gesso_error *e
            turn_triangles(mesh, made, error);
 }
 
-static void add_instances(gesso_model *model, const gesso_object *object) {
+/* Of the latest mesh. */
+static void add_instance(export_job *job, const gesso_object *object, const gesso_copy *copy) {
+    gesso_model *model = &job->model;
     size_t mesh = model->mesh_count - 1;
-    for (size_t i = 0; model->meshes[mesh].triangle_count > 0 && i < object->copy_count; i++) {
-        const gesso_copy *copy = &object->copies[i];
-        if (i == 0 || copy->color != copy[-1].color) {
-            model->materials[model->material_count++] = material_of(object, copy);
-        }
-        gesso_model_instance *instance = &model->instances[model->instance_count++];
-        *instance = (gesso_model_instance){mesh, .material = model->material_count - 1};
-        memcpy(instance->transform, copy->transform, sizeof copy->transform);
-        for (size_t axis = 0; axis < 3; axis++) {
-            instance->transform[12 + axis] += (float)(object->origin[axis] - model->origin[axis]);
-        }
-        model->triangle_count += model->meshes[mesh].triangle_count;
+    if (model->meshes[mesh].triangle_count == 0) {
+        return;
     }
+    gesso_model_instance *instance = &model->instances[model->instance_count++];
+    if (instance == model->instances || instance[-1].mesh != mesh || copy->color != job->color) {
+        model->materials[model->material_count++] = material_of(object, copy);
+    }
+    job->color = copy->color;
+    *instance = (gesso_model_instance){mesh, .material = model->material_count - 1};
+    memcpy(instance->transform, copy->transform, sizeof copy->transform);
+    for (size_t axis = 0; axis < 3; axis++) {
+        instance->transform[12 + axis] += (float)(object->origin[axis] - model->origin[axis]);
+    }
+    model->triangle_count += model->meshes[mesh].triangle_count;
+}
+
+/* False only if it surely takes nothing. */
+static bool may_take_from(const gesso_cut *cut, const gesso_mesh_data *mesh) {
+    size_t passed = 0;
+    for (const gesso_plane *plane = cut->planes; plane < cut->planes + cut->count; plane++) {
+        double offset = gesso_dot(plane->point, plane->normal);
+        bool is_passed = false;
+        for (size_t i = 0; !is_passed && i < mesh->vertex_count; i++) {
+            const float *at = mesh->positions[i];
+            is_passed = gesso_dot((double[3]){at[0], at[1], at[2]}, plane->normal) > offset;
+        }
+        passed += is_passed;
+    }
+    return passed > 0 && (cut->either || passed == cut->count);
+}
+
+/* The whole copies come first, since the instances of a mesh must follow each other. */
+static bool add_instances(export_job *job, const gesso_object *object, gesso_error *error) {
+    gesso_model *model = &job->model;
+    const gesso_mesh_data *whole = &model->meshes[model->mesh_count - 1];
+    bool ok = true;
+    for (int takes_cut = 0; takes_cut < 2; takes_cut++) {
+        for (size_t i = 0; ok && i < object->copy_count; i++) {
+            gesso_cut cut = gesso_cut_in_copy(object, &object->copies[i]);
+            if ((!object->is_never_cut && may_take_from(&cut, whole)) != takes_cut) {
+                continue;
+            }
+            if (takes_cut) {
+                gesso_mesh_data *left = &job->made[model->mesh_count];
+                ok = gesso_mesh_data_clip(whole, &cut, left, error);
+                if (left->triangle_count == 0) {
+                    gesso_mesh_data_release(left);
+                }
+                model->meshes[model->mesh_count++] = *left;
+            }
+            add_instance(job, object, &object->copies[i]);
+        }
+    }
+    return ok;
 }
 
 static bool fill_model(export_job *job, const gesso_scene *scene, gesso_error *error) {
@@ -144,14 +191,14 @@ static bool fill_model(export_job *job, const gesso_scene *scene, gesso_error *e
         copies += object->copy_count;
         memcpy(model->origin, object->origin, sizeof model->origin);
     }
-    bool ok = (job->made = gesso_allocate(scene->object_count, sizeof *job->made, error)) &&
-              (model->meshes = gesso_allocate(scene->object_count, sizeof *model->meshes, error)) &&
+    size_t meshes = scene->object_count + (scene->cut.count > 0 ? copies : 0);
+    bool ok = (job->made = gesso_allocate(meshes, sizeof *job->made, error)) &&
+              (model->meshes = gesso_allocate(meshes, sizeof *model->meshes, error)) &&
               (model->materials = gesso_allocate(copies, sizeof *model->materials, error)) &&
               (model->instances = gesso_allocate(copies, sizeof *model->instances, error));
     for (gesso_object *object = NULL; ok && (object = gesso_next_object(scene, object));) {
-        if ((job->has_colors || !object->is_decal) && (ok = add_mesh(job, object, error))) {
-            add_instances(model, object);
-        }
+        ok = (object->is_decal && !job->has_colors) ||
+             (add_mesh(job, object, error) && add_instances(job, object, error));
     }
     return ok && (model->instance_count > 0 || gesso_fail(error, "there is no geometry to write"));
 }

@@ -65,9 +65,6 @@ static bool write_geometry(gesso_job *work, const char *path, gesso_error *error
     }
     make_room_for(path, set->given->output);
     gesso_warnings warnings = gesso_stage_new_warnings(work->stage);
-    if (set->given->cut) {
-        gesso_warn(&warnings, "%s: geometry is written whole, whatever --cut says", path);
-    }
     return gesso_scene_export(set->parts.scene, path, &warnings, error);
 }
 
