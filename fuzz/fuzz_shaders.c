@@ -21,18 +21,14 @@ static bool read_stage(program *work, int stage, gesso_text given) {
     return ok;
 }
 
-/* Writes it again as if the driver had refused every line. */
+/* Writes it again with casts, as if the driver had refused it. */
 static bool write_stage(program *work, int index) {
     gesso_shader_stage *stage = &work->stages[index];
     const gesso_shader_source *source = &work->sources[index];
     bool ok = is_done(gesso_shader_stage_write(stage, &work->translation, fresh_error()));
-    bool is_changed = false;
-    for (size_t line = 0; ok && line <= GESSO_MIN(source->line_count, 40); line++) {
-        is_changed |= gesso_tokens_promote(&stage->tokens, line);
-    }
     is_done(gesso_shader_source_fail(source, source->line_count / 2, "refused", fresh_error()));
-    return ok && (!is_changed ||
-                  is_done(gesso_shader_stage_write(stage, &work->translation, fresh_error())));
+    return ok && is_done(gesso_tokens_add_casts(&stage->tokens, fresh_error())) &&
+           is_done(gesso_shader_stage_write(stage, &work->translation, fresh_error()));
 }
 
 static bool add_default_vertex_stage(program *work) {

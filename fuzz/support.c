@@ -17,6 +17,15 @@ bool __wrap_gesso_read_file(const char *path, size_t limit_bytes, gesso_bytes *b
                ? gesso_fail(failure, "that file is elsewhere")
                : __real_gesso_read_file(path, limit_bytes, bytes, failure);
 }
+
+/* To give one format all of a run's time, FUZZ_START is what its inputs start with. */
+__typeof__(LLVMFuzzerTestOneInput) __real_LLVMFuzzerTestOneInput;
+int __wrap_LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const char *start = getenv("FUZZ_START");
+    bool is_wanted =
+        !start || gesso_text_starts_with((gesso_text){(const char *)data, size}, start);
+    return is_wanted ? __real_LLVMFuzzerTestOneInput(data, size) : 0;
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 gesso_text take_until(gesso_text *rest, const char *mark) {

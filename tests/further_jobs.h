@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "support/bcif_writer.h"
+#include "support/map_files.h"
 #include "support/server.h"
 #include "whole_jobs.h"
 
@@ -54,8 +55,8 @@ static inline bool digest_molecule(const gesso_molecule *molecule) {
 /* Every frame of a file, which has top.xyz as its topology if it needs one. */
 static inline bool read_frames(const char *path) {
     const char *topology = gesso_trajectory_needs_topology(path, NULL) ? "top.xyz" : NULL;
-    gesso_trajectory *run =
-        gesso_trajectory_create(&(gesso_trajectory_desc){path, .topology_path = topology}, &error);
+    gesso_trajectory *run = gesso_trajectory_create(
+        &(gesso_trajectory_desc){path, .topology_path = topology, .reads_vectors = true}, &error);
     gesso_trajectory_status result = run ? GESSO_TRAJECTORY_MOVED : GESSO_TRAJECTORY_FAILED;
     for (size_t frame = 1; result >= GESSO_TRAJECTORY_MOVED; frame++) {
         result = digest_molecule(gesso_trajectory_molecule(run))
@@ -64,6 +65,16 @@ static inline bool read_frames(const char *path) {
     }
     gesso_trajectory_destroy(run);
     return save_digest(result == GESSO_TRAJECTORY_PAST_END);
+}
+
+static inline bool read_map(const char *path) {
+    gesso_map *map = gesso_map_load(&(gesso_map_desc){.path = path}, &error);
+    bool ok = map && (!map->molecule || digest_molecule(map->molecule));
+    if (ok) {
+        DIGEST(map->values, map->size[0] * map->size[1] * map->size[2]);
+    }
+    gesso_map_destroy(map);
+    return save_digest(ok);
 }
 
 static inline bool download_entry(const char *path) {
@@ -199,6 +210,12 @@ static const struct {
     {read_frames, SAMPLES "molecules/frames.dump"},
     {read_frames, SAMPLES "molecules/charges.pqr"},
     {read_frames, SAMPLES "molecules/salt.cif"},
+    {read_frames, SAMPLES "molecules/nitride.poscar"},
+    {read_frames, SAMPLES "molecules/nitride.xdatcar"},
+    {read_frames, SAMPLES "molecules/poses.pdbqt"},
+    {read_frames, SAMPLES "molecules/water.data"},
+    {read_frames, SAMPLES "molecules/water.prmtop"},
+    {read_frames, SAMPLES "molecules/water.psf"},
     {read_frames, "listed.pdb"},
     {read_frames, "pairs.dump"},
     {read_frames, "unended.xyz"},
@@ -207,6 +224,15 @@ static const struct {
     {read_frames, "a.bcif"},
     {read_frames, "a.dcd"},
     {read_frames, "a.xtc"},
+    {read_frames, "a.trr"},
+    {read_frames, "a.nc"},
+    {read_frames, "a.gsd"},
+    {run_job, SAMPLES "molecules/water.psf|water.rst7|water.rst7|--frame|1|--no-ao"},
+    {read_map, SAMPLES "maps/orbitals.cube"},
+    {read_map, "coefficients.cif"},
+    {read_map, "a.mtz"},
+    {read_map, "a.ccp4"},
+    {run_job, "a.tga"},
     {download_entry, "pdb:1abc"},
     {generate_capsid, ""},
     {read_model, SAMPLES "meshes/scan.ply"},
@@ -249,6 +275,44 @@ static inline void write_lines(const char *name, const char *head, const char *l
     assert_int_equal(fclose(file), 0);
 }
 
+static inline void write_big_endian(const char *name, uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        words[i] = htobe32(words[i]);
+    }
+    write_bytes(name, words, count * sizeof *words);
+}
+
+/* Two particles. The index has an entry for each name. */
+static inline void write_gsd(void) {
+    enum {
+        INDEX = 256,
+        NAMES = 320,
+        COUNT = 384,
+        POSITIONS = 392,
+        SIZE = 416
+    };
+    uint64_t gsd[SIZE / 8] = {0x65DF65DF65DF65DF,
+                              INDEX,
+                              2,
+                              NAMES,
+                              1,
+                              (uint64_t)2 << 48,
+                              [INDEX / 8] = 0,
+                              1,
+                              COUNT,
+                              0x0003000000000001,
+                              0,
+                              2,
+                              POSITIONS,
+                              0x0009000100000003,
+                              [COUNT / 8] = 2,
+                              0x3f800000 /* 1.0 */};
+    const char names[] = "particles/N\0particles/position";
+    memcpy((char *)gsd + 112, "hoomd", sizeof "hoomd");
+    memcpy((char *)gsd + NAMES, names, sizeof names);
+    write_bytes("a.gsd", gsd, sizeof gsd);
+}
+
 /* One frame of ten atoms at the origin. The DCD file has one fixed. */
 static inline void write_trajectories(void) {
     write_lines("top.xyz", "10\n\n", "C 0 0 0\n", 10);
@@ -260,10 +324,43 @@ static inline void write_trajectories(void) {
     }
     write_bytes("a.dcd", dcd, sizeof dcd);
     uint32_t xtc[25] = {1995, 10, [13] = 10, 0x447a0000 /* 1000.0 */, [21] = 9, 8};
-    for (size_t i = 0; i < GESSO_COUNT(xtc); i++) {
-        xtc[i] = htobe32(xtc[i]);
+    write_big_endian("a.xtc", xtc, GESSO_COUNT(xtc));
+    uint32_t trr[81] = {1993, [13] = 120, 120, 0, 10};
+    write_big_endian("a.trr", trr, GESSO_COUNT(trr));
+    /* "CDF", a dimension of 30, and the variable "coordinates". */
+    uint32_t netcdf[52] = {0x43444601, 0,          10,         1, 0, 30, 0, 0, 11,  1, 11,
+                           0x636f6f72, 0x64696e61, 0x74657300, 1, 0, 0,  0, 5, 120, 88};
+    write_big_endian("a.nc", netcdf, GESSO_COUNT(netcdf));
+    write_text("water.rst7",
+               "\n3\n   0.0000000   0.0000000   0.0000000   0.9600000   0.0000000   0.0000000\n"
+               "   0.0000000   0.9600000   0.0000000\n");
+    write_gsd();
+}
+
+static inline float slope(double x, double y, double z) {
+    return (float)(x + y + z);
+}
+
+static inline void write_maps(void) {
+    write_ccp4("a.ccp4", (ccp4_desc){{4, 2, 4},
+                                     .period = {4, 4, 4},
+                                     .space_group = 4,
+                                     .operators = "X,Y,Z * -X,Y+1/2,-Z",
+                                     .value_at = slope});
+    write_text("coefficients.cif", read_bytes(SAMPLES "maps/coefficients.sf-cif", NULL));
+    const char *records[] = {"NCOL 5 1 0",   "CELL 9 9 12 90 90 90", "SYMM X,Y,Z",
+                             "COLUMN H H",   "COLUMN K H",           "COLUMN L H",
+                             "COLUMN FWT F", "COLUMN PHWT P",        "END"};
+    /* The records start at word 26, after one reflection. */
+    const char head[80] = "MTZ \32\0\0\0DA";
+    FILE *file = fopen("a.mtz", "w");
+    require(file, "cannot write a.mtz");
+    fwrite(head, 1, sizeof head, file);
+    fwrite((float[]){1, 0, 2, 9, 0}, sizeof(float), 5, file);
+    for (size_t i = 0; i < GESSO_COUNT(records); i++) {
+        fprintf(file, "%-80s", records[i]);
     }
-    write_bytes("a.xtc", xtc, sizeof xtc);
+    assert_int_equal(fclose(file), 0);
 }
 
 static inline void write_molecules(void) {
@@ -349,7 +446,9 @@ static inline int write_further_inputs(void **state) {
     write_trajectories();
     write_molecules();
     write_meshes();
+    write_maps();
     write_ccz();
+    write_bytes("a.tga", (uint8_t[]){0, 0, 3, [12] = 2, 0, 1, 0, 8, 0, 0, 255}, 20);
     write_text("own.glsl", "vec3 look(Surface surface) { return surface.normal; }\n");
     write_text("block.frag", "uniform Host { float time; }; uniform sampler2D maps[2];\n"
                              "void mainImage(out vec4 c, vec2 p) {\n"

@@ -233,6 +233,18 @@ static void a_supercell_is_instances_that_look_as_a_larger_cell_does(void **stat
     assert_contains(assembly_error(write_text("a.xyz", "1\n\nC 0 0 0\n"), "2x2x2"), "gives none");
 }
 
+/* Four corners of diamond's cube have all their neighbours outside it. */
+static void a_supercell_has_no_atom_that_floats(void **state) {
+    (void)state;
+    assert_int_equal(complete(write_cubic(5.431, named("Fd-3m:1"), "Si 0 0 0"))->atom_count, 18);
+    gesso_periodic *tiled = gesso_periodic_create(GESSO_PERIODIC_CRYSTAL, &error);
+    const gesso_molecule *shown = gesso_periodic_apply(tiled, stored, &error);
+    assert_int_equal(shown->atom_count, 14);
+    assert_int_equal(shown->bond_count, 8 * 4 / 2);
+    assert_int_equal(shown->storage->half_bond_count, 0);
+    gesso_periodic_destroy(tiled);
+}
+
 /* Its chains cross the faces, in a box too small for the nearest image to tell their bonds. */
 static void a_box_of_bare_atoms_repeats_as_a_crystal_does(void **state) {
     (void)state;
@@ -308,6 +320,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_slab_is_gathered_and_not_repeated_across_its_vacuum, stop),
         cmocka_unit_test_teardown(an_atom_that_vibrates_about_a_face_does_not_jump, stop),
         cmocka_unit_test(a_supercell_is_instances_that_look_as_a_larger_cell_does),
+        cmocka_unit_test(a_supercell_has_no_atom_that_floats),
         cmocka_unit_test(a_box_of_bare_atoms_repeats_as_a_crystal_does),
         cmocka_unit_test_teardown(an_oxide_has_no_bonds_between_its_metals, stop),
         cmocka_unit_test(a_view_along_an_edge_is_exact),

@@ -320,6 +320,59 @@ static void a_cut_netcdf_file_keeps_its_whole_frames(void **state) {
     gesso_trajectory_destroy(run);
 }
 
+/* A time of NaN, or a step of -1, is none. */
+static void assert_moment(const char *path, const char *topology, size_t frame, double time,
+                          int64_t step) {
+    gesso_trajectory *run = open_trajectory(path, topology, NULL);
+    assert_ok(gesso_trajectory_read(run, frame, &error) >= GESSO_TRAJECTORY_EMPTY);
+    gesso_moment found = gesso_trajectory_molecule(run)->moment;
+    require(found.has_time ? fabs(found.time - time) <= 1e-6 * time : isnan(time), "%s: time %g",
+            path, found.time);
+    assert_int_equal(found.has_step ? found.step : -1, step);
+    gesso_trajectory_destroy(run);
+}
+
+/* As MDAnalysis reads them, but for LAMMPS's DCD, whose 250 steps of 2 fs it takes for CHARMM's. */
+static void binary_frames_state_their_time_and_step(void **state) {
+    (void)state;
+    static const struct {
+        const char *file, *topology;
+        double time;
+        int64_t step;
+    } RUNS[] = {{"adk_dodecahedron.xtc", "adk_dodecahedron.gro.gz", 100, 50000},
+                {"nvt_protein.trr", "nvt_protein.mol2.gz", 1, 500},
+                {"tip4p_double.trr", "tip4p_double.gro.gz", 0.01, 20},
+                {"1l2y.netcdf", "1l2y_trr.gro.gz", 2, -1},
+                {"dpdp.nc", "dpdp.prmtop.gz", NAN, -1},
+                {"tip125.dcd", "tip125.psf.gz", 2, 2000},
+                {"ifabp.dcd", "ifabp.data.gz", 500, 250}};
+    for (size_t i = 0; i < sizeof RUNS / sizeof *RUNS; i++) {
+        assert_moment(simulation(RUNS[i].file), simulation(RUNS[i].topology), 1, RUNS[i].time,
+                      RUNS[i].step);
+    }
+    assert_moment(simulation("chains.gsd"), NULL, 1, NAN, 100);
+    assert_moment(simulation("tip4p.rst7.gz"), simulation("tip4p.parm7.gz"), 0, 32.2, -1);
+}
+
+static void titles_state_a_time_and_a_step(void **state) {
+    (void)state;
+    const char *xyz = write_text("a.xyz", "1\n i = 3, time = 1.5, E = -17\nC 0 0 0\n"
+                                          "1\nAtoms. Timestep: 40\nC 0 0 0\n"
+                                          "1\nT=300 timestep=2 dt=1\nC 0 0 0\n");
+    assert_moment(xyz, NULL, 0, 1.5, -1);
+    assert_moment(xyz, NULL, 1, NAN, 40);
+    assert_moment(xyz, NULL, 2, NAN, -1);
+    assert_moment(write_text("a.gro", "Ion t=  20.00000 step= 10000\n1\n"
+                                      "    1NA      NA    1   0.100   0.200   0.300\n1 1 1\n"),
+                  NULL, 0, 20, 10000);
+    const char *model = "MODEL\nATOM      1  CA  GLY A   1       0.000   0.000   0.000\nENDMDL\n";
+    const char *pdb = write_text(
+        "a.pdb",
+        formatted("TITLE     A t= 1.0 step= 5\n%sTITLE     A t= 2.0 step= 10\n%s", model, model));
+    assert_moment(pdb, NULL, 0, 1, 5);
+    assert_moment(pdb, NULL, 1, 2, 10);
+}
+
 static void gromacs_topologies_say_what_to_give_instead(void **state) {
     (void)state;
     assert_contains(molecule_error(write_text("run.tpr", "VERSION")), "gmx editconf");
@@ -338,6 +391,8 @@ int main(void) {
         cmocka_unit_test(a_data_file_and_its_frames_share_their_unit),
         cmocka_unit_test(a_psf_may_have_blank_segments_and_repartitioned_masses),
         cmocka_unit_test(a_cut_netcdf_file_keeps_its_whole_frames),
+        cmocka_unit_test(binary_frames_state_their_time_and_step),
+        cmocka_unit_test(titles_state_a_time_and_a_step),
         cmocka_unit_test(gromacs_topologies_say_what_to_give_instead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -266,13 +266,61 @@ static void arrows_have_one_scale_in_a_run(void **state) {
         write_text("a.dump", formatted("%s%s", frame_of(columns, "1 0 0 0 6 100 0 0\n"),
                                        frame_of(columns, "1 0 0 0 6 200 0 0\n")));
     assert_success(run_gesso(path, "--arrows", "f; color=blue", FLAT, "-o", "arrow%d.png"));
+    /* From the surface of a ball a quarter of that size. */
     int tips[2];
     for (int i = 0; i < 2; i++) {
         tips[i] =
-            find_color(read_png(scratch_path(formatted("arrow%d.png", i))), BLUE, 90).right - 100;
+            find_color(read_png(scratch_path(formatted("arrow%d.png", i))), BLUE, 90).right - 115;
     }
     assert_in_range(tips[1], 40, 95);
     assert_float_equal(tips[1], 2 * tips[0], 4);
+}
+
+static void a_fitted_arrow_stands_out_of_its_ball(void **state) {
+    (void)state;
+    const char *path = write_text("a.dump", frame_of("type x y z radius fx fy fz",
+                                                     "1 -5 -5 0 3 0.1 0 0\n2 -5 5 0 3 1 0 0\n"));
+    /* From x = -2, by the radius times the length over the root mean square. */
+    patch arrow = find_color(
+        draw(path, "--style", "spacefill", "--color", "red", "--arrows", "f; color=blue"), BLUE,
+        90);
+    assert_float_equal(arrow.right, (80 + 30 / sqrt(1.01 / 2)), 3);
+    assert_in_range(arrow.bottom, 150, 153);
+}
+
+static void assert_caption(const char *path, const char *frame, const char *fields,
+                           const char *plain) {
+    picture filled = draw(path, "--frame", frame, "--caption", fields);
+    require(count_different(filled, draw(path, "--frame", frame, "--caption", plain), 0) == 0,
+            "'%s' is not '%s'", fields, plain);
+}
+
+static void a_caption_has_the_simulated_time_or_fails(void **state) {
+    (void)state;
+    const char *one = frame_of("type x y z", "1 0 0 0\n"),
+               *rest = one + strlen("ITEM: TIMESTEP\n0\n");
+    const char *path =
+        write_text("a.dump", formatted("%sITEM: TIME\n0.004\nITEM: TIMESTEP\n500\n%s", one, rest));
+    assert_caption(path, "1", "{time} {time*1e3}", "0.004 4.00");
+    assert_caption(path, "1", "{step} {step*0.002}", "500 1.000");
+    assert_failure(run_gesso(path, "--caption", "{time}", FLAT, "-o", "out.png"), 1,
+                   "states no time for the caption: write {step*X}");
+}
+
+static void a_measured_length_is_in_the_unit_of_its_file(void **state) {
+    (void)state;
+    const char *frame = frame_of("type x y z radius", "1 0 0 0 0.01\n1 0.031 0 0 0.01\n");
+    const char *units[] = {"lj", "si", "real"};
+    int widths[3];
+    for (int i = 0; i < 3; i++) {
+        const char *path = write_text("a.dump", formatted("ITEM: UNITS\n%s\n%s", units[i], frame));
+        patch text = find_color(draw(path, "--measure", "index 1; index 2", "--label-color", "blue",
+                                     "--label-size", "2"),
+                                BLUE, 120);
+        widths[i] = text.right - text.left;
+    }
+    /* "0.031", "0.031 m" and "0.0 Å". */
+    assert_true(widths[1] > widths[0] + 8 && widths[1] > widths[2] + 8);
 }
 
 int main(void) {
@@ -288,6 +336,9 @@ int main(void) {
         cmocka_unit_test(a_rigid_molecule_keeps_its_shape_when_aligned_and_smoothed),
         cmocka_unit_test(arrows_have_their_vectors_lengths_and_directions),
         cmocka_unit_test(arrows_have_one_scale_in_a_run),
+        cmocka_unit_test(a_fitted_arrow_stands_out_of_its_ball),
+        cmocka_unit_test(a_caption_has_the_simulated_time_or_fails),
+        cmocka_unit_test(a_measured_length_is_in_the_unit_of_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

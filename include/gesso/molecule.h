@@ -98,6 +98,13 @@ typedef struct gesso_atom_column {
     const float *values; /* NaN where the file has no finite number */
 } gesso_atom_column;
 
+/* When in its run a frame was saved, as far as its file says. */
+typedef struct gesso_moment {
+    bool has_time, has_step;
+    double time; /* in the program's unit: picoseconds from GROMACS, AMBER, CHARMM and NAMD */
+    int64_t step;
+} gesso_moment;
+
 /* One model of a file, with at least one atom, in the file's order (a LAMMPS dump's by id).
  *
  * It is plain data. A copy of the struct serves wherever a const molecule is asked for, for as long
@@ -152,6 +159,7 @@ typedef struct gesso_molecule {
     /* NULL for ångströms; else the unit of all lengths, which is empty if reduced or not known. */
     const char *unit;
     bool lacks_positions; /* a topology alone: they are all 0, and it cannot be drawn */
+    gesso_moment moment;
 
     struct gesso_builder *storage; /* owns the arrays and the topology */
 } gesso_molecule;

@@ -11,8 +11,8 @@ typedef enum gesso_periodic_mode {
     GESSO_PERIODIC_WHOLE,  /* molecules whole, a complex together, and the solvent round it */
     GESSO_PERIODIC_WRAP,   /* every atom inside the box */
     GESSO_PERIODIC_STORED, /* every atom where the file has it */
-    /* As WHOLE, but a box of elements with no residues or listed bonds is completed as a crystal.
-     */
+    /* As WHOLE, for a supercell: a box of elements with no residues or listed bonds is completed as
+     * a crystal, and no atom is repeated on a face where all its bonds would point outwards. */
     GESSO_PERIODIC_CRYSTAL
 } gesso_periodic_mode;
 

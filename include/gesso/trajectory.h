@@ -31,7 +31,7 @@ typedef enum gesso_trajectory_status {
     /* After these three the error is filled in, and the molecule is as it was. */
     GESSO_TRAJECTORY_FAILED,
     GESSO_TRAJECTORY_PAST_END,
-    GESSO_TRAJECTORY_EMPTY, /* the frame is there, and has no atoms */
+    GESSO_TRAJECTORY_EMPTY, /* the frame is there with no atoms, and gives only its `moment` */
     /* The same molecule at the same address. Its cell, positions, B factors and columns may have
      * changed, and those arrays may have moved. */
     GESSO_TRAJECTORY_MOVED,

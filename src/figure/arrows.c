@@ -1,4 +1,4 @@
-/* A vector of each atom, such as its force or its spin, as an arrow from its centre. */
+/* A vector of each atom, such as its force or its spin, as an arrow. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -23,7 +23,7 @@ enum {
 };
 
 /* In mean radii of the atoms. A typical arrow is the root of the mean square of all. */
-static const float TYPICAL_LENGTH = 1.3F, TYPICAL_LENGTH_IN_SPHERES = 2.2F;
+static const float TYPICAL_LENGTH = 1;
 static const float SHAFT_RADIUS = 0.07F, HEAD_RADIUS = 0.18F, HEAD_LENGTH = 0.42F;
 static const uint32_t DEFAULT_COLOR = 0x2f8f5b;
 
@@ -34,6 +34,7 @@ typedef struct gesso_arrows {
     uint32_t color;
     float scale;           /* 0 to follow the next two */
     float typical, radius; /* the largest of any frame so far, and that of the first */
+    float longest;         /* of any frame so far */
 } gesso_arrows;
 
 /* The vectors of one frame. With no third column they lie in a plane. */
@@ -165,6 +166,7 @@ static void measure(gesso_arrows *arrows, const gesso_molecule *molecule,
             double length = vector_at(columns, atom, (vec3){0});
             squares += length > 0 ? length * length : 0;
             count += length > 0;
+            arrows->longest = fmaxf(arrows->longest, (float)length);
             radii += gesso_molecule_radius(molecule, atom);
         }
     }
@@ -198,6 +200,18 @@ bool gesso_arrows_cover(gesso_figure *figure, const gesso_molecule *molecule, ge
 
 bool gesso_arrows_are_fitted(const gesso_arrows *arrows) {
     return arrows && arrows->scale == 0;
+}
+
+void gesso_explain_arrows(const gesso_figure *figure, gesso_legend *legend) {
+    const gesso_arrows *arrows = figure->arrows;
+    *legend = (gesso_legend){.title = "Arrows"};
+    if (arrows) {
+        char number[16], text[sizeof legend->entries->text];
+        gesso_format_real(number, sizeof number, arrows->longest);
+        snprintf(text, sizeof text, "%.32s, up to %s", arrows->name, number);
+        gesso_legend_add(legend, gesso_arrows_are_fitted(arrows) ? text : arrows->name,
+                         arrows->color);
+    }
 }
 
 /* Shafts are sticks, and heads one mesh. */
@@ -241,8 +255,7 @@ static void add_head(arrow_shapes *shapes, uint32_t atom, vec3 foot, vec3 along,
 }
 
 static void add_arrow(arrow_shapes *shapes, uint32_t atom, const float *start, vec3 along,
-                      float length, float radius) {
-    float head = fminf(HEAD_LENGTH * radius, length / 2);
+                      float length, float head) {
     for (uint32_t end = 2 * shapes->count; end < 2 * shapes->count + 2; end++) {
         glm_vec3_copy((float *)start, shapes->ends[end]);
         glm_vec3_muladds(along, end % 2 ? length - head : 0, shapes->ends[end]);
@@ -277,19 +290,24 @@ static void release_shapes(arrow_shapes *shapes) {
     gesso_mesh_data_release(&shapes->heads);
 }
 
-static float scale_of(const gesso_figure *figure) {
-    const gesso_arrows *arrows = figure->arrows;
-    bool is_hidden =
-        figure->layers->scale >= 1 &&
-        (figure->layers->style == GESSO_STYLE_SPACEFILL || figure->layers->is_metallic);
-    float length = arrows->radius * (is_hidden ? TYPICAL_LENGTH_IN_SPHERES : TYPICAL_LENGTH);
-    return arrows->scale > 0 ? arrows->scale : length / arrows->typical;
+static float scale_of(const gesso_arrows *arrows) {
+    return arrows->scale > 0 ? arrows->scale : arrows->radius * TYPICAL_LENGTH / arrows->typical;
+}
+
+/* A fitted arrow counts from its atom's surface, so that no ball hides a short one. With a given
+ * scale it counts from the centre, and its tip is a true place. */
+static float hidden_length(const gesso_drawing *drawing, uint32_t atom) {
+    const gesso_figure_layer *layer = drawing->figure->layers;
+    return !gesso_arrows_are_fitted(drawing->figure->arrows) ? 0
+           : layer->style == GESSO_STYLE_SPACEFILL
+               ? gesso_molecule_radius(drawing->molecule, atom) * layer->scale
+               : drawing->radii[atom];
 }
 
 static bool draw_group(gesso_drawing *drawing, const vector_columns *columns,
                        const gesso_atom_group *group) {
     const gesso_figure *figure = drawing->figure;
-    float radius = figure->arrows->radius, scale = scale_of(figure);
+    float radius = figure->arrows->radius, scale = scale_of(figure->arrows);
     arrow_shapes shapes = {group->atom_count > MANY_ARROWS ? COARSE_SIDES : FINE_SIDES,
                            .color = figure->arrows->color};
     float(*transforms)[16] = gesso_allocate(group->copy_count, sizeof *transforms, drawing->error);
@@ -305,7 +323,8 @@ static bool draw_group(gesso_drawing *drawing, const vector_columns *columns,
         if (ok && size * scale > SHAFT_RADIUS * radius) {
             glm_vec3_divs(along, size, along);
             add_arrow(&shapes, group->atoms[i], drawing->molecule->positions[group->atoms[i]],
-                      along, size * scale, radius);
+                      along, hidden_length(drawing, group->atoms[i]) + size * scale,
+                      fminf(HEAD_LENGTH * radius, size * scale / 2));
         }
     }
     gesso_piece piece = {.copies = {(float *)transforms, .count = group->copy_count}};

@@ -427,12 +427,13 @@ bool gesso_draw_cell(gesso_drawing *drawing);
 bool gesso_settle_solid(gesso_figure *figure, const gesso_molecule *molecule);
 bool gesso_draw_metallic(gesso_drawing *drawing, const gesso_piece *piece);
 
-/* arrows.c. The last three also take a figure that has none. */
+/* arrows.c. The last four also take a figure that has none. */
 struct gesso_arrows *gesso_arrows_create(const char *text, gesso_error *error);
 void gesso_arrows_destroy(struct gesso_arrows *arrows);
 bool gesso_arrows_are_fitted(const struct gesso_arrows *arrows);
 bool gesso_arrows_cover(gesso_figure *figure, const gesso_molecule *molecule, gesso_error *error);
 bool gesso_draw_arrows(gesso_drawing *drawing);
+void gesso_explain_arrows(const gesso_figure *figure, gesso_legend *legend);
 
 /* sites.c */
 /* As gesso_figure_find_sites, for the atoms that are drawn as sticks. */

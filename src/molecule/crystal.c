@@ -44,6 +44,7 @@ typedef struct placement {
 typedef struct completion {
     const gesso_molecule *crystal;
     const gesso_crystal_memory *memory;
+    bool is_tiled;
     gesso_crystal_bonds bonds;
     placement *atoms;
     uint32_t *unit; /* the atoms of the one in hand */
@@ -189,17 +190,61 @@ static void place_units(const completion *work) {
     }
 }
 
+/* In edges. */
+static void find_step(const completion *work, uint32_t from, gesso_image_atom partner, vec3 step) {
+    for (int axis = 0; axis < 3; axis++) {
+        step[axis] = work->bonds.fractions[partner.atom][axis] + (float)partner.shift[axis] -
+                     work->bonds.fractions[from][axis];
+    }
+}
+
+/* Such a bond belongs to the next cell, which shows the same atom on its opposite face. */
+static bool leaves_from_face(const completion *work, gesso_image_atom from, const vec3 step) {
+    const placement *placed = &work->atoms[from.atom];
+    bool leaves = false;
+    for (int axis = 0; placed->is_alone && axis < 3; axis++) {
+        float outwards = from.shift[axis] > placed->shift[axis] ? step[axis] : -step[axis];
+        leaves |= placed->repeated_axes >> axis & 1 && outwards > work->tolerance[axis];
+    }
+    return leaves;
+}
+
+static gesso_image_atom image_at(const completion *work, uint32_t atom, unsigned corner) {
+    gesso_image_atom image = {.atom = atom};
+    for (int axis = 0; axis < 3; axis++) {
+        image.shift[axis] = work->atoms[atom].shift[axis] + (int32_t)(corner >> axis & 1);
+    }
+    return image;
+}
+
+/* Each bond points inwards from some image of its atom, so an atom always has one that is shown. */
+static bool is_shown(const completion *work, uint32_t atom, unsigned corner) {
+    if ((corner & work->atoms[atom].repeated_axes) != corner) {
+        return false;
+    }
+    const size_t *range = &work->bonds.starts[atom];
+    bool floats = work->is_tiled && range[0] < range[1];
+    for (size_t i = range[0]; floats && i < range[1]; i++) {
+        vec3 step;
+        find_step(work, atom, work->bonds.partners[i], step);
+        floats = leaves_from_face(work, image_at(work, atom, corner), step);
+    }
+    return !floats;
+}
+
 /* Numbers the images, and writes them to `images` unless that is NULL. Returns their count. */
 static size_t list_images(const completion *work, gesso_image_atom *images) {
-    uint32_t count = 0;
-    for (unsigned corner = 0; corner < CORNERS; corner++) {
-        for (uint32_t atom = 0; atom < work->crystal->atom_count; atom++) {
-            placement *placed = &work->atoms[atom];
-            bool is_shown = (corner & placed->repeated_axes) == corner;
-            placed->shown[corner] = is_shown ? count++ : GESSO_NO_ATOM;
-            for (int axis = 0; images && is_shown && axis < 3; axis++) {
-                images[count - 1].atom = atom;
-                images[count - 1].shift[axis] = placed->shift[axis] + (int32_t)(corner >> axis & 1);
+    uint32_t count = (uint32_t)work->crystal->atom_count;
+    for (uint32_t atom = 0; atom < work->crystal->atom_count; atom++) {
+        bool is_first = true;
+        for (unsigned corner = 0; corner < CORNERS; corner++) {
+            uint32_t place = !is_shown(work, atom, corner) ? GESSO_NO_ATOM
+                             : is_first                    ? atom
+                                                           : count++;
+            work->atoms[atom].shown[corner] = place;
+            is_first &= place == GESSO_NO_ATOM;
+            if (images && place != GESSO_NO_ATOM) {
+                images[place] = image_at(work, atom, corner);
             }
         }
     }
@@ -219,24 +264,12 @@ static uint32_t find_shown(const completion *work, gesso_image_atom image) {
     return placed->shown[corner];
 }
 
-/* Such a bond belongs to the next cell, which shows the same atom on its opposite face. */
-static bool leaves_from_face(const completion *work, gesso_image_atom from, const vec3 step) {
-    const placement *placed = &work->atoms[from.atom];
-    bool leaves = false;
-    for (int axis = 0; placed->is_alone && axis < 3; axis++) {
-        float outwards = from.shift[axis] > placed->shift[axis] ? step[axis] : -step[axis];
-        leaves |= placed->repeated_axes >> axis & 1 && outwards > work->tolerance[axis];
-    }
-    return leaves;
-}
-
 /* With `keeps_all`, it also adds a half bond that leaves from a face. */
 static bool add_bond(const completion *work, gesso_builder *builder, gesso_image_atom from,
                      gesso_image_atom partner, bool keeps_all, bool *is_added, gesso_error *error) {
     vec3 step;
+    find_step(work, from.atom, partner, step);
     for (int axis = 0; axis < 3; axis++) {
-        step[axis] = work->bonds.fractions[partner.atom][axis] + (float)partner.shift[axis] -
-                     work->bonds.fractions[from.atom][axis];
         partner.shift[axis] += from.shift[axis];
     }
     uint32_t own = find_shown(work, from), other = find_shown(work, partner);
@@ -309,8 +342,8 @@ static bool remember(const completion *work, gesso_crystal_memory *memory, gesso
 }
 
 gesso_molecule *gesso_complete_crystal(const gesso_molecule *crystal, gesso_crystal_memory *memory,
-                                       gesso_error *error) {
-    completion work = {crystal, .memory = memory};
+                                       bool is_tiled, gesso_error *error) {
+    completion work = {crystal, memory, .is_tiled = is_tiled};
     gesso_molecule *shown = NULL;
     if (gesso_find_crystal_bonds(&work.bonds, crystal, error) && choose_window(&work, error) &&
         (work.atoms = gesso_allocate(crystal->atom_count, sizeof *work.atoms, error)) &&

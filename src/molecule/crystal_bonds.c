@@ -120,6 +120,7 @@ gesso_builder *gesso_gather_images(const gesso_crystal_bonds *bonds, const gesso
     builder->view.cell.is_crystal = true;
     builder->view.cell.periodic_axes = 0;
     builder->view.frame = crystal->frame;
+    builder->view.moment = crystal->moment;
     builder->view.bead_radius = crystal->bead_radius;
     builder->has_radii = crystal->radii != NULL;
     bool ok = gesso_builder_add_residue(

@@ -394,7 +394,8 @@ const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso
         (periodic->completes_boxes && frame->bead_radius == 0 && gesso_box_of(frame).is_periodic);
     if (frame->has_cell && is_crystal && gesso_may_react(frame) &&
         periodic->mode == GESSO_PERIODIC_WHOLE) {
-        gesso_molecule *shown = gesso_complete_crystal(frame, &periodic->places, error);
+        gesso_molecule *shown =
+            gesso_complete_crystal(frame, &periodic->places, periodic->completes_boxes, error);
         gesso_molecule_destroy(periodic->crystal);
         return periodic->crystal = shown;
     }

@@ -15,12 +15,14 @@ static bool has_annotations(const gesso_choices *given) {
            given->has_contact_lengths || given->measurements.count > 0;
 }
 
-static bool explain_contacts(gesso_build *set, const gesso_figure *figure, gesso_error *error) {
-    gesso_legend carbons, dashes;
+static bool explain_marks(gesso_build *set, const gesso_figure *figure, gesso_error *error) {
+    gesso_legend carbons, dashes, arrows;
     gesso_explain_site(figure, &carbons);
     gesso_explain_dashes(figure, &dashes);
+    gesso_explain_arrows(figure, &arrows);
     return gesso_annotations_add_legend(set->annotations, &carbons, error) &&
-           gesso_annotations_add_legend(set->annotations, &dashes, error);
+           gesso_annotations_add_legend(set->annotations, &dashes, error) &&
+           gesso_annotations_add_legend(set->annotations, &arrows, error);
 }
 
 bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
@@ -49,7 +51,7 @@ bool gesso_build_annotate(gesso_build *set, gesso_error *error) {
     }
     for (size_t i = 0; ok && given->has_legend && i < set->inputs->count; i++) {
         ok = !set->inputs->items[i].figure ||
-             explain_contacts(set, set->inputs->items[i].figure, error);
+             explain_marks(set, set->inputs->items[i].figure, error);
     }
     for (size_t i = 0; ok && given->has_legend && i < set->map_count; i++) {
         ok = gesso_annotations_add_legend(set->annotations, &set->maps[i].drawn.legend, error);

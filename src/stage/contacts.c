@@ -1,4 +1,5 @@
 /* --contacts and --measure: their values, their labels, and their part of --info. */
+#include "base/numbers.h"
 #include "figure/figure.h"
 #include "molecule/join.h"
 #include "stage/stage.h"
@@ -220,15 +221,19 @@ static bool label_value(gesso_build *set, const gesso_subject *shown, const floa
     for (size_t i = 0; i < 3 * count; i++) {
         middle[i % 3] += WEIGHTS[count][i / 3] * points[i / 3][i % 3];
     }
-    char text[64];
+    char number[32], text[64];
     gesso_annotation label = {text, .size = LENGTH_SIZE,
                               .key = gesso_fingerprint(0, atoms, count * sizeof *atoms)};
     gesso_figure_place(shown->figure, middle, label.point);
     /* In whole tenths, so that no locale has a say. */
     long long tenths = llround(fabs(value) * 10);
     const char *unit = count == 2 ? gesso_subject_unit(shown) : "°";
-    snprintf(text, sizeof text, "%s%lld.%lld%s%s", value < 0 ? "−" : "", tenths / 10, tenths % 10,
-             count == 2 && *unit ? " " : "", unit);
+    snprintf(number, sizeof number, "%s%lld.%lld", value < 0 ? "−" : "", tenths / 10, tenths % 10);
+    /* A tenth of a metre, or of a reduced unit, can be more than the whole length. */
+    if (count == 2 && shown->molecule->unit) {
+        gesso_format_real(number, sizeof number, value);
+    }
+    snprintf(text, sizeof text, "%s%s%s", number, count == 2 && *unit ? " " : "", unit);
     return gesso_cut_removes(&set->parts.cut, label.point) ||
            gesso_annotations_add(set->annotations, &label, error);
 }

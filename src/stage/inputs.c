@@ -386,6 +386,7 @@ void gesso_subject_unload(gesso_subject *loaded) {
                               .later_capacity = loaded->later_capacity,
                               .figure = loaded->figure,
                               .is_empty = loaded->is_empty,
+                              .moment = loaded->moment,
                               .file_index = loaded->file_index,
                               .map_columns = loaded->map_columns};
 }

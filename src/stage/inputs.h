@@ -46,6 +46,7 @@ typedef struct gesso_subject {
     bool is_empty;                  /* it has no atoms */
     const gesso_molecule *molecule; /* as it is shown, which `motion` makes of the next */
     const gesso_molecule *stored;   /* the caller, or one of the next two, holds it */
+    gesso_moment moment;            /* of that frame, kept when it is unloaded */
     gesso_molecule *still;
     gesso_trajectory *trajectory;
     const gesso_map *map; /* the caller, or the next, holds it */

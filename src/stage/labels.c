@@ -13,8 +13,7 @@
 enum {
     MOST_LABELS = 2000,
     MOST_PARTS = 64,
-    MOST_TEXT_ATOMS = 200000,
-    MOST_CAPTION_BYTES = 1000
+    MOST_TEXT_ATOMS = 200000
 };
 
 static const char *const FORMS[] = {"full", "three", "one", NULL};
@@ -339,55 +338,4 @@ bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error) {
     return ok && (!must_match ||
                   (gesso_build_require_match(set, set->given->label_residues, totals[0], error) &&
                    gesso_build_require_match(set, set->given->label_atoms, totals[1], error)));
-}
-
-/* Reads {frame}, {frame*X}, {time} or {rmsd}, and returns what follows; or NULL for any other text.
- */
-static const char *read_field(const gesso_build *set, const char *text, double *value,
-                              bool *is_whole) {
-    *is_whole = strncmp(text, "{frame}", strlen("{frame}")) == 0;
-    *value = (double)set->frame;
-    double step = 1;
-    if (strncmp(text, "{time}", strlen("{time}")) == 0) {
-        *value = set->parts.backdrop.clock.seconds;
-    } else if (set->given->superpose && strncmp(text, "{rmsd}", strlen("{rmsd}")) == 0) {
-        *value = set->rmsd;
-    } else if (!*is_whole) {
-        const char *end =
-            strncmp(text, "{frame*", strlen("{frame*")) == 0
-                ? gesso_parse_real(text + strlen("{frame*"), strchr(text, '\0'), &step)
-                : NULL;
-        if (!end || *end != '}') {
-            return NULL;
-        }
-        *is_whole = step == round(step);
-    }
-    *value *= step;
-    return fabs(*value) < 1e15 ? strchr(text, '}') + 1 : NULL;
-}
-
-bool gesso_build_caption(gesso_build *set, gesso_error *error) {
-    enum {
-        NUMBER_BYTES = 32
-    };
-    char text[MOST_CAPTION_BYTES + NUMBER_BYTES];
-    size_t used = 0;
-    for (const char *at = set->given->caption; at && *at;) {
-        double value;
-        bool is_whole;
-        const char *next = read_field(set, at, &value, &is_whole);
-        if (used >= MOST_CAPTION_BYTES) {
-            return gesso_fail(error, "a caption takes at most %d bytes", MOST_CAPTION_BYTES);
-        }
-        long long hundredths = next ? llround(fabs(value) * 100) : 0;
-        const char *sign = value < 0 ? "-" : "";
-        used += (size_t)(!next ? snprintf(text + used, NUMBER_BYTES, "%c", *at)
-                         : is_whole
-                             ? snprintf(text + used, NUMBER_BYTES, "%s%lld", sign, hundredths / 100)
-                             : snprintf(text + used, NUMBER_BYTES, "%s%lld.%02lld", sign,
-                                        hundredths / 100, hundredths % 100));
-        at = next ? next : at + 1;
-    }
-    text[used] = '\0';
-    return used == 0 || gesso_annotations_set_caption(set->annotations, text, error);
 }

@@ -70,6 +70,7 @@ void gesso_subject_show_stand_ins(gesso_subject *loaded) {
 /* Takes `molecule` as just read, and puts what is to be shown in its place. */
 static bool arrange(gesso_subject *loaded, gesso_error *error) {
     loaded->stored = loaded->molecule;
+    loaded->moment = loaded->stored->moment;
     const gesso_molecule *shown =
         gesso_periodic_apply(loaded->motion->periodic, loaded->stored, error);
     loaded->molecule = shown ? shown : loaded->stored;

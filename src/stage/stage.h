@@ -285,7 +285,7 @@ bool gesso_build_frame_motion(gesso_build *set, size_t frame_count, double frame
 bool gesso_report_model(struct json_t *report, const gesso_choices *given, const gesso_model *model,
                         gesso_error *error);
 
-/* labels.c. Both need the annotations. */
+/* labels.c and caption.c. Both need the annotations. */
 /* With `must_match`, a selection that matches nothing is an error. */
 bool gesso_build_label(gesso_build *set, bool must_match, gesso_error *error);
 /* Writes the present frame and time into the caption. */

@@ -271,7 +271,7 @@ static const gesso_option_row ROWS[] = {
          "your own label at these atoms; color=COLOR and size=X may follow"),
      INTO(TEXT, free_text, texts), REPEATS, CHANGES(LABELS)},
     {ROW("caption", "TEXT",
-         "in the upper left; {frame}, {frame*STEP}, {time} and {rmsd} in it are filled in"),
+         "in the upper left; {frame}, {time}, {step}, {step*DT} and {rmsd} in it are filled in"),
      INTO(TEXT, text, caption), CHANGES(LABELS)},
     {ROW("label-size", "FACTOR", "of all text"), INTO(NUMBER, label_size, label_size), DEFAULT("1"),
      CHANGES(LABELS)},

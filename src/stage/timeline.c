@@ -125,7 +125,8 @@ static size_t count_samples(const gesso_timeline *line, const gesso_build *set) 
 static bool has_open_range(const gesso_subject *shown) {
     return shown->figure && gesso_subject_can_move(shown) &&
            gesso_figure_has_open_range(shown->figure) &&
-           !(shown->frames_name && gesso_trajectory_needs_topology(shown->frames_name, NULL));
+           (shown->has_vectors || !shown->frames_name ||
+            !gesso_trajectory_needs_topology(shown->frames_name, NULL));
 }
 
 static bool cover_steps(const gesso_timeline *line, gesso_build *set, gesso_subject *shown,

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
+#include "formats/molecule/moment.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,18 +16,26 @@ enum {
     FIRST_RECORD_BYTES = 4 + 4 * CONTROL_COUNT,
     /* Places among the control words. */
     STATED_FRAMES = 0,
+    FIRST_STEP = 1,
+    STEPS_BETWEEN = 2,
     FIXED_ATOMS = 8,
+    TIME_STEP = 9,
     HAS_CELL = 10,
     HAS_FOURTH_AXIS = 11,
     HAS_CHARGES = 12,
-    CHARMM_VERSION = 19, /* 0 for X-PLOR, which has none of the three above */
+    CHARMM_VERSION = 19, /* 0 for X-PLOR, which has none of the four above in this form */
     /* NAMD, VMD, LAMMPS and OpenMM call themselves version 24, and write lengths and angles. */
     LAST_VERSION_WITH_ANGLES = 25,
-    CELL_VALUES = 6
+    CELL_VALUES = 6,
+    /* The count of the title's lines, and the first two of them. */
+    TITLE_START_BYTES = 4 + 2 * 80
 };
 
+/* CHARMM's unit of time. */
+static const double PICOSECONDS_PER_AKMA = 0.04888821;
+
 typedef struct dcd_file {
-    bool is_swapped;
+    bool is_swapped, is_from_lammps;
     size_t marker_bytes; /* 4, or 8 from some 64-bit compilers */
     uint32_t control[CONTROL_COUNT];
     size_t moving_count;
@@ -133,14 +142,24 @@ static bool read_moving_atoms(gesso_source *source) {
     return true;
 }
 
+static bool read_title(gesso_source *source) {
+    dcd_file *file = source->state;
+    char start[TITLE_START_BYTES];
+    uint64_t bytes;
+    if (!read_marker(source, &bytes) || (bytes > INT32_MAX && !fail_damaged(source))) {
+        return false;
+    }
+    size_t size = GESSO_MIN(bytes, sizeof start);
+    bool ok = gesso_stream_need_bytes(&source->stream, start, size);
+    file->is_from_lammps = ok && memmem(start, size, "LAMMPS", strlen("LAMMPS"));
+    return ok && gesso_stream_skip_bytes(&source->stream, bytes - size) &&
+           expect_marker(source, bytes);
+}
+
 static bool read_header(gesso_source *source) {
     dcd_file *file = source->state;
-    uint64_t title_bytes;
     uint32_t atom_count;
-    if (!read_control(source) || !read_marker(source, &title_bytes) ||
-        (title_bytes > INT32_MAX && !fail_damaged(source)) ||
-        !gesso_stream_skip_bytes(&source->stream, title_bytes) ||
-        !expect_marker(source, title_bytes) ||
+    if (!read_control(source) || !read_title(source) ||
         !read_record(source, &atom_count, sizeof atom_count)) {
         return gesso_stream_cut(&source->stream);
     }
@@ -198,6 +217,18 @@ static bool place_atoms(gesso_source *source, size_t count, float (*positions)[3
     return gesso_source_check_positions(source, positions[0]);
 }
 
+/* VMD and MDTraj know no times, and write a time step of 1. LAMMPS writes it in its own unit. */
+static gesso_moment find_moment(const dcd_file *file, size_t frame) {
+    float length;
+    memcpy(&length, &file->control[TIME_STEP], sizeof length);
+    uint64_t step = file->control[FIRST_STEP] + (uint64_t)frame * file->control[STEPS_BETWEEN];
+    if (file->control[STEPS_BETWEEN] == 0 || (length == 1 && !file->is_from_lammps)) {
+        return (gesso_moment){0};
+    }
+    double time = (double)step * length * (file->is_from_lammps ? 1 : PICOSECONDS_PER_AKMA);
+    return gesso_moment_of(file->control[CHARMM_VERSION] && length > 0 ? time : NAN, (int64_t)step);
+}
+
 /* The header's count of frames is not kept up by every program, so it only tells of a cut. */
 static bool end_file(gesso_source *source) {
     const dcd_file *file = source->state;
@@ -234,6 +265,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     if (builder) {
         builder->view.has_cell = false;
         builder->lacks_unit = true;
+        builder->view.moment = find_moment(file, source->frame);
         if (file->control[HAS_CELL]) {
             set_cell(file, cell, &builder->view);
             gesso_cell_make_box(&builder->view.cell);

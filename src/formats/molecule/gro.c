@@ -6,6 +6,7 @@
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/last_line.h"
+#include "formats/molecule/moment.h"
 #include "formats/molecule/records.h"
 
 enum {
@@ -99,12 +100,13 @@ static bool is_integer(gesso_text line) {
 }
 
 /* Blank lines may come before the title, and the title may be blank. */
-static bool read_count(gesso_stream *stream, size_t *count) {
+static bool read_count(gesso_stream *stream, size_t *count, gesso_moment *moment) {
     gesso_text line;
     size_t line_before = stream->line;
     if (!gesso_stream_next_filled(stream, &line)) {
         return false;
     }
+    *moment = gesso_moment_in(line);
     gesso_error cause;
     gesso_text next;
     bool is_count = stream->line > line_before + 1 && gesso_field_atom_count(line, count, &cause) &&
@@ -123,8 +125,8 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
     size_t count;
     gesso_text line;
-    if (!read_count(stream, &count) || !read_atoms(source, count, builder) ||
-        !gesso_stream_need(stream, &line)) {
+    if (!read_count(stream, &count, builder ? &builder->view.moment : &(gesso_moment){0}) ||
+        !read_atoms(source, count, builder) || !gesso_stream_need(stream, &line)) {
         return false;
     }
     double values[BOX_VALUES] = {0};

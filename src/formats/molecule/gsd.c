@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
+#include "formats/molecule/moment.h"
 #include "formats/molecule/vectors.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ enum chunk_kind {
     BOND_COUNT,
     BOND_ENDS,
     VELOCITIES,
+    STEP,
     CHUNK_KINDS
 };
 
@@ -32,6 +34,7 @@ enum {
     /* The codes of types. */
     UINT8 = 1,
     UINT32 = 3,
+    UINT64 = 4,
     INT8 = 5,
     INT32 = 7,
     FLOAT = 9,
@@ -49,7 +52,8 @@ static const struct {
                          {"particles/N", UINT32, 1},       {"particles/position", FLOAT, 3},
                          {"particles/typeid", UINT32, 1},  {"particles/types", INT8, 0},
                          {"particles/diameter", FLOAT, 1}, {"bonds/N", UINT32, 1},
-                         {"bonds/group", UINT32, 2},       {"particles/velocity", FLOAT, 3}};
+                         {"bonds/group", UINT32, 2},       {"particles/velocity", FLOAT, 3},
+                         {"configuration/step", UINT64, 1}};
 
 typedef struct header {
     uint64_t magic, index_start, index_slots, names_start, name_slots;
@@ -180,8 +184,8 @@ static bool read_chunk(gesso_source *source, int kind) {
     }
     into->rows = found->rows;
     into->width = found->width;
-    return read_at(&source->stream, found->start, into->rows * into->width * (is_bytes ? 1 : 4),
-                   into);
+    size_t item_bytes = is_bytes ? 1 : type == UINT64 ? sizeof(uint64_t) : sizeof(uint32_t);
+    return read_at(&source->stream, found->start, into->rows * into->width * item_bytes, into);
 }
 
 /* NULL unless the chunk has so many rows. */
@@ -269,6 +273,8 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
         return false;
     }
     set_box(file, &builder->view);
+    const int64_t *step = rows_of(file, STEP, 1);
+    builder->view.moment = gesso_moment_of(NAN, step ? *step : 0);
     builder->view.has_all_bonds = true;
     builder->view.unit = "";
     gesso_error cause;

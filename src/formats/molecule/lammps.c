@@ -7,6 +7,7 @@
 #include "formats/molecule/fields.h"
 #include "formats/molecule/lammps_units.h"
 #include "formats/molecule/last_line.h"
+#include "formats/molecule/moment.h"
 
 /* Only the first frame states the units. */
 typedef struct dump_file {
@@ -18,6 +19,8 @@ typedef struct frame_header {
     size_t atom_count;
     bool has_count, has_box;
     gesso_cell box;
+    double time;  /* NaN for none */
+    int64_t step; /* -1 for none */
 } frame_header;
 
 /* What follows x, y and z in the names of positions, the most wanted first. */
@@ -131,6 +134,7 @@ static bool read_atoms(gesso_stream *stream, gesso_text names, const frame_heade
     if (suffix[0] == 's' && !header->has_box) {
         return gesso_stream_fail(stream, "scaled positions need ITEM: BOX BOUNDS");
     }
+    builder->view.moment = gesso_moment_of(header->time, header->step);
     builder->view.has_cell = header->has_box;
     builder->view.cell = header->box;
     bool has_elements = has_word(names, "element");
@@ -181,18 +185,24 @@ static bool read_item(gesso_stream *stream, gesso_text title, frame_header *head
     header->has_count |= is_count;
     gesso_text line;
     gesso_error cause;
-    if (take_title(&title, "UNITS") && gesso_stream_peek(stream, &line)) {
-        header->file->units = gesso_find_lammps_units(gesso_text_trim(line));
+    if (!gesso_stream_need(stream, &line)) {
+        return false;
     }
-    return gesso_stream_need(stream, &line) &&
-           (!is_count ||
-            gesso_field_atom_count(gesso_text_trim(line), &header->atom_count, &cause) ||
-            gesso_stream_pass_on(stream, &cause));
+    line = gesso_text_trim(line);
+    if (take_title(&title, "UNITS")) {
+        header->file->units = gesso_find_lammps_units(line);
+    } else if (take_title(&title, "TIME")) {
+        header->time = gesso_take_number(&line, &header->time) ? header->time : NAN;
+    } else if (take_title(&title, "TIMESTEP")) {
+        header->step = gesso_field_integer(line, &header->step) ? header->step : -1;
+    }
+    return !is_count || gesso_field_atom_count(line, &header->atom_count, &cause) ||
+           gesso_stream_pass_on(stream, &cause);
 }
 
 static bool read_frame(gesso_source *source, gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
-    frame_header header = {.file = source->state};
+    frame_header header = {.file = source->state, .time = NAN, .step = -1};
     bool has_started = false;
     for (gesso_text line; gesso_stream_next_filled(stream, &line); has_started = true) {
         if (!take_title(&line, "ITEM:")) {

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
+#include "formats/molecule/moment.h"
 #include "formats/molecule/reals.h"
 #include "formats/molecule/vectors.h"
 
@@ -25,14 +26,16 @@ enum variable_kind {
     LENGTHS,
     ANGLES,
     ORIGIN,
+    TIME,
     VARIABLE_COUNT
 };
 
-static const char *const VARIABLES[] = {"coordinates",  "velocities",  "forces",
-                                        "cell_lengths", "cell_angles", "cell_origin"};
+static const char *const VARIABLES[] = {"coordinates", "velocities",  "forces", "cell_lengths",
+                                        "cell_angles", "cell_origin", "time"};
 static const uint8_t TYPE_BYTES[] = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
 /* Beyond any file, and small enough that sums and products with small numbers cannot overflow. */
 static const uint64_t LARGEST_SIZE = (uint64_t)1 << 56;
+static const float LONGEST_TIME = 1e30F;
 
 typedef struct variable {
     uint64_t start, count; /* in the first frame */
@@ -141,7 +144,7 @@ static void take_variable(gesso_source *source) {
     for (int kind = 0; kind < VARIABLE_COUNT; kind++) {
         if (strcmp(name.text, VARIABLES[kind]) == 0 &&
             (type == TYPE_FLOAT || type == TYPE_DOUBLE) &&
-            (kind < LENGTHS ? found.count % 3 == 0 : found.count == 3)) {
+            (kind < LENGTHS ? found.count % 3 == 0 : found.count == (kind == TIME ? 1 : 3))) {
             file->variables[kind] = found;
         }
     }
@@ -231,14 +234,17 @@ static bool read_vectors(gesso_source *source, int variable_kind, gesso_vector_k
 
 static bool read_values(gesso_source *source, gesso_builder *builder) {
     const netcdf_file *file = source->state;
-    float box[] = {0, 0, 0, 90, 90, 90}, origin[3] = {0};
+    float box[] = {0, 0, 0, 90, 90, 90}, origin[3] = {0}, time = NAN;
     if (!read_variable(source, COORDINATES, builder->positions[0]) ||
         !read_variable(source, LENGTHS, box) || !read_variable(source, ANGLES, box + 3) ||
-        !read_variable(source, ORIGIN, origin) ||
+        !read_variable(source, ORIGIN, origin) || !read_variable(source, TIME, &time) ||
         !read_vectors(source, VELOCITIES, GESSO_VELOCITIES, builder) ||
         !read_vectors(source, FORCES, GESSO_FORCES, builder)) {
         return false;
     }
+    /* Where it is not known, cpptraj writes 0, and NetCDF itself a huge number. */
+    bool is_known = fabsf(time) < LONGEST_TIME && (time != 0 || source->frame == 0);
+    builder->view.moment = gesso_moment_of(is_known ? time : NAN, -1);
     gesso_cell *cell = &builder->view.cell;
     builder->view.has_cell = gesso_cell_from_parameters(
         cell, (const double[]){box[0], box[1], box[2], box[3], box[4], box[5]});

@@ -369,6 +369,7 @@ static void warn_of_sequel(const pdb_frame *frame) {
 
 static void keep_header(pdb_frame *frame) {
     pdb_file *file = frame->file;
+    gesso_moment moment = frame->header.moment;
     frame->header.bonds.atom_count = frame->atom_count;
     if (is_first_pass(frame)) {
         file->shared = frame->header;
@@ -388,6 +389,7 @@ static void keep_header(pdb_frame *frame) {
         frame->header.bonds = (gesso_pdb_bonds){0};
     }
     if (frame->builder) {
+        frame->builder->view.moment = moment;
         gesso_pdb_header_free(&file->own);
         file->own = frame->header;
         frame->header = (gesso_pdb_header){0};

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/moment.h"
 
 #include <stdlib.h>
 
@@ -128,6 +129,9 @@ bool gesso_pdb_read_header(gesso_pdb_header *header, gesso_text line, gesso_erro
     }
     if (gesso_text_starts_with(line, "SHEET ")) {
         return read_span(&header->notes, line, GESSO_SECONDARY_STRAND, SHEET_ENDS, error);
+    }
+    if (gesso_text_starts_with(line, "TITLE")) {
+        header->moment = gesso_moment_in(line);
     }
     if (gesso_text_starts_with(line, "CRYST1")) {
         header->has_cell = read_cell(line, &header->cell);

@@ -19,6 +19,7 @@ typedef struct gesso_pdb_header {
     gesso_pdb_bonds bonds;
     gesso_notes notes;
     gesso_cell cell;
+    gesso_moment moment; /* from a TITLE, as GROMACS writes it */
     bool has_cell, has_symmetry;
     bool is_predicted, is_measured;
 } gesso_pdb_header;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/moment.h"
 
 enum {
     WIDTH = 12,
@@ -63,10 +64,15 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     gesso_text line;
     gesso_error cause;
     size_t count = 0;
-    return gesso_stream_skip_lines(stream, 1) && gesso_stream_need(stream, &line) &&
-           (gesso_field_atom_count(gesso_text_next_word(&line), &count, &cause) ||
-            gesso_stream_pass_on(stream, &cause)) &&
-           gesso_source_check_atom_count(source, count) &&
+    if (!gesso_stream_skip_lines(stream, 1) || !gesso_stream_need(stream, &line)) {
+        return false;
+    }
+    if (!gesso_field_atom_count(gesso_text_next_word(&line), &count, &cause)) {
+        return gesso_stream_pass_on(stream, &cause);
+    }
+    double time;
+    builder->view.moment = gesso_moment_of(gesso_take_number(&line, &time) ? time : NAN, -1);
+    return gesso_source_check_atom_count(source, count) &&
            read_positions(source, builder->positions) && read_box(source, &builder->view);
 }
 

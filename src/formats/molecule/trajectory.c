@@ -28,6 +28,7 @@ struct gesso_trajectory {
     gesso_builder *present;
     gesso_builder *spare; /* positions alone, for a format that holds nothing else */
     size_t frame;
+    gesso_moment moment; /* of that frame, to come back to after an empty one */
     gesso_type_rules types;
     float bead_radius; /* the first frame's, so that beads keep their size */
 };
@@ -129,6 +130,7 @@ static void take_positions(gesso_builder *present, gesso_builder *read) {
     SWAP(point *, present->positions, read->positions);
     present->view.has_cell = read->view.has_cell;
     present->view.cell = read->view.cell;
+    present->view.moment = read->view.moment;
     gesso_builder_publish(present);
     gesso_topology_finish_move(present->topology, &present->view);
 }
@@ -206,6 +208,7 @@ static gesso_trajectory_status read_frame(gesso_trajectory *trajectory, size_t f
                    : GESSO_TRAJECTORY_FAILED;
     }
     if (read->view.atom_count == 0) {
+        trajectory->present->view.moment = read->view.moment;
         destroy_builder(read);
         gesso_fail_at(error, source->name, 0, "frame %zu has no atoms", frame);
         return GESSO_TRAJECTORY_EMPTY;
@@ -283,11 +286,13 @@ static gesso_trajectory_status read_from_parts(gesso_trajectory *trajectory, siz
 
 gesso_trajectory_status gesso_trajectory_read(gesso_trajectory *trajectory, size_t frame,
                                               gesso_error *error) {
+    trajectory->present->view.moment = trajectory->moment;
     gesso_trajectory_status result = frame == trajectory->frame
                                          ? GESSO_TRAJECTORY_MOVED
                                          : read_from_parts(trajectory, frame, error);
     if (result == GESSO_TRAJECTORY_MOVED || result == GESSO_TRAJECTORY_REPLACED) {
         trajectory->frame = frame;
+        trajectory->moment = trajectory->present->view.moment;
     }
     update_numbers(trajectory);
     return result;
@@ -446,6 +451,7 @@ gesso_trajectory *gesso_trajectory_create(const gesso_trajectory_desc *desc, ges
         gesso_trajectory_destroy(trajectory);
         return NULL;
     }
+    trajectory->moment = trajectory->present->view.moment;
     update_numbers(trajectory);
     return trajectory;
 }

@@ -3,6 +3,7 @@
 #include "formats/molecule/readers.h"
 
 #include "formats/molecule/cell.h"
+#include "formats/molecule/moment.h"
 #include "formats/molecule/reals.h"
 #include "formats/molecule/vectors.h"
 
@@ -49,9 +50,8 @@ static bool read_vectors(gesso_source *source, const uint32_t *header, size_t re
 static bool read_parts(gesso_source *source, const uint32_t *header, size_t real_bytes,
                        gesso_builder *builder) {
     gesso_stream *stream = &source->stream;
-    float box[BOX_VALUES] = {0};
-    /* The time and lambda come first. */
-    if (!gesso_stream_skip_bytes(stream, 2 * real_bytes) ||
+    float time_and_lambda[2], box[BOX_VALUES] = {0};
+    if (!gesso_stream_need_reals(stream, real_bytes, 1, time_and_lambda, 2) ||
         (header[BOX_BYTES] && !gesso_stream_need_reals(stream, real_bytes, 1, box, BOX_VALUES)) ||
         !gesso_stream_skip_bytes(stream, (uint64_t)header[VIRIAL_BYTES] + header[PRESSURE_BYTES])) {
         return false;
@@ -60,6 +60,7 @@ static bool read_parts(gesso_source *source, const uint32_t *header, size_t real
     if (!builder || !header[POSITION_BYTES]) {
         return gesso_stream_skip_bytes(stream, header[POSITION_BYTES] + rest);
     }
+    builder->view.moment = gesso_moment_of(time_and_lambda[0], header[STEP]);
     double edges[BOX_VALUES];
     for (int i = 0; i < BOX_VALUES; i++) {
         edges[i] = box[i];

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
+#include "formats/molecule/moment.h"
 #include "molecule/classify.h"
 
 #include <cglm/mat3.h>
@@ -194,6 +195,9 @@ static bool read_step(gesso_source *source, gesso_builder *builder) {
     if (has_header &&
         !(read_header(stream, source->state, line) && gesso_stream_need(stream, &line))) {
         return false;
+    }
+    if (builder) {
+        builder->view.moment = gesso_moment_in(line);
     }
     return read_atoms(stream, source->state, line, builder);
 }

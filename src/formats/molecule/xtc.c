@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/molecule/cell.h"
+#include "formats/molecule/moment.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -15,7 +16,9 @@ enum {
     LARGE_MAGIC = 2023,
     /* Places among a frame's first words. */
     ATOM_COUNT = 1,
-    BOX = 4,
+    STEP,
+    TIME,
+    BOX,
     REPEATED_COUNT = 13,
     HEADER_WORDS,
     /* And among those that follow, for packed positions. */
@@ -258,6 +261,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     if (!builder) {
         return true;
     }
+    builder->view.moment = gesso_moment_of(as_float(words[TIME]), words[STEP]);
     double edges[REPEATED_COUNT - BOX];
     for (size_t i = 0; i < GESSO_COUNT(edges); i++) {
         edges[i] = as_float(words[BOX + i]);

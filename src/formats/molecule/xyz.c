@@ -7,6 +7,7 @@
 #include "formats/molecule/cell.h"
 #include "formats/molecule/fields.h"
 #include "formats/molecule/last_line.h"
+#include "formats/molecule/moment.h"
 
 enum {
     LATTICE_VALUES = 9
@@ -140,6 +141,7 @@ static bool read_atoms(gesso_stream *stream, gesso_text comment, size_t count,
                        gesso_builder *builder) {
     gesso_text properties = find_value(comment, "Properties");
     read_cell(comment, &builder->view);
+    builder->view.moment = gesso_moment_in(comment);
     builder->view.format = properties.length > 0 || builder->view.has_cell ? "extxyz" : "xyz";
     bool has_types = gesso_text_starts_with(gesso_text_trim(comment), LAMMPS_COMMENT) ||
                      gesso_text_has_any_case(properties, "type:I");
