@@ -230,10 +230,45 @@ static void a_shard_of_a_turntable_equals_the_whole(void **state) {
         0);
 }
 
+/* The sun is one texel, whose light on a matt surface is its radiance times its solid angle. */
+static void a_parted_sun_keeps_its_place_and_its_power(void **state) {
+    (void)state;
+    gesso_environment_desc desc = gradient();
+    const int x = 80;
+    const int y = 20;
+    panorama[y][x][0] = panorama[y][x][1] = panorama[y][x][2] = 600;
+    desc.is_skybox = false;
+    gesso_scene *scene = gesso_scene_create(
+        test_context(), &(gesso_scene_desc){.look = "pbr", .no_occlusion = true}, &error);
+    assert_ok(scene &&
+              gesso_scene_add_spheres(
+                  scene, &(gesso_spheres_desc){1, (float[3]){0}, .colors = (uint32_t[]){0x909090}},
+                  &error));
+    const gesso_camera camera = {.eye = {0, 0, 9}, .ortho_height = 2.2F};
+    picture images[2];
+    for (int parts = 0; parts < 2; parts++) {
+        desc.parts_sun = parts;
+        assert_ok(gesso_scene_set_environment(scene, &desc, &error));
+        gesso_light sun = gesso_scene_sun(scene);
+        assert_ok(gesso_scene_set_lights(scene, &sun, 1, &error));
+        images[parts] = scene_picture(scene, camera, SQUARE);
+    }
+    assert_in_range(count_different(images[0], images[1], 12), 0, SIDE * SIDE / 20);
+    gesso_light sun = gesso_scene_sun(scene);
+    double latitude = M_PI / 2 - (y + 0.5) * M_PI / DOWN;
+    double longitude = (x + 0.5) * M_PI / DOWN - M_PI;
+    assert_float_equal(sun.at[0], cos(latitude) * sin(longitude), 0.01);
+    assert_float_equal(sun.at[1], sin(latitude), 0.01);
+    assert_float_equal(sun.at[2], -cos(latitude) * cos(longitude), 0.01);
+    assert_float_equal(0.55 * sun.color[1], 600 * cos(latitude) * M_PI / DOWN / DOWN, 0.02);
+    gesso_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skybox_shows_the_light_along_each_ray),
         cmocka_unit_test(an_environment_lights_matt_and_mirroring_surfaces),
+        cmocka_unit_test(a_parted_sun_keeps_its_place_and_its_power),
         cmocka_unit_test(six_faces_and_a_cross_each_lie_on_their_side),
         cmocka_unit_test(the_command_shows_and_tone_maps_a_radiance_file),
         cmocka_unit_test(bad_files_and_options_name_their_cause),

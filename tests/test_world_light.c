@@ -284,6 +284,35 @@ static void the_ground_catches_shade_on_any_background(void **state) {
     on_every_path(check_ground, (gesso_scene_desc){0});
 }
 
+static void the_grounds_shade_ends_within_an_overview(void **state) {
+    (void)state;
+    gesso_scene *scene = gesso_scene_create(test_context(), NULL, &error);
+    light(scene, (gesso_light){.at = {-2, 1, 0}, .in_world = true},
+          (gesso_lighting){.shadows = true, .ground = true});
+    add_ball(scene, 6, 1);
+    picture image = scene_picture(scene, (gesso_camera){.eye = {0, 12, 0}, .ortho_height = 4},
+                                  (gesso_capture_desc){80, 80, 9, .background = "transparent"});
+    assert_in_range(pixel_at(image, 66, 40)[3], 40, 160);
+    for (int i = 0; i < 80; i++) {
+        assert_in_range(pixel_at(image, 79, i)[3] + pixel_at(image, i, 0)[3], 0, 1);
+    }
+    gesso_scene_destroy(scene);
+}
+
+/* Next to no sky and no light reach the floor under a wide, low roof. */
+static void a_dark_room_gets_a_fill_light(void **state) {
+    (void)state;
+    gesso_scene *scene = gesso_scene_create(test_context(), NULL, &error);
+    add_square(scene, 20, 0);
+    add_square(scene, 20, 1);
+    const gesso_camera inside = {.eye = {0, 0.8, 0.5}};
+    int plain = pixel_at(scene_picture(scene, inside, ONE_SAMPLE), WIDTH / 2, HEIGHT / 2)[0];
+    light(scene, SUN, (gesso_lighting){true, true, .softness_degrees = 3});
+    int filled = pixel_at(scene_picture(scene, inside, ONE_SAMPLE), WIDTH / 2, HEIGHT / 2)[0];
+    assert_in_range(filled, plain / 2, plain * 9 / 10);
+    gesso_scene_destroy(scene);
+}
+
 static void back_ends_threads_and_earlier_views_change_nothing(void **state) {
     (void)state;
     picture images[3];
@@ -312,11 +341,14 @@ static void tiles_have_no_seam(void **state) {
     add_square(scene, 3, 0);
     add_triangles(scene, (float[]){-3, 0, 0, 3, 0, 0, 0, 3, 0}, 1);
     light(scene, SUN, (gesso_lighting){true, true, .softness_degrees = 3});
-    picture image = scene_picture(scene, (gesso_camera){.eye = {0, 4, 4}, .ortho_height = 0.05F},
-                                  (gesso_capture_desc){2100, 40, .samples = 1});
-    for (int y = 26; y < 40; y++) {
-        assert_in_range(pixel_at(image, 1050, y)[0], 60, 240);
-        assert_true(abs(pixel_at(image, 1049, y)[0] - pixel_at(image, 1050, y)[0]) <= 2);
+    for (int samples = 1; samples <= 9; samples += 8) {
+        picture image =
+            scene_picture(scene, (gesso_camera){.eye = {0, 4, 4}, .ortho_height = 0.05F},
+                          (gesso_capture_desc){2100, 40, .samples = samples});
+        for (int y = 26; y < 40; y++) {
+            assert_in_range(pixel_at(image, 1050, y)[0], 60, 240);
+            assert_true(abs(pixel_at(image, 1049, y)[0] - pixel_at(image, 1050, y)[0]) <= 2);
+        }
     }
     gesso_scene_destroy(scene);
 }
@@ -401,6 +433,8 @@ int main(void) {
         cmocka_unit_test(a_penumbra_is_as_wide_as_the_light_makes_it),
         cmocka_unit_test(three_lights_cast_their_own_shadows),
         cmocka_unit_test(the_ground_catches_shade_on_any_background),
+        cmocka_unit_test(the_grounds_shade_ends_within_an_overview),
+        cmocka_unit_test(a_dark_room_gets_a_fill_light),
         cmocka_unit_test(back_ends_threads_and_earlier_views_change_nothing),
         cmocka_unit_test(tiles_have_no_seam),
         cmocka_unit_test(a_draft_uses_the_sky_only_once_it_has_been_found),

@@ -40,11 +40,16 @@ typedef struct gesso_environment_desc {
     bool is_skybox;     /* it shows behind the scene, as well as lighting it */
     float exposure;     /* in stops: each doubles its light */
     float turn_degrees; /* about the up direction */
+    bool parts_sun;     /* its brightest spot is left out of its light; see gesso_scene_sun() */
 } gesso_environment_desc;
 
 /* The "pbr" look takes its light and reflections from the environment, in place of its studio; the
  * scene's lights still add to that. NULL removes it. After a failure the old one stays. */
 GESSO_API bool gesso_scene_set_environment(gesso_scene *scene, const gesso_environment_desc *desc,
                                            gesso_error *error);
+
+/* The light that `parts_sun` took from the environment, for the present `up`. Give it to
+ * gesso_scene_set_lights(), and the environment's sun casts shadows. */
+GESSO_API gesso_light gesso_scene_sun(const gesso_scene *scene);
 
 #endif

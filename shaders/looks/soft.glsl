@@ -18,7 +18,8 @@ vec3 look(Surface surface) {
     float around = sky * (0.7 + 0.3 * surface.normal.y) + fill * max(facing_eye, 0.0);
     // A cast shadow takes much of the key light away, and needs it stronger against the rest.
     around *= gesso_has_cast_shadow() ? 0.88 - 0.24 * gesso_grain : 1.0;
-    float cast_shadow = mix(0.28 * open, 0.33 + (1.02 + 0.5 * gesso_grain) * open, surface.shadow);
+    float shaded = 0.28 * open + (0.2 + 0.35 * gesso_grain) * gesso_filled;
+    float cast_shadow = mix(shaded, 0.33 + (1.02 + 0.5 * gesso_grain) * open, surface.shadow);
     float first_share = gesso_has_cast_shadow() ? cast_shadow : mix(open, surface.shadow, 0.7);
     vec3 color = base * around * bounced * COOL + surface.emission * surface.emission;
 

@@ -17,6 +17,7 @@ uniform vec2 third_texel;
 uniform bool has_sky;
 uniform int shadow_count;
 uniform bool has_soft_shadows;
+uniform float sample_scale; // texels from a sample to the same one of the next pixel
 uniform float side_weight; // of a step to a neighbour, such that all sets count alike
 
 out uvec4 result;
@@ -46,21 +47,22 @@ void main() {
     vec3 normal = unpack_normal(middle.y);
     // How far a neighbour lies off the tangent plane, in pixels, for each unit that it is deeper.
     float off_plane = dot(normal, vec3(plane_at(gl_FragCoord.xy) * gesso_perspective, -1.0)) /
-                      (gesso_lens_step * spread_at(depth));
+                      (gesso_lens_step * sample_scale * spread_at(depth));
     vec2 sky_loss = sky_loss_at(at);
     vec3 shadows = shadows_at(at);
     float total = 1.0;
     for (int i = 0; i < 8; i++) {
         vec2 offset = vec2((i + i / 4) % 3 - 1, (i + i / 4) / 3 - 1);
-        uvec2 texel = texture(surfaces, (at + offset) * surface_texel).xy;
+        vec2 other = at + offset * sample_scale;
+        uvec2 texel = texture(surfaces, other * surface_texel).xy;
         float apart = abs((uintBitsToFloat(texel.x) - depth) * off_plane + dot(normal.xy, offset));
         vec2 turned = abs(packed_direction(texel.y) - packed_direction(middle.y));
         // All weight is kept up to a pixel off the plane and 10 degrees, and none at 2 and 45.
         float likeness = min(2.0 - apart, 1.3 - 0.0013 * max(turned.x, turned.y));
         float weight = (offset.x * offset.y == 0.0 ? side_weight : side_weight * side_weight) *
                        (texel.x == 0u ? 0.0 : clamp(likeness, 0.0, 1.0));
-        sky_loss += weight * sky_loss_at(at + offset);
-        shadows += weight * shadows_at(at + offset);
+        sky_loss += weight * sky_loss_at(other);
+        shadows += weight * shadows_at(other);
         total += weight;
     }
     ivec3 steps = ivec3((has_soft_shadows ? shadows / total : shadows_at(at)) + 0.5);

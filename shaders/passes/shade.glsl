@@ -29,7 +29,10 @@ uniform bool gesso_has_shadows;
 // Under a true sky, from 0 to 1: how far the scene is made of countless grains. Their crevices
 // would leave it dim, and hide its broad form, so it gets more light and more contrast.
 uniform float gesso_grain;
-uniform float gesso_sky_lift; // see gesso_toned()
+// From 0 to 1. A cutaway or a close-up may show only places that the sky hardly reaches. They get a
+// fill light in place of what would bounce there, and the view's own occlusion gives that its form.
+uniform float gesso_fill;
+float gesso_filled = 0.0; // at this pixel
 
 uniform vec4 gesso_depth_cue; // colour and amount
 uniform vec2 gesso_cue_range;
@@ -45,12 +48,11 @@ uvec4 gesso_gbuffer_at(vec2 offset) {
 
 vec3 look(Surface surface);
 
-// A true share of the sky, toned: peaks get brighter and crevices darker. Where a cut has opened
-// the scene the dark is lifted, or the inside would be black.
+// A true share of the sky, toned: peaks get brighter and crevices darker.
 float gesso_toned(float share) {
     float open = min(share * (1.1 + 0.35 * gesso_grain), 1.03 + 0.35 * gesso_grain);
-    float lifted = 0.04 + 1.15 * open / (open + 0.2);
-    return mix(0.015 + open * mix(open, 1.0, 0.3 - 0.22 * gesso_grain), lifted, gesso_sky_lift);
+    float toned = 0.015 + open * mix(open, 1.0, 0.3 - 0.22 * gesso_grain);
+    return toned + gesso_filled * max(1.0 - toned, 0.0);
 }
 
 // Occlusion toned for a picture. Most of a true sky's light comes from the side of the first light.
@@ -109,6 +111,8 @@ Surface gesso_unpack_surface(uvec4 texel, float outline) {
         surface.shadow = light.y;
     }
     if (GESSO_HAS_WORLD_LIGHT) {
+        float form = surface.occlusion * mix(surface.occlusion, 1.0, 0.7 * gesso_grain);
+        gesso_filled = gesso_fill * (GESSO_HAS_OCCLUSION ? 0.6 * form : 0.2);
         surface.occlusion = gesso_has_sky ? gesso_sky_shares().x : surface.occlusion;
         surface.shadow = gesso_has_sky ? gesso_toned(gesso_sky_shares().y) : surface.shadow;
         surface.shadow = gesso_has_shadows ? gesso_unshadowed.x : surface.shadow;

@@ -57,8 +57,8 @@ float hard_shadow(vec3 point, vec4 plane) {
         along.y);
 }
 
-vec2 next_direction(vec2 direction) {
-    return direction.x * TAP_TURN + direction.y * vec2(-TAP_TURN.y, TAP_TURN.x);
+vec2 turned(vec2 direction, vec2 turn) {
+    return direction.x * turn + direction.y * vec2(-turn.y, turn.x);
 }
 
 // The mean rise of the blockers inside the cone to the light, or 0. Taps crowd towards the middle,
@@ -71,7 +71,7 @@ float find_blockers(vec3 point, vec4 plane, vec2 direction, float first) {
         float radius = i == 0 ? 0.7 : reach * share * sqrt(share);
         vec2 found = tap(point.xy + direction * radius, point, plane);
         sum += found.y * softness + 1.0 > radius ? found.x * vec2(found.y, 1.0) : vec2(0.0);
-        direction = next_direction(direction);
+        direction = turned(direction, TAP_TURN);
     }
     return sum.x / (sum.y + 1e-9);
 }
@@ -84,7 +84,7 @@ float soft_shadow(vec3 point, vec4 plane, vec2 direction, float first, float ris
         vec2 found = tap(point.xy + direction * radius, point, plane);
         // A low bump beside the point is not between it and any part of the light.
         blocked += found.y * (8.0 * softness) + 1.5 > radius ? found.x : 0.0;
-        direction = next_direction(direction);
+        direction = turned(direction, TAP_TURN);
     }
     return blocked / float(TAPS);
 }
@@ -103,6 +103,11 @@ void main() {
         for (int i = 1; i < 9; i++) {
             direction = receiver.set == float(i) ? starts[i] : direction;
         }
+        // Each sample of a pixel turns the spiral by its own angle, of which this is a quarter's
+        // tangent.
+        float slope = scattered(receiver, vec2(0.618034)).x;
+        vec2 half_turn = vec2(1.0 - slope * slope, 2.0 * slope) / (1.0 + slope * slope);
+        direction = turned(turned(direction, half_turn), half_turn);
         float first = (receiver.set + 0.5) / set_count;
         float rise = find_blockers(point, plane, direction, first);
         if (rise == 0.0 && lit == 1.0) {

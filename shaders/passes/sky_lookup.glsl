@@ -7,19 +7,20 @@
 uniform usampler2D maps;
 uniform float side;    // of a map, in texels
 uniform vec4 center;   // of the maps in view space, and their texels in a unit of length
-uniform vec4 turns[9]; // for each set, the quaternion from view space to that of these axes
+uniform vec4 turns[18]; // for each set, the quaternion from view space to that of these axes
 // The maps' right, up and back directions. Each vec4 is one coordinate of four maps: the CPU then
 // reads four texels together, and waits for memory once.
 uniform vec4 rights[6];
 uniform vec4 ups[6];
 uniform vec4 backs[6];
 uniform float first_set;
+uniform bool alternates; // between the first and the last nine sets, among a pixel's samples
 uniform float sets_across; // the atlas
 uniform vec3 to_light;
-// On a plain floor, each direction would show its own faint outline of the scene. There the samples
-// of a pixel turn the rays a little, each by its own angles.
+// On a smooth surface, each direction would show its own faint outline of the scene. There the
+// samples of a pixel turn the rays a little, each by its own angles.
 uniform bool is_jittered;
-uniform vec2 jitter;
+uniform float widest_jitter;
 
 uniform vec4 ground;        // its plane in view space, or zeros
 uniform float ground_reach; // 1 / the height up to which it darkens what is above it
@@ -79,7 +80,7 @@ vec4 texel_middles(vec4 at) {
 }
 
 // From 0 to 1. The outermost point on a texel's ray blocks if it lies above the tangent plane.
-vec4 blocked_along(int group, vec3 point, vec4 plane, ivec2 corner) {
+vec4 blocked_along(int group, vec3 point, vec4 plane, ivec2 corner, Receiver receiver) {
     vec4 x = rightwards(point, group);
     vec4 y = upwards(point, group);
     vec4 facing = backwards(plane.xyz, group);
@@ -89,8 +90,11 @@ vec4 blocked_along(int group, vec3 point, vec4 plane, ivec2 corner) {
         vec4 start = outwards(point, group, facing);
         vec4 way =
             max(mix(-0.7 * start, heights_of(guess) - start, greaterThan(guess, vec4(0.0))), 0.0);
-        x += jitter.x * way;
-        y += jitter.y * way;
+        vec2 jitter = widest_jitter * scattered(receiver, vec2(0.754878, 0.569840));
+        // A shift of up to half a texel hides the texels' edges.
+        vec2 shift = 0.5 * scattered(receiver, vec2(0.618034, 0.414214));
+        x += jitter.x * way + shift.x;
+        y += jitter.y * way + shift.y;
     }
     vec4 steps = steps_at(corner, group, x, y, facing);
     vec4 rise = texel_middles(x) * rightwards(plane.xyz, group) +
@@ -112,11 +116,17 @@ void main() {
     for (int i = 1; i < 9; i++) {
         turn = receiver.set == float(i) ? turns[i] : turn;
     }
+    float set = receiver.set + first_set;
+    if (alternates) {
+        set += 9.0 * float(int(receiver.sample_number) & 1);
+        for (int i = 9; i < 18; i++) {
+            turn = set == float(i) ? turns[i] : turn;
+        }
+    }
     vec3 point = rotate((receiver.position - center.xyz) * center.w, turn);
     vec3 normal = rotate(receiver.normal, turn);
     vec3 light = rotate(to_light, turn);
     vec4 plane = vec4(normal, -dot(normal, point) - receiver.bias);
-    float set = receiver.set + first_set;
     float set_row = float(int((set + 0.5) / sets_across));
     ivec2 set_corner = ivec2(vec2(4.0 * (set - set_row * sets_across), 2.0 * set_row) * side);
 
@@ -126,7 +136,7 @@ void main() {
         vec4 facing = backwards(normal, group);
         vec4 nearness = max(outwards(light, group, facing), 0.1);
         vec4 broad = abs(facing) * nearness * nearness;
-        vec4 shares = blocked_along(group, point, plane, set_corner);
+        vec4 shares = blocked_along(group, point, plane, set_corner, receiver);
         blocked += vec2(dot(abs(facing), shares), dot(broad, shares));
         total += vec2(dot(abs(facing), vec4(1.0)), dot(broad, vec4(1.0)));
     }

@@ -12,6 +12,9 @@ uniform vec2 ground_texel;
 uniform bool has_ground;
 uniform bool has_sky;
 uniform vec4 disc;
+// A picture of the whole scene may be pasted on a page, so the shade ends within it.
+uniform vec2 half_picture; // on the image plane
+uniform float edge_fade;   // from 0 to 1
 uniform vec3 shadow_weights; // the share of the ground's light that each light gives
 
 uniform float skybox_width;  // 0 for none
@@ -38,7 +41,9 @@ void main() {
         vec4 lost = 1.0 - vec4(has_sky ? gesso_sky_shares().x : 1.0, gesso_light_shares());
         float sky = 1.0 - lost.x * smoothstep(0.0, 1.0, (0.55 - outwards) / 0.45);
         float lights = 1.0 - dot(shadow_weights, lost.yzw) * smoothstep(0.0, 0.6, 1.0 - outwards);
+        vec2 inside = smoothstep(0.0, 0.3, 1.0 - abs(plane) / half_picture);
         shade = depth > 0.0 ? DARKEST * (1.0 - sqrt(sky * lights)) : 0.0;
+        shade *= mix(1.0, inside.x * inside.y, edge_fade);
     }
     color = vec4(0.0, 0.0, 0.0, shade);
     if (skybox_width > 0.0) {

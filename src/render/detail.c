@@ -7,6 +7,8 @@
 
 /* A scene that reaches no further than this, in halves of the picture's diagonal, is seen whole. */
 static const double WHOLE_VIEW = 1.1;
+/* A view of less than this share of that is as close as any. */
+static const double CLOSEST_SHARE = 0.4;
 /* Finer maps repay their time only if they are at least this much smaller. */
 static const double LARGEST_DETAIL = 0.7;
 /* What is seen through pinholes, or towards the horizon, is left out: the farthest share of the
@@ -24,12 +26,12 @@ typedef struct probe {
     size_t count;
 } probe;
 
-static bool is_seen_whole(const gesso_view *view, const gesso_bound *ball) {
+float gesso_closeness(const gesso_view *view, const gesso_bound *ball) {
     gesso_lens lens = gesso_lens_of(view);
     double depth = gesso_dot(lens.eye, lens.axes[2]) - gesso_dot(ball->center, lens.axes[2]);
     double half_diagonal = hypot(view->width, view->height) / 2 * lens.step;
-    return ball->radius <
-           WHOLE_VIEW * half_diagonal * (lens.perspective ? depth - ball->radius / 2 : 1);
+    double seen = WHOLE_VIEW * half_diagonal * (lens.perspective ? depth - ball->radius / 2 : 1);
+    return (float)fmin(fmax((1 - seen / ball->radius) / (1 - CLOSEST_SHARE), 0), 1);
 }
 
 /* The depth under which lies that share of the hits, to a sixteenth of an octave: a float's
@@ -112,7 +114,7 @@ static gesso_bound ball_round(const probe *seen) {
 bool gesso_find_detail(gesso_scene *scene, const gesso_view *view, const gesso_bound *whole,
                        gesso_bound *detail, gesso_error *error) {
     *detail = (gesso_bound){0};
-    if (is_seen_whole(view, whole)) {
+    if (gesso_closeness(view, whole) == 0) {
         return true;
     }
     gesso_renderer *renderer = scene->renderer;

@@ -51,10 +51,10 @@ static bool has_outlines(const gesso_render *render) {
 static void find_margin(gesso_render *render, const gesso_view *view) {
     const gesso_world_light *world = &render->renderer->world;
     bool is_shaded = view->stage != GESSO_VIEW_SURVEY && !render->finds_hits && !render->casts;
-    render->margin = is_shaded && (world->has_sky || world->shadow_count > 0);
+    render->margin = is_shaded && (world->has_sky || world->shadow_count > 0) ? render->scale : 0;
     if (is_shaded && has_outlines(render)) {
         render->outline_width = fmaxf(OUTLINE_WIDTH * render->picture_side, 1);
-        render->margin = (int)ceilf(render->outline_width);
+        render->margin = GESSO_MAX((int)ceilf(render->outline_width), render->margin);
     }
     gesso_view wide = *view;
     gesso_rect tile = render->lens.tile;
@@ -101,8 +101,11 @@ static bool rasterize(gesso_render start, const gesso_view *view) {
     *render = start;
     render->renderer = renderer;
     render->sample = view->sample;
+    render->scale = GESSO_MAX(view->scale, 1);
     render->lens = gesso_lens_of_sample(view);
     render->picture_side = (float)GESSO_MIN(view->width, view->height);
+    render->picture_size[0] = (float)view->width;
+    render->picture_size[1] = (float)view->height;
     render->cut = cut_in_view(&scene->cut, &render->lens);
     place_lights(render);
     if (!gesso_queue_objects(render)) {

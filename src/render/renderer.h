@@ -104,11 +104,11 @@ struct gesso_render {
     bool casts;             /* it is a light's view, of which only depths and alphas are kept */
     float least_opacity;    /* see gesso_rasterize_casters() */
     gesso_gbuffer *gbuffer; /* of what is opaque */
-    int sample;             /* the view's */
+    int sample, scale;      /* the view's */
 
     gesso_lens lens;
-    float picture_side; /* the shorter, in pixels */
-    gesso_rect rect;    /* the part of the view's tile in which anything may show */
+    float picture_size[2], picture_side; /* in pixels; the second is the shorter */
+    gesso_rect rect; /* the part of the view's tile in which anything may show */
     /* Outlines read their neighbours, so G-buffers may have a margin round the tile. The lens and
      * the rectangle that include it count pixels from its corner. */
     int margin;

@@ -34,8 +34,6 @@ _Static_assert(GESSO_ONE_LIGHT == 1 << GESSO_COUNT(GESSO_FEATURE_NAMES), "a feat
 
 /* A step in depth of this share of the picture's shorter side is outlined. */
 static const float OUTLINED_STEP = 0.014F;
-/* See gesso_toned() in shaders/passes/shade.glsl. */
-static const float CUTAWAY_LIFT = 0.6F;
 
 void gesso_screen_pass_start(gesso_screen_pass *screen, const gesso_lens *lens, gesso_rect rect) {
     screen->path = NULL;
@@ -57,7 +55,9 @@ bool gesso_takes_sky(const gesso_scene *scene) {
 }
 
 bool gesso_takes_screen_occlusion(const gesso_scene *scene) {
-    return !scene->desc.no_occlusion && !gesso_takes_sky(scene);
+    const gesso_world_light *world = &scene->renderer->world;
+    return !scene->desc.no_occlusion &&
+           (!gesso_takes_sky(scene) || (world->fill > 0 && !world->has_aperture));
 }
 
 uint32_t gesso_light_features(const gesso_scene *scene) {
@@ -106,10 +106,9 @@ static void bind_world_light(gesso_render *render, gesso_screen_pass *screen) {
     gesso_pass_set_int(pass, "gesso_has_sky", gesso_takes_sky(render->scene));
     gesso_pass_set_int(pass, "gesso_has_shadows",
                        world->shadow_count > 0 && !render->scene->lights[0].is_point);
-    bool is_cut = render->scene->cut.count > 0;
-    float grain = gesso_takes_sky(render->scene) ? world->sky[GESSO_WHOLE_CASCADE].grain : 0;
-    gesso_pass_set_float(pass, "gesso_grain", is_cut ? grain * (1 - CUTAWAY_LIFT) : grain);
-    gesso_pass_set_float(pass, "gesso_sky_lift", is_cut ? CUTAWAY_LIFT : 0);
+    bool has_sky = gesso_takes_sky(render->scene);
+    gesso_pass_set_float(pass, "gesso_grain", has_sky ? world->sky[GESSO_WHOLE_CASCADE].grain : 0);
+    gesso_pass_set_float(pass, "gesso_fill", has_sky ? world->fill : 0);
 }
 
 /* `features` may have outlines, which only a look that shows them keeps. */

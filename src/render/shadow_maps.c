@@ -201,9 +201,8 @@ bool gesso_shadow_map_look_up(gesso_render *render, gesso_gbuffer *gbuffer, size
                              fmaxf(render->scene->lighting.softness_degrees / 4, 1));
     float starts[GESSO_MOST_SETS][2];
     for (int set = 0; set < GESSO_MOST_SETS; set++) {
-        /* Each sample of a pixel turns the spiral by a radian. */
-        starts[set][0] = (float)cos(set * GOLDEN_ANGLE + render->sample);
-        starts[set][1] = (float)sin(set * GOLDEN_ANGLE + render->sample);
+        starts[set][0] = (float)cos(set * GOLDEN_ANGLE);
+        starts[set][1] = (float)sin(set * GOLDEN_ANGLE);
     }
     gesso_pass_set(pass, (gesso_uniform){"starts", GESSO_VEC2, .data = starts,
                                          .array_length = GESSO_MOST_SETS});

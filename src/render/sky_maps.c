@@ -226,17 +226,16 @@ static void bind_ground(const gesso_render *render, gesso_pass *pass) {
     gesso_pass_set(pass, plane);
 }
 
-/* It takes a second look-up, which the ground and the hollow of a cutaway repay. */
+/* It takes a second look-up, which small grains do not repay unless they are dimly lit. */
 static void bind_jitter(const gesso_render *render, const gesso_gbuffer *gbuffer,
                         gesso_pass *pass) {
     const gesso_renderer *renderer = render->renderer;
-    bool is_plain = gbuffer == &renderer->surroundings.ground || render->scene->cut.count > 0;
-    float radius =
-        JITTER * sqrtf((float)ALL_SETS / (float)renderer->world.sky[GESSO_WHOLE_CASCADE].set_count);
-    float place[2];
-    gesso_disc_sample(render->sample, place);
-    gesso_pass_set_int(pass, "is_jittered", is_plain && render->sample > 0);
-    gesso_pass_set_vec2(pass, "jitter", radius * place[0], radius * place[1]);
+    const gesso_sky_maps *whole = &renderer->world.sky[GESSO_WHOLE_CASCADE];
+    bool is_plain =
+        gbuffer == &renderer->surroundings.ground || renderer->world.fill > 0 || whole->grain == 0;
+    gesso_pass_set_int(pass, "is_jittered", is_plain && (render->sample > 0 || render->scale > 1));
+    gesso_pass_set_float(pass, "widest_jitter",
+                         JITTER * sqrtf((float)ALL_SETS / (float)whole->set_count));
 }
 
 bool gesso_sky_maps_look_up(gesso_render *render, gesso_gbuffer *gbuffer,
@@ -260,15 +259,18 @@ bool gesso_sky_maps_look_up(gesso_render *render, gesso_gbuffer *gbuffer,
     }
     versor to_world;
     glm_mat3_quat(axes, to_world);
-    int first_set = maps->set_count == ALL_SETS ? render->sample % 2 * GESSO_MOST_SETS : 0;
-    versor turns[GESSO_MOST_SETS];
-    for (int set = 0; set < GESSO_MOST_SETS; set++) {
-        glm_quat_conjugate((float *)TURNS[first_set + set], turns[set]);
+    bool alternates = maps->set_count == ALL_SETS && render->scale > 1;
+    int first_set =
+        maps->set_count == ALL_SETS && !alternates ? render->sample % 2 * GESSO_MOST_SETS : 0;
+    versor turns[ALL_SETS];
+    for (int set = 0; set < ALL_SETS; set++) {
+        glm_quat_conjugate((float *)TURNS[(first_set + set) % ALL_SETS], turns[set]);
         glm_quat_mul(turns[set], to_world, turns[set]);
         glm_quat_normalize(turns[set]);
     }
-    gesso_pass_set(
-        pass, (gesso_uniform){"turns", GESSO_VEC4, .data = turns, .array_length = GESSO_MOST_SETS});
+    gesso_pass_set(pass,
+                   (gesso_uniform){"turns", GESSO_VEC4, .data = turns, .array_length = ALL_SETS});
+    gesso_pass_set_int(pass, "alternates", alternates);
     axis_frames frames = make_frames();
     float columns[3][AXES * 3];
     bind_axes("rights", frames.rights, columns[0], pass);

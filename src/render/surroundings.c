@@ -35,15 +35,9 @@ static void wrap(gesso_screen_buffer *buffer, uint32_t *words, int width, int he
     buffer->is_in_gl = false;
 }
 
-/* With +y up, the middle of a panorama lies along -z; with +z up, along +y. */
 static void find_axes(const gesso_render *render, vec3 axes[3]) {
-    float *up = (float *)render->scene->lighting.up;
-    vec3 back = {0, fabsf(up[2]) > 0.7F ? -up[2] : 0, fabsf(up[2]) > 0.7F ? 0.0F : 1.0F};
     mat3 world;
-    glm_vec3_crossn(up, back, world[0]);
-    glm_vec3_rotate(world[0], glm_rad(render->scene->environment.turn_degrees), up);
-    glm_vec3_copy(up, world[1]);
-    glm_vec3_cross(world[0], up, world[2]);
+    gesso_environment_axes(&render->scene->environment, render->scene->lighting.up, world);
     for (int i = 0; i < 9; i++) {
         const float *axis = world[i / 3];
         axes[i / 3][i % 3] =
@@ -130,6 +124,10 @@ bool gesso_shade_surroundings(gesso_render *render, gesso_gbuffer *ground,
     gesso_pass_set_int(pass, "has_ground", ground != NULL);
     gesso_pass_set(pass, gesso_bound_in_view("disc", &render->scene->ground, &render->lens));
     gesso_pass_set(pass, weigh_shadows(render));
+    gesso_pass_set_vec2(pass, "half_picture", render->picture_size[0] * render->lens.step / 2,
+                        render->picture_size[1] * render->lens.step / 2);
+    gesso_pass_set_float(pass, "edge_fade",
+                         environment->skybox ? 0 : 1 - render->renderer->world.closeness);
     gesso_pass_set_float(pass, "skybox_width", (float)environment->skybox_width);
     gesso_pass_set_float(pass, "skybox_spread",
                          render->lens.perspective

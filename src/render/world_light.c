@@ -50,7 +50,8 @@ bool gesso_world_light_prepare(gesso_scene *scene, const gesso_view *view, gesso
     gesso_world_light *world = &scene->renderer->world;
     const gesso_lighting *lighting = &scene->lighting;
     /* Depth of field moves the eye, and screen-space occlusion is found for one place of it. */
-    world->is_sky_for_ground = !lighting->world_occlusion && view->camera.aperture_degrees == 0;
+    world->has_aperture = view->camera.aperture_degrees > 0;
+    world->is_sky_for_ground = !lighting->world_occlusion && !world->has_aperture;
     bool wants_sky = (!world->is_sky_for_ground || lighting->ground) && !scene->desc.no_occlusion;
     world->has_sky = false;
     world->shadow_count = 0;
@@ -66,6 +67,8 @@ bool gesso_world_light_prepare(gesso_scene *scene, const gesso_view *view, gesso
     if (lighting->ground && scene->ground.radius == 0) {
         gesso_scene_place_ground(scene);
     }
+    world->closeness = whole->radius > 0 ? gesso_closeness(view, whole) : 0;
+    world->fill = scene->cut.count > 0 ? 1 : world->closeness;
     return whole->radius == 0 ||
            (gesso_find_detail(scene, view, whole, &world->balls[GESSO_DETAIL_CASCADE], error) &&
             (!wants_sky || prepare_sky(scene, view, error)) && prepare_shadows(scene, view, error));
@@ -81,11 +84,12 @@ gesso_uniform gesso_bound_in_view(const char *name, const gesso_bound *ball,
     return seen;
 }
 
-/* The filter reads one pixel further than is shown. */
+/* The filter reads one pixel of the picture further than is shown. */
 static gesso_rect sampled_rect(const gesso_render *render, const gesso_gbuffer *gbuffer) {
     gesso_rect shown = gbuffer->shown;
-    return (gesso_rect){shown.x + render->margin - 1, shown.y + render->margin - 1, shown.width + 2,
-                        shown.height + 2};
+    int shift = render->margin - render->scale;
+    return (gesso_rect){shown.x + shift, shown.y + shift, shown.width + 2 * render->scale,
+                        shown.height + 2 * render->scale};
 }
 
 void gesso_start_lookup(gesso_screen_pass *screen, const gesso_render *render,
@@ -94,13 +98,18 @@ void gesso_start_lookup(gesso_screen_pass *screen, const gesso_render *render,
     gesso_pass *pass = &screen->pass;
     gesso_screen_pass_start(screen, lens, sampled_rect(render, gbuffer));
     screen->inputs[2] = (gesso_pass_input){"surfaces", "surface_texel", &gbuffer->surfaces};
-    int count = render->renderer->world.set_count;
-    int stride = (int)sqrtf((float)count);
-    /* Tiles continue each other's pattern, and the samples of a pixel take other sets. */
-    int phase = lens->tile.x + stride * lens->tile.y + render->sample / 2;
+    const gesso_world_light *world = &render->renderer->world;
+    int count = world->set_count;
+    int period = count * render->scale;
+    bool has_spare_sets = world->has_sky && world->sky[GESSO_WHOLE_CASCADE].set_count > count;
     gesso_pass_set_float(pass, "set_count", (float)count);
-    gesso_pass_set_float(pass, "set_stride", (float)stride);
-    gesso_pass_set_float(pass, "set_phase", (float)((phase % count + count) % count));
+    gesso_pass_set_float(pass, "set_stride", floorf(sqrtf((float)count)));
+    gesso_pass_set_float(pass, "phase_rate", has_spare_sets ? 0.5F : 1);
+    gesso_pass_set_float(pass, "sample_scale", (float)render->scale);
+    gesso_pass_set_float(pass, "first_sample",
+                         (float)(render->sample * render->scale * render->scale));
+    gesso_pass_set_vec2(pass, "pattern_start", (float)(lens->tile.x % period + period),
+                        (float)(lens->tile.y % period + period));
     gesso_pass_set(pass,
                    gesso_bound_in_view("detail_sphere", detail ? detail : &(gesso_bound){0}, lens));
     gesso_pass_set_int(pass, "is_detail", is_detail);
@@ -129,6 +138,7 @@ static bool filter(gesso_render *render, gesso_gbuffer *gbuffer, bool with_sky) 
             (gesso_pass_input){NAMES[i][0], NAMES[i][1], casts ? &world->shadow_losses[i] : NULL};
     }
     gesso_pass_set_int(pass, "has_sky", with_sky);
+    gesso_pass_set_float(pass, "sample_scale", (float)render->scale);
     gesso_pass_set_int(pass, "shadow_count", (int)world->shadow_count);
     gesso_pass_set_int(pass, "has_soft_shadows", render->scene->lighting.softness_degrees > 0);
     gesso_pass_set_float(pass, "side_weight", world->set_count == GESSO_MOST_SETS ? 1 : 0.5F);

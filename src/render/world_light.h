@@ -49,8 +49,11 @@ typedef struct gesso_world_light {
     uint64_t ball_revision;
     bool has_sky, has_sky_detail;
     bool is_sky_for_ground; /* alone */
-    size_t shadow_count;    /* up to the last light that casts one */
-    int set_count;          /* in each view */
+    bool has_aperture;
+    float closeness;
+    float fill;          /* as shaders/passes/shade.glsl has it */
+    size_t shadow_count; /* up to the last light that casts one */
+    int set_count;       /* in each view */
 
     gesso_sky_maps sky[GESSO_CASCADES];
     gesso_gbuffer sky_views[2];
@@ -78,6 +81,8 @@ gesso_uniform gesso_bound_in_view(const char *name, const gesso_bound *ball,
 void gesso_world_light_release(gesso_world_light *world);
 
 /* detail.c */
+/* From 0, where the whole ball is seen, to 1 in a close-up or inside it. */
+float gesso_closeness(const gesso_view *view, const gesso_bound *ball);
 /* Finds a ball round most of what a close-up shows. It has no radius for any other view. */
 bool gesso_find_detail(gesso_scene *scene, const gesso_view *view, const gesso_bound *whole,
                        gesso_bound *detail, gesso_error *error);

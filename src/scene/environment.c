@@ -18,6 +18,11 @@ enum {
     MOST_STOPS = 20
 };
 static const float BRIGHTEST = 1e9F;
+/* The sun is what exceeds this many times the mean, within 20 degrees of the brightest place. */
+static const float SUN_OVER_MEAN = 4;
+static const float SUN_COSINE = 0.94F;
+/* What shaders/looks/pbr.glsl multiplies a light by. */
+static const float PBR_KEY = 0.55F;
 
 typedef struct resampling {
     const gesso_radiance *source;
@@ -171,7 +176,47 @@ static void resample(resampling job) {
     gesso_parallel_for(job.width / 2, make_row, &job);
 }
 
-static bool fill_atlas(const gesso_radiance *source, uint32_t *atlas, gesso_error *error) {
+/* Takes from a panorama what stands out round its brightest texel, and makes a light of that. */
+static void part_sun(gesso_radiance *panorama, gesso_environment *made) {
+    size_t count = panorama->width * panorama->height;
+    vec3 *texels = (vec3 *)panorama->rgb;
+    size_t brightest = 0;
+    double mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean += glm_vec3_hadd(texels[i]) / (double)count;
+        /* Only the upper half casts a shadow on a ground. */
+        bool is_brighter = glm_vec3_hadd(texels[i]) > glm_vec3_hadd(texels[brightest]);
+        brightest = i < count / 2 && is_brighter ? i : brightest;
+    }
+    float step = 1 / (float)panorama->width;
+    float ceiling = fminf(SUN_OVER_MEAN * (float)mean, glm_vec3_hadd(texels[brightest]) / 2);
+    vec3 peak;
+    for (size_t n = 0; n <= count; n++) {
+        size_t i = n == 0 ? brightest : n - 1;
+        size_t row = i / panorama->width;
+        float down = ((float)row + 0.5F) * 2 * step;
+        float excess = glm_vec3_hadd(texels[i]) - ceiling;
+        vec3 direction;
+        if (excess <= 0) {
+            continue;
+        }
+        direction_at(((float)(i % panorama->width) + 0.5F) * step, down, direction);
+        if (n == 0) {
+            glm_vec3_copy(direction, peak);
+        } else if (glm_dot(direction, peak) > SUN_COSINE) {
+            float share = excess / (excess + ceiling);
+            /* A texel's solid angle, over pi as a matt surface gives it back. */
+            float weight = 4 * GLM_PIf * step * step * sinf(down * GLM_PIf);
+            glm_vec3_muladds(texels[i], share * weight, made->sun_color);
+            glm_vec3_muladds(direction, excess * weight, made->to_sun);
+            glm_vec3_scale(texels[i], 1 - share, texels[i]);
+        }
+    }
+}
+
+static bool fill_atlas(const gesso_radiance *source, bool parts_sun, gesso_environment *made,
+                       gesso_error *error) {
+    uint32_t *atlas = made->atlas;
     const size_t most = (size_t)GESSO_ATLAS_WIDTH * GESSO_ATLAS_WIDTH / 2 * 3;
     float *room = gesso_allocate(2 * most, sizeof *room, error);
     gesso_radiance last = *source;
@@ -180,7 +225,13 @@ static bool fill_atlas(const gesso_radiance *source, uint32_t *atlas, gesso_erro
             level ? GESSO_MAX((size_t)GESSO_ATLAS_WIDTH / 2 >> level, (size_t)NARROWEST_LEVEL)
                   : GESSO_ATLAS_WIDTH;
         gesso_radiance sharp = {width, width / 2, 1, .rgb = room + level % 2 * most};
-        resample((resampling){&last, width, 0, sharp.rgb, level ? NULL : atlas, GESSO_ATLAS_WIDTH});
+        resample((resampling){&last, width, 0, sharp.rgb, NULL, 0});
+        if (level == 0 && parts_sun) {
+            part_sun(&sharp, made);
+        }
+        for (size_t i = 0; level == 0 && i < width * width / 2; i++) {
+            atlas[i] = pack_texel(&sharp.rgb[3 * i]);
+        }
         if (level > 0) {
             size_t row = GESSO_ATLAS_WIDTH / 2 + (level - 1) * LEVEL_ROWS;
             resample((resampling){&sharp, width, GLM_PI_2f / (float)(1 << (LEVELS - 1 - level)),
@@ -264,7 +315,7 @@ static bool make_environment(const gesso_environment_desc *desc, gesso_environme
               (made->atlas = gesso_allocate((size_t)GESSO_ATLAS_WIDTH * GESSO_ATLAS_HEIGHT +
                                                 GESSO_SPARE_TEXELS,
                                             sizeof *made->atlas, error)) &&
-              fill_atlas(&source, made->atlas, error);
+              fill_atlas(&source, desc->parts_sun, made, error);
     if (ok && desc->is_skybox) {
         /* A cube's edges are straight only in a panorama that has many texels. */
         size_t least = is_panorama(&source) ? 2 : GESSO_ATLAS_WIDTH;
@@ -294,4 +345,26 @@ bool gesso_scene_set_environment(gesso_scene *scene, const gesso_environment_des
         scene->environment = made;
     }
     return ok;
+}
+
+void gesso_environment_axes(const gesso_environment *environment, const float up[3],
+                            float axes[3][3]) {
+    bool is_z_up = fabsf(up[2]) > 0.7F;
+    glm_vec3_copy((float *)up, axes[1]);
+    glm_vec3_crossn(axes[1], (vec3){0, is_z_up ? -up[2] : 0, is_z_up ? 0.0F : 1.0F}, axes[0]);
+    glm_vec3_rotate(axes[0], glm_rad(environment->turn_degrees), axes[1]);
+    glm_vec3_cross(axes[0], axes[1], axes[2]);
+}
+
+gesso_light gesso_scene_sun(const gesso_scene *scene) {
+    const gesso_environment *environment = &scene->environment;
+    mat3 axes;
+    gesso_environment_axes(environment, scene->lighting.up, axes);
+    vec3 to_sun;
+    glm_mat3_mulv(axes, (float *)environment->to_sun, to_sun);
+    glm_normalize(to_sun);
+    const float *at = glm_vec3_norm2(to_sun) > 0 ? to_sun : axes[1];
+    gesso_light sun = {{at[0], at[1], at[2]}, .in_world = true, .is_exact = true};
+    glm_vec3_scale((float *)environment->sun_color, environment->brightness / PBR_KEY, sun.color);
+    return sun;
 }

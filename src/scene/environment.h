@@ -23,7 +23,13 @@ typedef struct gesso_environment {
     bool is_hdr;
     float brightness; /* multiplies its light */
     float turn_degrees;
+    float to_sun[3], sun_color[3]; /* along the panorama's axes; before `brightness` */
     uint64_t revision;
 } gesso_environment;
+
+/* The panorama's right, up and back in the world. With +y up its middle lies along -z; with +z up,
+ * along +y. */
+void gesso_environment_axes(const gesso_environment *environment, const float up[3],
+                            float axes[3][3]);
 
 #endif

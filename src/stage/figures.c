@@ -203,7 +203,7 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
 
 void gesso_build_cue_depth(gesso_build *set) {
     const gesso_choices *given = set->given;
-    bool is_usual = !gesso_options_get(given->options, "depth-cue") && !given->look;
+    bool is_usual = !gesso_options_get(given->options, "depth-cue") && !gesso_choices_look(given);
     float amount = is_usual ? 1 : given->depth_cue;
     for (size_t i = 0; is_usual && i < set->inputs->count; i++) {
         const gesso_subject *shown = &set->inputs->items[i];

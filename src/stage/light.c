@@ -10,6 +10,7 @@ static const float BEST_SOFTNESS_DEGREES = 6;
 static const gesso_light BEST_LIGHT = {.at = {-0.53, 0.6, 0.6}};
 /* A ground needs a camera that looks down on it, and room below the model. */
 static const double GROUND_TILT_DEGREES = 14;
+static const double HORIZON_TILT_DEGREES = 8;
 static const double GROUND_LIFT = 0.035;
 enum {
     FOCUS_SIDE = 15
@@ -29,11 +30,23 @@ static bool wants_shadows(const gesso_choices *given) {
 static bool wants_ground(const gesso_build *set) {
     const gesso_light_choices *light = &set->given->lighting;
     return light->has_ground ||
-           (light->is_best && !light->skybox && set->inputs->items[0].kind == GESSO_SUBJECT_MODEL);
+           (light->is_best && set->inputs->items[0].kind == GESSO_SUBJECT_MODEL);
 }
 
 const char *gesso_choices_look(const gesso_choices *given) {
     return !given->look && environment_path(&given->lighting) ? "pbr" : given->look;
+}
+
+/* The environment is all the light, unless a further one is asked for. */
+static bool is_lit_by_environment(const gesso_build *set) {
+    const gesso_choices *given = set->given;
+    bool has_lights = given->light.is_given;
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        const gesso_model *model = set->inputs->items[i].model;
+        has_lights |= model && model->light_count > 0;
+    }
+    return environment_path(&given->lighting) && !has_lights &&
+           strcmp(gesso_choices_look(given), "pbr") == 0;
 }
 
 bool gesso_build_surround(gesso_build *set, gesso_error *error) {
@@ -41,27 +54,28 @@ bool gesso_build_surround(gesso_build *set, gesso_error *error) {
     const gesso_light_choices *light = &given->lighting;
     gesso_environment_desc desc = {environment_path(light), .is_skybox = light->skybox != NULL,
                                    .exposure = (float)light->exposure,
-                                   .turn_degrees = (float)light->turn_degrees};
+                                   .turn_degrees = (float)light->turn_degrees,
+                                   .parts_sun = is_lit_by_environment(set) && wants_shadows(given)};
     if (light->is_best && !given->light.is_given &&
         !gesso_scene_set_lights(set->parts.scene, &BEST_LIGHT, 1, error)) {
         return false;
     }
-    if (!desc.path) {
-        return true;
+    if (light->environment && given->look && !strpbrk(given->look, "./") &&
+        strcmp(given->look, "pbr") != 0) {
+        gesso_warnings warnings = gesso_stage_new_warnings(set->stage);
+        gesso_warn(&warnings, "--environment lights only the pbr look, and not '%s'", given->look);
     }
-    /* The environment is all the light, unless a further one is asked for. */
-    bool is_alone = !given->light.is_given && !wants_shadows(given) &&
-                    strcmp(gesso_choices_look(given), "pbr") == 0;
-    return gesso_scene_set_environment(set->parts.scene, &desc, error) &&
-           (!is_alone || gesso_scene_set_lights(set->parts.scene, NULL, 0, error));
+    return !desc.path || gesso_scene_set_environment(set->parts.scene, &desc, error);
 }
 
 static void look_down(gesso_build *set, const float up[3]) {
     gesso_camera *camera = &set->parts.camera;
     gesso_lens lens = gesso_lens_of(&(gesso_view){*camera, .width = 1, .height = 1});
     double height = gesso_dot(lens.axes[2], (double[3]){up[0], up[1], up[2]});
-    double tilt = GROUND_TILT_DEGREES - asin(fmax(fmin(height, 1), -1)) * 180 / M_PI;
-    if (tilt > 0 && tilt < 2 * GROUND_TILT_DEGREES) {
+    bool shows_horizon = set->given->lighting.skybox && !set->given->turn.is_given;
+    double tilt = (shows_horizon ? HORIZON_TILT_DEGREES : GROUND_TILT_DEGREES) -
+                  asin(fmax(fmin(height, 1), -1)) * 180 / M_PI;
+    if ((tilt > 0 || shows_horizon) && fabs(tilt) < 2 * GROUND_TILT_DEGREES) {
         gesso_camera_orbit(camera, 0, tilt);
         memcpy(camera->up, up, sizeof camera->up);
     }
@@ -140,6 +154,11 @@ bool gesso_build_light(gesso_build *set, gesso_error *error) {
     if (lighting.ground && is_framed) {
         look_down(set, lighting.up);
     }
-    return gesso_scene_set_lighting(set->parts.scene, &lighting, error) &&
+    if (!gesso_scene_set_lighting(set->parts.scene, &lighting, error)) {
+        return false;
+    }
+    gesso_light sun = gesso_scene_sun(set->parts.scene);
+    return (!is_lit_by_environment(set) ||
+            gesso_scene_set_lights(set->parts.scene, &sun, lighting.shadows, error)) &&
            (light->aperture_degrees == 0 || focus(set, error));
 }

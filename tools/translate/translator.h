@@ -21,7 +21,7 @@ enum {
     MOST_TERMS = 16384,
     MOST_NAMES = 512,
     MOST_CELLS = 2048,
-    MOST_PARTS = 64, /* of one value; the array of lights is the largest */
+    MOST_PARTS = 72, /* of one value; the sky's turns are the largest */
     MOST_ARGUMENTS = 16,
     MOST_TYPES = 32,
     MOST_ROUNDS = 8 /* of a loop whose length is a uniform: one for each light */
