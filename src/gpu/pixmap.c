@@ -11,7 +11,8 @@ typedef uint32_t quad __attribute__((vector_size(16)));
 typedef uint16_t lanes __attribute__((vector_size(16)));
 
 enum {
-    QUAD_PIXELS = sizeof(quad) / sizeof(uint32_t)
+    QUAD_PIXELS = sizeof(quad) / sizeof(uint32_t),
+    RUN_PIXELS = 16 /* are skipped together where nothing lies over them */
 };
 
 uint32_t gesso_pixel_of(const float rgba[4]) {
@@ -78,8 +79,14 @@ static inline void blend_quad(uint32_t *under, const uint32_t *over, size_t coun
 
 void gesso_blend_over(uint32_t *under, const uint32_t *over, size_t count) {
     size_t done = 0;
-    for (; done + QUAD_PIXELS <= count; done += QUAD_PIXELS) {
-        blend_quad(under + done, over + done, QUAD_PIXELS);
+    for (; done + RUN_PIXELS <= count; done += RUN_PIXELS) {
+        uint32_t any = 0;
+        for (size_t i = 0; i < RUN_PIXELS; i++) {
+            any |= over[done + i];
+        }
+        for (size_t i = 0; any && i < RUN_PIXELS; i += QUAD_PIXELS) {
+            blend_quad(under + done + i, over + done + i, QUAD_PIXELS);
+        }
     }
     for (; done < count; done++) {
         blend_quad(under + done, over + done, 1);

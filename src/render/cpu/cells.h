@@ -144,6 +144,17 @@ static void fill_cells(pack_floats cells[CELLS], float value) {
     }
 }
 
+/* Whether all depths are infinite. */
+static bool is_blank(const pack_floats depths[CELLS]) {
+    uint32_t drawn = 0;
+    for (int cell = 0; !drawn && cell < CELLS; cell++) {
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            drawn |= bits_of(less(depths[cell].vectors[v], spread(INFINITY)));
+        }
+    }
+    return !drawn;
+}
+
 static void open_cells(tile *pixels) {
     memset(pixels->open, 0xff, sizeof pixels->open);
 }

@@ -18,6 +18,7 @@
 
 enum {
     FEW_PIXELS = 32, /* above this, trying each ray costs more than opening every child */
+    FEW_CELLS = 6,   /* of a stick, that are quicker drawn than sifted */
     BLOCKS_AHEAD = 4 /* that are fetched early */
 };
 
@@ -109,9 +110,11 @@ LANES_INLINE int sort_by_depth(const projected_pack *children, uint32_t shown, u
     return __builtin_popcount(shown);
 }
 
-/* Lists the cells in which each of the `shown` members may show. */
+/* Lists the cells in which each of the `shown` members may show. They start at `first` in the set.
+ */
 LANES_INLINE void list_members(tile *pixels, const projected_pack *members, uint32_t shown,
-                               work_list *list) {
+                               const gesso_instance *instance, size_t first, work_list *list,
+                               bool perspective) {
     list->count = 0;
     uint32_t large = 0;
     for (int v = 0; v < PACK_VECTORS; v++) {
@@ -130,8 +133,13 @@ LANES_INLINE void list_members(tile *pixels, const projected_pack *members, uint
     for (shown &= large; shown; shown &= shown - 1) {
         int member = __builtin_ctz(shown);
         gesso_footprint sphere = footprint_at(members, member);
+        uint32_t before = list->count;
         list_cells(pixels, &sphere, sphere.depth - sphere.radius, false, (uint32_t)member * CELLS,
                    list);
+        if (instance->drawable->kind == GESSO_GEOMETRY_STICKS && list->count - before > FEW_CELLS) {
+            drop_cells_beside(pixels, list, before, &sphere, instance, first + (size_t)member,
+                              perspective);
+        }
     }
 }
 
@@ -155,7 +163,7 @@ LANES_INLINE void draw_cluster(tile *pixels, work_list *list, const gesso_footpr
         __builtin_prefetch(drawable->bounds->colors + first);
         __builtin_prefetch(drawable->bounds->indices + first);
     }
-    list_members(pixels, &members, shown, list);
+    list_members(pixels, &members, shown, instance, first, list, kind.perspective);
     if (drawable->kind == GESSO_GEOMETRY_STICKS) {
         draw_sticks(pixels, list, &members, instance, first, kind);
     } else {
@@ -295,7 +303,11 @@ static void rasterize_tile(const gesso_tile_job *job) {
         fill_cells(pixels->depth, INFINITY);
         open_cells(pixels);
         draw_opaque(pixels, job);
-        copy_surfaces_out(pixels, job->output, job->rect);
+        if (is_blank(pixels->depth)) {
+            clear_depths(job->output, job->rect);
+        } else {
+            copy_surfaces_out(pixels, job->output, job->rect);
+        }
     }
 }
 

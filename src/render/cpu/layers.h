@@ -80,12 +80,15 @@ static uint8_t measure_round(tile *pixels) {
             int used = 0;
 #pragma GCC unroll 5
             for (int layer = 0; layer < GESSO_HELD_LAYERS; layer++) {
+                depth = pixels->layers[layer][0][cell].vectors[v];
+                if (!bits_of(less(depth, spread(INFINITY)))) {
+                    break;
+                }
                 floats material[4];
                 glsl_unpack_material(
                     (unsigned_ints)pixels->layers[layer][GESSO_ID_WORD][cell].vectors[v], material);
                 *transmittance *= 1 - material[3];
-                depth = pixels->layers[layer][0][cell].vectors[v];
-                used += bits_of(less(depth, spread(INFINITY))) != 0;
+                used++;
             }
             depth = choose(less(*transmittance, spread(GESSO_LEAST_TRANSMITTANCE)),
                            spread(INFINITY), depth * GLSL_SAME_LAYER_RATIO);

@@ -77,6 +77,44 @@ LANES_INLINE float dot3(const float a[3], const float b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* From the middle to the second end, in view space. */
+LANES_INLINE void find_half(const gesso_instance *copy, const gesso_stick *stick, float half[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        half[axis] = dot3(copy->rows[axis], stick->half);
+    }
+}
+
+/* A long stick covers little of its bound. This drops those of its cells, the list's from `first`
+ * on, whose rays all pass wide of the plane through the eye and its axis. */
+LANES_INLINE void drop_cells_beside(const tile *pixels, work_list *list, uint32_t first,
+                                    const gesso_footprint *bound, const gesso_instance *copy,
+                                    size_t place, bool perspective) {
+    const gesso_drawable *drawable = copy->drawable;
+    float nearest = perspective ? bound->depth - bound->radius : 1, half[3];
+    if (!(nearest > 0)) {
+        return;
+    }
+    find_half(copy, &drawable->object->sticks[drawable->bounds->indices[place]], half);
+    double x = bound->x, y = bound->y, depth = perspective ? bound->depth : 1;
+    double rise = perspective ? half[2] : 0;
+    const double normal[3] = {y * rise - depth * half[1], depth * half[0] - x * rise,
+                              x * half[1] - y * half[0]};
+    double width = sqrt(normal[0] * normal[0] + normal[1] * normal[1] +
+                        (perspective ? normal[2] * normal[2] : 0));
+    double reach = drawable->object->stick_radius * copy->scales.radius * width / nearest +
+                   (fabs(normal[0]) + fabs(normal[1])) * pixels->render->lens.step * CELL_SIDE / 2;
+    double to_middle = (normal[0] + normal[1]) * pixels->render->lens.step * (CELL_SIDE - 1) / 2;
+    uint32_t kept = first;
+    for (uint32_t i = first, count = list->count; i < count; i++) {
+        uint32_t cell = list->items[i] % CELLS;
+        list->items[kept] = list->items[i];
+        kept += fabs(normal[0] * pixels->plane_x[cell % COLUMNS].each[0] +
+                     normal[1] * pixels->plane_y[cell / COLUMNS].each[0] + normal[2] + to_middle) <=
+                reach;
+    }
+    list->count = kept;
+}
+
 LANES_INLINE void draw_sticks(tile *pixels, const work_list *list, const projected_pack *members,
                               const gesso_instance *copy, size_t first, variant kind) {
     const gesso_drawable *drawable = copy->drawable;
@@ -87,8 +125,8 @@ LANES_INLINE void draw_sticks(tile *pixels, const work_list *list, const project
         const gesso_stick *stick = &sticks[drawable->bounds->indices[first + (size_t)member]];
         gesso_footprint middle = footprint_at(members, member);
         middle.radius = radius;
-        float half[3] = {dot3(copy->rows[0], stick->half), dot3(copy->rows[1], stick->half),
-                         dot3(copy->rows[2], stick->half)};
+        float half[3];
+        find_half(copy, stick, half);
         float length = sqrtf(dot3(half, half)) + 1e-30F;
         const floats axis[4] = {spread(half[0] / length), spread(half[1] / length),
                                 spread(half[2] / length), spread(length)};
