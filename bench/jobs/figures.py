@@ -26,6 +26,12 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
                    lambda: gesso.picture(inputs.structure("6zu5"), "--style", style),
                    "PyMOL", lambda: pymol.picture(inputs.structure("6zu5"), style), [faster(3)])
 
+    def site(finish: str) -> Job:
+        return Job("A haem in its binding site, to PNG",
+                   lambda: gesso.picture(inputs.structure("protein"), "--site", LIGAND),
+                   f"PyMOL, {finish}",
+                   lambda: pymol.site(inputs.structure("protein"), LIGAND, finish), [faster(10)])
+
     def select() -> Figure:
         words = ("select", inputs.flat("2btv").file(), SELECTION)
         return replace(gesso.once().program("library", "select_ms", *words),
@@ -40,9 +46,7 @@ def jobs(gesso: Gesso, inputs: Inputs) -> Iterator[Job]:
         return replace(done.figure, atoms=int(done.value("selected_atoms")))
 
     yield from map(styled, pymol.STYLES)
-    yield Job("A haem in its binding site, to PNG",
-              lambda: gesso.picture(inputs.structure("protein"), "--site", LIGAND),
-              "PyMOL", lambda: pymol.site(inputs.structure("protein"), LIGAND), [faster(10)])
+    yield from map(site, pymol.FINISHES)
     yield Job("4HHB as a cartoon with its side chains, to PNG",
               lambda: gesso.picture(inputs.structure("protein"), "--style", "cartoon",
                                     "--add", "protein and sidechain; sticks"),

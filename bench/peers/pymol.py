@@ -22,6 +22,12 @@ STYLES = {"cartoon": ["show cartoon"],
 # Two layers, whose sticks must meet the ribbons.
 LAYERED = {"side chains": ["show cartoon", "set cartoon_side_chain_helper, 1",
                            "show sticks, polymer.protein"]}
+# What a site gets beyond the preset. Shadows are PyMOL's default, and stand for occlusion.
+FINISHES = {"translucent ribbons and labels": [
+                "set cartoon_transparency, 0.45",
+                "label name CA and byres polymer within 4 of ({}), resn + resi"],
+            "opaque, with shadows": ["set ray_shadow, 1"],
+            "opaque, with no shadows": []}
 
 
 def play(folder: Path, lines: Sequence[str]) -> Finished:
@@ -52,11 +58,12 @@ def picture(structure: Path, style: str) -> Figure:
 
 
 @cache
-def site(structure: Path, ligand: str) -> Figure:
+def site(structure: Path, ligand: str, finish: str) -> Figure:
     """Its ligand preset, anti-aliased as Gesso's picture is."""
     def once(folder: Path) -> Figure:
         done = play(folder, [load(structure), "/from pymol import preset",
                              "/preset.ligand_cartoon('atoms')", "set antialias, 1",
+                             *(line.format(ligand) for line in FINISHES[finish]),
                              f"orient {ligand}", f"zoom {ligand}, 5",
                              f"png out.png, {WIDTH}, {HEIGHT}, ray=1"])
         written(folder, "out.png")
