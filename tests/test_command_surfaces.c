@@ -213,6 +213,8 @@ static void residues_take_their_hydrophobicity_or_a_table(void **state) {
         "\xef\xbb\xbf\"chain\",\"resi\",\"My score\"\r\nA,5,0\r\n,,\r\nB,5,10\r\nA,6,\r\n",
         "Score\tresn\tResi\tchain\t\n0\tLYS\t5.0\tA\t\nn/a\tILE\t6\tA\t\n10\tASP\t5\tB\t\n",
         "Chain;Residue;\"a; b\"\nA;5;0,0\nA;6;#N/A\nB;5;0,1e2\n",
+        "sep=;\nMy sheet;;\nchain;resi;x\nA;5;0\nB;5;10\n",
+        "A\t5\t0,125\nB\t5\t10,5\n",
         "# by name\nlys\t0\rASP\t1e1",
         ";5;0\nB;5;10\nA;6;\n"};
     for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {

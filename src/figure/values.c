@@ -122,8 +122,9 @@ static bool find_residue_values(const gesso_drawing *drawing, gesso_coloring *co
         has_any |= !isnan(value);
     }
     snprintf(coloring->column, sizeof coloring->column, "%s", is_table ? table->title : "");
-    return has_any || gesso_fail(drawing->error, is_table ? "no row of the table matches a residue"
-                                                          : "hydrophobicity needs amino acids");
+    return has_any || gesso_fail(drawing->error,
+                                 is_table ? "no row of the table matches a residue and has a value"
+                                          : "hydrophobicity needs amino acids");
 }
 
 bool gesso_find_values(gesso_drawing *drawing, gesso_figure_layer *layer) {

@@ -74,12 +74,21 @@ static size_t split_fields(reader *file, gesso_text line) {
     return count;
 }
 
-/* Spreadsheets part fields with semicolons where the decimal mark is a comma. */
+/* Spreadsheets part fields with semicolons where the decimal mark is a comma. Among tabs, a comma
+ * before three digits may as well mark thousands. */
+static bool has_decimal_comma(const reader *file, gesso_text text) {
+    return file->separator == ';' ||
+           (file->separator == '\t' &&
+            (length_before(text, ',') + 4 != text.length || gesso_text_starts_with(text, "0,") ||
+             gesso_text_starts_with(text, "-0,")));
+}
+
 static bool read_value(const reader *file, size_t column, float *value) {
     gesso_text text = file->fields[column];
     char plain[LONGEST_NUMBER] = {0};
+    char comma = has_decimal_comma(file, text) ? '.' : ',';
     for (size_t i = 0; i < GESSO_MIN(text.length, sizeof plain); i++) {
-        plain[i] = (char)(text.start[i] == ',' && file->separator == ';' ? '.' : text.start[i]);
+        plain[i] = (char)(text.start[i] == ',' ? comma : text.start[i]);
     }
     double number = NAN;
     bool ok = text.length == 0 || gesso_spelling_is(text, "nan na n/a #n/a") ||
@@ -188,7 +197,9 @@ static bool read_line(reader *file) {
     for (size_t i = 0; i < count; i++) {
         filled += file->fields[i].length > 0;
     }
-    if (filled == 0 ||
+    /* A sheet's title has empty cells beside it, as has Excel's "sep=;". */
+    bool is_title = file->field_count == 0 && filled == 1 && count > 1;
+    if (filled == 0 || is_title ||
         (gesso_text_first(file->fields[0]) == '#' && !gesso_spelling_is(file->fields[0], "#n/a"))) {
         return true;
     }
