@@ -3,6 +3,7 @@
 #include "stage/stage.h"
 #include "stage_checks.h"
 #include "support/patches.h"
+#include "support/solids.h"
 
 enum {
     MARK = 0xff00ff,
@@ -166,6 +167,23 @@ static void a_structure_with_no_ligand_shows_its_side_chains_in_the_site(void **
                    "first");
 }
 
+/* Seven residues in a row, of which the first five are bonded. */
+static void the_chain_that_a_ligand_hangs_on_is_drawn_to_its_end(void **state) {
+    (void)state;
+    const char *text = "";
+    for (int i = 0; i < 21; i++) {
+        text =
+            formatted("%sHETATM%5d  C%d  %s A%4d    %8.3f%8.3f   0.000  1.00  0.00           C\n",
+                      text, i + 1, i % 3, i < 3 ? "FUC" : "NAG", i / 3 + 1,
+                      1.25 * i + (i >= 15 ? 5 : 0), 0.85 * (i % 2));
+    }
+    for (int i = 3; i < 15; i += 3) {
+        text = formatted("%sCONECT%5d%5d\n", text, i, i + 1);
+    }
+    assert_success(run_gesso(write_text("chain.pdb", text), "--site", "resn FUC", "-o", "a.stl"));
+    assert_float_equal(read_solid("a.stl").max[0], 1.25 * 14, 0.3);
+}
+
 static void a_cut_spares_a_layer_that_asks(void **state) {
     (void)state;
     write_text("pair.xyz", "2\n\nO -2 0 3\nN 2 0 -3\n");
@@ -216,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_ligand_in_its_own_file_has_contacts_and_a_site),
         cmocka_unit_test(files_on_top_of_each_other_have_no_contacts),
         cmocka_unit_test(a_structure_with_no_ligand_shows_its_side_chains_in_the_site),
+        cmocka_unit_test(the_chain_that_a_ligand_hangs_on_is_drawn_to_its_end),
         cmocka_unit_test(a_cut_spares_a_layer_that_asks),
         cmocka_unit_test(cartoons_have_a_depth_cue_unless_their_colors_are_numbers),
         cmocka_unit_test(a_zoom_looks_from_the_open_side),

@@ -20,6 +20,7 @@ enum {
     FARTHEST_NEIGHBOR = 6,
     RIBBON_REACH = 14,
     SURFACE_REACH = 12,
+    MOST_LINKED_RESIDUES = 8, /* in a row */
     IRON = 26
 };
 
@@ -93,6 +94,7 @@ static bool find_ligand(gesso_figure *figure, const gesso_molecule *molecule, ge
     gesso_figure_site *site = &figure->site;
     bool is_new = site->molecule_size != molecule->atom_count;
     free(site->ligand.items);
+    site->ligand = (gesso_placed_atoms){0};
     if (!gesso_place_atoms(figure, molecule,
                            gesso_copy_text(is_new ? site->asked : site->text, error), &site->ligand,
                            error)) {
@@ -285,7 +287,7 @@ static void style_surroundings(gesso_figure *figure, const gesso_figure_desc *de
     if (base->fades && base->coloring.scheme == GESSO_COLOR_AUTO && !figure->name[0] &&
         !desc->potential && !desc->values_path) {
         gesso_coloring_parse(is_surface ? POCKET_COLOR : RIBBON_COLOR, &base->coloring, NULL);
-        strcpy(base->name, is_surface ? "Pocket" : "Backbone");
+        snprintf(base->name, sizeof base->name, "%s", is_surface ? "Pocket" : "Backbone");
     }
     /* A file's own colour is stronger than that of a lone site's ribbons. */
     base->translucency.opacity *= base->fades && figure->name[0] ? 0.5F : 1;
@@ -413,6 +415,40 @@ bool gesso_imply_site(gesso_figure *figure, const gesso_molecule *molecule,
     return true;
 }
 
+/* What bonds join to the shown ligands, such as the rest of a glycan, with the side chains that
+ * hold that. */
+static char *find_linked(const gesso_figure *figure, const gesso_molecule *molecule,
+                         gesso_error *error) {
+    const char *ligand = figure->site.text, *neighbors = figure->site.shown.neighbors;
+    char *linked = gesso_format_text(error, "ligand and ((%s) or (%s))", ligand, neighbors);
+    for (int step = 0, grows = true; linked && grows && step < MOST_LINKED_RESIDUES; step++) {
+        char *wider = gesso_freeze_selection(
+            figure, molecule,
+            gesso_format_text(error, "byres ligand and ((%s) or bound_to (%s))", linked, linked),
+            error);
+        grows = wider && strcmp(wider, linked) != 0;
+        free(linked);
+        linked = wider;
+    }
+    char *text = linked
+                     ? gesso_format_text(error,
+                                         "noh and ((%s) or (sidechain or name CA) and (byres "
+                                         "sidechain and bound_to (%s))) and not (%s) and not (%s)",
+                                         linked, linked, ligand, neighbors)
+                     : NULL;
+    free(linked);
+    return gesso_freeze_selection(figure, molecule, text, error);
+}
+
+static char *compose_faint(const gesso_drawing *drawing) {
+    char *veiled = gesso_find_veiled(drawing);
+    char *linked = veiled ? find_linked(drawing->figure, drawing->molecule, drawing->error) : NULL;
+    char *text = linked ? gesso_format_text(drawing->error, "(%s) or (%s)", veiled, linked) : NULL;
+    free(veiled);
+    free(linked);
+    return text;
+}
+
 bool gesso_update_site(const gesso_drawing *drawing) {
     gesso_figure *figure = drawing->figure;
     gesso_figure_layer *veiled = &figure->layers[GESSO_LAYER_VEILED];
@@ -422,7 +458,7 @@ bool gesso_update_site(const gesso_drawing *drawing) {
     veiled->coloring = figure->layers[GESSO_LAYER_RESIDUES].coloring;
     return (drawing->is_first || (find_ligand(figure, drawing->molecule, drawing->error) &&
                                   choose_atoms(figure, drawing->molecule, drawing->error))) &&
-           gesso_reselect_layer(veiled, gesso_find_veiled(drawing), drawing->error);
+           gesso_reselect_layer(veiled, compose_faint(drawing), drawing->error);
 }
 
 void gesso_explain_site(const gesso_figure *figure, gesso_legend *legend) {

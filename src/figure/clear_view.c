@@ -24,6 +24,9 @@ static const int REACH = 20;
 static const float STICKS_REACH = 1.5F, SOLID_REACH = 2.6F;
 /* Bonded atoms are well within this of each other, so that foreshortening counts as overlap. */
 static const float SPREAD_REACH = 2;
+/* A site's ligand of so many atoms has a shape to show, even where that crowds its residues. Its
+ * overlap with itself counts this much more. */
+static const float SHAPELY_ATOMS = 20, SHAPE_WEIGHT = 1.5F;
 static const float FADED_COVER = 0.04F, HALF_HIDING_COVER = 0.5F;
 /* Against the subject's overlap with itself: what it costs that all of it is hidden, or only behind
  * what will fade; that it overlaps a site's residues; and that those overlap each other. */
@@ -257,6 +260,15 @@ static bool gather_others(scenery *scene, const gesso_figure *figure,
     return ok;
 }
 
+/* A haem's bond to its protein shows only from the side. */
+static float weigh_subject(const gesso_contacts *contacts, size_t atom_count) {
+    bool is_free = contacts != NULL;
+    for (size_t i = 0; is_free && i < contacts->count; i++) {
+        is_free = contacts->items[i].kind != GESSO_CONTACT_METAL;
+    }
+    return is_free ? 1 + SHAPE_WEIGHT * fminf((float)atom_count / SHAPELY_ATOMS, 1) : 1;
+}
+
 bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *molecule,
                            const char *select, gesso_vector side[2], gesso_error *error) {
     scenery scene = {0};
@@ -270,7 +282,8 @@ bool gesso_find_clear_side(const gesso_figure *figure, const gesso_molecule *mol
                               gather_company(&scene, figure, error) &&
                               gather_others(&scene, figure, molecule, select, error)));
     if (ok && is_small && (scene.others.count > 0 || figure->site.text)) {
-        add_atoms(&scene, &scene.subject, subject, 1, SPREAD_REACH);
+        add_atoms(&scene, &scene.subject, subject, weigh_subject(scene.contacts, subject.count),
+                  SPREAD_REACH);
         choose_side(&scene, side);
     }
     free(scene.subject.stored[0]);

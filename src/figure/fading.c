@@ -12,9 +12,10 @@ enum {
     MOST_COVERED = 2,
     MOST_COVERED_ON_METAL = 8,
     VERTICES_A_TASK = 2048,
-    /* Faint ribbons have no highlights to show facets, so they get the detail of so many residues.
-     */
-    FEWEST_RESIDUES = 1000
+    /* Faint ribbons have no highlights to show facets. In a picture up to so tall they get the
+     * detail of a cartoon of so many residues, and in a larger one more. */
+    USUAL_SIDE = 1080,
+    USUAL_RESIDUES = 1200
 };
 
 /* An atom this near a line of sight is on it. */
@@ -241,9 +242,11 @@ bool gesso_draw_faded_cartoon(gesso_drawing *drawing, const gesso_piece *piece) 
         gesso_allocate(drawing->molecule->residue_count, sizeof *widths, drawing->error);
     gesso_placed_atoms roots = {0};
     bool ok = widths && find_roots(drawing, &roots);
+    size_t side = (size_t)GESSO_MAX(drawing->figure->picture_side, USUAL_SIDE);
+    size_t residues = (size_t)USUAL_RESIDUES * USUAL_SIDE / side * USUAL_SIDE / side;
     for (size_t copy = 0; ok && copy < piece->copies.count; copy++) {
         gesso_piece one = copy_of(piece, copy);
-        one.cartoon_residues = GESSO_MAX(one.cartoon_residues, (size_t)FEWEST_RESIDUES);
+        one.cartoon_residues = GESSO_MAX(one.cartoon_residues, residues);
         ok =
             !find_widths(drawing, &one, roots, widths) || gesso_draw_cartoon(drawing, &one, widths);
     }

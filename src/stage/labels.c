@@ -25,7 +25,7 @@ enum form {
 
 /* In ångströms: discs this large cover an atom's sticks, its own ball, the rings of a ligand, and
  * an ion. */
-static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 0.8F, ION_RADIUS = 1;
+static const float STICKS_RADIUS = 0.7F, ATOM_RADIUS = 0.35F, LIGAND_RADIUS = 1, ION_RADIUS = 1;
 /* The same for the atoms of a labelled residue, whose bonds are covered too. */
 static const float PART_RADIUS = 0.38F;
 /* And for all of a residue, or its piece of a ribbon. */
