@@ -111,6 +111,8 @@ static void tubes_putty_and_scales_have_their_sizes(void **state) {
     assert_in_range(
         thickness_at(draw("rod.pdb", FRONT, "--style", "tube", "--add", "all;; red; width=2"), 50),
         15, 17);
+    assert_in_range(thickness_at(draw("rod.pdb", FRONT, "--all-models", "--color", "red"), 50), 2,
+                    3);
     picture putty = draw("rod.pdb", FRONT, "--style", "putty");
     assert_true(thickness_at(putty, 170) > thickness_at(putty, 30));
     /* The outlier has no say in the colours. */

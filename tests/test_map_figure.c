@@ -135,8 +135,9 @@ static void a_cap_shows_the_other_map_inside_in_the_chosen_colours(void **state)
 static void carving_follows_the_frames_of_a_movie(void **state) {
     (void)state;
     write_text("hop.xyz", "1\n\nC -5 0 0\n1\n\nC 5 0 0\n");
-    outcome result = run_gesso("hop.xyz", "pair.mrc", "--level", "0.5; #00ff00", "--map-style",
-                               "solid", "--carve", "3", FRONT, "-o", "hop%d.png");
+    outcome result =
+        run_gesso("hop.xyz", "pair.mrc", "--level", "0.5; #00ff00", "--map-style", "solid",
+                  "--map-opacity", "1", "--carve", "3", FRONT, "-o", "hop%d.png");
     require(result.status == 0, "%s", result.errors);
     assert_disc(read_png(scratch_path("hop0.png")), 0x00ff00, 50, 20);
     assert_disc(read_png(scratch_path("hop1.png")), 0x00ff00, 150, 10);
@@ -157,12 +158,32 @@ static void a_map_is_superposed_with_the_model_that_sits_in_it(void **state) {
     (void)state;
     write_peptide("inside.pdb", -5, 0);
     write_peptide("above.pdb", -5, 6);
-#define LAID "--superpose", "name CA", "--level", "0.5; #00ff00", "--map-style", "solid"
+#define LAID "--superpose", "name CA", "--level", "0.5; #00ff00; opacity=1", "--map-style", "solid"
     patch moved = find_color(draw("above.pdb", "pair.mrc", "inside.pdb", LAID), 0x00ff00, 0);
     patch still = find_color(draw("inside.pdb", "above.pdb", "pair.mrc", LAID), 0x00ff00, 0);
     assert_in_range(still.top, 79, 81);
     assert_in_range(moved.top, 19, 21);
     assert_int_equal(moved.left, still.left);
+}
+
+static void a_whole_fold_is_a_cartoon_in_a_translucent_solid(void **state) {
+    (void)state;
+    FILE *file = fopen(scratch_path("coil.pdb"), "w");
+    for (int i = 0; i < 40; i++) {
+        fprintf(file, "ATOM  %5d  CA  ALA A%4d    %8.3f%8.3f%8.3f  1.00  0.00           C\n", i + 1,
+                i + 1, -5 + 2.3 * cos(1.745 * i), 2.3 * sin(1.745 * i), 1.5 * (i - 40));
+    }
+    fclose(file);
+#define FOLD "coil.pdb", "pair.mrc", "--level", "0.5; blue", "--color", "red", "--depth-cue", "0"
+    picture usual = draw(FOLD);
+    /* The smaller ball, which has nothing behind it, lets seven tenths of the white through. */
+    assert_color(pixel_at(usual, 150, 100), 178, 178, 255, 255, 2);
+    assert_int_equal(count_different(usual, draw(FOLD, "--style", "cartoon"), 0), 0);
+    assert_int_equal(
+        count_different(draw(FOLD, "--select", "all"),
+                        draw(FOLD, "--select", "all", "--style", "sticks", "--map-style", "mesh"),
+                        0),
+        0);
 }
 
 static void the_default_level_is_printed_and_draws_the_same_when_given(void **state) {
@@ -206,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_cap_shows_the_other_map_inside_in_the_chosen_colours),
         cmocka_unit_test(carving_follows_the_frames_of_a_movie),
         cmocka_unit_test(a_map_is_superposed_with_the_model_that_sits_in_it),
+        cmocka_unit_test(a_whole_fold_is_a_cartoon_in_a_translucent_solid),
         cmocka_unit_test(the_default_level_is_printed_and_draws_the_same_when_given),
         cmocka_unit_test(what_cannot_be_drawn_is_explained),
     };

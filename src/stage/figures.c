@@ -4,9 +4,17 @@
 
 #include "base/text.h"
 #include "figure/figure.h"
+#include "volume/map.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    /* With fewer, all sticks can be told apart in a mesh. */
+    FEWEST_FOLDED_RESIDUES = 30
+};
+
+static const char ENSEMBLE_WIDTH[] = "; width=0.3";
 
 static bool update_figure(gesso_build *set, gesso_subject *shown, gesso_error *error) {
     gesso_placement placed;
@@ -146,6 +154,35 @@ void gesso_build_count_atoms(gesso_build *set) {
     }
 }
 
+/* NULL leaves it to the figure. Spheres would hide a map, and an ensemble's models each other. */
+static const char *imply_style(const gesso_build *set, const gesso_subject *loaded) {
+    const gesso_choices *given = set->given;
+    bool is_in_map = !loaded->map && gesso_build_has_density(set);
+    if (given->site || !(is_in_map || given->shows_all_models)) {
+        return NULL;
+    }
+    size_t residues =
+        gesso_cartoon_count_residues(loaded->molecule, NULL, loaded->molecule->atom_count);
+    if (!is_in_map) {
+        return residues > 0 ? "tube" : "sticks";
+    }
+    const gesso_map_figure_desc *map = &given->map.desc;
+    /* A solid that takes the atoms' colours hides them, and would be speckled by elements. */
+    bool lends_colors = map->color && strcasecmp(map->color, "atoms") == 0 &&
+                        map->style == GESSO_MAP_STYLE_SOLID && residues > 0;
+    bool is_overview = residues >= FEWEST_FOLDED_RESIDUES && !given->layer.select &&
+                       !given->zoom.select && !map->carve_select &&
+                       map->style != GESSO_MAP_STYLE_MESH;
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        is_overview &= !set->inputs->items[i].map || !gesso_map_repeats(set->inputs->items[i].map);
+    }
+    return lends_colors || is_overview ? "cartoon" : "sticks";
+}
+
+static bool is_tube(const char *style) {
+    return style && strcasecmp(style, "tube") == 0;
+}
+
 bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error *error) {
     const gesso_choices *given = set->given;
     gesso_figure_desc desc = {given->layer,
@@ -178,20 +215,13 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     /* The options' own texts, which no locale changes. */
     const char *opacity = loaded->map ? NULL : gesso_options_get(given->options, "opacity");
     const char *rim = gesso_options_get(given->options, "rim");
+    desc.base.style = desc.base.style ? desc.base.style : imply_style(set, loaded);
     char settings[256];
-    snprintf(settings, sizeof settings, "opacity=%.100s; rim=%.100s; orders=%s",
+    snprintf(settings, sizeof settings, "opacity=%.100s; rim=%.100s; orders=%.8s%s",
              opacity ? opacity : "1", opacity && rim ? rim : "0",
-             given->bond_orders ? given->bond_orders : "auto");
+             given->bond_orders ? given->bond_orders : "auto",
+             given->shows_all_models && is_tube(desc.base.style) ? ENSEMBLE_WIDTH : "");
     desc.base.settings = settings;
-    if (!desc.base.style && !given->site && !loaded->map && gesso_build_has_density(set)) {
-        const char *color = given->map.desc.color;
-        /* A solid that takes the atoms' colours hides them, and would be speckled by elements. */
-        bool lends_colors =
-            color && strcasecmp(color, "atoms") == 0 &&
-            given->map.desc.style == GESSO_MAP_STYLE_SOLID &&
-            gesso_cartoon_count_residues(loaded->molecule, NULL, loaded->molecule->atom_count) > 0;
-        desc.base.style = lends_colors ? "cartoon" : "sticks";
-    }
     gesso_string shared = {0};
     bool ok = list_shared_settings(given, &shared, error);
     desc.settings = shared.bytes;

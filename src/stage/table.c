@@ -160,7 +160,7 @@ static const gesso_option_row ROWS[] = {
      INTO(NUMBER_OR_TEXT, level, map.levels), DEFAULT("what suits the map"), REPEATS,
      .option.heading = "Maps", .is_one_value = true},
     {ROW("map-style", "solid|mesh", "a surface, or a net of lines"),
-     INTO(TEXT, map_style, map.desc.style), DEFAULT("mesh beside a model, else solid")},
+     INTO(TEXT, map_style, map.desc.style), DEFAULT("mesh round sticks, else solid")},
     {ROW("map-color", "COLOR|atoms|radial", "one colour, that of the nearest atom, or by radius"),
      INTO(TEXT, map_color, map.desc.color), .rivals = "map-color-by"},
     {ROW("map-color-by", "FILE", "colour it by another map, such as local resolution"),

@@ -166,21 +166,24 @@ static float choose_carve(const gesso_map_drawing *drawing) {
 
 static bool settle(gesso_map_drawing *drawing) {
     gesso_map_figure_desc *desc = &drawing->desc;
-    bool is_beside_model = false;
+    /* Wires round a fold are a tangle, but are how a crystal's density is judged. */
+    bool is_round_fold = drawing->map->kind == GESSO_MAP_DENSITY && !desc->carve_select;
     for (size_t i = 0; i < desc->model_count; i++) {
         const gesso_map_model *model = &desc->models[i];
         if (!model->figure || !model->molecule || model->figure->scene != drawing->scene) {
             return gesso_fail(drawing->error,
                               "a model is a figure of this scene, and its molecule");
         }
-        is_beside_model |= !drawing->map->molecule;
+        is_round_fold &=
+            model->figure->layers->style == GESSO_STYLE_CARTOON && !model->figure->site.text;
     }
     if (!isfinite(desc->carve + desc->specks + desc->step + desc->color_range[0] +
                   desc->color_range[1])) {
         return gesso_fail(drawing->error, "a length or a range is not finite");
     }
     if (desc->style == GESSO_MAP_STYLE_AUTO) {
-        desc->style = is_beside_model ? GESSO_MAP_STYLE_MESH : GESSO_MAP_STYLE_SOLID;
+        desc->style = gesso_is_beside_model(drawing) && !is_round_fold ? GESSO_MAP_STYLE_MESH
+                                                                       : GESSO_MAP_STYLE_SOLID;
     }
     drawing->drawn->style = desc->style;
     desc->carve = desc->carve == 0 ? choose_carve(drawing) : fmaxf(desc->carve, 0);

@@ -49,6 +49,11 @@ typedef struct gesso_map_drawing {
     size_t line_spacing;   /* of a mesh, in its steps */
 } gesso_map_drawing;
 
+/* Other than a cube's own. */
+static inline bool gesso_is_beside_model(const gesso_map_drawing *drawing) {
+    return drawing->desc.model_count > 0 && !drawing->map->molecule;
+}
+
 /* levels.c: fills in the contours and the scheme. */
 bool gesso_choose_contours(gesso_map_drawing *drawing);
 

@@ -20,7 +20,8 @@ static const uint32_t LINE_COLORS[] = {0x3f72c8, 0xd9822b, 0x2f9a66, 0xc2508e, 0
 static const uint32_t SIGN_COLORS[][2] = {[GESSO_MAP_DIFFERENCE] = {0x2fa84f, 0xe0423a},
                                           [GESSO_MAP_ORBITAL] = {0x4f8fe0, 0xf09a3e},
                                           [GESSO_MAP_POTENTIAL] = {0x4a74d8, 0xdc4a44}};
-/* Of a solid that has another inside it. */
+/* Of a solid that has another inside it, or a model, whose colours grey leaves as they are. */
+static const uint32_t SHEATH_COLOR = 0xb0b4bc;
 static const gesso_translucency SHEATH = {.opacity = 0.3F, .rim = 0.5F};
 
 static bool parse_value(gesso_text text, gesso_map_level *level, gesso_error *error) {
@@ -94,6 +95,12 @@ static bool hides_another(const gesso_map_drawing *drawing, const gesso_map_cont
     return hides && drawing->desc.style == GESSO_MAP_STYLE_SOLID;
 }
 
+/* One that is coloured to say something is there to be seen. */
+static bool hides_model(const gesso_map_drawing *drawing) {
+    return gesso_is_beside_model(drawing) && drawing->desc.style == GESSO_MAP_STYLE_SOLID &&
+           !gesso_map_is_signed(drawing->map) && drawing->scheme == GESSO_MAP_BY_LEVEL;
+}
+
 static void add_contour(gesso_map_drawing *drawing, const gesso_map_level *level, float sign,
                         size_t hue) {
     const gesso_map *map = drawing->map;
@@ -106,8 +113,9 @@ static void add_contour(gesso_map_drawing *drawing, const gesso_map_level *level
     contour->has_own_color = level->has_color && sign > 0;
     contour->color = contour->has_own_color     ? level->color
                      : gesso_map_is_signed(map) ? SIGN_COLORS[map->kind][contour->encloses_lower]
-                     : contour->encloses_lower
-                         ? SIGN_COLORS[GESSO_MAP_DIFFERENCE][1]
+                     : contour->encloses_lower  ? SIGN_COLORS[GESSO_MAP_DIFFERENCE][1]
+                     : hue == 0 && hides_model(drawing)
+                         ? SHEATH_COLOR
                          : (is_mesh ? LINE_COLORS : SOLID_COLORS)[hue % GESSO_COUNT(LINE_COLORS)];
     const gesso_translucency *common = drawing->desc.translucency;
     contour->translucency = common ? *common : (gesso_translucency){.opacity = GESSO_MAP_NONE};
@@ -115,13 +123,17 @@ static void add_contour(gesso_map_drawing *drawing, const gesso_map_level *level
         level->has_opacity ? level->opacity : contour->translucency.opacity;
 }
 
-static bool choose_scheme(gesso_map_drawing *drawing) {
+static void choose_scheme(gesso_map_drawing *drawing) {
     const char *name = drawing->desc.color;
     drawing->scheme = drawing->desc.color_source        ? GESSO_MAP_BY_SOURCE
                       : !name                           ? GESSO_MAP_BY_LEVEL
                       : strcasecmp(name, "atoms") == 0  ? GESSO_MAP_BY_ATOMS
                       : strcasecmp(name, "radial") == 0 ? GESSO_MAP_BY_RADIUS
                                                         : GESSO_MAP_BY_LEVEL;
+}
+
+static bool take_common_color(gesso_map_drawing *drawing) {
+    const char *name = drawing->desc.color;
     if (drawing->scheme != GESSO_MAP_BY_LEVEL || !name) {
         return true;
     }
@@ -145,6 +157,7 @@ bool gesso_choose_contours(gesso_map_drawing *drawing) {
     if (desc->level_count > GESSO_MOST_MAP_LEVELS) {
         return gesso_fail(drawing->error, "a map takes at most %d levels", GESSO_MOST_MAP_LEVELS);
     }
+    choose_scheme(drawing);
     gesso_map_level usual = {.value = desc->level_count ? 0 : gesso_map_default_level(map)};
     if (map->kind == GESSO_MAP_DIFFERENCE && map->rms > 0) {
         usual = (gesso_map_level){(usual.value - map->mean) / map->rms, .is_in_rms = true};
@@ -162,10 +175,11 @@ bool gesso_choose_contours(gesso_map_drawing *drawing) {
     for (size_t i = 0; i < drawing->contour_count; i++) {
         gesso_map_contour *contour = &drawing->contours[i];
         if (contour->translucency.opacity == GESSO_MAP_NONE) {
-            contour->translucency =
-                hides_another(drawing, contour) ? SHEATH : (gesso_translucency){.opacity = 1};
+            contour->translucency = hides_another(drawing, contour) || hides_model(drawing)
+                                        ? SHEATH
+                                        : (gesso_translucency){.opacity = 1};
         }
     }
     drawing->drawn->level = drawing->contours[0].level;
-    return choose_scheme(drawing);
+    return take_common_color(drawing);
 }
