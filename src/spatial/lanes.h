@@ -142,6 +142,20 @@ LANES_INLINE float greatest_lane(floats a) {
 #endif
 }
 
+/* The bits that any lane has. */
+LANES_INLINE uint32_t any_bits(ints a) {
+#if LANES == 16
+    return (uint32_t)_mm512_reduce_or_epi32((__m512i)a);
+#elif LANES == 8
+    __m128i four =
+        _mm_or_si128(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    __m128i two = _mm_or_si128(four, _mm_unpackhi_epi64(four, four));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_or_si128(two, _mm_srli_epi64(two, 32)));
+#else
+    return (uint32_t)(a[0] | a[1] | a[2] | a[3]);
+#endif
+}
+
 /* NaN below zero. */
 LANES_INLINE floats root(floats a) {
 #ifdef INTRINSIC
@@ -157,6 +171,11 @@ LANES_INLINE floats magnitude(floats a) {
 
 LANES_INLINE ints truncated(floats a) {
     return __builtin_convertvector(a, ints);
+}
+
+/* For exponents up to 30; 0 for -1. SSE2 cannot shift each lane by its own amount. */
+LANES_INLINE ints power_of_two(ints exponent) {
+    return truncated((floats)((exponent + 127) << 23));
 }
 
 /* The nearest of 0 to 255. */

@@ -49,10 +49,11 @@ typedef struct tile {
 
 _Static_assert(sizeof(tile) <= GESSO_TILE_SCRATCH_BYTES, "a tile must fit its memory");
 
-/* The cells, and the spheres of a pack, that are to be tried together: sphere * CELLS + cell. */
+/* The cells, and the spheres of a pack, that are to be tried together: sphere * CELLS + cell.
+ * Triangles are listed with single vectors of pixels: that times PACK_VECTORS, plus the vector. */
 typedef struct work_list {
     uint32_t count;
-    uint16_t items[GESSO_PACK_SIZE * CELLS + 4];
+    uint16_t items[GESSO_PACK_SIZE * CELLS * PACK_VECTORS + 4];
 } work_list;
 
 /* 1 if the cell has a pixel behind `front`, and else 0. */

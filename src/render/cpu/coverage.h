@@ -12,7 +12,7 @@
  * across and up. It is linear, even where the triangle reaches behind the eye. */
 typedef struct edges {
     pack_floats value, rates[2];
-    pack_floats stray; /* the most that it may differ within a cell from the cell's middle */
+    pack_floats slack; /* the most that rounding may change it within the tile */
 } edges;
 
 /* The triangles of a cluster in view space, a lane each. */
@@ -41,9 +41,6 @@ enum {
 
 /* How near the eye a triangle is cut off, as a share of its extent. */
 static const float NEAREST_SHARE = 1e-5F;
-/* From a cell's middle to the centres of its outer pixels, and a little more. */
-static const float CELL_MIDDLE = (CELL_SIDE - 1) / 2.0F;
-static const float CELL_REACH = (CELL_SIDE - 1) / 2.0F + 0.05F;
 
 LANES_INLINE float corner_of(triangle shape, int corner, int axis) {
     return shape.pack->corners[corner][axis].each[shape.lane];
@@ -145,6 +142,7 @@ LANES_INLINE void find_edges(const tile *pixels, triangle_pack *pack, int v, boo
     floats y[3];
     floats step[3];
     floats reach[3];
+    floats drift[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         floats scale = perspective ? pack->corners[i][2].vectors[v] : spread(1);
@@ -152,17 +150,19 @@ LANES_INLINE void find_edges(const tile *pixels, triangle_pack *pack, int v, boo
         y[i] = pack->corners[i][1].vectors[v] - pixels->plane_y[0].each[0] * scale;
         step[i] = scale * pixels->render->lens.step;
         reach[i] = magnitude(x[i]) + magnitude(y[i]) + magnitude(step[i]) * (float)GESSO_TILE_SIDE;
+        /* The exact test rounds these differences, whose terms may be far larger. */
+        drift[i] = magnitude(pack->corners[i][0].vectors[v]) +
+                   magnitude(pack->corners[i][1].vectors[v]) + reach[i];
     }
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         int a = (i + 1) % 3;
         int b = (i + 2) % 3;
         edges *side = &pack->edges[i];
-        floats across = side->rates[0].vectors[v] = y[a] * step[b] - step[a] * y[b];
-        floats up = side->rates[1].vectors[v] = step[a] * x[b] - x[a] * step[b];
+        side->rates[0].vectors[v] = y[a] * step[b] - step[a] * y[b];
+        side->rates[1].vectors[v] = step[a] * x[b] - x[a] * step[b];
         side->value.vectors[v] = x[a] * y[b] - y[a] * x[b];
-        side->stray.vectors[v] = (magnitude(across) + magnitude(up)) * CELL_REACH +
-                                 4 * FLT_EPSILON * reach[a] * reach[b];
+        side->slack.vectors[v] = 4 * FLT_EPSILON * (drift[a] * reach[b] + reach[a] * drift[b]) + FLT_MIN;
     }
 }
 
@@ -194,37 +194,62 @@ LANES_INLINE uint32_t set_up_triangles(const tile *pixels, const gesso_instance 
     return box;
 }
 
-/* Tries all of the triangles on one cell, and gives a bit for each that may show there. A triangle
- * misses a cell in which one of its edges is surely negative and another surely positive. */
-LANES_INLINE uint32_t triangles_in_cell(const tile *pixels, const triangle_pack *pack,
-                                        uint32_t cell) {
-    const uint32_t place[2] = {cell % COLUMNS, cell / COLUMNS};
-    const uint32_t box = 1U << place[0] | 1U << (COLUMNS + place[1]);
-    float x = (float)(place[0] * CELL_SIDE) + CELL_MIDDLE;
-    float y = (float)(place[1] * CELL_SIDE) + CELL_MIDDLE;
-    floats depths = pixels->depth[cell].vectors[0];
-    for (int v = 1; v < PACK_VECTORS; v++) {
-        depths = most(depths, pixels->depth[cell].vectors[v]);
-    }
-    floats farthest = spread(greatest_lane(depths) * DEPTH_SLACK / GESSO_GLOW_DEPTH_SCALE);
-    uint32_t found = 0;
-    for (int v = 0; v < PACK_VECTORS; v++) {
-        floats lowest = spread(INFINITY);
-        floats highest = spread(-INFINITY);
+/* Along row y of the tile, a triangle lies right of three bounds and left of three others, each
+ * `start` + `slope` * y. An edge is one of them, and the unused ones lie outside the tile. */
+typedef struct span_bounds {
+    floats start[2][3], slope[2][3];
+} span_bounds;
+
+/* Errs towards wider spans. */
+LANES_INLINE span_bounds find_span_bounds(const triangle_pack *pack, int v, bool perspective) {
+    /* Where a triangle is seen, its edges all have the sign of this determinant. */
+    floats turn = spread(0);
+    floats doubt = spread(0);
+    floats depths[3];
 #pragma GCC unroll 3
-        for (const edges *side = pack->edges; side < pack->edges + 3; side++) {
-            floats value = side->value.vectors[v] + side->rates[0].vectors[v] * x +
-                           side->rates[1].vectors[v] * y;
-            lowest = least(value + side->stray.vectors[v], lowest);
-            highest = most(value - side->stray.vectors[v], highest);
-        }
-        found |=
-            bits_of(less(pack->front.vectors[v], farthest) &
-                    equal_ints(pack->boxes.vectors[v] & (int32_t)box, (ints){0} + (int32_t)box) &
-                    ~(less(lowest, spread(0)) & less(spread(0), highest)))
-            << v * LANES;
+    for (int i = 0; i < 3; i++) {
+        depths[i] = perspective ? pack->corners[i][2].vectors[v] : spread(1);
+        turn += pack->edges[i].value.vectors[v] * depths[i];
+        doubt += pack->edges[i].slack.vectors[v] * magnitude(depths[i]);
+    }
+    /* If that sign is in doubt, the triangle is so thin that more slack covers it either way. */
+    doubt = choose(less(magnitude(turn), doubt), 2 * doubt, spread(0));
+    floats sign = choose(less(turn, spread(0)), spread(-1), spread(1));
+    floats widening = doubt / most(perspective ? pack->front.vectors[v] : spread(1), spread(0));
+    span_bounds found;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const edges *side = &pack->edges[i];
+        floats slack = side->slack.vectors[v];
+        floats across = sign * side->rates[0].vectors[v];
+        /* A level edge is given a slope too slight to matter. */
+        across = choose(less(magnitude(across) * 256, slack), slack / 256, across);
+        floats share = -1 / across;
+        floats start = (sign * side->value.vectors[v] + slack + most(widening, spread(0))) * share;
+        floats slope = sign * side->rates[1].vectors[v] * share;
+        flags is_left = less(spread(0), across);
+        found.start[0][i] = choose(is_left, start, spread(-1));
+        found.slope[0][i] = choose(is_left, slope, spread(0));
+        found.start[1][i] = choose(is_left, spread(GESSO_TILE_SIDE), start);
+        found.slope[1][i] = choose(is_left, spread(0), slope);
     }
     return found;
+}
+
+/* For each triangle, a bit for each column of cells in which it may cover a pixel of row y. */
+LANES_INLINE ints columns_in_row(const span_bounds *bounds, float y) {
+    floats low = spread(0);
+    floats high = spread(GESSO_TILE_SIDE - 1);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        low = most(bounds->start[0][i] + bounds->slope[0][i] * y, low);
+        high = least(bounds->start[1][i] + bounds->slope[1][i] * y, high);
+    }
+    /* Truncating these rounds `low` up and `high` down, if there is any pixel between. */
+    ints first = GESSO_TILE_SIDE - truncated(most(GESSO_TILE_SIDE - low, spread(0)));
+    ints last = truncated(most(high + 1, spread(0))) - 1;
+    ints columns = 2 * power_of_two(last >> CELL_SHIFT) - power_of_two(first >> CELL_SHIFT);
+    return (ints)choose(less_ints(last, first), spread(0), (floats)columns);
 }
 
 /* Also gives each corner's weight, times twice the signed area. */

@@ -4,6 +4,11 @@
 
 #include "render/cpu/materials.h"
 
+enum {
+    TILE_VECTORS = CELLS * PACK_VECTORS,
+    VECTOR_ROWS = CELL_SIDE / PACK_VECTORS
+};
+
 /* What all the triangles of one copy share. */
 typedef struct triangle_frame {
     const gesso_instance *copy;
@@ -97,7 +102,7 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, triangle shape, const tri
 }
 
 /* Appends an item for each bit of `triangles`, four bits at a time and with no branch. */
-LANES_INLINE uint32_t append_pairs(work_list *list, uint32_t count, uint32_t cell,
+LANES_INLINE uint32_t append_pairs(work_list *list, uint32_t count, uint32_t place,
                                    uint32_t triangles) {
     /* The places of the bits that are set in each number below 16. */
     static const uint16_t PLACES[16][4] = {
@@ -109,59 +114,74 @@ LANES_INLINE uint32_t append_pairs(work_list *list, uint32_t count, uint32_t cel
         uint32_t bits = triangles >> first & 15;
         uint64_t items;
         memcpy(&items, PLACES[bits], sizeof items);
-        items = items * CELLS + (first * CELLS + cell) * each;
+        items = items * TILE_VECTORS + (first * TILE_VECTORS + place) * each;
         memcpy(&list->items[count], &items, sizeof items);
         count += (uint32_t)__builtin_popcount(bits);
     }
     return count;
 }
 
-/* Lists each triangle with each open cell of the box in which it may show. */
-LANES_INLINE void list_pairs(const tile *pixels, const triangle_pack *pack, uint32_t box,
-                             work_list *list) {
-    uint32_t count = 0;
-    /* Four rows of cells are one word of bits, which makes for few, long loops. */
-    uint64_t columns = (uint16_t)box * (UINT64_MAX / UINT16_MAX);
-    for (uint32_t rows = box >> COLUMNS; rows;) {
-        uint32_t row = (uint32_t)__builtin_ctz(rows);
-        uint32_t span = GESSO_MIN(32 - (uint32_t)__builtin_clz(rows) - row, (uint32_t)WORD_ROWS);
-        uint64_t open;
-        memcpy(&open, &pixels->open[row], sizeof open);
-        for (open &= columns >> (WORD_ROWS - span) * COLUMNS; open; open &= open - 1) {
-            uint32_t cell = row * COLUMNS + (uint32_t)__builtin_ctzll(open);
-            count = append_pairs(list, count, cell, triangles_in_cell(pixels, pack, cell));
+/* For each triangle, a bit for each column of cells in which it may cover a pixel of one strip,
+ * which is a vector high. Returns the bits of them all. */
+LANES_INLINE uint32_t cover_strip(const triangle_pack *pack, const span_bounds bounds[],
+                                  uint32_t strip, ints columns[PACK_VECTORS]) {
+    ints all = {0};
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        ints found = {0};
+#pragma GCC unroll 4
+        for (uint32_t y = 0; y < VECTOR_ROWS; y++) {
+            found |= columns_in_row(&bounds[v], (float)(strip * VECTOR_ROWS + y));
         }
-        rows &= ~0U << (row + span);
+        ints box = pack->boxes.vectors[v];
+        ints has_row = (ints)((unsigned_ints)box << (COLUMNS - 1 - strip / PACK_VECTORS)) >> 31;
+        all |= columns[v] = found & box & has_row;
+    }
+    return any_bits(all);
+}
+
+/* Lists each triangle with each vector of pixels in the box where it may show. Nothing that matters
+ * of it lies before `front`. */
+LANES_INLINE void list_pairs(const tile *pixels, const triangle_pack *pack, uint32_t box,
+                             float front, work_list *list, bool perspective) {
+    span_bounds bounds[PACK_VECTORS];
+    floats fronts[PACK_VECTORS];
+    for (int v = 0; v < PACK_VECTORS; v++) {
+        bounds[v] = find_span_bounds(pack, v, perspective);
+        fronts[v] =
+            most(pack->front.vectors[v], spread(front)) * (GESSO_GLOW_DEPTH_SCALE / DEPTH_SLACK);
+    }
+    uint32_t count = 0;
+    for (uint32_t rows = box >> COLUMNS; rows; rows &= rows - 1) {
+        uint32_t row = (uint32_t)__builtin_ctz(rows);
+        uint32_t open = pixels->open[row] & box;
+        for (uint32_t part = 0; open && part < PACK_VECTORS; part++) {
+            ints columns[PACK_VECTORS];
+            uint32_t bits = cover_strip(pack, bounds, row * PACK_VECTORS + part, columns) & open;
+            for (; bits; bits &= bits - 1) {
+                uint32_t cell = row * COLUMNS + (uint32_t)__builtin_ctz(bits);
+                floats farthest = spread(greatest_lane(pixels->depth[cell].vectors[part]));
+                uint32_t triangles = 0;
+                for (int v = 0; v < PACK_VECTORS; v++) {
+                    flags covers = less_ints((ints){0}, columns[v] & (int32_t)(bits & -bits));
+                    triangles |= bits_of(covers & less(fronts[v], farthest)) << v * LANES;
+                }
+                count = append_pairs(list, count, cell * PACK_VECTORS + part, triangles);
+            }
+        }
     }
     list->count = count;
 }
 
-/* About a third of the pairs cover no pixel. That is worth finding out where drawing is costly. */
-LANES_INLINE void drop_uncovered(const tile *pixels, const triangle_pack *pack, work_list *list,
-                                 bool perspective) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0, count = list->count; i < count; i++) {
-        uint16_t item = list->items[i];
-        uint32_t covered = 0;
-        for (int v = 0; v < PACK_VECTORS; v++) {
-            floats products[3];
-            covered |= bits_of(~is_outside(rays_at(pixels, item % CELLS, v),
-                                           (triangle){pack, item / CELLS}, products, perspective));
-        }
-        list->items[kept] = item;
-        kept += covered != 0;
-    }
-    list->count = kept;
+LANES_INLINE rays rays_of_pair(const tile *pixels, uint32_t item) {
+    return rays_at(pixels, item / PACK_VECTORS % CELLS, (int)(item % PACK_VECTORS));
 }
 
 LANES_INLINE void draw_pairs(tile *pixels, const work_list *list, const triangle_pack *pack,
                              const gesso_instance *copy, variant kind, bool is_plain) {
     triangle_frame frame = frame_of(copy);
     for (uint32_t i = 0, count = list->count; i < count; i++) {
-        for (int v = 0; v < PACK_VECTORS; v++) {
-            draw_triangle(pixels, rays_at(pixels, list->items[i] % CELLS, v),
-                          (triangle){pack, list->items[i] / CELLS}, &frame, kind, is_plain);
-        }
+        draw_triangle(pixels, rays_of_pair(pixels, list->items[i]),
+                      (triangle){pack, list->items[i] / TILE_VECTORS}, &frame, kind, is_plain);
     }
 }
 
@@ -169,12 +189,10 @@ LANES_INLINE void draw_depths(tile *pixels, const work_list *list, const triangl
                               const gesso_instance *copy) {
     const flags is_back = less(spread(0), spread(0));
     for (uint32_t i = 0, count = list->count; i < count; i++) {
-        for (int v = 0; v < PACK_VECTORS; v++) {
-            rays at = rays_at(pixels, list->items[i] % CELLS, v);
-            spot place = {.shape = {pack, list->items[i] / CELLS}, .copy = copy};
-            place.area = weigh(at, place.shape, place.weights, false);
-            keep_depth(pixels, at, shown_depth(pixels, at, &place, is_back, false, true));
-        }
+        rays at = rays_of_pair(pixels, list->items[i]);
+        spot place = {.shape = {pack, list->items[i] / TILE_VECTORS}, .copy = copy};
+        place.area = weigh(at, place.shape, place.weights, false);
+        keep_depth(pixels, at, shown_depth(pixels, at, &place, is_back, false, true));
     }
 }
 
@@ -259,13 +277,10 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_foot
     if (!wants_depth) {
         prefetch_vertices(&drawable->mesh->arrays, &pack);
     }
-    list_pairs(pixels, &pack, box, list);
+    list_pairs(pixels, &pack, box, bound->depth - bound->radius, list, kind.perspective);
     if (wants_depth) {
         draw_depths(pixels, list, &pack, copy);
         return;
-    }
-    if (kind.is_translucent) {
-        drop_uncovered(pixels, &pack, list, kind.perspective);
     }
     if (list->count == 0) {
         return;
