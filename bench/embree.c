@@ -180,5 +180,6 @@ int main(int count, char **words) {
     qsort(times, (size_t)frames, sizeof *times, ascending);
     printf("{\"frame_ms\":%.3f}\n", times[frames / 2]);
     FILE *output = fopen("shares.rgb", "wb");
-    return !output || (fwrite(pixels, sizeof pixels, 1, output) != 1) | (fclose(output) != 0);
+    bool is_written = output && fwrite(pixels, sizeof pixels, 1, output) == 1;
+    return !output || fclose(output) != 0 || !is_written;
 }

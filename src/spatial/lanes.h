@@ -173,9 +173,13 @@ LANES_INLINE ints truncated(floats a) {
     return __builtin_convertvector(a, ints);
 }
 
-/* For exponents up to 30; 0 for -1. SSE2 cannot shift each lane by its own amount. */
+/* For exponents from 0 to 30. SSE2 cannot shift each lane by its own amount. */
 LANES_INLINE ints power_of_two(ints exponent) {
+#if LANES > 4
+    return ((ints){0} + 1) << exponent;
+#else
     return truncated((floats)((exponent + 127) << 23));
+#endif
 }
 
 /* The nearest of 0 to 255. */

@@ -162,7 +162,8 @@ LANES_INLINE void find_edges(const tile *pixels, triangle_pack *pack, int v, boo
         side->rates[0].vectors[v] = y[a] * step[b] - step[a] * y[b];
         side->rates[1].vectors[v] = step[a] * x[b] - x[a] * step[b];
         side->value.vectors[v] = x[a] * y[b] - y[a] * x[b];
-        side->slack.vectors[v] = 4 * FLT_EPSILON * (drift[a] * reach[b] + reach[a] * drift[b]) + FLT_MIN;
+        side->slack.vectors[v] =
+            4 * FLT_EPSILON * (drift[a] * reach[b] + reach[a] * drift[b]) + FLT_MIN;
     }
 }
 
@@ -236,6 +237,16 @@ LANES_INLINE span_bounds find_span_bounds(const triangle_pack *pack, int v, bool
     return found;
 }
 
+/* A bit for each cell along one axis that has a pixel between two places, the first above -1 and
+ * the second within the tile. */
+LANES_INLINE ints cells_between(floats low, floats high) {
+    /* Truncating these rounds `low` up and `high` down, if there is any pixel between. */
+    ints first = GESSO_TILE_SIDE - truncated(most(GESSO_TILE_SIDE - low, spread(0)));
+    ints last = truncated(most(high + 1, spread(0))) - 1;
+    ints cells = power_of_two((last >> CELL_SHIFT) + 1) - power_of_two(first >> CELL_SHIFT);
+    return (ints)choose(less_ints(last, first), spread(0), (floats)cells);
+}
+
 /* For each triangle, a bit for each column of cells in which it may cover a pixel of row y. */
 LANES_INLINE ints columns_in_row(const span_bounds *bounds, float y) {
     floats low = spread(0);
@@ -245,11 +256,23 @@ LANES_INLINE ints columns_in_row(const span_bounds *bounds, float y) {
         low = most(bounds->start[0][i] + bounds->slope[0][i] * y, low);
         high = least(bounds->start[1][i] + bounds->slope[1][i] * y, high);
     }
-    /* Truncating these rounds `low` up and `high` down, if there is any pixel between. */
-    ints first = GESSO_TILE_SIDE - truncated(most(GESSO_TILE_SIDE - low, spread(0)));
-    ints last = truncated(most(high + 1, spread(0))) - 1;
-    ints columns = 2 * power_of_two(last >> CELL_SHIFT) - power_of_two(first >> CELL_SHIFT);
-    return (ints)choose(less_ints(last, first), spread(0), (floats)columns);
+    return cells_between(low, high);
+}
+
+/* For each triangle, a bit for each row of cells in which its span may meet the columns from `left`
+ * to `right`. A slanting sliver crosses few rows of its box there. */
+LANES_INLINE ints rows_between(const span_bounds *bounds, float left, float right) {
+    floats low = spread(0);
+    floats high = spread(GESSO_TILE_SIDE - 1);
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; i++) {
+        floats slope = bounds->slope[i / 3][i % 3];
+        floats crossing = ((i < 3 ? right + 1 : left - 1) - bounds->start[i / 3][i % 3]) / slope;
+        floats leaving = i < 3 ? slope : -slope;
+        high = least(choose(less(spread(0), leaving), crossing, high), high);
+        low = most(choose(less(leaving, spread(0)), crossing, low), low);
+    }
+    return cells_between(low - 0.5F, least(high + 0.5F, spread(GESSO_TILE_SIDE - 1)));
 }
 
 /* Also gives each corner's weight, times twice the signed area. */

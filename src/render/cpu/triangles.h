@@ -6,7 +6,8 @@
 
 enum {
     TILE_VECTORS = CELLS * PACK_VECTORS,
-    VECTOR_ROWS = CELL_SIDE / PACK_VECTORS
+    VECTOR_ROWS = CELL_SIDE / PACK_VECTORS,
+    FEW_ROWS = 4 /* of cells; finding which of so few are crossed costs more than trying them */
 };
 
 /* What all the triangles of one copy share. */
@@ -151,7 +152,18 @@ LANES_INLINE void list_pairs(const tile *pixels, const triangle_pack *pack, uint
             most(pack->front.vectors[v], spread(front)) * (GESSO_GLOW_DEPTH_SCALE / DEPTH_SLACK);
     }
     uint32_t count = 0;
-    for (uint32_t rows = box >> COLUMNS; rows; rows &= rows - 1) {
+    uint32_t rows = box >> COLUMNS;
+    if (__builtin_popcount(rows) > FEW_ROWS && (uint16_t)box) {
+        float left = (float)(__builtin_ctz(box) * CELL_SIDE);
+        float right = (float)((32 - __builtin_clz((uint16_t)box)) * CELL_SIDE - 1);
+        ints crossed = {0};
+        for (int v = 0; v < PACK_VECTORS; v++) {
+            crossed |= rows_between(&bounds[v], left, right) &
+                       (ints)((unsigned_ints)pack->boxes.vectors[v] >> COLUMNS);
+        }
+        rows &= any_bits(crossed);
+    }
+    for (; rows; rows &= rows - 1) {
         uint32_t row = (uint32_t)__builtin_ctz(rows);
         uint32_t open = pixels->open[row] & box;
         for (uint32_t part = 0; open && part < PACK_VECTORS; part++) {
