@@ -1,6 +1,7 @@
 #include "formats/molecule/reals.h"
 
 #include "base/memory.h"
+#include "spatial/instruction_set.h"
 
 #include <endian.h>
 
@@ -8,27 +9,26 @@ enum {
     DOUBLES_AT_ONCE = 2048
 };
 
-typedef uint32_t four_words __attribute__((vector_size(16)));
-typedef float four_floats __attribute__((vector_size(16)));
-
-/* With shifts, since compilers make no vector code of be32toh for a plain x86-64. */
-static void convert_four(void *bytes, size_t size, float scale) {
-    four_words words = {0};
-    memcpy(&words, bytes, size);
-    if (be32toh(1) != 1) {
-        words = words << 16 | words >> 16;
-        words = (words & 0x00ff00ffU) << 8 | (words >> 8 & 0x00ff00ffU);
+static inline void convert_plainly(float *values, size_t count, float scale) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        bits = be32toh(bits);
+        float value;
+        memcpy(&value, &bits, sizeof value);
+        values[i] = value * scale;
     }
-    four_floats scaled = (four_floats)words * scale;
-    memcpy(bytes, &scaled, size);
 }
 
-static void convert_floats(float *values, size_t count, float scale) {
-    size_t done = 0;
-    for (; done + 4 <= count; done += 4) {
-        convert_four(values + done, sizeof(four_words), scale);
-    }
-    convert_four(values + done, (count - done) * sizeof *values, scale);
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2")))
+#else
+#define AVX2
+#endif
+
+/* A plain x86-64 cannot shuffle bytes, so only this copy becomes vector code there. */
+AVX2 static void convert_widely(float *values, size_t count, float scale) {
+    convert_plainly(values, count, scale);
 }
 
 bool gesso_stream_need_reals(gesso_stream *stream, size_t item_bytes, double scale, float *values,
@@ -36,7 +36,8 @@ bool gesso_stream_need_reals(gesso_stream *stream, size_t item_bytes, double sca
     if (item_bytes == sizeof(float)) {
         bool ok = gesso_stream_need_bytes(stream, values, count * sizeof *values);
         if (ok) {
-            convert_floats(values, count, (float)scale);
+            (gesso_best_kernel() >= GESSO_KERNEL_AVX2 ? convert_widely : convert_plainly)(
+                values, count, (float)scale);
         }
         return ok;
     }
