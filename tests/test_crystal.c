@@ -245,6 +245,34 @@ static void a_supercell_has_no_atom_that_floats(void **state) {
     gesso_periodic_destroy(tiled);
 }
 
+/* Wurtzite has a bond along each edge, which at a sharp corner joins nothing else. */
+static void a_supercell_has_no_pair_that_floats(void **state) {
+    (void)state;
+    const char *path =
+        write_text("POSCAR", "a\n1\n3.25 0 0\n-1.625 2.8146 0\n0 0 5.2\nZn O\n2 2\nDirect\n"
+                             "0 0 0\n.33333 .66667 .5\n0 0 .62\n.33333 .66667 .12\n");
+    assert_int_equal(complete(path)->atom_count, 8 + 4 + 2);
+    gesso_periodic *tiled = gesso_periodic_create(GESSO_PERIODIC_CRYSTAL, &error);
+    assert_int_equal(gesso_periodic_apply(tiled, stored, &error)->atom_count, 6 + 3 + 2);
+    gesso_periodic_destroy(tiled);
+}
+
+static void a_thin_box_has_bonds_to_every_image(void **state) {
+    (void)state;
+    const gesso_molecule *shown =
+        complete(write_text("a.xyz", "2\nLattice=\"0 2.715 2.715 2.715 0 2.715 2.715 2.715 0\"\n"
+                                     "Si 0 0 0\nSi 1.3575 1.3575 1.3575\n"));
+    assert_int_equal(2 * shown->bond_count + shown->storage->half_bond_count, 2 * 4);
+}
+
+static void a_data_file_with_no_bonds_has_them_found(void **state) {
+    (void)state;
+    const gesso_molecule *shown = complete(write_text(
+        "a.data", "CO\n\n2 atoms\n2 atom types\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\n\n"
+                  "Masses\n\n1 12.011\n2 15.999\n\nAtoms # atomic\n\n1 1 0.5 4 4\n2 2 8.37 4 4\n"));
+    assert_float_equal(fabsf(shown->positions[0][0] - shown->positions[1][0]), 1.13, 1e-4);
+}
+
 /* Its chains cross the faces, in a box too small for the nearest image to tell their bonds. */
 static void a_box_of_bare_atoms_repeats_as_a_crystal_does(void **state) {
     (void)state;
@@ -321,6 +349,9 @@ int main(void) {
         cmocka_unit_test_teardown(an_atom_that_vibrates_about_a_face_does_not_jump, stop),
         cmocka_unit_test(a_supercell_is_instances_that_look_as_a_larger_cell_does),
         cmocka_unit_test(a_supercell_has_no_atom_that_floats),
+        cmocka_unit_test(a_supercell_has_no_pair_that_floats),
+        cmocka_unit_test(a_thin_box_has_bonds_to_every_image),
+        cmocka_unit_test(a_data_file_with_no_bonds_has_them_found),
         cmocka_unit_test(a_box_of_bare_atoms_repeats_as_a_crystal_does),
         cmocka_unit_test_teardown(an_oxide_has_no_bonds_between_its_metals, stop),
         cmocka_unit_test(a_view_along_an_edge_is_exact),

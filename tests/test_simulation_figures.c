@@ -323,6 +323,21 @@ static void a_measured_length_is_in_the_unit_of_its_file(void **state) {
     assert_true(widths[1] > widths[0] + 8 && widths[1] > widths[2] + 8);
 }
 
+static void grains_look_the_same_in_metres_as_in_millimetres(void **state) {
+    (void)state;
+    picture images[2];
+    for (int i = 0; i < 2; i++) {
+        double unit = i ? 1 : 1e-3;
+        const char *rows = formatted("1 0 0 0 %g\n1 %g 0 0 %g\n", unit, 6 * unit, unit);
+        const char *path = write_text("a.dump", frame_of("type x y z radius", rows));
+        images[i] = drawn(run_gesso(path, "--style", "spacefill", "--add", "index 1;;blue",
+                                    "--measure", "index 1; index 2", "--label-color", "white",
+                                    "--label-size", "0.2", "--size", "200x100", "-o", "out.png"),
+                          "out.png");
+    }
+    assert_in_range(count_different(images[0], images[1], 60), 0, 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(types_take_elements_radii_and_colours),
@@ -336,6 +351,7 @@ int main(void) {
         cmocka_unit_test(a_rigid_molecule_keeps_its_shape_when_aligned_and_smoothed),
         cmocka_unit_test(arrows_have_their_vectors_lengths_and_directions),
         cmocka_unit_test(arrows_have_one_scale_in_a_run),
+        cmocka_unit_test(grains_look_the_same_in_metres_as_in_millimetres),
         cmocka_unit_test(a_fitted_arrow_stands_out_of_its_ball),
         cmocka_unit_test(a_caption_has_the_simulated_time_or_fails),
         cmocka_unit_test(a_measured_length_is_in_the_unit_of_its_file),

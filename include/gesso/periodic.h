@@ -12,7 +12,7 @@ typedef enum gesso_periodic_mode {
     GESSO_PERIODIC_WRAP,   /* every atom inside the box */
     GESSO_PERIODIC_STORED, /* every atom where the file has it */
     /* As WHOLE, for a supercell: a box of elements with no residues or listed bonds is completed as
-     * a crystal, and no atom is repeated on a face where all its bonds would point outwards. */
+     * a crystal, and no atom is repeated on a face where it would float. */
     GESSO_PERIODIC_CRYSTAL
 } gesso_periodic_mode;
 

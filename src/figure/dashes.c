@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "figure/figure.h"
 #include "geometry/directions.h"
+#include "molecule/measure.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,7 @@ typedef struct dash_list {
     float (*points)[3];
     uint32_t *pairs, *colors, *atoms;
     size_t count; /* of points */
+    float unit;   /* of the sizes above */
 } dash_list;
 
 /* With no arrays it only counts. */
@@ -28,7 +30,7 @@ static void add_line(dash_list *list, const float (*ends)[3], const uint32_t ato
                      uint32_t color) {
     gesso_vector from = gesso_vector_load(ends[0]), to = gesso_vector_load(ends[1]);
     double length = gesso_vector_length(gesso_vector_subtract(to, from));
-    int count = (int)fmin(ceil(length / DASH_PERIOD), MOST_DASHES_IN_LINE);
+    int count = (int)fmin(ceil(length / (DASH_PERIOD * list->unit)), MOST_DASHES_IN_LINE);
     for (int i = 0; i < 2 * count; i++, list->count++) {
         int dash = i / 2;
         double share = (dash + 0.5 + (i % 2 - 0.5) * DASH_SHARE) / count;
@@ -77,7 +79,7 @@ static bool find_lines(gesso_drawing *drawing) {
 }
 
 bool gesso_draw_dashes(gesso_drawing *drawing) {
-    dash_list list = {0};
+    dash_list list = {.unit = gesso_size_unit(drawing->molecule)};
     if (!find_lines(drawing)) {
         return false;
     }
@@ -90,14 +92,14 @@ bool gesso_draw_dashes(gesso_drawing *drawing) {
     list = (dash_list){gesso_allocate(count, sizeof *list.points, error),
                        gesso_allocate(count, sizeof(uint32_t), error),
                        gesso_allocate(count, sizeof(uint32_t), error),
-                       .atoms = gesso_allocate(count, sizeof(uint32_t), error)};
+                       gesso_allocate(count, sizeof(uint32_t), error), .unit = list.unit};
     bool ok = list.points && list.pairs && list.colors && list.atoms;
     if (ok) {
         add_lines(&list, drawing->figure);
         ok = gesso_draw_sticks(
             drawing, &(gesso_piece){.copies.transforms = drawing->figure->transform},
             (gesso_sticks_desc){count / 2, list.pairs, count, list.points[0], list.colors,
-                                .radius = DASH_RADIUS, .hit_indices = list.atoms});
+                                .radius = DASH_RADIUS * list.unit, .hit_indices = list.atoms});
     }
     free(list.points);
     free(list.pairs);

@@ -89,8 +89,9 @@ static bool draw_layer(gesso_drawing *drawing, size_t index, gesso_selected *sel
                             .layer_index = index};
     work.piece.has_virtual_sites = !(layer->hidden_flags & GESSO_ATOM_VIRTUAL) &&
                                    gesso_gather_flags(drawing->molecule) & GESSO_ATOM_VIRTUAL;
+    float swelling = GESSO_SWELLING * gesso_size_unit(drawing->molecule);
     for (size_t i = 0; i < index; i++) {
-        work.piece.swelling += figure->layers[i].style == layer->style ? GESSO_SWELLING : 0;
+        work.piece.swelling += figure->layers[i].style == layer->style ? swelling : 0;
     }
     if (!gesso_is_drawn_whole(figure, index)) {
         gesso_selected_destroy(selected);

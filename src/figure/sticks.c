@@ -7,6 +7,7 @@
 #include "molecule/builder.h"
 #include "molecule/elements.h"
 #include "molecule/graph.h"
+#include "molecule/measure.h"
 
 #include <stdlib.h>
 
@@ -334,11 +335,7 @@ static void mark(uint8_t *states, const uint32_t *atoms, size_t count, uint8_t s
 
 bool gesso_draw_bonded(gesso_drawing *drawing, const gesso_piece *piece) {
     const gesso_molecule *molecule = drawing->molecule;
-    /* Beads may be in any unit, so their sticks go by their size. */
-    float unit = molecule->bead_radius > 0
-                     ? molecule->bead_radius / gesso_element_at(GESSO_CARBON)->radius
-                     : 1;
-    unit *= 1 - piece->shrinkage;
+    float unit = gesso_size_unit(molecule) * (1 - piece->shrinkage);
     bool is_thick = piece->style == GESSO_STYLE_STICKS;
     stick_work work = {drawing,
                        piece,

@@ -37,6 +37,7 @@ typedef struct gesso_crystal_place {
 typedef struct placement {
     int32_t shift[3];
     uint8_t binding, repeated_axes;
+    uint8_t anchored; /* a bit for each corner */
     bool is_alone;
     uint32_t shown[CORNERS]; /* its images, by their place in the result */
 } placement;
@@ -217,30 +218,95 @@ static gesso_image_atom image_at(const completion *work, uint32_t atom, unsigned
     return image;
 }
 
-/* Each bond points inwards from some image of its atom, so an atom always has one that is shown. */
-static bool is_shown(const completion *work, uint32_t atom, unsigned corner) {
-    if ((corner & work->atoms[atom].repeated_axes) != corner) {
-        return false;
+/* Of an image, by its shift; CORNERS if there is none such. */
+static unsigned find_corner(const completion *work, gesso_image_atom image) {
+    const placement *placed = &work->atoms[image.atom];
+    unsigned corner = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t steps = image.shift[axis] - placed->shift[axis];
+        if (steps != 0 && (steps != 1 || !(placed->repeated_axes >> axis & 1))) {
+            return CORNERS;
+        }
+        corner |= (unsigned)steps << axis;
     }
+    return corner;
+}
+
+/* A bit for each corner at which the atom has an image whose cell this bond belongs to. */
+static unsigned find_holders(const completion *work, uint32_t atom, gesso_image_atom partner) {
+    vec3 step;
+    find_step(work, atom, partner, step);
+    unsigned holders = 0;
+    for (unsigned corner = 0; corner < CORNERS; corner++) {
+        holders |= (unsigned)((corner & work->atoms[atom].repeated_axes) == corner &&
+                              !leaves_from_face(work, image_at(work, atom, corner), step))
+                   << corner;
+    }
+    return holders;
+}
+
+static bool lies_on_face(const placement *placed) {
+    return placed->is_alone && placed->repeated_axes;
+}
+
+/* Returns whether the bond anchors a further image of the atom. */
+static bool anchor_by(const completion *work, uint32_t atom, gesso_image_atom partner) {
+    placement *placed = &work->atoms[atom];
+    const placement *other = &work->atoms[partner.atom];
+    unsigned loose = find_holders(work, atom, partner) & ~(unsigned)placed->anchored;
+    uint8_t before = placed->anchored;
+    for (unsigned corner = 0; corner < CORNERS; corner++) {
+        gesso_image_atom end = image_at(work, atom, corner);
+        end.atom = partner.atom;
+        for (int axis = 0; axis < 3; axis++) {
+            end.shift[axis] += partner.shift[axis];
+        }
+        if (loose >> corner & 1 &&
+            (!lies_on_face(other) || other->anchored >> find_corner(work, end) & 1)) {
+            placed->anchored |= (uint8_t)(1U << corner);
+        }
+    }
+    return placed->anchored != before;
+}
+
+/* An image on a face is anchored if the cell's own bonds lead from it to an atom that is on none.
+ */
+static void find_anchored(const completion *work) {
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        for (uint32_t atom = 0; atom < work->crystal->atom_count; atom++) {
+            const size_t *range = &work->bonds.starts[atom];
+            for (size_t i = range[0]; lies_on_face(&work->atoms[atom]) && i < range[1]; i++) {
+                has_spread |= anchor_by(work, atom, work->bonds.partners[i]);
+            }
+        }
+    }
+}
+
+/* A bit for each corner. A supercell needs an image that is not anchored only for a bond that no
+ * anchored one holds, and would else show it floating beside its faces. */
+static unsigned choose_images(const completion *work, uint32_t atom) {
+    const placement *placed = &work->atoms[atom];
     const size_t *range = &work->bonds.starts[atom];
-    bool floats = work->is_tiled && range[0] < range[1];
-    for (size_t i = range[0]; floats && i < range[1]; i++) {
-        vec3 step;
-        find_step(work, atom, work->bonds.partners[i], step);
-        floats = leaves_from_face(work, image_at(work, atom, corner), step);
+    if (!work->is_tiled || !lies_on_face(placed) || range[0] == range[1]) {
+        return find_holders(work, atom, (gesso_image_atom){.atom = atom});
     }
-    return !floats;
+    unsigned chosen = placed->anchored;
+    for (size_t i = range[0]; i < range[1]; i++) {
+        unsigned holders = find_holders(work, atom, work->bonds.partners[i]);
+        chosen |= holders & placed->anchored ? 0 : holders;
+    }
+    return chosen;
 }
 
 /* Numbers the images, and writes them to `images` unless that is NULL. Returns their count. */
 static size_t list_images(const completion *work, gesso_image_atom *images) {
     uint32_t count = (uint32_t)work->crystal->atom_count;
     for (uint32_t atom = 0; atom < work->crystal->atom_count; atom++) {
+        unsigned chosen = choose_images(work, atom);
         bool is_first = true;
         for (unsigned corner = 0; corner < CORNERS; corner++) {
-            uint32_t place = !is_shown(work, atom, corner) ? GESSO_NO_ATOM
-                             : is_first                    ? atom
-                                                           : count++;
+            uint32_t place = !(chosen >> corner & 1) ? GESSO_NO_ATOM : is_first ? atom : count++;
             work->atoms[atom].shown[corner] = place;
             is_first &= place == GESSO_NO_ATOM;
             if (images && place != GESSO_NO_ATOM) {
@@ -252,16 +318,8 @@ static size_t list_images(const completion *work, gesso_image_atom *images) {
 }
 
 static uint32_t find_shown(const completion *work, gesso_image_atom image) {
-    const placement *placed = &work->atoms[image.atom];
-    unsigned corner = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        int32_t steps = image.shift[axis] - placed->shift[axis];
-        if (steps != 0 && steps != 1) {
-            return GESSO_NO_ATOM;
-        }
-        corner |= (unsigned)steps << axis;
-    }
-    return placed->shown[corner];
+    unsigned corner = find_corner(work, image);
+    return corner < CORNERS ? work->atoms[image.atom].shown[corner] : GESSO_NO_ATOM;
 }
 
 /* With `keeps_all`, it also adds a half bond that leaves from a face. */
@@ -349,6 +407,9 @@ gesso_molecule *gesso_complete_crystal(const gesso_molecule *crystal, gesso_crys
         (work.atoms = gesso_allocate(crystal->atom_count, sizeof *work.atoms, error)) &&
         (work.unit = gesso_allocate(crystal->atom_count, sizeof *work.unit, error))) {
         place_units(&work);
+        if (is_tiled) {
+            find_anchored(&work);
+        }
         shown = memory->places || remember(&work, memory, error) ? build(&work, error) : NULL;
     }
     gesso_crystal_bonds_release(&work.bonds);

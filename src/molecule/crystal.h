@@ -41,7 +41,8 @@ typedef struct gesso_crystal_memory {
 
 /* The crystal's own atoms come first, in their order, and then their repeats. An atom that vibrates
  * about a face stays as `memory` has it. A cell that `is_tiled` leaves an atom on a face to the
- * next cell if all its bonds lie there. Returns NULL on failure; the caller destroys the result. */
+ * next cell if only that joins it to the rest. Returns NULL on failure; the caller destroys the
+ * result. */
 gesso_molecule *gesso_complete_crystal(const gesso_molecule *crystal, gesso_crystal_memory *memory,
                                        bool is_tiled, gesso_error *error);
 

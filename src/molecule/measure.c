@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "molecule/builder.h"
+#include "molecule/elements.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,6 +40,12 @@ bool gesso_check_arrays(const gesso_molecule *molecule, gesso_error *error) {
             molecule->name_indices && molecule->names && molecule->residues && molecule->chains) ||
            gesso_fail(error, "the molecule lacks some of its arrays: gesso_molecule_create makes "
                              "one from those that there are");
+}
+
+float gesso_size_unit(const gesso_molecule *molecule) {
+    return molecule->bead_radius > 0
+               ? molecule->bead_radius / gesso_element_at(GESSO_CARBON)->radius
+               : 1;
 }
 
 float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element) {

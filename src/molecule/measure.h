@@ -39,6 +39,9 @@ uint8_t gesso_gather_flags(const gesso_molecule *molecule);
 /* What makes percentages of a prediction's confidences: 100 where they are fractions, else 1. */
 float gesso_confidence_scale(const float *values, size_t count);
 
+/* What stands for an ångström in the sizes of sticks and marks. Beads may be in any unit. */
+float gesso_size_unit(const gesso_molecule *molecule);
+
 /* In a molecule whose file gives no radii. */
 float gesso_radius_of_element(const gesso_molecule *molecule, uint8_t element);
 

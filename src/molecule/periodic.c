@@ -21,11 +21,15 @@ enum {
     /* The atoms that stand for the solute's molecules where they are measured against others. */
     SAMPLE_BUDGET = 512,
     FEWEST_SAMPLES = 8,
-    MOST_SAMPLES = 128
+    MOST_SAMPLES = 128,
+    /* More are not drawn with sticks unless that is asked for. */
+    MOST_THIN_BOX_ATOMS = 5000
 };
 
 /* In ångströms, from a bound ligand's centre to a sample of the solute. */
 static const float BOUND_REACH = 10;
+/* In ångströms: twice a long bond. */
+static const float THINNEST_BOX = 6;
 /* How far, in edges, whole molecules can stick out of the box that they were wrapped into. */
 static const float OVERHANG = 0.25F;
 
@@ -386,12 +390,21 @@ static bool arrange_molecules(arranging *work, gesso_error *error) {
     return ok;
 }
 
+/* In a thin box an atom may be bonded to several images of another, and not just the nearest. */
+static bool needs_completing(const gesso_periodic *periodic, const gesso_molecule *frame) {
+    gesso_periodic_box box = gesso_box_of(frame);
+    bool is_thin = false;
+    for (int axis = 0; axis < 3; axis++) {
+        is_thin |= box.axes >> axis & 1 && gesso_box_thickness(&box, axis) < THINNEST_BOX;
+    }
+    return box.is_periodic && frame->bead_radius == 0 &&
+           (periodic->completes_boxes || (is_thin && frame->atom_count <= MOST_THIN_BOX_ATOMS));
+}
+
 const gesso_molecule *gesso_periodic_apply(gesso_periodic *periodic, const gesso_molecule *frame,
                                            gesso_error *error) {
     /* With a topology of its own, a crystal's run is a box like any other. */
-    bool is_crystal =
-        frame->cell.is_crystal ||
-        (periodic->completes_boxes && frame->bead_radius == 0 && gesso_box_of(frame).is_periodic);
+    bool is_crystal = frame->cell.is_crystal || needs_completing(periodic, frame);
     if (frame->has_cell && is_crystal && gesso_may_react(frame) &&
         periodic->mode == GESSO_PERIODIC_WHOLE) {
         gesso_molecule *shown =

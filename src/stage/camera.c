@@ -120,8 +120,9 @@ static bool find_in_corner(const gesso_build *set, gesso_scene *scene, gesso_rec
     int step = (longer + PROBE_SIDE - 1) / PROBE_SIDE;
     gesso_view view = {set->parts.camera, (set->parts.picture.width + step - 1) / step,
                        .height = (set->parts.picture.height + step - 1) / step};
-    view.tile = (gesso_rect){corner.x / step, corner.y / step, view.width - corner.x / step,
-                             view.height - corner.y / step};
+    /* One step more finds what reaches in between two samples. */
+    int x = GESSO_MAX(corner.x / step - 1, 0), y = GESSO_MAX(corner.y / step - 1, 0);
+    view.tile = (gesso_rect){x, y, view.width - x, view.height - y};
     size_t count = (size_t)view.tile.width * (size_t)view.tile.height;
     gesso_hit *hits = gesso_allocate(count, sizeof *hits, error);
     bool ok = hits && gesso_scene_find_hits(scene, &view, hits, error);

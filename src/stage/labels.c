@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "figure/figure.h"
 #include "geometry/directions.h"
+#include "molecule/measure.h"
 #include "molecule/roles.h"
 #include "molecule/sequence_alignment.h"
 #include "stage/stage.h"
@@ -113,7 +114,8 @@ static bool avoid(gesso_build *set, const gesso_subject *shown, const char *sele
     bool ok = sites || !gesso_is_out_of_memory(&cause) || gesso_pass_on(error, &cause);
     for (size_t i = 0; ok && sites && i < count; i++) {
         bool is_ion = gesso_residue_of(shown->molecule, sites[i].atom)->kind == GESSO_RESIDUE_ION;
-        ok = keep_clear(set, sites[i].position, is_ion ? ION_RADIUS : radii[kind],
+        ok = keep_clear(set, sites[i].position,
+                        (is_ion ? ION_RADIUS : radii[kind]) * gesso_size_unit(shown->molecule),
                         kind == AS_LIGAND, error);
     }
     free(sites);
@@ -191,7 +193,9 @@ static bool add_label(gesso_build *set, const gesso_molecule *molecule, const ge
         label.part_count = 0;
     }
     return gesso_cut_removes(&set->parts.cut, site->position) ||
-           ((label.part_count > 0 || keep_clear(set, site->position, ATOM_RADIUS, true, error)) &&
+           ((label.part_count > 0 ||
+             keep_clear(set, site->position, ATOM_RADIUS * gesso_size_unit(molecule), true,
+                        error)) &&
             gesso_annotations_add(set->annotations, &label, error));
 }
 
@@ -230,8 +234,9 @@ static bool add_text(gesso_build *set, const gesso_subject *shown, const char *s
         for (int axis = 0; axis < 3; axis++) {
             label.point[axis] += sites[i].position[axis] / (double)*total;
         }
-        ok =
-            *total > MOST_LABELS || keep_clear(set, sites[i].position, RESIDUE_RADIUS, true, error);
+        ok = *total > MOST_LABELS ||
+             keep_clear(set, sites[i].position, RESIDUE_RADIUS * gesso_size_unit(shown->molecule),
+                        true, error);
     }
     free(sites);
     return ok && (*total == 0 || gesso_annotations_add(set->annotations, &label, error));

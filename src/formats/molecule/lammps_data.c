@@ -299,7 +299,8 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
         gesso_cell *cell = &builder->view.cell;
         builder->view.has_cell = cell->vectors[0][0] != 0 || cell->vectors[1][0] != 0;
         cell->periodic_axes = GESSO_ALL_AXES;
-        builder->view.has_all_bonds = true;
+        /* Potentials for solids and reactions need no bonds, and so list none. */
+        builder->view.has_all_bonds = builder->view.bond_count > 0;
         gesso_apply_lammps_units(builder, file.units, set_elements(&file));
         name_waters(builder);
     }
