@@ -115,7 +115,7 @@ test-aarch64:
 test-web: WEB_TARGETS = examples
 test-web: web
 	@scripts/packages browser
-	@scripts/test-web $(BUILD)
+	@JOBS=$(JOBS) scripts/test-web $(BUILD)
 
 test-macos:
 	@scripts/packages build sources

@@ -15,9 +15,9 @@ if(APPLE OR EMSCRIPTEN)
     add_compile_options("SHELL:-include ${PROJECT_SOURCE_DIR}/src/os/gnu/functions.h")
     add_compile_options(-Werror=implicit-function-declaration -Wno-unknown-warning-option)
 endif()
-# Emscripten turns SSE2's intrinsics into WebAssembly's. Safari has had all of these since 16.4.
+# Safari has had all of these since 16.4.
 if(EMSCRIPTEN)
-    add_compile_options(-msimd128 -msse2 -mnontrapping-fptoint -msign-ext -mbulk-memory)
+    add_compile_options(-msimd128 -mnontrapping-fptoint -msign-ext -mbulk-memory)
 endif()
 if(APPLE)
     include_directories(SYSTEM src/os/gnu)
