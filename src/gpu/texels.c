@@ -31,7 +31,8 @@ typedef struct neighbors {
 static inline neighbors neighbors_of(const reduction *work, int axis, size_t index) {
     size_t from = (size_t)work->from_size[axis];
     size_t to = (size_t)work->to_size[axis];
-    size_t place = from == 2 * to ? 512 * index + 128 : (2 * index + 1) * from * 128 / to - 128;
+    size_t place = from == 2 * to ? 512 * index + 128
+                                  : (size_t)((uint64_t)(2 * index + 1) * from * 128 / to) - 128;
     return (neighbors){place / 256, GESSO_MIN(place / 256 + 1, from - 1), (uint32_t)place % 256};
 }
 

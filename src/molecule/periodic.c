@@ -198,7 +198,8 @@ static bool take_samples(arranging *work, gesso_error *error) {
         for (size_t i = 0; i < count; i++) {
             sample *taken = &periodic->samples[work->sample_count++];
             *taken = (sample){.tree = index, .nearest = INFINITY};
-            glm_vec3_copy(position_at(work, tree, i * tree->count / count), taken->position);
+            glm_vec3_copy(position_at(work, tree, (size_t)((uint64_t)i * tree->count / count)),
+                          taken->position);
         }
     }
     return true;

@@ -127,7 +127,8 @@ static double mean_at_atoms(const gesso_map *map, const gesso_molecule *molecule
     double sum = 0;
     for (size_t i = 0; i < FITTED_ATOMS && molecule->atom_count > 0; i++) {
         float value;
-        gesso_map_sample(map, molecule->positions + i * molecule->atom_count / FITTED_ATOMS, 1,
+        gesso_map_sample(map,
+                         molecule->positions + (uint64_t)i * molecule->atom_count / FITTED_ATOMS, 1,
                          &value);
         sum += isnan(value) ? 0 : value - map->mean;
     }

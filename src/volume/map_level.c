@@ -31,7 +31,7 @@ static size_t count_samples(const gesso_map *map) {
 /* One point from each of equal stretches, at a scrambled place so that no row or plane is
  * favoured. */
 static float sample_at(const gesso_map *map, size_t index) {
-    size_t first = index * gesso_map_point_count(map) / count_samples(map);
+    size_t first = (size_t)((uint64_t)index * gesso_map_point_count(map) / count_samples(map));
     size_t length = gesso_map_point_count(map) / count_samples(map);
     return map->values[first + (index * 0x9e3779b97f4a7c15U >> 40) % length];
 }

@@ -76,7 +76,7 @@ static bool make_mesh(const gesso_map_drawing *drawing, const gesso_map_contour 
 static gesso_axes fit_axes(const gesso_mesh_data *mesh) {
     uint32_t chosen[FITTED_VERTICES];
     for (size_t i = 0; i < FITTED_VERTICES; i++) {
-        chosen[i] = (uint32_t)(i * mesh->vertex_count / FITTED_VERTICES);
+        chosen[i] = (uint32_t)((uint64_t)i * mesh->vertex_count / FITTED_VERTICES);
     }
     return gesso_fit_axes(
         &(gesso_point_set){(const float(*)[3])mesh->positions, chosen, .count = FITTED_VERTICES},

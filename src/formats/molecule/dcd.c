@@ -149,7 +149,7 @@ static bool read_title(gesso_source *source) {
     if (!read_marker(source, &bytes) || (bytes > INT32_MAX && !fail_damaged(source))) {
         return false;
     }
-    size_t size = GESSO_MIN(bytes, sizeof start);
+    size_t size = (size_t)GESSO_MIN(bytes, sizeof start);
     bool ok = gesso_stream_need_bytes(&source->stream, start, size);
     file->is_from_lammps = ok && memmem(start, size, "LAMMPS", strlen("LAMMPS"));
     return ok && gesso_stream_skip_bytes(&source->stream, bytes - size) &&

@@ -94,7 +94,7 @@ static bool read_at(gesso_stream *stream, uint64_t start, size_t size, chunk *in
 /* Layer 1 gives each name a slot, and layer 2 packs them. */
 static bool find_names(gesso_stream *stream, const header *head, int32_t numbers[CHUNK_KINDS]) {
     chunk list = {0};
-    size_t size = GESSO_MIN(head->name_slots, MOST_NAME_SLOTS) * NAME_BYTES;
+    size_t size = (size_t)GESSO_MIN(head->name_slots, MOST_NAME_SLOTS) * NAME_BYTES;
     bool ok = read_at(stream, head->names_start, size, &list);
     memset(numbers, UINT8_MAX, CHUNK_KINDS * sizeof *numbers);
     for (size_t at = 0, number = 0; ok && at < size; number++) {
@@ -130,7 +130,7 @@ static bool read_index(gesso_source *source) {
         if (next.frame + 1 < frame_count || next.frame > i + MOST_BARE_FRAMES) {
             return gesso_stream_fail(stream, "the GSD index is damaged");
         }
-        frame_count = next.frame + 1;
+        frame_count = (size_t)next.frame + 1;
         uint16_t kind = 0;
         while (kind < CHUNK_KINDS && numbers[kind] != next.name) {
             kind++;
@@ -182,7 +182,7 @@ static bool read_chunk(gesso_source *source, int kind) {
         return gesso_stream_fail(&source->stream, "in frame %zu, %s has a wrong type or size",
                                  source->frame, CHUNKS[kind].name);
     }
-    into->rows = found->rows;
+    into->rows = (size_t)found->rows;
     into->width = found->width;
     size_t item_bytes = is_bytes ? 1 : type == UINT64 ? sizeof(uint64_t) : sizeof(uint32_t);
     return read_at(&source->stream, found->start, into->rows * into->width * item_bytes, into);

@@ -84,7 +84,7 @@ static gesso_name take_name(gesso_source *source) {
     gesso_name name = {0};
     uint64_t bytes = padded(take_count(source));
     if (bytes < sizeof name) {
-        gesso_stream_need_bytes(&source->stream, name.text, bytes);
+        gesso_stream_need_bytes(&source->stream, name.text, (size_t)bytes);
     } else {
         gesso_stream_skip_bytes(&source->stream, bytes);
     }
@@ -179,7 +179,7 @@ static bool read_header(gesso_source *source, uint64_t *stated_frames) {
     uint64_t count = file->variables[COORDINATES].count;
     return !stream->fault &&
            (count > 0 || gesso_stream_fail(stream, "no variable 'coordinates', as AMBER's have")) &&
-           gesso_source_check_atom_count(source, count / 3);
+           gesso_source_check_atom_count(source, (size_t)GESSO_MIN(count / 3, SIZE_MAX));
 }
 
 static uint64_t start_of(const netcdf_file *file, const variable *part, uint64_t frame) {
@@ -209,7 +209,7 @@ static size_t count_frames(gesso_source *source, uint64_t stated) {
             high = tried - 1;
         }
     }
-    return low;
+    return (size_t)GESSO_MIN(low, SIZE_MAX);
 }
 
 static bool read_variable(gesso_source *source, int kind, float *values) {
@@ -219,7 +219,7 @@ static bool read_variable(gesso_source *source, int kind, float *values) {
            (gesso_stream_seek(&source->stream,
                               (gesso_mark){.offset = start_of(file, part, source->frame)}) &&
             gesso_stream_need_reals(&source->stream, part->item_bytes, part->scale, values,
-                                    part->count));
+                                    (size_t)part->count));
 }
 
 static bool read_vectors(gesso_source *source, int variable_kind, gesso_vector_kind kind,
