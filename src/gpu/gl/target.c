@@ -152,8 +152,10 @@ static bool blit(gesso_target *from, gesso_target *to, bool flips, gesso_error *
     int width = from->desc.width;
     int height = from->desc.height;
     gesso_gl_begin(from->context);
+    /* Both bindings are set first: Chromium loses the one for reading when it shows a canvas, and
+     * then ignores a call that names the same framebuffer again. */
+    glBindFramebuffer(GL_FRAMEBUFFER, to->framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
     glDisable(GL_SCISSOR_TEST);
     glBlitFramebuffer(0, 0, width, height, 0, flips ? height : 0, width, flips ? 0 : height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
