@@ -49,6 +49,20 @@ static void a_drop_replaces_the_files_and_keeps_the_look(void **state) {
     EXPECT(PLAY(drop, atoms(), FRONT, "--look=gooch", "--select=element O"), path, "--look=gooch");
 }
 
+static void what_is_dropped_with_a_model_or_a_scene_is_no_input(void **state) {
+    (void)state;
+    const char *paint = write_text("red.mtl", "newmtl red\nKd 1 0 0\n");
+    const char *model =
+        write_text("red.obj", "mtllib red.mtl\nv 0 0 0\nv 3 0 0\nv 0 2 0\nusemtl red\nf 1 2 3\n");
+    gesso_scripted_event drop[] = {{1, {GESSO_EVENT_DROP, .text = paint}},
+                                   {1, {GESSO_EVENT_DROP, .text = write_text("skin.png", "")}},
+                                   {1, {GESSO_EVENT_DROP, .text = model}},
+                                   {1, {.type = GESSO_EVENT_DROP_END}}};
+    EXPECT(PLAY(drop, atoms()), model);
+    drop[1].event.text = write_text("s.gesso", "gesso-scene 1\ninput a.xyz\nlook flat\n");
+    EXPECT(PLAY(drop, model), atoms(), "--look=flat");
+}
+
 static void a_dropped_model_is_read_beside_the_driver(void **state) {
     (void)state;
     const char *path = data_path("meshes/Box.glb");
@@ -197,6 +211,7 @@ static void typing_adds_an_input_and_writes_a_picture_of_any_size(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_replaces_the_files_and_keeps_the_look),
+        cmocka_unit_test(what_is_dropped_with_a_model_or_a_scene_is_no_input),
         cmocka_unit_test(a_dropped_model_is_read_beside_the_driver),
         cmocka_unit_test(an_animation_is_scrubbed_and_switched),
         cmocka_unit_test(a_still_view_refines_to_the_true_light),

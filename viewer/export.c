@@ -130,8 +130,8 @@ bool viewer_describe(const viewer *self, gesso_options *options, gesso_error *er
            (set->kind != GESSO_STAGE_SCENE || set_camera(options, &self->app->camera, error));
 }
 
-static bool take_options(viewer *self, const gesso_options *options, gesso_error *error) {
-    gesso_shader_clock clock = self->shown->parts->backdrop.clock;
+static bool take_options(viewer *self, const gesso_options *options, gesso_shader_clock clock,
+                         gesso_error *error) {
     bool ok = gesso_options_assign(viewer_options(self), options, error) &&
               viewer_prepare(self, self->shown, false, error);
     self->shown->parts->backdrop.clock = clock;
@@ -146,9 +146,12 @@ bool viewer_export(viewer *self, const char *path, gesso_error *error) {
         (self->visit.is_stepped && !viewer_prepare(self, shown, true, error))) {
         return false;
     }
+    /* Saving geometry or a page builds other parts, and frees these. */
+    gesso_shader_clock clock = shown->parts->backdrop.clock;
     gesso_options *earlier = gesso_options_create(viewer_options(self), error);
     gesso_options *exact = earlier ? gesso_options_create(earlier, error) : NULL;
-    bool ok = exact && viewer_describe(self, exact, error) && take_options(self, exact, error);
+    bool ok =
+        exact && viewer_describe(self, exact, error) && take_options(self, exact, clock, error);
     if (ok && shown->parts->kind == GESSO_STAGE_SCENE) {
         /* The window takes on the rounded numbers, so that the two agree to the last bit. */
         self->app->camera = shown->parts->camera;
@@ -157,7 +160,7 @@ bool viewer_export(viewer *self, const char *path, gesso_error *error) {
         put_command(self);
     }
     ok = ok && (!path || gesso_stage_save(shown->stage, path, error));
-    ok = exact && take_options(self, earlier, ok ? error : NULL) && ok;
+    ok = exact && take_options(self, earlier, clock, ok ? error : NULL) && ok;
     gesso_options_destroy(exact);
     gesso_options_destroy(earlier);
     return ok;

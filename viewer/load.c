@@ -296,19 +296,34 @@ static bool carry_over(const viewer *self, bool has_scene, gesso_options *option
     return ok;
 }
 
+static bool can_join_model(const char *path) {
+    return gesso_model_format(path, NULL) || gesso_molecule_format(path, NULL) ||
+           gesso_trajectory_needs_topology(path, NULL) || gesso_map_format(path, NULL);
+}
+
 static bool load_dropped(viewer *self, gesso_error *error) {
-    const char *const *files = (const char *const *)self->dropped;
-    size_t count = self->dropped_count;
-    if (count == MOST_DROPPED_FILES) {
+    if (self->dropped_count == MOST_DROPPED_FILES) {
         return gesso_fail(error, "drop fewer than %d files at once", MOST_DROPPED_FILES);
     }
     bool has_scene = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!files[i]) {
+    bool has_model = false;
+    for (size_t i = 0; i < self->dropped_count; i++) {
+        if (!self->dropped[i]) {
             return fail_memory(error);
         }
-        has_scene |= gesso_path_is_scene(files[i]);
+        has_scene |= gesso_path_is_scene(self->dropped[i]);
+        has_model |= gesso_model_format(self->dropped[i], NULL) != NULL;
     }
+    /* What comes with a scene or a model, such as its textures, is for that file to name. */
+    const char *inputs[MOST_DROPPED_FILES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < self->dropped_count; i++) {
+        const char *path = self->dropped[i];
+        if (has_scene ? gesso_path_is_scene(path) : !has_model || can_join_model(path)) {
+            inputs[count++] = path;
+        }
+    }
+    const char *const *files = inputs;
     const char *with_topology[] = {gesso_stage_path_at(self->shown->stage, 0), files[0]};
     if (count == 1 && with_topology[0] && gesso_trajectory_needs_topology(files[0], NULL)) {
         files = with_topology;

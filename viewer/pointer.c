@@ -69,6 +69,10 @@ static bool click(viewer *self, const gesso_event *event, gesso_error *error) {
         }
         gesso_app_redraw(self->app);
     }
+    /* A finger cannot rest on an atom without a tap. */
+    if (found.owner.name && event->finger) {
+        viewer_say(self, "%s", found.site.name);
+    }
     if (found.owner.name && event->modifiers & GESSO_MODIFIER_CONTROL) {
         return viewer_measure_to(self, &found, error);
     }
