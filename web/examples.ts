@@ -4,6 +4,8 @@ import { Files } from "./files";
 import { Program } from "./program";
 
 const PREFIX = "_example_";
+/** As cmake/web.cmake has it. */
+const FOLDER = "/examples";
 
 function print(line: string): void {
     document.querySelector("pre")?.append(`${line}\n`);
@@ -26,10 +28,14 @@ async function main(element: HTMLCanvasElement): Promise<void> {
     if (!location.search) {
         return;
     }
+    // The browser decodes images before the program starts.
+    const { FS } = program.runtime;
+    await files.add(FS.readdir(FOLDER).filter((name) => /\.(png|jpg|gltf)$/.test(name))
+        .map((name) => ({ name: `examples/${name}`, data: FS.readFile(`${FOLDER}/${name}`) })));
+    document.querySelector("button")?.addEventListener("click", () => { canvas.push({ type: "close" }); });
     element.focus();
     const status = await program.run(`example_${location.search.slice(1)}`);
     element.remove();
-    const { FS } = program.runtime;
     for (const name of FS.readdir(".").filter((name) => name.endsWith(".png"))) {
         const src = URL.createObjectURL(new Blob([FS.readFile(name)], { type: "image/png" }));
         document.body.append(Object.assign(new Image(), { src, alt: name }));

@@ -70,7 +70,6 @@ typedef struct content {
     gesso_options *options;
 } content;
 
-/* There are no files but those that the page has given, so a model may take any. */
 static bool take_content(content *taken, const json_t *request, gesso_error *error) {
     const json_t *inputs = json_object_get(request, "inputs");
     *taken = (content){calloc(json_array_size(inputs) + 1, sizeof(char *)), json_array_size(inputs),
@@ -79,7 +78,6 @@ static bool take_content(content *taken, const json_t *request, gesso_error *err
         taken->paths[i] = json_string_value(json_array_get(inputs, i));
     }
     return (taken->paths || gesso_fail(error, "out of memory")) && taken->options &&
-           gesso_options_set(taken->options, "allow-folder", "/", error) &&
            take_options(taken->options, request, &(bool){false}, error);
 }
 
@@ -109,12 +107,14 @@ static bool set(const json_t *request, gesso_error *error) {
     return ok;
 }
 
-/* The request that would start a viewer on this view. */
-static char *describe(viewer *self) {
+/* The request that would start a viewer on this view. With `plays_on`, one that plays from the
+ * start if this one is playing. */
+static char *describe(viewer *self, bool plays_on) {
     gesso_options *options = gesso_options_create(viewer_options(self), NULL);
     /* A change of style leaves the camera, though the command would frame the scene anew. */
     const gesso_camera *home = &self->shown->parts->camera;
-    bool is_home = !self->visit.is_moved;
+    bool is_home = !self->visit.is_moved &&
+                   (!viewer_follows_clock(self->shown) || (plays_on && self->visit.is_playing));
     for (int i = 0; i < 3; i++) {
         is_home &= home->eye[i] == self->app->camera.eye[i];
     }
@@ -142,7 +142,7 @@ static char *describe(viewer *self) {
 
 static void tell(viewer *self, viewer_news news, const char *text) {
     running = news == VIEWER_STOPPING ? NULL : self;
-    char *state = news == VIEWER_STOPPING && self->shown ? describe(self) : NULL;
+    char *state = news == VIEWER_STOPPING && self->shown ? describe(self, true) : NULL;
     web_tell(news, state ? state : text);
     free(state);
 }
@@ -177,7 +177,7 @@ static bool obey(const json_t *request, char **answer, gesso_error *error) {
     if (strcmp(verb, "save") == 0) {
         return viewer_export(running, json_string_value(json_object_get(request, "path")), error);
     }
-    *answer = strcmp(verb, "keys") == 0 ? list_keys() : describe(running);
+    *answer = strcmp(verb, "keys") == 0 ? list_keys() : describe(running, false);
     return *answer || gesso_fail(error, "out of memory");
 }
 

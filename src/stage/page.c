@@ -192,6 +192,10 @@ static bool check_inputs(const gesso_stage *stage, gesso_error *error) {
             return gesso_fail_at(error, named->name, 0,
                                  "a page cannot read %s; convert the model to glTF first", format);
         }
+        if (gesso_path_has_suffix(named->name, ".ccz")) {
+            return gesso_fail_at(error, named->name, 0,
+                                 "a page cannot read CCZ; convert the image to PNG first");
+        }
         if (format && gesso_lists("gltf glb", format) && has_draco(named->name)) {
             return gesso_fail_at(error, named->name, 0,
                                  "a page cannot read Draco; compress the model with meshopt");

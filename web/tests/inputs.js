@@ -19,10 +19,10 @@ export const helix = () => write("helix.pdb", helixText());
 export const water = () => write("water.xyz", "3\n\nO 0 0 0\nH 0.96 0 0\nH -0.24 0.93 0\n");
 
 /** A torus, in OpenDX. */
-export function map() {
-    const side = 24;
+export function map(side = 24) {
     const values = range(side ** 3).map((i) => {
-        const [x, y, z] = [Math.floor(i / side / side), Math.floor(i / side) % side, i % side].map((at) => at - 11.5);
+        const [x, y, z] = [Math.floor(i / side / side), Math.floor(i / side) % side, i % side]
+            .map((at) => (24 * (at + 0.5)) / side - 12);
         return Math.exp(-((Math.hypot(x, y) - 7) ** 2 + z ** 2) / 8).toFixed(4);
     });
     return write("torus.dx", [

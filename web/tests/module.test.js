@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { PNG } from "pngjs";
 import { helix, map, mesh, water } from "./inputs.js";
-import { assertAlike, assertShowsSomething, canvasPicture, commandsPicture, scratch, served, settledPicture,
+import { assertAlike, assertShowsSomething, canvasPicture, commandsPicture, savedPicture, scratch, served, settledPicture,
          shareApart, SIZE, visit, write } from "./support.js";
 
 const HOST = `<!DOCTYPE html><canvas width="${SIZE.width}" height="${SIZE.height}"></canvas>`;
@@ -25,8 +24,7 @@ test("it takes the command's options, in JavaScript's forms", async () => {
     assertAlike(await settledPicture(page), commandsPicture([...words, "--turn=10,20,0", "--no-ao"]));
     await page.evaluate(() => window.viewer.set({ turn: null, noAo: false, background: "black" }));
     assertAlike(await settledPicture(page), commandsPicture([...words, "--background=black"]));
-    const saved = await page.evaluate(async () => [...new Uint8Array(await (await window.viewer.picture()).arrayBuffer())]);
-    assertAlike(PNG.sync.read(Buffer.from(saved)), commandsPicture([...words, "--background=black"]));
+    assertAlike(await savedPicture(page), commandsPicture([...words, "--background=black"]));
 });
 
 test("a call that fails has the command's message, and changes nothing", async () => {
@@ -84,8 +82,8 @@ test("a C example's loop runs on the browser's frames, and returns on Escape", a
     await page.getByText("It ended with status 0.").waitFor();
 });
 
-/** These need a file's name, or ffmpeg. */
-const NOT_RUN = ["map", "turntable"];
+/** It needs ffmpeg. */
+const NOT_RUN = ["turntable"];
 
 test("every C example runs to its end", async () => {
     const page = await visit(served("examples.html"));
@@ -95,7 +93,7 @@ test("every C example runs to its end", async () => {
     for (const name of names) {
         await page.goto(served(`examples.html?${name}`));
         await page.waitForFunction(() => document.querySelector("canvas")?.width !== 300);
-        await page.keyboard.press("Escape");
+        await page.getByText("Close the window").click();
         await page.getByText("It ended with status").waitFor();
         assert.match(await page.locator("pre").innerText(), /status 0/, name);
     }

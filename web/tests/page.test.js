@@ -87,7 +87,9 @@ test("keys and the prompt change the style, and W saves the picture", async () =
     await page.keyboard.press("s");
     await settle(page);
     assert.equal((await optionsOf(page)).style, "cartoon");
-    await page.keyboard.type(":sty\t sticks\n");
+    await page.keyboard.type(":sty");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type(" sticks\n");
     const shown = await settledPicture(page);
     assert.equal((await optionsOf(page)).style, "sticks");
     assertAlike(shown, commandsPicture(await wordsOf(page)));
@@ -138,6 +140,34 @@ test("a dropped file replaces the scene, and a broken one changes nothing", asyn
     assertAlike(await settledPicture(page), commandsPicture([helix()]));
     await drop(page, "cut.pdb.gz", gzipSync(text).subarray(0, 99));
     await page.getByText("cut.pdb.gz: the gzip data is damaged or cut short").waitFor();
+});
+
+test("Open takes a model with its material and texture", async () => {
+    const page = await openPage([water()]);
+    const model = mesh("opened");
+    await page.setInputFiles("input", ["opened/paint.mtl", "opened/maps/skin.png", model].map(scratch));
+    await page.waitForFunction(() => document.title === "pyramid.obj");
+    assertAlike(await settledPicture(page), commandsPicture([model]));
+});
+
+test("saving geometry leaves the view as it was, and P prints it", async () => {
+    const page = await openPage([helix(), "--style", "sticks", "--time", "2"]);
+    await Promise.all([page.waitForEvent("download"), page.keyboard.type(":output helix.stl\n")]);
+    const isCommand = (line) => line.text().startsWith("gesso ");
+    const [printed] = await Promise.all([page.waitForEvent("console", isCommand), page.keyboard.press("p")]);
+    assert.match(printed.text(), /^gesso helix.pdb --style sticks --time 2 --size 320x240 --eye /);
+});
+
+test("the buttons leave the caption and the legend in view", async () => {
+    for (const settings of [{ ...PHONE, deviceScaleFactor: 1 }, { viewport: { width: 800, height: 450 } }]) {
+        const page = await openPage([water(), "--legend", "--caption", "Water", "--scale-bar", "auto", "--zoom", "0.3",
+                                     "--samples", "1"], settings);
+        const picture = await settledPicture(page);
+        const box = await page.locator("nav").boundingBox();
+        const covered = new PNG({ width: Math.floor(box.width), height: Math.floor(box.height) });
+        PNG.bitblt(picture, covered, Math.floor(box.x), Math.floor(box.y), covered.width, covered.height, 0, 0);
+        assert.ok(covered.data.every((level) => level === 255));
+    }
 });
 
 test("after a lost context the same view comes back", async () => {
@@ -206,6 +236,7 @@ test("what a page cannot hold is refused, and no file is left", () => {
     };
     refuses(/cannot read fbx; convert/, write("model.fbx", "x"));
     refuses(/cannot read Draco/, write("a.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}'));
+    refuses(/cannot read CCZ/, write("a.pvr.ccz", "CCZ!"));
     refuses(/bad.xyz:3: /, write("bad.xyz", "1\n\nC a b c\n"));
     refuses(/no %04d and no --depth/, water(), "--depth", "d.pfm");
 });

@@ -4,7 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { helix, map, mesh, shader, texture } from "./inputs.js";
-import { assertAlike, commandsPicture, DATA, gesso, openPage, scratch, settledPicture } from "./support.js";
+import { assertAlike, commandsPicture, DATA, gesso, openPage, ROOT, savedPicture, scratch, settle, settledPicture,
+         wordsOf } from "./support.js";
 
 function jpeg() {
     gesso(helix(), "--size", "320x240", "-o", "photo.jpg");
@@ -38,6 +39,8 @@ for (const [name, words] of Object.entries(SCENES)) {
 
 const OTHERS = {
     shader: () => [shader(), "--time", "1.5"],
+    // Its points times its samples pass the 32 bits of a browser's size_t.
+    "default level of a large map": () => [map(64)],
     effect: () => [helix(), "--effect", "greyscale"],
     "JPEG image": () => [jpeg()],
     "model with meshopt and a texture inside": () => [packed()],
@@ -56,12 +59,20 @@ test("text lies where the command puts it", async () => {
 });
 
 const PUBLIC = [["molecules/1cbs.bcif"], ["molecules/2btv.pdb.gz"], ["maps/5wkd.pdb", "maps/5wkd_phases.mtz"],
-                ["meshes/CesiumMilkTruck.glb"]];
+                ["meshes/Duck.glb"]];
 
 for (const names of PUBLIC) {
     test(`${names.join(" with ")} is the command's`, { skip: !fs.existsSync(DATA) }, async () => {
         const words = names.map((name) => path.join(DATA, name));
-        assertAlike(await settledPicture(await openPage([...words, "--time", "0.5"])),
-                    commandsPicture([...words, "--time", "0.5"]));
+        assertAlike(await settledPicture(await openPage(words)), commandsPicture(words));
     });
 }
+
+// The viewer frames the whole motion, and draws the player's bar over it.
+test("an animated model's saved picture is the command's for the view described", async () => {
+    fs.copyFileSync(path.join(ROOT, "examples/walker.gltf"), scratch("walker.gltf"));
+    const page = await openPage(["walker.gltf", "--time", "0.25"]);
+    await page.keyboard.press(".");
+    await settle(page);
+    assertAlike(await savedPicture(page), commandsPicture(await wordsOf(page)));
+});

@@ -98,6 +98,11 @@ export async function settledPicture(page) {
     return canvasPicture(page);
 }
 
+export async function savedPicture(page) {
+    const bytes = await page.evaluate(async () => [...new Uint8Array(await (await window.viewer.picture()).arrayBuffer())]);
+    return PNG.sync.read(Buffer.from(bytes));
+}
+
 /** The share of the pixels at which a channel differs by more than `levels`. */
 export function shareApart(a, b, levels = 2) {
     assert.deepEqual([a.width, a.height], [b.width, b.height]);

@@ -22,6 +22,10 @@ static gesso_text folder_of(const char *path) {
 }
 
 static bool is_allowed(const gesso_model_desc *desc, const char *path) {
+#ifdef __EMSCRIPTEN__
+    /* There are no files but those that the page has given. */
+    return true;
+#endif
     for (size_t i = 0; i < desc->allowed_folder_count; i++) {
         if (gesso_path_is_within(path, desc->allowed_folders[i])) {
             return true;
