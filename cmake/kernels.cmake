@@ -13,7 +13,8 @@ file(GLOB translator_sources CONFIGURE_DEPENDS ${translator_folder}/*.c)
 if(CMAKE_CROSSCOMPILING)
     set(GESSO_HOST_COMPILER cc CACHE STRING "The C compiler for tools that the build runs")
     set(translator ${PROJECT_BINARY_DIR}/gesso_translate)
-    add_custom_command(OUTPUT ${translator} DEPENDS ${translator_sources} VERBATIM
+    add_custom_command(OUTPUT ${translator} VERBATIM
+        DEPENDS ${translator_sources} ${translator_folder}/translator.h
         COMMAND ${GESSO_HOST_COMPILER} -o ${translator} ${translator_sources})
 else()
     add_executable(gesso_translate ${translator_sources})
