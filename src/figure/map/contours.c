@@ -94,7 +94,8 @@ static bool add_solid(gesso_map_drawing *drawing, const gesso_map_contour *conto
         gesso_store_color(colors[i], mesh->colors[i]);
     }
     gesso_mesh_object_desc desc = {gesso_mesh_adopt(drawing->scene, mesh, drawing->error),
-                                   .material.color[3] = 1, .copies = gesso_map_placement(drawing)};
+                                   .material = {.color[3] = 1, .one_sided = true},
+                                   .copies = gesso_map_placement(drawing)};
     gesso_color_unpack(colors ? 0xffffff : contour->color, desc.material.color);
     gesso_object *object =
         desc.mesh ? gesso_scene_add_mesh(drawing->scene, &desc, drawing->error) : NULL;
