@@ -98,6 +98,37 @@ static void tiles_and_samples_take_no_steps(void **state) {
     gesso_program_destroy(backdrop.program);
 }
 
+/* Each buffer holds its own pixels' places, and the resolution that it was told. */
+static void a_comment_gives_a_buffer_its_size(void **state) {
+    (void)state;
+    const char *sized =
+        "uniform sampler2D u_buffer0; // 5x3\nuniform sampler2D u_buffer1;\t//0.5 is enough\n"
+        "uniform sampler2D u_doubleBuffer0; // 2 frames\nuniform vec2 u_resolution;\n"
+        "void main() {\n#if defined(BUFFER_0) || defined(BUFFER_1) || defined(DOUBLE_BUFFER_0)\n"
+        "gl_FragColor = vec4(gl_FragCoord.xy + 0.5, u_resolution);\n#else\n"
+        "vec4 last = gl_FragCoord.x < 1. ? texture2D(u_buffer0, vec2(1))\n"
+        "  : gl_FragCoord.x < 2. ? texture2D(u_buffer1, vec2(1))\n"
+        "  : texture2D(u_doubleBuffer0, vec2(1));\n"
+        "gl_FragColor = vec4(last.xyz / 255., 1);\n#endif\n}";
+    gesso_backdrop backdrop = {.program = program_of("sized.frag", sized)};
+    assert_ok(backdrop.program);
+    picture image = draw(&backdrop, 1);
+    assert_color(pixel_at(image, 0, 0), 5, 3, WIDTH, 255, 0);
+    assert_color(pixel_at(image, 1, 0), WIDTH / 2, HEIGHT / 2, WIDTH, 255, 0);
+    assert_color(pixel_at(image, 2, 0), WIDTH, HEIGHT, WIDTH, 255, 0);
+    gesso_program_destroy(backdrop.program);
+}
+
+static void a_block_may_hold_a_name_of_the_host(void **state) {
+    (void)state;
+    const char *toy = "uniform Host { float iTime, time; }; uniform Own { int iFrame; } own;\n"
+                      "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime, time, iFrame, 1); }";
+    gesso_backdrop backdrop = {program_of("block.frag", toy), .clock = {0.2, .frame = 1}};
+    assert_ok(backdrop.program);
+    assert_color(pixel_at(draw(&backdrop, 1), 0, 0), 51, 51, 255, 255, 0);
+    gesso_program_destroy(backdrop.program);
+}
+
 static void a_live_clock_starts_anew_and_makes_up_for_nothing(void **state) {
     (void)state;
     gesso_backdrop backdrop = {shadertoy(test_context()), .clock.frame = 500000000};
@@ -199,6 +230,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_equal_the_recurrence_in_any_order),
         cmocka_unit_test(tiles_and_samples_take_no_steps),
+        cmocka_unit_test(a_comment_gives_a_buffer_its_size),
+        cmocka_unit_test(a_block_may_hold_a_name_of_the_host),
         cmocka_unit_test(a_live_clock_starts_anew_and_makes_up_for_nothing),
         cmocka_unit_test(settings_rewire_the_channels_of_each_pass),
         cmocka_unit_test(a_driver_with_no_float_targets_says_so),

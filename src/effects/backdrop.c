@@ -12,6 +12,7 @@
 #include "gpu/internal.h"
 #include "spatial/lens.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -60,10 +61,26 @@ static void connect(const gesso_backdrop *backdrop, size_t place, gesso_draw_cal
     }
 }
 
+static bool is_sized(const gesso_buffer_pass *pass) {
+    return pass->size[0] > 0 || pass->scale > 0;
+}
+
+static int side_of(const gesso_buffer_pass *pass, int axis, int picture_side) {
+    double side = pass->scale > 0 ? pass->scale * picture_side : pass->size[axis];
+    return is_sized(pass) ? (int)fmin(fmax(side, 1), INT32_MAX) : picture_side;
+}
+
 static bool bind_pass(const gesso_backdrop *backdrop, size_t place, gesso_draw_call call,
                       gesso_shader_inputs inputs, gesso_bound_call *bound, gesso_error *error) {
-    gesso_uniform samplers[GESSO_MOST_BUFFERS];
-    call.uniforms = samplers;
+    const gesso_buffers *buffers = buffers_of(backdrop);
+    gesso_uniform uniforms[GESSO_MOST_BUFFERS + 1];
+    call.uniforms = uniforms;
+    if (call.target && is_sized(&buffers->passes[place])) {
+        /* As in glslViewer, it stays that of the picture. */
+        uniforms[call.uniform_count++] = (gesso_uniform){
+            "u_resolution", GESSO_VEC2,
+            .value.floats = {(float)buffers->width, (float)buffers->height}, .optional = true};
+    }
     inputs.settings = backdrop->settings;
     connect(backdrop, place, &call, &inputs);
     return gesso_bind_pass(&call, &inputs, bound, error);
@@ -108,15 +125,19 @@ static gesso_texel_format choose_format(const gesso_backdrop *backdrop) {
     return GESSO_TEXEL_RGBA16F;
 }
 
-/* Gives the buffers the picture's size, and fills them with zeros. */
+/* Gives the buffers their sizes, and fills them with zeros. */
 static bool start_buffers(const gesso_backdrop *backdrop, int width, int height,
                           gesso_error *error) {
     gesso_buffers *buffers = buffers_of(backdrop);
     gesso_context *context = backdrop->program->context;
-    gesso_target_desc desc = {width, height, .format = choose_format(backdrop)};
+    gesso_target_desc desc = {.format = choose_format(backdrop)};
     gesso_draw_call clear = {.clear.color = true};
     buffers->steps = 0;
+    buffers->width = width;
+    buffers->height = height;
     for (size_t i = 0; i < buffers->count; i++) {
+        desc.width = side_of(&buffers->passes[i], 0, width);
+        desc.height = side_of(&buffers->passes[i], 1, height);
         for (int side = 0; side <= buffers->feeds_back; side++) {
             gesso_target **target = &buffers->passes[i].targets[side];
             if (!gesso_target_renew(target, context, &desc, error) ||
@@ -158,8 +179,7 @@ static bool update_buffers(const gesso_backdrop *backdrop, const gesso_view *vie
     gesso_buffers *buffers = buffers_of(backdrop);
     int width = view->width / GESSO_MAX(view->scale, 1);
     int height = view->height / GESSO_MAX(view->scale, 1);
-    gesso_rect size = gesso_target_rect(buffers->passes[0].targets[0]);
-    bool starts = buffers->steps == 0 || size.width != width || size.height != height ||
+    bool starts = buffers->steps == 0 || buffers->width != width || buffers->height != height ||
                   steps_for(buffers, &backdrop->clock) == 0;
     if (starts && !start_buffers(backdrop, width, height, error)) {
         return false;

@@ -38,10 +38,10 @@ bool gesso_stage_awaits_macro(const gesso_shader_stage *stage, const char *name)
     return false;
 }
 
-/* glslViewer draws a model between such passes, and compiles the file again for each. */
-static bool is_of_scene_pass(const gesso_tokens *tokens, const gesso_token *token) {
+/* glslViewer's passes round a model, its pyramids and its floods. */
+static bool is_of_other_pass(const gesso_tokens *tokens, const gesso_token *token) {
     if (!token->directive) {
-        return gesso_token_is(token, "u_scene u_sceneDepth");
+        return gesso_token_is(token, "u_scene u_sceneDepth u_pyramid0 u_flood0");
     }
     return (gesso_token_is(token, "BACKGROUND") && !has_declaration(tokens, "BACKGROUND", false)) ||
            (gesso_token_is(token, "POSTPROCESSING") &&
@@ -60,10 +60,11 @@ bool gesso_shader_stage_read(gesso_shader_stage *stage, const gesso_shader_sourc
             stage->version = integer_of(token + 2);
             stage->is_es = stage->version == 100 || gesso_token_is(token + 3, "es");
         }
-        if (token->kind == GESSO_TOKEN_WORD && is_of_scene_pass(tokens, token)) {
+        if (token->kind == GESSO_TOKEN_WORD && is_of_other_pass(tokens, token)) {
             return gesso_shader_source_fail(
                 source, token->line,
-                "glslViewer's passes round a scene do not run: make this one an --effect", error);
+                "of glslViewer's passes only buffers run: make this one a buffer or an --effect",
+                error);
         }
     }
     if (has_declaration(tokens, "main", true)) {

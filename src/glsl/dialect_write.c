@@ -87,9 +87,24 @@ static bool is_texcoord(const writer *to, gesso_text name) {
     return row && row->meaning == GESSO_MEANS_TEXCOORD;
 }
 
+/* The end of the uniform block that a token opens, if that has no instance name; else the token. */
+static const gesso_token *end_of_open_block(const gesso_tokens *tokens, const gesso_token *token) {
+    if (token->directive || !gesso_token_is(token, "{") ||
+        !gesso_token_is_qualified(token, "uniform")) {
+        return token;
+    }
+    const gesso_token *end = token;
+    while (end < tokens->end && !gesso_token_is(end, "}")) {
+        end++;
+    }
+    return gesso_token_is(end + 1, ";") ? end : token;
+}
+
 static void note_declarations(writer *to) {
     const gesso_tokens *tokens = &to->stage->tokens;
+    const gesso_token *block_end = tokens->items; /* the members before it are global */
     for (const gesso_token *token = tokens->items; token < tokens->end; token++) {
+        block_end = token < block_end ? block_end : end_of_open_block(tokens, token);
         if (!token->is_declared) {
             continue;
         }
@@ -97,7 +112,7 @@ static void note_declarations(writer *to) {
             add_word(gesso_token_is(token + 1, "(") ? &to->taken_functions : &to->taken_variables,
                      token->text);
         }
-        if (!gesso_token_is_global(token)) {
+        if (!gesso_token_is_global(token) && token >= block_end) {
             continue;
         }
         if (predeclared(to, token->text)) {

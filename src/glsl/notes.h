@@ -24,6 +24,8 @@ typedef struct gesso_buffer_pass {
     gesso_program *program;
     char sampler[24];         /* glslViewer's name for it; empty for Shadertoy's */
     int channel;              /* Shadertoy's letter, from 0; else -1 */
+    double size[2];           /* in pixels, where the shader fixes it; else zeros */
+    double scale;             /* likewise, as a share of the picture's size */
     gesso_target *targets[2]; /* for even and odd steps; without feedback, only the first */
 } gesso_buffer_pass;
 
@@ -32,6 +34,7 @@ typedef struct gesso_buffers {
     gesso_buffer_pass passes[GESSO_MOST_BUFFERS];
     size_t count;
     bool feeds_back;
+    int width, height;        /* of the picture that they were started for */
     int steps;                /* that the targets hold the result of */
     gesso_shader_clock clock; /* of the last */
     bool is_stale;            /* a picture has begun since */

@@ -154,6 +154,13 @@ static bool include(gesso_shader_source *source, const place *at, const char *qu
 }
 
 static bool append_text(gesso_shader_source *source, char *text, place at, gesso_error *error) {
+    size_t length = strlen(text);
+    if (!gesso_reserve(&source->raw, &source->raw_capacity, source->raw_length + length + 1, 1,
+                       error)) {
+        return false;
+    }
+    memcpy(source->raw + source->raw_length, text, length + 1);
+    source->raw_length += length;
     const char *unclosed = gesso_glsl_clean(text);
     const char *next = text;
     for (at.number = 1; *next; at.number++) {
@@ -220,6 +227,7 @@ void gesso_shader_source_release(gesso_shader_source *source) {
     }
     free(source->files);
     free(source->text);
+    free(source->raw);
     free(source->lines);
     free(source->defaults);
 }

@@ -26,6 +26,8 @@ typedef struct gesso_shader_source {
     const char *const *include_folders; /* optional; NULL ends them */
     char *text;
     size_t length, text_capacity;
+    char *raw; /* the files as they were written, comments and all */
+    size_t raw_length, raw_capacity;
     gesso_shader_source_file *files;
     size_t file_count, file_capacity;
     size_t main_file; /* the last that was appended, and not included */

@@ -1,6 +1,7 @@
 /* A user's program, from its files to the driver. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "formats/format.h"
 #include "glsl/complaint.h"
 #include "glsl/dialect.h"
@@ -251,6 +252,27 @@ static gesso_program *make_pass(gesso_context *context, build *work, gesso_error
     return keep_if(gesso_program_interpret(program, settings, error), program);
 }
 
+/* A comment after the sampler may give its size, as "// 512x512" or "// 0.5". */
+static void read_buffer_size(const char *text, gesso_buffer_pass *pass) {
+    for (const char *at = text; (at = strstr(at, pass->sampler));) {
+        at += strlen(pass->sampler);
+        const char *comment = at + strspn(at, "; \t");
+        if (*at != ';' || strncmp(comment, "//", 2) != 0) {
+            continue;
+        }
+        const char *word = comment + strspn(comment, "/ \t");
+        const char *end = word + strspn(word, "0123456789.x");
+        double numbers[2] = {0};
+        const char *next = gesso_parse_real(word, end, &numbers[0]);
+        if (next && *next == 'x' && gesso_parse_real(next + 1, end, &numbers[1])) {
+            memcpy(pass->size, numbers, sizeof numbers);
+        } else if (next && memchr(word, '.', (size_t)(next - word))) {
+            pass->scale = numbers[0];
+        }
+        return;
+    }
+}
+
 /* glslViewer compiles the one file again for each, and draws the plain ones first. */
 static bool add_glslviewer_buffers(gesso_program *program, build *work, gesso_error *error) {
     static const char *const KINDS[2][2] = {{"BUFFER_", "u_buffer"},
@@ -263,6 +285,7 @@ static bool add_glslviewer_buffers(gesso_program *program, build *work, gesso_er
         snprintf(macro, sizeof macro, "%s%d", kind[0], i % GESSO_MOST_BUFFERS);
         snprintf(pass.sampler, sizeof pass.sampler, "%s%d", kind[1], i % GESSO_MOST_BUFFERS);
         if (gesso_stage_awaits_macro(&work->stages[GESSO_FRAGMENT], macro)) {
+            read_buffer_size(work->sources[GESSO_FRAGMENT].raw, &pass);
             work->translation.pass_macro = macro;
             ok = (pass.program = make_pass(program->context, work, error)) &&
                  gesso_program_add_buffer(program, pass, error);
