@@ -119,6 +119,23 @@ static void the_order_is_by_z_and_then_by_age(void **state) {
 }
 
 /* The picture is wider than a tile, and the sprite lies across the seam. */
+/* One sprite is drawn by GL, and a thousand by the CPU. */
+static void a_scaled_region_shows_nothing_of_its_neighbours(void **state) {
+    (void)state;
+    picture atlas = noise(7, 6, 1);
+    for (int i = 0; i < 6; i++) {
+        memcpy(atlas.rgba + 4 * (7 * (1 + i / 3) + 2 + i % 3), (uint8_t[]){10, 200, 30}, 3);
+    }
+    const char *path = write_png("atlas.png", atlas);
+    for (int count = 1; count <= 1000; count++) {
+        add(root, (gesso_sprite_desc){path, .size = {30, 20}, .region = {2, 1, 3, 2}});
+        picture image = count % 999 == 1 ? shot(30, 20, 1, "black") : (picture){0};
+        for (int i = 0; i < image.width * image.height; i++) {
+            assert_color(image.rgba + 4 * i, 10, 200, 30, 255, 1);
+        }
+    }
+}
+
 static void a_region_keeps_its_pixels_in_any_tiles_and_samples(void **state) {
     (void)state;
     picture atlas = noise(64, 16, 1);
@@ -261,6 +278,7 @@ int main(void) {
         TEST(ramps_equal_their_formula_and_keep_alpha),
         TEST(children_follow_their_parents),
         TEST(the_order_is_by_z_and_then_by_age),
+        TEST(a_scaled_region_shows_nothing_of_its_neighbours),
         TEST(a_region_keeps_its_pixels_in_any_tiles_and_samples),
         TEST(a_label_node_equals_a_label),
         TEST(shaders_of_each_dialect_get_their_textures_and_uniforms),

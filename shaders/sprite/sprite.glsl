@@ -5,6 +5,7 @@ uniform bool gesso_premultiplies; // as in dialects/fragment.glsl
 
 in vec2 texcoord;
 flat in vec4 tint;
+flat in vec4 limits; // keep the filter from the rest of an atlas
 out vec4 color;
 
 void main() {
@@ -12,7 +13,7 @@ void main() {
     vec2 size = vec2(textureSize(u_texture, 0));
     color = textureLod(u_texture, (floor(texcoord * size) + 0.5) / size, 0.0) * tint;
 #else
-    color = texture(u_texture, texcoord) * tint;
+    color = texture(u_texture, clamp(texcoord, limits.xy, limits.zw)) * tint;
 #endif
     color.rgb *= gesso_premultiplies ? color.a : 1.0;
 }

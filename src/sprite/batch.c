@@ -103,6 +103,11 @@ static bool lies_on_pixels(const quad *shape, gesso_rect region) {
 
 static void write_quad(gesso_sprite_vertex *out, const quad *shape, gesso_rect region,
                        gesso_rect whole, const uint8_t color[4]) {
+    const float texel[2] = {1 / (float)whole.width, 1 / (float)whole.height};
+    const float limits[4] = {((float)region.x + 0.5F) * texel[0],
+                             ((float)region.y + 0.5F) * texel[1],
+                             ((float)(region.x + region.width) - 0.5F) * texel[0],
+                             ((float)(region.y + region.height) - 0.5F) * texel[1]};
     for (int i = 0; i < CORNERS; i++) {
         float right = (float)(i & 1);
         float top = (float)(i >> 1);
@@ -111,7 +116,8 @@ static void write_quad(gesso_sprite_vertex *out, const quad *shape, gesso_rect r
              shape->corner[1] + right * shape->across[1] + top * shape->up[1]},
             {((float)region.x + right * (float)region.width) / (float)whole.width,
              ((float)region.y + (1 - top) * (float)region.height) / (float)whole.height},
-            {color[0], color[1], color[2], color[3]}};
+            {color[0], color[1], color[2], color[3]},
+            {limits[0], limits[1], limits[2], limits[3]}};
     }
 }
 
@@ -256,9 +262,14 @@ static bool add_call(gesso_canvas *canvas, const gesso_sprite_batch *batch, cons
         {"gesso_premultiplies", GESSO_INT, .value.ints = {premultiplies}, .optional = true},
         {"gesso_alpha_form", GESSO_VEC2,
          .value.floats = {paint->premultiplied, paint->premultiplied}, .optional = true}};
+    gesso_attribute limits = {"gesso_limits", canvas->batcher.vertex_buffer,
+                              .offset = offsetof(gesso_sprite_vertex, limits),
+                              .stride = sizeof(gesso_sprite_vertex), .optional = true};
     gesso_draw_call call = {
         .program =
             paint->program ? paint->program : plain_program(canvas, batch->keeps_to_texels, error),
+        .attributes = &limits,
+        .attribute_count = !paint->program,
         .indices = canvas->batcher.index_buffer,
         .first = batch->first * QUAD_INDICES,
         .count = batch->count * QUAD_INDICES,

@@ -53,11 +53,12 @@ AVX2 static inline colors mix(colors a, colors b, __m256i weight) {
                     mix_channels(a.green_alpha, b.green_alpha, weight)};
 }
 
-/* Linear filtering with clamped edges, at coordinates in which texels' centres are whole. Past the
+/* Linear filtering between `limits`, at coordinates in which texels' centres are whole. Past the
  * last column and row it reads the padding or the next row, with no weight. */
-AVX2 static inline colors sample(const uint32_t *texels, gesso_rect size, __m256 u, __m256 v) {
-    u = _mm256_min_ps(_mm256_max_ps(u, (__m256){0}), _mm256_set1_ps((float)(size.width - 1)));
-    v = _mm256_min_ps(_mm256_max_ps(v, (__m256){0}), _mm256_set1_ps((float)(size.height - 1)));
+AVX2 static inline colors sample(const uint32_t *texels, gesso_rect size, const float limits[4],
+                                 __m256 u, __m256 v) {
+    u = _mm256_min_ps(_mm256_max_ps(u, _mm256_set1_ps(limits[0])), _mm256_set1_ps(limits[2]));
+    v = _mm256_min_ps(_mm256_max_ps(v, _mm256_set1_ps(limits[1])), _mm256_set1_ps(limits[3]));
     __m256i x = _mm256_cvttps_epi32(u * 65536);
     __m256i y = _mm256_cvttps_epi32(v * 65536);
     __m256i rows = _mm256_madd_epi16(_mm256_srli_epi32(y, 16), _mm256_set1_epi32(size.width));
@@ -106,6 +107,11 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
     float v_start = quad[0].texcoord[1] * (float)size.height - 0.5F;
     float u_step = (quad[3].texcoord[0] - quad[0].texcoord[0]) * (float)size.width / area;
     float v_step = (quad[3].texcoord[1] - quad[0].texcoord[1]) * (float)size.height / area;
+    float limits[4];
+    for (int i = 0; i < 4; i++) {
+        float side = (float)(i % 2 ? size.height : size.width);
+        limits[i] = (float)(int)GESSO_MIN(GESSO_MAX(quad->limits[i] * side, 0), side - 1);
+    }
     int columns[2];
     find_quad_span(quad, 0, crowd->picture.width, columns);
     int color;
@@ -131,7 +137,8 @@ AVX2 static void blend_quad(const gesso_crowd *crowd, const gesso_sprite_vertex 
                                                    (t_test < area));
             if (!_mm256_testz_si256(inside, inside)) {
                 int *at = out + (row - first_row) * width;
-                colors source = sample(texels, size, u_start + s * u_step, v_start + t * v_step);
+                colors source =
+                    sample(texels, size, limits, u_start + s * u_step, v_start + t * v_step);
                 _mm256_maskstore_epi32(
                     at, inside,
                     blend(source, tint, premultiplied, _mm256_maskload_epi32(at, inside)));

@@ -15,6 +15,7 @@ enum {
 typedef struct gesso_sprite_vertex {
     float position[2], texcoord[2];
     uint8_t color[4];
+    float limits[4]; /* of the texture coordinates: the centres of the region's outer texels */
 } gesso_sprite_vertex;
 
 typedef struct gesso_quads {
