@@ -63,12 +63,20 @@ size_t gesso_rig_require(gesso_rig_names names, const char *kind, const char *wa
     if (found != GESSO_NONE) {
         return found;
     }
-    char list[MOST_LISTED_NAMES * (LONGEST_LISTED_NAME + sizeof ", 00 ''")] = "none";
+    /* Of a skeleton's many names, those that hold the word say more than the first few. */
+    bool filters = false;
+    for (size_t i = 0; wanted && names.count > MOST_LISTED_NAMES && i < names.count; i++) {
+        filters |= strcasestr(names.items[i], wanted) != NULL;
+    }
+    char list[MOST_LISTED_NAMES * (LONGEST_LISTED_NAME + sizeof ", 4294967295 ''")] = "none";
     size_t length = 0;
-    for (size_t i = 0; i < GESSO_MIN(names.count, (size_t)MOST_LISTED_NAMES); i++) {
+    for (size_t i = 0, listed = 0; i < names.count && listed < MOST_LISTED_NAMES; i++) {
+        if (filters && !strcasestr(names.items[i], wanted)) {
+            continue;
+        }
         const char *quote = *names.items[i] ? "'" : "";
         length += (size_t)snprintf(list + length, sizeof list - length, "%s%zu%s%s%.*s%s",
-                                   i > 0 ? ", " : "", i, *quote ? " " : "", quote,
+                                   listed++ > 0 ? ", " : "", i, *quote ? " " : "", quote,
                                    LONGEST_LISTED_NAME, names.items[i], quote);
     }
     gesso_fail(error, "there is no %s '%s'; the model has %s%s", kind, wanted ? wanted : "", list,
