@@ -94,7 +94,7 @@ static void every_filter_and_wrap_equals_the_drivers(void **state) {
         trial.tolerance = has_levels ? 8 : 2;
         trial.most_different = has_levels ? WIDTH * HEIGHT / 30 : ALONG_EDGES;
         trial.camera.ortho_height = i % 5 == 4 ? 30 : 0;
-        gesso_sampling sampling = {i & 1, i & 2, i % 3 != 0, {i % 3, i / 4}};
+        gesso_sampling sampling = {i & 1, i & 2, i % 3 != 0, .wrap = {i % 3, i / 4}};
         trial.material.textures[GESSO_MODEL_SLOT_BASE_COLOR] = make_map(sampling, 20, i);
         draw_trial("flat");
         gesso_texture_destroy(trial.material.textures[GESSO_MODEL_SLOT_BASE_COLOR]);

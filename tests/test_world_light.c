@@ -188,6 +188,34 @@ static void what_is_unseen_translucent_cut_or_moved_counts_rightly(void **state)
     on_every_path(check_unseen_ball, showing_light());
 }
 
+/* Whether the first light reaches what is seen in the middle. */
+static bool sees_light(gesso_scene *scene, gesso_camera camera) {
+    return pixel_at(scene_picture(scene, camera, ONE_SAMPLE), WIDTH / 2, HEIGHT / 2)[1] > 127;
+}
+
+static void check_floor(gesso_scene *scene) {
+    const gesso_camera at_floor = {.eye = {0, 0.5, 4}};
+    const gesso_camera under_ball = {.eye = {0, 0.1, 1}, .target = {0, 1, 0}};
+    const gesso_camera on_cellar = {.eye = {1, -1, 1}, .target = {1, -3, 0}};
+    const gesso_lighting shadows = {.shadows = true};
+    gesso_object *sheet = add_square(scene, 50, 0);
+    add_ball(scene, 1, 0.2F);
+    light(scene, (gesso_light){.at = {0, -1, 0}, .in_world = true}, shadows);
+    assert_false(sees_light(scene, under_ball));
+    light(scene, (gesso_light){.at = {0, 1, 0}, .in_world = true}, shadows);
+    assert_false(sees_light(scene, at_floor));
+    assert_true(sees_light(scene, (gesso_camera){.eye = {0.3, 0.5, 4}, .target = {0.3, 0, 0}}));
+    add_square(scene, 2, -3);
+    assert_false(sees_light(scene, on_cellar));
+    gesso_object_destroy(sheet);
+    assert_true(sees_light(scene, on_cellar));
+}
+
+static void a_floor_shades_only_what_lies_beyond_it(void **state) {
+    (void)state;
+    on_every_path(check_floor, showing_light());
+}
+
 static void check_convex_mesh(gesso_scene *scene) {
     gesso_mesh *mesh =
         gesso_mesh_create_shape(scene, &(gesso_shape_desc){.kind = GESSO_SHAPE_SPHERE}, &error);
@@ -277,6 +305,12 @@ static void check_ground(gesso_scene *scene) {
     picture white = scene_picture(scene, above, (gesso_capture_desc){80, 80, 1, .no_depth = true});
     int grey = 255 - pixel_at(clear, 54, 40)[3];
     assert_color(pixel_at(white, 54, 40), grey, grey, grey, 255, 1);
+    /* Only the occlusion is left of a light that has all but faded out. */
+    light(scene, (gesso_light){.at = {-1, 1, 0}, .in_world = true, .color = {0.01F}},
+          (gesso_lighting){.shadows = true, .ground = true});
+    clear =
+        scene_picture(scene, above, (gesso_capture_desc){80, 80, 1, .background = "transparent"});
+    assert_in_range(pixel_at(clear, 54, 40)[3], 0, 20);
 }
 
 static void the_ground_catches_shade_on_any_background(void **state) {
@@ -429,6 +463,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_overview_and_a_close_up_equal_a_ray_cast),
         cmocka_unit_test(what_is_unseen_translucent_cut_or_moved_counts_rightly),
+        cmocka_unit_test(a_floor_shades_only_what_lies_beyond_it),
         cmocka_unit_test(a_convex_mesh_does_not_shade_itself),
         cmocka_unit_test(a_penumbra_is_as_wide_as_the_light_makes_it),
         cmocka_unit_test(three_lights_cast_their_own_shadows),

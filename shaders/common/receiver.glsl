@@ -48,8 +48,10 @@ Receiver find_receiver() {
     // Each set changes over at its own radius, so that the filter leaves no seam.
     vec3 aside = position - detail_sphere.xyz;
     float radius = detail_sphere.w * (0.98 - 0.1 * set / set_count);
-    if ((radius * radius - dot(aside, aside)) * (is_detail ? 1.0 : -1.0) < 0.0) {
-        discard;
+    if (detail_sphere.w > 0.0) {
+        if ((radius * radius - dot(aside, aside)) * (is_detail ? 1.0 : -1.0) < 0.0) {
+            discard;
+        }
     }
     return Receiver(position, unpack_normal(texel.y), set, sample_number,
                     texel.y >> 31 == 1u ? 0.2 : 0.04);

@@ -30,14 +30,24 @@ float rise_of(uint depth, vec2 aside, vec3 point, vec4 plane) {
     return depth != 0u && dot(plane, vec4(aside, rise, 1.0)) > 0.0 ? max(rise, 0.0) : 0.0;
 }
 
+// In texels; negative outside the map.
+float inset_of(vec2 at) {
+    vec2 inside = min(at - rect.xy, rect.zw - at);
+    return min(inside.x, inside.y);
+}
+
+// Anything at all, outside the map.
+uint stored_at(vec2 at) {
+    return texelFetch(depths, ivec2(at), 0).x;
+}
+
 // How much of the light is blocked at a texel, and how far towards the light that happens. Only
 // what lies above the tangent plane blocks, so a slope needs no bias of its own.
 vec2 tap(vec2 at, vec3 point, vec4 plane) {
-    vec2 inside = min(at - rect.xy, rect.zw - at);
-    bool is_inside = min(inside.x, inside.y) > 0.0;
+    bool is_inside = inset_of(at) > 0.0;
     ivec2 cell = ivec2(at);
     vec2 aside = vec2(cell) + 0.5 - point.xy;
-    float rise = rise_of(is_inside ? texelFetch(depths, cell, 0).x : 0u, aside, point, plane);
+    float rise = rise_of(is_inside ? stored_at(at) : 0u, aside, point, plane);
     vec2 found = vec2(rise > 0.0 ? 1.0 : 0.0, rise);
     if (has_layers) {
         uint layer = is_inside ? texelFetch(layers, cell, 0).x : 0u;
@@ -48,8 +58,13 @@ vec2 tap(vec2 at, vec3 point, vec4 plane) {
     return found;
 }
 
-float hard_shadow(vec3 point, vec4 plane) {
-    vec2 low = floor(point.xy - 0.5) + 0.5;
+// Whether the four texels from `low` surely hold nothing.
+bool is_clear(vec2 low) {
+    return (stored_at(low) | stored_at(low + vec2(1.0, 0.0)) | stored_at(low + vec2(0.0, 1.0)) |
+            stored_at(low + 1.0) | (has_layers ? 1u : 0u)) == 0u;
+}
+
+float hard_shadow(vec2 low, vec3 point, vec4 plane) {
     vec2 along = point.xy - low;
     return mix(
         mix(tap(low, point, plane).x, tap(low + vec2(1.0, 0.0), point, plane).x, along.x),
@@ -116,7 +131,14 @@ void main() {
         blocked = soft_shadow(point, plane, direction, first, rise);
     }
     if (softness == 0.0) {
-        blocked = hard_shadow(point, plane);
+        vec2 low = floor(point.xy - 0.5) + 0.5;
+        if (lit == 1.0 && inset_of(low) < -1.0) {
+            discard;
+        }
+        if (lit == 1.0 && is_clear(low)) {
+            discard;
+        }
+        blocked = hard_shadow(low, point, plane);
     }
     result = uvec4(int(1023.5 - 1023.0 * lit * (1.0 - blocked)));
 }

@@ -13,8 +13,8 @@ uniform bool has_ground;
 uniform bool has_sky;
 uniform vec4 disc;
 // A picture of the whole scene may be pasted on a page, so the shade ends within it.
-uniform vec2 half_picture; // on the image plane
-uniform float edge_fade;   // from 0 to 1
+uniform vec2 half_picture;   // on the image plane
+uniform float edge_fade;     // from 0 to 1
 uniform vec3 shadow_weights; // the share of the ground's light that each light gives
 
 uniform float skybox_width;  // 0 for none
@@ -28,7 +28,7 @@ const float DARKEST = 0.88;
 
 void main() {
     vec2 at = gl_FragCoord.xy + gesso_margin;
-    float depth = uintBitsToFloat(texture(ground, at * ground_texel).x);
+    float depth = has_ground ? uintBitsToFloat(texture(ground, at * ground_texel).x) : 0.0;
     if (texture(opaque, at * opaque_texel).x != 0u || depth + skybox_width == 0.0) {
         discard;
     }

@@ -217,7 +217,14 @@ static bool composite(gesso_render *render, gesso_shaded_layer *shaded, bool is_
 static bool draw_surroundings(gesso_render *render) {
     gesso_shaded_layer *shaded = &render->renderer->shaded[0];
     gesso_gbuffer *ground = NULL;
-    return gesso_find_surroundings(render, &ground) && start_shaded(render, shaded, ground) &&
+    if (!gesso_find_surroundings(render, &ground)) {
+        return false;
+    }
+    if (render->pixmap && render->scene->environment.skybox &&
+        render->renderer->rasterizer == &GESSO_CPU_BACK_END) {
+        return gesso_shade_surroundings(render, ground, render->pixmap);
+    }
+    return start_shaded(render, shaded, ground) &&
            gesso_shade_surroundings(render, ground, &shaded->colors) &&
            composite(render, shaded, false);
 }

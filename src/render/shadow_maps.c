@@ -24,7 +24,7 @@ typedef struct window {
     double low[2], high[2];
 } window;
 
-static gesso_lens aim_light(const gesso_light *light, const gesso_lens *seen) {
+gesso_lens gesso_aim_light(const gesso_light *light, const gesso_lens *seen) {
     gesso_camera camera = {0};
     for (int i = 0; i < 3; i++) {
         const double column[3] = {seen->axes[0][i], seen->axes[1][i], seen->axes[2][i]};
@@ -139,7 +139,7 @@ bool gesso_shadow_map_update(gesso_scene *scene, const gesso_view *view, size_t 
     const gesso_bound *ball = &world->balls[cascade];
     bool is_detail = cascade == GESSO_DETAIL_CASCADE;
     gesso_lens seen = gesso_lens_of(view);
-    gesso_lens aimed = aim_light(&scene->lights[light], &seen);
+    gesso_lens aimed = gesso_aim_light(&scene->lights[light], &seen);
     window held = find_window(scene, &aimed, is_detail ? ball : NULL);
     /* Little of a close-up lies outside its detail. */
     double share = !is_detail && world->balls[GESSO_DETAIL_CASCADE].radius > 0 ? 0.2 : 1;

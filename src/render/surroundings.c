@@ -89,19 +89,21 @@ bool gesso_find_surroundings(gesso_render *render, gesso_gbuffer **ground) {
     return !*ground || find_ground(render, *ground);
 }
 
-/* A light shades the ground as much as it would light it. */
+/* A light shades the ground as much as it would light it. Dim lights fade into the ambient. */
 static gesso_uniform weigh_shadows(const gesso_render *render) {
     gesso_uniform weights = {"shadow_weights", .type = GESSO_VEC3};
     vec3 up;
     gesso_up_in_view(render, up);
-    float total = 1e-6F;
+    float total = 0;
+    float strength = 0;
     for (size_t i = 0; i < render->renderer->world.shadow_count; i++) {
         float facing = glm_dot(up, (float *)render->lights[i][0]) * (1 - render->lights[i][0][3]);
-        weights.value.floats[i] =
-            facing > 0.1F ? facing * glm_vec3_max((float *)render->lights[i][1]) : 0;
-        total += weights.value.floats[i];
+        float own = facing > 0.1F ? glm_vec3_max((float *)render->lights[i][1]) : 0;
+        total += weights.value.floats[i] = facing * own;
+        strength += own;
     }
-    glm_vec3_scale(weights.value.floats, SHADOW_DEPTH / total, weights.value.floats);
+    glm_vec3_scale(weights.value.floats, SHADOW_DEPTH * fminf(strength, 1) / (total + 1e-6F),
+                   weights.value.floats);
     return weights;
 }
 

@@ -46,6 +46,30 @@ static bool prepare_shadows(gesso_scene *scene, const gesso_view *view, gesso_er
     return true;
 }
 
+/* A floor that is lit from above casts no shadow. It is often far wider than what stands on it, so
+ * without it the maps are finer, and most pixels find nothing in them. But a penumbra needs the
+ * room that it gives a map. */
+static gesso_object *find_idle_floor(const gesso_scene *scene, const gesso_view *view) {
+    double up[3];
+    bool is_needed = scene->lighting.ground || scene->lighting.softness_degrees > 0;
+    gesso_object *found = is_needed ? NULL : gesso_scene_find_floor(scene, up);
+    gesso_lens seen = gesso_lens_of(view);
+    for (size_t light = 0; found && light < GESSO_MOST_SHADOWS; light++) {
+        if (casts_shadow(scene, light)) {
+            gesso_lens aimed = gesso_aim_light(&scene->lights[light], &seen);
+            found = gesso_dot(aimed.axes[2], up) > 0 ? found : NULL;
+        }
+    }
+    return found;
+}
+
+/* This is no change of the scene, since it is undone before the picture is drawn. */
+static void set_aside(gesso_object *lone, bool is_aside) {
+    if (lone) {
+        lone->copy_count = !is_aside;
+    }
+}
+
 bool gesso_world_light_prepare(gesso_scene *scene, const gesso_view *view, gesso_error *error) {
     gesso_world_light *world = &scene->renderer->world;
     const gesso_lighting *lighting = &scene->lighting;
@@ -59,19 +83,32 @@ bool gesso_world_light_prepare(gesso_scene *scene, const gesso_view *view, gesso
     if (!wants_sky && !lighting->shadows) {
         return true;
     }
-    gesso_bound *whole = &world->balls[GESSO_WHOLE_CASCADE];
     if (world->ball_revision != scene->revision) {
-        *whole = gesso_scene_bound(scene);
+        world->scene_ball = gesso_scene_bound(scene);
         world->ball_revision = scene->revision;
     }
+    gesso_bound *whole = &world->balls[GESSO_WHOLE_CASCADE];
+    *whole = world->scene_ball;
     if (lighting->ground && scene->ground.radius == 0) {
         gesso_scene_place_ground(scene);
     }
     world->closeness = whole->radius > 0 ? gesso_closeness(view, whole) : 0;
     world->fill = scene->cut.count > 0 ? 1 : world->closeness;
-    return whole->radius == 0 ||
-           (gesso_find_detail(scene, view, whole, &world->balls[GESSO_DETAIL_CASCADE], error) &&
-            (!wants_sky || prepare_sky(scene, view, error)) && prepare_shadows(scene, view, error));
+    if (whole->radius == 0) {
+        return true;
+    }
+    gesso_object *idle = find_idle_floor(scene, view);
+    if (idle && !wants_sky) {
+        set_aside(idle, true);
+        *whole = gesso_scene_bound(scene);
+        set_aside(idle, false);
+    }
+    bool ok = gesso_find_detail(scene, view, whole, &world->balls[GESSO_DETAIL_CASCADE], error) &&
+              (!wants_sky || prepare_sky(scene, view, error));
+    set_aside(idle, true);
+    ok = ok && prepare_shadows(scene, view, error);
+    set_aside(idle, false);
+    return ok;
 }
 
 gesso_uniform gesso_bound_in_view(const char *name, const gesso_bound *ball,

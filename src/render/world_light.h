@@ -46,6 +46,7 @@ typedef struct gesso_shadow_map {
 typedef struct gesso_world_light {
     /* What the views of one picture share. The second ball may have no radius. */
     gesso_bound balls[GESSO_CASCADES];
+    gesso_bound scene_ball; /* the first, but with any floor that casts no shadow */
     uint64_t ball_revision;
     bool has_sky, has_sky_detail;
     bool is_sky_for_ground; /* alone */
@@ -94,6 +95,8 @@ bool gesso_sky_maps_look_up(struct gesso_render *render, gesso_gbuffer *gbuffer,
                             enum gesso_cascade cascade);
 
 /* shadow_maps.c */
+/* Only its axes are set. The last points to the light. */
+gesso_lens gesso_aim_light(const gesso_light *light, const gesso_lens *seen);
 bool gesso_shadow_map_update(gesso_scene *scene, const gesso_view *view, size_t light,
                              enum gesso_cascade cascade, gesso_error *error);
 bool gesso_shadow_map_look_up(struct gesso_render *render, gesso_gbuffer *gbuffer, size_t light,

@@ -53,20 +53,26 @@ static void mesh_reach(const gesso_mesh_arrays *mesh, const float transform[16],
     *farthest = fmax(*farthest, offset + most);
 }
 
+double gesso_object_reach(const gesso_object *object, const double direction[3], double farthest) {
+    double shift = gesso_dot(object->origin, direction);
+    farthest -= shift;
+    for (size_t copy = 0; copy < object->copy_count; copy++) {
+        const float *transform = object->copies[copy].transform;
+        if (object->kind == GESSO_GEOMETRY_MESH) {
+            mesh_reach(&object->mesh->arrays, transform, direction, &farthest);
+        } else {
+            gesso_sphere_set_reach(&object->spheres, transform, direction, &farthest);
+        }
+    }
+    return farthest + shift;
+}
+
 static double objects_reach(const gesso_scene *scene, bool strays, const double direction[3]) {
     double farthest = -INFINITY;
     for (const gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
-        double shift = gesso_dot(object->origin, direction);
-        farthest -= shift;
-        for (size_t copy = 0; object->is_stray == strays && copy < object->copy_count; copy++) {
-            const float *transform = object->copies[copy].transform;
-            if (object->kind == GESSO_GEOMETRY_MESH) {
-                mesh_reach(&object->mesh->arrays, transform, direction, &farthest);
-            } else {
-                gesso_sphere_set_reach(&object->spheres, transform, direction, &farthest);
-            }
+        if (object->is_stray == strays) {
+            farthest = gesso_object_reach(object, direction, farthest);
         }
-        farthest += shift;
     }
     return farthest;
 }

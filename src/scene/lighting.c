@@ -1,13 +1,17 @@
 /* What a scene's world light is to be, and the bounds that it is fitted to. */
 #include "base/memory.h"
+#include "geometry/vector.h"
 #include "scene/scene.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In radii of the scene. A light 30 degrees high throws its shadow about as far. */
 static const double GROUND_RADII = 4;
 /* Between the directions that are tried, the scene may reach this much further. */
 static const double BALL_MARGIN = 1.04;
+/* How far things may sink into a floor, as a share of its side. */
+static const double DEEPEST_SINKING = 0.005;
 
 static double reach_along(const gesso_scene *scene, double x, double y, double z,
                           const double from[3]) {
@@ -49,6 +53,58 @@ void gesso_scene_place_ground(gesso_scene *scene) {
         scene->ground.center[axis] = ball.center[axis] - drop * up[axis];
     }
     scene->ground.radius = GROUND_RADII * ball.radius;
+}
+
+/* The area of a lone mesh's box where that is flat, or else 0; and then its unit normal. */
+static double flat_area(const gesso_object *object, double normal[3]) {
+    for (int axis = 0; object->mesh && object->copy_count == 1 && axis < 3; axis++) {
+        const gesso_mesh_arrays *mesh = &object->mesh->arrays;
+        if (mesh->low[axis] != mesh->high[axis]) {
+            continue;
+        }
+        gesso_vector sides[2];
+        for (int i = 0; i < 2; i++) {
+            int other = (axis + 1 + i) % 3;
+            const float *along = object->copies->transform + 4 * other;
+            double length = mesh->high[other] - mesh->low[other];
+            sides[i] = (gesso_vector){length * along[0], length * along[1], length * along[2]};
+        }
+        gesso_vector across = gesso_vector_cross(sides[0], sides[1]);
+        memcpy(normal, &across, sizeof across);
+        return gesso_normalize(normal);
+    }
+    return 0;
+}
+
+static bool is_under_all(const gesso_object *sheet, const double up[3], double slack) {
+    const double down[3] = {-up[0], -up[1], -up[2]};
+    double lowest = -INFINITY;
+    for (const gesso_object *other = NULL; (other = gesso_next_object(sheet->scene, other));) {
+        if (other != sheet && !other->facing) {
+            lowest = gesso_object_reach(other, down, lowest);
+        }
+    }
+    return isfinite(lowest) && lowest <= gesso_object_reach(sheet, down, -INFINITY) + slack;
+}
+
+gesso_object *gesso_scene_find_floor(const gesso_scene *scene, double normal[3]) {
+    gesso_object *largest = NULL;
+    double most = 0;
+    for (gesso_object *object = NULL; (object = gesso_next_object(scene, object));) {
+        double area = object->facing ? 0 : flat_area(object, normal);
+        largest = area > most ? object : largest;
+        most = fmax(most, area);
+    }
+    for (int sign = 1; largest && sign >= -1; sign -= 2) {
+        flat_area(largest, normal);
+        for (int axis = 0; axis < 3; axis++) {
+            normal[axis] *= sign;
+        }
+        if (is_under_all(largest, normal, DEEPEST_SINKING * sqrt(most))) {
+            return largest;
+        }
+    }
+    return NULL;
 }
 
 bool gesso_scene_set_lighting(gesso_scene *scene, const gesso_lighting *lighting,

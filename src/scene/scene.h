@@ -289,10 +289,15 @@ void gesso_light_direction(const gesso_light *light, const gesso_lens *lens, flo
 /* It has no radius if the scene is empty. */
 gesso_bound gesso_scene_bound(const gesso_scene *scene);
 void gesso_scene_place_ground(gesso_scene *scene);
+/* The largest flat object, if there are others and all that take light lie on one side of it; else
+ * NULL. `normal` points to that side. */
+gesso_object *gesso_scene_find_floor(const gesso_scene *scene, double normal[3]);
 
 /* framing.c */
 /* The greatest dot product of a unit direction with any point of the scene; -infinity if empty. */
 double gesso_scene_reach(const gesso_scene *scene, const double direction[3]);
+/* The same for one object, or `farthest` if that is greater. */
+double gesso_object_reach(const gesso_object *object, const double direction[3], double farthest);
 /* The depth past which GL leaves strays out, lest they take all of its depth buffer's precision. */
 double gesso_scene_horizon(const gesso_scene *scene, const gesso_lens *lens);
 

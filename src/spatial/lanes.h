@@ -192,18 +192,37 @@ LANES_INLINE floats floats_of(ints a) {
 }
 
 LANES_INLINE floats floored(floats a) {
+#if LANES > 4
+    return INTRINSIC(floor_ps)(a);
+#else
     floats whole = floats_of(truncated(a));
     return choose(less(a, whole), whole - 1, whole);
+#endif
 }
 
 /* This is no slower than x86's own gathers. */
 LANES_INLINE unsigned_ints gathered(const uint32_t *words, ints at) {
+#if LANES == 8
+    /* Reading the places back from memory, and each word into all lanes, takes only the units that
+     * load, and a blend is cheaper than an insertion. */
+    volatile ints places = at;
+    __m256 pairs[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        pairs[i] =
+            _mm256_blend_ps(_mm256_broadcast_ss((const void *)(words + places[2 * i])),
+                            _mm256_broadcast_ss((const void *)(words + places[2 * i + 1])), 0xaa);
+    }
+    return (unsigned_ints)_mm256_blend_ps(_mm256_blend_ps(pairs[0], pairs[1], 0xcc),
+                                          _mm256_blend_ps(pairs[2], pairs[3], 0xcc), 0xf0);
+#else
     unsigned_ints found = {0};
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++) {
         found[lane] = words[at[lane]];
     }
     return found;
+#endif
 }
 
 LANES_INLINE ints lane_numbers(void) {

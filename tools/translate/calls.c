@@ -58,6 +58,35 @@ static value run_function(translator *state, const function *called, const value
     return state->returned;
 }
 
+static bool has_fixed_operand(const term *result, const char *symbol) {
+    return result->operands[1] && !result->operands[1]->varies && !result->is_choice &&
+           strstr(result->expression, symbol);
+}
+
+/* What is added to gl_FragCoord.x to make `place`, if that is the same all along a row; or NULL. */
+static const term *offset_of(translator *state, const term *place) {
+    if (strcmp(place->expression, PIXEL_CENTERS) == 0) {
+        return constant_term(state, KIND_FLOAT, 0);
+    }
+    const term *rest =
+        has_fixed_operand(place, " + ") ? offset_of(state, place->operands[0]) : NULL;
+    return rest ? binary_term(state, "+", rest, place->operands[1]) : NULL;
+}
+
+/* Most passes read their inputs a texel to a pixel, and where then needs working out only once. */
+static const term *columns_of(translator *state, int sampler, const term *u) {
+    char format[LONGEST_TEXT];
+    const term *offset = has_fixed_operand(u, " * ") ? offset_of(state, u->operands[0]) : NULL;
+    if (!offset) {
+        snprintf(format, sizeof format, "columns_at(&samplers[%d], $)", sampler);
+        return term_of(state, KIND_COLUMNS, format, u, NULL, NULL);
+    }
+    snprintf(format, sizeof format, "shift_of(&samplers[%d], $, $)", sampler);
+    const term *shift = term_of(state, KIND_INT, format, offset, u->operands[1], NULL);
+    snprintf(format, sizeof format, "columns_from(&samplers[%d], x + $[0], $)", sampler);
+    return term_of(state, KIND_COLUMNS, format, shift, u, NULL);
+}
+
 /* A sampler's value is its number. */
 static value read_texture(translator *state, const value *sampler, const value *at) {
     if (at->parts[1]->varies) {
@@ -65,8 +94,7 @@ static value read_texture(translator *state, const value *sampler, const value *
     }
     int number = (int)sampler->parts[0]->constant;
     char format[LONGEST_TEXT];
-    snprintf(format, sizeof format, "columns_at(&samplers[%d], $)", number);
-    const term *columns = term_of(state, KIND_COLUMNS, format, at->parts[0], NULL, NULL);
+    const term *columns = columns_of(state, number, at->parts[0]);
     value texel = {.count = 4};
     for (int word = 0; word < texel.count; word++) {
         snprintf(format, sizeof format, "row_at(&samplers[%d], %d, $)", number, word);

@@ -5,7 +5,7 @@ static void run_shader(translator *state) {
     state->kept = varying_term(state, KIND_BOOL, "lane_numbers() < run.end - x");
     value place = {
         .count = 2,
-        .parts = {varying_term(state, KIND_FLOAT, "centers_from(x)"),
+        .parts = {varying_term(state, KIND_FLOAT, PIXEL_CENTERS),
                   term_of(state, KIND_FLOAT, "spread((float)run.y + 0.5F)", NULL, NULL, NULL)}};
     add_variable(state, "gl_FragCoord", place);
     /* It is dropped: the CPU has the depths in its G-buffer already. */

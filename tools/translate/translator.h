@@ -44,6 +44,9 @@ typedef struct guard {
 } guard;
 
 /* One number for each pixel. */
+/* The expression of gl_FragCoord.x. */
+static const char PIXEL_CENTERS[] = "centers_from(x)";
+
 typedef struct term {
     char name[16], expression[LONGEST_TEXT];
     term_kind kind;

@@ -15,6 +15,13 @@ typedef struct edges {
     pack_floats slack; /* the most that rounding may change it within the tile */
 } edges;
 
+/* Where triangles lie on a texture: their first corners, and their sides from there. The last axis
+ * of each is u or v. */
+typedef struct mapping {
+    pack_floats first[2], sides[2][2];
+    pack_floats rates[2][2]; /* of the sides, weighed as `edges` are, with a step across and up */
+} mapping;
+
 /* The triangles of a cluster in view space, a lane each. */
 typedef struct triangle_pack {
     const uint32_t (*vertices)[3];
@@ -28,6 +35,9 @@ typedef struct triangle_pack {
     /* Of a vast one: its depth, or in perspective the inverse, over the image plane. */
     float planes[GESSO_PACK_SIZE][3];
     pack_floats light[2][3][3]; /* if the look asks: of the front and the back, at each corner */
+    /* Only the first, unless the material maps its textures differently. */
+    mapping mappings[GESSO_MODEL_SLOT_COUNT];
+    pack_floats area_rates[2]; /* with the mappings: the sums of the edges' rates */
 } triangle_pack;
 
 typedef struct triangle {

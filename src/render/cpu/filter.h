@@ -40,6 +40,20 @@ LANES_INLINE void decode(channels *color) {
 
 /* The word at each place, and the one after it. */
 LANES_INLINE void gather_pairs(const uint32_t *words, ints at, unsigned_ints pair[2]) {
+#if LANES == 8
+    /* Reading the places back from memory leaves the vector units free. */
+    volatile unsigned_ints places = (unsigned_ints)at;
+    __m128 twos[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        __m128 low = (__m128)_mm_loadu_si64(words + places[2 * i]);
+        twos[i] = _mm_loadh_pi(low, (const void *)(words + places[2 * i + 1]));
+    }
+    __m256 even = _mm256_setr_m128(twos[0], twos[2]);
+    __m256 odd = _mm256_setr_m128(twos[1], twos[3]);
+    pair[0] = (unsigned_ints)_mm256_shuffle_ps(even, odd, _MM_SHUFFLE(2, 0, 2, 0));
+    pair[1] = (unsigned_ints)_mm256_shuffle_ps(even, odd, _MM_SHUFFLE(3, 1, 3, 1));
+#else
     typedef uint64_t wide_ints __attribute__((vector_size(8 * LANES)));
     wide_ints both = {0};
 #pragma GCC unroll 16
@@ -50,6 +64,7 @@ LANES_INLINE void gather_pairs(const uint32_t *words, ints at, unsigned_ints pai
     }
     pair[0] = __builtin_convertvector(both, unsigned_ints);
     pair[1] = __builtin_convertvector(both >> 32, unsigned_ints);
+#endif
 }
 
 LANES_INLINE floats rounded_where(flags where, floats share) {
@@ -58,7 +73,9 @@ LANES_INLINE floats rounded_where(flags where, floats share) {
 
 /* NaN and infinities give some texel of the texture. Past a clamped edge, the second texel has no
  * share. */
-LANES_INLINE texel_pair pair_at(floats coordinate, float size, gesso_wrap wrap, flags is_nearest) {
+LANES_INLINE texel_pair pair_at(floats coordinate, float size, const gesso_sampling *sampling,
+                                int axis, flags is_nearest) {
+    gesso_wrap wrap = sampling->wrap[axis];
     if (wrap == GESSO_WRAP_MIRROR) {
         coordinate = magnitude(coordinate - 2 * floored(coordinate * 0.5F + 0.5F));
     } else if (wrap == GESSO_WRAP_REPEAT) {
@@ -70,7 +87,10 @@ LANES_INLINE texel_pair pair_at(floats coordinate, float size, gesso_wrap wrap, 
     }
     floats first = floored(place);
     floats second = choose(less(first + 1, spread(size)), first + 1, spread(0));
-    floats share = rounded_where(is_nearest, place - first);
+    floats share = place - first;
+    if (sampling->minify_nearest || sampling->magnify_nearest) {
+        share = rounded_where(is_nearest, share);
+    }
     first = choose(less(first, spread(0)), spread(size - 1), first);
     return (texel_pair){truncated(first), truncated(second), share};
 }
@@ -91,13 +111,14 @@ LANES_INLINE void add_texel(unsigned_ints texel, floats share, bool is_srgb, cha
 }
 
 /* Texels side by side are read at once, unless a pair lies across the seam of a repeat. */
-LANES_INLINE void add_level(const gesso_texels *texels, const texcoords *where, int level,
-                            flags is_nearest, floats weight, channels *sum) {
+LANES_INLINE void add_level(const gesso_texels *texels, const gesso_sampling *sampling,
+                            const texcoords *where, int level, flags is_nearest, floats weight,
+                            channels *sum) {
     const uint32_t *words = texels->words + texels->starts[level];
     int width = gesso_level_side(texels->width, level);
     int height = gesso_level_side(texels->height, level);
-    texel_pair x = pair_at(where->at[0], (float)width, texels->sampling.wrap[0], is_nearest);
-    texel_pair y = pair_at(where->at[1], (float)height, texels->sampling.wrap[1], is_nearest);
+    texel_pair x = pair_at(where->at[0], (float)width, sampling, 0, is_nearest);
+    texel_pair y = pair_at(where->at[1], (float)height, sampling, 1, is_nearest);
     bool has_seam = bits_of(equal_ints(x.second, (ints){0}) & less(spread(0), weight * x.share));
 #pragma GCC unroll 2
     for (int side = 0; side < 2; side++) {
@@ -121,28 +142,53 @@ LANES_INLINE floats half_logarithm(floats value) {
     return 0.5F * (line + 0.3466F * part * (1 - part));
 }
 
-/* Only the lanes that are `wanted` are sure to be right. */
-static channels filter(const gesso_texels *texels, const texcoords *where, flags wanted) {
+/* Only the lanes that are `wanted` are sure to be right. Structs of vectors are never copied whole
+ * here: compilers do that in halves, and reading those back stalls the processor. */
+LANES_INLINE void filter_by(const gesso_texels *texels, const texcoords *where,
+                            const gesso_sampling *sampling, flags wanted, channels *result) {
+    bool may_be_nearest = sampling->minify_nearest || sampling->magnify_nearest;
     floats longest = spread(0);
+#pragma GCC unroll 2
     for (int step = 0; step < 2; step++) {
         floats x = where->rates[step][0] * (float)texels->width;
         floats y = where->rates[step][1] * (float)texels->height;
         longest = most(x * x + y * y, longest);
     }
-    const gesso_sampling *sampling = &texels->sampling;
-    flags is_nearest =
-        less(spread(0), choose(less(spread(1), longest), spread(sampling->minify_nearest),
-                               spread(sampling->magnify_nearest)));
     floats last = spread((float)(texels->level_count - 1));
-    floats depth = rounded_where(is_nearest, least(most(half_logarithm(longest), spread(0)), last));
+    floats depth = least(most(half_logarithm(longest), spread(0)), last);
+    flags is_nearest = less(spread(0), spread(0));
+    if (may_be_nearest) {
+        is_nearest =
+            less(spread(0), choose(less(spread(1), longest), spread(sampling->minify_nearest),
+                                   spread(sampling->magnify_nearest)));
+        depth = rounded_where(is_nearest, depth);
+    }
     int first = (int)-greatest_lane(choose(wanted, -depth, -last));
     float deepest = greatest_lane(choose(wanted, depth, spread(0)));
     channels sum = {0};
     for (int level = first; (float)level < deepest + 1 && level < texels->level_count; level++) {
         floats weight = most(1 - magnitude(depth - (float)level), spread(0));
-        add_level(texels, where, level, is_nearest, choose(wanted, weight, spread(0)), &sum);
+        add_level(texels, sampling, where, level, is_nearest, choose(wanted, weight, spread(0)),
+                  &sum);
     }
-    return sum;
+#pragma GCC unroll 4
+    for (int channel = 0; channel < 4; channel++) {
+        result->of[channel] = sum.of[channel];
+    }
+}
+
+/* The usual sampling gets a copy of the loop with no tests in it. */
+static void filter(const gesso_texels *texels, const texcoords *where, flags wanted,
+                   channels *result) {
+    static const gesso_sampling USUAL = {.wrap = {GESSO_WRAP_REPEAT, GESSO_WRAP_REPEAT}};
+    const gesso_sampling *own = &texels->sampling;
+    bool is_usual = own->wrap[0] == GESSO_WRAP_REPEAT && own->wrap[1] == GESSO_WRAP_REPEAT &&
+                    !own->minify_nearest && !own->magnify_nearest;
+    if (is_usual) {
+        filter_by(texels, where, &USUAL, wanted, result);
+    } else {
+        filter_by(texels, where, own, wanted, result);
+    }
 }
 
 #endif

@@ -45,8 +45,9 @@ static void multiply_light(const spot *at, const channels *map, floats color[3])
     bool is_by_copy = drawable->color_mask != UINT32_MAX;
     uint32_t own = at->copy->color_add;
     const float *tint = drawable->tint;
-    channels light = is_by_copy ? decoded((uint8_t)(own >> 16), (uint8_t)(own >> 8), (uint8_t)own)
-                                : decoded(255 * tint[0], 255 * tint[1], 255 * tint[2]);
+    channels light = decoded(is_by_copy ? (float)(uint8_t)(own >> 16) : 255 * tint[0],
+                             is_by_copy ? (float)(uint8_t)(own >> 8) : 255 * tint[1],
+                             is_by_copy ? (float)(uint8_t)own : 255 * tint[2]);
     channels blended = {0};
     for (int corner = 0; colors && !is_by_copy && corner < 3; corner++) {
         const uint8_t *stored = colors[vertices_of(at->shape)[corner]];
@@ -76,7 +77,13 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
     floats color[3];
     if (drawable->material->in_linear_light) {
         /* A copy, so that the spot itself can stay in registers. */
-        spot place = *at;
+        spot place;
+        place.shape = at->shape;
+        place.copy = at->copy;
+#pragma GCC unroll 3
+        for (int corner = 0; corner < 3; corner++) {
+            place.weights[corner] = at->weights[corner];
+        }
         multiply_light(&place, map, color);
         return (floats)(glsl_pack_color(color) | (plain & 0xff000000));
     }
@@ -88,45 +95,77 @@ LANES_INLINE floats color_at(const spot *at, const channels *map) {
     return (floats)(glsl_pack_color(color) | (plain & 0xff000000));
 }
 
-/* Where the triangle's corners lie on the texture of a slot. */
-LANES_INLINE void map_corners(const spot *at, gesso_model_slot slot, float corners[3][2]) {
-    const gesso_drawable *drawable = at->copy->drawable;
+static void map_slot(triangle_pack *pack, const gesso_drawable *drawable, gesso_model_slot slot) {
     const gesso_mesh_data *data = &drawable->mesh->arrays.data;
     const gesso_material_terms *terms = &drawable->object->terms;
     const float(*columns)[2] = terms->mappings[slot];
     bool is_second = terms->has_mappings && columns[3][0] > 0 && data->second_texcoords;
-    for (int corner = 0; corner < 3; corner++) {
-        const float *stored =
-            (is_second ? data->second_texcoords : data->texcoords)[vertices_of(at->shape)[corner]];
-        for (int axis = 0; axis < 2; axis++) {
-            corners[corner][axis] =
-                terms->has_mappings
-                    ? columns[0][axis] * stored[0] + columns[1][axis] * stored[1] + columns[2][axis]
-                    : stored[axis];
+    float(*places)[2] = is_second ? data->second_texcoords : data->texcoords;
+    pack_floats stored[3][2];
+    for (int lane = 0; lane < GESSO_PACK_SIZE; lane++) {
+#pragma GCC unroll 6
+        for (int i = 0; i < 6; i++) {
+            stored[i / 2][i % 2].each[lane] = places[pack->vertices[lane][i / 2]][i % 2];
+        }
+    }
+    mapping *map = &pack->mappings[slot];
+    for (int i = 0; i < 2 * PACK_VECTORS; i++) {
+        int v = i / 2;
+        int axis = i % 2;
+        floats at[3];
+        for (int corner = 0; corner < 3; corner++) {
+            at[corner] = terms->has_mappings ? columns[0][axis] * stored[corner][0].vectors[v] +
+                                                   columns[1][axis] * stored[corner][1].vectors[v] +
+                                                   columns[2][axis]
+                                             : stored[corner][axis].vectors[v];
+        }
+        map->first[axis].vectors[v] = at[0];
+        floats second = map->sides[0][axis].vectors[v] = at[1] - at[0];
+        floats third = map->sides[1][axis].vectors[v] = at[2] - at[0];
+        for (int step = 0; step < 2; step++) {
+            map->rates[step][axis].vectors[v] = pack->edges[1].rates[step].vectors[v] * second +
+                                                pack->edges[2].rates[step].vectors[v] * third;
         }
     }
 }
 
-static texcoords texcoords_at(const spot *at, gesso_model_slot slot) {
-    float corners[3][2];
-    map_corners(at, slot, corners);
-    const edges *all = at->shape.pack->edges;
-    int lane = at->shape.lane;
-    texcoords found;
-    for (int axis = 0; axis < 2; axis++) {
-        float first = corners[0][axis];
-        float sides[2] = {corners[1][axis] - first, corners[2][axis] - first};
-        floats past_first = at->weights[1] * sides[0] + at->weights[2] * sides[1];
-        found.at[axis] = first + past_first;
-        for (int step = 0; step < 2; step++) {
-            float growth = all[0].rates[step].each[lane] + all[1].rates[step].each[lane] +
-                           all[2].rates[step].each[lane];
-            float rate =
-                all[1].rates[step].each[lane] * sides[0] + all[2].rates[step].each[lane] * sides[1];
-            found.rates[step][axis] = (rate - past_first * growth) / at->area;
+LANES_INLINE bool is_textured(const gesso_drawable *drawable) {
+    return drawable->has_textures && drawable->mesh->arrays.data.texcoords;
+}
+
+static void map_triangles(triangle_pack *pack, const gesso_drawable *drawable) {
+    for (int slot = 0; slot < GESSO_MODEL_SLOT_COUNT; slot++) {
+        if (slot == 0 || (drawable->object->terms.has_mappings && drawable->texels[slot])) {
+            map_slot(pack, drawable, (gesso_model_slot)slot);
         }
     }
-    return found;
+    for (int i = 0; i < 2 * PACK_VECTORS; i++) {
+        const edges *all = pack->edges;
+        pack->area_rates[i % 2].vectors[i / 2] = all[0].rates[i % 2].vectors[i / 2] +
+                                                 all[1].rates[i % 2].vectors[i / 2] +
+                                                 all[2].rates[i % 2].vectors[i / 2];
+    }
+}
+
+LANES_INLINE const mapping *mapping_of(const spot *at, gesso_model_slot slot) {
+    return &at->shape.pack->mappings[at->copy->drawable->object->terms.has_mappings ? slot : 0];
+}
+
+LANES_INLINE void find_texcoords(const spot *at, const mapping *map, texcoords *found) {
+    int lane = at->shape.lane;
+    floats share = 1 / at->area;
+#pragma GCC unroll 2
+    for (int axis = 0; axis < 2; axis++) {
+        floats past_first = at->weights[1] * map->sides[0][axis].each[lane] +
+                            at->weights[2] * map->sides[1][axis].each[lane];
+        found->at[axis] = map->first[axis].each[lane] + past_first;
+#pragma GCC unroll 2
+        for (int step = 0; step < 2; step++) {
+            float growth = at->shape.pack->area_rates[step].each[lane];
+            found->rates[step][axis] =
+                (map->rates[step][axis].each[lane] - past_first * growth) * share;
+        }
+    }
 }
 
 LANES_INLINE floats length_of(const floats vector[3]) {
@@ -159,14 +198,13 @@ LANES_INLINE void follow_tangents(const spot *at, const floats normal[3], floats
 
 /* The same from the triangle's sides. */
 LANES_INLINE void follow_sides(const spot *at, floats across[3], floats up[3]) {
-    float corners[3][2];
-    map_corners(at, GESSO_MODEL_SLOT_NORMAL, corners);
+    const mapping *map = mapping_of(at, GESSO_MODEL_SLOT_NORMAL);
     triangle shape = at->shape;
     float u[2];
     float v[2];
     for (int side = 0; side < 2; side++) {
-        u[side] = corners[side + 1][0] - corners[0][0];
-        v[side] = corners[side + 1][1] - corners[0][1];
+        u[side] = map->sides[side][0].each[shape.lane];
+        v[side] = map->sides[side][1].each[shape.lane];
     }
     float area = u[0] * v[1] - u[1] * v[0];
     float sign = (float)((area > 0) - (area < 0));
@@ -199,24 +237,24 @@ LANES_INLINE void bend_normal(const spot *at, const channels *map, floats normal
 }
 
 /* White where there is none. `where` is that of the base colour. */
-LANES_INLINE channels read_map(const spot *at, gesso_model_slot slot, const texcoords *where,
-                               flags wanted) {
+LANES_INLINE void read_map(const spot *at, gesso_model_slot slot, const texcoords *where,
+                           flags wanted, channels *map) {
     const gesso_drawable *drawable = at->copy->drawable;
     const gesso_texels *texels = drawable->texels[slot];
     if (!texels) {
-        return (channels){{spread(255), spread(255), spread(255), spread(255)}};
+        map->of[0] = map->of[1] = map->of[2] = map->of[3] = spread(255);
+        return;
     }
     texcoords own;
     if (slot != GESSO_MODEL_SLOT_BASE_COLOR && drawable->object->terms.has_mappings) {
-        own = texcoords_at(at, slot);
+        find_texcoords(at, mapping_of(at, slot), &own);
         where = &own;
     }
-    channels map = filter(texels, where, wanted);
+    filter(texels, where, wanted, map);
     bool is_color = slot == GESSO_MODEL_SLOT_BASE_COLOR || slot == GESSO_MODEL_SLOT_EMISSIVE;
     if (is_color && drawable->material->in_linear_light && !texels->sampling.is_srgb) {
-        decode(&map);
+        decode(map);
     }
-    return map;
 }
 
 LANES_INLINE void multiply_glow(const gesso_drawable *drawable, const channels *map,
@@ -248,31 +286,42 @@ LANES_INLINE floats material_word(const gesso_drawable *drawable, floats metalli
         metallic * drawable->metallic, roughness * drawable->roughness, cavity, spread(0)});
 }
 
+LANES_INLINE floats mapped_material(const spot *at, const texcoords *where, flags wanted) {
+    const gesso_drawable *drawable = at->copy->drawable;
+    const gesso_texels *const *texels = drawable->texels;
+    channels map;
+    read_map(at, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, where, wanted, &map);
+    floats metallic = map.of[2] * PER_STEP;
+    floats roughness = map.of[1] * PER_STEP;
+    /* One image often holds both. */
+    if (texels[GESSO_MODEL_SLOT_OCCLUSION] != texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS] ||
+        drawable->object->terms.has_mappings) {
+        read_map(at, GESSO_MODEL_SLOT_OCCLUSION, where, wanted, &map);
+    }
+    return material_word(drawable, metallic, roughness,
+                         1 + (map.of[0] * PER_STEP - 1) * drawable->material->occlusion_strength);
+}
+
 /* Sets the colour, the alpha and the material, and changes what else the textures bear on. The
  * normal is that of the front. */
 static void apply_textures(const spot *at, flags wanted, fragments *found, floats glow[3]) {
     const gesso_drawable *drawable = at->copy->drawable;
     const gesso_texels *const *texels = drawable->texels;
-    texcoords where = texcoords_at(at, GESSO_MODEL_SLOT_BASE_COLOR);
-    channels map = read_map(at, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted);
+    texcoords where;
+    find_texcoords(at, at->shape.pack->mappings, &where);
+    channels map;
+    read_map(at, GESSO_MODEL_SLOT_BASE_COLOR, &where, wanted, &map);
     found->color = color_at(at, &map);
     found->alpha *= map.of[3] * PER_STEP;
     if (texels[GESSO_MODEL_SLOT_NORMAL]) {
-        map = read_map(at, GESSO_MODEL_SLOT_NORMAL, &where, wanted);
+        read_map(at, GESSO_MODEL_SLOT_NORMAL, &where, wanted, &map);
         bend_normal(at, &map, found->normal);
     }
-    map = read_map(at, GESSO_MODEL_SLOT_METALLIC_ROUGHNESS, &where, wanted);
-    /* One image often holds both. */
-    floats cavity =
-        texels[GESSO_MODEL_SLOT_OCCLUSION] == texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS] &&
-                !drawable->object->terms.has_mappings
-            ? map.of[0]
-            : read_map(at, GESSO_MODEL_SLOT_OCCLUSION, &where, wanted).of[0];
-    found->material[0] =
-        material_word(drawable, map.of[2] * PER_STEP, map.of[1] * PER_STEP,
-                      1 + (cavity * PER_STEP - 1) * drawable->material->occlusion_strength);
+    if (texels[GESSO_MODEL_SLOT_METALLIC_ROUGHNESS] || texels[GESSO_MODEL_SLOT_OCCLUSION]) {
+        found->material[0] = mapped_material(at, &where, wanted);
+    }
     if (texels[GESSO_MODEL_SLOT_EMISSIVE]) {
-        map = read_map(at, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted);
+        read_map(at, GESSO_MODEL_SLOT_EMISSIVE, &where, wanted, &map);
         multiply_glow(drawable, &map, glow);
     }
 }
@@ -307,7 +356,7 @@ LANES_INLINE void apply_material(const spot *at, flags wanted, flags is_back, fr
         glow[channel] = spread(drawable->glows ? drawable->material->emissive[channel] : 0);
     }
     found->alpha = channel_at(at, 3) * PER_STEP;
-    if (drawable->has_textures && drawable->mesh->arrays.data.texcoords) {
+    if (is_textured(drawable)) {
         apply_textures(at, wanted, found, glow);
     } else {
         found->color = color_at(at, NULL);

@@ -51,6 +51,20 @@ LANES_INLINE columns columns_at(const gesso_planes *planes, floats u) {
     return (columns){offsets, texels[0], is_none((unsigned_ints)offsets >= LANES)};
 }
 
+/* From a pixel to the held texel at (gl_FragCoord.x + offset) * scale, if that is one whole step
+ * for all pixels. If it is not, the result leads far outside. */
+LANES_INLINE ints shift_of(const gesso_planes *planes, floats offset, floats scale) {
+    bool is_whole = scale[0] == 1 / (float)planes->width && offset[0] == floored(offset)[0];
+    return is_whole ? truncated(offset) - planes->rect.x : (ints){0} + INT32_MIN / 2;
+}
+
+/* As columns_at(), for pixels that read the texels from `first` on, if all of those are held. */
+LANES_INLINE columns columns_from(const gesso_planes *planes, int first, floats u) {
+    bool are_held = first >= 0 && first + LANES <= planes->rect.width;
+    return __builtin_expect(are_held, true) ? (columns){lane_numbers(), first, true}
+                                            : columns_at(planes, u);
+}
+
 /* A word past the last plane repeats that plane. */
 LANES_INLINE words row_at(const gesso_planes *planes, size_t word, floats v) {
     gesso_rect held = planes->rect;
@@ -120,6 +134,25 @@ LANES_INLINE void store_words(const gesso_run *run, int x, ints where, unsigned_
     }
 }
 
+/* Each channel as to_byte() gives it. */
+LANES_INLINE unsigned_ints packed_bytes(const floats channels[4]) {
+#if LANES == 8
+    /* Packing saturates, which saves clamping from below. */
+    __m256i wide[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        wide[i] = (__m256i)truncated(least(spread(255), channels[i] + 0.5F));
+    }
+    __m256i planar = _mm256_packus_epi16(_mm256_packs_epi32(wide[0], wide[1]),
+                                         _mm256_packs_epi32(wide[2], wide[3]));
+    __m128i by_pixel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (unsigned_ints)_mm256_shuffle_epi8(planar, _mm256_broadcastsi128_si256(by_pixel));
+#else
+    return to_byte(channels[0]) | to_byte(channels[1]) << 8 | to_byte(channels[2]) << 16 |
+           to_byte(channels[3]) << 24;
+#endif
+}
+
 /* A run that blends has readable words past its end, as all planes that Gesso allocates do. */
 LANES_INLINE void store_color(const gesso_run *run, int x, ints where, floats red, floats green,
                               floats blue, floats alpha) {
@@ -134,10 +167,7 @@ LANES_INLINE void store_color(const gesso_run *run, int x, ints where, floats re
             channels[i] = floats_of((ints)(held >> 8 * i & 0xff)) + open * channels[i];
         }
     }
-    store(place,
-          to_byte(channels[0]) | to_byte(channels[1]) << 8 | to_byte(channels[2]) << 16 |
-              to_byte(channels[3]) << 24,
-          where);
+    store(place, packed_bytes(channels), where);
 }
 
 #endif

@@ -70,11 +70,16 @@ LANES_INLINE void draw_triangle(tile *pixels, rays at, triangle shape, const tri
     const gesso_drawable *drawable = frame->copy->drawable;
     const gesso_mesh_arrays *mesh = &drawable->mesh->arrays;
     const uint32_t *vertices = vertices_of(shape);
-    spot place = {.shape = shape, .copy = frame->copy};
+    /* With initialisers, clearing these two would take a tenth of a textured triangle's time. */
+    spot place;
+    fragments found;
+    place.shape = shape;
+    place.copy = frame->copy;
     place.area = weigh(at, shape, place.weights, kind.perspective);
     flags is_back = less(place.area * front_sign(frame->copy), spread(0));
-    fragments found = {shown_depth(pixels, at, &place, is_back, kind.perspective, is_plain),
-                       .material = {frame->material}};
+    found.depth = shown_depth(pixels, at, &place, is_back, kind.perspective, is_plain);
+    found.material[0] = frame->material;
+    found.material[1] = found.material[2] = spread(0);
     floats held = pixels->depth[at.cell].vectors[at.vector];
     flags may_show = less(found.depth, held * DEPTH_SLACK) & less(spread(0), found.depth);
     if (!is_plain && !bits_of(may_show)) {
@@ -299,6 +304,9 @@ LANES_INLINE void draw_triangles(tile *pixels, work_list *list, const gesso_foot
     }
     if (drawable->lights_vertices) {
         light_vertices(pixels, &pack, copy);
+    }
+    if (is_textured(drawable)) {
+        map_triangles(&pack, drawable);
     }
     bool has_radiance = drawable->glows || drawable->lights_vertices;
     pixels->material_words =
