@@ -325,7 +325,7 @@ static bool add_calls(gesso_canvas *canvas, const gesso_view *view, gesso_frame 
               (counts[1] == 0 || gesso_shape_list_upload(&batcher->shapes, context, error));
     for (size_t i = 0; ok && i < batcher->batch_count; i++) {
         const gesso_sprite_batch *batch = &batcher->batches[i];
-        if (batch == crowd) {
+        if (crowd && batch == crowd) {
             gesso_quads quads = quads_of(batcher, batch);
             ok = gesso_crowd_draw(&batcher->crowd, context, &quads, view, frame, error);
         } else if (batch->has_shapes) {
