@@ -21,6 +21,6 @@ void main() {
     gl_FragColor = vec4(mix(vec3(0.8, 0.9, 1), color, smoothstep(0.0, 0.3, abs(up))), 1);
 #else
     vec3 grass = (at.x < 0.5) == (at.y < 0.5) ? vec3(0.5, 0.74, 0.4) : vec3(0.43, 0.67, 0.36);
-    gl_FragColor = vec4(grass * (0.94 + 0.12 * noise(48.0 * at)), 1);
+    gl_FragColor = vec4(grass * (0.94 + 0.12 * noise(32.0 * at)), 1);
 #endif
 }

@@ -15,6 +15,7 @@ enum {
  * fills the frame covers. A smooth picture has more time, and gets more. */
 static const double TEXELS_IN_PIXEL = 0.45;
 static const double SMOOTH_FACTOR = 3;
+static const double LEAST_SHARE = 0.4; /* of those, for what stands on a wide floor */
 /* The widest penumbra, as a share of a map's side. Wider ones would need more taps. */
 static const float WIDEST_PENUMBRA = 0.04F;
 static const double GOLDEN_ANGLE = 2.39996323;
@@ -143,6 +144,8 @@ bool gesso_shadow_map_update(gesso_scene *scene, const gesso_view *view, size_t 
     window held = find_window(scene, &aimed, is_detail ? ball : NULL);
     /* Little of a close-up lies outside its detail. */
     double share = !is_detail && world->balls[GESSO_DETAIL_CASCADE].radius > 0 ? 0.2 : 1;
+    /* Leaving a floor out makes the map finer, and part of that is taken as time instead. */
+    share *= fmax(world->balls[GESSO_WHOLE_CASCADE].radius / world->scene_ball.radius, LEAST_SHARE);
     gesso_view from = view_from(&aimed, &held, choose_texel(view, &held, ball, share),
                                 gesso_scene_reach(scene, aimed.axes[2]));
     gesso_lens lens = gesso_lens_of(&from);
