@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    SMOOTHING_ROUNDS = 5,
+    SMOOTHING_ROUNDS = 12,
     /* A vertex's mark is how strongly it is smoothed. That fades with each ring of neighbours. */
     ON_CREASE = 3
 };
@@ -17,7 +17,7 @@ static const float SHARPNESS = 1.6F;
 /* Normals of a very short edge differ by this much from the grid's errors alone. */
 static const float LEAST_BEND = 0.08F;
 /* Positions move less than normals, as smoothing shrinks a thin wall. */
-static const float POSITION_SHARE = 0.4F;
+static const float POSITION_SHARE = 0.8F;
 
 /* Of a marked vertex's neighbours. */
 typedef struct neighbor_sum {
