@@ -1,5 +1,6 @@
 /* The viewer with no window, for input that only a script can give. */
 #include "command.h"
+#include "support/map_files.h"
 #include "support/render.h"
 
 #include <math.h>
@@ -130,6 +131,10 @@ static void a_dragged_mesh_stays_upright(void **state) {
            "--eye=-5.176381,19.318517,0", "--target=0,0,0", "--no-ao");
 }
 
+static float ball(double x, double y, double z) {
+    return (float)(7 - sqrt(x * x + y * y + z * z));
+}
+
 static void a_tap_labels_one_copy_of_an_assembly(void **state) {
     (void)state;
     const char *path = write_text(
@@ -148,6 +153,9 @@ static void a_tap_labels_one_copy_of_an_assembly(void **state) {
         {1, {GESSO_EVENT_PRESS, .x = 220, .y = 120, .finger = 1}},
         {1, {GESSO_EVENT_RELEASE, .x = 220, .y = 120, .finger = 1}}};
     EXPECT(PLAY(tap, path, FRONT), path, FRONT, "--label=resn HIS and copy 2");
+    write_ccp4("ball.mrc", (ccp4_desc){{15, 15, 15}, {-7, -7, -7}, .value_at = ball});
+#define IN_MAP path, scratch_path("ball.mrc"), "--level=1", "--map-style=solid", FRONT
+    EXPECT(PLAY(tap, IN_MAP), IN_MAP, "--label=resn HIS and copy 2");
     const gesso_scripted_event measuring[] = {
         {1, {GESSO_EVENT_PRESS, .x = 220, .y = 120, .button = GESSO_BUTTON_LEFT}},
         {1,

@@ -21,7 +21,7 @@ static pick pick_at_pointer(viewer *self) {
         return found;
     }
     gesso_error error;
-    if (!gesso_scene_find_hits(set->scene, &view, &found.hit, &error)) {
+    if (!gesso_stage_pick(self->shown->stage, &view, &found.hit, &error)) {
         viewer_refuse(self, &error);
         return (pick){0};
     }

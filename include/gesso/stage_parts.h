@@ -39,6 +39,11 @@ GESSO_API gesso_stage_parts *gesso_stage_rebuild(gesso_stage *stage, gesso_error
 GESSO_API bool gesso_stage_refine(gesso_stage *stage, const gesso_view *view, bool *has_changed,
                                   gesso_error *error);
 
+/* What a pointer means: the hit at the first pixel of the view's tile, as gesso_scene_find_hits
+ * gives it, but through a map's mesh or translucent solid to anything behind. */
+GESSO_API bool gesso_stage_pick(gesso_stage *stage, const gesso_view *view, gesso_hit *hit,
+                                gesso_error *error);
+
 /* Prepares the parts, and moves their camera so that every pose of the animation is in the picture,
  * as in a movie. A camera that the options fix stays. */
 GESSO_API bool gesso_stage_frame_motion(gesso_stage *stage, gesso_error *error);

@@ -328,6 +328,37 @@ bool gesso_build_move_maps(gesso_build *set, gesso_error *error) {
     return ok;
 }
 
+/* For one pick only, so the scene does not count it as a change. Returns whether there are any. */
+static bool hide_open_contours(const gesso_build *set, bool hides) {
+    bool has_any = false;
+    for (size_t i = 0; i < set->map_count; i++) {
+        for (size_t k = 0; k < set->maps[i].object_count; k++) {
+            gesso_object *object = set->maps[i].objects[k];
+            if (!object->is_hidden && (!object->mesh || object->translucency.opacity < 1)) {
+                object->copy_count = hides ? 0 : object->placed_count;
+                has_any = true;
+            }
+        }
+    }
+    return has_any;
+}
+
+bool gesso_stage_pick(gesso_stage *stage, const gesso_view *view, gesso_hit *hit,
+                      gesso_error *error) {
+    const gesso_build *set = stage->set;
+    *hit = (gesso_hit){.depth = INFINITY};
+    if (!set || set->needs_filling || !set->parts.scene) {
+        return true;
+    }
+    gesso_view pixel = *view;
+    pixel.tile.width = pixel.tile.height = 1;
+    hide_open_contours(set, true);
+    bool ok = gesso_scene_find_hits(set->parts.scene, &pixel, hit, error);
+    bool has_skipped = hide_open_contours(set, false);
+    return ok && (hit->object || !has_skipped ||
+                  gesso_scene_find_hits(set->parts.scene, &pixel, hit, error));
+}
+
 bool gesso_build_has_density(const gesso_build *set) {
     bool has = false;
     for (size_t i = 0; i < set->inputs->count; i++) {
