@@ -89,9 +89,11 @@ async function main(): Promise<void> {
     showButtons();
     message.onclick = () => { say(""); };
     find("nav", HTMLElement).hidden = false;
-    // In a notebook, the focus is not the frame's to take.
+    // In a notebook, the focus is not the frame's to take, and the buttons wait for the pointer.
     if (window === top) {
         canvas.focus();
+    } else {
+        document.documentElement.classList.add("framed");
     }
     Object.assign(window, { viewer });
 }

@@ -9,6 +9,7 @@ import numpy as np
 from support import CHAINS, ELEMENTS, NAMES, RESIDUES, ROOT, Case, helices, write_pdb
 
 SIZE = (320, 240)
+PLAYER_ROWS = 60
 HAS_WEB = Path(os.environ["GESSO_BUILD"], "web/page.html").exists()
 
 
@@ -43,7 +44,8 @@ class Pages(Case):
         for i, picture in enumerate(pictures):
             shown = gesso.render(f"frame-{i}.png").array.astype(int)
             self.assertGreater(picture.array.std(), 10)
-            self.assertLess((abs(shown - picture.array).max(axis=2) > 2).mean(), 0.005)
+            differs = abs(shown - picture.array).max(axis=2) > 2
+            self.assertLess(differs[:-PLAYER_ROWS].mean(), 0.005)
 
     def test_a_long_trajectory_stays_out_of_a_notebook(self):
         frames = np.broadcast_to(helices().astype("float32"), (30_000, 64, 3))
