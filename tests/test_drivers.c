@@ -12,8 +12,8 @@ enum {
     DIRT = 0x3c
 };
 
-static bool is_harsh, skips_compiling;
-static size_t dirtied, shader_count;
+static bool is_harsh, skips_compiling, poses_as_gpu;
+static size_t dirtied, shader_count, read_count;
 
 void glTexImage2D(GLenum target, GLint level, GLint internalformat, GLsizei width, GLsizei height,
                   GLint border, GLenum format, GLenum type, const void *pixels) {
@@ -32,7 +32,16 @@ void glGetFloatv(GLenum pname, GLfloat *data) {
     }
 }
 
+void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                  void *pixels) {
+    read_count++;
+    DRIVERS(glReadPixels)(x, y, width, height, format, type, pixels);
+}
+
 const GLubyte *glGetString(GLenum name) {
+    if (poses_as_gpu && name == GL_RENDERER) {
+        return (const GLubyte *)"A GPU";
+    }
     return is_harsh && name == GL_EXTENSIONS ? (const GLubyte *)"" : DRIVERS(glGetString)(name);
 }
 
@@ -71,6 +80,20 @@ static void pictures_need_no_clean_memory_large_points_or_extensions(void **stat
     }
     assert_true(dirtied > 0);
     assert_all_strict(2 * GESSO_COUNT(JOBS));
+}
+
+static void a_gpu_culls_hidden_spheres_and_is_read_only_at_the_end(void **state) {
+    (void)state;
+    const char *job = "--demo|--size|320x240|--samples|1|--no-ao|--spheres";
+    is_harsh = false;
+    assert_ok(run_job(formatted("%s|cpu", job)));
+    picture expected = read_png("out/0.png");
+    poses_as_gpu = true;
+    read_count = 0;
+    assert_ok(run_job(formatted("%s|gl", job)));
+    poses_as_gpu = false;
+    assert_int_equal(read_count, 1);
+    assert_in_range(count_different(read_png("out/0.png"), expected, 4), 0, 40);
 }
 
 /* Each feature alone, none, and all with the most lights. A look needs no files. */
@@ -126,6 +149,7 @@ static void every_built_in_shader_is_strict(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_need_no_clean_memory_large_points_or_extensions),
+        cmocka_unit_test(a_gpu_culls_hidden_spheres_and_is_read_only_at_the_end),
         cmocka_unit_test(every_built_in_shader_is_strict),
     };
     return cmocka_run_group_tests(tests, write_job_inputs, NULL);

@@ -12,12 +12,15 @@ uniform vec2 tile_size;
 uniform bool as_points; // a square point, in place of four corners
 uniform bool has_farthest;
 uniform usampler2D farthest; // of earlier rounds: see passes/farthest.glsl
+uniform usampler2D answers;  // whether a block shows past those: see passes/block_test.glsl
+uniform int answer_count;
 
 in vec4 row_x;
 in vec4 row_y;
 in vec4 row_depth;
-in vec2 scales; // of radii, and of bounds
-in uvec4 copy;  // block, first id, colour mask, colour to add
+in vec2 scales;   // of radii, and of bounds
+in uint question; // the block's place among the answers
+in uvec4 copy;    // block, first id, colour mask, colour to add
 
 flat out vec4 sphere; // x, y, depth, radius
 flat out uvec4 colors_and_ids;
@@ -55,6 +58,12 @@ vec4 open_part(vec4 rect, float nearest) {
 }
 
 void main() {
+    if (int(question) < answer_count &&
+        texelFetch(answers, ivec2(question & 2047u, question >> 11), 0).x == 0u) {
+        gl_PointSize = 1.0;
+        gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
+        return;
+    }
     const float slack_pixels = 0.01;
     int place = int(copy.x) * 256 + (as_points ? gl_VertexID : gl_VertexID >> 2);
     ivec2 texel = ivec2(place & ((1 << row_shift) - 1), place >> row_shift);

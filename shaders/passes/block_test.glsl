@@ -3,7 +3,7 @@
 uniform usampler2D blocks; // first cell, last cell, and the bits of the nearest depth
 uniform usampler2D farthest;
 
-out vec4 shows;
+out uvec4 shows;
 
 const int MOST_CELLS = 1024;
 
@@ -18,5 +18,5 @@ void main() {
             is_open = is_open || any(greaterThanEqual(quarters, block.zzzz));
         }
     }
-    shows = vec4(is_open);
+    shows = uvec4(is_open);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first is also in the shaders. */
+/* Both are also in the shaders. */
 enum {
     CELL_PIXELS = 4,
     ROW_BLOCKS = 2048
@@ -24,10 +24,11 @@ static bool equip(gesso_block_test *test, const gesso_render *render, int rows) 
             error);
     }
     return test->blocks && gesso_target_renew(&test->farthest, context, &cells, error) &&
-           gesso_target_renew(
-               &test->answers, context,
-               &(gesso_target_desc){ROW_BLOCKS, .height = gesso_texture_rect(test->blocks).height},
-               error) &&
+           gesso_target_renew(&test->answers, context,
+                              &(gesso_target_desc){ROW_BLOCKS,
+                                                   gesso_texture_rect(test->blocks).height,
+                                                   .format = GESSO_TEXEL_RGBA32UI},
+                              error) &&
            gesso_reserve(&test->staging, &test->capacity, (size_t)rows * ROW_BLOCKS,
                          sizeof *test->staging, error);
 }
@@ -63,24 +64,24 @@ static bool ask(const gesso_block_test *test, const gesso_render *render, gesso_
     gesso_pass_set_texture(&passes[1], "blocks", test->blocks);
     gesso_pass_set_texture(&passes[1], "farthest", gesso_target_texture(test->farthest));
     return gesso_texture_update(test->blocks, used, test->staging, render->error) &&
-           gesso_gl_draw(render, &passes[0].call) && gesso_gl_draw(render, &passes[1].call) &&
-           gesso_target_read(test->answers, used, test->staging, render->error);
+           gesso_gl_draw(render, &passes[0].call) && gesso_gl_draw(render, &passes[1].call);
 }
 
-bool gesso_block_test_run(gesso_block_test *test, const gesso_render *render, uint32_t *order,
-                          size_t *count) {
-    if (*count == 0) {
-        return true;
-    }
+static gesso_rect answered_rect(const gesso_block_test *test) {
+    return (gesso_rect){0, 0, ROW_BLOCKS, (int)gesso_divide_up(test->answer_count, ROW_BLOCKS)};
+}
+
+bool gesso_block_test_run(gesso_block_test *test, const gesso_render *render, const uint32_t *order,
+                          size_t count) {
     /* Those that the largest texture cannot hold are kept. */
     size_t most = ROW_BLOCKS * (size_t)gesso_context_driver(render->scene->context)->largest_size;
-    size_t asked = GESSO_MIN(*count, most);
-    gesso_rect used = {0, 0, ROW_BLOCKS, (int)gesso_divide_up(asked, ROW_BLOCKS)};
+    test->answer_count = GESSO_MIN(count, most);
+    gesso_rect used = answered_rect(test);
     if (!equip(test, render, used.height)) {
         return false;
     }
     memset(test->staging, 0, (size_t)used.height * ROW_BLOCKS * sizeof *test->staging);
-    for (size_t i = 0; i < asked; i++) {
+    for (size_t i = 0; i < test->answer_count; i++) {
         const gesso_footprint *bound = &render->renderer->opaque.blocks[order[i]].bound;
         float front = GESSO_MAX(bound->depth - bound->radius, 0) * (1 - 1e-5F);
         test->staging[i][0] =
@@ -89,16 +90,20 @@ bool gesso_block_test_run(gesso_block_test *test, const gesso_render *render, ui
             (uint32_t)(bound->right / CELL_PIXELS) | (uint32_t)(bound->top / CELL_PIXELS) << 16;
         memcpy(&test->staging[i][2], &front, sizeof front);
     }
-    if (!ask(test, render, used)) {
+    return ask(test, render, used);
+}
+
+bool gesso_block_test_drop_hidden(gesso_block_test *test, uint32_t *order, size_t *count,
+                                  gesso_error *error) {
+    if (!gesso_target_read(test->answers, answered_rect(test), test->staging, error)) {
         return false;
     }
-    /* The answers, a pixel each, have taken the questions' place. */
-    const uint8_t *answers = (const uint8_t *)test->staging;
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         order[kept] = order[i];
-        kept += i >= asked || answers[4 * i] != 0;
+        kept += i >= test->answer_count || test->staging[i][0] != 0;
     }
+    test->answer_count = 0;
     *count = kept;
     return true;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each round but the last waits for the driver, which only many blocks repay. */
+/* Each round but the last is followed by two passes, which only many blocks repay. */
 enum {
     FEWEST_TESTED_BLOCKS = 1000,
     GPU_ROUNDS = 6,
@@ -16,7 +16,7 @@ enum {
 typedef struct block_attributes {
     float rows[3][4];
     float scales[2];
-    uint32_t copy[4];
+    uint32_t question, copy[4];
 } block_attributes;
 
 typedef struct gesso_impostors {
@@ -150,6 +150,7 @@ static bool list_blocks(const gesso_gl_sweep *sweep, const uint32_t *order, size
         const gesso_instance *placed = &queue->instances[block->instance];
         block_attributes *listed = &impostors->staging[starts[list_of(sweep, block) + 1]++];
         *listed = (block_attributes){.scales = {placed->scales.radius, placed->scales.bound},
+                                     .question = (uint32_t)i,
                                      .copy = {block->index, placed->first_id,
                                               placed->drawable->color_mask, placed->color_add}};
         memcpy(listed->rows, placed->rows, sizeof listed->rows);
@@ -176,6 +177,8 @@ static bool draw_list(const gesso_gl_sweep *sweep, size_t index, bool follows_te
         {"row_y", .offset = offsetof(block_attributes, rows[1])},
         {"row_depth", .offset = offsetof(block_attributes, rows[2])},
         {"scales", .offset = offsetof(block_attributes, scales)},
+        {"question", .offset = offsetof(block_attributes, question),
+         .format = GESSO_ATTRIBUTE_INT32},
         {"copy", .offset = offsetof(block_attributes, copy), .format = GESSO_ATTRIBUTE_INT32}};
     gesso_draw_call call = {.program = program,
                             .attributes = attributes,
@@ -196,6 +199,9 @@ static bool draw_list(const gesso_gl_sweep *sweep, size_t index, bool follows_te
     gesso_pass_set_texture(&pass, "farthest",
                            follows_test ? gesso_target_texture(test->farthest)
                                         : object->textures[0]);
+    gesso_pass_set_texture(
+        &pass, "answers", follows_test ? gesso_target_texture(test->answers) : object->textures[0]);
+    gesso_pass_set_int(&pass, "answer_count", follows_test ? (int)test->answer_count : 0);
     gesso_pass_set_int(&pass, "has_farthest", follows_test);
     gesso_pass_set_int(&pass, "as_points", as_points);
     gesso_pass_set_int(&pass, "row_shift", row_shift_of(&object->spheres));
@@ -218,8 +224,10 @@ static size_t select_blocks(const gesso_render_queue *queue, uint32_t *order) {
 }
 
 /* The nearest blocks hide most of the rest, so a large opaque scene is drawn in rounds, each of the
- * nearest share of the blocks that are still not hidden. Within those, the vertex shader narrows
- * each sphere to the pixels where it may show. */
+ * nearest share of the blocks that are left. The vertex shader drops the hidden ones, and narrows
+ * each sphere to the pixels where it may show, so a GPU is never waited for. A software driver
+ * takes long even to drop a vertex, and no time to answer, so there hidden blocks leave the list.
+ */
 bool gesso_gl_draw_impostors(const gesso_gl_sweep *sweep) {
     const gesso_render *render = sweep->render;
     gesso_scene *scene = render->scene;
@@ -231,8 +239,8 @@ bool gesso_gl_draw_impostors(const gesso_gl_sweep *sweep) {
                             sizeof *impostors->order, render->error);
     uint32_t *order = impostors->order;
     size_t left = ok ? select_blocks(sweep->queue, order) : 0;
-    size_t rounds =
-        gesso_context_driver(scene->context)->is_software ? SOFTWARE_ROUNDS : GPU_ROUNDS;
+    bool is_software = gesso_context_driver(scene->context)->is_software;
+    size_t rounds = is_software ? SOFTWARE_ROUNDS : GPU_ROUNDS;
     size_t shares = left < FEWEST_TESTED_BLOCKS || sweep->features & GESSO_WITH_PEEL ? 1 : rounds;
     for (; ok && shares > 0 && left > 0; shares--) {
         /* The first round has nothing to test against, and so takes half a share. */
@@ -244,7 +252,11 @@ bool gesso_gl_draw_impostors(const gesso_gl_sweep *sweep) {
         }
         order += count;
         left -= count;
-        ok = ok && gesso_block_test_run(&impostors->test, render, order, &left);
+        if (ok && left > 0) {
+            ok = gesso_block_test_run(&impostors->test, render, order, left) &&
+                 (!is_software ||
+                  gesso_block_test_drop_hidden(&impostors->test, order, &left, render->error));
+        }
     }
     return ok;
 }
