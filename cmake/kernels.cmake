@@ -62,7 +62,7 @@ add_custom_command(OUTPUT translated/functions.h
     COMMAND ${translator} functions translated/functions.h translated/common
             ray_quadratic sphere_hit stick_slide cut_distance diffuse_from SAME_LAYER_RATIO
             pack_color pack_normal pack_material unpack_material pack_radiance alpha_at_rim
-            to_linear to_srgb
+            to_srgb
     DEPENDS ${translator_inputs} VERBATIM)
 add_custom_target(gesso_translated DEPENDS translated/passes.h translated/looks.h translated/functions.h)
 add_dependencies(gesso gesso_translated)

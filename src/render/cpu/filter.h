@@ -26,15 +26,16 @@ typedef struct texel_pair {
 /* From a byte to a share. */
 static const float PER_STEP = 1 / 255.0F;
 
-/* From sRGB to linear light. */
+/* From sRGB to linear light. It runs on every texel, so it is a fit of its own: for bytes, with no
+ * branch, exact at both ends and near enough that encoding gives each byte back. */
 LANES_INLINE void decode(channels *color) {
-    floats light[3];
-    glsl_to_linear((const floats[3]){color->of[0] * PER_STEP, color->of[1] * PER_STEP,
-                                     color->of[2] * PER_STEP},
-                   light);
 #pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
-        color->of[channel] = light[channel] * 255;
+        floats c = color->of[channel];
+        floats ratio =
+            5.822679e-02F +
+            c * (1.232450e-03F + c * (1.980796e-05F + c * (-6.447521e-08F + c * 9.662951e-11F)));
+        color->of[channel] = c * most(ratio, spread(1 / 12.92F));
     }
 }
 
@@ -142,11 +143,27 @@ LANES_INLINE floats half_logarithm(floats value) {
     return 0.5F * (line + 0.3466F * part * (1 - part));
 }
 
+LANES_INLINE void add_levels(const gesso_texels *texels, const gesso_sampling *sampling,
+                             const texcoords *where, floats depth, flags is_nearest, flags wanted,
+                             channels *sum) {
+    floats last = spread((float)(texels->level_count - 1));
+    depth = least(most(depth, spread(0)), last);
+    if (sampling->minify_nearest || sampling->magnify_nearest) {
+        depth = rounded_where(is_nearest, depth);
+    }
+    int first = (int)-greatest_lane(choose(wanted, -depth, -last));
+    float deepest = greatest_lane(choose(wanted, depth, spread(0)));
+    for (int level = first; (float)level < deepest + 1 && level < texels->level_count; level++) {
+        floats weight = most(1 - magnitude(depth - (float)level), spread(0));
+        add_level(texels, sampling, where, level, is_nearest, choose(wanted, weight, spread(0)),
+                  sum);
+    }
+}
+
 /* Only the lanes that are `wanted` are sure to be right. Structs of vectors are never copied whole
  * here: compilers do that in halves, and reading those back stalls the processor. */
 LANES_INLINE void filter_by(const gesso_texels *texels, const texcoords *where,
                             const gesso_sampling *sampling, flags wanted, channels *result) {
-    bool may_be_nearest = sampling->minify_nearest || sampling->magnify_nearest;
     floats longest = spread(0);
 #pragma GCC unroll 2
     for (int step = 0; step < 2; step++) {
@@ -154,22 +171,16 @@ LANES_INLINE void filter_by(const gesso_texels *texels, const texcoords *where,
         floats y = where->rates[step][1] * (float)texels->height;
         longest = most(x * x + y * y, longest);
     }
-    floats last = spread((float)(texels->level_count - 1));
-    floats depth = least(most(half_logarithm(longest), spread(0)), last);
-    flags is_nearest = less(spread(0), spread(0));
-    if (may_be_nearest) {
-        is_nearest =
-            less(spread(0), choose(less(spread(1), longest), spread(sampling->minify_nearest),
-                                   spread(sampling->magnify_nearest)));
-        depth = rounded_where(is_nearest, depth);
-    }
-    int first = (int)-greatest_lane(choose(wanted, -depth, -last));
-    float deepest = greatest_lane(choose(wanted, depth, spread(0)));
+    flags is_minified = less(spread(1), longest);
+    flags is_nearest = less(spread(0), choose(is_minified, spread(sampling->minify_nearest),
+                                              spread(sampling->magnify_nearest)));
     channels sum = {0};
-    for (int level = first; (float)level < deepest + 1 && level < texels->level_count; level++) {
-        floats weight = most(1 - magnitude(depth - (float)level), spread(0));
-        add_level(texels, sampling, where, level, is_nearest, choose(wanted, weight, spread(0)),
+    if (!bits_of(is_minified & wanted)) {
+        /* The texels are then read while `longest` is still being worked out. */
+        add_level(texels, sampling, where, 0, is_nearest, choose(wanted, spread(1), spread(0)),
                   &sum);
+    } else {
+        add_levels(texels, sampling, where, half_logarithm(longest), is_nearest, wanted, &sum);
     }
 #pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++) {

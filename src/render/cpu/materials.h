@@ -38,6 +38,21 @@ LANES_INLINE channels decoded(float red, float green, float blue) {
     return color;
 }
 
+LANES_INLINE void multiply_vertex_light(const spot *at, channels *light) {
+    uint8_t(*colors)[4] = at->copy->drawable->mesh->arrays.data.colors;
+    channels blended = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        const uint8_t *stored = colors[vertices_of(at->shape)[corner]];
+        channels end = decoded(stored[0], stored[1], stored[2]);
+        for (int channel = 0; channel < 3; channel++) {
+            blended.of[channel] += at->weights[corner] * end.of[channel];
+        }
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        light->of[channel] *= blended.of[channel] * PER_STEP;
+    }
+}
+
 /* The product of the tint, the vertices' colours and a map that is in linear light or NULL. */
 static void multiply_light(const spot *at, const channels *map, floats color[3]) {
     const gesso_drawable *drawable = at->copy->drawable;
@@ -48,18 +63,12 @@ static void multiply_light(const spot *at, const channels *map, floats color[3])
     channels light = decoded(is_by_copy ? (float)(uint8_t)(own >> 16) : 255 * tint[0],
                              is_by_copy ? (float)(uint8_t)(own >> 8) : 255 * tint[1],
                              is_by_copy ? (float)(uint8_t)own : 255 * tint[2]);
-    channels blended = {0};
-    for (int corner = 0; colors && !is_by_copy && corner < 3; corner++) {
-        const uint8_t *stored = colors[vertices_of(at->shape)[corner]];
-        channels end = decoded(stored[0], stored[1], stored[2]);
-        for (int channel = 0; channel < 3; channel++) {
-            blended.of[channel] += at->weights[corner] * end.of[channel];
-        }
+    if (colors && !is_by_copy) {
+        multiply_vertex_light(at, &light);
     }
+#pragma GCC unroll 3
     for (int channel = 0; channel < 3; channel++) {
-        light.of[channel] *= PER_STEP;
-        light.of[channel] *= colors && !is_by_copy ? blended.of[channel] * PER_STEP : spread(1);
-        light.of[channel] *= map ? map->of[channel] * PER_STEP : spread(1);
+        light.of[channel] *= map ? map->of[channel] * (PER_STEP * PER_STEP) : spread(PER_STEP);
         light.of[channel] = most(light.of[channel], spread(0));
     }
     glsl_to_srgb(light.of, color);
