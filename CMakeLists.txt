@@ -112,6 +112,10 @@ if(gesso_is_top_level)
 endif()
 
 if(GESSO_EXTRAS)
+    # Never built: it gives the linter flags for the files that only Emscripten compiles.
+    add_library(gesso_linted OBJECT EXCLUDE_FROM_ALL web/arrays.c web/linked.c)
+    target_include_directories(gesso_linted PRIVATE $<TARGET_PROPERTY:gesso,INCLUDE_DIRECTORIES>)
+    target_link_libraries(gesso_linted PRIVATE gesso gesso_libraries)
     if(NOT (GESSO_COMMAND AND GESSO_HAS_EGL AND GESSO_HAS_TEXT))
         message(FATAL_ERROR "The tests need the command, GL, EGL and text: add -DGESSO_EXTRAS=OFF")
     endif()

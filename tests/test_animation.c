@@ -5,7 +5,7 @@
 #include <glob.h>
 
 #define ONE_SQUARE "'meshes':[{'primitives':[{" SQUARE "}]}]"
-#define WALKER GESSO_SOURCE_DIR "/examples/walker.gltf"
+static const char WALKER[] = GESSO_SOURCE_DIR "/examples/walker.gltf";
 
 static gesso_error error;
 

@@ -91,13 +91,18 @@ static void a_line_keeps_its_width_at_every_depth(void **state) {
 static void particles_fly_on_parabolas_and_shrink_away(void **state) {
     (void)state;
     gesso_scene *scene = scene_on(0);
-    gesso_emitter_desc desc = {.most = 1, .seconds = 1e6F, .size = 2, .velocity = {0, 4, -2},
-                               .gravity = 2, .color = "red"};
+    gesso_emitter_desc desc = {.most = 1,
+                               .seconds = 1e6F,
+                               .size = 2,
+                               .velocity = {0, 4, -2},
+                               .gravity = 2,
+                               .color = "red"};
     gesso_emitter *emitter = gesso_scene_add_emitter(scene, &desc, &error);
     assert_ok(emitter);
     gesso_emitter_emit(emitter, (float[]){0, -6, 0}, 1);
     gesso_emitter_emit(emitter, (float[]){0, 0, 0}, 1);
-    assert_ok(gesso_emitter_advance(emitter, 0.5, &error) && gesso_emitter_advance(emitter, 1.5, &error));
+    assert_ok(gesso_emitter_advance(emitter, 0.5, &error) &&
+              gesso_emitter_advance(emitter, 1.5, &error));
     /* It is 4 up and 4 to the right, and the first has made way for it. */
     picture image = draw(scene, FROM_SIDE, 1);
     assert_color(pixel_at(image, 48, 16), 255, 0, 0, 255, 0);
@@ -108,8 +113,9 @@ static void particles_fly_on_parabolas_and_shrink_away(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(billboards_face_every_camera),
-                                       cmocka_unit_test(a_line_keeps_its_width_at_every_depth),
-cmocka_unit_test(particles_fly_on_parabolas_and_shrink_away)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(billboards_face_every_camera),
+        cmocka_unit_test(a_line_keeps_its_width_at_every_depth),
+        cmocka_unit_test(particles_fly_on_parabolas_and_shrink_away)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

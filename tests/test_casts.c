@@ -103,7 +103,7 @@ static void broken_text_ends_in_an_error(void **state) {
         const char *text = "void main() { @";
         for (int i = 0; i < 60; i++) {
             text = formatted("%s %s", text,
-                             PIECES[(size_t)random_between(&seed, 0, GESSO_COUNT(PIECES))]);
+                             PIECES[(size_t)random_between(&seed, 0, 1e6) % GESSO_COUNT(PIECES)]);
         }
         assert_null(program_of("noise.frag", text));
         assert_contains(error.message, "noise.frag");

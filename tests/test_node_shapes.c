@@ -101,7 +101,7 @@ static void many_shapes_are_the_same_on_the_cpu_and_in_gl(void **state) {
             add(root, (gesso_node_shape_desc){1 + i % 4, .size = {(float)(5 + i % 40), 9},
                                               .radius = (float)(i % 3 * 3),
                                               .color = i % 5 ? "#3080e0c0" : "orange",
-                                              .line_width = (float)(i % 7 / 4 * 1.5), .points = ELL,
+                                              .line_width = i % 7 < 4 ? 0 : 1.5F, .points = ELL,
                                               .point_count = i % 8 == 2   ? 2
                                                              : i % 8 == 3 ? 4
                                                                           : 6});
@@ -133,7 +133,8 @@ static void blend_modes_equal_their_formulas(void **state) {
             double b = under[i % 3];
             double whole[] = {a, a + b, a * b, a + b - a * b};
             double expected = 255 * (b + alpha * (whole[root->blend] - b));
-            assert_true(fabs(pixel_at(image, 2 + i / 3 * 4, 0)[i % 3] - expected) < 1.6);
+            int found = pixel_at(image, 2 + i / 3 * 4, 0)[i % 3];
+            assert_true(fabs(found - expected) < 1.6);
         }
     }
     gesso_texture_destroy(texture);

@@ -75,10 +75,13 @@ void viewer_go_to(viewer *self, double share) {
 
 double viewer_played_share(const viewer *self) {
     const showing *shown = self->shown;
-    if (shown && shown->frame_count > 1) {
+    if (!shown) {
+        return -1;
+    }
+    if (shown->frame_count > 1) {
         return (double)shown->frame / (double)(shown->frame_count - 1);
     }
-    double duration = shown ? shown->parts->animation_seconds : 0;
+    double duration = shown->parts->animation_seconds;
     return duration > 0 ? fmin(fmax(shown->parts->backdrop.clock.seconds / duration, 0), 1) : -1;
 }
 

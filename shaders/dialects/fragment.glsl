@@ -19,7 +19,8 @@ in vec2 gesso_point_coord;
 
 // What is written. With no blending GL's window ignores alpha, but a picture would keep it.
 vec4 gesso_settled(vec4 color) {
-    return vec4(gesso_premultiplies ? color.rgb * color.a : color.rgb, gesso_is_opaque ? 1.0 : color.a);
+    return vec4(gesso_premultiplies ? color.rgb * color.a : color.rgb,
+                gesso_is_opaque ? 1.0 : color.a);
 }
 
 vec4 gesso_settled(vec3 color) {

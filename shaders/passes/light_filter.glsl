@@ -18,7 +18,7 @@ uniform bool has_sky;
 uniform int shadow_count;
 uniform bool has_soft_shadows;
 uniform float sample_scale; // texels from a sample to the same one of the next pixel
-uniform float side_weight; // of a step to a neighbour, such that all sets count alike
+uniform float side_weight;  // of a step to a neighbour, such that all sets count alike
 
 out uvec4 result;
 

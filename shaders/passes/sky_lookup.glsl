@@ -5,8 +5,8 @@
 #include <common/world_light.glsl>
 
 uniform usampler2D maps;
-uniform float side;    // of a map, in texels
-uniform vec4 center;   // of the maps in view space, and their texels in a unit of length
+uniform float side;     // of a map, in texels
+uniform vec4 center;    // of the maps in view space, and their texels in a unit of length
 uniform vec4 turns[18]; // for each set, the quaternion from view space to that of these axes
 // The maps' right, up and back directions. Each vec4 is one coordinate of four maps: the CPU then
 // reads four texels together, and waits for memory once.
@@ -14,7 +14,7 @@ uniform vec4 rights[6];
 uniform vec4 ups[6];
 uniform vec4 backs[6];
 uniform float first_set;
-uniform bool alternates; // between the first and the last nine sets, among a pixel's samples
+uniform bool alternates;   // between the first and the last nine sets, among a pixel's samples
 uniform float sets_across; // the atlas
 uniform vec3 to_light;
 // On a smooth surface, each direction would show its own faint outline of the scene. There the

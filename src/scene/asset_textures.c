@@ -79,6 +79,7 @@ static bool make_textures(loader *job, const decoding *done) {
         }
         gesso_texture_source source = {done->image, .sampling = job->uses[at - 1].sampling};
         gesso_texture *texture = gesso_texture_load(job->context, &source, job->error);
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
         if (!texture || !GESSO_APPEND(job->asset->textures, texture, job->error)) {
             gesso_texture_destroy(texture);
             return gesso_blame(job->error, path);

@@ -59,7 +59,8 @@ static void fill_colors(const gesso_asset *asset, const gesso_part *part,
     bool multiplies = part->material.in_linear_light && gesso_color_pack(base) != 0xffffff;
     uint8_t products[3][UINT8_MAX + 1];
     for (size_t i = 0; has_own && i < sizeof products; i++) {
-        float light = multiplies ? gesso_srgb_decode((float)(i / 3) / UINT8_MAX) *
+        size_t value = i / 3;
+        float light = multiplies ? gesso_srgb_decode((float)value / UINT8_MAX) *
                                        gesso_srgb_decode(base[i % 3])
                                  : 0;
         products[i % 3][i / 3] =

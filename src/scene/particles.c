@@ -59,9 +59,9 @@ void gesso_emitter_destroy(gesso_emitter *emitter) {
 }
 
 static gesso_billboards_desc billboards_of(const gesso_emitter *emitter, size_t count) {
-    return (gesso_billboards_desc){count,           emitter->centers,
-                                   {emitter->desc.size}, emitter->scales,
-                                   emitter->colors, .texture = emitter->desc.texture};
+    return (gesso_billboards_desc){
+        count,           emitter->centers, {emitter->desc.size},
+        emitter->scales, emitter->colors,  .texture = emitter->desc.texture};
 }
 
 /* The billboards start as many as there can be, so that they never grow. */

@@ -62,7 +62,7 @@ struct gesso_canvas {
     gesso_font *font; /* for labels that name none */
     gesso_sprite_file *files;
     gesso_sprite_batcher batcher;
-    float size[2]; /* of the last picture */
+    float size[2];               /* of the last picture */
     struct gesso_screen *screen; /* that it belongs to, or NULL */
     size_t motion_count;
     gesso_motion *ended; /* those whose actions are about to run */

@@ -43,7 +43,7 @@ bool gesso_annotations_add(gesso_annotations *annotations, const gesso_annotatio
     snprintf(added.note.color, sizeof added.note.color, "%s",
              label->color ? label->color : annotations->color);
     bool ok = GESSO_RESERVE(annotations->callouts, annotations->callouts.count + 1, error);
-    for (size_t i = 0; ok && i < added.part_count; i++) {
+    for (size_t i = 0; ok && label->parts && i < added.part_count; i++) {
         ok = gesso_annotations_keep_clear(annotations, label->parts[i], label->part_radius, false,
                                           error);
     }

@@ -77,9 +77,10 @@ gesso_placement *gesso_draft_add_placement(gesso_draft *draft) {
 }
 
 static gesso_text_key key_of(const gesso_model_image *image) {
-    const size_t recipe[] = {image->use, image->has_mask ? image->mask : MOST_IMAGES};
-    uint64_t tag = gesso_fingerprint(GESSO_FINGERPRINT_START, recipe, sizeof recipe);
-    tag = gesso_fingerprint(tag, image->factors, sizeof image->factors);
+    size_t mask = image->has_mask ? image->mask : MOST_IMAGES;
+    uint64_t recipe = (uint64_t)image->use << 32 | mask;
+    uint64_t tag =
+        gesso_fingerprint(recipe * GESSO_FINGERPRINT_PRIME, image->factors, sizeof image->factors);
     return (gesso_text_key){gesso_text_from(image->path), (size_t)tag};
 }
 

@@ -35,6 +35,9 @@ bool gesso_cpu_run_effects(const gesso_effects *effects, const gesso_planes *pic
                            gesso_error *error) {
     for (size_t i = 0; i < gesso_effects_count(effects); i++) {
         effect_job job = {shader_at(effects, i), .picture = picture};
+        if (!job.shader) {
+            return gesso_fail(error, "effect %zu needs GL", i);
+        }
         job.inputs = *job.shader->defaults;
         if (!gesso_cpu_apply_settings(job.shader, gesso_effects_settings(effects), &job.inputs,
                                       error)) {

@@ -76,10 +76,10 @@ static void apply_sparse(const gesso_gltf_item *sparse, gesso_gltf_accessor *fou
     size_t element = found->width * bytes_of(found->component);
     uint32_t *places = gesso_gltf_integers(file, &indices);
     uint8_t *dense = gesso_gltf_allocate(file, found->count, element);
-    for (size_t i = 0; dense && found->stride > 0 && i < found->count; i++) {
+    for (size_t i = 0; dense && found->data && found->stride > 0 && i < found->count; i++) {
         memcpy(dense + i * element, found->data + i * found->stride, element);
     }
-    for (size_t i = 0; dense && i < values.count; i++) {
+    for (size_t i = 0; dense && values.data && i < values.count; i++) {
         if (places[i] >= found->count) {
             gesso_gltf_fail(sparse, "it sets element %u of %zu", places[i], found->count);
             break;

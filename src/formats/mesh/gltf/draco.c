@@ -240,7 +240,7 @@ static void take_values(gesso_gltf *file, const gesso_mesh_data *numbering,
     static const float FULL[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, 1, 1, 1};
     float(*values)[4] = gesso_gltf_allocate(file, found->count + 1, sizeof *values);
     bool is_scaled = true;
-    for (size_t i = 0; values && i < set->vertex_count; i++) {
+    for (size_t i = 0; values && set->tangents && i < set->vertex_count; i++) {
         for (size_t part = 0; part < found->width; part++) {
             values[number_of(numbering, i, found->count)][part] = set->tangents[i][part];
             is_scaled &= fabsf(set->tangents[i][part]) <= 1;

@@ -116,7 +116,7 @@ static bool split_glb(gesso_gltf *file, gesso_bytes whole, gesso_gltf_span *json
 static bool parse(gesso_gltf *file, gesso_bytes whole) {
     bool is_binary = memcmp(whole.data, "glTF", 4) == 0;
     gesso_gltf_span json = {is_binary ? NULL : whole.data, whole.size};
-    if (is_binary && !split_glb(file, whole, &json)) {
+    if ((is_binary && !split_glb(file, whole, &json)) || !json.data) {
         return false;
     }
     gesso_text text =

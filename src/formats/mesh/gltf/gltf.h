@@ -185,7 +185,7 @@ const gesso_gltf_primitive *gesso_gltf_read_primitive(gesso_gltf *file, size_t m
 /* nodes.c: the tree, its rest pose, and the skins. */
 void gesso_gltf_read_nodes(gesso_gltf *file);
 /* For a node that is animated, which a matrix cannot be. */
-void gesso_gltf_decompose(gesso_gltf *file, size_t node);
+void gesso_gltf_decompose(gesso_gltf *file, size_t index);
 
 /* animations.c */
 void gesso_gltf_read_animations(gesso_gltf *file);
