@@ -8,6 +8,7 @@
 
 /* A texel's alternate channels, with room above each for a weight of up to 256. */
 static const uint32_t EVEN_BYTES = 0x00ff00ff;
+static const uint32_t ALPHA_BYTE = 0xff000000;
 
 enum {
     HALF = 128, /* as a share of 256 */
@@ -75,13 +76,20 @@ static inline __attribute__((always_inline)) void reduce_row(const reduction *wo
                                                              uint32_t *restrict to) {
     size_t width = (size_t)work->to_size[0];
     y_share = halves ? HALF : y_share;
-    for (size_t x = 0; x < width; x++) {
+    uint32_t common = UINT32_MAX;
+    for (size_t x = 0; work->srgb && x < (size_t)work->from_size[0]; x++) {
+        common &= rows[0][x] & rows[1][x];
+    }
+    /* Of an sRGB texture only the alpha is kept from this loop. */
+    bool is_opaque = work->srgb && common >= ALPHA_BYTE;
+    for (size_t x = 0; !is_opaque && x < width; x++) {
         neighbors pair = halves ? (neighbors){2 * x, 2 * x + 1, HALF} : neighbors_of(work, 0, x);
         to[x] = mean_of_four(rows, pair, y_share);
     }
     for (size_t x = 0; work->srgb && x < width; x++) {
         neighbors pair = halves ? (neighbors){2 * x, 2 * x + 1, HALF} : neighbors_of(work, 0, x);
-        to[x] = (to[x] & 0xff000000) | mean_light(work->srgb, rows, pair, y_share);
+        to[x] = (is_opaque ? ALPHA_BYTE : to[x] & ALPHA_BYTE) |
+                mean_light(work->srgb, rows, pair, y_share);
     }
 }
 

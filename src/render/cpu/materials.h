@@ -32,44 +32,50 @@ LANES_INLINE floats channel_at(const spot *at, int channel) {
                                            colors[vertices[2]][channel]);
 }
 
-LANES_INLINE channels decoded(float red, float green, float blue) {
-    channels color = {{spread(red), spread(green), spread(blue)}};
-    decode(&color);
-    return color;
+LANES_INLINE void decode_bytes(float red, float green, float blue, channels *light) {
+    light->of[0] = spread(red);
+    light->of[1] = spread(green);
+    light->of[2] = spread(blue);
+    decode(light);
 }
 
-LANES_INLINE void multiply_vertex_light(const spot *at, channels *light) {
+static void blend_vertex_light(const spot *at, channels *blended) {
     uint8_t(*colors)[4] = at->copy->drawable->mesh->arrays.data.colors;
-    channels blended = {0};
+    channels ends[3];
+#pragma GCC unroll 3
     for (int corner = 0; corner < 3; corner++) {
         const uint8_t *stored = colors[vertices_of(at->shape)[corner]];
-        channels end = decoded(stored[0], stored[1], stored[2]);
-        for (int channel = 0; channel < 3; channel++) {
-            blended.of[channel] += at->weights[corner] * end.of[channel];
-        }
+        decode_bytes(stored[0], stored[1], stored[2], &ends[corner]);
     }
-    for (int channel = 0; channel < 3; channel++) {
-        light->of[channel] *= blended.of[channel] * PER_STEP;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        blended->of[i] = at->weights[0] * ends[0].of[i] + at->weights[1] * ends[1].of[i] +
+                         at->weights[2] * ends[2].of[i];
     }
 }
 
 /* The product of the tint, the vertices' colours and a map that is in linear light or NULL. */
 static void multiply_light(const spot *at, const channels *map, floats color[3]) {
     const gesso_drawable *drawable = at->copy->drawable;
-    uint8_t(*colors)[4] = drawable->mesh->arrays.data.colors;
     bool is_by_copy = drawable->color_mask != UINT32_MAX;
-    uint32_t own = at->copy->color_add;
-    const float *tint = drawable->tint;
-    channels light = decoded(is_by_copy ? (float)(uint8_t)(own >> 16) : 255 * tint[0],
-                             is_by_copy ? (float)(uint8_t)(own >> 8) : 255 * tint[1],
-                             is_by_copy ? (float)(uint8_t)own : 255 * tint[2]);
-    if (colors && !is_by_copy) {
-        multiply_vertex_light(at, &light);
+    bool has_colors = drawable->mesh->arrays.data.colors && !is_by_copy;
+    channels blended;
+    if (has_colors) {
+        blend_vertex_light(at, &blended);
     }
+    float tint[3];
 #pragma GCC unroll 3
-    for (int channel = 0; channel < 3; channel++) {
-        light.of[channel] *= map ? map->of[channel] * (PER_STEP * PER_STEP) : spread(PER_STEP);
-        light.of[channel] = most(light.of[channel], spread(0));
+    for (int i = 0; i < 3; i++) {
+        tint[i] = is_by_copy ? (float)(at->copy->color_add >> (16 - 8 * i) & 0xff)
+                             : 255 * drawable->tint[i];
+    }
+    channels light;
+    decode_bytes(tint[0], tint[1], tint[2], &light);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        floats product =
+            light.of[i] * (map ? map->of[i] * (PER_STEP * PER_STEP) : spread(PER_STEP));
+        light.of[i] = most(has_colors ? product * blended.of[i] * PER_STEP : product, spread(0));
     }
     glsl_to_srgb(light.of, color);
 }
