@@ -23,6 +23,8 @@ typedef struct gesso_lighting {
      * what the scene holds now, or if that is nothing, of what it holds when it is next drawn. */
     bool ground;
     float up[3]; /* of the ground and the environment; default +y */
+    /* Thin things, such as ribbons, hide little sky. This deepens the shade that they give. */
+    bool has_more_contrast;
 } gesso_lighting;
 
 /* NULL turns it all off. */

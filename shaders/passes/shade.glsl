@@ -29,6 +29,7 @@ uniform bool gesso_has_shadows;
 // Under a true sky, from 0 to 1: how far the scene is made of countless grains. Their crevices
 // would leave it dim, and hide its broad form, so it gets more light and more contrast.
 uniform float gesso_grain;
+uniform bool gesso_has_more_contrast;
 // From 0 to 1. A cutaway or a close-up may show only places that the sky hardly reaches. They get a
 // fill light in place of what would bounce there, and the view's own occlusion gives that its form.
 uniform float gesso_fill;
@@ -52,6 +53,7 @@ vec3 look(Surface surface);
 float gesso_toned(float share) {
     float open = min(share * (1.1 + 0.35 * gesso_grain), 1.03 + 0.35 * gesso_grain);
     float toned = 0.015 + open * mix(open, 1.0, 0.3 - 0.22 * gesso_grain);
+    toned *= gesso_has_more_contrast ? 0.15 + 1.03 * toned : 1.0;
     return toned + gesso_filled * max(1.0 - toned, 0.0);
 }
 

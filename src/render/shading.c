@@ -108,6 +108,7 @@ static void bind_world_light(gesso_render *render, gesso_screen_pass *screen) {
                        world->shadow_count > 0 && !render->scene->lights[0].is_point);
     bool has_sky = gesso_takes_sky(render->scene);
     gesso_pass_set_float(pass, "gesso_grain", has_sky ? world->sky[GESSO_WHOLE_CASCADE].grain : 0);
+    gesso_pass_set_int(pass, "gesso_has_more_contrast", render->scene->lighting.has_more_contrast);
     gesso_pass_set_float(pass, "gesso_fill", has_sky ? world->fill : 0);
 }
 

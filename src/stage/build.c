@@ -193,7 +193,6 @@ static bool fill_scene(gesso_build *set, gesso_error *error) {
             return gesso_subject_blame(loaded, error);
         }
     }
-    gesso_build_cue_depth(set);
     return gesso_build_start_animation(set, error) && gesso_build_check_matches(set, error) &&
            gesso_build_check_contacts(set, error) && gesso_build_add_maps(set, error);
 }

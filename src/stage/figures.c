@@ -231,23 +231,6 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
     return ok;
 }
 
-void gesso_build_cue_depth(gesso_build *set) {
-    const gesso_choices *given = set->given;
-    bool is_usual = !gesso_options_get(given->options, "depth-cue") && !gesso_choices_look(given);
-    float amount = is_usual ? 1 : given->depth_cue;
-    for (size_t i = 0; is_usual && i < set->inputs->count; i++) {
-        const gesso_subject *shown = &set->inputs->items[i];
-        if (shown->figure) {
-            amount = fminf(amount, gesso_figure_depth_cue(shown->figure));
-        }
-    }
-    float background[4];
-    gesso_color_parse(set->parts.picture.background, background, NULL);
-    set->parts.scene->cues_behind_target = is_usual;
-    gesso_scene_set_depth_cue(set->parts.scene, is_usual && amount == 1 ? 0 : amount,
-                              background[3] > 0 ? background : (float[3]){1, 1, 1});
-}
-
 void gesso_stage_give_notes(gesso_stage *stage) {
     for (size_t i = 0; !stage->has_noted && i < stage->inputs.count; i++) {
         const gesso_subject *shown = &stage->inputs.items[i];

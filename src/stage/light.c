@@ -1,6 +1,8 @@
-/* From the options to the scene's world light, its environment and the camera's depth of field. */
+/* From the options to the scene's world light, its environment, its depth cue and the camera's
+ * depth of field. */
 #include "stage/stage.h"
 
+#include "figure/figure.h"
 #include "spatial/lens.h"
 
 #include <stdlib.h>
@@ -133,6 +135,32 @@ static bool focus(gesso_build *set, gesso_error *error) {
     return ok;
 }
 
+/* The least that any of the molecules asks for. */
+static float usual_depth_cue(const gesso_build *set) {
+    float amount = 1;
+    for (size_t i = 0; i < set->inputs->count; i++) {
+        const gesso_figure *figure = set->inputs->items[i].figure;
+        amount = figure ? fminf(amount, gesso_figure_depth_cue(figure)) : amount;
+    }
+    return amount < 1 ? amount : 0;
+}
+
+/* Under a true sky, ribbons show their depth by darker shade, which fading would undo. */
+static void cue_depth(gesso_build *set, gesso_lighting *lighting) {
+    const gesso_choices *given = set->given;
+    bool is_usual = !gesso_options_get(given->options, "depth-cue") && !gesso_choices_look(given);
+    float usual = usual_depth_cue(set);
+    lighting->has_more_contrast = lighting->world_occlusion && usual > 0 && !given->site;
+    float background[4];
+    gesso_color_parse(set->parts.picture.background, background, NULL);
+    set->parts.scene->cues_behind_target = is_usual;
+    gesso_scene_set_depth_cue(set->parts.scene,
+                              !is_usual                     ? given->depth_cue
+                              : lighting->has_more_contrast ? 0
+                                                            : usual,
+                              background[3] > 0 ? background : (float[3]){1, 1, 1});
+}
+
 bool gesso_build_light(gesso_build *set, gesso_error *error) {
     const gesso_choices *given = set->given;
     const gesso_light_choices *light = &given->lighting;
@@ -150,6 +178,7 @@ bool gesso_build_light(gesso_build *set, gesso_error *error) {
     for (int i = 0; i < 3; i++) {
         lighting.up[i] = (float)up[i];
     }
+    cue_depth(set, &lighting);
     bool is_framed = !given->eye.is_given && !given->camera && !given->site && !given->zoom.select;
     if (lighting.ground && is_framed) {
         look_down(set, lighting.up);

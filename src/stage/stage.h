@@ -206,8 +206,6 @@ bool gesso_build_add_figure(gesso_build *set, gesso_subject *loaded, gesso_error
 bool gesso_choices_export(const gesso_choices *given);
 /* Makes surfaces as fine as the camera calls for. */
 bool gesso_build_refine(gesso_build *set, gesso_error *error);
-/* Sets the depth cue that the options ask for, or else the mildest that suits a figure. */
-void gesso_build_cue_depth(gesso_build *set);
 /* Says what solvent is hidden, once for the same inputs. */
 void gesso_stage_give_notes(gesso_stage *stage);
 /* Fails if a selection, which may be NULL, has a `count` of 0 over all inputs. */
