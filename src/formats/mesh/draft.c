@@ -142,3 +142,8 @@ bool gesso_choose_origin(const double min[3], const double max[3], double origin
     }
     return is_far;
 }
+
+void gesso_draft_release(gesso_draft *draft) {
+    free(draft->placements);
+    gesso_text_index_release(&draft->image_numbers);
+}

@@ -46,6 +46,8 @@ enum {
     GESSO_DECODED_SETS = 8
 };
 
+/* Frees all but the draft's model. */
+void gesso_draft_release(gesso_draft *draft);
 /* Frees what a model points to. */
 void gesso_model_release(gesso_model *model);
 

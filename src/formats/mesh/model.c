@@ -57,8 +57,7 @@ gesso_model *gesso_model_load(const gesso_model_desc *desc, gesso_error *error) 
     bool ok = gesso_read_file(desc->path, GESSO_MESH_FILE_LIMIT_BYTES, &file, error) &&
               format->read(&draft, file) && gesso_draft_finish(&draft);
     free(file.data);
-    free(draft.placements);
-    gesso_text_index_release(&draft.image_numbers);
+    gesso_draft_release(&draft);
     gesso_model *model = ok ? gesso_allocate(1, sizeof *model, error) : NULL;
     if (!model) {
         gesso_draft_blame(&draft, !ok);

@@ -278,8 +278,11 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     builder->view.has_all_bonds = true;
     builder->view.unit = "";
     gesso_error cause;
-    return (add_particles(file, builder, &cause) && add_bonds(file, builder, &cause)) ||
-           gesso_stream_fail(&source->stream, "in frame %zu, %s", source->frame, cause.message);
+    if (add_particles(file, builder, &cause) && add_bonds(file, builder, &cause)) {
+        return true;
+    }
+    gesso_fail_because(&cause, &cause, "in frame %zu, %s", source->frame, cause.message);
+    return gesso_stream_pass_on(&source->stream, &cause);
 }
 
 static void free_file(void *state) {

@@ -165,6 +165,7 @@ static void decode(carrier *glb) {
     gesso_draft scratch = {&desc, ".glb", .error = &cause};
     bool ok = gesso_import_with_assimp(&scratch, whole);
     file->decoded = scratch.model;
+    gesso_draft_release(&scratch);
     if (!ok && glb->has_wide_indices && strstr(cause.message, "accessor without data")) {
         gesso_gltf_fail(&file->root,
                         "%s: this version of Assimp cannot decode a primitive of more than %d "
