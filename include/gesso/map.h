@@ -44,7 +44,8 @@ typedef struct gesso_map_desc {
 } gesso_map_desc;
 
 /* The name of the format that gesso_map_load would read, or NULL if `format` (or, where that is
- * NULL, the suffix of `path`) is no map format. The file is not opened. */
+ * NULL, the suffix of `path`) is no map format. The file is not opened, so a plain ".cif" gives
+ * NULL here, although gesso_map_load reads its reflections. */
 GESSO_API const char *gesso_map_format(const char *path, const char *format);
 
 /* Returns NULL on failure. The caller destroys the result. */

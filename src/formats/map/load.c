@@ -39,10 +39,7 @@ gesso_map *gesso_map_read(gesso_input *input, const gesso_map_desc *desc, gesso_
         gesso_input_close(input);
         return NULL;
     }
-    gesso_map_reading reading = {desc,
-
-                                 {.warnings = desc->warnings},
-                                 .map = map};
+    gesso_map_reading reading = {desc, {.warnings = desc->warnings}, .map = map};
     gesso_stream *stream = &reading.stream;
     gesso_input_set_progress(input, desc->progress);
     bool ok = (gesso_stream_open(stream, input, format->is_text, NULL) && format->read(&reading)) ||
@@ -59,7 +56,13 @@ gesso_map *gesso_map_load(const gesso_map_desc *desc, gesso_error *error) {
         gesso_fail(error, "no path to load a map from");
         return NULL;
     }
-    if (!find_format(desc->path, desc->format)) {
+    /* Asked for as a map, such a file can only be meant for its reflections. */
+    static const gesso_format ANY_CIF = {"sf-cif", {".cif"}};
+    gesso_map_desc named = *desc;
+    if (!named.format && gesso_format_matches(&ANY_CIF, named.path, NULL)) {
+        named.format = ANY_CIF.name;
+    }
+    if (!find_format(named.path, named.format)) {
         gesso_fail_at(error, desc->path, 0, "%s is not that of a map format",
                       desc->format ? "the format's name" : "the suffix");
         return NULL;
@@ -68,5 +71,5 @@ gesso_map *gesso_map_load(const gesso_map_desc *desc, gesso_error *error) {
     bool is_entry = gesso_is_emdb_entry(desc->path);
     gesso_input *input =
         is_entry ? gesso_open_emdb_entry(desc, cached, error) : gesso_input_open(desc->path, error);
-    return input ? gesso_map_read(input, desc, error) : NULL;
+    return input ? gesso_map_read(input, &named, error) : NULL;
 }
