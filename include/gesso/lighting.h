@@ -4,6 +4,7 @@
 #define GESSO_LIGHTING_H
 
 #include <gesso/image.h>
+#include <gesso/light.h>
 #include <gesso/scene.h>
 
 enum {

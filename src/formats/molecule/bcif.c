@@ -207,6 +207,9 @@ static bool read_rows(gesso_cif_reading *reading, gesso_mark first, size_t count
 
 static void destroy_file(void *destroyed) {
     bcif_file *file = destroyed;
+    if (!file) {
+        return;
+    }
     close_table(&file->first);
     close_table(&file->other);
     msgpack_unpacked_destroy(&file->unpacked);

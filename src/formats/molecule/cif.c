@@ -427,7 +427,7 @@ static bool read_rows(gesso_cif_reading *reading, gesso_mark first, size_t count
 
 static void destroy_parser(void *file) {
     cif_parser *parser = file;
-    for (size_t slot = 0; slot < UNWANTED; slot++) {
+    for (size_t slot = 0; parser && slot < UNWANTED; slot++) {
         free(parser->kept[slot].bytes);
         for (size_t i = 0; i < GESSO_CIF_MOST_CATEGORIES; i++) {
             free(parser->singles[i].values[slot].bytes);

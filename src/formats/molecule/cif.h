@@ -58,7 +58,7 @@ typedef struct gesso_cif_syntax {
     bool (*read_file)(gesso_cif_reading *reading);
     /* Reads some rows again, from the first table of the first category. */
     bool (*read_rows)(gesso_cif_reading *reading, gesso_mark first, size_t count);
-    void (*destroy_file)(void *file);
+    void (*destroy_file)(void *file); /* takes NULL too */
 } gesso_cif_syntax;
 
 extern const gesso_cif_syntax gesso_cif_text, gesso_cif_binary;

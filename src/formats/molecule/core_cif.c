@@ -282,9 +282,7 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
 
 static void free_file(void *state) {
     crystal_file *file = state;
-    if (file->reading.file) {
-        gesso_cif_text.destroy_file(file->reading.file);
-    }
+    gesso_cif_text.destroy_file(file->reading.file);
     for (size_t i = 0; i < file->block_count; i++) {
         free(file->blocks[i].operators);
     }

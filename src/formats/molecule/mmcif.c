@@ -437,10 +437,8 @@ static bool read_frame(gesso_source *source, gesso_builder *builder) {
     reader->builder = builder;
     reader->block_count = 0;
     if (source->is_counted && reader->has_more_blocks) {
-        if (reader->reading.file) {
-            reader->syntax->destroy_file(reader->reading.file);
-            reader->reading.file = NULL;
-        }
+        reader->syntax->destroy_file(reader->reading.file);
+        reader->reading.file = NULL;
         return gesso_stream_seek(&source->stream, source->marks[0]) &&
                reader->syntax->read_file(&reader->reading);
     }
