@@ -23,11 +23,12 @@ STYLES = {"cartoon": ["show cartoon"],
 LAYERED = {"side chains": ["show cartoon", "set cartoon_side_chain_helper, 1",
                            "show sticks, polymer.protein"]}
 # What a site gets beyond the preset. Shadows are PyMOL's default, and stand for occlusion.
-FINISHES: dict[str, list[str]] = {"translucent ribbons and labels": [
-                "set cartoon_transparency, 0.45",
-                "label name CA and byres polymer within 4 of ({}), resn + resi"],
-            "opaque, with shadows": ["set ray_shadow, 1"],
-            "opaque, with no shadows": []}
+FINISHES: dict[str, list[str]] = {
+    "translucent ribbons and labels": [
+        "set cartoon_transparency, 0.45",
+        "label name CA and byres polymer within 4 of ({}), resn + resi"],
+    "opaque, with shadows": ["set ray_shadow, 1"],
+    "opaque, with no shadows": []}
 
 
 def play(folder: Path, lines: Sequence[str]) -> Finished:
