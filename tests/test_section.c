@@ -109,7 +109,8 @@ static void sections_of_shapes_have_their_areas(void **state) {
     assert_near(cap_area(&mesh, (gesso_cut){1, .planes = {{{0, 1, 0}, {0, 1, 0}}}}), 0, 0);
     gesso_mesh_data_release(&mesh);
 
-    assert_ok(gesso_shape_make(&(gesso_shape_desc){GESSO_SHAPE_TORUS, 4, 1, 256}, &mesh, &error));
+    assert_ok(gesso_shape_make(&(gesso_shape_desc){GESSO_SHAPE_TORUS, 4, 1, .segments = 256}, &mesh,
+                               &error));
     assert_near(cap_area(&mesh, (gesso_cut){1, .planes = {{{0}, {0, 1, 0}}}}), M_PI * (16 - 4),
                 0.05);
     assert_near(cap_area(&mesh, (gesso_cut){1, .planes = {{{0}, {3, 0, 1}}}}), 2 * M_PI, 0.05);

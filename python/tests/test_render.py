@@ -98,7 +98,7 @@ class Table(Case):
     def test_every_option_can_be_set_and_put_back(self):
         guesses = [True, 2, 0.5, (1, 2, 3), (1, 2), "a.png", "a.pfm", "a.gesso", "R=radius", "0/2",
                    "none", "auto", "red", "sticks", "plane", "pdb", "all; sticks", "all; all",
-                   "heat", "2x1x1"]
+                   "heat", "2x1x1", "1=Cu"]
         stage = gesso.Stage()
         for name in gesso.OPTIONS:
             for guess in guesses + (gesso.OPTIONS[name].placeholder or "").split("|"):
