@@ -28,7 +28,7 @@ set_target_properties(gesso_static PROPERTIES
 # Users' programs get cglm's headers, for their vectors and matrices, and the maths library.
 foreach(library gesso gesso_shared gesso_static)
     # CMake exports no folder that lies among the sources, as a cross build's may.
-    if(NOT GESSO_CROSS_PREFIX)
+    if(NOT GESSO_CROSS_PREFIX AND NOT CMAKE_SYSROOT)
         target_include_directories(${library} SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS})
     endif()
     target_link_libraries(${library} INTERFACE m)

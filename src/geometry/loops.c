@@ -183,8 +183,10 @@ static void list_gaps(gesso_loops *found) {
     gesso_point least = points[loose[0]];
     double extent = 0;
     for (size_t i = 0; i < count; i++) {
-        least.x = fminf(least.x, points[loose[i]].x);
-        extent = fmax(extent, 2 * distance(points[loose[i]], points[loose[0]]));
+        /* With fminf() and fmax() here, GCC 12 for aarch64 crashes. */
+        double across = 2 * distance(points[loose[i]], points[loose[0]]);
+        least.x = GESSO_MIN(least.x, points[loose[i]].x);
+        extent = GESSO_MAX(extent, across);
     }
     /* The points fill a third of the curve's square, and are shifted by thirds. */
     double scale = 0.999 / CURVE_SHIFTS / extent;
