@@ -239,6 +239,10 @@ static void coefficients_give_the_fourier_sum_over_all_equivalents(void **state)
         }
         gesso_map_destroy(map);
     }
+    gesso_error error;
+    path = write_text("stray.cif", formatted("%s90 1 1 5 0 5 0\n", read_bytes(path, NULL)));
+    assert_null(gesso_map_load(&(gesso_map_desc){.path = path}, &error));
+    assert_contains(error.message, "the reflections are too few");
 }
 
 static void cut_and_absurd_files_are_refused_with_the_cause(void **state) {

@@ -11,7 +11,11 @@
 enum {
     LARGEST_INDEX = 2000,
     STEPS_PER_RESOLUTION = 3,
-    MOST_POINTS = 1 << 28 /* which take 3 GB */
+    MOST_POINTS = 1 << 28, /* which take 3 GB */
+    /* A complete set needs under 50 for each reflection and its equivalents. Far more means a wrong
+     * index or cell, unless the grid is small. */
+    MOST_POINTS_A_REFLECTION = 2000,
+    FEW_POINTS = 1 << 22
 };
 
 static const double LARGEST_AMPLITUDE = 1e12;
@@ -184,6 +188,13 @@ bool gesso_synthesize(const gesso_coefficients *coefficients, gesso_map_storage 
     if (count > MOST_POINTS) {
         return gesso_fail(error, "the cell needs %zu points at this resolution; the limit is %d",
                           count, MOST_POINTS);
+    }
+    size_t known = coefficients->reflections.count * coefficients->group.count;
+    if (count > FEW_POINTS && count / MOST_POINTS_A_REFLECTION > known) {
+        return gesso_fail(error,
+                          "the reflections are too few for the %zu points that their resolution "
+                          "needs; an index or the cell must be wrong",
+                          count);
     }
     for (size_t i = 0; i < 3; i++) {
         for (size_t axis = 0; axis < 3; axis++) {
