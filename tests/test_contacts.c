@@ -1,4 +1,5 @@
 /* Contacts and measurements: on made-up geometry, and against what the papers on real files say. */
+#include "figure/figure.h"
 #include "support/patches.h"
 #include "support/structures.h"
 
@@ -102,6 +103,21 @@ static void measurements_equal_their_formulas(void **state) {
                     "{\"dihedral\":90.0,\"atoms\":[1,2,3,4]}]");
 }
 
+static void an_arc_runs_between_the_arms(void **state) {
+    (void)state;
+    const float corner[3][3] = {{3, 1, 1}, {1, 1, 1}, {1, 1, 9}};
+    const float straight[3][3] = {{2, 0, 0}, {0, 0, 0}, {-2, 0, 0}};
+    float point[3];
+    gesso_point_on_arc(corner, 1.0 / 3, point);
+    assert_float_equal(atan2f(point[2] - 1, point[0] - 1), M_PI / 6, 1e-6);
+    assert_float_equal(point[1], 1, 1e-6);
+    float radius = hypotf(point[2] - 1, point[0] - 1);
+    assert_true(radius > 0.5F && radius < 2);
+    gesso_point_on_arc(straight, 0.5, point);
+    assert_float_equal(point[0], 0, 1e-6);
+    assert_float_equal(hypotf(point[1], point[2]), radius, 1e-6);
+}
+
 static void two_waters_on_one_metal_have_no_hydrogen_bond(void **state) {
     (void)state;
     put_atom("A MG 1 MG MG", 0, 0, 0);
@@ -151,6 +167,7 @@ int main(void) {
         cmocka_unit_test(two_waters_on_one_metal_have_no_hydrogen_bond),
         cmocka_unit_test(real_sites_have_their_known_contacts),
         cmocka_unit_test(measurements_equal_their_formulas),
+        cmocka_unit_test(an_arc_runs_between_the_arms),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(the_command_lists_and_dashes_a_contact),
     };

@@ -74,6 +74,8 @@ static void the_command_moves_colours_and_reports(void **state) {
     assert_contains(run_gesso("a.pdb", "b.pdb", "--superpose", "all", "--info").output,
                     "\"rmsd_atoms\":17,\"rmsd_all\":0.141,\"matched_atoms\":18");
     assert_failure(run_gesso("a.pdb", "--superpose", "all", FLAT), 2, "needs two molecules");
+    assert_failure(run_gesso("a.pdb", "b.pdb", "--caption", "{rmsd}", FLAT), 1, "--superpose");
+    assert_failure(run_gesso("a.pdb", "b.pdb", "--color", "deviation", FLAT), 1, "--superpose");
     assert_failure(run_gesso("a.pdb", "b.pdb", "--superpose", "chain A", FLAT), 1,
                    "b.pdb: no atom");
 }

@@ -13,6 +13,8 @@ static const uint32_t CONTACT_COLORS[] = {[GESSO_CONTACT_HYDROGEN_BOND] = 0x7b83
                                           [GESSO_CONTACT_SALT_BRIDGE] = 0xc9479e,
                                           [GESSO_CONTACT_METAL] = 0x7d62d6};
 static const uint32_t MEASUREMENT_COLOR = 0x1f9e89;
+/* The first is a share of an angle's shorter arm. */
+static const double ARC_RADIUS = 0.55, ARC_CHORD_DEGREES = 15;
 
 enum {
     MOST_DASHES_IN_LINE = 200
@@ -43,6 +45,34 @@ static void add_line(dash_list *list, const float (*ends)[3], const uint32_t ato
     }
 }
 
+void gesso_point_on_arc(const float corner[3][3], double share, float point[3]) {
+    gesso_vector vertex = gesso_vector_load(corner[1]);
+    gesso_vector from = gesso_vector_subtract(gesso_vector_load(corner[0]), vertex);
+    gesso_vector to = gesso_vector_subtract(gesso_vector_load(corner[2]), vertex);
+    double radius = ARC_RADIUS * fmin(gesso_vector_length(from), gesso_vector_length(to));
+    if (radius > 0) {
+        from = gesso_vector_unit(from);
+        gesso_vector across = gesso_vector_across(to, from);
+        double angle =
+            share * atan2(fabs(gesso_vector_dot(to, across)), gesso_vector_dot(to, from));
+        vertex = gesso_vector_add_scaled(vertex, from, radius * cos(angle));
+        vertex = gesso_vector_add_scaled(vertex, across, radius * sin(angle));
+    }
+    gesso_vector_store(vertex, point);
+}
+
+/* Bonds hide the arms of most angles, so an arc shows which is meant. */
+static void add_arc(dash_list *list, const gesso_measurement *angle) {
+    int chords = (int)ceil(angle->value / ARC_CHORD_DEGREES);
+    for (int i = 0; i < chords; i++) {
+        float ends[2][3];
+        gesso_point_on_arc(angle->points, (double)i / chords, ends[0]);
+        gesso_point_on_arc(angle->points, (double)(i + 1) / chords, ends[1]);
+        add_line(list, (const float(*)[3])ends, (uint32_t[]){angle->atoms[1], angle->atoms[1]},
+                 MEASUREMENT_COLOR);
+    }
+}
+
 static void add_lines(dash_list *list, const gesso_figure *figure) {
     for (size_t i = 0; figure->contacts && i < figure->contacts->count; i++) {
         const gesso_contact *contact = &figure->contacts->items[i];
@@ -52,6 +82,9 @@ static void add_lines(dash_list *list, const gesso_figure *figure) {
         const gesso_measurement *measured = &figure->measurements[i].result;
         for (size_t k = 0; k + 1 < measured->count; k++) {
             add_line(list, measured->points + k, measured->atoms + k, MEASUREMENT_COLOR);
+        }
+        if (measured->count == 3) {
+            add_arc(list, measured);
         }
     }
 }

@@ -416,6 +416,8 @@ bool gesso_draw_faded_mesh(gesso_drawing *drawing, const gesso_piece *piece,
 
 /* dashes.c */
 bool gesso_draw_dashes(gesso_drawing *drawing);
+/* Of the arc that marks an angle. `share` runs from 0 on the first arm to 1 on the second. */
+void gesso_point_on_arc(const float corner[3][3], double share, float point[3]);
 /* The kinds of contact that the figure has; perhaps none. */
 void gesso_explain_dashes(const gesso_figure *figure, gesso_legend *legend);
 

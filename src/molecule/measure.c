@@ -125,7 +125,8 @@ const float *gesso_require_column(const gesso_molecule *molecule, const char *na
         length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
                                    molecule->columns[i].name);
     }
-    gesso_fail(error, "the file has no column '%s' (it has %s)", name, names);
+    gesso_fail(error, "the file has no column '%s' (it has %s)%s", name, names,
+               strcmp(name, "deviation") == 0 ? "; --superpose makes one" : "");
     return NULL;
 }
 

@@ -27,8 +27,8 @@ static const double NOISE = 1e-6;
 static const double LARGEST_NUMBER = 1e15;
 
 /* Reads a field such as {step} or {step*0.002}, and moves `text` past it. */
-static enum field take_field(const gesso_build *set, const char **text, double *factor) {
-    for (enum field field = FRAME; field < (set->given->superpose ? NO_FIELD : RMSD); field++) {
+static enum field take_field(const char **text, double *factor) {
+    for (enum field field = FRAME; field < NO_FIELD; field++) {
         size_t length = strlen(FIELDS[field]);
         const char *end = strncmp(*text, FIELDS[field], length) == 0 ? *text + length : NULL;
         *factor = 1;
@@ -98,10 +98,13 @@ bool gesso_build_caption(gesso_build *set, gesso_error *error) {
             return gesso_fail(error, "a caption takes at most %d bytes", MOST_CAPTION_BYTES);
         }
         double factor;
-        enum field field = take_field(set, &at, &factor);
+        enum field field = take_field(&at, &factor);
         if (field == NO_FIELD) {
             text[used++] = *at++;
             continue;
+        }
+        if (field == RMSD && !set->given->superpose) {
+            return gesso_fail(error, "{rmsd} in the caption needs --superpose");
         }
         double value = field == RMSD ? set->rmsd : (double)set->frame;
         if ((field == STEP || field == TIME) && !find_moment(set, field, &value, error)) {

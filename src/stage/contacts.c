@@ -212,14 +212,17 @@ bool gesso_build_check_contacts(const gesso_build *set, gesso_error *error) {
     return true;
 }
 
-/* An angle's label lies just inside it, and any other at the middle of its line. */
+/* An angle's label lies at the middle of its arc, and any other at the middle of its line. */
 static bool label_value(gesso_build *set, const gesso_subject *shown, const float (*points)[3],
                         const uint32_t *atoms, size_t count, double value, gesso_error *error) {
     static const float WEIGHTS[][GESSO_MOST_MEASURED_ATOMS] = {
-        [2] = {0.5F, 0.5F}, {0.15F, 0.7F, 0.15F}, {0, 0.5F, 0.5F, 0}};
+        [2] = {0.5F, 0.5F}, [4] = {0, 0.5F, 0.5F, 0}};
     float middle[3] = {0};
     for (size_t i = 0; i < 3 * count; i++) {
         middle[i % 3] += WEIGHTS[count][i / 3] * points[i / 3][i % 3];
+    }
+    if (count == 3) {
+        gesso_point_on_arc(points, 0.5, middle);
     }
     char number[32], text[64];
     gesso_annotation label = {text, .size = LENGTH_SIZE,
